@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import { factStatusSchema, pairSchema } from './rows.ts';
+
+// A change is data. Its `base` is the state that it was written against.
+
+const reason = z.string().optional();
+
+export const factStateSchema = z.object({ content: z.string(), status: factStatusSchema });
+export type FactState = z.infer<typeof factStateSchema>;
+
+const newFact = {
+  ...pairSchema.shape,
+  content: z.string(),
+  kind: z.string(),
+  confidence: z.number(),
+  status: factStatusSchema,
+  source: z.string(),
+  evidence_message_ids: z.array(z.number()),
+  quote: z.string().optional(),
+  reason,
+};
+
+const addFactSchema = z.object({ op: z.literal('add_fact'), fact_id: z.string(), ...newFact });
+
+const replaceFactSchema = z.object({
+  op: z.literal('replace_fact'),
+  fact_id: z.string().describe('The fact that is superseded'),
+  base: factStateSchema,
+  new_fact_id: z.string(),
+  ...newFact,
+});
+
+const setFactStatusSchema = z.object({
+  op: z.literal('set_fact_status'),
+  fact_id: z.string(),
+  ...pairSchema.shape,
+  base: factStateSchema,
+  status: factStatusSchema,
+  content: z.string().describe('Differs from the base when a promotion was reworded'),
+  replaces: factStateSchema.extend({ id: z.string() }).optional(),
+  reason,
+});
+
+const replaceCardSchema = z.object({
+  op: z.literal('replace_card'),
+  ...pairSchema.shape,
+  base: z.array(z.string()),
+  items: z.array(z.string()),
+  appends: z.boolean().describe('It only adds lines at the end, so it follows the card as that changes'),
+  reason,
+});
+
+const addSummarySchema = z.object({
+  op: z.literal('add_summary'),
+  summary_id: z.string(),
+  session_id: z.string(),
+  observer_peer_id: z.string(),
+  content: z.string(),
+  covered_from_message_id: z.number(),
+  covered_to_message_id: z.number(),
+  model: z.string().nullable(),
+  reason,
+});
+
+const moveAliasSchema = z.object({
+  op: z.literal('move_alias'),
+  alias: z.string(),
+  from_peer_id: z.string().nullable().describe('Null for a new alias'),
+  to_peer_id: z.string(),
+  source: z.string().nullable(),
+  confidence: z.number(),
+  verified: z.boolean(),
+  reason,
+});
+
+const mergePeersSchema = z.object({
+  op: z.literal('merge_peers'),
+  from_peer_id: z.string(),
+  to_peer_id: z.string(),
+  keep_source_alias: z.boolean(),
+  source: z.string(),
+  reason,
+});
+
+export const changeSchema = z.discriminatedUnion('op', [
+  addFactSchema,
+  replaceFactSchema,
+  setFactStatusSchema,
+  replaceCardSchema,
+  addSummarySchema,
+  moveAliasSchema,
+  mergePeersSchema,
+]);
+export type Change = z.infer<typeof changeSchema>;
+export type Op = Change['op'];
+export type ChangeOf<O extends Op> = Extract<Change, { op: O }>;
+export type NewFactChange = ChangeOf<'add_fact' | 'replace_fact'>;
+
+export function isNewFact(change: Change): change is NewFactChange {
+  return change.op === 'add_fact' || change.op === 'replace_fact';
+}
+
+/** Every peer that a change refers to. */
+export function peersOf(change: Change): string[] {
+  return [
+    'subject_peer_id' in change ? change.subject_peer_id : null,
+    'observer_peer_id' in change ? change.observer_peer_id : null,
+    'from_peer_id' in change ? change.from_peer_id : null,
+    'to_peer_id' in change ? change.to_peer_id : null,
+  ].filter((id) => id !== null);
+}
+
+/** The messages of one session that an observer has reflected on. */
+export const reviewedWindowSchema = z.object({
+  session_id: z.string(),
+  observer_peer_id: z.string(),
+  from_message_id: z.number(),
+  to_message_id: z.number(),
+});
+export type ReviewedWindow = z.infer<typeof reviewedWindowSchema>;

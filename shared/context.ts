@@ -1,0 +1,33 @@
+import { z } from 'zod';
+
+export const contextQuerySchema = z.object({
+  peer: z.string(),
+  observer: z.string(),
+  session: z.string().optional(),
+  query: z.string().optional(),
+});
+export type ContextQuery = z.infer<typeof contextQuerySchema>;
+
+const contextLineSchema = z.object({
+  text: z.string(),
+  section: z.enum(['identity', 'card', 'durable', 'summary', 'retrieved']).optional(),
+  fact_id: z.string().optional(),
+  summary_id: z.string().optional(),
+});
+export type ContextLine = z.infer<typeof contextLineSchema>;
+
+const omissionSchema = z.object({
+  fact_id: z.string(),
+  reason: z.enum(['over_budget', 'duplicate']),
+});
+export type Omission = z.infer<typeof omissionSchema>;
+
+export const contextSchema = z.object({
+  text: z.string(),
+  lines: z.array(contextLineSchema).describe('Every line of `text`, blank ones included'),
+  omitted: z.array(omissionSchema),
+  tokens: z.number().describe('An estimate'),
+  budget: z.number(),
+  partial: z.boolean().describe('The search index is still being built'),
+});
+export type Context = z.infer<typeof contextSchema>;

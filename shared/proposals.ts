@@ -1,0 +1,158 @@
+import { z } from 'zod';
+import { changeSchema } from './changes.ts';
+import { conflictSchema, errorReplySchema } from './errors.ts';
+import { factStatusSchema, namesSchema, pairSchema, timestampSchema } from './rows.ts';
+
+export const flagCodeSchema = z.enum([
+  'secret',
+  'prompt_imitation',
+  'hidden_characters',
+  'false_quote',
+  'card_loss',
+  'assistant_evidence',
+  'other_speaker',
+  'quoted_evidence',
+  'similar_rejected',
+  'similar_retracted',
+  'still_on_card',
+  'relative_date',
+  'no_evidence',
+  'similar_fact',
+]);
+export type FlagCode = z.infer<typeof flagCodeSchema>;
+
+export const flagSchema = z.object({ code: flagCodeSchema, message: z.string() });
+export type Flag = z.infer<typeof flagSchema>;
+
+const excerptSchema = z.object({
+  id: z.number(),
+  session_id: z.string(),
+  peer_id: z.string(),
+  speaker: z.string(),
+  role: z.string(),
+  content: z.string(),
+  shortened: z.boolean(),
+  created_at: timestampSchema,
+});
+export type Excerpt = z.infer<typeof excerptSchema>;
+
+export const evidenceSchema = z.object({
+  message_id: z.number(),
+  message: excerptSchema.nullable().describe('Null when the store no longer has it'),
+  previous: excerptSchema.nullable(),
+  next: excerptSchema.nullable(),
+});
+export type Evidence = z.infer<typeof evidenceSchema>;
+
+const similarFactSchema = z.object({
+  id: z.string(),
+  content: z.string(),
+  status: factStatusSchema,
+  created_at: timestampSchema,
+  similarity: z.number().describe('Shared words, from 0 to 1'),
+});
+export type SimilarFact = z.infer<typeof similarFactSchema>;
+
+export const mergePreviewSchema = z.object({
+  aliases: z.array(z.string()),
+  messages: z.number(),
+  sessions: z.number(),
+  facts: z.number(),
+  card_lines: z.number(),
+});
+export type MergePreview = z.infer<typeof mergePreviewSchema>;
+
+export const decisionSchema = z.enum(['accept', 'reject']);
+export type Decision = z.infer<typeof decisionSchema>;
+
+/** What the store says about one change. */
+const findingsSchema = z.object({
+  flags: z.array(flagSchema),
+  evidence: z.array(evidenceSchema),
+  similar: z.array(similarFactSchema),
+  moves: mergePreviewSchema.nullable().describe('What a merge would move'),
+});
+export type Findings = z.infer<typeof findingsSchema>;
+
+const reviewedChangeSchema = changeSchema.and(
+  findingsSchema.extend({
+    id: z.string(),
+    decision: decisionSchema,
+    proposed: changeSchema.nullable().describe('The change as its author wrote it, once a person has edited it'),
+    alternatives: z.array(z.string()).describe('Other wordings proposed for the same replacement'),
+    conflict: conflictSchema.nullable(),
+    noop: z.boolean().describe('The store already says this, so applying it writes nothing'),
+  }),
+);
+export type ReviewedChange = z.infer<typeof reviewedChangeSchema>;
+
+export const proposalStatusSchema = z.enum(['pending', 'applied', 'rejected', 'obsolete']);
+export type ProposalStatus = z.infer<typeof proposalStatusSchema>;
+
+export const proposalSummarySchema = z.object({
+  id: z.string(),
+  type: z.string().describe('The patch type, or what else made it'),
+  title: z.string(),
+  status: proposalStatusSchema,
+  revision: z.number(),
+  stale: z.boolean().describe('An accepted change has a conflict'),
+  author: z.string().describe('A peer id, or "operator"'),
+  author_name: z.string(),
+  via: z.string().describe('How it arrived, such as cli, api or cron'),
+  reason: z.string().nullable(),
+  created_at: timestampSchema,
+  decided_at: timestampSchema.nullable(),
+  decision_reason: z.string().nullable(),
+  history_id: z.string().nullable(),
+  undone: z.boolean(),
+  change_count: z.number(),
+  accepted_count: z.number(),
+  flag_count: z.number().describe('Flags on the accepted changes of a waiting proposal'),
+});
+export type ProposalSummary = z.infer<typeof proposalSummarySchema>;
+
+export const contextEffectSchema = pairSchema.extend({ before: z.string(), after: z.string() });
+export type ContextEffect = z.infer<typeof contextEffectSchema>;
+
+export const proposalSchema = proposalSummarySchema.extend({
+  changes: z.array(reviewedChangeSchema),
+  context: z.array(contextEffectSchema).nullable(),
+  context_unavailable: z.enum(['read_only', 'busy']).nullable().describe('Why `context` is null'),
+  names: namesSchema,
+  warnings: z.array(z.string()),
+  question_ids: z.array(z.string()),
+});
+export type Proposal = z.infer<typeof proposalSchema>;
+
+const droppedChangeSchema = z.object({
+  reason: z.enum(['already_pending', 'already_rejected', 'joined_alternatives', 'no_effect']),
+  message: z.string(),
+  proposal_id: z.string().nullable(),
+});
+export type DroppedChange = z.infer<typeof droppedChangeSchema>;
+
+export const arrivalSchema = proposalSchema.extend({
+  queued: z.boolean().describe('False for a repeat or a no-op'),
+  dropped: z.array(droppedChangeSchema),
+});
+export type Arrival = z.infer<typeof arrivalSchema>;
+
+export const changeEditSchema = z.strictObject({
+  decision: decisionSchema.optional(),
+  content: z.string().optional(),
+  items: z.array(z.string()).optional(),
+  kind: z.string().optional(),
+  subject_peer_id: z.string().optional(),
+  status: z.enum(['active', 'candidate']).optional().describe('How a new fact is stored'),
+  replaces: z.string().nullable().optional().describe('A fact to supersede, or null to keep both'),
+  allow_empty: z.boolean().optional().describe('Needed to empty a card'),
+  revision: z.int().optional().describe('Refuse the edit if the proposal has moved past this'),
+});
+export type ChangeEdit = z.infer<typeof changeEditSchema>;
+
+export const approvalResultSchema = z.object({
+  id: z.string(),
+  history_id: z.string().nullable(),
+  error: errorReplySchema.shape.error.nullable(),
+});
+export type ApprovalResult = z.infer<typeof approvalResultSchema>;

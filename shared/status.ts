@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { timestampSchema } from './rows.ts';
+
+export const countsSchema = z.object({
+  peers: z.number(),
+  sessions: z.number(),
+  messages: z.number(),
+  facts: z.number(),
+  pending_proposals: z.number(),
+  open_questions: z.number(),
+  history: z.number(),
+});
+export type Counts = z.infer<typeof countsSchema>;
+
+export const statusSchema = z.object({
+  version: z.number().describe('Moves when any process writes to the store'),
+  db_path: z.string(),
+  read_only: z.boolean(),
+  demo: z.boolean(),
+  counts: countsSchema,
+  oldest_pending_at: timestampSchema.nullable(),
+});
+export type Status = z.infer<typeof statusSchema>;

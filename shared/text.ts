@@ -1,0 +1,65 @@
+/** Lower case with the folds that `toLowerCase` leaves out, so that "Straße" equals "STRASSE". */
+export function foldCase(text: string): string {
+  return text.normalize('NFC').toLowerCase().replaceAll('ß', 'ss').replaceAll('ς', 'σ');
+}
+
+/** Equal for texts that differ only in case and spacing. */
+export function lightForm(text: string): string {
+  return foldCase(text).replace(/\s+/g, ' ').trim();
+}
+
+const SENTENCE_PUNCTUATION = /[!?;"'`‘’“”„«»()[\]{}…—–。、，！？；：「」।]|(?<!\d)[.,:]|[.,:](?!\d)/gu;
+const JOINING_HYPHEN = /(?<=\p{L})-(?=\p{L})|(?<=^|\s)-+(?=\s)/gu;
+
+/**
+ * Equal for texts that make the same claim: it also ignores sentence punctuation.
+ * Symbols, signs and combining marks stay, since "C++" is not "C#" and "-5" is not "5".
+ */
+export function claimForm(text: string): string {
+  const light = lightForm(text).replace(/^preference:/, '');
+  const words = light.replace(SENTENCE_PUNCTUATION, ' ').replace(JOINING_HYPHEN, ' ');
+  return lightForm(words) || light;
+}
+
+const INVISIBLE = /[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029\u115f\u1160\u3164\uffa0\u{e0100}-\u{e01ef}]/gu;
+const JOINS_BEFORE = /[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{M}\p{sc=Arabic}]$/u;
+const FLAG_TAGS = /\u{1f3f4}[\u{e0061}-\u{e007a}]{0,6}$/u;
+
+/** Emoji and several scripts need joiners, and regional flags need tags: those hide nothing. */
+function belongsInText(character: string, before: string): boolean {
+  if ('\t\n\r'.includes(character)) return true;
+  if (character === '\u200c' || character === '\u200d') return JOINS_BEFORE.test(before);
+  return character >= '\u{e0061}' && character <= '\u{e007f}' && FLAG_TAGS.test(before);
+}
+
+/** Spells out each character that a reader could not see, as in `⟨U+200B⟩`. */
+export function revealHidden(text: string): string {
+  return text.replace(INVISIBLE, (character, offset: number) => {
+    if (belongsInText(character, text.slice(Math.max(0, offset - 14), offset))) return character;
+    const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0');
+    return `⟨U+${code}⟩`;
+  });
+}
+
+/** Cuts to at most `length` UTF-16 units with an ellipsis, never through a surrogate pair. */
+export function shorten(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+/** Text for use inside a one-line message. */
+export function quoted(text: string): string {
+  return `"${shorten(text, 120).replace(/\s+/g, ' ')}"`;
+}
+
+export function formatNumber(count: number): string {
+  return count.toLocaleString('en-US');
+}
+
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${formatNumber(count)} ${count === 1 ? noun : nouns}`;
+}
+
+export function sameLines(a: readonly string[], b: readonly string[]): boolean {
+  return a.length === b.length && a.every((line, index) => line === b[index]);
+}
