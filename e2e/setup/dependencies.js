@@ -34,9 +34,11 @@ export function installPackages() {
   if (!fresh && matchesLock(record)) return;
 
   console.error('Installing packages...');
-  // `npm ci` would throw away the compiled addon. A global install from git hands down its own --global and --prefix.
+  // `npm ci` would throw away the compiled addon.
   const command = fresh ? ['ci'] : ['install', '--no-save'];
-  if (!run('npm', [...command, '--global=false', '--prefix=.', '--include=dev', '--ignore-scripts'])) {
+  // A global install from git hands down its own --global and --prefix.
+  const here = ['--global=false', '--prefix=.'];
+  if (!run('npm', [...command, ...here, '--include=dev', '--ignore-scripts', '--loglevel=error'])) {
     fail('npm could not install the packages. Fix the error above and run the command again.');
   }
 }
