@@ -1,0 +1,48 @@
+import { type ErrorCode, errorReplySchema, MemdeskError } from '../../shared/errors.ts';
+import { type RouteInput, type RouteName, type RouteReply, routes } from '../../shared/routes.ts';
+import { currentToken } from './token.ts';
+
+interface Input {
+  params?: Record<string, string>;
+  query?: Record<string, string | number | boolean | undefined>;
+  body?: unknown;
+}
+
+/** Calls a route of the API. A Blob body is sent as its bytes. Every failure is a MemdeskError. */
+export function call<Name extends RouteName>(name: Name, input: RouteInput<Name>): Promise<RouteReply<Name>>;
+export async function call(name: RouteName, input: Input): Promise<unknown> {
+  const { method, path } = routes[name];
+  const token = currentToken();
+  if (!token || !/^[ -~]+$/.test(token)) throw new MemdeskError('unauthorized', 'This browser has no access token.');
+
+  const request = new Request(addressOf(path, input), { method, ...encode(input.body) });
+  request.headers.set('Authorization', `Bearer ${token}`);
+  const response = await fetch(request).catch(() => {
+    throw new MemdeskError('unavailable', 'Memdesk is not answering. Start it again with "memdesk serve".');
+  });
+  const reply: unknown = await response.json().catch(() => undefined);
+  if (response.ok && reply !== undefined) return reply;
+
+  const error = errorReplySchema.safeParse(reply).data?.error;
+  if (error) throw new MemdeskError(error.code, error.message, error.details);
+  throw new MemdeskError('internal', `The server's reply could not be read (HTTP ${response.status}). Try again.`);
+}
+
+export function hasCode(error: unknown, code: ErrorCode): boolean {
+  return error instanceof MemdeskError && error.code === code;
+}
+
+function addressOf(path: string, { params = {}, query = {} }: Input): URL {
+  const filled = path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(params[name] ?? ''));
+  const address = new URL(filled, location.origin);
+  for (const [name, value] of Object.entries(query)) {
+    if (value !== undefined) address.searchParams.set(name, String(value));
+  }
+  return address;
+}
+
+function encode(body: unknown): RequestInit {
+  if (body === undefined) return {};
+  if (body instanceof Blob) return { body, headers: { 'Content-Type': 'application/octet-stream' } };
+  return { body: JSON.stringify(body), headers: { 'Content-Type': 'application/json' } };
+}

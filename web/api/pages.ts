@@ -1,0 +1,38 @@
+import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
+import { useMemo } from 'react';
+import type { Page } from '../../shared/paging.ts';
+
+export interface Pages<Item> {
+  data: Item[] | undefined;
+  total: number | undefined;
+  error: Error | null;
+  /** The items are still those of the previous key. */
+  outdated: boolean;
+  refetch: () => unknown;
+  /** Undefined at the end of the list, and while it is being read. */
+  loadMore: (() => void) | undefined;
+}
+
+/** A list that is read a page at a time. While a new key loads, the old items stay on screen. */
+export function usePages<Item>(
+  key: readonly unknown[],
+  readPage: (cursor: string | undefined) => Promise<Page<Item>>,
+): Pages<Item> {
+  const query = useInfiniteQuery({
+    queryKey: ['pages', ...key],
+    queryFn: ({ pageParam }) => readPage(pageParam || undefined),
+    initialPageParam: '',
+    getNextPageParam: (page) => page.next,
+    placeholderData: keepPreviousData,
+  });
+  const pages = query.data?.pages;
+  const canLoad = query.hasNextPage && !query.isFetching && !query.isError;
+  return {
+    data: useMemo(() => pages?.flatMap((page) => page.items), [pages]),
+    total: pages?.[0]?.total,
+    error: query.error,
+    outdated: query.isPlaceholderData,
+    refetch: query.refetch,
+    loadMore: canLoad ? () => void query.fetchNextPage({ cancelRefetch: false }) : undefined,
+  };
+}

@@ -1,0 +1,25 @@
+import { QueryClient, queryOptions, type UseQueryOptions } from '@tanstack/react-query';
+import type { RouteInput, RouteName, RouteReply } from '../../shared/routes.ts';
+import { call } from './client.ts';
+
+// The server is on this machine, so being offline pauses nothing, and the status poll does the retrying.
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    queries: { retry: false, networkMode: 'always', refetchOnWindowFocus: false },
+    mutations: { networkMode: 'always' },
+  },
+});
+
+/** The cache key and fetcher of a reading route, for `useQuery`. */
+export function routeQuery<Name extends RouteName>(
+  name: Name,
+  input: RouteInput<Name>,
+): UseQueryOptions<RouteReply<Name>> {
+  const queryKey: readonly unknown[] = [name, input];
+  return queryOptions({ queryKey, queryFn: () => call(name, input) });
+}
+
+/** Reads everything on screen again. Call it after a write, so that the page does not wait for the next poll. */
+export function refreshAll(): Promise<void> {
+  return queryClient.invalidateQueries();
+}

@@ -1,0 +1,35 @@
+import { useQuery } from '@tanstack/react-query';
+import { useEffect, useRef, useState } from 'react';
+import type { Status } from '../../shared/status.ts';
+import { queryClient, routeQuery } from './queries.ts';
+
+const POLL_MS = 1000;
+const statusQuery = routeQuery('status', {});
+
+/** Polls the server, and refetches what is on screen when any process has written. The shell calls it, once. */
+export function useLiveStatus(): { status: Status | undefined; error: Error | null } {
+  const { data: status, error, isSuccess } = useQuery({ ...statusQuery, refetchInterval: POLL_MS });
+
+  // A query with no data forgets its error during each new attempt, which would make the message blink.
+  const [lastError, setLastError] = useState(error);
+  if (error !== lastError && (error || isSuccess)) setLastError(error);
+
+  const version = isSuccess ? status?.version : null;
+  const shownVersion = useRef(version);
+  useEffect(() => {
+    if (version === shownVersion.current) return;
+    shownVersion.current = version;
+    if (version !== null) void queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'status' });
+  }, [version]);
+
+  return { status, error: lastError };
+}
+
+/** One value of the latest status. The caller renders again only when that value changes. */
+export function useStatus<Value>(select: (status: Status) => Value): Value | undefined {
+  return useQuery({ queryKey: statusQuery.queryKey, queryFn: statusQuery.queryFn, staleTime: Infinity, select }).data;
+}
+
+export function useCanWrite(): boolean {
+  return useStatus((status) => !status.read_only) ?? false;
+}

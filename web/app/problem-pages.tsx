@@ -1,0 +1,41 @@
+import { Link } from '@tanstack/react-router';
+import { Compass, KeyRound, Unplug } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { hasCode } from '../api/client.ts';
+import { EmptyState, ErrorState } from '../ui/states.tsx';
+import { UserText } from '../ui/user-text.tsx';
+
+export function ConnectionPage({ error }: { error: Error }): ReactElement {
+  return (
+    <main className="whole-page">
+      {hasCode(error, 'unauthorized') ? (
+        <EmptyState icon={KeyRound} title="This page needs its access token" wholePage>
+          <p>
+            Open the full address that <code>memdesk serve</code> printed in your terminal. It ends in{' '}
+            <code>#token=…</code>, and this browser remembers it from then on.
+          </p>
+        </EmptyState>
+      ) : (
+        <EmptyState icon={Unplug} title="Cannot reach the store" wholePage>
+          <p>
+            <UserText text={error.message} /> This page reconnects by itself.
+          </p>
+        </EmptyState>
+      )}
+    </main>
+  );
+}
+
+export function NotFoundPage(): ReactElement {
+  return (
+    <EmptyState icon={Compass} title="There is no page at this address" wholePage>
+      <Link to="/review/{-$id}" params={{ id: undefined }}>
+        Go to Review
+      </Link>
+    </EmptyState>
+  );
+}
+
+export function ScreenError({ error }: { error: unknown }): ReactElement {
+  return <ErrorState title="This screen could not be shown" error={error} onRetry={() => location.reload()} />;
+}

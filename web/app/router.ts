@@ -1,0 +1,52 @@
+import { createRootRoute, createRoute, createRouter, lazyRouteComponent, redirect } from '@tanstack/react-router';
+import { historySearchSchema } from '../features/history/search.ts';
+import { reviewSearchSchema } from '../features/review/search.ts';
+import { NotFoundPage, ScreenError } from './problem-pages.tsx';
+import { Shell } from './shell.tsx';
+
+const root = createRootRoute({ component: Shell, notFoundComponent: NotFoundPage });
+const getParentRoute = (): typeof root => root;
+
+const home = createRoute({
+  getParentRoute,
+  path: '/',
+  beforeLoad: (): void => void redirect({ href: '/review', replace: true, throw: true }),
+});
+
+// A screen is one route here and one row in navigation.ts. Its optional id keeps the list mounted as items open.
+const review = createRoute({
+  getParentRoute,
+  path: '/review/{-$id}',
+  validateSearch: reviewSearchSchema,
+  component: lazyRouteComponent(() => import('../features/review/review-screen.tsx'), 'ReviewScreen'),
+});
+
+const history = createRoute({
+  getParentRoute,
+  path: '/history/{-$id}',
+  validateSearch: historySearchSchema,
+  component: lazyRouteComponent(() => import('../features/history/history-screen.tsx'), 'HistoryScreen'),
+});
+
+const routeTree = root.addChildren([home, review, history]);
+
+type AppRouter = ReturnType<typeof createRouter<typeof routeTree>>;
+
+declare module '@tanstack/react-router' {
+  interface Register {
+    router: AppRouter;
+  }
+}
+
+export function createAppRouter(): AppRouter {
+  return createRouter({
+    routeTree,
+    defaultErrorComponent: ScreenError,
+    // Plain strings, where the default would read a search for "2024" as a number.
+    parseSearch: (search) => Object.fromEntries(new URLSearchParams(search)),
+    stringifySearch(search) {
+      const filled = Object.entries(search).filter(([, value]) => value !== undefined && value !== '');
+      return filled.length === 0 ? '' : `?${new URLSearchParams(filled).toString()}`;
+    },
+  });
+}

@@ -1,0 +1,23 @@
+import { QueryClientProvider } from '@tanstack/react-query';
+import { RouterProvider } from '@tanstack/react-router';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { queryClient, refreshAll } from '../api/queries.ts';
+import { takeTokenFromAddress } from '../api/token.ts';
+import { createAppRouter } from './router.ts';
+
+export function start(): void {
+  // Before the router reads the address, so that it never holds the token.
+  takeTokenFromAddress();
+  for (const event of ['popstate', 'hashchange']) {
+    addEventListener(event, () => takeTokenFromAddress() && void refreshAll());
+  }
+
+  createRoot(document.getElementById('root') ?? document.body).render(
+    <StrictMode>
+      <QueryClientProvider client={queryClient}>
+        <RouterProvider router={createAppRouter()} />
+      </QueryClientProvider>
+    </StrictMode>,
+  );
+}

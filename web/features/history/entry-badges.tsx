@@ -1,0 +1,20 @@
+import { Undo2 } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { HistoryKind, HistorySummary } from '../../../shared/history.ts';
+import { Badge, type Tone } from '../../ui/badge.tsx';
+
+export const KINDS: Record<HistoryKind, { label: string; tone: Tone }> = {
+  approval: { label: 'Approved', tone: 'success' },
+  policy: { label: 'By policy', tone: 'neutral' },
+  edit: { label: 'Direct edit', tone: 'neutral' },
+  undo: { label: 'Undo', tone: 'warning' },
+};
+
+export function EntryBadges({ entry }: { entry: HistorySummary }): ReactElement {
+  return (
+    <>
+      <Badge tone={KINDS[entry.kind].tone}>{KINDS[entry.kind].label}</Badge>
+      {entry.undone_by !== null && <Badge icon={Undo2}>Undone</Badge>}
+    </>
+  );
+}

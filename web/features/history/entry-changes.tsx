@@ -1,0 +1,82 @@
+import { type ReactElement, useMemo } from 'react';
+import { type Change, isNewFact } from '../../../shared/changes.ts';
+import type { HistoryEntry } from '../../../shared/history.ts';
+import { plural } from '../../../shared/text.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { describeChange } from '../../ui/describe-change.ts';
+import { Diff } from '../../ui/diff-view.tsx';
+import { UserText } from '../../ui/user-text.tsx';
+import { VirtualList } from '../../ui/virtual-list.tsx';
+
+interface Block {
+  id: string;
+  /** Set on the first block of a section. */
+  heading: string | undefined;
+  label: string;
+  before: string[];
+  after: string[];
+  skipped?: boolean;
+}
+
+function section(heading: string, blocks: Omit<Block, 'id' | 'heading'>[]): Block[] {
+  return blocks.map((block, index) => ({
+    ...block,
+    id: `${heading} ${index}`,
+    heading: index === 0 ? heading : undefined,
+  }));
+}
+
+function blocksOf({ diff, diff_omitted, changes, names }: HistoryEntry): Block[] {
+  const labelOf = (change: Change): string => {
+    const { title, about } = describeChange(change, names);
+    return about ? `${title} · ${about}` : title;
+  };
+  /** Everything about a change that a person can edit, as lines. */
+  const wordingOf = (change: Change): string[] => {
+    const { about, before, after } = describeChange(change, names);
+    if (change.op === 'replace_card') return after;
+    const details = isNewFact(change) ? [`About ${about} · ${change.kind} · ${change.status}`] : [];
+    return [...after, ...details, ...before.map((line) => `Replaces: ${line}`)];
+  };
+
+  const edited = changes.flatMap(({ change, proposed, decision }) =>
+    proposed && decision === 'accept'
+      ? { label: labelOf(change), before: wordingOf(proposed), after: wordingOf(change) }
+      : [],
+  );
+  const skipped = changes
+    .filter(({ decision }) => decision === 'reject')
+    .map(({ change }) => ({ ...describeChange(change, names), label: labelOf(change), skipped: true }));
+  const omitted =
+    diff_omitted > 0 ? [{ label: `${plural(diff_omitted, 'more row')} not shown`, before: [], after: [] }] : [];
+
+  return [
+    ...section('What was written', [...diff, ...omitted]),
+    ...section('Edited in review, from the wording that was proposed', edited),
+    ...section('Skipped in review', skipped),
+  ];
+}
+
+/** What an entry wrote, and how that differs from what was proposed. */
+export function EntryChanges({ entry }: { entry: HistoryEntry }): ReactElement {
+  const blocks = useMemo(() => blocksOf(entry), [entry]);
+  if (blocks.length === 0) return <p className="detail-body muted">This entry changed no rows.</p>;
+  return (
+    <VirtualList className="entry-changes" label="Changes" items={blocks} rowHeight={90}>
+      {({ heading, label, before, after, skipped }) => (
+        <>
+          {heading && <h3>{heading}</h3>}
+          <div className="card" data-skipped={skipped}>
+            <div className="card-header row">
+              <h4>
+                <UserText text={label} />
+              </h4>
+              {skipped && <Badge>Skipped</Badge>}
+            </div>
+            <Diff before={before} after={after} />
+          </div>
+        </>
+      )}
+    </VirtualList>
+  );
+}

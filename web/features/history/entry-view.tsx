@@ -1,0 +1,119 @@
+import { useMutation } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
+import { Redo2, Undo2 } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { MemdeskError } from '../../../shared/errors.ts';
+import type { HistoryEntry } from '../../../shared/history.ts';
+import type { RouteInput } from '../../../shared/routes.ts';
+import { call } from '../../api/client.ts';
+import { refreshAll } from '../../api/queries.ts';
+import { useCanWrite } from '../../api/status.ts';
+import { Button } from '../../ui/button.tsx';
+import { useCommands } from '../../ui/commands.ts';
+import { Bullets, Failure, Notice } from '../../ui/notice.tsx';
+import { ReasonDialog } from '../../ui/reason-dialog.tsx';
+import { RelativeTime } from '../../ui/relative-time.tsx';
+import { DetailHeader } from '../../ui/split-view.tsx';
+import { showToast } from '../../ui/toast.tsx';
+import { UserText } from '../../ui/user-text.tsx';
+import { EntryBadges } from './entry-badges.tsx';
+import { EntryChanges } from './entry-changes.tsx';
+
+interface EntryViewProps {
+  entry: HistoryEntry;
+  /** Opens another entry, or with no id the list. */
+  onOpen: (id: string | undefined) => void;
+}
+
+export function EntryView({ entry, onOpen }: EntryViewProps): ReactElement {
+  const { id, undoes, undone_by, proposal_id, author_name, reason, notes } = entry;
+  const canUndo = useCanWrite() && undone_by === null;
+  const verb = entry.kind === 'undo' ? 'Redo' : 'Undo';
+  const [asking, setAsking] = useState(false);
+  useCommands({ undo: canUndo && (() => setAsking(true)) });
+
+  const undo = useMutation({
+    mutationFn: (body: RouteInput<'undo'>['body']) => call('undo', { params: { id }, body }),
+    onSuccess(result) {
+      showToast({ message: verb === 'Redo' ? 'Redone' : 'Undone' });
+      onOpen(result.id);
+    },
+    onSettled() {
+      setAsking(false);
+      void refreshAll();
+    },
+  });
+  const hasConflicts = undo.error instanceof MemdeskError && Boolean(undo.error.details?.conflicts?.length);
+
+  return (
+    <section className="entry" aria-label="Entry">
+      <DetailHeader title={entry.title} badges={<EntryBadges entry={entry} />} onBack={() => onOpen(undefined)}>
+        <p className="muted">
+          <UserText text={entry.actor_name} />, <RelativeTime timestamp={entry.created_at} />
+          {author_name !== null && author_name !== entry.actor_name && (
+            <UserText text={` · proposed by ${author_name}`} />
+          )}
+          <UserText text={` · via ${entry.via} · ${id}`} />
+        </p>
+        {reason && (
+          <p className="entry-reason">
+            <UserText text={reason} />
+          </p>
+        )}
+        {notes.length > 0 && (
+          <Notice tone="accent">
+            <Bullets lines={notes} />
+          </Notice>
+        )}
+      </DetailHeader>
+      <EntryChanges entry={entry} />
+      {undo.error && (
+        <div className="entry-failure">
+          <Failure
+            error={undo.error}
+            action={
+              hasConflicts && (
+                <Button small autoFocus onClick={() => undo.mutate({ ...undo.variables, skip_conflicts: true })}>
+                  {verb} the rest
+                </Button>
+              )
+            }
+          />
+        </div>
+      )}
+      <div className="detail-actions entry-actions row">
+        {proposal_id !== null && (
+          <Link to="/review/{-$id}" params={{ id: proposal_id }} search={{ status: 'decided' }}>
+            Open the proposal
+          </Link>
+        )}
+        {undoes !== null && (
+          <Link to="/history/{-$id}" params={{ id: undoes }}>
+            Open the entry that this undid
+          </Link>
+        )}
+        {undone_by !== null && (
+          <Link to="/history/{-$id}" params={{ id: undone_by }}>
+            Open its undo
+          </Link>
+        )}
+        {canUndo && (
+          <Button className="push" icon={verb === 'Redo' ? Redo2 : Undo2} hint="undo" onClick={() => setAsking(true)}>
+            {verb}…
+          </Button>
+        )}
+      </div>
+      {asking && (
+        <ReasonDialog
+          title={`${verb} this entry`}
+          action={verb}
+          busy={undo.isPending}
+          onConfirm={(why) => undo.mutate({ reason: why })}
+          onClose={() => setAsking(false)}
+        >
+          <p className="muted">What this entry changed is put back as it was. Later, unrelated work stays.</p>
+        </ReasonDialog>
+      )}
+    </section>
+  );
+}

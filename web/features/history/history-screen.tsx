@@ -1,0 +1,109 @@
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi, Link } from '@tanstack/react-router';
+import { History, SearchX } from 'lucide-react';
+import { type ReactElement, useCallback } from 'react';
+import type { HistorySummary } from '../../../shared/history.ts';
+import { plural } from '../../../shared/text.ts';
+import { call } from '../../api/client.ts';
+import { usePages } from '../../api/pages.ts';
+import { routeQuery } from '../../api/queries.ts';
+import { Button } from '../../ui/button.tsx';
+import { RelativeTime } from '../../ui/relative-time.tsx';
+import { ListRowText, SplitView } from '../../ui/split-view.tsx';
+import { Awaited, EmptyState } from '../../ui/states.tsx';
+import { UserText } from '../../ui/user-text.tsx';
+import { VirtualList } from '../../ui/virtual-list.tsx';
+import { EntryBadges } from './entry-badges.tsx';
+import { EntryView } from './entry-view.tsx';
+import { HistoryFilters } from './history-filters.tsx';
+import { dayLabel, spanOf } from './local-day.ts';
+import type { HistorySearch } from './search.ts';
+import './history-screen.css';
+
+const route = getRouteApi('/history/{-$id}');
+
+export function HistoryScreen(): ReactElement {
+  const { id } = route.useParams();
+  const search = route.useSearch();
+  const navigate = route.useNavigate();
+  const { day, q, kind, actor, peer } = search;
+  const filtered = [day, q, kind, actor, peer].some(Boolean);
+  const filter = { q, kind, actor, peer, ...(day && spanOf(day)) };
+  const entries = usePages(['history', filter], (cursor) => call('listHistory', { query: { ...filter, cursor } }));
+
+  const select = useCallback(
+    (next: string | undefined, options?: { replace: boolean }) =>
+      void navigate({ to: '/history/{-$id}', params: { id: next }, search: true, ...options }),
+    [navigate],
+  );
+  const setSearch = (next: HistorySearch): void =>
+    void navigate({ to: '/history/{-$id}', params: { id: undefined }, search: next, replace: true });
+
+  return (
+    <SplitView
+      title="History"
+      ids={(!entries.outdated && entries.data?.map((entry) => entry.id)) || []}
+      selectedId={id}
+      onSelect={select}
+      actions={
+        <>
+          <span className="muted" aria-live="polite">
+            {entries.total !== undefined && plural(entries.total, 'entry', 'entries')}
+            {day && ` on ${dayLabel(day)}`}
+          </span>
+          {filtered && (
+            <Button small onClick={() => setSearch({})}>
+              Clear filters
+            </Button>
+          )}
+        </>
+      }
+      list={
+        <>
+          <HistoryFilters search={search} onChange={setSearch} />
+          <Awaited label="the history" query={entries}>
+            {(items) => (
+              <VirtualList label="Entries" items={items} rowHeight={61} selectedId={id} onEnd={entries.loadMore}>
+                {(entry) => <EntryRow entry={entry} search={search} />}
+              </VirtualList>
+            )}
+          </Awaited>
+        </>
+      }
+    >
+      {id !== undefined && <OpenEntry key={id} id={id} onOpen={select} />}
+      {id === undefined && entries.data?.length === 0 && <NoEntries filtered={filtered} />}
+    </SplitView>
+  );
+}
+
+function EntryRow({ entry, search }: { entry: HistorySummary; search: HistorySearch }): ReactElement {
+  return (
+    <Link className="list-row" to="/history/{-$id}" params={{ id: entry.id }} search={search}>
+      <ListRowText title={entry.title} aside={<RelativeTime timestamp={entry.created_at} />}>
+        <UserText text={entry.author_name ?? entry.actor_name} />
+        <EntryBadges entry={entry} />
+      </ListRowText>
+    </Link>
+  );
+}
+
+function OpenEntry({ id, onOpen }: { id: string; onOpen: (id: string | undefined) => void }): ReactElement {
+  return (
+    <Awaited label="the entry" query={useQuery(routeQuery('historyEntry', { params: { id } }))}>
+      {(entry) => <EntryView entry={entry} onOpen={onOpen} />}
+    </Awaited>
+  );
+}
+
+function NoEntries({ filtered }: { filtered: boolean }): ReactElement {
+  return filtered ? (
+    <EmptyState icon={SearchX} title="No entry matches">
+      <p>Try other words, or clear the filters.</p>
+    </EmptyState>
+  ) : (
+    <EmptyState icon={History} title="No history yet">
+      <p>Every change that Memdesk applies is listed here with who made it and why, and can be undone.</p>
+    </EmptyState>
+  );
+}

@@ -1,0 +1,111 @@
+import { diffArrays } from 'diff';
+import { pairAlike } from '../../ui/text-diff.ts';
+
+/** One line of a card under review. Null means that the line is absent from that version. */
+export interface CardLine {
+  /** Stays the same through decisions, edits and moves. */
+  key: string;
+  /** In the stored card. */
+  base: string | null;
+  /** In the author's card. */
+  proposed: string | null;
+  /** In the draft, which is what would be written. */
+  text: string | null;
+}
+
+export type LineState = 'unchanged' | 'accepted' | 'skipped' | 'edited';
+
+export function stateOf({ base, proposed, text }: CardLine): LineState {
+  if (text === proposed) return text === base ? 'unchanged' : 'accepted';
+  return text === base ? 'skipped' : 'edited';
+}
+
+/**
+ * Lines up the three versions of a card, in the draft's order. Only the draft's lines are saved,
+ * so each line's decision is worked out again from them, and survives a reload.
+ */
+export function cardLines(base: string[], proposed: string[], draft: string[]): CardLine[] {
+  const lines = proposedLines(base, proposed);
+  const owners = ownersOf(draft, lines);
+  const ordered = draft.map((text, index): CardLine => {
+    const owner = owners[index] ?? { key: `own${index}`, base: null, proposed: null };
+    return { ...owner, text };
+  });
+
+  return withAbsent(ordered, lines);
+}
+
+/** Keeps in sight each line of `earlier` that `lines` lacks, after the line that it followed. */
+function withAbsent(lines: CardLine[], earlier: CardLine[]): CardLine[] {
+  const all = [...lines];
+  const placeOf = (line: CardLine | undefined): number => all.findIndex(({ key }) => key === line?.key);
+  for (const [index, line] of earlier.entries()) {
+    if (placeOf(line) < 0) all.splice(placeOf(earlier[index - 1]) + 1, 0, line);
+  }
+  return all;
+}
+
+/** Pairs each proposed line with the stored line that it keeps, moves or rewords. */
+function proposedLines(base: string[], proposed: string[]): CardLine[] {
+  const stored = base.map((text, index): CardLine => ({ key: `base${index}`, base: text, proposed: null, text: null }));
+  const owners = ownersOf(proposed, stored);
+  const offered = proposed.map((text, index): CardLine => {
+    const owner = owners[index] ?? { key: `new${index}`, base: null, text: null };
+    return { ...owner, proposed: text };
+  });
+  return withAbsent(offered, stored);
+}
+
+/** Finds the line that each text came from: by wording, else by likeness, else the proposed line in its place. */
+function ownersOf(texts: string[], lines: CardLine[]): (CardLine | undefined)[] {
+  const owners: (CardLine | undefined)[] = texts.map(() => undefined);
+  const free = (): CardLine[] => lines.filter((line) => !owners.includes(line));
+  const orphans = (): number[] => [...texts.keys()].filter((index) => !owners[index]);
+
+  for (const version of ['proposed', 'base'] as const) {
+    for (const index of orphans()) owners[index] = free().find((line) => line[version] === texts[index]);
+  }
+
+  const [edited, candidates] = [orphans(), free()];
+  const alike = pairAlike(
+    edited.map((index) => texts[index] ?? ''),
+    candidates.map((line) => line.proposed ?? line.base ?? ''),
+  );
+  for (const [a, b] of alike) owners[edited[a] ?? 0] = candidates[b];
+
+  for (const index of orphans()) {
+    const following = lines.slice(lines.findIndex((line) => line === owners[index - 1]) + 1);
+    const next = following.find((line) => line.proposed !== null || owners.includes(line));
+    if (next && !owners.includes(next)) owners[index] = next;
+  }
+  return owners;
+}
+
+function itemsOf(lines: CardLine[]): string[] {
+  return lines.map((line) => line.text).filter((text) => text !== null);
+}
+
+/** The draft with one line set to `text`: its `proposed` to accept, its `base` to skip, or null to remove it. */
+export function withText(lines: CardLine[], key: string, text: string | null): string[] {
+  return itemsOf(lines.map((line) => (line.key === key ? { ...line, text } : line)));
+}
+
+/** The draft with one line moved a place up or down. */
+export function withMove(lines: CardLine[], key: string, by: -1 | 1): string[] {
+  const present = lines.filter((line) => line.text !== null);
+  const from = present.findIndex((line) => line.key === key);
+  if (from >= 0 && present[from + by]) present.splice(from + by, 0, ...present.splice(from, 1));
+  return itemsOf(present);
+}
+
+/** The keys of stored lines that the draft puts in another order. */
+export function movedKeys(base: string[], lines: CardLine[]): Set<string> {
+  const kept = lines.filter((line) => line.base !== null && line.text !== null);
+  const order = kept.map((line) => line.base);
+  const parts = diffArrays<string | null>(
+    base.filter((text) => order.includes(text)),
+    order,
+  );
+  const moved = parts.filter((part) => !part.removed).flatMap((part) => part.value.map(() => part.added));
+  return new Set(kept.filter((_, index) => moved[index]).map((line) => line.key));
+}

@@ -1,0 +1,107 @@
+import { Flag } from 'lucide-react';
+import { memo, type ReactElement } from 'react';
+import { isNewFact } from '../../../shared/changes.ts';
+import type { ReviewedChange } from '../../../shared/proposals.ts';
+import type { Names } from '../../../shared/rows.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { describeChange } from '../../ui/describe-change.ts';
+import { Diff } from '../../ui/diff-view.tsx';
+import { ConflictView, Failure, Notice } from '../../ui/notice.tsx';
+import { UserText } from '../../ui/user-text.tsx';
+import { CardLinesView } from './card-lines-view.tsx';
+import { ChangeEditor } from './change-editor.tsx';
+import { ChangeFindings } from './change-findings.tsx';
+import { DecisionButtons } from './decision-buttons.tsx';
+import type { DraftFailure } from './draft.ts';
+import { isEditable, type Stop, sameStop } from './stops.ts';
+import { type ChangeActions, type Cursor, useReveal } from './use-change-cursor.ts';
+import './change-card.css';
+
+interface ChangeCardProps {
+  change: ReviewedChange;
+  names: Names;
+  waiting: boolean;
+  writable: boolean;
+  /** Set only while the cursor is in this change. */
+  cursor: Cursor | undefined;
+  /** Set only while this change has an open editor. */
+  editors: Stop[] | undefined;
+  failure: DraftFailure | undefined;
+  actions: ChangeActions;
+}
+
+export const ChangeCard = memo(function ChangeCard(props: ChangeCardProps): ReactElement {
+  const { change, names, waiting, writable, cursor, editors = [], failure, actions } = props;
+  const stop = { changeId: change.id };
+  const ownCursor = cursor?.lineKey === undefined ? cursor : undefined;
+  const element = useReveal<HTMLElement>(ownCursor);
+  const { title, about, before, after } = describeChange(change, names);
+  const skipped = change.decision === 'reject';
+  const editing = editors.some((editor) => sameStop(editor, stop));
+
+  return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- The cursor follows the focus.
+    <article
+      ref={element}
+      className="change card"
+      tabIndex={-1}
+      aria-label={`${title}: ${change.op === 'replace_card' ? about : (after[0] ?? before[0])}`}
+      aria-current={ownCursor && true}
+      data-skipped={skipped}
+      onFocus={() => actions.point(stop)}
+    >
+      <div className="card-header row">
+        <h3>{title}</h3>
+        <span className="muted">
+          <UserText text={about} />
+        </span>
+        {isNewFact(change) && (
+          <Badge>
+            <UserText text={change.kind} />
+          </Badge>
+        )}
+        {isNewFact(change) && change.status === 'candidate' && <Badge>Stays a candidate</Badge>}
+        {change.proposed && <Badge tone="accent">Edited</Badge>}
+        <div className="push">
+          {writable ? (
+            <DecisionButtons stop={stop} decision={change.decision} editable={isEditable(change)} actions={actions} />
+          ) : (
+            skipped && <Badge>Skipped</Badge>
+          )}
+        </div>
+      </div>
+
+      {editing ? (
+        <ChangeEditor change={change} refused={failure?.edit} onClose={(edit) => actions.closeEditor(stop, edit)} />
+      ) : change.op === 'replace_card' && !skipped ? (
+        <CardLinesView change={change} writable={writable} cursor={cursor} editors={editors} actions={actions} />
+      ) : (
+        <Diff before={before} after={after} />
+      )}
+
+      <div className="change-notes">
+        {failure && <Failure error={failure.error} />}
+        {waiting && change.conflict && (
+          <Notice tone={skipped ? 'neutral' : 'warning'}>
+            <ConflictView conflict={change.conflict} />
+          </Notice>
+        )}
+        {waiting && change.noop && <Notice>The store already says this, so applying it writes nothing.</Notice>}
+        {change.flags.length > 0 && (
+          <ul className="flags" aria-label="Flags">
+            {change.flags.map(({ message }, index) => (
+              <li key={index}>
+                <Flag aria-hidden />
+                <UserText text={message} />
+              </li>
+            ))}
+          </ul>
+        )}
+        <ChangeFindings
+          change={change}
+          onEdit={writable && !skipped ? (edit) => actions.save(stop, edit) : undefined}
+        />
+      </div>
+    </article>
+  );
+});

@@ -1,0 +1,115 @@
+import type { ReactElement, ReactNode } from 'react';
+import { isNewFact } from '../../../shared/changes.ts';
+import type { ChangeEdit, MergePreview, ReviewedChange } from '../../../shared/proposals.ts';
+import { isLive } from '../../../shared/rows.ts';
+import { plural } from '../../../shared/text.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { Button } from '../../ui/button.tsx';
+import { EvidenceView } from '../../ui/evidence.tsx';
+import { UserText } from '../../ui/user-text.tsx';
+
+interface ChangeFindingsProps {
+  change: ReviewedChange;
+  /** Undefined when the change cannot be edited. */
+  onEdit: ((edit: ChangeEdit) => void) | undefined;
+}
+
+/** What helps to judge a change: its reason, its evidence, other wordings and the facts near it. */
+export function ChangeFindings({ change, onEdit }: ChangeFindingsProps): ReactElement {
+  const { proposed, reason, evidence, moves } = change;
+  const content = 'content' in change ? change.content : undefined;
+  const original = proposed && 'content' in proposed && proposed.content !== content ? proposed.content : undefined;
+  const alternatives = change.alternatives.filter((wording) => wording !== content && wording !== original);
+  const replaced = replacedFact(change);
+  const similar = change.similar.filter((fact) => fact.id !== replaced?.id);
+  const canReplace = isNewFact(change) || (change.op === 'set_fact_status' && change.status === 'active');
+
+  const offer = (label: string, edit: ChangeEdit): ReactNode =>
+    onEdit && (
+      <Button small onClick={() => onEdit(edit)}>
+        {label}
+      </Button>
+    );
+
+  return (
+    <dl className="findings">
+      {reason && (
+        <Finding name="Reason">
+          <UserText text={reason} />
+        </Finding>
+      )}
+      {original !== undefined && (
+        <Finding name="Proposed as">
+          <Option text={original}>{offer('Restore', { content: original })}</Option>
+        </Finding>
+      )}
+      {alternatives.length > 0 && (
+        <Finding name="Also worded">
+          {alternatives.map((wording) => (
+            <Option key={wording} text={wording}>
+              {offer('Use this wording', { content: wording })}
+            </Option>
+          ))}
+        </Finding>
+      )}
+      {evidence.length > 0 && (
+        <Finding name="Evidence">
+          <EvidenceView evidence={evidence} quote={isNewFact(change) ? change.quote : undefined} />
+        </Finding>
+      )}
+      {replaced && onEdit && (
+        <Finding name="Replaces">
+          <Option text={replaced.content}>{offer('Keep both', { replaces: null })}</Option>
+        </Finding>
+      )}
+      {similar.length > 0 && (
+        <Finding name="Similar">
+          {similar.map((fact) => (
+            <Option key={fact.id} text={fact.content}>
+              {fact.status !== 'active' && <Badge>{fact.status}</Badge>}
+              {canReplace && isLive(fact.status) && offer('Replace it', { replaces: fact.id })}
+            </Option>
+          ))}
+        </Finding>
+      )}
+      {moves && (
+        <Finding name="Moves">
+          <UserText text={describeMoves(moves)} />
+        </Finding>
+      )}
+    </dl>
+  );
+}
+
+function replacedFact(change: ReviewedChange): { id: string; content: string } | undefined {
+  if (change.op === 'replace_fact') return { id: change.fact_id, content: change.base.content };
+  return change.op === 'set_fact_status' ? change.replaces : undefined;
+}
+
+function describeMoves({ aliases, messages, sessions, facts, card_lines }: MergePreview): string {
+  const names = aliases.length > 0 ? ` (${aliases.join(', ')})` : '';
+  return [
+    plural(aliases.length, 'alias', 'aliases') + names,
+    `${plural(messages, 'message')} in ${plural(sessions, 'session')}`,
+    plural(facts, 'fact'),
+    plural(card_lines, 'card line'),
+  ].join(', ');
+}
+
+function Finding({ name, children }: { name: string; children: ReactNode }): ReactElement {
+  return (
+    <div>
+      <dt>{name}</dt>
+      <dd>{children}</dd>
+    </div>
+  );
+}
+
+function Option({ text, children }: { text: string; children: ReactNode }): ReactElement {
+  return (
+    <div className="finding-option">
+      <UserText text={text} />
+      {children}
+    </div>
+  );
+}

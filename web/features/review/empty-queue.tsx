@@ -1,0 +1,37 @@
+import { Archive, CheckCheck, Inbox } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useCanWrite, useStatus } from '../../api/status.ts';
+import { EmptyState } from '../../ui/states.tsx';
+
+export function EmptyQueue({ decided }: { decided: boolean }): ReactElement {
+  const canWrite = useCanWrite();
+  const isNew = useStatus(({ counts }) => counts.history === 0);
+  if (decided) {
+    return (
+      <EmptyState icon={Archive} title="Nothing decided yet">
+        <p>Proposals that you apply or reject are kept here.</p>
+      </EmptyState>
+    );
+  }
+  if (!isNew) {
+    return (
+      <EmptyState icon={CheckCheck} title="Nothing is waiting">
+        <p>New proposals appear here as they arrive.</p>
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState icon={Inbox} title="Nothing is waiting">
+      <p>When an agent wants to change its memory, its patch waits here for you.</p>
+      <ul className="first-steps card">
+        <li>
+          Queue a patch <code>memdesk propose patch.json</code>
+        </li>
+        {canWrite && <li>Paste a patch, or drop its file on this page</li>}
+        <li>
+          Look around sample data <code>memdesk demo</code>
+        </li>
+      </ul>
+    </EmptyState>
+  );
+}

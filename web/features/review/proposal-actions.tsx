@@ -1,0 +1,149 @@
+import { Link } from '@tanstack/react-router';
+import { RotateCcw, Undo2 } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { Proposal } from '../../../shared/proposals.ts';
+import { formatNumber } from '../../../shared/text.ts';
+import { call } from '../../api/client.ts';
+import { useCanWrite } from '../../api/status.ts';
+import { Button } from '../../ui/button.tsx';
+import { useCommands } from '../../ui/commands.ts';
+import { Failure, Notice } from '../../ui/notice.tsx';
+import { ReasonDialog } from '../../ui/reason-dialog.tsx';
+import { RelativeTime } from '../../ui/relative-time.tsx';
+import { UserText } from '../../ui/user-text.tsx';
+import { acknowledge, act, type DraftView, dismissFailure } from './draft.ts';
+import type { Verdicts } from './use-verdicts.ts';
+
+interface ActionsProps {
+  proposal: Proposal;
+  draft: DraftView;
+  verdicts: Verdicts;
+}
+
+export function WaitingActions({
+  proposal,
+  draft,
+  verdicts,
+  editing,
+}: ActionsProps & { editing: boolean }): ReactElement {
+  const { id } = proposal;
+  const { changes, busy, saving, failure, changedElsewhere } = draft;
+  const canWrite = useCanWrite();
+  const [rejecting, setRejecting] = useState(false);
+  const accepted = changes.filter((change) => change.decision === 'accept');
+  const stale = accepted.some((change) => change.conflict !== null);
+  const canApply = !stale && !editing && !busy;
+
+  const apply = (): void => void verdicts.apply(id);
+  const rebase = (): void => void act(id, () => call('rebase', { params: { id } }));
+  function askToReject(): void {
+    dismissFailure(id);
+    setRejecting(true);
+  }
+  useCommands({ apply: canApply && apply, reject: askToReject, rebase: stale && rebase });
+
+  const failedChange = changes.findIndex((change) => change.id === failure?.changeId);
+  return (
+    <>
+      <div className="proposal-notices stack">
+        {failure && failedChange < 0 && !rejecting && <Failure error={failure.error} />}
+        {failedChange >= 0 && <Notice tone="warning">Your edit to change {failedChange + 1} was not saved.</Notice>}
+        {changedElsewhere && (
+          <Notice
+            tone="accent"
+            action={
+              <Button small onClick={() => acknowledge(proposal)}>
+                Got it
+              </Button>
+            }
+          >
+            This proposal was changed elsewhere since you opened it. Look it over before you apply it.
+          </Notice>
+        )}
+        {stale && (
+          <Notice
+            tone="warning"
+            action={
+              canWrite && (
+                <Button small hint="rebase" disabled={busy} onClick={rebase}>
+                  Rebase
+                </Button>
+              )
+            }
+          >
+            The store has changed since this was proposed. Rebase it, or skip the changes that conflict.
+          </Notice>
+        )}
+      </div>
+      <div className="detail-actions row">
+        <span aria-live="polite">
+          {formatNumber(accepted.length)} of {formatNumber(changes.length)} accepted
+        </span>
+        {canWrite && (
+          <>
+            <span className="draft-state muted">
+              {editing ? 'Save or cancel your edit to apply' : saving ? 'Saving…' : !failure && 'Draft saved'}
+            </span>
+            <Button className="push" hint="reject" disabled={busy} onClick={askToReject}>
+              Reject…
+            </Button>
+            <Button variant="primary" hint="apply" disabled={!canApply} onClick={apply}>
+              {accepted.length === 0 ? 'Skip all and close' : `Apply ${formatNumber(accepted.length)}`}
+            </Button>
+          </>
+        )}
+      </div>
+      {rejecting && (
+        <ReasonDialog
+          title="Reject this proposal"
+          action="Reject"
+          busy={busy}
+          onConfirm={(reason) => void verdicts.reject(id, reason)}
+          onClose={() => setRejecting(false)}
+        >
+          <p className="muted">Nothing is written. The agent reads your reason in its next packet.</p>
+          {failure && <Failure error={failure.error} />}
+        </ReasonDialog>
+      )}
+    </>
+  );
+}
+
+export function DecidedActions({ proposal, draft: { busy, failure }, verdicts }: ActionsProps): ReactElement {
+  const { id, status, undone, history_id, decided_at, decision_reason } = proposal;
+  const canWrite = useCanWrite();
+  const undo = history_id !== null && !undone && (() => void verdicts.undo(id, history_id));
+  useCommands({ undo });
+
+  const historyLink = history_id !== null && (
+    <Link to="/history/{-$id}" params={{ id: history_id }}>
+      Open in History
+    </Link>
+  );
+  const outcome = { pending: '', applied: 'Applied', rejected: 'Rejected', obsolete: 'Closed with nothing left to do' }[
+    status
+  ];
+  return (
+    <>
+      <div className="proposal-notices stack">{failure && <Failure error={failure.error} action={historyLink} />}</div>
+      <div className="detail-actions row">
+        <span>
+          {outcome} {decided_at && <RelativeTime timestamp={decided_at} />}
+          {undone && ', then undone'}
+          {decision_reason && <UserText text={`: ${decision_reason}`} />}
+        </span>
+        {!failure && historyLink}
+        {canWrite && undo && (
+          <Button className="push" icon={Undo2} hint="undo" disabled={busy} onClick={undo}>
+            Undo
+          </Button>
+        )}
+        {canWrite && (undone || status === 'rejected') && (
+          <Button className="push" icon={RotateCcw} disabled={busy} onClick={() => void verdicts.reopen(id)}>
+            Review again
+          </Button>
+        )}
+      </div>
+    </>
+  );
+}

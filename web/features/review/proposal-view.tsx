@@ -1,0 +1,141 @@
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi } from '@tanstack/react-router';
+import type { ReactElement } from 'react';
+import type { Proposal } from '../../../shared/proposals.ts';
+import { formatNumber, revealHidden } from '../../../shared/text.ts';
+import { routeQuery } from '../../api/queries.ts';
+import { useCanWrite } from '../../api/status.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { useCommands } from '../../ui/commands.ts';
+import { Bullets, Notice } from '../../ui/notice.tsx';
+import { RelativeTime } from '../../ui/relative-time.tsx';
+import { ScrollRegion } from '../../ui/scroll-region.tsx';
+import { DetailHeader } from '../../ui/split-view.tsx';
+import { Awaited } from '../../ui/states.tsx';
+import { Tabs } from '../../ui/tabs.tsx';
+import { UserText } from '../../ui/user-text.tsx';
+import { VirtualList } from '../../ui/virtual-list.tsx';
+import { ChangeCard } from './change-card.tsx';
+import { useDraft } from './draft.ts';
+import { EffectStat, PromptEffect } from './prompt-effect.tsx';
+import { DecidedActions, WaitingActions } from './proposal-actions.tsx';
+import { ProposalBadges } from './proposal-badges.tsx';
+import { PROPOSAL_TABS, type ProposalTab } from './search.ts';
+import { useChangeCursor } from './use-change-cursor.ts';
+import type { Verdicts } from './use-verdicts.ts';
+
+const route = getRouteApi('/review/{-$id}');
+
+export function ProposalView({ proposal, verdicts }: { proposal: Proposal; verdicts: Verdicts }): ReactElement {
+  const navigate = route.useNavigate();
+  const { tab = 'changes', status } = route.useSearch();
+  const draft = useDraft(proposal);
+  const { changes, failure } = draft;
+  const waiting = proposal.status === 'pending';
+  const writable = useCanWrite() && waiting;
+  const { cursor, editors, actions } = useChangeCursor({
+    proposalId: proposal.id,
+    changes,
+    visible: tab === 'changes',
+    writable: writable && !draft.busy,
+  });
+
+  function showTab(next: ProposalTab = 'changes'): void {
+    void navigate({
+      to: '/review/{-$id}',
+      search: { status, tab: next === 'changes' ? undefined : next },
+      replace: true,
+    });
+  }
+  useCommands({ nextTab: () => showTab(PROPOSAL_TABS[PROPOSAL_TABS.indexOf(tab) + 1]) });
+
+  const changeList = (
+    <VirtualList
+      className="change-list"
+      label="Changes"
+      items={changes}
+      rowHeight={190}
+      keptIds={[cursor, ...editors].map((stop) => stop.changeId)}
+    >
+      {(change) => (
+        <ChangeCard
+          change={change}
+          names={proposal.names}
+          waiting={waiting}
+          writable={writable}
+          cursor={cursor.changeId === change.id ? cursor : undefined}
+          editors={editors.some((stop) => stop.changeId === change.id) ? editors : undefined}
+          failure={failure?.changeId === change.id ? failure : undefined}
+          actions={actions}
+        />
+      )}
+    </VirtualList>
+  );
+
+  return (
+    <section className="proposal" aria-label="Proposal">
+      <DetailHeader
+        title={proposal.title}
+        badges={<ProposalBadges proposal={proposal} />}
+        onBack={() => void navigate({ to: '/review/{-$id}', params: { id: undefined }, search: { status } })}
+      >
+        <p className="muted">
+          <UserText text={proposal.author_name} /> proposed this <RelativeTime timestamp={proposal.created_at} /> ·{' '}
+          <UserText text={`${proposal.type.replaceAll('-', ' ')} via ${proposal.via} · ${proposal.id}`} />
+        </p>
+        {proposal.reason && (
+          <p className="proposal-reason">
+            <UserText text={proposal.reason} />
+          </p>
+        )}
+        {proposal.warnings.length > 0 && (
+          <Notice tone="warning">
+            <Bullets lines={proposal.warnings} />
+          </Notice>
+        )}
+      </DetailHeader>
+      <Tabs
+        label="Views of the proposal"
+        selected={tab}
+        onSelect={showTab}
+        tabs={[
+          {
+            id: 'changes',
+            label: (
+              <>
+                Changes <Badge>{formatNumber(changes.length)}</Badge>
+              </>
+            ),
+            panel: changeList,
+            keep: true,
+          },
+          {
+            id: 'effect',
+            label: <>Effect on prompt {proposal.context?.[0] && <EffectStat context={proposal.context} />}</>,
+            panel: <PromptEffect proposal={proposal} />,
+          },
+          { id: 'patch', label: 'Patch JSON', panel: <PatchJson id={proposal.id} /> },
+        ]}
+      />
+      {waiting ? (
+        <WaitingActions proposal={proposal} draft={draft} editing={editors.length > 0} verdicts={verdicts} />
+      ) : (
+        <DecidedActions proposal={proposal} draft={draft} verdicts={verdicts} />
+      )}
+    </section>
+  );
+}
+
+function PatchJson({ id }: { id: string }): ReactElement {
+  return (
+    <Awaited label="the patch" query={useQuery(routeQuery('proposalPatch', { params: { id } }))}>
+      {({ patch }) => (
+        <ScrollRegion className="detail-body" label="The patch as it arrived">
+          <pre>
+            {patch == null ? 'This proposal did not come from a patch.' : revealHidden(JSON.stringify(patch, null, 2))}
+          </pre>
+        </ScrollRegion>
+      )}
+    </Awaited>
+  );
+}

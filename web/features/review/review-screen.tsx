@@ -1,0 +1,133 @@
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi, Link } from '@tanstack/react-router';
+import { type ReactElement, useCallback } from 'react';
+import type { ProposalSummary } from '../../../shared/proposals.ts';
+import { formatNumber, plural } from '../../../shared/text.ts';
+import { call } from '../../api/client.ts';
+import { usePages } from '../../api/pages.ts';
+import { routeQuery } from '../../api/queries.ts';
+import { useCanWrite } from '../../api/status.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { RelativeTime } from '../../ui/relative-time.tsx';
+import { ListRowText, SplitView } from '../../ui/split-view.tsx';
+import { Awaited } from '../../ui/states.tsx';
+import { Tabs } from '../../ui/tabs.tsx';
+import { UserText } from '../../ui/user-text.tsx';
+import { VirtualList } from '../../ui/virtual-list.tsx';
+import { AddPatch } from './add-patch.tsx';
+import { ApplyUnflagged } from './apply-unflagged.tsx';
+import { EmptyQueue } from './empty-queue.tsx';
+import { ProposalBadges } from './proposal-badges.tsx';
+import { ProposalView } from './proposal-view.tsx';
+import { useQueue } from './use-queue.ts';
+import { useVerdicts, type Verdicts } from './use-verdicts.ts';
+import './review-screen.css';
+
+const route = getRouteApi('/review/{-$id}');
+
+export function ReviewScreen(): ReactElement {
+  const { id } = route.useParams();
+  const { status } = route.useSearch();
+  const navigate = route.useNavigate();
+  const canWrite = useCanWrite();
+
+  const waiting = useQueue();
+  const decided = usePages(['decided'], (cursor) => call('listProposals', { query: { status: 'decided', cursor } }));
+  const shown = status === 'decided' ? decided : waiting;
+  const verdicts = useVerdicts(waiting.data?.map((proposal) => proposal.id) ?? []);
+
+  const select = useCallback(
+    (next: string | undefined, options?: { replace: boolean }) =>
+      void navigate({ to: '/review/{-$id}', params: { id: next }, search: { status }, ...options }),
+    [navigate, status],
+  );
+
+  const list = (
+    <Awaited label="the proposals" query={shown}>
+      {(proposals) => (
+        <VirtualList
+          label="Proposals"
+          items={proposals}
+          rowHeight={61}
+          selectedId={id}
+          onEnd={status && decided.loadMore}
+        >
+          {(proposal) => <QueueRow proposal={proposal} status={status} />}
+        </VirtualList>
+      )}
+    </Awaited>
+  );
+
+  return (
+    <SplitView
+      title="Review"
+      ids={shown.data?.map((proposal) => proposal.id) ?? []}
+      selectedId={id}
+      onSelect={select}
+      actions={canWrite && <AddPatch />}
+      list={
+        <>
+          <Tabs
+            label="Queue"
+            selected={status ?? 'waiting'}
+            onSelect={(tab) =>
+              void navigate({
+                to: '/review/{-$id}',
+                params: { id: undefined },
+                search: tab === 'decided' ? { status: tab } : {},
+              })
+            }
+            tabs={[
+              {
+                id: 'waiting',
+                label: <>Waiting {waiting.data && <Badge>{formatNumber(waiting.data.length)}</Badge>}</>,
+                panel: list,
+              },
+              { id: 'decided', label: 'Decided', panel: list },
+            ]}
+          />
+          {canWrite && !status && (
+            <ApplyUnflagged
+              waiting={waiting.data ?? []}
+              onApplied={(ids) => id && ids.includes(id) && select(undefined)}
+            />
+          )}
+        </>
+      }
+    >
+      {id === undefined ? (
+        shown.data?.length === 0 && <EmptyQueue decided={status === 'decided'} />
+      ) : (
+        <OpenProposal key={id} id={id} verdicts={verdicts} />
+      )}
+    </SplitView>
+  );
+}
+
+function QueueRow({ proposal, status }: { proposal: ProposalSummary; status: 'decided' | undefined }): ReactElement {
+  const { id, title, author_name, change_count, created_at, decided_at } = proposal;
+  return (
+    <Link
+      className="list-row"
+      to="/review/{-$id}"
+      params={{ id }}
+      search={{ status }}
+      activeOptions={{ includeSearch: false }}
+    >
+      <ListRowText title={title} aside={<RelativeTime timestamp={decided_at ?? created_at} />}>
+        <span>
+          <UserText text={author_name} /> · {plural(change_count, 'change')}
+        </span>
+        <ProposalBadges proposal={proposal} />
+      </ListRowText>
+    </Link>
+  );
+}
+
+function OpenProposal({ id, verdicts }: { id: string; verdicts: Verdicts }): ReactElement {
+  return (
+    <Awaited label="the proposal" query={useQuery(routeQuery('proposal', { params: { id } }))}>
+      {(proposal) => <ProposalView proposal={proposal} verdicts={verdicts} />}
+    </Awaited>
+  );
+}

@@ -1,0 +1,27 @@
+import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { useMemo, useState } from 'react';
+import type { ProposalSummary } from '../../../shared/proposals.ts';
+import { routeQuery } from '../../api/queries.ts';
+
+export const waitingQuery = routeQuery('listProposals', { query: { status: 'pending', limit: -1 } });
+
+export type Queue = Pick<UseQueryResult<ProposalSummary[]>, 'data' | 'error'> & { refetch: () => unknown };
+
+/**
+ * The waiting proposals, riskiest first as of opening the screen. Deciding a change alters its proposal's
+ * risk, so rows keep their places from then on, and new ones join at the end.
+ */
+export function useQueue(): Queue {
+  const { data: page, error, refetch } = useQuery(waitingQuery);
+  const [places, setPlaces] = useState<ReadonlyMap<string, number>>(new Map());
+
+  const arrived = page?.items.filter(({ id }) => !places.has(id)) ?? [];
+  if (arrived.length > 0) {
+    setPlaces(new Map([...places, ...arrived.map(({ id }, index) => [id, places.size + index] as const)]));
+  }
+  const data = useMemo(
+    () => page?.items.toSorted((a, b) => (places.get(a.id) ?? 0) - (places.get(b.id) ?? 0)),
+    [page, places],
+  );
+  return { data, error, refetch };
+}

@@ -1,0 +1,33 @@
+import type { LucideIcon } from 'lucide-react';
+import type { ComponentProps, ReactElement } from 'react';
+import { KeyHint } from './key-hint.tsx';
+import type { Command } from './keys.ts';
+import './button.css';
+
+interface ButtonProps extends ComponentProps<'button'> {
+  variant?: 'primary' | 'secondary' | 'quiet' | 'danger';
+  small?: boolean;
+  icon?: LucideIcon;
+  /** Shows this command's key. */
+  hint?: Command | undefined;
+}
+
+export function Button({ variant, small, icon: Icon, hint, children, className, ...rest }: ButtonProps): ReactElement {
+  return (
+    <button
+      type="button"
+      className={`button ${className ?? ''}`}
+      data-variant={variant ?? 'secondary'}
+      data-small={small}
+      {...rest}
+    >
+      {Icon && <Icon aria-hidden />}
+      {children}
+      {hint && <KeyHint command={hint} />}
+    </button>
+  );
+}
+
+export function IconButton({ label, ...rest }: ButtonProps & { label: string; icon: LucideIcon }): ReactElement {
+  return <Button variant="quiet" small aria-label={label} title={label} data-icon-only {...rest} />;
+}

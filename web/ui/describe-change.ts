@@ -1,0 +1,60 @@
+import type { Change } from '../../shared/changes.ts';
+import type { FactStatus, Names } from '../../shared/rows.ts';
+
+/** A change in words: what it does, whom it concerns, and its text before and after. */
+export interface ChangeDescription {
+  title: string;
+  about: string;
+  before: string[];
+  after: string[];
+}
+
+const STATUS_TITLES: Record<FactStatus, string> = {
+  active: 'Promote fact',
+  candidate: 'Make fact a candidate',
+  superseded: 'Supersede fact',
+  retracted: 'Retract fact',
+};
+
+export function nameIn(names: Names, peerId: string): string {
+  return (Object.hasOwn(names, peerId) && names[peerId]) || peerId;
+}
+
+export function describeChange(change: Change, names: Names): ChangeDescription {
+  const name = (peerId: string): string => nameIn(names, peerId);
+  const about =
+    'subject_peer_id' in change ? `${name(change.subject_peer_id)}, as known to ${name(change.observer_peer_id)}` : '';
+
+  switch (change.op) {
+    case 'add_fact':
+      return { title: 'New fact', about, before: [], after: [change.content] };
+    case 'replace_fact':
+      return { title: 'Replace fact', about, before: [change.base.content], after: [change.content] };
+    case 'set_fact_status': {
+      const title = STATUS_TITLES[change.status];
+      if (change.status !== 'active') return { title, about, before: [change.base.content], after: [] };
+      return { title, about, before: change.replaces ? [change.replaces.content] : [], after: [change.content] };
+    }
+    case 'replace_card':
+      return { title: 'Card', about, before: change.base, after: change.items };
+    case 'add_summary': {
+      const covered = `messages ${change.covered_from_message_id} to ${change.covered_to_message_id}`;
+      return { title: 'New summary', about: `${change.session_id}, ${covered}`, before: [], after: [change.content] };
+    }
+    case 'move_alias': {
+      const line = (peerId: string): string => `${change.alias} is ${name(peerId)}`;
+      return {
+        title: change.from_peer_id === null ? 'New alias' : 'Move alias',
+        about: change.verified ? 'verified' : 'not verified',
+        before: change.from_peer_id === null ? [] : [line(change.from_peer_id)],
+        after: [line(change.to_peer_id)],
+      };
+    }
+    case 'merge_peers': {
+      // Peers that are merged often share a display name, so the id tells them apart.
+      const full = (peerId: string): string => (name(peerId) === peerId ? peerId : `${name(peerId)} (${peerId})`);
+      const [from, to] = [full(change.from_peer_id), full(change.to_peer_id)];
+      return { title: 'Merge peers', about, before: [`${from} is a separate peer`], after: [`${from} is ${to}`] };
+    }
+  }
+}

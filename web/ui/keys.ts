@@ -1,0 +1,50 @@
+export interface Shortcut {
+  /** A `KeyboardEvent.key`, after an optional `Mod+` (Ctrl or Cmd) or `Alt+`. */
+  key: string;
+  label: string;
+  section: string;
+  /** Holding the key repeats it. Only for moving about. */
+  repeats?: true;
+  /** Off in a read-only store. */
+  writes?: true;
+  /** Also works while typing in a field. */
+  inFields?: true;
+}
+
+const table = {
+  nextItem: { key: 'j', label: 'Next in the list', section: 'Move', repeats: true },
+  previousItem: { key: 'k', label: 'Previous in the list', section: 'Move', repeats: true },
+  nextChange: { key: 'n', label: 'Next change or card line', section: 'Move', repeats: true },
+  previousChange: { key: 'p', label: 'Previous change or card line', section: 'Move', repeats: true },
+  nextTab: { key: 't', label: 'Next tab', section: 'Move' },
+  accept: { key: 'y', label: 'Accept the change', section: 'Decide', writes: true },
+  skip: { key: 'x', label: 'Skip the change', section: 'Decide', writes: true },
+  edit: { key: 'e', label: 'Edit the change', section: 'Decide', writes: true },
+  moveLineUp: { key: 'Alt+ArrowUp', label: 'Move the card line up', section: 'Decide', writes: true },
+  moveLineDown: { key: 'Alt+ArrowDown', label: 'Move the card line down', section: 'Decide', writes: true },
+  apply: { key: 'Mod+Enter', label: 'Apply the proposal', section: 'Finish', writes: true },
+  reject: { key: 'r', label: 'Reject the proposal', section: 'Finish', writes: true },
+  rebase: { key: 'b', label: 'Rebase a stale proposal', section: 'Finish', writes: true },
+  applyUnflagged: { key: 'A', label: 'Apply all unflagged', section: 'Finish', writes: true },
+  undo: { key: 'z', label: 'Undo', section: 'Finish', writes: true },
+  addPatch: { key: 'c', label: 'Add a patch', section: 'General', writes: true },
+  search: { key: '/', label: 'Search', section: 'General' },
+  palette: { key: 'Mod+k', label: 'Command palette', section: 'General', inFields: true },
+  help: { key: '?', label: 'Keyboard shortcuts', section: 'General' },
+} satisfies Record<string, Shortcut>;
+
+export type Command = keyof typeof table;
+
+/** Every key of the dashboard. The handlers, the help and the palette all read this. */
+export const SHORTCUTS: Record<Command, Shortcut> = table;
+export const COMMANDS = Object.keys(table).filter((name): name is Command => name in table);
+
+/** Writes a key press as the table does. */
+export function keyOf(event: KeyboardEvent): string {
+  // Some layouts type "/" or "?" with AltGr, which Windows reports as Ctrl and Alt.
+  if (event.getModifierState('AltGraph')) return event.key;
+  // Shift decides a letter's case, so that Caps Lock does not turn one command into another.
+  const letter = event.shiftKey ? event.key.toUpperCase() : event.key.toLowerCase();
+  const key = event.key.length === 1 ? letter : event.key;
+  return `${event.ctrlKey || event.metaKey ? 'Mod+' : ''}${event.altKey ? 'Alt+' : ''}${key}`;
+}

@@ -1,0 +1,107 @@
+import { ArrowLeft } from 'lucide-react';
+import { type ReactElement, type ReactNode, useEffect, useSyncExternalStore } from 'react';
+import { IconButton } from './button.tsx';
+import { useCommands } from './commands.ts';
+import { UserText } from './user-text.tsx';
+import './split-view.css';
+
+const wide = matchMedia('(width >= 900px)');
+
+function subscribeToWidth(listener: () => void): () => void {
+  wide.addEventListener('change', listener);
+  return () => wide.removeEventListener('change', listener);
+}
+
+interface SplitViewProps {
+  title: string;
+  /** Controls beside the title. */
+  actions?: ReactNode;
+  list: ReactNode;
+  /** The ids in the list, which `j` and `k` walk. */
+  ids: string[];
+  selectedId: string | undefined;
+  onSelect: (id: string, options: { replace: boolean }) => void;
+  /** The selected item, or what to show in its place. */
+  children: ReactNode;
+}
+
+/** A screen of a list beside its selected item. A narrow window shows one of the two; a wide one opens the first item. */
+export function SplitView({ title, actions, list, ids, selectedId, onSelect, children }: SplitViewProps): ReactElement {
+  const isWide = useSyncExternalStore(subscribeToWidth, () => wide.matches);
+  const opening = isWide && selectedId === undefined ? ids[0] : undefined;
+  useEffect(() => {
+    if (opening !== undefined) onSelect(opening, { replace: true });
+  }, [opening, onSelect]);
+
+  function step(by: number): void {
+    const index = ids.indexOf(selectedId ?? '');
+    const id = ids[index < 0 ? 0 : index + by];
+    if (id !== undefined) onSelect(id, { replace: false });
+  }
+  useCommands({ nextItem: () => step(1), previousItem: () => step(-1) });
+
+  const showsList = isWide || selectedId === undefined;
+  return (
+    <div className="split" data-empty={ids.length === 0 && selectedId === undefined}>
+      <title>{`${title} · Memdesk`}</title>
+      {showsList ? (
+        <div className="split-list">
+          <div className="split-title row">
+            <h1>{title}</h1>
+            <div className="row push">{actions}</div>
+          </div>
+          {list}
+        </div>
+      ) : (
+        <h1 className="visually-hidden">{title}</h1>
+      )}
+      <div className="split-detail" hidden={!isWide && showsList && ids.length > 0}>
+        {children}
+      </div>
+    </div>
+  );
+}
+
+interface DetailHeaderProps {
+  title: string;
+  /** Returns to the list in a narrow window. */
+  onBack: () => void;
+  badges?: ReactNode;
+  children: ReactNode;
+}
+
+export function DetailHeader({ title, onBack, badges, children }: DetailHeaderProps): ReactElement {
+  return (
+    <div className="detail-header">
+      <div className="detail-title">
+        <IconButton className="detail-back" label="Back to the list" icon={ArrowLeft} onClick={onBack} />
+        <h2>
+          <UserText text={title} />
+        </h2>
+        {badges}
+      </div>
+      {children}
+    </div>
+  );
+}
+
+/** The inside of a list's link, which takes the `list-row` class. */
+export function ListRowText({
+  title,
+  aside,
+  children,
+}: {
+  title: string;
+  aside: ReactNode;
+  children: ReactNode;
+}): ReactElement {
+  return (
+    <>
+      <span className="list-row-title">
+        <UserText text={title} />
+      </span>
+      <span className="list-row-aside">{aside}</span>
+      <span className="list-row-meta row">{children}</span>
+    </>
+  );
+}

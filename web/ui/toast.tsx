@@ -1,0 +1,67 @@
+import { X } from 'lucide-react';
+import { type ReactElement, useEffect, useState, useSyncExternalStore } from 'react';
+import { Button, IconButton } from './button.tsx';
+import { createCell } from './cell.ts';
+import type { Command } from './keys.ts';
+import { UserText } from './user-text.tsx';
+import './toast.css';
+
+interface Toast {
+  message: string;
+  action?: { label: string; hint?: Command; run: () => void } | undefined;
+}
+
+const SHOWN_MS = 12_000;
+const current = createCell<Toast | null>(null);
+
+/** Confirms something that worked, in place of the last toast. A failure belongs inline instead. */
+export function showToast(toast: Toast): void {
+  current.set(toast);
+}
+
+function dismiss(): void {
+  current.set(null);
+}
+
+export function ToastRegion(): ReactElement {
+  const toast = useSyncExternalStore(current.subscribe, current.get);
+  return (
+    <div className="toast-region" role="status">
+      {toast && <ToastView toast={toast} />}
+    </div>
+  );
+}
+
+function ToastView({ toast }: { toast: Toast }): ReactElement {
+  const [held, setHeld] = useState(false);
+  useEffect(() => {
+    const timer = held ? undefined : setTimeout(() => current.get() === toast && dismiss(), SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [toast, held]);
+
+  const { message, action } = toast;
+  return (
+    <div
+      className="toast"
+      onPointerEnter={() => setHeld(true)}
+      onPointerLeave={() => setHeld(false)}
+      onFocus={() => setHeld(true)}
+      onBlur={() => setHeld(false)}
+    >
+      <UserText text={message} />
+      {action && (
+        <Button
+          small
+          hint={action.hint}
+          onClick={() => {
+            dismiss();
+            action.run();
+          }}
+        >
+          {action.label}
+        </Button>
+      )}
+      <IconButton label="Dismiss" icon={X} onClick={dismiss} />
+    </div>
+  );
+}
