@@ -1,0 +1,52 @@
+import { LIMITS } from '../../shared/limits.ts';
+import type { Peer } from '../../shared/rows.ts';
+import { shorten } from '../../shared/text.ts';
+import { appendMessage } from '../store/messages.ts';
+import { appendAlias, appendPeer, getAlias, resolvePeer } from '../store/peers.ts';
+import { type SessionDetails, touchSession } from '../store/sessions.ts';
+import type { Store } from '../store/store.ts';
+
+export interface Speaker extends Pick<Peer, 'id' | 'display_name' | 'kind'> {
+  /** The account that sent the message, such as `telegram:1001`. If it is known, it decides who spoke. */
+  alias?: string;
+  /** Whether a first-seen alias is known to be this peer's. */
+  verified?: boolean;
+}
+
+export interface CapturedMessage {
+  session: SessionDetails;
+  speaker: Speaker;
+  content: string;
+}
+
+const CUT_MARKER = ' [cut: the message was longer than 1 MB]';
+
+/** Appends a message, and its session and speaker if they are new. Returns the message's id. */
+export function captureMessage(store: Store, { session, speaker, content }: CapturedMessage): number {
+  return store.write(() => {
+    touchSession(store, session);
+    const peer = identify(store, speaker, session.platform ?? null);
+    const role = peer.kind === 'ai' ? 'assistant' : 'user';
+    return appendMessage(
+      store,
+      { session_id: session.id, peer_id: peer.id, role, content: withinLimit(content) },
+      speaker.alias,
+    );
+  });
+}
+
+function identify(store: Store, speaker: Speaker, platform: string | null): Pick<Peer, 'id' | 'kind'> {
+  const { alias, verified } = speaker;
+  const known = (alias && resolvePeer(store, alias)) || resolvePeer(store, speaker.id);
+  if (!known) appendPeer(store, speaker);
+  const peer = known ?? speaker;
+  if (alias && !getAlias(store, alias)) {
+    appendAlias(store, { alias, peer_id: peer.id, source: platform, verified: verified ? 1 : 0 });
+  }
+  return peer;
+}
+
+function withinLimit(content: string): string {
+  if (content.length <= LIMITS.messageCharacters) return content;
+  return shorten(content, LIMITS.messageCharacters - CUT_MARKER.length) + CUT_MARKER;
+}

@@ -1,0 +1,30 @@
+/** What the program knows about its own installation. */
+export interface Installation {
+  webRoot: string;
+}
+
+/** What a command is called with: its flags in camelCase, its arguments, and the store's path. */
+export type Invocation<Flags = object> = Flags & Installation & { args: string[]; db: string; json: boolean };
+
+export interface Flag {
+  /** As commander writes it, such as `--limit <n>`. A value named `n` is a whole number. */
+  usage: string;
+  help: string;
+  default?: string | number;
+  choices?: readonly string[];
+  required?: true;
+  hidden?: true;
+}
+
+export interface CommandSpec {
+  /** One or two words. */
+  name: string;
+  args?: string;
+  summary: string;
+  example: string;
+  flags?: Flag[];
+  /** Every command takes `--json` unless this says otherwise. */
+  json?: false;
+  /** Loaded only when it is run, so that a small command starts fast. */
+  load(): Promise<(invocation: never) => void | Promise<void>>;
+}

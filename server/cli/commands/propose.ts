@@ -1,0 +1,65 @@
+import { MemdeskError } from '../../../shared/errors.ts';
+import type { PatchType } from '../../../shared/patch-types.ts';
+import type { Arrival } from '../../../shared/proposals.ts';
+import { plural } from '../../../shared/text.ts';
+import { compilePatch } from '../../patches/compile.ts';
+import { proposePatch } from '../../patches/propose.ts';
+import { viewArrival } from '../../review/proposal-views.ts';
+import type { Invocation } from '../command.ts';
+import { readJsonFile, withFoldersOpened } from '../files.ts';
+import { note, paint, plain, print } from '../output.ts';
+import { reading, writing } from '../stores.ts';
+
+interface Result {
+  file: string;
+  proposal?: Arrival;
+  errors?: string[];
+}
+
+export async function propose(invocation: Invocation<{ type?: PatchType }>): Promise<void> {
+  const results: Result[] = [];
+  for (const file of withFoldersOpened(invocation.args))
+    results.push({ file, ...(await proposeFile(invocation, file)) });
+  print(invocation, results, () =>
+    results.flatMap(({ file, proposal }) => (proposal ? arrivalLines(proposal, `${file}: `) : [])),
+  );
+
+  for (const { file, errors } of results) {
+    if (!errors) continue;
+    process.exitCode = 1;
+    note(`${file}: not queued. Fix this and propose it again:`);
+    for (const error of errors) note(`  ${error}`);
+  }
+}
+
+async function proposeFile(
+  { db, type }: Invocation<{ type?: PatchType }>,
+  file: string,
+): Promise<Omit<Result, 'file'>> {
+  try {
+    const patch = await readJsonFile(file);
+    // Checked read-only first, so that a bad patch is not what migrates a store.
+    reading(db, (store) => compilePatch(store, patch, type));
+    return {
+      proposal: await writing(db, (store) => viewArrival(store, proposePatch(store, patch, { via: 'cli', type }))),
+    };
+  } catch (error) {
+    if (!(error instanceof MemdeskError) || (error.code !== 'invalid' && error.code !== 'too_large')) throw error;
+    return { errors: error.details?.errors ?? [error.message] };
+  }
+}
+
+export function arrivalLines(arrival: Arrival, prefix = ''): string[] {
+  const { id, title, queued, status, change_count, flag_count, dropped, warnings, question_ids } = arrival;
+  const counts = [plural(change_count, 'change'), ...(flag_count > 0 ? [plural(flag_count, 'flag')] : [])].join(', ');
+  const otherwise = status === 'pending' ? `already waiting as ${id}` : 'nothing new to review';
+  const remarks = [
+    ...dropped.map(({ message }) => message),
+    ...warnings,
+    ...(question_ids.length > 0 ? [`${plural(question_ids.length, 'question')} stored for the person.`] : []),
+  ];
+  return [
+    plain(prefix + (queued ? `queued as ${id}, "${title}" (${counts})` : otherwise)),
+    ...remarks.map((remark) => paint('dim', `  ${plain(remark)}`)),
+  ];
+}

@@ -1,0 +1,67 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import open from 'open';
+import { MemdeskError, messageOf } from '../../../shared/errors.ts';
+import { buildApp } from '../../http/app.ts';
+import { choosePort, listen } from '../../http/listen.ts';
+import { loadToken } from '../../http/token.ts';
+import { indexInBackground } from '../../recall/indexer.ts';
+import { followForReading, storeExists } from '../../store/open.ts';
+import type { Store } from '../../store/store.ts';
+import type { Invocation } from '../command.ts';
+import { note, print } from '../output.ts';
+import { openAndReportBackup } from '../stores.ts';
+
+type ServeInvocation = Invocation<{ port?: number; open: boolean; readOnly?: boolean; demoIfMissing?: boolean }>;
+
+export async function serve(invocation: ServeInvocation): Promise<void> {
+  if (!invocation.demoIfMissing || storeExists(invocation.db)) return serveStore(invocation, false);
+  note(`There is no store at ${invocation.db} yet.`);
+  return demo(invocation);
+}
+
+export async function demo(invocation: ServeInvocation): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), 'memdesk-demo-'));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  const db = join(folder, 'demo.sqlite');
+  const { buildDemo } = await import('../demo/build-demo.ts');
+  buildDemo(db);
+  return serveStore({ ...invocation, db }, true);
+}
+
+async function openServed({ db, readOnly }: ServeInvocation): Promise<() => Store> {
+  if (readOnly) return followForReading(db);
+  const store = await openAndReportBackup(db);
+  indexInBackground(store, (error) => note(`The search index could not be updated: ${messageOf(error)}`));
+  return () => store;
+}
+
+async function serveStore(invocation: ServeInvocation, isDemo: boolean): Promise<void> {
+  const { db, port: namedPort, readOnly = false, webRoot } = invocation;
+  if (namedPort !== undefined && (namedPort < 0 || namedPort > 65_535)) {
+    throw new MemdeskError('invalid', `There is no port ${namedPort}. Choose one from 0 to 65535.`);
+  }
+  const port = await choosePort(namedPort);
+  const store = await openServed(invocation);
+  const token = loadToken();
+  const app = await buildApp({ served: () => ({ store: store(), demo: isDemo }), token, webRoot });
+  const url = `${await listen(app, port)}/#token=${encodeURIComponent(token)}`;
+  // Writes are synchronous, so a signal is never handled in the middle of one.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.once(signal, () => {
+      store().close();
+      process.exit(0);
+    });
+  }
+
+  const what = isDemo ? 'the demo, a sample store that is thrown away on exit' : db;
+  note(`Memdesk is serving ${what}${readOnly ? ', read-only' : ''}. Press Ctrl+C to stop.`);
+  print(invocation, { url, db_path: db, demo: isDemo, read_only: readOnly }, () => [url]);
+  if (invocation.open) await openBrowser(url);
+}
+
+async function openBrowser(url: string): Promise<void> {
+  const advise = (): void => note('The browser could not be opened. Open the link above in one.');
+  await open(url).then((browser) => browser.once('error', advise), advise);
+}

@@ -1,0 +1,108 @@
+import { diffArrays } from 'diff';
+import type { Change } from '../../shared/changes.ts';
+import type { DiffItem } from '../../shared/history.ts';
+import type { Proposal, ReviewedChange } from '../../shared/proposals.ts';
+import type { Names } from '../../shared/rows.ts';
+import { shorten } from '../../shared/text.ts';
+import { paint, plain } from './output.ts';
+
+// Changes and history as a terminal shows them.
+
+export function diffLines(
+  before: readonly string[],
+  after: readonly string[],
+  unchanged: 'show' | 'hide' = 'show',
+): string[] {
+  return diffArrays([...before], [...after]).flatMap(({ value, added, removed }) => {
+    if (added) return value.map((line) => paint('green', `  + ${plain(line)}`));
+    if (removed) return value.map((line) => paint('red', `  - ${plain(line)}`));
+    return unchanged === 'show' ? value.map((line) => `    ${plain(line)}`) : [];
+  });
+}
+
+export function itemLines({ label, before, after }: DiffItem): string[] {
+  return [paint('bold', plain(label)), ...diffLines(before, after)];
+}
+
+function itemOf(change: Change, names: Names): DiffItem {
+  const name = (id: string): string => names[id] ?? id;
+  switch (change.op) {
+    case 'add_fact':
+      return {
+        label: `New fact about ${name(change.subject_peer_id)} (${change.kind})`,
+        before: [],
+        after: [change.content],
+      };
+    case 'replace_fact':
+      return {
+        label: `Replace a fact about ${name(change.subject_peer_id)}`,
+        before: [change.base.content],
+        after: [change.content],
+      };
+    case 'set_fact_status': {
+      const isActive = change.status === 'active';
+      return {
+        label: `Fact about ${name(change.subject_peer_id)}: ${change.base.status} → ${change.status}`,
+        before: isActive ? (change.replaces ? [change.replaces.content] : []) : [change.content],
+        after: isActive ? [change.content] : [],
+      };
+    }
+    case 'replace_card':
+      return { label: `Card of ${name(change.subject_peer_id)}`, before: change.base, after: change.items };
+    case 'add_summary':
+      return {
+        label: `Summary of messages ${change.covered_from_message_id} to ${change.covered_to_message_id}`,
+        before: [],
+        after: [change.content],
+      };
+    case 'move_alias':
+      return {
+        label: `Alias ${change.alias}`,
+        before: change.from_peer_id ? [name(change.from_peer_id)] : [],
+        after: [name(change.to_peer_id)],
+      };
+    case 'merge_peers':
+      return { label: 'Merge peers', before: [name(change.from_peer_id)], after: [name(change.to_peer_id)] };
+  }
+}
+
+export function changeLines(change: Change, names: Names): string[] {
+  return itemLines(itemOf(change, names));
+}
+
+function reviewedLines(change: ReviewedChange, names: Names): string[] {
+  const item = itemOf(change, names);
+  const remark = (text: string): string => paint('dim', `    ${plain(text)}`);
+  const warning = (text: string): string => paint('yellow', `  ! ${plain(text)}`);
+  return [
+    '',
+    ...itemLines({ ...item, label: `${change.id}  ${item.label}${change.decision === 'reject' ? ' (skipped)' : ''}` }),
+    ...change.alternatives.map((wording) => remark(`Or: ${wording}`)),
+    ...change.evidence.map(({ message_id, message }) =>
+      remark(
+        message
+          ? `${message.speaker}, ${message.created_at}: ${shorten(message.content, 300)}`
+          : `Message ${message_id} is missing.`,
+      ),
+    ),
+    ...(change.conflict ? [warning(`Stale: ${change.conflict.message}`)] : []),
+    ...change.flags.map(({ message }) => warning(message)),
+  ];
+}
+
+export function proposalLines(proposal: Proposal): string[] {
+  const { id, title, status, stale, author_name, via, created_at, reason, decision_reason, changes, context, names } =
+    proposal;
+  const effects = (context ?? []).filter(({ before, after }) => before !== after);
+  return [
+    paint('bold', plain(`${id}  ${title}`)),
+    plain(`${status}${stale ? ', stale' : ''}; from ${author_name} via ${via}, ${created_at} UTC`),
+    ...[reason, decision_reason].flatMap((text) => (text ? [plain(`"${text}"`)] : [])),
+    ...changes.flatMap((change) => reviewedLines(change, names)),
+    ...effects.flatMap(({ subject_peer_id, before, after }) => [
+      '',
+      paint('bold', plain(`Effect on the prompt about ${names[subject_peer_id] ?? subject_peer_id}`)),
+      ...diffLines(before.split('\n'), after.split('\n'), 'hide'),
+    ]),
+  ];
+}

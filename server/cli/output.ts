@@ -1,0 +1,86 @@
+import { styleText } from 'node:util';
+import { MemdeskError, messageOf } from '../../shared/errors.ts';
+import { revealHidden, shorten } from '../../shared/text.ts';
+import { codeOf, explainFailure } from '../store/failures.ts';
+
+type Colour = 'red' | 'green' | 'yellow' | 'cyan' | 'dim' | 'bold';
+
+// A reader such as `head` may close the pipe early. That is not a failure.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') throw error;
+  process.exit();
+});
+
+/** Stored text as one line that cannot move the cursor or restyle the terminal. */
+export function plain(text: string): string {
+  return revealHidden(text)
+    .replace(/\s*[\r\n]\s*/g, ' ⏎ ')
+    .replaceAll('\t', ' ');
+}
+
+export function paint(colour: Colour, text: string): string {
+  const { NO_COLOR, FORCE_COLOR = '0', TERM } = process.env;
+  const wanted = !NO_COLOR && (FORCE_COLOR !== '0' || (process.stdout.isTTY && TERM !== 'dumb'));
+  return wanted ? styleText(colour, text, { validateStream: false }) : text;
+}
+
+export function printLines(lines: readonly string[]): void {
+  process.stdout.write(lines.map((line) => `${line}\n`).join(''));
+}
+
+/** JSON leaves the C1 controls unescaped, and some terminals act on them. */
+function printJson(value: unknown): void {
+  const escaped = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
+  printLines([JSON.stringify(value, null, 2).replace(/[\u007f-\u009f]/g, escaped)]);
+}
+
+/** Prints a command's result: as JSON if that was asked for, else in words. */
+export function print<T>({ json }: { json: boolean }, value: T, inWords: (value: T) => readonly string[]): void {
+  if (json) printJson(value);
+  else printLines(inWords(value));
+}
+
+/** A remark for the person, kept out of stdout so that it never reaches a script. */
+export function note(text: string): void {
+  process.stderr.write(`${plain(text)}\n`);
+}
+
+/** Columns of text. On a terminal, the last one is cut to fit. */
+export function table(headings: readonly string[], rows: readonly (readonly string[])[]): string[] {
+  const cells = [headings, ...rows.map((row) => row.map(plain))];
+  const widths = headings.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
+  const width = process.stdout.isTTY ? Math.max(process.stdout.columns, 80) : Number.POSITIVE_INFINITY;
+  const [header = '', ...body] = cells.map((row) => {
+    const line = row
+      .map((cell, column) => (column === row.length - 1 ? cell : cell.padEnd(widths[column] ?? 0)))
+      .join('  ');
+    return shorten(line, Math.max(width, line.length - (row.at(-1)?.length ?? 0) + 30)).trimEnd();
+  });
+  return [paint('dim', header), ...body];
+}
+
+/** Says on stderr that a list goes on. */
+export function noteRemainder({ items, total }: { items: unknown[]; total: number }): void {
+  if (total > items.length) note(`Showing ${items.length} of ${total}. Use --limit -1 for all of them.`);
+}
+
+export function reportFailure(failure: unknown, storePath: string, json: boolean): void {
+  const error = explainFailure(failure, storePath);
+  const { code, message, details } =
+    error instanceof MemdeskError
+      ? error
+      : new MemdeskError(
+          'internal',
+          `Unexpected error: ${messageOf(error)}. Set MEMDESK_DEBUG=1 to see where it came from.`,
+        );
+  process.exitCode = 1;
+  note(`memdesk: ${message}`);
+  const errors = details?.errors ?? [];
+  for (const line of [
+    ...(errors.length > 1 ? errors : []),
+    ...(details?.conflicts ?? []).map((conflict) => conflict.message),
+  ])
+    note(`  ${line}`);
+  if (process.env.MEMDESK_DEBUG) console.error(failure);
+  if (json) printJson({ error: { code, message, details } });
+}

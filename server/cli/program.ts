@@ -1,0 +1,71 @@
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { storePath } from '../store/location.ts';
+import type { CommandSpec, Flag, Installation } from './command.ts';
+import { COMMANDS, GROUPS } from './command-table.ts';
+import { reportFailure } from './output.ts';
+
+const USAGE_EXIT_CODE = 2;
+
+function wholeNumber(text: string): number {
+  if (!/^[-+]?\d{1,15}$/.test(text.trim())) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text);
+}
+
+function optionOf(flag: Flag): Option {
+  const option = new Option(flag.usage, flag.help)
+    .makeOptionMandatory(flag.required ?? false)
+    .hideHelp(flag.hidden ?? false);
+  if (flag.default !== undefined) option.default(flag.default);
+  if (flag.choices) option.choices(flag.choices);
+  return flag.usage.endsWith('<n>') ? option.argParser(wholeNumber) : option;
+}
+
+function addCommand(program: Command, spec: CommandSpec, installation: Installation): void {
+  const [first = '', second] = spec.name.split(' ');
+  const group = (): Command =>
+    program.commands.find((command) => command.name() === first) ??
+    program.command(first).description(GROUPS[first] ?? '');
+  const command = second ? group().command(second) : program.command(first);
+  command.description(spec.summary).addHelpText('after', `\nExample:\n  memdesk ${spec.example}`);
+  if (spec.args) command.arguments(spec.args);
+  for (const flag of spec.flags ?? []) command.addOption(optionOf(flag));
+  if (spec.json !== false) command.option('--json', 'print JSON');
+
+  command.action(async () => {
+    const { db, json = false, ...flags } = command.optsWithGlobals<{ db?: string; json?: boolean }>();
+    const path = storePath(db);
+    try {
+      const run = await spec.load();
+      await run({ ...flags, ...installation, args: command.args, db: path, json } as never);
+    } catch (error) {
+      reportFailure(error, path, json);
+    }
+  });
+}
+
+/** With no command named, the flags are for `serve`. A mistyped command stays an error. */
+function withDefaultCommand(argv: string[]): string[] {
+  const isFlagValue = (index: number): boolean => ['--db', '--port'].includes(argv[index - 1] ?? '');
+  const namesCommand = argv.some((word, index) => !word.startsWith('-') && !isFlagValue(index));
+  return namesCommand || argv.some((word) => ['-h', '--help', '-V', '--version'].includes(word))
+    ? argv
+    : ['serve', ...argv];
+}
+
+export async function runProgram(argv: string[], installation: Installation): Promise<void> {
+  const program = new Command('memdesk')
+    .description(manifest.description)
+    .version(manifest.version)
+    .option('--db <path>', "the store (default: MEMDESK_DB, else Hermes' memory/local_memory.sqlite)")
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('Add --help for usage.')
+    .exitOverride();
+  for (const spec of COMMANDS) addCommand(program, spec, installation);
+  try {
+    await program.parseAsync(withDefaultCommand(argv), { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? 0 : USAGE_EXIT_CODE;
+  }
+}

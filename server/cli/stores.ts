@@ -1,0 +1,34 @@
+import { openForReading, openForWriting, openIfWritable } from '../store/open.ts';
+import type { Store } from '../store/store.ts';
+import { note } from './output.ts';
+
+function using<T>(store: Store, work: (store: Store) => T): T {
+  try {
+    return work(store);
+  } finally {
+    store.close();
+  }
+}
+
+export function reading<T>(path: string, work: (store: Store) => T): T {
+  return using(openForReading(path), (store) => store.read(() => work(store)));
+}
+
+export function openAndReportBackup(path: string): Promise<Store> {
+  return openForWriting(path, (backupPath) => note(`Backed up the store to ${backupPath}`));
+}
+
+export async function writing<T>(path: string, work: (store: Store) => T): Promise<T> {
+  return using(await openAndReportBackup(path), work);
+}
+
+/**
+ * Reading, but with a preview, which takes the write lock and commits nothing. The read-only connection
+ * stays open meanwhile, because the last writer to close would move the WAL into the file.
+ */
+export function rehearsing<T>(path: string, work: (store: Store) => T): T {
+  return reading(path, (reader) => {
+    const writer = openIfWritable(reader);
+    return writer ? using(writer, work) : work(reader);
+  });
+}

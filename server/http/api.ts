@@ -1,0 +1,89 @@
+import swagger from '@fastify/swagger';
+import type { FastifyInstance, FastifySchemaCompiler } from 'fastify';
+import { jsonSchemaTransform } from 'fastify-type-provider-zod';
+import type { z } from 'zod';
+import manifest from '../../package.json' with { type: 'json' };
+import { errorReplySchema, MemdeskError } from '../../shared/errors.ts';
+import { describeIssues, plainWords } from '../../shared/issues.ts';
+import { readJson } from '../../shared/read-json.ts';
+import { type Route, type RouteName, routes } from '../../shared/routes.ts';
+import { invalid } from '../review/checks.ts';
+import { explainFailure } from '../store/failures.ts';
+import { readOnlyRefusal } from '../store/store.ts';
+import { checkToken } from './guards.ts';
+import { handlers, type Served } from './handlers.ts';
+
+const validate: FastifySchemaCompiler<z.ZodType> =
+  ({ schema, httpPart = 'request' }) =>
+  (input) => {
+    const result = schema.safeParse(input ?? {}, { error: plainWords });
+    if (result.success) return { value: result.data };
+    return { error: invalid('The request is not valid', describeIssues(result.error, httpPart.replace('string', ''))) };
+  };
+
+/** Every `/api` route, behind the token. */
+export async function registerApi(api: FastifyInstance, served: () => Served, token: string): Promise<void> {
+  api.addHook('onRequest', async (request, reply) => {
+    reply.header('cache-control', 'no-store');
+    checkToken(request.headers, token);
+    if (served().store.readOnly && !['GET', 'HEAD'].includes(request.method)) throw readOnlyRefusal();
+  });
+
+  // Whatever its content type, a body is read as a patch file is.
+  api.removeAllContentTypeParsers();
+  api.addContentTypeParser<Buffer>('*', { parseAs: 'buffer' }, async (_request: unknown, bytes: Buffer) =>
+    bytes.length === 0 ? undefined : readJson(bytes),
+  );
+  api.setValidatorCompiler(validate);
+  // Replies are checked by the compiler. Checking them again here would turn one damaged row into a failed page.
+  api.setSerializerCompiler(() => JSON.stringify);
+
+  await api.register(swagger, {
+    transform: jsonSchemaTransform,
+    openapi: {
+      openapi: '3.1.0',
+      info: { title: 'Memdesk', description: manifest.description, version: manifest.version },
+      components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
+      security: [{ token: [] }],
+    },
+  });
+  for (const name of Object.keys(routes) as RouteName[]) addRoute(api, name, served);
+  api.get('/api/openapi.json', { schema: { hide: true } }, () => api.swagger());
+  api.all('/api/*', { schema: { hide: true } }, ({ method, url }) => {
+    throw new MemdeskError(
+      'not_found',
+      `There is no route ${method} ${url.split('?')[0]}. GET /api/openapi.json lists them.`,
+    );
+  });
+}
+
+function addRoute(api: FastifyInstance, name: RouteName, served: () => Served): void {
+  const { method, path, summary, params, query, body, reply: replySchema }: Route = routes[name];
+  const handle = handlers[name] as (served: Served, request: object) => unknown;
+  const response = { 200: replySchema, ...(name === 'propose' && { 201: replySchema }), default: errorReplySchema };
+  api.route({
+    method,
+    url: path,
+    schema: {
+      operationId: name,
+      summary,
+      response,
+      ...(params && { params }),
+      ...(query && { querystring: query }),
+      ...(body && { body }),
+    },
+    handler(request, reply) {
+      const current = served();
+      try {
+        return handle(current, {
+          params: request.params,
+          query: request.query,
+          body: request.body,
+          created: () => reply.status(201),
+        });
+      } catch (error) {
+        throw explainFailure(error, current.store.path);
+      }
+    },
+  });
+}

@@ -1,0 +1,41 @@
+import fastifyStatic from '@fastify/static';
+import Fastify, { type FastifyInstance } from 'fastify';
+import { MemdeskError } from '../../shared/errors.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { registerApi } from './api.ts';
+import { sendError } from './error-replies.ts';
+import { checkOrigin, SECURITY_HEADERS } from './guards.ts';
+import type { Served } from './handlers.ts';
+
+export interface AppOptions {
+  /** Asked on each request, since a read-only server reopens a store that another process has migrated. */
+  served: () => Served;
+  token: string;
+  /** The built dashboard. Without it, only the API is served. */
+  webRoot?: string;
+}
+
+export async function buildApp({ served, token, webRoot }: AppOptions): Promise<FastifyInstance> {
+  const app = Fastify({
+    bodyLimit: LIMITS.bodyBytes,
+    forceCloseConnections: true,
+    frameworkErrors: sendError,
+    routerOptions: { maxParamLength: 4_000 },
+    // A query may be a pasted page.
+    http: { maxHeaderSize: 1024 * 1024 },
+  });
+  app.setErrorHandler(sendError);
+  app.addHook('onRequest', async (request, reply) => {
+    reply.headers(SECURITY_HEADERS);
+    checkOrigin(request.headers);
+  });
+
+  await app.register((api) => registerApi(api, served, token));
+  if (webRoot) await app.register(fastifyStatic, { root: webRoot });
+  app.setNotFoundHandler((request, reply) => {
+    const isScreen = webRoot && request.method === 'GET' && !request.url.startsWith('/assets/');
+    if (!isScreen) throw new MemdeskError('not_found', 'There is nothing at this address. Reload the dashboard.');
+    return reply.sendFile('index.html');
+  });
+  return app;
+}

@@ -1,0 +1,47 @@
+import type { PacketQuery } from '../../../shared/patch-types.ts';
+import type { Pair, Session } from '../../../shared/rows.ts';
+import { cardLines } from '../../store/cards.ts';
+import { listFacts } from '../../store/facts.ts';
+import { countMessagesAfter, messagesAfter } from '../../store/messages.ts';
+import { offeredCheckpoint } from '../../store/reflections.ts';
+import { participantsOf } from '../../store/sessions.ts';
+import type { Store } from '../../store/store.ts';
+import { earlierAsks, type Packet, packet } from './frame.ts';
+
+export const DEFAULT_WINDOW_MESSAGES = 100;
+const FACTS_PER_SUBJECT = 25;
+
+export function reflectionPacket(store: Store, session: Session, observer_peer_id: string, query: PacketQuery): Packet {
+  const since = query.since_message_id ?? offeredCheckpoint(store, { session_id: session.id, observer_peer_id });
+  const messages = messagesAfter(store, session.id, since, query.max_messages ?? DEFAULT_WINDOW_MESSAGES);
+  const participants = participantsOf(store, session.id);
+  const subjects = new Set(
+    [...participants, ...messages].map(({ peer_id }) => peer_id).filter((id) => id !== observer_peer_id),
+  );
+  const pairs = [...subjects].map((subject_peer_id) => ({ subject_peer_id, observer_peer_id }));
+  const bySubject = (read: (pair: Pair) => unknown): object =>
+    Object.fromEntries(pairs.map((pair) => [pair.subject_peer_id, read(pair)]));
+  const [first, last] = [messages.at(0), messages.at(-1)];
+
+  const body = {
+    session,
+    observer_peer_id,
+    since_message_id: since,
+    participants,
+    message_window: messages,
+    reviewed_window: first && last ? { from: first.id, to: last.id } : null,
+    current_cards: bySubject((pair) => cardLines(store, pair)),
+    existing_facts: bySubject(
+      (pair) => listFacts(store, { ...pair, status: 'active' }, { limit: FACTS_PER_SUBJECT }).items,
+    ),
+    totals: { message_window: countMessagesAfter(store, session.id, since) },
+    ...earlierAsks(store, pairs),
+  };
+  return packet('reflection', body, [
+    'create_candidates_not_active_facts',
+    'require_evidence_message_ids',
+    'preserve_raw_history',
+    'do_not_infer_private_sensitive_facts_without_explicit_evidence',
+    'summaries_should_cover_only_packet_messages',
+  ]);
+}

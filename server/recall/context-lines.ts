@@ -1,0 +1,54 @@
+import type { ContextLine } from '../../shared/context.ts';
+import type { Fact, Pair, Summary } from '../../shared/rows.ts';
+import { aliasesOf, nameOf } from '../store/peers.ts';
+import { getSession } from '../store/sessions.ts';
+import type { Store } from '../store/store.ts';
+import { asDataLine } from './prompt-text.ts';
+
+// The wording of these lines is hermes-local-memory's, which users' prompts and scripts rely on.
+
+const LABEL_LENGTH = 80;
+const ITEM_LENGTH = 1_200;
+const SUMMARY_LENGTH = 2_000;
+const MOST_ALIASES = 8;
+const MOST_EVIDENCE = 20;
+
+const label = (text: string): string => asDataLine(text, LABEL_LENGTH);
+const code = (text: string): string => `\`${label(text).replaceAll('`', "'")}\``;
+
+export function identityLines(store: Store, pair: Pair, sessionId: string | undefined): ContextLine[] {
+  const aliases = aliasesOf(store, pair.subject_peer_id).slice(0, MOST_ALIASES);
+  const title = sessionId && getSession(store, sessionId)?.title;
+  const texts = [
+    `Subject peer: ${code(pair.subject_peer_id)}`,
+    `Subject display name: ${label(nameOf(store, pair.subject_peer_id))}`,
+    `Observer peer: ${code(pair.observer_peer_id)}`,
+    `Observer display name: ${label(nameOf(store, pair.observer_peer_id))}`,
+    aliases.length > 0 && `Aliases: ${aliases.map(({ alias }) => code(alias)).join(', ')}`,
+    sessionId && `Session: ${code(sessionId)}`,
+    title && `Session title: ${label(title)}`,
+  ];
+  return texts.flatMap((text) => (text ? [{ text, section: 'identity' as const }] : []));
+}
+
+export function cardLine(item: string): ContextLine {
+  return { text: `- ${asDataLine(item, ITEM_LENGTH)}`, section: 'card' };
+}
+
+export function factLine(fact: Fact, section: 'durable' | 'retrieved'): ContextLine {
+  const ids = fact.evidence_message_ids.slice(0, MOST_EVIDENCE);
+  const evidence = ids.length > 0 ? `, evidence=[${ids.join(', ')}]` : '';
+  const text = `- ${asDataLine(fact.content, ITEM_LENGTH)} (kind=${label(fact.kind)}, source=${label(fact.source)}${evidence})`;
+  return { text, section, fact_id: fact.id };
+}
+
+export function summaryLine(summary: Summary): ContextLine {
+  const model = summary.model ? `, model=${label(summary.model)}` : '';
+  const text = `- ${asDataLine(summary.content, SUMMARY_LENGTH)} (covered=${coveredRange(summary)}${model})`;
+  return { text, section: 'summary', summary_id: summary.id };
+}
+
+function coveredRange({ covered_from_message_id: from, covered_to_message_id: to }: Summary): string {
+  if (from === null) return to === null ? 'unknown' : `through ${to}`;
+  return to === null ? `from ${from}` : `${from}-${to}`;
+}

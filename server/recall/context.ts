@@ -1,0 +1,125 @@
+import type { Context, ContextLine, ContextQuery, Omission } from '../../shared/context.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { type Fact, type Pair, pairOf } from '../../shared/rows.ts';
+import { claimForm } from '../../shared/text.ts';
+import { cardLines } from '../store/cards.ts';
+import { latestActiveFacts } from '../store/facts.ts';
+import { summariesFor } from '../store/reflections.ts';
+import { tookPart } from '../store/sessions.ts';
+import { getSetting } from '../store/settings.ts';
+import type { Store } from '../store/store.ts';
+import { requirePeer } from '../store/unknown-names.ts';
+import { cardLine, factLine, identityLines, summaryLine } from './context-lines.ts';
+import { factCorpus } from './corpus.ts';
+import { estimateTokens } from './prompt-text.ts';
+import { search } from './search.ts';
+
+export interface Turn {
+  session?: string | undefined;
+  query?: string | undefined;
+}
+
+const FACTS_PER_SECTION = 8;
+/** Enough to fill a section when many of the best are copies of one another. */
+const FACTS_CONSIDERED = 64;
+
+const TITLE = '# Local Memory';
+const OVER_BUDGET = '(over budget)';
+const SECTIONS = [
+  { section: 'identity', heading: '## Identity', whenEmpty: null },
+  { section: 'card', heading: '## Compact peer card', whenEmpty: '(no card)' },
+  { section: 'durable', heading: '## Durable facts', whenEmpty: '(no active facts)' },
+  { section: 'summary', heading: '## Current session summary', whenEmpty: null },
+  { section: 'retrieved', heading: '## Relevant retrieved memories', whenEmpty: null },
+] as const;
+
+/** The context for peers named by id or alias. */
+export function contextFor(store: Store, { peer, observer, ...turn }: ContextQuery): Context {
+  const pair = { subject_peer_id: requirePeer(store, peer).id, observer_peer_id: requirePeer(store, observer).id };
+  return buildContext(store, pair, turn);
+}
+
+/** The text injected into a prompt, with where each line came from and what did not fit. */
+export function buildContext(store: Store, pair: Pair, { session, query }: Turn = {}): Context {
+  const omitted: Omission[] = [];
+  const found = query
+    ? search(factCorpus(store, { ...pairOf(pair), status: 'active' }), query, FACTS_CONSIDERED)
+    : { hits: [], partial: false };
+  const pick = distinctFacts(omitted);
+  const durable = pick(latestActiveFacts(store, pair, FACTS_CONSIDERED)).map((fact) => factLine(fact, 'durable'));
+  const retrieved = pick(found.hits.map(({ row }) => row)).map((fact) => factLine(fact, 'retrieved'));
+
+  const identity = identityLines(store, pair, session);
+  const card = cardLines(store, pair).map(cardLine);
+  const summaries =
+    session && tookPart(store, session, pair.subject_peer_id)
+      ? summariesFor(store, { session_id: session, observer_peer_id: pair.observer_peer_id }).map(summaryLine)
+      : [];
+
+  const budget = getSetting(store, 'context.budget');
+  const matching = durable.filter((line) => found.hits.some(({ row }) => row.id === line.fact_id));
+  const kept = fitToBudget(budget, identity, card, [...matching, ...retrieved, ...durable, ...summaries.toReversed()]);
+  for (const line of [...durable, ...retrieved]) {
+    if (line.fact_id && !kept.has(line)) omitted.push({ fact_id: line.fact_id, reason: 'over_budget' });
+  }
+
+  const lines = layOut([...identity, ...card, ...durable, ...summaries, ...retrieved], kept);
+  const text = lines.map((line) => line.text).join('\n');
+  return { text, lines, omitted, tokens: estimateTokens(text), budget, partial: found.partial };
+}
+
+/** Picks one section's facts at a time, passing over any claim that an earlier line already makes. */
+function distinctFacts(omitted: Omission[]): (facts: Fact[]) => Fact[] {
+  const seenIds = new Set<string>();
+  const seenClaims = new Set<string>();
+  return (facts) => {
+    const picked: Fact[] = [];
+    for (const fact of facts) {
+      if (picked.length === FACTS_PER_SECTION) break;
+      if (seenIds.has(fact.id)) continue;
+      seenIds.add(fact.id);
+      const claim = claimForm(fact.content.slice(0, LIMITS.lineCharacters));
+      if (seenClaims.has(claim)) omitted.push({ fact_id: fact.id, reason: 'duplicate' });
+      else picked.push(fact);
+      seenClaims.add(claim);
+    }
+    return picked;
+  };
+}
+
+/** The card has first call on half of the room, so that a long card cannot crowd out what the question needs. */
+function fitToBudget(
+  budget: number,
+  identity: ContextLine[],
+  card: ContextLine[],
+  byPriority: ContextLine[],
+): Set<ContextLine> {
+  const frame = [TITLE, ...SECTIONS.map(({ heading }) => `\n${heading}`), OVER_BUDGET, OVER_BUDGET].join('\n');
+  const kept = new Set<ContextLine>();
+  let tokens = estimateTokens(frame);
+  let characters = frame.length;
+  const admit = (lines: ContextLine[], mostTokens: number): void => {
+    for (const line of lines) {
+      const cost = estimateTokens(`${line.text}\n`);
+      const length = line.text.length + 1;
+      if (kept.has(line) || tokens + cost > mostTokens || characters + length >= LIMITS.contextCharacters) continue;
+      kept.add(line);
+      tokens += cost;
+      characters += length;
+    }
+  };
+  admit(identity, Number.POSITIVE_INFINITY);
+  admit(card, (tokens + budget) / 2);
+  admit([...byPriority, ...card], budget);
+  return kept;
+}
+
+function layOut(lines: ContextLine[], kept: Set<ContextLine>): ContextLine[] {
+  const blocks = SECTIONS.flatMap(({ section, heading, whenEmpty }) => {
+    const all = lines.filter((line) => line.section === section);
+    const shown = all.filter((line) => kept.has(line));
+    if (shown.length > 0) return [{ text: '' }, { text: heading }, ...shown];
+    return whenEmpty ? [{ text: '' }, { text: heading }, { text: all.length > 0 ? OVER_BUDGET : whenEmpty }] : [];
+  });
+  return [{ text: TITLE }, ...blocks];
+}

@@ -1,0 +1,63 @@
+import type { SimilarFact } from '../../shared/proposals.ts';
+import { type Fact, type Pair, pairOf } from '../../shared/rows.ts';
+import { claimForm, shorten } from '../../shared/text.ts';
+import { nameOf } from '../store/peers.ts';
+import type { Store } from '../store/store.ts';
+import { indexedFactsClaiming, unindexedFacts } from '../store/term-index.ts';
+import { termsOf } from './analyse.ts';
+import { factCorpus } from './corpus.ts';
+import { claimKey } from './indexer.ts';
+import { search } from './search.ts';
+
+const CANDIDATES = 12;
+const WORTH_SHOWING = 0.4;
+const MOST_SHOWN = 3;
+
+/** The pair's facts, of any status, that make the same claim as `content`. */
+export function factsClaiming(store: Store, pair: Pair, content: string): Fact[] {
+  const key = claimKey(pair, content);
+  const unindexed = store.untilMemoryChanges(`unindexed claims ${JSON.stringify(pairOf(pair))}`, () => {
+    const byClaim = new Map<string, Fact[]>();
+    for (const fact of unindexedFacts(store, pairOf(pair), -1)) {
+      const claim = claimForm(fact.content);
+      byClaim.set(claim, [...(byClaim.get(claim) ?? []), fact]);
+    }
+    return byClaim;
+  });
+  // An index entry may be older than its fact, so each is checked against the row.
+  const indexed = indexedFactsClaiming(store, key).filter((fact) => claimKey(fact, fact.content) === key);
+  const facts = [...indexed, ...(unindexed.get(claimForm(content)) ?? [])];
+  return [...new Map(facts.map((fact) => [fact.id, fact])).values()];
+}
+
+/**
+ * Measures how many words other texts share with `content`, from 0 to 1.
+ * The subject's name does not count, since most of a pair's facts begin with it.
+ */
+export function likenessTo(store: Store, pair: Pair, content: string): (terms: readonly string[]) => number {
+  const name = new Set(termsOf(`${nameOf(store, pair.subject_peer_id)} user`));
+  const topicOf = (terms: readonly string[]): Set<string> => new Set(terms.filter((term) => !name.has(term)));
+  const ours = topicOf(termsOf(content));
+  return (terms) => {
+    const theirs = topicOf(terms);
+    const shared = [...theirs].filter((term) => ours.has(term)).length;
+    return shared === 0 ? 0 : (2 * shared) / (ours.size + theirs.size);
+  };
+}
+
+/** The pair's facts that are nearest in wording, nearest first. Superseded ones no longer matter. */
+export function similarFacts(store: Store, pair: Pair, content: string, exceptIds: readonly string[]): SimilarFact[] {
+  const likeness = likenessTo(store, pair, content);
+  return search(factCorpus(store, pairOf(pair)), content, CANDIDATES)
+    .hits.filter(({ row }) => row.status !== 'superseded' && !exceptIds.includes(row.id))
+    .map(({ row, terms }) => ({
+      id: row.id,
+      content: shorten(row.content, 4_000),
+      status: row.status,
+      created_at: row.created_at,
+      similarity: Math.round(likeness(terms) * 100) / 100,
+    }))
+    .filter(({ similarity }) => similarity >= WORTH_SHOWING)
+    .sort((a, b) => b.similarity - a.similarity)
+    .slice(0, MOST_SHOWN);
+}

@@ -1,0 +1,79 @@
+import { type Change, peersOf, type ReviewedWindow } from '../../shared/changes.ts';
+import { type Conflict, MemdeskError } from '../../shared/errors.ts';
+import type { DecidedChange } from '../../shared/history.ts';
+import { indexFacts } from '../recall/indexer.ts';
+import { insertEntry, type NewEntry } from '../store/history.ts';
+import { newId } from '../store/ids.ts';
+import { Journal } from '../store/journal.ts';
+import { appliedCheckpoint } from '../store/reflections.ts';
+import type { Store } from '../store/store.ts';
+import { assess, batchOf } from './assess.ts';
+import type { Write } from './ops/rules.ts';
+import { askOf } from './repeats.ts';
+import { titleOf } from './titles.ts';
+
+export interface Plan {
+  /** The changes that have something to write. */
+  effective: Change[];
+  writes: Write[];
+  conflicts: Conflict[];
+}
+
+export type Attribution = Omit<NewEntry, 'title' | 'peers' | 'changes'>;
+
+export function acceptedOf(decided: readonly DecidedChange[]): Change[] {
+  return decided.filter(({ decision }) => decision === 'accept').map(({ change }) => change);
+}
+
+/** Works out what applying would do. It only reads, and every change is judged against the same state. */
+export function planChanges(store: Store, changes: readonly Change[]): Plan {
+  const plan: Plan = { effective: [], writes: [], conflicts: [] };
+  const batch = batchOf(changes);
+  const seen = new Set<string>();
+  // Merges go last, so that the other changes still find the peers that they name.
+  const isMerge = (change: Change): number => Number(change.op === 'merge_peers');
+  for (const change of changes.toSorted((a, b) => isMerge(a) - isMerge(b))) {
+    const { fingerprint } = askOf(change);
+    if (seen.has(fingerprint)) continue;
+    seen.add(fingerprint);
+    const { write, conflict } = assess(store, change, batch);
+    if (conflict) plan.conflicts.push(conflict);
+    else if (write) {
+      plan.effective.push(change);
+      plan.writes.push(write);
+    }
+  }
+  return plan;
+}
+
+/** Writes the accepted changes with their history entry, or nothing. Returns `null` if there was nothing to write. */
+export function applyChanges(
+  store: Store,
+  decided: DecidedChange[],
+  attribution: Attribution,
+  window: ReviewedWindow | null = null,
+): string | null {
+  return store.write(() => {
+    const { effective, writes, conflicts } = planChanges(store, acceptedOf(decided));
+    const [conflict] = conflicts;
+    if (conflict) {
+      const message = `${conflict.message} Nothing was written: rebase the changes on the store as it is now, or skip them.`;
+      throw new MemdeskError('conflict', message, { conflicts });
+    }
+    const isNewWindow = window !== null && window.to_message_id > appliedCheckpoint(store, window);
+    if (writes.length === 0 && !isNewWindow) return null;
+
+    const title = effective.length > 0 ? titleOf(store, effective) : 'Reflected on a session, with nothing to add';
+    const historyId = insertEntry(store, {
+      ...attribution,
+      title,
+      peers: effective.flatMap(peersOf),
+      changes: decided,
+    });
+    const journal = new Journal(store, historyId);
+    for (const write of writes) write(journal);
+    if (window) journal.insert('desk_windows', { id: newId('window'), ...window });
+    indexFacts(store);
+    return historyId;
+  });
+}

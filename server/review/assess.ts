@@ -1,0 +1,60 @@
+import { type Change, peersOf } from '../../shared/changes.ts';
+import type { Conflict } from '../../shared/errors.ts';
+import { isLive } from '../../shared/rows.ts';
+import { quoted } from '../../shared/text.ts';
+import { cardLines } from '../store/cards.ts';
+import { getPeer, resolvePeer } from '../store/peers.ts';
+import type { Store } from '../store/store.ts';
+import { rebaseCard } from './ops/cards.ts';
+import type { Batch, Write } from './ops/rules.ts';
+import { rulesFor } from './ops/table.ts';
+
+/** How a change stands against the store right now. */
+export interface Assessment {
+  /** `null` if the store already says this. */
+  write: Write | null;
+  conflict: Conflict | null;
+}
+
+/** Lines added to the end of a card go on whatever the card has become, so they never conflict. */
+export function upToDate(store: Store, change: Change): Change {
+  return change.op === 'replace_card' && change.appends ? rebaseCard(change, cardLines(store, change)) : change;
+}
+
+function retiredBy(change: Change): string[] {
+  if (change.op === 'replace_fact') return [change.fact_id];
+  if (change.op !== 'set_fact_status') return [];
+  return [...(isLive(change.status) ? [] : [change.fact_id]), ...(change.replaces ? [change.replaces.id] : [])];
+}
+
+export function batchOf(changes: readonly Change[]): Batch {
+  return { retiredFactIds: new Set(changes.flatMap(retiredBy)) };
+}
+
+export function assess(store: Store, change: Change, batch: Batch): Assessment {
+  const rules = rulesFor(change);
+  const own = retiredBy(change);
+  const whole = own.every((id) => batch.retiredFactIds.has(id)) ? batch : batchOf([change]);
+  const write = rules.plan(store, change, whole);
+  return { write, conflict: write && (missingPeer(store, change) ?? rules.conflict(store, change)) };
+}
+
+function missingPeer(store: Store, change: Change): Conflict | null {
+  const id = peersOf(change).find((peerId) => !getPeer(store, peerId));
+  if (id === undefined) return null;
+  const heir = resolvePeer(store, id);
+  const fate = heir ? `has been merged into ${heir.display_name}` : 'is no longer in the store';
+  return { message: `The peer ${quoted(id)} ${fate}.`, was: [id], now: heir ? [heir.id] : [] };
+}
+
+const PEER_KEYS = ['subject_peer_id', 'observer_peer_id', 'from_peer_id', 'to_peer_id'];
+
+/** The same intent against the store as it is now, following merged peers, or `null` if nothing is left of it. */
+export function rebased(store: Store, change: Change): Change | null {
+  if (peersOf(change).some((id) => !resolvePeer(store, id))) return null;
+  const heirs = Object.entries(change).flatMap(([key, id]) =>
+    PEER_KEYS.includes(key) && typeof id === 'string' ? [[key, resolvePeer(store, id)?.id] as const] : [],
+  );
+  const followed: Change = { ...change, ...Object.fromEntries(heirs) };
+  return rulesFor(followed).rebase(store, followed);
+}

@@ -1,0 +1,23 @@
+import type { Change, ReviewedWindow } from '../../shared/changes.ts';
+import type { NewQuestion } from '../store/questions.ts';
+
+/** What enters the write path, from a patch or anywhere else: checked changes, and what came with them. */
+export interface Draft {
+  type: string;
+  changes: Change[];
+  reason?: string | null | undefined;
+  window?: ReviewedWindow | null;
+  questions?: NewQuestion[];
+  warnings?: string[];
+  /** The input as it arrived, for a person who wants to see it. */
+  patch?: unknown;
+}
+
+/** Who is acting, and through which entry point. */
+export interface Actor {
+  actor: string;
+  via: string;
+}
+
+export const REVIEWER: Actor = { actor: 'reviewer', via: 'dashboard' };
+export const OPERATOR: Actor = { actor: 'operator', via: 'cli' };

@@ -1,0 +1,83 @@
+import { peersOf } from '../../shared/changes.ts';
+import { MemdeskError } from '../../shared/errors.ts';
+import type { Activity, HistoryEntry, HistoryFilter, HistorySummary } from '../../shared/history.ts';
+import type { Page, PageQuery } from '../../shared/paging.ts';
+import { quoted } from '../../shared/text.ts';
+import { DAY_MS, parseTimestamp, toTimestamp } from '../../shared/time.ts';
+import { allActors, contentsOf, entriesByDay, getEntry, listEntries, type StoredEntry } from '../store/history.ts';
+import { groupedEdits } from '../store/journal.ts';
+import { getPeer, namesOf } from '../store/peers.ts';
+import { mapPage } from '../store/query.ts';
+import type { Store } from '../store/store.ts';
+import { actorName } from './actors.ts';
+import { describeEdit } from './diff.ts';
+
+const MOST_DIFF_ITEMS = 1_000;
+
+export function requireEntry(store: Store, id: string): StoredEntry {
+  const entry = getEntry(store, id);
+  if (!entry)
+    throw new MemdeskError('not_found', `There is no history entry ${quoted(id)}. "memdesk history" lists them.`);
+  return entry;
+}
+
+export function summariseEntry(store: Store, entry: StoredEntry): HistorySummary {
+  return {
+    ...entry,
+    actor_name: actorName(store, entry.actor),
+    author_name: entry.author && actorName(store, entry.author),
+  };
+}
+
+function asTimestamp(name: string, text: string | undefined): string | undefined {
+  if (!text) return undefined;
+  const date = parseTimestamp(text);
+  if (/^\d{4}-\d\d-\d\d/.test(text) && !Number.isNaN(date.getTime())) return toTimestamp(date);
+  throw new MemdeskError(
+    'invalid',
+    `${name} is not a date: ${quoted(text)}. Write it like 2026-05-31 or 2026-05-31T14:00.`,
+  );
+}
+
+export function listHistory(store: Store, filter: HistoryFilter, page: PageQuery): Page<HistorySummary> {
+  const bounds = { since: asTimestamp('since', filter.since), until: asTimestamp('until', filter.until) };
+  return store.read(() =>
+    mapPage(listEntries(store, { ...filter, ...bounds }, page), (entry) => summariseEntry(store, entry)),
+  );
+}
+
+export function viewEntry(store: Store, id: string): HistoryEntry {
+  return store.read(() => {
+    const entry = requireEntry(store, id);
+    const { peers, changes } = contentsOf(store, id);
+    const edits = groupedEdits(store, id);
+    // A peer that this entry removed has a name only in the entry itself.
+    const removed = edits.flatMap(({ table, before }) =>
+      table === 'peers' && before ? [[String(before.id), String(before.display_name)] as const] : [],
+    );
+    const formerNames = new Map(removed);
+    const name = (peerId: string): string => getPeer(store, peerId)?.display_name ?? formerNames.get(peerId) ?? peerId;
+    const diff = edits.flatMap((edit) => describeEdit(edit, name, edit.rows) ?? []);
+    const named = changes.flatMap(({ change, proposed }) => [
+      ...peersOf(change),
+      ...(proposed ? peersOf(proposed) : []),
+    ]);
+    return {
+      ...summariseEntry(store, entry),
+      changes,
+      diff: diff.slice(0, MOST_DIFF_ITEMS),
+      diff_omitted: Math.max(0, diff.length - MOST_DIFF_ITEMS),
+      names: { ...Object.fromEntries(formerNames), ...namesOf(store, [...peers, ...named]) },
+    };
+  });
+}
+
+export function activityOf(store: Store, dayCount: number, utcOffsetMinutes: number): Activity {
+  const now = parseTimestamp(store.now()).getTime();
+  const counts = entriesByDay(store, toTimestamp(new Date(now - (dayCount + 1) * DAY_MS)), utcOffsetMinutes);
+  const days = Array.from({ length: dayCount }, (_, index) => {
+    const day = toTimestamp(new Date(now + utcOffsetMinutes * 60_000 - (dayCount - 1 - index) * DAY_MS)).slice(0, 10);
+    return { day, entries: counts.get(day) ?? 0 };
+  });
+  return { days, actors: allActors(store).map((id) => ({ id, name: actorName(store, id) })) };
+}

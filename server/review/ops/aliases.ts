@@ -1,0 +1,53 @@
+import type { ChangeOf } from '../../../shared/changes.ts';
+import type { Alias, Pair } from '../../../shared/rows.ts';
+import { pairsNaming } from '../../store/facts.ts';
+import type { Journal } from '../../store/journal.ts';
+import { allPeers, getAlias, nameOf } from '../../store/peers.ts';
+import type { Store } from '../../store/store.ts';
+import type { Rules } from './rules.ts';
+
+type AliasChange = ChangeOf<'move_alias'>;
+
+export function writeAlias(journal: Journal, alias: Omit<Alias, 'created_at'>): void {
+  journal.upsert('peer_aliases', alias, { created_at: journal.store.now() });
+}
+
+/** The pairs whose identity block names this peer: those that remember it, or else one for each agent. */
+export function pairsShowing(store: Store, peerId: string): Pair[] {
+  const pairs = pairsNaming(store, peerId).filter((pair) => pair.subject_peer_id === peerId);
+  if (pairs.length > 0) return pairs;
+  const agents = allPeers(store).filter((peer) => peer.kind === 'ai' && peer.id !== peerId);
+  return agents.map((agent) => ({ subject_peer_id: peerId, observer_peer_id: agent.id }));
+}
+
+function isDone(current: Alias | undefined, change: AliasChange): boolean {
+  if (current?.peer_id !== change.to_peer_id) return false;
+  // A move is done once the alias is there, whoever moved it. An update in place has to match in full.
+  if (change.from_peer_id !== change.to_peer_id) return Boolean(current.verified) || !change.verified;
+  return (
+    Boolean(current.verified) === change.verified &&
+    current.confidence === change.confidence &&
+    current.source === change.source
+  );
+}
+
+export const moveAlias: Rules<AliasChange> = {
+  plan(store, change) {
+    const { alias, to_peer_id, source, confidence, verified } = change;
+    if (isDone(getAlias(store, alias), change)) return null;
+    return (journal) =>
+      writeAlias(journal, { alias, peer_id: to_peer_id, source, confidence, verified: Number(verified) });
+  },
+  conflict(store, { alias, from_peer_id }) {
+    const holder = getAlias(store, alias)?.peer_id ?? null;
+    if (holder === from_peer_id) return null;
+    const lines = (peerId: string | null): string[] => (peerId ? [`${alias} is ${nameOf(store, peerId)}`] : []);
+    return { message: 'The alias has moved since.', was: lines(from_peer_id), now: lines(holder) };
+  },
+  rebase: (store, change) => ({ ...change, from_peer_id: getAlias(store, change.alias)?.peer_id ?? null }),
+  pairs: (store, { from_peer_id, to_peer_id }) => [
+    ...pairsShowing(store, to_peer_id),
+    ...(from_peer_id ? pairsShowing(store, from_peer_id) : []),
+  ],
+  gist: ({ alias, to_peer_id }) => ({ target: alias, text: `${alias} is ${to_peer_id}` }),
+};

@@ -1,0 +1,62 @@
+import type { ChangeOf } from '../../../shared/changes.ts';
+import { type Pair, pairOf } from '../../../shared/rows.ts';
+import { lightForm, sameLines } from '../../../shared/text.ts';
+import { type CardKey, cardKey, cardLines } from '../../store/cards.ts';
+import type { Journal } from '../../store/journal.ts';
+import type { Rules } from './rules.ts';
+
+type CardChange = ChangeOf<'replace_card'>;
+
+export function writeCard(journal: Journal, key: CardKey, items: readonly string[]): void {
+  journal.upsert('cards', { ...key, content_json: JSON.stringify(items), updated_at: journal.store.now() });
+}
+
+/** `lines`, then each of `additions` that is not among them yet. */
+export function withLines(lines: readonly string[], additions: readonly string[]): string[] {
+  const present = new Set(lines.map(lightForm));
+  const isNew = (line: string): boolean => present.size < present.add(lightForm(line)).size;
+  return [...lines, ...additions.filter(isNew)];
+}
+
+export function cardReplacement(pair: Pair, base: string[], items: string[]): CardChange {
+  return { op: 'replace_card', ...pairOf(pair), base, items, appends: false };
+}
+
+export function cardAdditions(pair: Pair, base: string[], additions: readonly string[]): CardChange {
+  return { ...cardReplacement(pair, base, withLines(base, additions)), appends: true };
+}
+
+/** A three-way merge: what was removed from the card meanwhile stays out, and what was added stays in. */
+function mergeLines(base: string[], proposed: string[], current: string[]): string[] {
+  const merged = proposed.filter((line) => current.includes(line) || !base.includes(line));
+  for (const [index, line] of current.entries()) {
+    if (base.includes(line) || merged.some((other) => lightForm(other) === lightForm(line))) continue;
+    const follower = current.slice(index + 1).find((other) => merged.includes(other));
+    merged.splice(follower === undefined ? merged.length : merged.indexOf(follower), 0, line);
+  }
+  return merged;
+}
+
+export function rebaseCard(change: CardChange, current: string[]): CardChange {
+  const items = change.appends
+    ? withLines(current, change.items.slice(change.base.length))
+    : mergeLines(change.base, change.items, current);
+  return { ...change, base: current, items };
+}
+
+export const replaceCard: Rules<CardChange> = {
+  plan: (store, change) =>
+    sameLines(cardLines(store, change), change.items)
+      ? null
+      : (journal) => writeCard(journal, cardKey(change), change.items),
+  conflict(store, change) {
+    const now = cardLines(store, change);
+    return sameLines(now, change.base) ? null : { message: 'The card has changed since.', was: change.base, now };
+  },
+  rebase: (store, change) => rebaseCard(change, cardLines(store, change)),
+  pairs: (_store, change) => [pairOf(change)],
+  gist: ({ appends, base, items }) =>
+    appends
+      ? { target: 'card additions', text: items.slice(base.length).join('\n') }
+      : { target: 'card', text: items.join('\n') },
+};

@@ -1,0 +1,118 @@
+import type { ChangeOf } from '../../../shared/changes.ts';
+import type { MergePreview } from '../../../shared/proposals.ts';
+import { type Fact, type Pair, samePair } from '../../../shared/rows.ts';
+import { claimForm, sameLines } from '../../../shared/text.ts';
+import { type CardKey, cardsNaming, getCard } from '../../store/cards.ts';
+import { countFactsNaming, liveFactsOf, pairsNaming } from '../../store/facts.ts';
+import type { Journal } from '../../store/journal.ts';
+import { countMessagesBy } from '../../store/messages.ts';
+import { aliasesOf, getPeer, resolvePeer } from '../../store/peers.ts';
+import { getRow, keyOf } from '../../store/rows.ts';
+import { membershipsOf } from '../../store/sessions.ts';
+import type { Store } from '../../store/store.ts';
+import { pairsShowing, writeAlias } from './aliases.ts';
+import { withLines, writeCard } from './cards.ts';
+import { setStatus } from './facts.ts';
+import type { Rules } from './rules.ts';
+
+type Merge = ChangeOf<'merge_peers'>;
+
+function afterMerge(pair: Pair, { from_peer_id, to_peer_id }: Merge): Pair {
+  const renamed = (id: string): string => (id === from_peer_id ? to_peer_id : id);
+  return { subject_peer_id: renamed(pair.subject_peer_id), observer_peer_id: renamed(pair.observer_peer_id) };
+}
+
+export function previewMerge(store: Store, { from_peer_id: id }: Pick<Merge, 'from_peer_id'>): MergePreview {
+  return {
+    aliases: aliasesOf(store, id).map(({ alias }) => alias),
+    messages: countMessagesBy(store, id),
+    sessions: membershipsOf(store, id).length,
+    facts: countFactsNaming(store, id),
+    card_lines: cardsNaming(store, id).reduce((lines, card) => lines + card.items.length, 0),
+  };
+}
+
+/** Of two facts that make one claim, the active one stays, with the evidence of both. */
+function fold(journal: Journal, resident: Fact, arriving: Fact): Fact {
+  const [kept, folded] =
+    resident.status === 'candidate' && arriving.status === 'active' ? [arriving, resident] : [resident, arriving];
+  const evidence = [...new Set([...kept.evidence_message_ids, ...folded.evidence_message_ids])];
+  setStatus(journal, folded.id, 'superseded');
+  if (evidence.length > kept.evidence_message_ids.length) {
+    journal.update('facts', [kept.id], { evidence_json: JSON.stringify(evidence) });
+  }
+  return { ...kept, evidence_message_ids: evidence };
+}
+
+function moveFacts(journal: Journal, merge: Merge): void {
+  const { store } = journal;
+  for (const pair of pairsNaming(store, merge.from_peer_id)) {
+    const residents = new Map(
+      liveFactsOf(store, afterMerge(pair, merge)).map((fact) => [claimForm(fact.content), fact]),
+    );
+    for (const arriving of liveFactsOf(store, pair)) {
+      const claim = claimForm(arriving.content);
+      const resident = residents.get(claim);
+      if (resident) residents.set(claim, fold(journal, resident, arriving));
+    }
+  }
+  journal.repoint('facts', 'subject_peer_id', merge.from_peer_id, merge.to_peer_id);
+  journal.repoint('facts', 'observer_peer_id', merge.from_peer_id, merge.to_peer_id);
+}
+
+function combineCards(journal: Journal, merge: Merge): void {
+  for (const { subject_peer_id, observer_peer_id, scope, scope_id, items } of cardsNaming(
+    journal.store,
+    merge.from_peer_id,
+  )) {
+    const from: CardKey = { subject_peer_id, observer_peer_id, scope, scope_id };
+    const to: CardKey = { ...from, ...afterMerge(from, merge) };
+    const resident = getCard(journal.store, to)?.items ?? [];
+    const combined = withLines(resident, items);
+    if (!sameLines(combined, resident)) writeCard(journal, to, combined);
+    journal.remove('cards', keyOf('cards', { ...from }));
+  }
+}
+
+function moveMemberships(journal: Journal, { from_peer_id, to_peer_id }: Merge): void {
+  for (const membership of membershipsOf(journal.store, from_peer_id)) {
+    journal.remove('session_peers', [membership.session_id, from_peer_id]);
+    if (getRow(journal.store, 'session_peers', [membership.session_id, to_peer_id])) continue;
+    journal.insert('session_peers', { ...membership, peer_id: to_peer_id });
+  }
+}
+
+function merge(journal: Journal, change: Merge): void {
+  const { from_peer_id: from, to_peer_id: to } = change;
+  for (const { alias } of aliasesOf(journal.store, from)) journal.update('peer_aliases', [alias], { peer_id: to });
+  moveFacts(journal, change);
+  combineCards(journal, change);
+  if (change.keep_source_alias) {
+    writeAlias(journal, { alias: from, peer_id: to, source: change.source, confidence: 1, verified: 1 });
+  }
+  // The rest can be a great many rows, and no preview shows any of them.
+  if (journal.isRehearsal) return;
+  moveMemberships(journal, change);
+  journal.repoint('messages', 'peer_id', from, to);
+  journal.repoint('desk_windows', 'observer_peer_id', from, to);
+  journal.repoint('desk_summary_observers', 'observer_peer_id', from, to);
+  journal.remove('peers', [from]);
+}
+
+export const mergePeers: Rules<Merge> = {
+  plan(store, change) {
+    const isDone =
+      !getPeer(store, change.from_peer_id) && resolvePeer(store, change.from_peer_id)?.id === change.to_peer_id;
+    return isDone ? null : (journal) => merge(journal, change);
+  },
+  conflict: () => null,
+  rebase: (_store, change) => (change.from_peer_id === change.to_peer_id ? null : change),
+  pairs(store, change) {
+    const moving = pairsNaming(store, change.from_peer_id).map((pair) => afterMerge(pair, change));
+    const showing = pairsShowing(store, change.to_peer_id).filter(
+      (pair) => pair.observer_peer_id !== change.from_peer_id,
+    );
+    return [...moving, ...showing.filter((pair) => !moving.some((other) => samePair(pair, other)))];
+  },
+  gist: ({ from_peer_id, to_peer_id }) => ({ target: from_peer_id, text: `${from_peer_id} is ${to_peer_id}` }),
+};

@@ -1,0 +1,27 @@
+import type { Change } from '../../../shared/changes.ts';
+import type { Conflict } from '../../../shared/errors.ts';
+import type { Pair } from '../../../shared/rows.ts';
+import type { Journal } from '../../store/journal.ts';
+import type { Store } from '../../store/store.ts';
+
+export type Write = (journal: Journal) => void;
+
+/** What a change needs to know of the others that are applied with it. */
+export interface Batch {
+  /** Facts that are being superseded or retracted, and so no longer make a new one a duplicate. */
+  retiredFactIds: ReadonlySet<string>;
+}
+
+/** Everything that the write path knows about one kind of change. Only a `Write` writes. */
+export interface Rules<C extends Change> {
+  /** Reads the store and returns the work to do, or `null` if the store already says this. */
+  plan(store: Store, change: C, batch: Batch): Write | null;
+  /** What has moved since the change was written. */
+  conflict(store: Store, change: C): Conflict | null;
+  /** The same intent against the store as it is now, or `null` if that no longer makes sense. */
+  rebase(store: Store, change: C): Change | null;
+  /** The pairs whose context it may alter. */
+  pairs(store: Store, change: C): Pair[];
+  /** What it acts on and what it says, by which a repeat is known. */
+  gist(change: C): { target: string | null; text: string };
+}

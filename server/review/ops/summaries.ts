@@ -1,0 +1,53 @@
+import type { ChangeOf } from '../../../shared/changes.ts';
+import type { Summary } from '../../../shared/rows.ts';
+import { claimForm } from '../../../shared/text.ts';
+import { summariesFor } from '../../store/reflections.ts';
+import { getSession } from '../../store/sessions.ts';
+import type { Store } from '../../store/store.ts';
+import type { Rules } from './rules.ts';
+
+type SummaryChange = ChangeOf<'add_summary'>;
+
+/** The observer's summaries of exactly the same messages. */
+function rivals(store: Store, change: SummaryChange): Summary[] {
+  return summariesFor(store, change).filter(
+    (summary) =>
+      summary.covered_from_message_id === change.covered_from_message_id &&
+      summary.covered_to_message_id === change.covered_to_message_id,
+  );
+}
+
+export const addSummary: Rules<SummaryChange> = {
+  plan(store, change) {
+    if (rivals(store, change).some(({ content }) => claimForm(content) === claimForm(change.content))) return null;
+    return (journal) => {
+      const { summary_id, content, covered_from_message_id, covered_to_message_id, model } = change;
+      const now = journal.store.now();
+      journal.insert('summaries', {
+        id: summary_id,
+        scope: 'session',
+        scope_id: change.session_id,
+        content,
+        covered_from_message_id,
+        covered_to_message_id,
+        model,
+        created_at: now,
+        updated_at: now,
+      });
+      journal.insert('desk_summary_observers', { summary_id, observer_peer_id: change.observer_peer_id });
+    };
+  },
+  conflict(store, change) {
+    if (!getSession(store, change.session_id))
+      return { message: 'The session is no longer in the store.', was: [], now: [] };
+    const now = rivals(store, change).map(({ content }) => content);
+    return now.length > 0 ? { message: 'These messages have been summarised since.', was: [], now } : null;
+  },
+  rebase: (store, change) => (addSummary.conflict(store, change) ? null : change),
+  // A summary shows only in its own session's context, and a preview has no session.
+  pairs: () => [],
+  gist: (change) => ({
+    target: `${change.session_id} ${change.covered_from_message_id}-${change.covered_to_message_id}`,
+    text: change.content,
+  }),
+};

@@ -1,0 +1,21 @@
+import type { Change, ChangeOf, Op } from '../../../shared/changes.ts';
+import { moveAlias } from './aliases.ts';
+import { replaceCard } from './cards.ts';
+import { addFact, replaceFact, setFactStatus } from './facts.ts';
+import { mergePeers } from './merge.ts';
+import type { Rules } from './rules.ts';
+import { addSummary } from './summaries.ts';
+
+const RULES: { [O in Op]: Rules<ChangeOf<O>> } = {
+  add_fact: addFact,
+  replace_fact: replaceFact,
+  set_fact_status: setFactStatus,
+  replace_card: replaceCard,
+  add_summary: addSummary,
+  move_alias: moveAlias,
+  merge_peers: mergePeers,
+};
+
+export function rulesFor(change: Change): Rules<Change> {
+  return RULES[change.op];
+}

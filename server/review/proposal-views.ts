@@ -1,0 +1,195 @@
+import { peersOf } from '../../shared/changes.ts';
+import type { Page, PageQuery } from '../../shared/paging.ts';
+import {
+  type Arrival,
+  flagCodeSchema,
+  type Proposal,
+  type ProposalStatus,
+  type ProposalSummary,
+  proposalStatusSchema,
+  type ReviewedChange,
+} from '../../shared/proposals.ts';
+import { rejectionStamp } from '../store/asks.ts';
+import { namesOf } from '../store/peers.ts';
+import {
+  attachmentsOf,
+  changesOf,
+  countChanges,
+  listProposalsIn,
+  patchOf,
+  type StoredChange,
+  type StoredProposal,
+} from '../store/proposals.ts';
+import { mapPage, slicePage } from '../store/query.ts';
+import type { Store } from '../store/store.ts';
+import { actorName } from './actors.ts';
+import { acceptedOf } from './apply.ts';
+import { assess, batchOf } from './assess.ts';
+import { isUndone } from './decide.ts';
+import { changeId } from './edit.ts';
+import { findingsFor, mildnessOf } from './findings.ts';
+import { previewContext } from './preview.ts';
+import { currentChanges, hasBecomeNoop, requireProposal, waitingProposals } from './queue.ts';
+import type { Queued } from './submit.ts';
+
+export type ProposalFilter = ProposalStatus | 'decided' | 'all';
+
+/** How much each kind of change can break, for the order of the queue. Any flag outranks all of these. */
+const RISK_OF_OP: Partial<Record<ReviewedChange['op'], number>> = {
+  merge_peers: 5,
+  move_alias: 4,
+  replace_card: 3,
+  replace_fact: 2,
+  set_fact_status: 1,
+};
+const RISK_OF_FLAG = 10;
+
+function reviewWaiting(store: Store, changes: StoredChange[]): ReviewedChange[] {
+  const batch = batchOf(acceptedOf(changes));
+  return changes.map(({ position, change, ...stored }) => {
+    const { write, conflict } = assess(store, change, batch);
+    return {
+      id: changeId(position),
+      ...change,
+      ...stored,
+      ...findingsFor(store, change),
+      conflict,
+      noop: write === null,
+    };
+  });
+}
+
+/** Once a change is decided, comparing it with the store says nothing of what the person saw. Its evidence still does. */
+function reviewDecided(store: Store, changes: StoredChange[]): ReviewedChange[] {
+  return changes.map(({ position, change, ...stored }) => {
+    const { evidence, flags } = findingsFor(store, change);
+    const lasting = flags.filter(({ code }) => !code.startsWith('similar_') && code !== 'still_on_card');
+    return {
+      id: changeId(position),
+      ...change,
+      ...stored,
+      flags: lasting,
+      evidence,
+      similar: [],
+      moves: null,
+      conflict: null,
+      noop: false,
+    };
+  });
+}
+
+function summarise(store: Store, proposal: StoredProposal, waiting: ReviewedChange[]): ProposalSummary {
+  const {
+    id,
+    type,
+    title,
+    status,
+    revision,
+    author,
+    via,
+    reason,
+    created_at,
+    decided_at,
+    decision_reason,
+    history_id,
+  } = proposal;
+  const accepted = waiting.filter(({ decision }) => decision === 'accept');
+  return {
+    ...{ id, type, title, status, revision },
+    stale: accepted.some(({ conflict }) => conflict !== null),
+    ...{
+      author,
+      author_name: actorName(store, author),
+      via,
+      reason,
+      created_at,
+      decided_at,
+      decision_reason,
+      history_id,
+    },
+    undone: isUndone(store, history_id),
+    ...countChanges(store, id),
+    flag_count: accepted.reduce((count, { flags }) => count + flags.length, 0),
+  };
+}
+
+/** Judged on every change as proposed, so that deciding does not move a proposal in the list. */
+function riskOf(store: Store, changes: StoredChange[]): number {
+  const risks = changes.map(({ change, proposed }) => {
+    const [gravest] = findingsFor(store, proposed ?? change).flags;
+    const flagRisk = gravest ? flagCodeSchema.options.length - mildnessOf(gravest) : 0;
+    return flagRisk * RISK_OF_FLAG + (RISK_OF_OP[(proposed ?? change).op] ?? 0);
+  });
+  return risks.reduce((most, risk) => Math.max(most, risk), 0);
+}
+
+function queueEntry(store: Store, proposal: StoredProposal): { summary: ProposalSummary; risk: number } {
+  return store.untilMemoryChanges(`queue entry ${proposal.id} ${proposal.revision} ${rejectionStamp(store)}`, () => {
+    const changes = currentChanges(store, proposal.id);
+    return { summary: summarise(store, proposal, reviewWaiting(store, changes)), risk: riskOf(store, changes) };
+  });
+}
+
+/** A waiting proposal that the store has caught up with reads as obsolete, even before a writer closes it. */
+function withTrueStatus(store: Store, proposal: StoredProposal): StoredProposal {
+  return proposal.status === 'pending' && hasBecomeNoop(store, proposal)
+    ? { ...proposal, status: 'obsolete' }
+    : proposal;
+}
+
+export function listProposals(store: Store, filter: ProposalFilter, page: PageQuery): Page<ProposalSummary> {
+  return store.read(() => {
+    if (filter === 'pending') {
+      const queue = waitingProposals(store).map((proposal) => queueEntry(store, proposal));
+      return slicePage(
+        queue.sort((a, b) => b.risk - a.risk).map(({ summary }) => summary),
+        page,
+      );
+    }
+    const statuses = proposalStatusSchema.options.filter(
+      (status) => filter === 'all' || status === filter || (filter === 'decided' && status !== 'pending'),
+    );
+    return mapPage(listProposalsIn(store, statuses, page), (stored) => {
+      const proposal = withTrueStatus(store, stored);
+      return proposal.status === 'pending' ? queueEntry(store, proposal).summary : summarise(store, proposal, []);
+    });
+  });
+}
+
+export function viewProposal(store: Store, id: string): Proposal {
+  const { view, waiting } = store.read(() => {
+    const proposal = withTrueStatus(store, requireProposal(store, id));
+    const isPending = proposal.status === 'pending';
+    const stored = isPending ? currentChanges(store, id) : changesOf(store, id);
+    const changes = isPending ? reviewWaiting(store, stored) : reviewDecided(store, stored);
+    const { context, warnings, question_ids } = attachmentsOf(store, id);
+    const summary = summarise(store, proposal, isPending ? changes : []);
+    return { view: { ...summary, changes, context, warnings, question_ids }, waiting: isPending ? stored : null };
+  });
+  const context = waiting
+    ? previewContext(
+        store,
+        waiting.map(({ change }) => change),
+        acceptedOf(waiting),
+      )
+    : view.context;
+  const peers = [
+    ...view.changes.flatMap((change) => [...peersOf(change), ...(change.proposed ? peersOf(change.proposed) : [])]),
+    ...(context ?? []).flatMap((effect) => [effect.subject_peer_id, effect.observer_peer_id]),
+  ];
+  const obstacle = store.readOnly ? 'read_only' : 'busy';
+  return {
+    ...view,
+    context: context ?? null,
+    context_unavailable: context ? null : obstacle,
+    names: namesOf(store, peers),
+  };
+}
+
+export function viewArrival(store: Store, { proposal_id, ...arrival }: Queued): Arrival {
+  return { ...viewProposal(store, proposal_id), ...arrival };
+}
+
+export function viewPatch(store: Store, id: string): unknown {
+  return patchOf(store, requireProposal(store, id).id);
+}

@@ -1,0 +1,81 @@
+import type { Change } from '../../shared/changes.ts';
+import { MemdeskError } from '../../shared/errors.ts';
+import { quoted } from '../../shared/text.ts';
+import { deleteAsks } from '../store/asks.ts';
+import {
+  changesOf,
+  getProposal,
+  pendingProposals,
+  type StoredChange,
+  type StoredProposal,
+  setVerdict,
+} from '../store/proposals.ts';
+import type { Store } from '../store/store.ts';
+import { assess, batchOf, upToDate } from './assess.ts';
+
+export function requireProposal(store: Store, id: string): StoredProposal {
+  const proposal = getProposal(store, id);
+  if (!proposal)
+    throw new MemdeskError(
+      'not_found',
+      `There is no proposal ${quoted(id)}. "memdesk review list" shows the waiting ones.`,
+    );
+  return proposal;
+}
+
+/** A proposal that can still be decided, at the revision that the person saw if they name one. */
+export function requirePending(store: Store, id: string, revision?: number): StoredProposal {
+  const proposal = requireProposal(store, id);
+  if (proposal.status !== 'pending') {
+    throw new MemdeskError('conflict', `Proposal ${id} is already ${proposal.status}, so nothing was changed.`);
+  }
+  if (revision !== undefined && revision !== proposal.revision) {
+    throw new MemdeskError(
+      'conflict',
+      `Proposal ${id} is at revision ${proposal.revision}, not ${revision}: it was edited elsewhere. Look at it again before you decide.`,
+    );
+  }
+  return proposal;
+}
+
+/** The changes of a waiting proposal, as they would apply now. */
+export function currentChanges(store: Store, id: string): StoredChange[] {
+  return changesOf(store, id).map((stored) => ({
+    ...stored,
+    change: upToDate(store, stored.change),
+    proposed: stored.proposed && upToDate(store, stored.proposed),
+  }));
+}
+
+/** The author's wording counts too, so that a person's own edit never closes the proposal under their hands. */
+export function hasBecomeNoop(store: Store, { id, revision }: StoredProposal): boolean {
+  return store.untilMemoryChanges(`no-op ${id} ${revision}`, () => {
+    const stored = currentChanges(store, id);
+    const writesNothing = (changes: Change[]): boolean => {
+      const batch = batchOf(changes);
+      return changes.every((change) => assess(store, change, batch).write === null);
+    };
+    return (
+      writesNothing(stored.map(({ change }) => change)) &&
+      writesNothing(stored.map(({ change, proposed }) => proposed ?? change))
+    );
+  });
+}
+
+export function waitingProposals(store: Store): StoredProposal[] {
+  return pendingProposals(store).filter((proposal) => !hasBecomeNoop(store, proposal));
+}
+
+export function closeAsObsolete(store: Store, id: string): void {
+  setVerdict(store, id, { status: 'obsolete', reason: 'The store already says all of this.' });
+  deleteAsks(store, id);
+}
+
+/** Closes the proposals that the store has caught up with. Readers already treat them as closed. */
+export function closeObsolete(store: Store): void {
+  const obsolete = (): StoredProposal[] => pendingProposals(store).filter((proposal) => hasBecomeNoop(store, proposal));
+  if (obsolete().length === 0) return;
+  store.writeIfFree(() => {
+    for (const { id } of obsolete()) closeAsObsolete(store, id);
+  });
+}

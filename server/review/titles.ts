@@ -1,0 +1,79 @@
+import type { Change } from '../../shared/changes.ts';
+import type { FactStatus } from '../../shared/rows.ts';
+import { plural, shorten } from '../../shared/text.ts';
+import { nameOf } from '../store/peers.ts';
+import { getSession } from '../store/sessions.ts';
+import type { Store } from '../store/store.ts';
+
+const STATUS_VERBS: Record<FactStatus, string> = {
+  active: 'promote',
+  candidate: 'demote',
+  superseded: 'supersede',
+  retracted: 'retract',
+};
+
+/** A verb, and the noun that is counted after it. */
+function actionOf(change: Change): [verb: string, noun: string, nouns?: string] {
+  switch (change.op) {
+    case 'add_fact':
+      return ['add', 'fact'];
+    case 'replace_fact':
+      return ['replace', 'fact'];
+    case 'set_fact_status':
+      return [STATUS_VERBS[change.status], 'fact'];
+    case 'replace_card':
+      return [change.appends ? 'add to' : 'edit', 'card'];
+    case 'add_summary':
+      return ['add', 'summary', 'summaries'];
+    case 'move_alias':
+      return ['move', 'alias', 'aliases'];
+    case 'merge_peers':
+      return ['merge', 'peer'];
+  }
+}
+
+function describeActions(changes: readonly Change[]): string {
+  const counts = new Map<string, { action: ReturnType<typeof actionOf>; count: number }>();
+  for (const action of changes.map(actionOf)) {
+    counts.set(action.join(), { action, count: (counts.get(action.join())?.count ?? 0) + 1 });
+  }
+  const phrases = [...counts.values()].map(({ action: [verb, noun, nouns], count }, index, all) => {
+    if (count === 1 && (noun === 'card' || noun === 'summary')) return `${verb} ${noun}`;
+    return `${verb} ${all[index - 1]?.action[1] === noun ? count : plural(count, noun, nouns)}`;
+  });
+  return phrases.join(', ');
+}
+
+/** Changes that say it all by themselves. */
+function describeOne(store: Store, change: Change, name: (id: string) => string): string | null {
+  if (change.op === 'merge_peers') return `Merge ${name(change.from_peer_id)} into ${name(change.to_peer_id)}`;
+  if (change.op === 'move_alias') {
+    const verb = change.from_peer_id === null ? 'Add' : 'Move';
+    const alias = shorten(change.alias, 40);
+    return change.from_peer_id === change.to_peer_id
+      ? `Update ${alias} of ${name(change.to_peer_id)}`
+      : `${verb} ${alias} to ${name(change.to_peer_id)}`;
+  }
+  if (change.op !== 'add_summary') return null;
+  return `Summarise ${shorten(getSession(store, change.session_id)?.title ?? change.session_id, 60)}`;
+}
+
+/** One line for a list, such as "Ada: add 3 facts, retract 1, edit card". */
+export function titleOf(store: Store, changes: readonly Change[]): string {
+  const name = (id: string): string => shorten(nameOf(store, id), 40);
+  const [first] = changes;
+  if (!first) return 'Nothing to change';
+  const alone = changes.length === 1 ? describeOne(store, first, name) : null;
+  if (alone) return alone;
+
+  const subjects = [
+    ...new Set(changes.flatMap((change) => ('subject_peer_id' in change ? [change.subject_peer_id] : []))),
+  ];
+  const actions = describeActions(changes);
+  if (subjects.length === 0) return actions.replace(/^./, (letter) => letter.toUpperCase());
+  const who =
+    subjects.length <= 2
+      ? subjects.map(name).join(' and ')
+      : `${name(subjects[0] ?? '')} and ${subjects.length - 1} others`;
+  return `${who}: ${actions}`;
+}

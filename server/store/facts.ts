@@ -1,0 +1,92 @@
+import type { Page, PageQuery } from '../../shared/paging.ts';
+import type { Fact, FactStatus, Pair } from '../../shared/rows.ts';
+import { ANY_OF, type Conditions, listPage, mapPage, parseStored } from './query.ts';
+import type { Store } from './store.ts';
+
+export type FactRow = Omit<Fact, 'evidence_message_ids' | 'damaged'> & { evidence_json: string };
+
+export interface FactFilter extends Partial<Pair> {
+  status?: FactStatus | undefined;
+  kind?: string | undefined;
+  source?: string | undefined;
+}
+
+const NEWEST_FIRST = ['updated_at DESC', 'created_at DESC', 'id'];
+
+export function toFact({ evidence_json, ...row }: FactRow): Fact {
+  const evidence = parseStored(evidence_json);
+  const ids = Array.isArray(evidence) ? evidence.filter((id): id is number => Number.isInteger(id)) : [];
+  const fact = { ...row, content: String(row.content), evidence_message_ids: ids };
+  const isSound = Array.isArray(evidence) && ids.length === evidence.length;
+  return isSound ? fact : { ...fact, damaged: 'Its evidence is not a JSON list of message ids.' };
+}
+
+export function factConditions(filter: FactFilter): Conditions {
+  return {
+    'subject_peer_id = ?': filter.subject_peer_id,
+    'observer_peer_id = ?': filter.observer_peer_id,
+    'status = ?': filter.status,
+    'kind = ?': filter.kind,
+    'source = ?': filter.source,
+  };
+}
+
+export function getFact(store: Store, id: string): Fact | undefined {
+  const row = store.get<FactRow>('SELECT * FROM facts WHERE id = ?', id);
+  return row && toFact(row);
+}
+
+export function getFacts(store: Store, ids: readonly string[]): Fact[] {
+  return store.all<FactRow>(`SELECT * FROM facts WHERE id IN (${ANY_OF})`, JSON.stringify(ids)).map(toFact);
+}
+
+export function listFacts(store: Store, filter: FactFilter, page: PageQuery): Page<Fact> {
+  const listing = { from: 'facts', where: factConditions(filter), orderBy: NEWEST_FIRST };
+  return mapPage(listPage<FactRow>(store, listing, page), toFact);
+}
+
+export function listFactsByConfidence(store: Store, filter: FactFilter, page: PageQuery): Page<Fact> {
+  const listing = { from: 'facts', where: factConditions(filter), orderBy: ['confidence DESC', ...NEWEST_FIRST] };
+  return mapPage(listPage<FactRow>(store, listing, page), toFact);
+}
+
+/**
+ * The pair's active facts, last learned first. Promoting an old fact does not reorder them,
+ * and ties fall to insertion order, so the result does not depend on the second in which a write lands.
+ */
+export function latestActiveFacts(store: Store, pair: Pair, limit: number): Fact[] {
+  const rows = store.all<FactRow>(
+    `SELECT * FROM facts WHERE subject_peer_id = ? AND observer_peer_id = ? AND status = 'active'
+     ORDER BY created_at DESC, rowid DESC LIMIT ?`,
+    pair.subject_peer_id,
+    pair.observer_peer_id,
+    limit,
+  );
+  return rows.map(toFact);
+}
+
+/** Oldest first. */
+export function liveFactsOf(store: Store, pair: Pair): Fact[] {
+  const rows = store.all<FactRow>(
+    `SELECT * FROM facts WHERE subject_peer_id = ? AND observer_peer_id = ? AND status IN ('active', 'candidate')
+     ORDER BY created_at, rowid`,
+    pair.subject_peer_id,
+    pair.observer_peer_id,
+  );
+  return rows.map(toFact);
+}
+
+export function countFactsNaming(store: Store, peerId: string): number {
+  return store.number('SELECT count(*) FROM facts WHERE subject_peer_id = @peerId OR observer_peer_id = @peerId', {
+    peerId,
+  });
+}
+
+/** Every pair with a fact or a card in which the peer is subject or observer. */
+export function pairsNaming(store: Store, peerId: string): Pair[] {
+  return store.all<Pair>(
+    `SELECT subject_peer_id, observer_peer_id FROM facts WHERE subject_peer_id = @peerId OR observer_peer_id = @peerId
+     UNION SELECT subject_peer_id, observer_peer_id FROM cards WHERE @peerId IN (subject_peer_id, observer_peer_id)`,
+    { peerId },
+  );
+}

@@ -1,0 +1,45 @@
+import { MemdeskError, messageOf } from '../../shared/errors.ts';
+
+export function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : '';
+}
+
+export function isBusy(error: unknown): boolean {
+  return codeOf(error).startsWith('SQLITE_BUSY');
+}
+
+export function notAStore(path: string, why: string): MemdeskError {
+  return new MemdeskError(
+    'bad_store',
+    `${path} is not a memory store: ${why}. Point --db at a store, or run "memdesk init" with a new path.`,
+  );
+}
+
+/** Turns what SQLite or the file system said about a store into its cause and a next step. */
+export function explainFailure(error: unknown, path: string): unknown {
+  if (error instanceof MemdeskError) return error;
+  const code = codeOf(error);
+  if (isBusy(error)) {
+    return new MemdeskError('busy', `Another program is holding the write lock on ${path}. Try again when it is done.`);
+  }
+  if (code === 'SQLITE_NOTADB') return notAStore(path, 'it is not a SQLite database');
+  if (code.startsWith('SQLITE_CORRUPT')) {
+    return new MemdeskError('bad_store', `${path} is damaged (${messageOf(error)}). Restore it from a backup.`);
+  }
+  if (code === 'SQLITE_FULL' || code === 'ENOSPC') {
+    return new MemdeskError('unavailable', `The disk that holds ${path} is full. Free some space and try again.`);
+  }
+  if (/^(SQLITE_READONLY|SQLITE_CANTOPEN|EACCES|EPERM|EROFS)/.test(code)) {
+    return new MemdeskError(
+      'read_only',
+      `${path} cannot be opened for this. Check the permissions of the file and its folder; "memdesk serve --read-only" needs only read access.`,
+    );
+  }
+  if (/^(SQLITE_IOERR|ENOTDIR|EEXIST|ELOOP|ENAMETOOLONG)/.test(code)) {
+    return new MemdeskError(
+      'unavailable',
+      `${path} cannot be used (${messageOf(error)}). Check the path and the disk.`,
+    );
+  }
+  return error;
+}

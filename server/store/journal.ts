@@ -1,0 +1,128 @@
+import { parseOwn } from './query.ts';
+import { deleteRow, getRow, insertRow, type Key, keyColumns, keyOf, type Row, type Table, updateRow } from './rows.ts';
+import type { Store } from './store.ts';
+
+/** One row as a history entry wrote it. No `before` is an insert, and no `after` a delete. */
+export interface Edit {
+  table: Table;
+  key: Key;
+  before: Row | null;
+  after: Row | null;
+}
+
+interface EditRow {
+  seq: number;
+  table_name: Table;
+  key_json: string;
+  before_json: string | null;
+  after_json: string | null;
+}
+
+const EDITS_AT_ONCE = 2_000;
+
+/** Writes rows for one history entry and records each as it was before and after, which is all that undo needs. */
+export class Journal {
+  constructor(
+    readonly store: Store,
+    readonly historyId: string,
+    /** A rehearsal is rolled back, so a change may leave out work that no context shows. */
+    readonly isRehearsal = false,
+  ) {}
+
+  insert(table: Table, row: Row): void {
+    const after = insertRow(this.store, table, row) ?? row;
+    this.record({ table, key: keyOf(table, after), before: null, after });
+  }
+
+  update(table: Table, key: Key, values: Row): void {
+    const before = getRow(this.store, table, key);
+    if (!before) throw new Error(`No ${table} row has the key ${JSON.stringify(key)}`);
+    updateRow(this.store, table, key, values);
+    this.record({ table, key, before, after: { ...before, ...values } });
+  }
+
+  /** Updates the row with this key, or inserts it with `onInsert` added. */
+  upsert(table: Table, row: Row, onInsert: Row = {}): void {
+    const key = keyOf(table, row);
+    if (getRow(this.store, table, key)) this.update(table, key, row);
+    else this.insert(table, { ...row, ...onInsert });
+  }
+
+  remove(table: Table, key: Key): void {
+    const before = getRow(this.store, table, key);
+    if (!before) return;
+    deleteRow(this.store, table, key);
+    this.record({ table, key, before, after: null });
+  }
+
+  /** Sets one column of one row, recording only that column. */
+  repointOne(table: Table, key: Key, before: Row, after: Row): void {
+    updateRow(this.store, table, key, after);
+    this.record({ table, key, before, after });
+  }
+
+  /** Points every row at another peer. It records only that column, since there may be very many rows. */
+  repoint(table: Table, column: string, from: string, to: string): void {
+    const names = { from, to, historyId: this.historyId };
+    this.store.run(
+      `INSERT INTO desk_edits (history_id, table_name, key_json, before_json, after_json)
+       SELECT @historyId, '${table}', json_array(${keyColumns(table).join(', ')}),
+              json_object('${column}', @from), json_object('${column}', @to)
+       FROM ${table} WHERE ${column} = @from`,
+      names,
+    );
+    this.store.run(`UPDATE ${table} SET ${column} = @to WHERE ${column} = @from`, names);
+  }
+
+  private record({ table, key, before, after }: Edit): void {
+    this.store.run(
+      'INSERT INTO desk_edits (history_id, table_name, key_json, before_json, after_json) VALUES (?, ?, ?, ?, ?)',
+      this.historyId,
+      table,
+      JSON.stringify(key),
+      before && JSON.stringify(before),
+      after && JSON.stringify(after),
+    );
+  }
+}
+
+/** Whether the edit holds only the column that was pointed at another peer, rather than the whole row. */
+export function isRepointing({ before, after }: Edit): boolean {
+  return before !== null && after !== null && Object.keys(after).length === 1;
+}
+
+function toEdit(row: EditRow): Edit {
+  return {
+    table: row.table_name,
+    key: parseOwn<Key>(row.key_json),
+    before: row.before_json === null ? null : parseOwn<Row>(row.before_json),
+    after: row.after_json === null ? null : parseOwn<Row>(row.after_json),
+  };
+}
+
+/** An entry's edits, last first, a batch at a time so that a large merge never sits in memory whole. */
+export function* editsInReverse(store: Store, historyId: string): Generator<Edit> {
+  let below = Number.MAX_SAFE_INTEGER;
+  for (;;) {
+    const rows = store.all<EditRow>(
+      'SELECT * FROM desk_edits WHERE history_id = ? AND seq < ? ORDER BY seq DESC LIMIT ?',
+      historyId,
+      below,
+      EDITS_AT_ONCE,
+    );
+    const last = rows.at(-1);
+    if (!last) return;
+    yield* rows.map(toEdit);
+    below = last.seq;
+  }
+}
+
+/** An entry's edits in order, with each run of like repointings as one edit and a count. */
+export function groupedEdits(store: Store, historyId: string): (Edit & { rows: number })[] {
+  const groups = store.all<EditRow & { rows: number }>(
+    `SELECT min(seq) AS seq, table_name, key_json, before_json, after_json, count(*) AS rows FROM desk_edits
+     WHERE history_id = ? GROUP BY table_name, before_json, after_json ORDER BY 1`,
+    historyId,
+  );
+  return groups.map((group) => ({ ...toEdit(group), rows: group.rows }));
+}

@@ -1,0 +1,87 @@
+import type { Message } from '../../shared/rows.ts';
+import { ANY_OF } from './query.ts';
+import type { Store } from './store.ts';
+
+export function getMessage(store: Store, id: number): Message | undefined {
+  return store.get<Message>('SELECT * FROM messages WHERE id = ?', id);
+}
+
+export function getMessages(store: Store, ids: readonly number[]): Message[] {
+  return store.all<Message>(`SELECT * FROM messages WHERE id IN (${ANY_OF}) ORDER BY id`, JSON.stringify(ids));
+}
+
+export function messagesAfter(store: Store, sessionId: string, afterId: number, limit: number): Message[] {
+  return store.all<Message>(
+    'SELECT * FROM messages WHERE session_id = ? AND id > ? ORDER BY id LIMIT ?',
+    sessionId,
+    afterId,
+    limit,
+  );
+}
+
+export function messageIdsAfter(store: Store, sessionId: string, afterId: number, limit: number): number[] {
+  return store.column<number>(
+    'SELECT id FROM messages WHERE session_id = ? AND id > ? ORDER BY id LIMIT ?',
+    sessionId,
+    afterId,
+    limit,
+  );
+}
+
+export function messageBefore(store: Store, { session_id, id }: Message): Message | undefined {
+  return store.get<Message>(
+    'SELECT * FROM messages WHERE session_id = ? AND id < ? ORDER BY id DESC LIMIT 1',
+    session_id,
+    id,
+  );
+}
+
+export function lastMessageId(store: Store): number {
+  return store.number('SELECT max(id) FROM messages');
+}
+
+export function countMessagesBy(store: Store, peerId: string): number {
+  return store.number('SELECT count(*) FROM messages WHERE peer_id = ?', peerId);
+}
+
+/** Messages past `afterId` that capture saw arrive through one of `aliases`. */
+export function messagesSentThrough(store: Store, aliases: readonly string[], afterId: number): Message[] {
+  return store.all<Message>(
+    `SELECT messages.* FROM desk_message_aliases JOIN messages ON id = message_id
+     WHERE message_id > ? AND alias IN (${ANY_OF})`,
+    afterId,
+    JSON.stringify(aliases),
+  );
+}
+
+/** Appends a message, with its author's membership and the alias that sent it, and returns its id. */
+export function appendMessage(
+  store: Store,
+  message: Pick<Message, 'session_id' | 'peer_id' | 'role' | 'content'>,
+  alias?: string,
+): number {
+  const row = { ...message, now: store.now() };
+  store.run(
+    `INSERT INTO session_peers (session_id, peer_id, role, joined_at)
+     VALUES (@session_id, @peer_id, iif(@role = 'assistant', 'assistant', 'participant'), @now)
+     ON CONFLICT DO NOTHING`,
+    row,
+  );
+  const { lastInsertRowid } = store.run(
+    `INSERT INTO messages (session_id, peer_id, role, content, created_at)
+     VALUES (@session_id, @peer_id, @role, @content, @now)`,
+    row,
+  );
+  const id = Number(lastInsertRowid);
+  if (alias) store.run('INSERT INTO desk_message_aliases (message_id, alias) VALUES (?, ?)', id, alias);
+  return id;
+}
+
+export function wroteSince(store: Store, sessionId: string, peerId: string, afterId: number): boolean {
+  const sql = 'SELECT 1 FROM messages WHERE session_id = ? AND id > ? AND +peer_id = ? LIMIT 1';
+  return store.number(sql, sessionId, afterId, peerId) > 0;
+}
+
+export function countMessagesAfter(store: Store, sessionId: string, afterId: number): number {
+  return store.number('SELECT count(*) FROM messages WHERE session_id = ? AND id > ?', sessionId, afterId);
+}

@@ -1,0 +1,41 @@
+import Database from 'better-sqlite3';
+import base from './migrations/000-base.sql?raw';
+import review from './migrations/001-review.sql?raw';
+
+/** Migration N takes a file from format N - 1 to N. A released one is never edited. */
+const MIGRATIONS = [review];
+
+export const FORMAT = MIGRATIONS.length;
+
+export function formatOf(db: Database.Database): number {
+  return Number(db.pragma('user_version', { simple: true }));
+}
+
+/** Each step commits with its version stamp, and rechecks it, since another process may be migrating too. */
+export function migrate(db: Database.Database): void {
+  for (const [index, migration] of MIGRATIONS.entries()) {
+    db.transaction(() => {
+      if (formatOf(db) > index) return;
+      if (index === 0) db.exec(base);
+      db.exec(migration);
+      db.pragma(`user_version = ${index + 1}`);
+    }).immediate();
+  }
+}
+
+/** Gives a read-only connection an empty temporary table for each of ours that the file lacks. */
+export function addStandIns(db: Database.Database): void {
+  const model = new Database(':memory:');
+  migrate(model);
+  const tables = model
+    .prepare<[], { name: string; sql: string }>(
+      `SELECT name, sql FROM sqlite_master JOIN pragma_table_list AS list USING (name)
+       WHERE name GLOB 'desk_*' AND list.type IN ('table', 'virtual')`,
+    )
+    .all();
+  model.close();
+  const exists = db.prepare('SELECT 1 FROM main.sqlite_master WHERE name = ?');
+  for (const { name, sql } of tables) {
+    if (!exists.get(name)) db.exec(sql.replace(name, `temp.${name}`));
+  }
+}

@@ -1,0 +1,158 @@
+import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import Database from 'better-sqlite3';
+import { MemdeskError } from '../../shared/errors.ts';
+import { backUp } from './backup.ts';
+import { explainFailure, isBusy, notAStore } from './failures.ts';
+import { addStandIns, FORMAT, formatOf, migrate } from './migrate.ts';
+import { BUSY_TIMEOUT_MS, type Clock, Store } from './store.ts';
+
+// The addon reads this when it loads. `immutable=1` can only be asked for in a URI.
+process.env.SQLITE_USE_URI = '1';
+
+const BASE_TABLES = ['meta', 'peers', 'peer_aliases', 'sessions', 'messages', 'facts', 'cards', 'summaries'];
+
+/** Opens any store without changing its bytes, even one that Memdesk has never written. */
+export function openForReading(path: string): Store {
+  return withConnection(path, { readonly: true }, (db) => {
+    requireKnownFormat(db, path);
+    if (formatOf(db) < FORMAT) addStandIns(db);
+    return new Store(db, path);
+  });
+}
+
+/** For a long-lived reader: gives a connection that is reopened once it has fallen behind the file. */
+export function followForReading(path: string): () => Store {
+  // An immutable connection never notices a write, and stand-in tables hide the real ones after a migration.
+  const fileState = (): string => (cannotMakeWalFiles(path) ? String(statSync(path).mtimeMs) : 'live');
+  let store = openForReading(path);
+  let state = fileState();
+  return () => {
+    if (state !== fileState() || formatOf(store.db) !== store.format) {
+      const outdated = store;
+      [state, store] = [fileState(), openForReading(path)];
+      outdated.close();
+    }
+    return store;
+  };
+}
+
+/** Opens a store to write to it. One in an earlier format is backed up, then migrated. */
+export async function openForWriting(path: string, onBackup?: (backupPath: string) => void): Promise<Store> {
+  const db = withConnection(path, { readonly: false }, (connection) => {
+    requireKnownFormat(connection, path);
+    return connection;
+  });
+  try {
+    if (formatOf(db) < FORMAT) {
+      const backupPath = await backUp(db, path, `before-format-${FORMAT}`);
+      onBackup?.(backupPath);
+    }
+    return readyToWrite(db, path);
+  } catch (error) {
+    db.close();
+    throw explainFailure(error, path);
+  }
+}
+
+/** A writing connection to the reader's store, unless that would need a migration or permissions that are missing. */
+export function openIfWritable({ path, format }: Store): Store | null {
+  if (format < FORMAT || !isWritable(path) || !isWritable(dirname(path))) return null;
+  return withConnection(path, { readonly: false }, (db) => readyToWrite(db, path));
+}
+
+/** Creates an empty store, which only its owner may read. */
+export function createStore(path: string, clock?: Clock): Store {
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    closeSync(openSync(path, 'a', 0o600));
+  } catch (error) {
+    throw explainFailure(error, path);
+  }
+  return withConnection(path, { readonly: false }, (db) => {
+    // Another process may have created it in the same moment.
+    if (tableNames(db).length > 0) requireKnownFormat(db, path);
+    return readyToWrite(db, path, clock);
+  });
+}
+
+export function storeExists(path: string): boolean {
+  return (statSync(path, { throwIfNoEntry: false })?.size ?? 0) > 0;
+}
+
+function withConnection<T>(path: string, { readonly }: { readonly: boolean }, use: (db: Database.Database) => T): T {
+  if (!existsSync(path)) {
+    throw new MemdeskError(
+      'no_store',
+      `There is no store at ${path}. Name yours with --db, create one with "memdesk init", or try "memdesk demo".`,
+    );
+  }
+  if (statSync(path).isDirectory()) throw notAStore(path, 'it is a folder');
+  let db: Database.Database | undefined;
+  try {
+    const name = readonly && cannotMakeWalFiles(path) ? `${pathToFileURL(path).href}?immutable=1` : path;
+    db = new Database(name, { readonly, fileMustExist: true, timeout: BUSY_TIMEOUT_MS });
+    db.pragma('temp_store = MEMORY');
+    return use(db);
+  } catch (error) {
+    db?.close();
+    throw explainFailure(error, path);
+  }
+}
+
+/** Reading a WAL database creates two files beside it, unless a writer already has. */
+function cannotMakeWalFiles(path: string): boolean {
+  return !existsSync(`${path}-wal`) && !isWritable(dirname(path));
+}
+
+function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function tableNames(db: Database.Database): string[] {
+  return db.prepare<[], string>(`SELECT name FROM sqlite_master WHERE type = 'table'`).pluck().all();
+}
+
+function requireKnownFormat(db: Database.Database, path: string): void {
+  const tables = tableNames(db);
+  if (tables.length === 0) throw notAStore(path, 'it is empty');
+  const missing = BASE_TABLES.find((table) => !tables.includes(table));
+  if (missing) throw notAStore(path, `it has no "${missing}" table`);
+
+  const schema = db.prepare<[], string>(`SELECT value FROM meta WHERE key = 'schema_version'`).pluck().get() ?? '1';
+  const format = formatOf(db);
+  if (schema === '1' && format <= FORMAT) return;
+  const found =
+    schema === '1'
+      ? `format ${format}, and this Memdesk reads up to ${FORMAT}`
+      : `schema_version ${schema}, and this Memdesk reads 1`;
+  throw new MemdeskError('newer_store', `${path} was written by a newer program: it has ${found}. Upgrade Memdesk.`);
+}
+
+function readyToWrite(db: Database.Database, path: string, clock?: Clock): Store {
+  switchToWal(db);
+  db.pragma('synchronous = FULL');
+  db.pragma('foreign_keys = ON');
+  if (formatOf(db) < FORMAT) migrate(db);
+  return new Store(db, path, clock);
+}
+
+/** The switch ignores the busy timeout, so processes that open a new file together have to retry it. */
+function switchToWal(db: Database.Database): void {
+  const deadline = Date.now() + BUSY_TIMEOUT_MS;
+  for (;;) {
+    try {
+      db.pragma('journal_mode = WAL');
+      return;
+    } catch (error) {
+      if (!isBusy(error) || Date.now() > deadline) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    }
+  }
+}

@@ -1,0 +1,116 @@
+import { MemdeskError } from '../../shared/errors.ts';
+import type { Page, PageQuery } from '../../shared/paging.ts';
+import type { SqlValue, Store } from './store.ts';
+
+/** SQL conditions, each with the value for its `?`s: `null` if it has none, `undefined` to leave it out. */
+export type Conditions = Record<string, SqlValue | undefined>;
+
+export interface Listing {
+  from: string;
+  select?: string;
+  where?: Conditions;
+  /** Ends with a unique column, so that a cursor names one row. */
+  orderBy: readonly string[];
+}
+
+export function whereClause(conditions: Conditions): { sql: string; values: SqlValue[] } {
+  const given = Object.entries(conditions).filter((entry): entry is [string, SqlValue] => entry[1] !== undefined);
+  return {
+    sql: given.map(([condition]) => `(${condition})`).join(' AND ') || 'TRUE',
+    values: given.flatMap(([condition, value]) => Array.from(condition.matchAll(/\?/g), () => value)),
+  };
+}
+
+/** For `column IN (${ANY_OF})`, bound to a JSON array: one statement serves every length. */
+export const ANY_OF = 'SELECT value FROM json_each(?)';
+
+/** A LIKE pattern, for use with `ESCAPE '\'`, that finds `text` anywhere. */
+export function containing(text: string | undefined): string | undefined {
+  return text ? `%${text.slice(0, 1000).replace(/[\\%_]/g, '\\$&')}%` : undefined;
+}
+
+/** Pages by the last row's sort key, so deep pages cost no more and writes in between repeat no row. */
+export function listPage<Row extends object>(store: Store, listing: Listing, { limit, cursor }: PageQuery): Page<Row> {
+  const filter = whereClause(listing.where ?? {});
+  const order = listing.orderBy.map(readOrder);
+  const rest = cursor ? afterCursor(order, decodeCursor(cursor, order.length)) : whereClause({});
+  const rows = store.all<Row>(
+    `SELECT ${listing.select ?? '*'} FROM ${listing.from} WHERE ${filter.sql} AND ${rest.sql}
+     ORDER BY ${listing.orderBy.join(', ')} LIMIT ?`,
+    ...filter.values,
+    ...rest.values,
+    limit < 0 ? -1 : limit + 1,
+  );
+  const items = limit < 0 ? rows : rows.slice(0, limit);
+  const last = rows.length > items.length ? items.at(-1) : undefined;
+  const countSql = `SELECT count(*) FROM ${listing.from} WHERE ${filter.sql}`;
+  const isWhole = !cursor && rows.length === items.length;
+  return {
+    items,
+    total: isWhole
+      ? items.length
+      : store.untilAnyWrite(countSql + JSON.stringify(filter.values), () => store.number(countSql, ...filter.values)),
+    next: last ? encodeCursor(order.map(({ key }) => Reflect.get(last, key) as SqlValue)) : null,
+  };
+}
+
+/** Pages a list that is already in memory. */
+export function slicePage<Item>(all: Item[], { limit, cursor }: PageQuery): Page<Item> {
+  const start = cursor ? Number(decodeCursor(cursor, 1)[0]) : 0;
+  const end = limit < 0 ? all.length : start + limit;
+  return { items: all.slice(start, end), total: all.length, next: end < all.length ? encodeCursor([end]) : null };
+}
+
+export function mapPage<Row, Item>(page: Page<Row>, toItem: (row: Row) => Item): Page<Item> {
+  return { ...page, items: page.items.map(toItem) };
+}
+
+interface Order {
+  expression: string;
+  key: string;
+  beyond: '<' | '>';
+}
+
+function readOrder(term: string): Order {
+  const expression = term.replace(/ DESC$/, '');
+  return { expression, key: expression.replace(/^\w+\.| .*/g, ''), beyond: expression === term ? '>' : '<' };
+}
+
+function afterCursor(
+  [first, ...others]: Order[],
+  [value = null, ...rest]: SqlValue[],
+): { sql: string; values: SqlValue[] } {
+  if (!first) return { sql: 'FALSE', values: [] };
+  const tie = afterCursor(others, rest);
+  const { expression, beyond } = first;
+  // The inclusive bound comes first, as the part that an index can seek to.
+  return {
+    sql: `${expression} ${beyond}= ? AND (${expression} ${beyond} ? OR ${tie.sql})`,
+    values: [value, value, ...tie.values],
+  };
+}
+
+function encodeCursor(values: SqlValue[]): string {
+  return Buffer.from(JSON.stringify(values)).toString('base64url');
+}
+
+function decodeCursor(cursor: string, length: number): SqlValue[] {
+  const values = parseStored(Buffer.from(cursor, 'base64url').toString());
+  const isKey = (value: unknown): value is SqlValue => typeof value === 'string' || typeof value === 'number';
+  if (Array.isArray(values) && values.length === length && values.every(isKey)) return values;
+  throw new MemdeskError('invalid', 'That cursor is not from this list. Pass the "next" value of the previous page.');
+}
+
+/** Reads a JSON column that any program may have written; `undefined` means that it is damaged. */
+export function parseStored(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads a JSON column that only Memdesk writes. */
+export function parseOwn<T>(json: string): T {
+  return JSON.parse(json) as T;
+}

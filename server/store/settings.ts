@@ -1,0 +1,20 @@
+import { type SettingName, type Settings, settingsSchema } from '../../shared/settings.ts';
+import { parseStored } from './query.ts';
+import type { Store } from './store.ts';
+
+/** A setting that is unset, or whose stored value is not valid, has its default. */
+export function getSetting<Name extends SettingName>(store: Store, name: Name): Settings[Name] {
+  const [json = ''] = store.column<string>('SELECT value_json FROM desk_settings WHERE key = ?', name);
+  const schema = settingsSchema.shape[name];
+  return (schema.safeParse(parseStored(json)).data ?? schema.parse(undefined)) as Settings[Name];
+}
+
+export function setSetting<Name extends SettingName>(store: Store, name: Name, value: Settings[Name]): void {
+  store.write(() =>
+    store.run(
+      'INSERT INTO desk_settings VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value_json = excluded.value_json',
+      name,
+      JSON.stringify(value),
+    ),
+  );
+}

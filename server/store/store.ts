@@ -1,0 +1,176 @@
+import type Database from 'better-sqlite3';
+import { MemdeskError } from '../../shared/errors.ts';
+import { toTimestamp } from '../../shared/time.ts';
+import { explainFailure, isBusy } from './failures.ts';
+import { formatOf } from './migrate.ts';
+import { VersionedCache } from './versioned-cache.ts';
+
+export const BUSY_TIMEOUT_MS = 5_000;
+const LOCK_ATTEMPTS = 3;
+
+export type Clock = () => Date;
+export type SqlValue = string | number | null;
+type SqlParameter = SqlValue | object;
+
+export function readOnlyRefusal(): MemdeskError {
+  return new MemdeskError('read_only', 'The store is open read-only. Start Memdesk without --read-only to change it.');
+}
+
+/** One connection to a store: its statements, its transactions, and what it may remember between them. */
+export class Store {
+  readonly readOnly: boolean;
+  readonly format: number;
+  private readonly statements = new Map<string, Database.Statement<SqlParameter[]>>();
+  private readonly openedAt = Date.now();
+  private commits = 0;
+  private readonly byVersion = new VersionedCache();
+  private readonly byMemory = new VersionedCache();
+  /** Set while writing. It dies with the transaction, since a rollback hands out the same versions again. */
+  private uncommitted: { startedAt: number; cache: VersionedCache } | null = null;
+
+  constructor(
+    readonly db: Database.Database,
+    readonly path: string,
+    private readonly clock: Clock = () => new Date(),
+  ) {
+    this.readOnly = db.readonly;
+    this.format = formatOf(db);
+  }
+
+  now(): string {
+    return toTimestamp(this.clock());
+  }
+
+  get<Row>(sql: string, ...parameters: SqlParameter[]): Row | undefined {
+    return this.statement(sql)
+      .pluck(false)
+      .get(...parameters) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...parameters: SqlParameter[]): Row[] {
+    return this.statement(sql)
+      .pluck(false)
+      .all(...parameters) as Row[];
+  }
+
+  /** The first column of every row. */
+  column<Value extends SqlValue>(sql: string, ...parameters: SqlParameter[]): Value[] {
+    return this.statement(sql)
+      .pluck()
+      .all(...parameters) as Value[];
+  }
+
+  /** A count or an id, and 0 if there is none. */
+  number(sql: string, ...parameters: SqlParameter[]): number {
+    return Number(
+      this.statement(sql)
+        .pluck()
+        .get(...parameters) ?? 0,
+    );
+  }
+
+  run(sql: string, ...parameters: SqlParameter[]): Database.RunResult {
+    return this.statement(sql).run(...parameters);
+  }
+
+  /** Runs `work` against one snapshot, whatever other processes commit meanwhile. */
+  read<T>(work: () => T): T {
+    if (this.db.inTransaction) return work();
+    this.run('BEGIN');
+    try {
+      return work();
+    } catch (error) {
+      throw explainFailure(error, this.path);
+    } finally {
+      this.rollBack();
+    }
+  }
+
+  /** Commits all of `work` or none. IMMEDIATE, because a transaction that upgrades later ignores the busy timeout. */
+  write<T>(work: () => T): T {
+    if (this.readOnly) throw readOnlyRefusal();
+    if (this.uncommitted) return this.db.transaction(work)();
+    try {
+      this.lock(LOCK_ATTEMPTS);
+      return this.finish(work, 'commit');
+    } catch (error) {
+      throw explainFailure(error, this.path);
+    }
+  }
+
+  /** Like `write`, but gives `undefined` at once if it cannot have the lock. A rehearsal is rolled back. */
+  writeIfFree<T>(work: () => T, ending: 'commit' | 'rehearse' = 'commit'): T | undefined {
+    if (this.readOnly) return undefined;
+    if (this.uncommitted && ending === 'commit') return this.write(work);
+    this.db.pragma('busy_timeout = 0');
+    try {
+      this.lock(1);
+      return this.finish(work, ending);
+    } catch (error) {
+      if (isBusy(error)) return undefined;
+      throw explainFailure(error, this.path);
+    } finally {
+      this.db.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    }
+  }
+
+  /** Moves with every commit by any process. */
+  version(): number {
+    return this.openedAt + this.commits + this.number('PRAGMA data_version');
+  }
+
+  /** Remembers a result until any process commits. */
+  untilAnyWrite<T>(key: string, compute: () => T): T {
+    return this.uncommitted ? compute() : this.byVersion.get(this.version(), key, compute);
+  }
+
+  /** Remembers a result until a peer, alias, fact, card or summary changes. Drafts and messages do not count. */
+  untilMemoryChanges<T>(key: string, compute: () => T): T {
+    const version = this.memoryVersion();
+    const unsettled = this.uncommitted && version !== this.uncommitted.startedAt ? this.uncommitted.cache : null;
+    return (unsettled ?? this.byMemory).get(version, key, compute);
+  }
+
+  close(): void {
+    this.db.close();
+  }
+
+  private memoryVersion(): number {
+    if (this.format === 0) return this.version();
+    return this.number(`SELECT seq FROM main.sqlite_sequence WHERE name = 'desk_changed'`);
+  }
+
+  private statement(sql: string): Database.Statement<SqlParameter[]> {
+    const statement = this.statements.get(sql) ?? this.db.prepare<SqlParameter[]>(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+
+  private lock(attempts: number): void {
+    try {
+      this.run('BEGIN IMMEDIATE');
+    } catch (error) {
+      if (!isBusy(error) || attempts === 1) throw error;
+      this.lock(attempts - 1);
+    }
+  }
+
+  private finish<T>(work: () => T, ending: 'commit' | 'rehearse'): T {
+    try {
+      this.uncommitted = { startedAt: this.memoryVersion(), cache: new VersionedCache() };
+      const result = work();
+      if (ending === 'commit') {
+        this.run('COMMIT');
+        this.commits += 1;
+      }
+      return result;
+    } finally {
+      this.uncommitted = null;
+      this.rollBack();
+    }
+  }
+
+  private rollBack(): void {
+    if (this.db.inTransaction) this.run('ROLLBACK');
+  }
+}

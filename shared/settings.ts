@@ -1,0 +1,17 @@
+import { z } from 'zod';
+
+/** Every setting, with its default and what it is for. */
+export const settingsSchema = z.object({
+  'review.policy': z
+    .enum(['balanced', 'strict', 'auto'])
+    .default('balanced')
+    .describe("Which of an agent's writes apply at once, and which wait for review"),
+  'context.budget': z
+    .int()
+    .min(100)
+    .max(2_500)
+    .default(1_500)
+    .describe('Roughly how many tokens of memory go into a prompt'),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+export type SettingName = keyof Settings;
