@@ -38,6 +38,10 @@ test('a line moves past removed lines, and not past the ends', () => {
   expect(withMove(linesFor(proposed), keyAt(3), 1)).toEqual(proposed);
 });
 
+test('a skipped line keeps its place when other lines have moved', () => {
+  expect(cardLines(['a'], ['a', 'b', 'c'], ['b', 'a']).map((line) => line.proposed)).toEqual(['b', 'a', 'c']);
+});
+
 test('a line that only moved is marked as moved, not as removed and added', () => {
   const draft = ['Speaks Dutch', 'Vegetarian', 'Swims on Mondays'];
   const lines = cardLines(base, draft, draft);

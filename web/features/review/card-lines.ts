@@ -32,17 +32,11 @@ export function cardLines(base: string[], proposed: string[], draft: string[]): 
     return { ...owner, text };
   });
 
-  return withAbsent(ordered, lines);
-}
-
-/** Keeps in sight each line of `earlier` that `lines` lacks, after the line that it followed. */
-function withAbsent(lines: CardLine[], earlier: CardLine[]): CardLine[] {
-  const all = [...lines];
-  const placeOf = (line: CardLine | undefined): number => all.findIndex(({ key }) => key === line?.key);
-  for (const [index, line] of earlier.entries()) {
-    if (placeOf(line) < 0) all.splice(placeOf(earlier[index - 1]) + 1, 0, line);
+  // A line that the draft lacks stays in sight, in its own place.
+  for (const [index, line] of lines.entries()) {
+    if (!owners.includes(line)) ordered.splice(index, 0, line);
   }
-  return all;
+  return ordered;
 }
 
 /** Pairs each proposed line with the stored line that it keeps, moves or rewords. */
@@ -53,7 +47,13 @@ function proposedLines(base: string[], proposed: string[]): CardLine[] {
     const owner = owners[index] ?? { key: `new${index}`, base: null, text: null };
     return { ...owner, proposed: text };
   });
-  return withAbsent(offered, stored);
+
+  // A removed line goes after the line that it followed.
+  for (const [index, line] of stored.entries()) {
+    if (owners.includes(line)) continue;
+    offered.splice(offered.findIndex(({ key }) => key === stored[index - 1]?.key) + 1, 0, line);
+  }
+  return offered;
 }
 
 /** Finds the line that each text came from: by wording, else by likeness, else the proposed line in its place. */

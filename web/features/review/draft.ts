@@ -36,12 +36,17 @@ function keyOf(id: string): readonly unknown[] {
   return routeQuery('proposal', { params: { id } }).queryKey;
 }
 
-function latestRevision(id: string): number {
-  return queryClient.getQueryData<Proposal>(keyOf(id))?.revision ?? 0;
+function cached(id: string): Proposal | undefined {
+  return queryClient.getQueryData<Proposal>(keyOf(id));
 }
 
-function draftOf(id: string, revision = latestRevision(id)): Cell<Draft> {
-  const draft = drafts.get(id) ?? createCell<Draft>({ unsaved: [], seen: revision, busy: false, failure: null });
+function latestRevision(id: string): number {
+  return cached(id)?.revision ?? 0;
+}
+
+function draftOf(id: string): Cell<Draft> {
+  const draft =
+    drafts.get(id) ?? createCell<Draft>({ unsaved: [], seen: latestRevision(id), busy: false, failure: null });
   drafts.set(id, draft);
   return draft;
 }
@@ -136,8 +141,11 @@ export interface DraftView extends Pick<Draft, 'busy' | 'failure'> {
   changedElsewhere: boolean;
 }
 
-export function useDraft(proposal: Proposal): DraftView {
-  const draft = draftOf(proposal.id, proposal.revision);
+export function useDraft(rendered: Proposal): DraftView {
+  // The query tells its readers a moment late. In that moment a saved edit would be in neither place, and the next
+  // edit of a card would be built without it.
+  const proposal = cached(rendered.id) ?? rendered;
+  const draft = draftOf(proposal.id);
   const { unsaved, seen, busy, failure } = useSyncExternalStore(draft.subscribe, draft.get);
   const changes = useMemo(
     () =>

@@ -47,7 +47,7 @@ export function PromptEffect({ proposal }: { proposal: Proposal }): ReactElement
       <EmptyState icon={Equal} title="No effect to show">
         <p>
           {status !== 'pending'
-            ? 'Only a waiting proposal has a preview. History shows what was written.'
+            ? 'This proposal did not change a card or fact that a prompt always carries.'
             : stale
               ? 'Rebase the proposal to see its effect.'
               : 'The accepted changes touch no card or fact that a prompt always carries.'}

@@ -32,7 +32,9 @@ export function WaitingActions({
   const [rejecting, setRejecting] = useState(false);
   const accepted = changes.filter((change) => change.decision === 'accept');
   const stale = accepted.some((change) => change.conflict !== null);
-  const canApply = !stale && !editing && !busy;
+  // Someone typing quickly must not apply past a decision that was lost.
+  const failedChange = changes.findIndex((change) => change.id === failure?.changeId);
+  const canApply = !stale && !editing && !busy && failedChange < 0;
 
   const apply = (): void => void verdicts.apply(id);
   const rebase = (): void => void act(id, () => call('rebase', { params: { id } }));
@@ -42,12 +44,22 @@ export function WaitingActions({
   }
   useCommands({ apply: canApply && apply, reject: askToReject, rebase: stale && rebase });
 
-  const failedChange = changes.findIndex((change) => change.id === failure?.changeId);
   return (
     <>
       <div className="proposal-notices stack">
         {failure && failedChange < 0 && !rejecting && <Failure error={failure.error} />}
-        {failedChange >= 0 && <Notice tone="warning">Your edit to change {failedChange + 1} was not saved.</Notice>}
+        {failedChange >= 0 && (
+          <Notice
+            tone="warning"
+            action={
+              <Button small onClick={() => dismissFailure(id)}>
+                Go on without it
+              </Button>
+            }
+          >
+            Your edit to change {failedChange + 1} was not saved.
+          </Notice>
+        )}
         {changedElsewhere && (
           <Notice
             tone="accent"

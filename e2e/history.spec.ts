@@ -1,0 +1,71 @@
+import { expect } from '@playwright/test';
+import { button, change, press, test } from './support/dashboard.ts';
+import { CARD, cardReview, consolidation, FOUR_FACTS, PAIR } from './support/household.ts';
+
+test("an entry keeps the agent's wording, the edit and what was skipped", async ({ page, desk }) => {
+  await desk.review(FOUR_FACTS);
+  await press(page, 'x', 'e');
+  await page.getByRole('textbox', { name: 'Fact' }).fill('Noor keeps two kilns');
+  await press(page, 'Enter', 'ControlOrMeta+Enter');
+  await expect(page.getByText('Applied 3 changes')).toBeVisible();
+
+  await page.getByRole('link', { name: 'History', exact: true }).click();
+  const entry = page.getByRole('region', { name: 'Entry' });
+  await expect(entry).toContainText(/Edited in review.*three kilns.*two kilns.*Skipped in review.*rye bread/);
+  await page.getByRole('link', { name: 'Open the proposal' }).click();
+  await expect(change(page, 'rye bread')).toContainText('Skipped');
+});
+
+test('an undo records its reason, and undoing it redoes the entry', async ({ page, desk }) => {
+  await desk.approve(cardReview(['Likes clay']));
+  await page.goto(desk.server.urlOf('/history'));
+  await button(page, 'Undo…').click();
+  await page.getByLabel('Reason').fill('It lost too much');
+  await press(page, 'Enter');
+  await expect(page.getByRole('region', { name: 'Entry' })).toContainText('It lost too much');
+  expect(await desk.card()).toEqual(CARD);
+
+  await press(page, 'z', 'Enter');
+  await expect(page.getByText('Redone', { exact: true })).toBeVisible();
+  expect(await desk.card()).toEqual(['Likes clay']);
+});
+
+test('an undo that meets later work shows the conflict, and can undo the rest', async ({ page, desk, python }) => {
+  const id = await desk.approve(
+    consolidation({ card_replace: ['Likes clay'], new_facts: [{ content: 'Noor sails' }] }),
+  );
+  await python.writeStore({ cards: [{ ...PAIR, items: ['Likes porcelain'] }] }, desk.db);
+  await page.goto(desk.server.urlOf(`/history/${id}`));
+  await button(page, 'Undo…').click();
+  await button(page, 'Undo').click();
+  await expect(page.getByRole('alert')).toContainText(/Was.*Likes clay.*Now.*Likes porcelain/);
+  expect(await desk.facts()).toContain('Noor sails');
+
+  await button(page, 'Undo the rest').click();
+  await expect(button(page, 'Redo…')).toBeVisible();
+  expect(await desk.facts()).toEqual(['Noor lives in Utrecht']);
+  expect(await desk.card()).toEqual(['Likes porcelain']);
+});
+
+test('filters narrow the list and live in the address', async ({ page, desk }) => {
+  await desk.approve(FOUR_FACTS);
+  await desk.approve(cardReview([...CARD, 'Owns a kayak']));
+  await page.goto(desk.server.urlOf('/history'));
+  const rows = page.getByRole('list', { name: 'Entries' }).getByRole('link');
+  await expect(rows).toHaveCount(2);
+
+  await press(page, '/');
+  await page.keyboard.type('kayak');
+  await expect(rows).toHaveCount(1);
+  await expect(page).toHaveURL(/q=kayak/);
+  await page.reload();
+  await expect(page.getByLabel('Search history')).toHaveValue('kayak');
+  await expect(rows).toHaveCount(1);
+
+  await button(page, 'Clear filters').click();
+  const days = page.getByRole('listbox', { name: 'Activity by day' }).getByRole('option');
+  await days.first().click();
+  await expect(page.getByRole('heading', { name: 'No entry matches' })).toBeVisible();
+  await days.last().click();
+  await expect(rows).toHaveCount(2);
+});

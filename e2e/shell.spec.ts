@@ -1,0 +1,57 @@
+import { expect } from '@playwright/test';
+import { button, change, press, test } from './support/dashboard.ts';
+import { FOUR_FACTS } from './support/household.ts';
+
+test('a page with no token says what to do, and takes one from the address', async ({ page, demo }) => {
+  await page.goto(`${demo.origin}/review`);
+  await expect(page.getByRole('heading', { name: 'needs its access token' })).toBeVisible();
+
+  await page.evaluate((token) => location.assign(`#token=${token}`), demo.token);
+  await expect(page.getByText('Demo', { exact: true })).toBeVisible();
+  await expect(page.getByRole('article').first()).toBeVisible();
+  expect(page.url()).not.toContain('token');
+  await page.reload();
+  await expect(page.getByRole('article').first()).toBeVisible();
+});
+
+test('a stopped server is reported, and no decision pretends to be saved', async ({ page, desk }) => {
+  await desk.review(FOUR_FACTS);
+  await desk.server.stop();
+  await expect(page.getByRole('alert')).toContainText('memdesk serve');
+
+  await press(page, 'x');
+  await expect(page.getByText('Your edit to change 1 was not saved')).toBeVisible();
+  await expect(button(change(page, 'rye bread'), 'Accept')).toHaveAttribute('aria-pressed', 'true');
+  await expect(button(page, 'Apply 4')).toBeDisabled();
+});
+
+test('a read-only store has a badge, and neither controls nor keys that write', async ({ page, desk, serve }) => {
+  await desk.propose(FOUR_FACTS);
+  const readOnly = await serve(desk.db, '--read-only');
+  const writes: string[] = [];
+  page.on('request', (request) => request.method() !== 'GET' && writes.push(request.url()));
+  await page.goto(readOnly.url);
+  await expect(page.getByText('Read-only', { exact: true })).toBeVisible();
+  await expect(change(page, 'rye bread')).toBeVisible();
+  await expect(button(page, /Accept|Skip|Edit|Apply|Reject|Add patch/)).toHaveCount(0);
+
+  await press(page, 'x', 'e', 'r', 'ControlOrMeta+Enter', 't');
+  await expect(page.getByText('No preview in read-only mode')).toBeVisible();
+  expect(writes).toEqual([]);
+});
+
+test('the palette runs commands and finds screens, and the help lists the keys', async ({ page, desk }) => {
+  await desk.review(FOUR_FACTS);
+  for (const choice of ['Skip the change', 'Keyboard shortcuts', 'History']) {
+    await press(page, 'ControlOrMeta+k');
+    await page.keyboard.type(choice);
+    await expect(page.getByRole('menuitem', { name: choice })).toHaveAttribute('data-focused');
+    await press(page, 'Enter');
+    if (choice === 'Skip the change') await expect(page.getByText('3 of 4 accepted')).toBeVisible();
+    if (choice === 'Keyboard shortcuts') {
+      await expect(page.getByRole('dialog', { name: choice })).toContainText('Apply the proposal');
+      await press(page, 'Escape');
+    }
+  }
+  await expect(page.getByRole('heading', { name: 'No history yet' })).toBeVisible();
+});
