@@ -1,5 +1,25 @@
 import { createStore } from '../../store/open.ts';
+import { HOME_CONVERSATIONS } from './home-conversations.ts';
+import { PAST_UPKEEP } from './past-upkeep.ts';
+import { play } from './play.ts';
+import { StoryClock } from './story-clock.ts';
+import { WAITING_UPKEEP } from './waiting-upkeep.ts';
+import { WORK_CONVERSATIONS } from './work-conversations.ts';
 
+const STORY = [...HOME_CONVERSATIONS, ...WORK_CONVERSATIONS, ...PAST_UPKEEP, ...WAITING_UPKEEP].toSorted(
+  (a, b) => b.daysAgo - a.daysAgo || a.hour - b.hour,
+);
+
+/** Creates the sample store at `path`, by living through a story that ended yesterday. */
 export function buildDemo(path: string): void {
-  createStore(path).close();
+  const clock = new StoryClock();
+  const store = createStore(path, () => clock.now());
+  try {
+    // One transaction, so that the disk is synced once rather than for every message.
+    store.write(() => {
+      for (const scene of STORY) play({ store, clock }, scene);
+    });
+  } finally {
+    store.close();
+  }
 }

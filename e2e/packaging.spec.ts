@@ -1,0 +1,36 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from '@playwright/test';
+import manifest from '../package.json' with { type: 'json' };
+import { ROOT } from './setup/commands.js';
+import { test } from './support/fixtures.ts';
+import { program, type Sandbox } from './support/sandbox.ts';
+
+/** Lays the tarball out as `npm install` would, but links the checkout's dependencies to spare a compile. */
+async function installTarball(sandbox: Sandbox): Promise<string> {
+  const args = ['pack', '--ignore-scripts', '--silent', `--pack-destination=${sandbox.folder}`];
+  const tarball = execFileSync('npm', args, { cwd: ROOT, encoding: 'utf8' }).trim();
+  await program(sandbox, 'tar').output(['-xzf', tarball]);
+
+  const installed = join(sandbox.folder, 'package');
+  mkdirSync(join(installed, 'node_modules'));
+  for (const name of Object.keys(manifest.dependencies)) {
+    symlinkSync(join(ROOT, 'node_modules', name), join(installed, 'node_modules', name), 'junction');
+  }
+  return installed;
+}
+
+test('the packed tarball serves the demo from outside the checkout', async ({ sandbox, listen, page }) => {
+  const installed = await installTarball(sandbox);
+  const bin = join(installed, manifest.bin.memdesk);
+  expect(readFileSync(bin, 'utf8')).toMatch(/^#!\/usr\/bin\/env node\n/);
+  expect(readdirSync(installed)).not.toContain('server');
+
+  const server = await listen(['demo'], bin);
+  expect(await server.api('status')).toMatchObject({ demo: true, counts: { pending_proposals: 8 } });
+
+  const { items } = await server.api('listProposals');
+  await page.goto(server.url);
+  for (const { title } of items) await expect(page.getByText(title).first()).toBeVisible();
+});

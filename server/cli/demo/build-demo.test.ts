@@ -1,0 +1,81 @@
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { PATCH_TYPES } from '../../../shared/patch-types.ts';
+import type { Proposal } from '../../../shared/proposals.ts';
+import { DAY_MS, parseTimestamp } from '../../../shared/time.ts';
+import { approveMany } from '../../review/decide.ts';
+import { REVIEWER } from '../../review/draft.ts';
+import { listHistory, viewEntry } from '../../review/history-views.ts';
+import { listProposals, type ProposalFilter, viewProposal } from '../../review/proposal-views.ts';
+import { statusOf } from '../../review/status.ts';
+import { listFacts } from '../../store/facts.ts';
+import { getMessages } from '../../store/messages.ts';
+import { openForWriting } from '../../store/open.ts';
+import type { Store } from '../../store/store.ts';
+import { scratchFolder } from '../../testing/desk.ts';
+import { buildDemo } from './build-demo.ts';
+
+const ALL = { limit: -1 };
+
+async function openDemo(): Promise<Store> {
+  const path = join(scratchFolder(), 'demo.sqlite');
+  buildDemo(path);
+  const store = await openForWriting(path);
+  onTestFinished(() => store.close());
+  return store;
+}
+
+function proposals(store: Store, filter: ProposalFilter): Proposal[] {
+  return listProposals(store, filter, ALL).items.map(({ id }) => viewProposal(store, id));
+}
+
+test('a proposal of every type is waiting with a reason, and so is an identity question', async () => {
+  const store = await openDemo();
+  const waiting = proposals(store, 'pending');
+  expect(new Set(waiting.map(({ type }) => type))).toEqual(new Set(PATCH_TYPES));
+  expect(waiting.filter(({ reason, warnings }) => !reason || warnings.length > 0)).toEqual([]);
+  expect(waiting.flatMap(({ changes }) => changes.map(({ op }) => op))).toContain('replace_fact');
+  expect(statusOf(store).counts.open_questions).toBe(1);
+});
+
+test('one waiting proposal is stale, and another shows several kinds of flag', async () => {
+  const waiting = proposals(await openDemo(), 'pending');
+  expect(waiting.filter(({ stale }) => stale)).toMatchObject([{ type: 'card-review' }]);
+  expect(waiting[0]?.changes.flatMap(({ flags }) => flags.map(({ code }) => code))).toEqual(
+    expect.arrayContaining(['prompt_imitation', 'quoted_evidence', 'assistant_evidence', 'relative_date']),
+  );
+});
+
+test('the clean proposals can be applied together', async () => {
+  const store = await openDemo();
+  const clean = proposals(store, 'pending').filter(({ stale, flag_count }) => !stale && flag_count === 0);
+  expect(clean).toHaveLength(6);
+  expect(approveMany(store, clean, REVIEWER).filter(({ history_id }) => history_id === null)).toEqual([]);
+});
+
+test('the history has every kind of entry and decision', async () => {
+  const store = await openDemo();
+  const entries = listHistory(store, {}, ALL).items.map(({ id }) => viewEntry(store, id));
+  const decided = entries.flatMap(({ changes }) => changes);
+  expect(new Set(entries.map(({ kind }) => kind))).toEqual(new Set(['approval', 'policy', 'edit', 'undo']));
+  expect(decided.filter(({ proposed }) => proposed)).toHaveLength(1);
+  expect(decided.filter(({ decision }) => decision === 'reject')).toHaveLength(1);
+  expect(proposals(store, 'rejected')).toMatchObject([{ decision_reason: expect.stringContaining('a joke') }]);
+});
+
+test('the story covers more than three months, and none of it is in the future', async () => {
+  const store = await openDemo();
+  const rows = [...listHistory(store, {}, ALL).items, ...proposals(store, 'all')];
+  const ages = rows.map(({ created_at }) => (Date.now() - parseTimestamp(created_at).getTime()) / DAY_MS);
+  expect(Math.max(...ages)).toBeGreaterThan(92);
+  expect(Math.min(...ages)).toBeGreaterThan(0);
+  expect(statusOf(store).counts.sessions).toBeGreaterThanOrEqual(12);
+});
+
+test('every active fact rests on something that its subject said', async () => {
+  const store = await openDemo();
+  const facts = listFacts(store, { status: 'active' }, ALL).items;
+  const speakers = facts.map((fact) => getMessages(store, fact.evidence_message_ids).map(({ peer_id }) => peer_id));
+  expect(facts.length).toBeGreaterThan(20);
+  expect(speakers).toEqual(facts.map(({ subject_peer_id }) => [subject_peer_id]));
+});

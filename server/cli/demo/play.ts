@@ -1,0 +1,107 @@
+import { patchSchemaName } from '../../../shared/patch-types.ts';
+import { captureMessage, type Speaker } from '../../agent/capture.ts';
+import { compilePatch } from '../../patches/compile.ts';
+import { proposePatch, submitPatch } from '../../patches/propose.ts';
+import { approve, reject } from '../../review/decide.ts';
+import { OPERATOR, REVIEWER } from '../../review/draft.ts';
+import { changeId, editChange } from '../../review/edit.ts';
+import { currentChanges, requireProposal } from '../../review/queue.ts';
+import { applyNow } from '../../review/submit.ts';
+import { undo } from '../../review/undo.ts';
+import { listFacts } from '../../store/facts.ts';
+import { messagesAfter } from '../../store/messages.ts';
+import type { Store } from '../../store/store.ts';
+import { CAST, type Name } from './cast.ts';
+import type { Agent, Conversation, Fate, Lookup, Reflection, Scene, Upkeep } from './story.ts';
+import type { StoryClock } from './story-clock.ts';
+
+interface Stage {
+  store: Store;
+  clock: StoryClock;
+}
+
+const ALL = -1;
+
+/** Acts one scene out, through the same capture and write path as any agent. */
+export function play(stage: Stage, scene: Scene): void {
+  stage.clock.goTo(scene);
+  if ('lines' in scene) converse(stage, scene);
+  else deliver(stage, upkeepPatch(stage.store, scene), scene.agent, scene.fate);
+}
+
+function converse(stage: Stage, { id, platform, title, agent, lines, reflection }: Conversation): void {
+  for (const [name, content] of lines) {
+    captureMessage(stage.store, { session: { id, platform, title }, speaker: speakerOn(platform, name), content });
+    stage.clock.wait(1);
+  }
+  if (!reflection) return;
+  stage.clock.wait(10);
+  deliver(stage, reflectionPatch(stage.store, id, agent, reflection), agent, reflection.fate);
+}
+
+function speakerOn(platform: string, name: Name): Speaker {
+  const { handle, ...peer } = CAST[name];
+  return { id: name, ...peer, ...(handle && { alias: `${platform}:${handle}` }) };
+}
+
+function reflectionPatch(store: Store, sessionId: string, agent: Agent, reflection: Reflection): object {
+  const messages = messagesAfter(store, sessionId, 0, ALL);
+  return {
+    schema: patchSchemaName('reflection'),
+    reason: reflection.reason,
+    session_id: sessionId,
+    observer_peer_id: agent,
+    new_candidate_facts: reflection.facts.map(({ about, ...fact }) => ({
+      subject_peer_id: about,
+      ...fact,
+      evidence_message_ids: [theOneSaying(fact.quote, messages).id],
+    })),
+    session_summary: {
+      content: reflection.summary,
+      covered_from_message_id: messages.at(0)?.id,
+      covered_to_message_id: messages.at(-1)?.id,
+    },
+  };
+}
+
+function upkeepPatch(store: Store, { type, reason, about, agent, patch }: Upkeep): object {
+  const pair = about && { subject_peer_id: about, observer_peer_id: agent };
+  const find: Lookup = {
+    fact: (words) => theOneSaying(words, listFacts(store, pair ?? {}, { limit: ALL }).items).id,
+    message: (sessionId, words) => theOneSaying(words, messagesAfter(store, sessionId, 0, ALL)).id,
+  };
+  return { schema: patchSchemaName(type), reason, ...pair, ...patch(find) };
+}
+
+function deliver({ store, clock }: Stage, patch: object, author: Agent, fate: Fate): void {
+  const origin = { author, via: 'cron' };
+  if (fate.is === 'applied by the operator') {
+    applyNow(store, compilePatch(store, patch), OPERATOR);
+  } else if (fate.is === 'applied by policy') {
+    submitPatch(store, patch, origin);
+  } else {
+    const { proposal_id } = proposePatch(store, patch, origin);
+    clock.wait(95);
+    if (fate.is === 'rejected') reject(store, proposal_id, fate.because);
+    if (fate.is === 'approved') review({ store, clock }, proposal_id, fate);
+  }
+}
+
+function review({ store, clock }: Stage, id: string, fate: Extract<Fate, { is: 'approved' }>): void {
+  const changes = currentChanges(store, id).flatMap(({ change, position }) =>
+    'content' in change ? [{ id: changeId(position), content: change.content }] : [],
+  );
+  if (fate.reword) editChange(store, id, theOneSaying(fate.reword.from, changes).id, { content: fate.reword.to });
+  if (fate.skip) editChange(store, id, theOneSaying(fate.skip, changes).id, { decision: 'reject' });
+  const historyId = approve(store, id, requireProposal(store, id).revision, REVIEWER);
+  if (historyId && fate.undoneBecause) {
+    clock.wait(200);
+    undo(store, historyId, REVIEWER, { reason: fate.undoneBecause });
+  }
+}
+
+function theOneSaying<Row extends { content: string }>(words: string, rows: readonly Row[]): Row {
+  const [found, ...others] = rows.filter(({ content }) => content.includes(words));
+  if (found && others.length === 0) return found;
+  throw new Error(`The demo's story points at "${words}", which is in ${found ? 'several places' : 'no place'}.`);
+}
