@@ -81,7 +81,7 @@ export function storeExists(path: string): boolean {
   return (statSync(path, { throwIfNoEntry: false })?.size ?? 0) > 0;
 }
 
-function withConnection<T>(path: string, { readonly }: { readonly: boolean }, use: (db: Database.Database) => T): T {
+function withConnection<T>(path: string, { readonly }: { readonly: boolean }, adopt: (db: Database.Database) => T): T {
   if (!existsSync(path)) {
     throw new MemdeskError(
       'no_store',
@@ -94,7 +94,7 @@ function withConnection<T>(path: string, { readonly }: { readonly: boolean }, us
     const name = readonly && cannotMakeWalFiles(path) ? `${pathToFileURL(path).href}?immutable=1` : path;
     db = new Database(name, { readonly, fileMustExist: true, timeout: BUSY_TIMEOUT_MS });
     db.pragma('temp_store = MEMORY');
-    return use(db);
+    return adopt(db);
   } catch (error) {
     db?.close();
     throw explainFailure(error, path);

@@ -7,7 +7,7 @@ import { asksAbout, rejectionStamp } from '../../store/asks.ts';
 import { cardLines } from '../../store/cards.ts';
 import type { Store } from '../../store/store.ts';
 
-/** Half the words in common: "lives in Ghent" and "lives in Porto". */
+/** Half the words in common: "lives in Leeds" and "lives in Oslo". */
 const CLOSE = 0.5;
 /** Higher, since a different claim on the topic of a discarded one is usually its correction. */
 const NEARLY_THE_SAME = 0.7;

@@ -1,0 +1,140 @@
+import { describe, expect, test } from 'vitest';
+import { captureMessage } from '../agent/capture.ts';
+import { getFact } from '../store/facts.ts';
+import { getMessage } from '../store/messages.ts';
+import { resolvePeer } from '../store/peers.ts';
+import { participantsOf } from '../store/sessions.ts';
+import { Desk, failureOf, PAIR, patch } from '../testing/desk.ts';
+import { activityOf, listHistory, viewEntry } from './history-views.ts';
+
+const card = (...card_replace: string[]): object => patch('card-review', { card_replace });
+
+describe('undo', () => {
+  test('puts a card back, keeps later work, and is itself in the history', () => {
+    const desk = new Desk();
+    desk.setCard(['Vegan', 'Speaks Welsh']);
+    const mistake = desk.apply(card('Eats'));
+    desk.apply(patch('consolidation', { new_facts: [{ content: 'Rows' }] }));
+    const entry = desk.undo(mistake, { reason: 'Too blunt' });
+
+    expect([desk.card(), desk.facts()]).toEqual([['Vegan', 'Speaks Welsh'], ['Rows']]);
+    expect(entry).toMatchObject({
+      undoes: mistake,
+      reason: 'Too blunt',
+      diff: [{ before: ['Eats'], after: ['Vegan', 'Speaks Welsh'] }],
+    });
+    expect(failureOf(() => desk.undo(mistake)).message).toContain(`already undone by ${entry.id}`);
+    expect(desk.undo(entry.id).title).toBe('Redo: Ada: edit card');
+    expect(viewEntry(desk.store, mistake).undone_by).toBeNull();
+  });
+
+  test('reports what later work changed, and can undo the rest', () => {
+    const desk = new Desk();
+    const first = desk.apply(patch('consolidation', { card_replace: ['Eats'], new_facts: [{ content: 'Rows' }] }));
+    desk.apply(card('Eats well'));
+    const before = desk.rows();
+    expect(failureOf(() => desk.undo(first)).details?.conflicts).toEqual([
+      { message: "Sage's card of Ada changed since.", was: ['Eats'], now: ['Eats well'] },
+    ]);
+    expect(desk.rows()).toEqual(before);
+
+    expect(desk.undo(first, { skip_conflicts: true }).notes).toHaveLength(1);
+    expect([desk.card(), desk.facts()]).toEqual([['Eats well'], []]);
+  });
+
+  test('compares only the columns that the entry changed, and survives a vacuum', () => {
+    const desk = new Desk();
+    desk.fact('filler', 'Filler');
+    const retraction = desk.apply(patch('consolidation', { retract_fact_ids: [desk.fact('f', 'Rows')] }));
+    desk.other.exec(`UPDATE facts SET kind = 'hobby' WHERE id = 'f'; DELETE FROM facts WHERE id = 'filler'; VACUUM`);
+    desk.undo(retraction);
+    expect(getFact(desk.store, 'f')).toMatchObject({
+      status: 'active',
+      kind: 'hobby',
+      updated_at: '2026-02-01 10:00:00',
+    });
+  });
+});
+
+describe('a merge', () => {
+  const STRAY = { ...PAIR, subject_peer_id: 'slack-U9' };
+
+  function merged(): { desk: Desk; historyId: string; early: number } {
+    const desk = new Desk().peer('slack-U9', 'A. on Slack').alias('slack:U9', 'slack-U9');
+    const early = desk.say('slack-U9', 'I like tea');
+    desk.fact('a1', 'Likes tea');
+    desk.fact('a2', 'Rows');
+    desk.fact('s1', 'likes tea.', { ...STRAY, evidence_message_ids: [early] });
+    desk.fact('s2', 'Sails', STRAY);
+    desk.setCard(['Y']);
+    desk.setCard(['X', 'y'], STRAY);
+    return {
+      desk,
+      early,
+      historyId: desk.apply(patch('peer-review', { peer_merges: [{ from_peer_id: 'slack-U9', to_peer_id: 'ada' }] })),
+    };
+  }
+
+  test('combines cards, folds duplicate facts with their evidence, and records who the peer was', () => {
+    const { desk, historyId, early } = merged();
+    expect([desk.card(), desk.facts()]).toEqual([
+      ['Y', 'X'],
+      ['Likes tea', 'Rows', 'Sails'],
+    ]);
+    expect(getFact(desk.store, 'a1')?.evidence_message_ids).toEqual([early]);
+    expect(resolvePeer(desk.store, 'slack:U9')?.id).toBe('ada');
+    expect(viewEntry(desk.store, historyId)).toMatchObject({
+      title: 'Merge A. on Slack into Ada',
+      diff: expect.arrayContaining([
+        { label: '1 message moved', before: ['A. on Slack'], after: ['Ada'], peer_id: 'ada' },
+      ]) as unknown,
+    });
+  });
+
+  test('is undone later with each newer message going to the alias that sent it', () => {
+    const { desk, historyId, early } = merged();
+    const sentBy = (alias: string): number =>
+      captureMessage(desk.store, {
+        session: { id: 'chat' },
+        speaker: { id: 'x', display_name: 'x', kind: 'human', alias },
+        content: 'Hi',
+      });
+    const ids = [early, sentBy('slack:U9'), sentBy('telegram:1'), desk.say('ada', 'Sender unknown')];
+    const { notes } = desk.undo(historyId);
+
+    expect(ids.map((id) => getMessage(desk.store, id)?.peer_id)).toEqual(['slack-U9', 'slack-U9', 'ada', 'ada']);
+    expect([desk.facts(), desk.facts('active', 'slack-U9')]).toEqual([
+      ['Likes tea', 'Rows'],
+      ['Sails', 'likes tea.'],
+    ]);
+    expect(participantsOf(desk.store, 'chat').map(({ peer_id }) => peer_id)).toEqual(['slack-U9', 'ada']);
+    expect(notes).toEqual(['1 later message went with the alias that sent it.']);
+  });
+});
+
+test('history can be filtered and paged, and is counted by local day', () => {
+  const desk = new Desk();
+  desk.apply({ ...card('Grows 100% of her kale'), reason: 'Spring tidy' });
+  desk.time = new Date('2026-03-11T23:30:00Z');
+  desk.approve(desk.propose({ ...card('Bassist'), subject_peer_id: 'ben' }).id);
+  const ids = (filter: object): string[] => listHistory(desk.store, filter, { limit: 10 }).items.map(({ id }) => id);
+
+  expect([
+    ids({ peer: 'ben' }),
+    ids({ actor: 'sage' }),
+    ids({ kind: 'approval' }),
+    ids({ since: '2026-03-11' }),
+  ]).toEqual(Array(4).fill(['h2']));
+  expect([ids({ q: '100%' }), ids({ q: 'spring' }), ids({ until: '2026-03-11' })]).toEqual(Array(3).fill(['h1']));
+  const first = listHistory(desk.store, {}, { limit: 1 });
+  expect(listHistory(desk.store, {}, { limit: 1, cursor: first.next ?? '' })).toMatchObject({
+    items: [{ id: 'h1' }],
+    total: 2,
+    next: null,
+  });
+  expect(activityOf(desk.store, 3, 60).days).toEqual([
+    { day: '2026-03-10', entries: 1 },
+    { day: '2026-03-11', entries: 0 },
+    { day: '2026-03-12', entries: 1 },
+  ]);
+});
