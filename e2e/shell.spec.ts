@@ -40,6 +40,16 @@ test('a read-only store has a badge, and neither controls nor keys that write', 
   expect(writes).toEqual([]);
 });
 
+test('the arrow keys scroll the palette to its last choice', async ({ page, demo }) => {
+  await page.goto(demo.url);
+  await expect(page.getByRole('article').first()).toBeVisible();
+  await press(page, '/');
+  const choices = page.getByRole('menuitem');
+  await expect(choices.last()).not.toBeInViewport();
+  await press(page, ...Array<string>(await choices.count()).fill('ArrowDown'));
+  await expect(choices.last()).toBeInViewport();
+});
+
 test('the palette runs commands and finds screens, and the help lists the keys', async ({ page, desk }) => {
   await desk.review(FOUR_FACTS);
   for (const choice of ['Skip the change', 'Keyboard shortcuts', 'History']) {

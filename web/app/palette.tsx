@@ -10,6 +10,7 @@ import { handlerOf } from '../ui/commands.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { KeyHint } from '../ui/key-hint.tsx';
 import { COMMANDS, type Command, SHORTCUTS } from '../ui/keys.ts';
+import { ScrollRegion } from '../ui/scroll-region.tsx';
 import { UserText } from '../ui/user-text.tsx';
 import { SCREENS } from './navigation.ts';
 import './palette.css';
@@ -76,19 +77,21 @@ export function Palette({ onClose }: { onClose: () => void }): ReactElement {
           <Search aria-hidden />
           <Input placeholder="Search or run a command" />
         </TextField>
-        <Menu className="palette-menu" aria-label="Results" renderEmptyState={() => 'Nothing matches.'}>
-          {sections.map(([title, choices]) => (
-            <MenuSection key={title} id={title}>
-              <Header>{title}</Header>
-              {choices.map((choice) => (
-                <MenuItem key={choice.id} id={choice.id} textValue={choice.label} onAction={() => choose(choice)}>
-                  <UserText text={choice.label} />
-                  {choice.hint && <KeyHint command={choice.hint} />}
-                </MenuItem>
-              ))}
-            </MenuSection>
-          ))}
-        </Menu>
+        <ScrollRegion className="palette-menu" label="Choices">
+          <Menu aria-label="Results" renderEmptyState={() => 'Nothing matches.'}>
+            {sections.map(([title, choices]) => (
+              <MenuSection key={title} id={title}>
+                <Header>{title}</Header>
+                {choices.map((choice) => (
+                  <MenuItem key={choice.id} id={choice.id} textValue={choice.label} onAction={() => choose(choice)}>
+                    <UserText text={choice.label} />
+                    {choice.hint && <KeyHint command={choice.hint} />}
+                  </MenuItem>
+                ))}
+              </MenuSection>
+            ))}
+          </Menu>
+        </ScrollRegion>
       </Autocomplete>
     </Dialog>
   );

@@ -57,6 +57,7 @@ export function PromptEffect({ proposal }: { proposal: Proposal }): ReactElement
   }
   return (
     <ScrollRegion className="detail-body stack" label="Context before and after">
+      {stale && <Notice tone="warning">This leaves out the changes that conflict. Rebase to see them here.</Notice>}
       {context.map((effect) => (
         <section key={`${effect.subject_peer_id} ${effect.observer_peer_id}`} className="stack">
           <AbsentFacts proposal={proposal} effect={effect} />

@@ -94,7 +94,11 @@ export function WaitingActions({
         {canWrite && (
           <>
             <span className="draft-state muted">
-              {editing ? 'Save or cancel your edit to apply' : saving ? 'Saving…' : !failure && 'Draft saved'}
+              {editing
+                ? 'Save or cancel your edit to apply'
+                : saving
+                  ? 'Saving…'
+                  : !failure && proposal.revision > 1 && 'Draft saved'}
             </span>
             <Button className="push" hint="reject" disabled={busy} onClick={askToReject}>
               Reject…

@@ -111,7 +111,11 @@ export function ProposalView({ proposal, verdicts }: { proposal: Proposal; verdi
           },
           {
             id: 'effect',
-            label: <>Effect on prompt {proposal.context?.[0] && <EffectStat context={proposal.context} />}</>,
+            label: (
+              <>
+                Effect on prompt {!proposal.stale && proposal.context?.[0] && <EffectStat context={proposal.context} />}
+              </>
+            ),
             panel: <PromptEffect proposal={proposal} />,
           },
           { id: 'patch', label: 'Patch JSON', panel: <PatchJson id={proposal.id} /> },
