@@ -4,6 +4,8 @@ import { STOP_WORDS } from './stop-words.ts';
 
 const LONGEST_TERM = 64;
 const MOST_CHARACTERS = 100_000;
+const MOST_REMEMBERED = 4_000;
+const LONGEST_REMEMBERED = 500;
 
 /** Letters that Unicode does not split into a base and an accent. */
 const PLAIN_LETTERS: Record<string, string> = { ł: 'l', đ: 'd', ø: 'o', æ: 'ae', œ: 'oe', ð: 'd', þ: 'th', ı: 'i' };
@@ -42,7 +44,15 @@ export function wordsOf(text: string): string[] {
   });
 }
 
+const recentTerms = new Map<string, string[]>();
+
 /** What the index holds and a query looks for: the words, with English ones cut to their stems. */
-export function termsOf(text: string): string[] {
-  return wordsOf(text).map((word) => (/^[a-z]{3,}$/.test(word) ? stemmer(word) : word));
+export function termsOf(text: string): readonly string[] {
+  const known = recentTerms.get(text);
+  if (known) return known;
+  const terms = wordsOf(text).map((word) => (/^[a-z]{3,}$/.test(word) ? stemmer(word) : word));
+  // One search after another ranks the same few facts.
+  if (recentTerms.size >= MOST_REMEMBERED) recentTerms.clear();
+  if (text.length <= LONGEST_REMEMBERED) recentTerms.set(text, terms);
+  return terms;
 }

@@ -14,7 +14,7 @@ export interface Searchable {
 
 export interface Analysed<Row> {
   row: Row;
-  terms: string[];
+  terms: readonly string[];
 }
 
 /** The rows that one search may return, and the ways to reach them. Every one applies the filter before any limit. */
@@ -39,13 +39,17 @@ export function analysed<Row extends Searchable>(row: Row): Analysed<Row> {
 export function factCorpus(store: Store, filter: FactFilter): Corpus<Fact> {
   const scope = filter.subject_peer_id ? [subjectTerm(filter.subject_peer_id)] : [];
   const backlog = store.untilAnyWrite('unindexed fact count', () => index.countUnindexedFacts(store));
+  // Reviewing a proposal runs a search for each of its changes, and they share most of their terms.
+  const countWith = (term: string): number =>
+    store.untilAnyWrite(`facts with ${term}`, () => index.countPostings(store, 'desk_fact_terms', term, MOST_COUNTED));
+  const idsWith = (term: string, limit: number): string[] =>
+    store.untilAnyWrite(`ids with ${term} ${Math.min(limit, countWith(term))} ${JSON.stringify(filter)}`, () =>
+      index.factIdsWith(store, [term, ...scope], filter, limit),
+    );
   return {
     size: store.untilMemoryChanges('fact count', () => index.countFacts(store)),
-    countWith: (term) =>
-      store.untilAnyWrite(`facts with ${term}`, () =>
-        index.countPostings(store, 'desk_fact_terms', term, MOST_COUNTED),
-      ),
-    idsWith: (term, limit) => index.factIdsWith(store, [term, ...scope], filter, limit),
+    countWith,
+    idsWith,
     load: (ids) => getFacts(store, ids),
     unindexed:
       backlog > MOST_UNINDEXED

@@ -136,7 +136,7 @@ export function writeFactEntry(store: Store, factId: string, entry: { claim: str
 }
 
 /** Entries must come in the order of their ids. */
-export function appendMessageEntries(store: Store, entries: { id: number; terms: string[] }[]): void {
+export function appendMessageEntries(store: Store, entries: { id: number; terms: readonly string[] }[]): void {
   for (const { id, terms } of entries) {
     store.run('INSERT INTO desk_message_terms (rowid, terms) VALUES (?, ?)', id, terms.join(' '));
   }

@@ -39,7 +39,7 @@ export function likenessFlags(store: Store, pair: Pair, content: string, similar
   return flags;
 }
 
-function rejectedClaims(store: Store, pair: Pair): { text: string; reason: string | null; terms: string[] }[] {
+function rejectedClaims(store: Store, pair: Pair): { text: string; reason: string | null; terms: readonly string[] }[] {
   return store.untilMemoryChanges(`rejected claims ${JSON.stringify(pairOf(pair))} ${rejectionStamp(store)}`, () =>
     asksAbout(store, pairOf(pair), 'rejected', REJECTIONS_COMPARED)
       .filter(({ op }) => op === 'add_fact' || op === 'replace_fact')
