@@ -4,8 +4,15 @@ import { defineConfig, type ViteUserConfig } from 'vitest/config';
 const web: ViteUserConfig = {
   root: 'web',
   plugins: [react()],
-  // The content security policy allows no data: URLs.
-  build: { outDir: '../dist/web', emptyOutDir: true, assetsInlineLimit: 0 },
+  build: {
+    outDir: '../dist/web',
+    emptyOutDir: true,
+    // The content security policy allows no data: URLs.
+    assetsInlineLimit: 0,
+    rolldownOptions: {
+      output: { codeSplitting: { groups: [{ name: 'react', test: /node_modules.react(-dom)?[\\/]/ }] } },
+    },
+  },
   test: { root: import.meta.dirname, include: ['{server,shared,web}/**/*.test.ts'], testTimeout: 60_000 },
 };
 

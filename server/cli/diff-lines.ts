@@ -66,10 +66,6 @@ function itemOf(change: Change, names: Names): DiffItem {
   }
 }
 
-export function changeLines(change: Change, names: Names): string[] {
-  return itemLines(itemOf(change, names));
-}
-
 function reviewedLines(change: ReviewedChange, names: Names): string[] {
   const item = itemOf(change, names);
   const remark = (text: string): string => paint('dim', `    ${plain(text)}`);

@@ -17,7 +17,7 @@ const MOST_DIFF_ITEMS = 1_000;
 export function requireEntry(store: Store, id: string): StoredEntry {
   const entry = getEntry(store, id);
   if (!entry)
-    throw new MemdeskError('not_found', `There is no history entry ${quoted(id)}. "memdesk history" lists them.`);
+    throw new MemdeskError('not_found', `There is no history entry ${quoted(id)}. Pick one from the history.`);
   return entry;
 }
 

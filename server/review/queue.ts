@@ -15,11 +15,7 @@ import { assess, batchOf, upToDate } from './assess.ts';
 
 export function requireProposal(store: Store, id: string): StoredProposal {
   const proposal = getProposal(store, id);
-  if (!proposal)
-    throw new MemdeskError(
-      'not_found',
-      `There is no proposal ${quoted(id)}. "memdesk review list" shows the waiting ones.`,
-    );
+  if (!proposal) throw new MemdeskError('not_found', `There is no proposal ${quoted(id)}. Pick one from the queue.`);
   return proposal;
 }
 
