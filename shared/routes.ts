@@ -7,6 +7,7 @@ import {
   approvalResultSchema,
   arrivalSchema,
   changeEditSchema,
+  decisionSchema,
   proposalSchema,
   proposalStatusSchema,
   proposalSummarySchema,
@@ -93,6 +94,14 @@ export const routes = {
     body: changeEditSchema,
     reply: proposalSchema,
   },
+  decideChanges: {
+    method: 'PATCH',
+    path: '/api/proposals/:id/changes',
+    summary: 'Save decisions on several changes, as one revision',
+    params: byId,
+    body: z.object({ decisions: z.record(z.string(), decisionSchema), revision: z.int().optional() }),
+    reply: proposalSchema,
+  },
   approve: {
     method: 'POST',
     path: '/api/proposals/:id/approve',
@@ -104,7 +113,7 @@ export const routes = {
   approveMany: {
     method: 'POST',
     path: '/api/proposals/approve',
-    summary: 'Approve several proposals, each with its own result',
+    summary: 'Approve several proposals, each with its own result, holding any that an earlier one flags',
     body: z.object({ proposals: z.array(z.object({ id: z.string(), revision: z.int() })).max(1000) }),
     reply: z.object({ results: z.array(approvalResultSchema) }),
   },

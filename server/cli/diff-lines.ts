@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import type { Change } from '../../shared/changes.ts';
-import type { DiffItem } from '../../shared/history.ts';
+import type { DecidedChange, DiffItem } from '../../shared/history.ts';
 import type { Proposal, ReviewedChange } from '../../shared/proposals.ts';
 import type { Names } from '../../shared/rows.ts';
 import { shorten } from '../../shared/text.ts';
@@ -64,6 +64,13 @@ function itemOf(change: Change, names: Names): DiffItem {
     case 'merge_peers':
       return { label: 'Merge peers', before: [name(change.from_peer_id)], after: [name(change.to_peer_id)] };
   }
+}
+
+/** What the person did not take as its author wrote it. */
+export function overruledLines({ change, proposed, decision }: DecidedChange, names: Names): string[] {
+  if (decision === 'accept' && !proposed) return [];
+  const item = itemOf(proposed ?? change, names);
+  return ['', ...itemLines({ ...item, label: `${decision === 'accept' ? 'As proposed' : 'Skipped'}: ${item.label}` })];
 }
 
 function reviewedLines(change: ReviewedChange, names: Names): string[] {

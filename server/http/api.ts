@@ -72,10 +72,11 @@ function addRoute(api: FastifyInstance, name: RouteName, served: () => Served): 
       ...(query && { querystring: query }),
       ...(body && { body }),
     },
-    handler(request, reply) {
+    async handler(request, reply) {
       const current = served();
       try {
-        return handle(current, {
+        if (method !== 'GET') await current.store.whenUnlocked();
+        return await handle(current, {
           params: request.params,
           query: request.query,
           body: request.body,

@@ -57,6 +57,17 @@ test("the status version moves with another process's write, and only then", asy
   expect(await version()).not.toBe(first);
 });
 
+test('a write waits for another process without holding up reads', async () => {
+  const desk = new Desk();
+  const { id } = desk.propose(ROWS);
+  const call = await apiOf(desk.store);
+  desk.other.exec('BEGIN IMMEDIATE');
+  const write = call('PATCH', `/api/proposals/${id}/changes`, { decisions: { c1: 'reject', c2: 'reject' } });
+  for (let reads = 0; reads < 5; reads += 1) expect((await call('GET', '/api/status')).statusCode).toBe(200);
+  desk.other.exec('COMMIT');
+  expect((await write).json()).toMatchObject({ revision: 2, accepted_count: 0 });
+});
+
 test('the OpenAPI description has every route', async () => {
   const { paths } = (await (await apiOf(new Desk().store))('GET', '/api/openapi.json')).json<{
     paths: Record<string, object>;

@@ -4,7 +4,7 @@ import { proposePatch } from '../patches/propose.ts';
 import { contextFor } from '../recall/context.ts';
 import { approve, approveMany, reject, reopen } from '../review/decide.ts';
 import { REVIEWER } from '../review/draft.ts';
-import { editChange, rebase } from '../review/edit.ts';
+import { decideChanges, editChange, rebase } from '../review/edit.ts';
 import { activityOf, listHistory, viewEntry } from '../review/history-views.ts';
 import { listProposals, viewArrival, viewPatch, viewProposal } from '../review/proposal-views.ts';
 import { closeObsolete } from '../review/queue.ts';
@@ -43,6 +43,10 @@ export const handlers: Handlers = {
   proposalPatch: ({ store }, { params }) => ({ patch: viewPatch(store, params.id) }),
   editChange({ store }, { params, body }) {
     editChange(store, params.id, params.change, body);
+    return viewProposal(store, params.id);
+  },
+  decideChanges({ store }, { params, body }) {
+    decideChanges(store, params.id, body.decisions, body.revision);
     return viewProposal(store, params.id);
   },
   approve({ store }, { params, body }) {

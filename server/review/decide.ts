@@ -6,6 +6,7 @@ import { attachmentsOf, changesOf, getProposal, raiseRevision, saveChange, setVe
 import type { Store } from '../store/store.ts';
 import { acceptedOf, applyChanges } from './apply.ts';
 import type { Actor } from './draft.ts';
+import { findingsFor } from './findings.ts';
 import { observeContext } from './preview.ts';
 import {
   closeAsObsolete,
@@ -58,8 +59,15 @@ export function approveMany(
   proposals: readonly { id: string; revision: number }[],
   reviewer: Actor,
 ): ApprovalResult[] {
-  return proposals.map(({ id, revision }) => {
+  const flagCount = (id: string): number =>
+    acceptedOf(currentChanges(store, id)).flatMap((change) => findingsFor(store, change).flags).length;
+  const flagsSeen = proposals.map(({ id }) => flagCount(id));
+  return proposals.map(({ id, revision }, index) => {
     try {
+      // Two proposals that are each clean may contradict one another.
+      if (getProposal(store, id)?.status === 'pending' && flagCount(id) > (flagsSeen[index] ?? 0)) {
+        throw new MemdeskError('conflict', 'It is close to something that was applied just now. Review it by itself.');
+      }
       return { id, history_id: approve(store, id, revision, reviewer), error: null };
     } catch (error) {
       if (!(error instanceof MemdeskError)) throw error;

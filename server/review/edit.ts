@@ -1,11 +1,12 @@
 import type { Change, ChangeOf, NewFactChange } from '../../shared/changes.ts';
 import { MemdeskError } from '../../shared/errors.ts';
-import type { ChangeEdit } from '../../shared/proposals.ts';
+import type { ChangeEdit, Decision } from '../../shared/proposals.ts';
 import { type Fact, isLive, type Pair, samePair } from '../../shared/rows.ts';
 import { quoted, sameLines } from '../../shared/text.ts';
+import { asksLike } from '../store/asks.ts';
 import { getFact } from '../store/facts.ts';
 import { resolvePeer } from '../store/peers.ts';
-import { raiseRevision, saveChange } from '../store/proposals.ts';
+import { changesOf, raiseRevision, type StoredChange, saveChange } from '../store/proposals.ts';
 import type { Store } from '../store/store.ts';
 import { unknownPeerMessage } from '../store/unknown-names.ts';
 import { acceptedOf } from './apply.ts';
@@ -13,6 +14,7 @@ import { assess, batchOf, rebased } from './assess.ts';
 import { cardProblems, checked, factText, invalid, labelText, summaryText } from './checks.ts';
 import { replacing, stateOf } from './ops/facts.ts';
 import { currentChanges, requirePending } from './queue.ts';
+import { askOf } from './repeats.ts';
 
 type Fields = Omit<ChangeEdit, 'decision' | 'revision' | 'allow_empty'>;
 
@@ -27,15 +29,44 @@ export function editChange(store: Store, proposalId: string, id: string, edit: C
   const { decision, revision, allow_empty = false, ...fields } = edit;
   store.write(() => {
     requirePending(store, proposalId, revision);
-    const stored = currentChanges(store, proposalId).find(({ position }) => changeId(position) === id);
-    if (!stored)
-      throw new MemdeskError('not_found', `Proposal ${proposalId} has no change ${quoted(id)}. Reload the proposal.`);
-    const change = withFields(store, stored.change, fields, allow_empty);
+    const stored = requireChange(currentChanges(store, proposalId), proposalId, id);
+    const change = withOwnEvidence(store, proposalId, withFields(store, stored.change, fields, allow_empty));
     const original = stored.proposed ?? stored.change;
     const proposed = isSameChange(original, change) ? null : original;
     saveChange(store, proposalId, { ...stored, change, proposed, decision: decision ?? stored.decision });
     raiseRevision(store, proposalId);
   });
+}
+
+/** Saves a run of decisions in one revision, for a person who decides faster than one request each. */
+export function decideChanges(
+  store: Store,
+  proposalId: string,
+  decisions: Record<string, Decision>,
+  revision?: number,
+): void {
+  store.write(() => {
+    requirePending(store, proposalId, revision);
+    const changes = changesOf(store, proposalId);
+    for (const [id, decision] of Object.entries(decisions)) {
+      saveChange(store, proposalId, { ...requireChange(changes, proposalId, id), decision });
+    }
+    raiseRevision(store, proposalId);
+  });
+}
+
+function requireChange(changes: StoredChange[], proposalId: string, id: string): StoredChange {
+  const stored = changes.find(({ position }) => changeId(position) === id);
+  if (stored) return stored;
+  throw new MemdeskError('not_found', `Proposal ${proposalId} has no change ${quoted(id)}. Reload the proposal.`);
+}
+
+/** Each wording of a replacement was proposed with evidence of its own. */
+function withOwnEvidence(store: Store, proposalId: string, change: Change): Change {
+  if (change.op !== 'replace_fact') return change;
+  const evidence = asksLike(store, askOf(change)).find((ask) => ask.proposal_id === proposalId)?.evidence;
+  const isOther = evidence && evidence.join() !== change.evidence_message_ids.join();
+  return isOther ? { ...change, evidence_message_ids: evidence, quote: undefined } : change;
 }
 
 /** Rewrites each conflicting change against the store as it is now, and skips any that no longer makes sense. */

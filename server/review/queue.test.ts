@@ -42,6 +42,19 @@ describe('the queue stays short', () => {
     );
   });
 
+  test('another wording brings its own evidence', () => {
+    const desk = new Desk();
+    desk.fact('f', 'Lives in Leeds');
+    const { id } = desk.propose(replacing('f', 'Lives in Oslo', [desk.say('ada', 'Oslo')]));
+    const later = desk.say('ada', 'No, Bergen');
+    desk.propose(replacing('f', 'Lives in Bergen', [later]));
+    expect(desk.edit(id, 'c1', { content: 'Lives in Bergen' }).changes).toMatchObject([
+      { evidence_message_ids: [later] },
+    ]);
+    desk.other.exec('DELETE FROM messages');
+    expect(desk.view(id).changes[0]).toMatchObject({ flags: [{ code: 'no_evidence' }], evidence: [{ message: null }] });
+  });
+
   test('only the new part of a patch is queued', () => {
     const desk = new Desk();
     desk.fact('f', 'Plays the cello');
@@ -115,6 +128,13 @@ describe('no update is lost', () => {
       revision: 2,
       changes: [{ base: { content: 'Locker is number 5' } }],
     });
+  });
+
+  test('of two clean proposals that contradict each other, approving both holds the second', () => {
+    const desk = new Desk();
+    const both = ['Lives in Leeds', 'Lives in Oslo'].map((content) => desk.propose(adding(content)));
+    expect(approveMany(desk.store, both, REVIEWER)).toMatchObject([{ error: null }, { error: { code: 'conflict' } }]);
+    expect(desk.facts()).toEqual(['Lives in Leeds']);
   });
 
   test('card additions follow the card, and a replacement conflicts until it is rebased', () => {
@@ -206,7 +226,7 @@ describe('deciding', () => {
       proposed: { content: 'Has 4 goats' },
     });
     expect(entry.diff.map(({ after }) => after)).toEqual([['Has 2 goats'], ['Rows']]);
-    const again = desk.propose({ ...body, reviewed_window: { from: 1, to: 1 } });
+    const again = desk.propose(body);
     expect(again.dropped.map(({ reason }) => reason)).toEqual(['already_rejected', 'already_rejected', 'no_effect']);
   });
 

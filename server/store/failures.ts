@@ -15,13 +15,15 @@ export function notAStore(path: string, why: string): MemdeskError {
   );
 }
 
+export function lockHeld(path: string): MemdeskError {
+  return new MemdeskError('busy', `Another program is holding the write lock on ${path}. Try again when it is done.`);
+}
+
 /** Turns what SQLite or the file system said about a store into its cause and a next step. */
 export function explainFailure(error: unknown, path: string): unknown {
   if (error instanceof MemdeskError) return error;
   const code = codeOf(error);
-  if (isBusy(error)) {
-    return new MemdeskError('busy', `Another program is holding the write lock on ${path}. Try again when it is done.`);
-  }
+  if (isBusy(error)) return lockHeld(path);
   if (code === 'SQLITE_NOTADB') return notAStore(path, 'it is not a SQLite database');
   if (code.startsWith('SQLITE_CORRUPT')) {
     return new MemdeskError('bad_store', `${path} is damaged (${messageOf(error)}). Restore it from a backup.`);

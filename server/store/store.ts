@@ -1,7 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type Database from 'better-sqlite3';
 import { MemdeskError } from '../../shared/errors.ts';
 import { toTimestamp } from '../../shared/time.ts';
-import { explainFailure, isBusy } from './failures.ts';
+import { explainFailure, isBusy, lockHeld } from './failures.ts';
 import { formatOf } from './migrate.ts';
 import { VersionedCache } from './versioned-cache.ts';
 
@@ -111,6 +112,15 @@ export class Store {
       throw explainFailure(error, this.path);
     } finally {
       this.db.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    }
+  }
+
+  /** Waits for another process's write to end without blocking, so that a server goes on answering reads. */
+  async whenUnlocked(): Promise<void> {
+    const deadline = Date.now() + BUSY_TIMEOUT_MS * LOCK_ATTEMPTS;
+    while (!this.readOnly && !this.writeIfFree(() => true, 'rehearse')) {
+      if (Date.now() > deadline) throw lockHeld(this.path);
+      await sleep(20);
     }
   }
 

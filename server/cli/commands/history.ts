@@ -4,7 +4,7 @@ import { OPERATOR } from '../../review/draft.ts';
 import { listHistory, requireEntry, viewEntry } from '../../review/history-views.ts';
 import { undo as undoEntry } from '../../review/undo.ts';
 import type { Invocation } from '../command.ts';
-import { itemLines } from '../diff-lines.ts';
+import { itemLines, overruledLines } from '../diff-lines.ts';
 import { noteRemainder, paint, plain, print, table } from '../output.ts';
 import { reading, writing } from '../stores.ts';
 
@@ -22,6 +22,8 @@ function entryLines({
   diff,
   diff_omitted,
   notes,
+  changes,
+  names,
 }: HistoryEntry): string[] {
   return [
     paint('bold', plain(`${id}  ${title}`)),
@@ -29,6 +31,7 @@ function entryLines({
     ...(reason ? [plain(`"${reason}"`)] : []),
     ...diff.flatMap((item) => ['', ...itemLines(item)]),
     ...(diff_omitted > 0 ? ['', `… and ${plural(diff_omitted, 'more row')}`] : []),
+    ...changes.flatMap((decided) => overruledLines(decided, names)),
     ...notes.flatMap((text) => ['', paint('yellow', plain(text))]),
   ];
 }

@@ -3,6 +3,7 @@ import type { Change, ChangeOf } from '../../../shared/changes.ts';
 import { quoted } from '../../../shared/text.ts';
 import { assess, batchOf } from '../../review/assess.ts';
 import { labelText, summaryText } from '../../review/checks.ts';
+import { asRepeat } from '../../review/repeats.ts';
 import { newId } from '../../store/ids.ts';
 import type { Reflector } from '../../store/reflections.ts';
 import { getSession, tookPart } from '../../store/sessions.ts';
@@ -36,8 +37,8 @@ function reflectorOf(reader: PatchReader): Reflector | undefined {
 }
 
 /** A patch that is sent twice cites messages that are now behind the checkpoint. That is no error: it adds nothing. */
-function isAlreadyStored(reader: PatchReader, change: Change): boolean {
-  return assess(reader.store, change, batchOf([])).write === null;
+function addsNothing(reader: PatchReader, change: Change): boolean {
+  return assess(reader.store, change, batchOf([])).write === null || asRepeat(reader.store, change) !== null;
 }
 
 function candidate(
@@ -53,7 +54,7 @@ function candidate(
     );
   }
   const change = subject && newFact({ ...value, subject_peer_id: subject.id, observer_peer_id, status: 'candidate' });
-  const isRepeat = change !== undefined && isAlreadyStored(reader, change);
+  const isRepeat = change !== undefined && addsNothing(reader, change);
   for (const id of value.evidence_message_ids) {
     const why = window.objection(id, isRepeat);
     if (why) reader.fail(`${at}.evidence_message_ids: ${why}`);
@@ -64,7 +65,7 @@ function candidate(
 function summary(reader: PatchReader, window: Window, value: z.infer<typeof summarySchema>): ChangeOf<'add_summary'> {
   const change = { op: 'add_summary' as const, summary_id: newId('summary'), ...window.reflector, ...value };
   const { covered_from_message_id: from, covered_to_message_id: to } = value;
-  const isRepeat = isAlreadyStored(reader, change);
+  const isRepeat = addsNothing(reader, change);
   for (const key of ['covered_from_message_id', 'covered_to_message_id'] as const) {
     const why = window.objection(value[key], isRepeat);
     if (why) reader.fail(`session_summary.${key}: ${why}`);

@@ -185,6 +185,8 @@ CREATE TRIGGER desk_summaries_update AFTER UPDATE ON summaries
   BEGIN INSERT INTO desk_changed (fact_id) VALUES (NULL); END;
 CREATE TRIGGER desk_summaries_delete AFTER DELETE ON summaries
   BEGIN INSERT INTO desk_changed (fact_id) VALUES (NULL); END;
+CREATE TRIGGER desk_messages_delete AFTER DELETE ON messages
+  BEGIN INSERT INTO desk_changed (fact_id) VALUES (NULL); END;
 
 -- Indexes on the base tables
 

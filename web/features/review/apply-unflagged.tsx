@@ -23,8 +23,10 @@ interface ApplyUnflaggedProps {
 }
 
 export function ApplyUnflagged({ waiting, onApplied }: ApplyUnflaggedProps): ReactElement {
+  // Who is who deserves a look of its own, flagged or not.
   const unflagged = waiting.filter(
-    ({ stale, flag_count, accepted_count }) => !stale && flag_count === 0 && accepted_count > 0,
+    ({ type, stale, flag_count, accepted_count }) =>
+      type !== 'peer-review' && !stale && flag_count === 0 && accepted_count > 0,
   );
   // Fixed when the dialog opens, so that only the listed revisions are approved.
   const [listed, setListed] = useState<ProposalSummary[] | null>(null);

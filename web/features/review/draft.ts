@@ -1,5 +1,5 @@
 import { useMemo, useSyncExternalStore } from 'react';
-import type { ChangeEdit, Proposal, ReviewedChange } from '../../../shared/proposals.ts';
+import type { ChangeEdit, Decision, Proposal, ReviewedChange } from '../../../shared/proposals.ts';
 import { call, hasCode } from '../../api/client.ts';
 import { queryClient, refreshAll, routeQuery } from '../../api/queries.ts';
 import { type Cell, createCell } from '../../ui/cell.ts';
@@ -76,13 +76,21 @@ export function saveEdit(id: string, changeId: string, edit: ChangeEdit): Promis
   // Another change's failure stays up: the person may have typed on without noticing it.
   const otherFailure = failure?.changeId !== undefined && failure.changeId !== changeId ? failure : null;
   update(id, { unsaved: [...unsaved, entry], failure: otherFailure });
-  const settle = (fields: Partial<Draft>): void =>
-    update(id, { ...fields, unsaved: draft.get().unsaved.filter((other) => other !== entry) });
 
   return inTurn(async () => {
+    const waiting = draft.get().unsaved;
+    if (!waiting.includes(entry)) return draft.get().failure === null;
+    // Decisions that piled up behind the last request go in one.
+    const runEnd = waiting.findIndex((other) => !isDecisionAlone(other));
+    const run = isDecisionAlone(entry) ? waiting.slice(0, runEnd < 0 ? undefined : runEnd) : [entry];
+    const settle = (fields: Partial<Draft>): void =>
+      update(id, { ...fields, unsaved: draft.get().unsaved.filter((other) => !run.includes(other)) });
+
     const revision = latestRevision(id);
     try {
-      const proposal = await call('editChange', { params: { id, change: changeId }, body: { ...edit, revision } });
+      const proposal = await (run.length > 1
+        ? call('decideChanges', { params: { id }, body: { decisions: decisionsOf(run), revision } })
+        : call('editChange', { params: { id, change: changeId }, body: { ...edit, revision } }));
       await remember(proposal);
       settle(draft.get().seen === revision ? { seen: proposal.revision } : {});
       return true;
@@ -92,6 +100,14 @@ export function saveEdit(id: string, changeId: string, edit: ChangeEdit): Promis
       return false;
     }
   });
+}
+
+function isDecisionAlone({ edit }: UnsavedEdit): boolean {
+  return Object.keys(edit).join() === 'decision';
+}
+
+function decisionsOf(run: UnsavedEdit[]): Record<string, Decision> {
+  return Object.fromEntries(run.map(({ changeId, edit }) => [changeId, edit.decision ?? 'accept']));
 }
 
 /** Acts on the whole proposal once its edits are saved. Resolves to null, with the failure shown, if it did not happen. */
