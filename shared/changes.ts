@@ -82,6 +82,34 @@ const mergePeersSchema = z.object({
   reason,
 });
 
+const editFactSchema = z.object({
+  op: z.literal('edit_fact'),
+  fact_id: z.string(),
+  ...pairSchema.shape,
+  base: factStateSchema,
+  content: z.string(),
+  kind: z.string(),
+  reason,
+});
+
+const editPeerSchema = z.object({
+  op: z.literal('edit_peer'),
+  peer_id: z.string(),
+  display_name: z.string().optional(),
+  owner: z.boolean().optional(),
+  settled: z.boolean().optional().describe('A person has said who this is'),
+  reason,
+});
+
+const answerQuestionSchema = z.object({
+  op: z.literal('answer_question'),
+  question_id: z.string(),
+  peer_id: z.string(),
+  answer: z.enum(['same', 'new', 'different', 'later']),
+  other_peer_ids: z.array(z.string()).describe('Who the peer is, or is not'),
+  reason,
+});
+
 export const changeSchema = z.discriminatedUnion('op', [
   addFactSchema,
   replaceFactSchema,
@@ -90,6 +118,9 @@ export const changeSchema = z.discriminatedUnion('op', [
   addSummarySchema,
   moveAliasSchema,
   mergePeersSchema,
+  editFactSchema,
+  editPeerSchema,
+  answerQuestionSchema,
 ]);
 export type Change = z.infer<typeof changeSchema>;
 export type Op = Change['op'];
@@ -105,6 +136,7 @@ export function peersOf(change: Change): string[] {
   return [
     'subject_peer_id' in change ? change.subject_peer_id : null,
     'observer_peer_id' in change ? change.observer_peer_id : null,
+    'peer_id' in change ? change.peer_id : null,
     'from_peer_id' in change ? change.from_peer_id : null,
     'to_peer_id' in change ? change.to_peer_id : null,
   ].filter((id) => id !== null);

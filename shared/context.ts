@@ -5,6 +5,7 @@ export const contextQuerySchema = z.object({
   observer: z.string(),
   session: z.string().optional(),
   query: z.string().optional(),
+  about: z.string().optional().describe('A fact id, or words: say why those facts are absent. By default, the query.'),
 });
 export type ContextQuery = z.infer<typeof contextQuerySchema>;
 
@@ -18,14 +19,30 @@ export type ContextLine = z.infer<typeof contextLineSchema>;
 
 const omissionSchema = z.object({
   fact_id: z.string(),
-  reason: z.enum(['over_budget', 'duplicate']),
+  reason: z.enum([
+    'over_budget',
+    'duplicate',
+    'not_matched',
+    'pending',
+    'candidate',
+    'retracted',
+    'superseded',
+    'other_observer',
+    'other_subject',
+  ]),
 });
 export type Omission = z.infer<typeof omissionSchema>;
 
 export const contextSchema = z.object({
   text: z.string(),
   lines: z.array(contextLineSchema).describe('Every line of `text`, blank ones included'),
-  omitted: z.array(omissionSchema),
+  omitted: z.array(
+    omissionSchema.extend({
+      content: z.string(),
+      message: z.string().describe('The reason, in words'),
+      proposal_id: z.string().nullable().describe('For "pending". Its fact may not exist until it is approved.'),
+    }),
+  ),
   tokens: z.number().describe('An estimate'),
   budget: z.number(),
   partial: z.boolean().describe('The search index is still being built'),

@@ -24,7 +24,7 @@ export type FlagCode = z.infer<typeof flagCodeSchema>;
 export const flagSchema = z.object({ code: flagCodeSchema, message: z.string() });
 export type Flag = z.infer<typeof flagSchema>;
 
-const excerptSchema = z.object({
+export const excerptSchema = z.object({
   id: z.number(),
   session_id: z.string(),
   peer_id: z.string(),

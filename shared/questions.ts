@@ -1,13 +1,57 @@
 import { z } from 'zod';
-import { timestampSchema } from './rows.ts';
+import { listedPeerSchema } from './browse.ts';
+import { excerptSchema, mergePreviewSchema } from './proposals.ts';
+import { aliasSchema, timestampSchema } from './rows.ts';
+
+const suggestionSchema = z.object({
+  peer_id: z.string(),
+  name: z.string(),
+  reason: z.string().describe('The signals, strongest first'),
+});
+export type Suggestion = z.infer<typeof suggestionSchema>;
 
 export const questionSchema = z.object({
   id: z.string(),
   peer_id: z.string(),
+  peer_name: z.string(),
   question: z.string(),
   status: z.enum(['open', 'answered']),
+  suggestions: z.array(suggestionSchema).describe('Likeliest first'),
   suggested_aliases: z.array(z.string()),
-  asked_by: z.string(),
+  asked_by: z.string().describe('A peer id, "operator", or "memdesk" for its own check'),
+  asked_by_name: z.string(),
   created_at: timestampSchema,
+  deferred: z.boolean().describe('Put off within the last week'),
+  answer: z.enum(['same', 'new', 'different', 'later']).nullable(),
+  answer_peer_id: z.string().nullable(),
+  answered_at: timestampSchema.nullable(),
+  history_id: z.string().nullable().describe('The entry of the last answer'),
 });
 export type Question = z.infer<typeof questionSchema>;
+
+export const answerSchema = z.strictObject({
+  answer: z.enum(['same', 'new', 'different', 'later']),
+  peer_id: z.string().optional().describe('Who it is, or is not. "different" without it rules out every suggestion.'),
+  merge: z.boolean().optional().describe('With "same": move everything, and not only the aliases'),
+  display_name: z.string().optional().describe('With "new": what to call them'),
+});
+export type Answer = z.infer<typeof answerSchema>;
+
+const profileSchema = z.object({
+  peer: listedPeerSchema,
+  aliases: z.array(aliasSchema),
+  messages: z.array(excerptSchema).describe('The latest few'),
+  facts: z.array(z.object({ id: z.string(), content: z.string() })).describe('The latest few active ones'),
+});
+export type Profile = z.infer<typeof profileSchema>;
+
+export const comparisonSchema = z.object({
+  peer: profileSchema,
+  other: profileSchema.nullable(),
+  moving_aliases: z.array(z.string()).describe('What "same" moves without a merge'),
+  merge: mergePreviewSchema.extend({ duplicate_facts: z.number().describe('Folded into equal ones') }).nullable(),
+  newly_told: z
+    .array(z.object({ observer_peer_id: z.string(), observer_name: z.string(), lines: z.array(z.string()) }))
+    .describe("The card lines and facts that the account's prompts would gain"),
+});
+export type Comparison = z.infer<typeof comparisonSchema>;

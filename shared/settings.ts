@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { timestampSchema } from './rows.ts';
 
 /** Every setting, with its default and what it is for. */
 export const settingsSchema = z.object({
@@ -15,3 +16,12 @@ export const settingsSchema = z.object({
 });
 export type Settings = z.infer<typeof settingsSchema>;
 export type SettingName = keyof Settings;
+
+export const settingsReplySchema = z.object({
+  settings: settingsSchema,
+  agents: z.array(z.object({ id: z.string(), name: z.string(), last_contact_at: timestampSchema.nullable() })),
+  backups: z
+    .array(z.object({ path: z.string(), bytes: z.number(), created_at: timestampSchema }))
+    .describe('Newest first'),
+});
+export type SettingsReply = z.infer<typeof settingsReplySchema>;

@@ -8,6 +8,7 @@ export const countsSchema = z.object({
   facts: z.number(),
   pending_proposals: z.number(),
   open_questions: z.number(),
+  due_questions: z.number().describe('Open, and not put off'),
   history: z.number(),
 });
 export type Counts = z.infer<typeof countsSchema>;

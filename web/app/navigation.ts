@@ -1,5 +1,15 @@
 import { type LinkOptions, linkOptions } from '@tanstack/react-router';
-import { History, Inbox, type LucideIcon } from 'lucide-react';
+import {
+  History,
+  Inbox,
+  Lightbulb,
+  type LucideIcon,
+  MessagesSquare,
+  ScanText,
+  Settings,
+  UserRoundSearch,
+  Users,
+} from 'lucide-react';
 import type { Counts } from '../../shared/status.ts';
 
 interface Screen {
@@ -18,5 +28,16 @@ export const SCREENS: Screen[] = [
     link: linkOptions({ to: '/review/{-$id}', params: { id: undefined } }),
     waiting: 'pending_proposals',
   },
+  {
+    label: 'Identity',
+    icon: UserRoundSearch,
+    link: linkOptions({ to: '/identity/{-$id}', params: { id: undefined } }),
+    waiting: 'due_questions',
+  },
+  { label: 'Peers', icon: Users, link: linkOptions({ to: '/peers/{-$id}', params: { id: undefined } }) },
+  { label: 'Facts', icon: Lightbulb, link: linkOptions({ to: '/facts/{-$id}', params: { id: undefined } }) },
+  { label: 'Sessions', icon: MessagesSquare, link: linkOptions({ to: '/sessions/{-$id}', params: { id: undefined } }) },
+  { label: 'Context', icon: ScanText, link: linkOptions({ to: '/context' }) },
   { label: 'History', icon: History, link: linkOptions({ to: '/history/{-$id}', params: { id: undefined } }) },
+  { label: 'Settings', icon: Settings, link: linkOptions({ to: '/settings' }) },
 ];

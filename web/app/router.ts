@@ -1,6 +1,11 @@
 import { createRootRoute, createRoute, createRouter, lazyRouteComponent, redirect } from '@tanstack/react-router';
+import { contextSearchSchema } from '../features/context/search.ts';
+import { factsSearchSchema } from '../features/facts/search.ts';
 import { historySearchSchema } from '../features/history/search.ts';
+import { identitySearchSchema } from '../features/identity/search.ts';
+import { peersSearchSchema } from '../features/peers/search.ts';
 import { reviewSearchSchema } from '../features/review/search.ts';
+import { sessionsSearchSchema } from '../features/sessions/search.ts';
 import { NotFoundPage, ScreenError } from './problem-pages.tsx';
 import { Shell } from './shell.tsx';
 
@@ -28,7 +33,48 @@ const history = createRoute({
   component: lazyRouteComponent(() => import('../features/history/history-screen.tsx'), 'HistoryScreen'),
 });
 
-const routeTree = root.addChildren([home, review, history]);
+const identity = createRoute({
+  getParentRoute,
+  path: '/identity/{-$id}',
+  validateSearch: identitySearchSchema,
+  component: lazyRouteComponent(() => import('../features/identity/identity-screen.tsx'), 'IdentityScreen'),
+});
+
+const peers = createRoute({
+  getParentRoute,
+  path: '/peers/{-$id}',
+  validateSearch: peersSearchSchema,
+  component: lazyRouteComponent(() => import('../features/peers/peers-screen.tsx'), 'PeersScreen'),
+});
+
+const facts = createRoute({
+  getParentRoute,
+  path: '/facts/{-$id}',
+  validateSearch: factsSearchSchema,
+  component: lazyRouteComponent(() => import('../features/facts/facts-screen.tsx'), 'FactsScreen'),
+});
+
+const sessions = createRoute({
+  getParentRoute,
+  path: '/sessions/{-$id}',
+  validateSearch: sessionsSearchSchema,
+  component: lazyRouteComponent(() => import('../features/sessions/sessions-screen.tsx'), 'SessionsScreen'),
+});
+
+const context = createRoute({
+  getParentRoute,
+  path: '/context',
+  validateSearch: contextSearchSchema,
+  component: lazyRouteComponent(() => import('../features/context/context-screen.tsx'), 'ContextScreen'),
+});
+
+const settings = createRoute({
+  getParentRoute,
+  path: '/settings',
+  component: lazyRouteComponent(() => import('../features/settings/settings-screen.tsx'), 'SettingsScreen'),
+});
+
+const routeTree = root.addChildren([home, review, identity, peers, facts, sessions, context, history, settings]);
 
 type AppRouter = ReturnType<typeof createRouter<typeof routeTree>>;
 

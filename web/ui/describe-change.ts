@@ -50,6 +50,17 @@ export function describeChange(change: Change, names: Names): ChangeDescription 
         after: [line(change.to_peer_id)],
       };
     }
+    case 'edit_fact':
+      return { title: 'Edit fact', about, before: [change.base.content], after: [change.content] };
+    case 'edit_peer':
+      return {
+        title: 'Edit peer',
+        about: name(change.peer_id),
+        before: [],
+        after: change.display_name ? [change.display_name] : [],
+      };
+    case 'answer_question':
+      return { title: 'Answer', about: name(change.peer_id), before: [], after: [change.answer] };
     case 'merge_peers': {
       // Peers that are merged often share a display name, so the id tells them apart.
       const full = (peerId: string): string => (name(peerId) === peerId ? peerId : `${name(peerId)} (${peerId})`);

@@ -40,7 +40,9 @@ export function useVerdicts(waitingIds: string[]): Verdicts {
   }
 
   async function closeAsRejected(proposal: Proposal): Promise<void> {
-    const action = { label: 'Review again', run: () => void reopen(proposal.id) };
+    const run = (): void => void reopen(proposal.id);
+    setUndoLast(() => run);
+    const action = { label: 'Review again', hint: 'undo' as const, run };
     showToast({ message: `Rejected ${quoted(proposal.title)}`, action });
     await moveOn(proposal);
   }
@@ -83,6 +85,7 @@ export function useVerdicts(waitingIds: string[]): Verdicts {
   }
 
   async function reopen(id: string): Promise<void> {
+    setUndoLast(false);
     await act(id, () => call('reopen', { params: { id } }));
     await open(id);
   }

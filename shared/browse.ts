@@ -1,0 +1,139 @@
+import { z } from 'zod';
+import { diffItemSchema, historySummarySchema } from './history.ts';
+import { evidenceSchema } from './proposals.ts';
+import {
+  aliasSchema,
+  cardSchema,
+  factSchema,
+  factStatusSchema,
+  messageSchema,
+  peerKindSchema,
+  peerSchema,
+  sessionSchema,
+  summarySchema,
+  timestampSchema,
+} from './rows.ts';
+
+// Stored rows as the dashboard lists them: with names beside the ids, and what each one leads to.
+
+const shortened = z.boolean().describe('`content` was cut; the route for the single row has all of it');
+const damaged = z.string().optional().describe('What is wrong with the stored row, if anything');
+const pairNames = { subject_name: z.string(), observer_name: z.string() };
+const namedPeer = z.object({ id: z.string(), name: z.string(), kind: peerKindSchema });
+const factLink = z.object({ id: z.string(), content: z.string(), status: factStatusSchema });
+export type FactLink = z.infer<typeof factLink>;
+
+export const listedPeerSchema = peerSchema.extend({
+  fact_count: z.number().describe('Active facts about the peer'),
+  message_count: z.number(),
+  last_seen_at: timestampSchema.nullable(),
+  owner: z.boolean().describe('Their agent may tell them about anyone'),
+  unverified: z.boolean().describe('Nobody has said yet who this is'),
+  damaged,
+});
+export type ListedPeer = z.infer<typeof listedPeerSchema>;
+
+export const listedCardSchema = cardSchema.extend(pairNames);
+export type ListedCard = z.infer<typeof listedCardSchema>;
+
+export const peerDetailSchema = listedPeerSchema.extend({
+  aliases: z.array(aliasSchema),
+  cards: z.array(listedCardSchema).describe('Cards about the peer, one for each observer that has one'),
+  observers: z.array(namedPeer).describe('Those who remember the peer, then the other agents'),
+  question_ids: z.array(z.string()).describe('Open questions about the peer'),
+});
+export type PeerDetail = z.infer<typeof peerDetailSchema>;
+
+export const listedFactSchema = factSchema.extend({ ...pairNames, shortened });
+export type ListedFact = z.infer<typeof listedFactSchema>;
+
+export const factDetailSchema = listedFactSchema.extend({
+  evidence: z.array(evidenceSchema),
+  origin: historySummarySchema.nullable().describe('The entry that added it. Null if another program did.'),
+  approval: historySummarySchema.nullable().describe('The entry that last made it active'),
+  events: z.array(z.object({ entry: historySummarySchema, diff: diffItemSchema })).describe('Oldest first'),
+  earlier_wordings: z.array(z.string()).describe("Its author's wording and those since, oldest first"),
+  replaces: factLink.nullable(),
+  replaced_by: factLink.nullable(),
+  pending_proposal_ids: z.array(z.string()).describe('Waiting proposals that would change it'),
+});
+export type FactDetail = z.infer<typeof factDetailSchema>;
+
+export const listedSessionSchema = sessionSchema.extend({
+  message_count: z.number(),
+  last_message_at: timestampSchema.nullable(),
+  participants: z.array(namedPeer),
+  damaged,
+});
+export type ListedSession = z.infer<typeof listedSessionSchema>;
+
+export const listedSummarySchema = summarySchema.extend({
+  observer_peer_id: z.string().nullable().describe('Null for one that another program wrote'),
+  shortened,
+});
+export type ListedSummary = z.infer<typeof listedSummarySchema>;
+
+export const sessionDetailSchema = listedSessionSchema.extend({
+  summaries: z.array(listedSummarySchema).describe('Oldest first'),
+  reflection: z.array(
+    z.object({
+      observer_peer_id: z.string(),
+      observer_name: z.string(),
+      through_message_id: z.number().describe('0 if it has not begun'),
+      reflected_count: z.number().describe('Messages up to there'),
+      proposed_count: z.number().describe('Later messages whose reflection waits, or was rejected'),
+    }),
+  ),
+});
+export type SessionDetail = z.infer<typeof sessionDetailSchema>;
+
+export const listedMessageSchema = messageSchema.extend({
+  speaker: z.string(),
+  facts: z.array(factLink).describe('The facts that cite it'),
+  shortened,
+  damaged,
+});
+export type ListedMessage = z.infer<typeof listedMessageSchema>;
+
+const score = { score: z.number() };
+export const searchReplySchema = z.object({
+  items: z.array(z.union([listedFactSchema.extend(score), listedMessageSchema.extend(score)])),
+  total: z.number().describe('Matches among the best 500'),
+  next: z.string().nullable(),
+  partial: z.boolean().describe('Some rows are not indexed, and were searched by their exact words alone'),
+});
+export type SearchReply = z.infer<typeof searchReplySchema>;
+
+export const facetsSchema = z.object({
+  kinds: z.array(z.string()),
+  sources: z.array(z.string()),
+  platforms: z.array(z.string()),
+});
+export type Facets = z.infer<typeof facetsSchema>;
+
+const text = z.string().optional();
+const anyStatus = z
+  .enum([...factStatusSchema.options, 'all', ''])
+  .default('active')
+  .describe('Empty or "all" for every status');
+
+export const peerFilterSchema = z.object({
+  q: text.describe('In the name, id or an alias'),
+  kind: peerKindSchema.optional(),
+});
+export const aliasFilterSchema = z.object({ q: text, peer: text });
+export const cardFilterSchema = z.object({ q: text, peer: text, observer: text });
+export const summaryFilterSchema = z.object({ q: text, session: text });
+export const sessionFilterSchema = z.object({ q: text.describe('In the title or id'), peer: text, platform: text });
+export const factFilterSchema = z.object({ peer: text, observer: text, status: anyStatus, kind: text, source: text });
+export const messageFilterSchema = z.object({
+  session: text,
+  peer: text,
+  order: z.enum(['asc', 'desc']).default('asc'),
+  from_id: z.coerce.number<number>().int().optional().describe('Start at this message and go on in `order`'),
+});
+export const searchQuerySchema = factFilterSchema.extend({
+  q: z.string(),
+  in: z.enum(['facts', 'messages']).default('facts'),
+  session: text.describe('For messages, as `observer`, `status`, `kind` and `source` are for facts'),
+});

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { factStatusSchema } from './rows.ts';
+
+// A person's edits in place. A `base` is what they were looking at: if it has moved, the edit is a conflict.
+
+const reason = z.string().max(4000).optional();
+const pair = { peer: z.string(), observer: z.string() };
+
+export const newFactEditSchema = z.strictObject({
+  ...pair,
+  content: z.string(),
+  kind: z.string().default('note'),
+  reason,
+});
+export const factEditSchema = z.strictObject({
+  content: z.string().optional(),
+  kind: z.string().optional(),
+  base: z.string().optional().describe('The content that was edited'),
+  reason,
+});
+export const statusEditSchema = z.strictObject({
+  ids: z.array(z.string()).min(1).max(10_000),
+  status: factStatusSchema,
+  reason,
+});
+export const cardEditSchema = z.strictObject({
+  ...pair,
+  items: z.array(z.string()),
+  base: z.array(z.string()).optional(),
+  allow_empty: z.boolean().optional(),
+  reason,
+});
+export const aliasEditSchema = z.strictObject({
+  alias: z.string(),
+  peer: z.string(),
+  verified: z.boolean().default(true),
+  base: z.string().nullable().optional().describe('The peer who held the alias, or null to add it only if it is new'),
+  reason,
+});
+export const peerEditSchema = z.strictObject({
+  display_name: z.string().optional(),
+  owner: z.boolean().optional(),
+  reason,
+});
+export const mergeEditSchema = z.strictObject({ into: z.string(), reason });
+
+export const editReplySchema = z.object({
+  history_id: z.string().nullable().describe('Null if the store already said this'),
+});

@@ -1,0 +1,5 @@
+import type { ReactElement } from 'react';
+
+export function FactsScreen(): ReactElement {
+  return <h1>Facts</h1>;
+}

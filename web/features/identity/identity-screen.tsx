@@ -1,0 +1,5 @@
+import type { ReactElement } from 'react';
+
+export function IdentityScreen(): ReactElement {
+  return <h1>Identity</h1>;
+}

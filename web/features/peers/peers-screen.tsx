@@ -1,0 +1,5 @@
+import type { ReactElement } from 'react';
+
+export function PeersScreen(): ReactElement {
+  return <h1>Peers</h1>;
+}

@@ -1,0 +1,3 @@
+import { z } from 'zod';
+
+export const sessionsSearchSchema = z.object({ message: z.string().optional() });

@@ -1,0 +1,33 @@
+import { Link } from '@tanstack/react-router';
+import type { ReactElement, ReactNode } from 'react';
+import { UserText } from './user-text.tsx';
+
+interface LinkProps {
+  id: string;
+  children: ReactNode;
+}
+
+export function PeerLink({ id, name }: { id: string; name: string }): ReactElement {
+  return (
+    <Link to="/peers/{-$id}" params={{ id }}>
+      <UserText text={name} />
+    </Link>
+  );
+}
+
+export function FactLink({ id, children }: LinkProps): ReactElement {
+  return (
+    <Link to="/facts/{-$id}" params={{ id }}>
+      {children}
+    </Link>
+  );
+}
+
+/** With `messageId`, the transcript opens at that message. */
+export function SessionLink({ id, messageId, children }: LinkProps & { messageId?: number }): ReactElement {
+  return (
+    <Link to="/sessions/{-$id}" params={{ id }} search={{ message: messageId?.toString() }}>
+      {children}
+    </Link>
+  );
+}
