@@ -1,0 +1,50 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { ROOT } from '../../setup/commands.js';
+import { cachedStore } from '../cache.ts';
+import { type Insert, writeRows } from './rows.ts';
+
+const BASE_SCHEMA = 'server/store/migrations/000-base.sql';
+export const GENERATOR_SOURCES = ['e2e/bench/generator', BASE_SCHEMA];
+
+/** Each store has ten messages for each fact. */
+export const FACT_COUNTS = { small: 10_000, large: 100_000 };
+export type StoreSize = keyof typeof FACT_COUNTS;
+
+/** A store as the Python package would leave it. It is shared between runs, so work on a copy. */
+export function generatedStore(size: StoreSize): Promise<string> {
+  return cachedStore(size, GENERATOR_SOURCES, (path) => {
+    console.error(`Generating the ${size} store...`);
+    generate(path, FACT_COUNTS[size]);
+  });
+}
+
+function generate(path: string, factCount: number): void {
+  const schema = readFileSync(join(ROOT, BASE_SCHEMA), 'utf8');
+  const db = new Database(path);
+  db.exec('PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF');
+  db.transaction(() => {
+    // Building the word indexes once is far quicker than row by row. The schema then puts their triggers back.
+    db.exec(`${schema}; DROP TRIGGER messages_ai; DROP TRIGGER facts_ai`);
+    writeRows(inserterFor(db), factCount);
+    for (const index of ['messages_fts', 'facts_fts']) db.exec(`INSERT INTO ${index} (${index}) VALUES ('rebuild')`);
+    db.exec(schema);
+  })();
+  db.pragma('journal_mode = WAL');
+  db.close();
+}
+
+/** Every row of a table must have the columns of its first. */
+function inserterFor(db: Database.Database): Insert {
+  const statements = new Map<string, Database.Statement>();
+  return (table, row) => {
+    let statement = statements.get(table);
+    if (!statement) {
+      const columns = Object.keys(row);
+      statement = db.prepare(`INSERT INTO ${table} (${columns.join()}) VALUES (@${columns.join(', @')})`);
+      statements.set(table, statement);
+    }
+    statement.run(row);
+  };
+}

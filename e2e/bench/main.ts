@@ -1,0 +1,39 @@
+// `npm run bench [-- SUITE...]`: runs the named suites, or all of them, and prints Markdown.
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus, loadavg, tmpdir, totalmem, type } from 'node:os';
+import { join } from 'node:path';
+import { buildIfStale } from '../setup/build.js';
+import { fail } from '../setup/commands.js';
+import { createSandbox, type Sandbox } from '../support/sandbox.ts';
+import { dashboard } from './suites/dashboard.ts';
+import { indexing } from './suites/indexing.ts';
+
+/** A suite returns its tables. */
+const SUITES = new Map<string, (sandbox: Sandbox) => Promise<string[]>>([
+  ['indexing', indexing],
+  ['dashboard', dashboard],
+]);
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : [...SUITES.keys()];
+const chosen = names.map((name) => ({
+  name,
+  suite: SUITES.get(name) ?? fail(`There is no suite "${name}". Choose among: ${[...SUITES.keys()].join(', ')}.`),
+}));
+if (!process.env.MEMDESK_BIN) buildIfStale();
+
+const load = (): string => (loadavg()[0] ?? 0).toFixed(1);
+const memory = `${Math.round(totalmem() / 2 ** 30)} GB`;
+console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, ${memory}, ${type()}, Node ${process.version}`);
+
+for (const { name, suite } of chosen) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'memdesk-bench-')));
+  try {
+    const before = load();
+    const tables = await suite(createSandbox(folder));
+    console.log(
+      ['', `## ${name}`, ...tables, `Load average: ${before} before, ${load()} after.`].join('\n\n').slice(1),
+    );
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,56 @@
+import { copyFileSync, statSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Sandbox } from '../../support/sandbox.ts';
+import type { Server } from '../../support/server.ts';
+import { cachedStore } from '../cache.ts';
+import { figure, table } from '../figures.ts';
+import { GENERATOR_SOURCES, generatedStore, type StoreSize } from '../generator/generate.ts';
+import { copyInto, whileServing } from '../serving.ts';
+
+const INDEX_SOURCES = ['server/store/migrations', 'server/recall/analyse.ts', 'server/recall/indexer.ts'];
+
+/** What it costs, once, to serve a store that only the Python package has written. */
+export async function indexing(sandbox: Sandbox): Promise<string[]> {
+  const rows: string[][] = [];
+  for (const size of ['small', 'large'] as const) {
+    const { db, figures } = await serveFirstTime(sandbox, size);
+    rows.push([size, ...figures.map((value) => figure(value))]);
+    await keep(size, async () => db);
+  }
+  const header = ['Store', 'Listening, s', 'Facts indexed, s', 'Messages indexed, s', 'Peak RSS, MB'];
+  return [table([...header, 'File before, MB', 'File after, MB'], rows)];
+}
+
+/** A generated store, migrated and indexed. It is shared between runs, so work on a copy. */
+export function indexedStore(sandbox: Sandbox, size: StoreSize): Promise<string> {
+  return keep(size, async () => (await serveFirstTime(sandbox, size)).db);
+}
+
+function keep(size: StoreSize, indexed: () => Promise<string>): Promise<string> {
+  const sources = [...GENERATOR_SOURCES, ...INDEX_SOURCES];
+  return cachedStore(`${size}-indexed`, sources, async (path) => copyFileSync(await indexed(), path));
+}
+
+async function serveFirstTime(sandbox: Sandbox, size: StoreSize): Promise<{ db: string; figures: number[] }> {
+  const db = copyInto(sandbox, await generatedStore(size));
+  const megabytes = (): number => statSync(db).size / 1e6;
+  const sizeBefore = megabytes();
+  console.error(`Migrating and indexing the ${size} store...`);
+  const start = performance.now();
+  const seconds = (): number => (performance.now() - start) / 1000;
+
+  const { result, peakMegabytes } = await whileServing(sandbox, db, async (server) => {
+    const marks = [seconds()];
+    for (const rows of ['facts', 'messages'] as const) {
+      while (await isPartial(server, rows)) await sleep(250);
+      marks.push(seconds());
+    }
+    return marks;
+  });
+  return { db, figures: [...result, peakMegabytes, sizeBefore, megabytes()] };
+}
+
+/** An empty query, so that asking takes no time from the indexer. */
+async function isPartial(server: Server, rows: 'facts' | 'messages'): Promise<boolean> {
+  return (await server.api('search', { query: { q: '', in: rows } })).partial;
+}
