@@ -1,0 +1,96 @@
+import { useQuery } from '@tanstack/react-query';
+import { type ReactElement, type ReactNode, useRef, useState } from 'react';
+import { revealHidden, shorten } from '../../shared/text.ts';
+import { routeQuery } from '../api/queries.ts';
+import { useCommands } from './commands.ts';
+import { Select, TextField } from './field.tsx';
+import './filters.css';
+
+/** The controls above a list. Selects go in a `filter-selects` box. */
+export function Filters({ children }: { children: ReactNode }): ReactElement {
+  return (
+    <div className="filters" role="search">
+      {children}
+    </div>
+  );
+}
+
+interface ControlProps {
+  label: string;
+  showLabel?: boolean;
+  value: string | undefined;
+  onChange: (value: string | undefined) => void;
+}
+
+interface SearchFieldProps extends ControlProps {
+  placeholder?: string;
+  /** Leaves the search key to another field of the screen. */
+  secondary?: boolean;
+}
+
+/** A field whose text lives in the address. */
+export function SearchField(props: SearchFieldProps): ReactElement {
+  const { label, showLabel, placeholder = label, secondary, value, onChange } = props;
+  // The address follows typing a moment later, so the field holds its own text while it has the focus.
+  const [typed, setTyped] = useState<string | null>(null);
+  const field = useRef<HTMLInputElement>(null);
+  useCommands({ search: !secondary && (() => field.current?.select()) });
+  return (
+    <TextField
+      ref={field}
+      type="search"
+      label={label}
+      hideLabel={!showLabel}
+      placeholder={placeholder}
+      value={typed ?? value ?? ''}
+      onChange={(event) => {
+        setTyped(event.target.value);
+        onChange(event.target.value || undefined);
+      }}
+      onBlur={() => setTyped(null)}
+      onKeyDown={(event) => ['Enter', 'Escape'].includes(event.key) && event.currentTarget.blur()}
+    />
+  );
+}
+
+export interface Option {
+  id: string;
+  name: string;
+}
+
+interface OptionSelectProps extends ControlProps {
+  /** Names the choice of nothing. Without it, there is no such choice. */
+  none?: string;
+  options: readonly (Option | string)[] | undefined;
+}
+
+/** A select that shows its value even when that is not among the options, as an address may ask for anything. */
+export function OptionSelect({ label, showLabel, none, options = [], value, onChange }: OptionSelectProps): ReactElement {
+  const all = options.map((option) => (typeof option === 'string' ? { id: option, name: option } : option));
+  if (value && !all.some(({ id }) => id === value)) all.push({ id: value, name: value });
+  return (
+    <Select
+      label={label}
+      hideLabel={!showLabel}
+      value={value ?? ''}
+      onChange={(event) => onChange(event.target.value || undefined)}
+    >
+      {none && <option value="">{none}</option>}
+      {all.map(({ id, name }) => (
+        <option key={id} value={id}>
+          {revealHidden(shorten(name, 80))}
+        </option>
+      ))}
+    </Select>
+  );
+}
+
+/** Every peer by name, with the id where two share one. */
+export function usePeerOptions(): Option[] {
+  const peers = useQuery(routeQuery('listPeers', { query: {} })).data?.items ?? [];
+  const holders = new Map<string, number>();
+  for (const { display_name } of peers) holders.set(display_name, (holders.get(display_name) ?? 0) + 1);
+  return peers
+    .map(({ id, display_name: name }) => ({ id, name: holders.get(name) === 1 ? name : `${name} (${id})` }))
+    .sort((a, b) => a.name.localeCompare(b.name));
+}
