@@ -16,6 +16,7 @@ export const settingsSchema = z.object({
 });
 export type Settings = z.infer<typeof settingsSchema>;
 export type SettingName = keyof Settings;
+export const SETTING_NAMES = settingsSchema.keyof().options;
 
 export const settingsReplySchema = z.object({
   settings: settingsSchema,

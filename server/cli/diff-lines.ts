@@ -61,6 +61,15 @@ function itemOf(change: Change, names: Names): DiffItem {
         before: change.from_peer_id ? [name(change.from_peer_id)] : [],
         after: [name(change.to_peer_id)],
       };
+    case 'edit_fact':
+      return {
+        label: `Edit a fact about ${name(change.subject_peer_id)}`,
+        before: [change.base.content],
+        after: [change.content],
+      };
+    case 'edit_peer':
+    case 'answer_question':
+      return { label: `Settle who ${name(change.peer_id)} is`, before: [], after: [] };
     case 'merge_peers':
       return { label: 'Merge peers', before: [name(change.from_peer_id)], after: [name(change.to_peer_id)] };
   }

@@ -12,7 +12,18 @@ import { invalid } from '../review/checks.ts';
 import { explainFailure } from '../store/failures.ts';
 import { readOnlyRefusal } from '../store/store.ts';
 import { checkToken } from './guards.ts';
-import { handlers, type Served } from './handlers.ts';
+import { browseHandlers } from './handlers/browse.ts';
+import { editHandlers } from './handlers/edit.ts';
+import type { Handlers, Served } from './handlers/handler.ts';
+import { reviewHandlers } from './handlers/review.ts';
+import { settingsHandlers } from './handlers/settings.ts';
+
+const handlers: Handlers<typeof routes> = {
+  ...reviewHandlers,
+  ...browseHandlers,
+  ...editHandlers,
+  ...settingsHandlers,
+};
 
 const validate: FastifySchemaCompiler<z.ZodType> =
   ({ schema, httpPart = 'request' }) =>

@@ -5,7 +5,7 @@ import { LIMITS } from '../../shared/limits.ts';
 import { registerApi } from './api.ts';
 import { sendError } from './error-replies.ts';
 import { checkOrigin, SECURITY_HEADERS } from './guards.ts';
-import type { Served } from './handlers.ts';
+import type { Served } from './handlers/handler.ts';
 
 export interface AppOptions {
   /** Asked on each request, since a read-only server reopens a store that another process has migrated. */

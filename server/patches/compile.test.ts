@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { listQuestions } from '../review/identity/question-views.ts';
 import { getFact } from '../store/facts.ts';
 import { resolvePeer } from '../store/peers.ts';
-import { listQuestions } from '../store/questions.ts';
 import { Desk, failureOf, PAIR, patch } from '../testing/desk.ts';
 import { compilePatch, compilePatchAs } from './compile.ts';
 
@@ -257,7 +257,7 @@ describe('a peer review patch', () => {
     const first = desk.propose(body);
     desk.reject(first.id);
     expect(desk.propose(body).question_ids).toEqual(first.question_ids);
-    expect(listQuestions(desk.store, { limit: 10 }).items).toMatchObject([
+    expect(listQuestions(desk.store, 'open', { limit: 1 }).items).toMatchObject([
       { id: first.question_ids[0], status: 'open', ...prompt },
     ]);
   });

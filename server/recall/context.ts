@@ -1,4 +1,4 @@
-import type { Context, ContextLine, ContextQuery, Omission } from '../../shared/context.ts';
+import type { Context, ContextLine, Omission } from '../../shared/context.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { type Fact, type Pair, pairOf } from '../../shared/rows.ts';
 import { claimForm } from '../../shared/text.ts';
@@ -8,7 +8,6 @@ import { summariesFor } from '../store/reflections.ts';
 import { tookPart } from '../store/sessions.ts';
 import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
-import { requirePeer } from '../store/unknown-names.ts';
 import { cardLine, factLine, identityLines, summaryLine } from './context-lines.ts';
 import { factCorpus } from './corpus.ts';
 import { estimateTokens } from './prompt-text.ts';
@@ -18,6 +17,8 @@ export interface Turn {
   session?: string | undefined;
   query?: string | undefined;
 }
+
+export type BuiltContext = Omit<Context, 'omitted'> & { omitted: Omission[] };
 
 const FACTS_PER_SECTION = 8;
 /** Enough to fill a section when many of the best are copies of one another. */
@@ -33,14 +34,8 @@ const SECTIONS = [
   { section: 'retrieved', heading: '## Relevant retrieved memories', whenEmpty: null },
 ] as const;
 
-/** The context for peers named by id or alias. */
-export function contextFor(store: Store, { peer, observer, ...turn }: ContextQuery): Context {
-  const pair = { subject_peer_id: requirePeer(store, peer).id, observer_peer_id: requirePeer(store, observer).id };
-  return buildContext(store, pair, turn);
-}
-
 /** The text injected into a prompt, with where each line came from and what did not fit. */
-export function buildContext(store: Store, pair: Pair, { session, query }: Turn = {}): Context {
+export function buildContext(store: Store, pair: Pair, { session, query }: Turn = {}): BuiltContext {
   const omitted: Omission[] = [];
   const found = query
     ? search(factCorpus(store, { ...pairOf(pair), status: 'active' }), query, FACTS_CONSIDERED)

@@ -1,6 +1,6 @@
 import type { Fact, Message } from '../../shared/rows.ts';
 import { type FactFilter, getFacts } from '../store/facts.ts';
-import { getMessages, lastMessageId } from '../store/messages.ts';
+import { getMessages, lastMessageId, type MessageFilter } from '../store/messages.ts';
 import type { Store } from '../store/store.ts';
 import * as index from '../store/term-index.ts';
 import { termsOf } from './analyse.ts';
@@ -61,7 +61,7 @@ export function factCorpus(store: Store, filter: FactFilter): Corpus<Fact> {
   };
 }
 
-export function messageCorpus(store: Store, filter: index.MessageFilter): Corpus<Message> {
+export function messageCorpus(store: Store, filter: MessageFilter): Corpus<Message> {
   return {
     size: lastMessageId(store),
     countWith: (term) => index.countPostings(store, 'desk_message_terms', term, MOST_COUNTED),

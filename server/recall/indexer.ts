@@ -7,6 +7,7 @@ import {
   appendMessageEntries,
   countUnindexedFacts,
   countUnindexedMessages,
+  type FactEntry,
   takeChangedFactIds,
   unindexedMessages,
   writeFactEntry,
@@ -28,9 +29,9 @@ export function subjectTerm(peerId: string): string {
   return `@${digest(peerId).slice(0, 8)}`;
 }
 
-function entryFor(fact: Fact): { claim: string; terms: string[] } {
+function entryFor(fact: Fact): FactEntry {
   const terms = [...new Set(termsOf(fact.content)), subjectTerm(fact.subject_peer_id)];
-  return { claim: claimKey(fact, fact.content), terms };
+  return { claim: claimKey(fact, fact.content), terms, evidence: fact.evidence_message_ids };
 }
 
 /** Indexes the next batch of changed facts. Call it inside a write. */

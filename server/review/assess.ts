@@ -47,7 +47,7 @@ function missingPeer(store: Store, change: Change): Conflict | null {
   return { message: `The peer ${quoted(id)} ${fate}.`, was: [id], now: heir ? [heir.id] : [] };
 }
 
-const PEER_KEYS = ['subject_peer_id', 'observer_peer_id', 'from_peer_id', 'to_peer_id'];
+const PEER_KEYS = ['peer_id', 'subject_peer_id', 'observer_peer_id', 'from_peer_id', 'to_peer_id'];
 
 /** The same intent against the store as it is now, following merged peers, or `null` if nothing is left of it. */
 export function rebased(store: Store, change: Change): Change | null {

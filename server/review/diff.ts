@@ -23,10 +23,12 @@ function describeFact(edit: Edit, row: Row, name: NameOf): DiffItem {
   const lines = (side: Row | null, other: unknown): string[] =>
     side && (other === undefined || counts(side.status, other)) ? [text(side, 'content')] : [];
   const noun = row.status === 'candidate' && (!was || !now) ? 'Candidate' : 'Fact';
+  const kinds =
+    edit.before && edit.after && edit.before.kind !== edit.after.kind ? `, now of kind ${text(row, 'kind')}` : '';
   const outcome = was && now && was !== now ? `went from ${was} to ${now}` : verbOf(edit);
   const gainedEvidence = was && now && edit.before?.evidence_json !== edit.after?.evidence_json;
   return {
-    label: `${noun} about ${name(text(row, 'subject_peer_id'))} ${gainedEvidence ? 'has other evidence' : outcome}`,
+    label: `${noun} about ${name(text(row, 'subject_peer_id'))} ${gainedEvidence ? 'has other evidence' : outcome}${kinds}`,
     before: lines(edit.before, now),
     after: lines(edit.after, was),
     fact_id: text(row, 'id'),
@@ -68,6 +70,21 @@ const DESCRIBERS: Partial<Record<Table, Describe>> = {
       `${text(row, 'alias')} is ${name(text(row, 'peer_id'))} (${row.verified ? 'verified' : 'unverified'})`,
     ],
     (row) => ({ peer_id: text(row, 'peer_id') }),
+  ),
+  desk_peer_marks: describer(
+    (row, name) => `Standing of ${name(text(row, 'peer_id'))}`,
+    (row) => [...(row.owner ? ['An owner'] : []), ...(row.settled ? ['Identity confirmed'] : [])],
+    (row) => ({ peer_id: text(row, 'peer_id') }),
+  ),
+  desk_distinct_peers: describer(
+    () => 'Note',
+    (row, name) => [`${name(text(row, 'peer_id'))} and ${name(text(row, 'other_peer_id'))} are different people`],
+    (row) => ({ peer_id: text(row, 'peer_id') }),
+  ),
+  desk_questions: describer(
+    () => 'Question',
+    (row) => [text(row, 'question'), ...(row.answer ? [`Answer: ${text(row, 'answer')}`] : [])],
+    () => ({}),
   ),
   peers: describer(
     () => 'Peer',

@@ -45,6 +45,11 @@ function examine(store: Store, change: Exclude<Change, { op: 'merge_peers' }>): 
     }
     case 'add_summary':
       return { flags: safetyFlags([change.content, change.model ?? '']) };
+    case 'edit_fact':
+      return { flags: safetyFlags([change.content, change.kind]) };
+    case 'edit_peer':
+    case 'answer_question':
+      return {};
     case 'move_alias':
       return { flags: safetyFlags([change.alias]) };
   }

@@ -11,6 +11,7 @@ import {
   setVerdict,
 } from '../store/proposals.ts';
 import type { Store } from '../store/store.ts';
+import { acceptedOf } from './apply.ts';
 import { assess, batchOf, upToDate } from './assess.ts';
 
 export function requireProposal(store: Store, id: string): StoredProposal {
@@ -74,4 +75,13 @@ export function closeObsolete(store: Store): void {
   store.writeIfFree(() => {
     for (const { id } of obsolete()) closeAsObsolete(store, id);
   });
+}
+
+/** Every accepted change in the queue. */
+export function waitingChanges(store: Store): { proposalId: string; change: Change }[] {
+  return store.untilAnyWrite('waiting changes', () =>
+    waitingProposals(store).flatMap(({ id }) =>
+      acceptedOf(changesOf(store, id)).map((change) => ({ proposalId: id, change })),
+    ),
+  );
 }

@@ -4,7 +4,7 @@ import { getAlias } from '../store/peers.ts';
 import { getRow } from '../store/rows.ts';
 
 /**
- * After a merge is undone, or done again, gives each message that arrived in between to the peer
+ * After a merge or an alias move is undone, gives each message that arrived in between to the peer
  * whose alias sent it. Returns how many moved. A message with no known alias stays where it is.
  */
 export function returnLaterMessages(journal: Journal, reverted: readonly Edit[], afterMessageId: number): number {

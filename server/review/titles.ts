@@ -27,6 +27,12 @@ function actionOf(change: Change): [verb: string, noun: string, nouns?: string] 
       return ['add', 'summary', 'summaries'];
     case 'move_alias':
       return ['move', 'alias', 'aliases'];
+    case 'edit_fact':
+      return ['edit', 'fact'];
+    case 'edit_peer':
+      return ['edit', 'peer'];
+    case 'answer_question':
+      return ['answer', 'question'];
     case 'merge_peers':
       return ['merge', 'peer'];
   }
@@ -54,6 +60,19 @@ function describeOne(store: Store, change: Change, name: (id: string) => string)
       ? `Update ${alias} of ${name(change.to_peer_id)}`
       : `${verb} ${alias} to ${name(change.to_peer_id)}`;
   }
+  if (change.op === 'edit_peer') {
+    if (change.display_name) return `Rename ${name(change.peer_id)} to ${shorten(change.display_name, 40)}`;
+    return `${name(change.peer_id)} is ${change.owner ? 'an owner' : 'not an owner'}`;
+  }
+  if (change.op === 'answer_question') {
+    const [who, others] = [name(change.peer_id), change.other_peer_ids.map(name).join(' or ')];
+    return {
+      same: `${who} is ${others}`,
+      new: `${who} is a person of their own`,
+      different: `${who} is not ${others || 'anyone suggested'}`,
+      later: `Put off the question about ${who}`,
+    }[change.answer];
+  }
   if (change.op !== 'add_summary') return null;
   return `Summarise ${shorten(getSession(store, change.session_id)?.title ?? change.session_id, 60)}`;
 }
@@ -63,7 +82,9 @@ export function titleOf(store: Store, changes: readonly Change[]): string {
   const name = (id: string): string => shorten(nameOf(store, id), 40);
   const [first] = changes;
   if (!first) return 'Nothing to change';
-  const alone = changes.length === 1 ? describeOne(store, first, name) : null;
+  // An answer stands for the changes that carry it out.
+  const principal = changes.length === 1 ? first : changes.find(({ op }) => op === 'answer_question');
+  const alone = principal && describeOne(store, principal, name);
   if (alone) return alone;
 
   const subjects = [

@@ -61,16 +61,14 @@ function revertEntry(journal: Journal, id: string, lastMessageId: number): { con
   const conflicts: Conflict[] = [];
   const identityEdits: Edit[] = [];
   const keptPeers: Edit[] = [];
-  let peersChanged = false;
   for (const edit of editsInReverse(store, id)) {
     const reversal = revert(journal, edit);
     if (reversal === 'moved') conflicts.push(describeConflict(store, edit));
     else if (reversal === 'kept') keptPeers.push(edit);
     else if (edit.table === 'peer_aliases' || edit.table === 'session_peers') identityEdits.push(edit);
-    peersChanged ||= edit.table === 'peers';
   }
 
-  const returned = peersChanged ? returnLaterMessages(journal, identityEdits, lastMessageId) : 0;
+  const returned = returnLaterMessages(journal, identityEdits, lastMessageId);
   keepNeededMemberships(journal, identityEdits, lastMessageId);
   const notes = keptPeers
     .filter((edit) => revert(journal, edit) === 'kept')

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type Database from 'better-sqlite3';
+import { toTimestamp } from '../../shared/time.ts';
 
 const EVERY_PAGE = 0x7fffffff;
 
@@ -11,7 +12,6 @@ export async function backUp(db: Database.Database, storePath: string, label: st
   const name = `${basename(storePath)}-${stamp}-${label}-${randomBytes(2).toString('hex')}.bak`;
   const target = join(dirname(storePath), name);
   const unfinished = `${target}.partial`;
-  mkdirSync(dirname(target), { recursive: true });
   writeFileSync(unfinished, '', { mode: 0o600 });
   try {
     // One step, because a stepped copy starts over whenever another process commits.
@@ -21,4 +21,14 @@ export async function backUp(db: Database.Database, storePath: string, label: st
     rmSync(unfinished, { force: true });
   }
   return target;
+}
+
+/** The backups beside a store, newest first. */
+export function backupsOf(storePath: string): { path: string; bytes: number; created_at: string }[] {
+  return readdirSync(dirname(storePath))
+    .filter((name) => name.startsWith(`${basename(storePath)}-`) && name.endsWith('.bak'))
+    .map((name) => join(dirname(storePath), name))
+    .map((path) => ({ path, stats: statSync(path) }))
+    .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)
+    .map(({ path, stats }) => ({ path, bytes: stats.size, created_at: toTimestamp(stats.mtime) }));
 }

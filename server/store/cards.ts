@@ -1,5 +1,6 @@
+import type { Page, PageQuery } from '../../shared/paging.ts';
 import type { Card, Pair } from '../../shared/rows.ts';
-import { parseStored } from './query.ts';
+import { anyContains, listPage, mapPage, parseStored } from './query.ts';
 import type { Store } from './store.ts';
 
 export type CardRow = Omit<Card, 'items' | 'damaged'> & { content_json: string };
@@ -28,6 +29,20 @@ export function getCard(store: Store, key: CardKey): Card | undefined {
     key,
   );
   return row && toCard(row);
+}
+
+export function listCards(
+  store: Store,
+  filter: Partial<Pair> & { q?: string | undefined },
+  page: PageQuery,
+): Page<Card> {
+  const where = {
+    'subject_peer_id = ?': filter.subject_peer_id,
+    'observer_peer_id = ?': filter.observer_peer_id,
+    ...anyContains(['content_json'], filter.q),
+  };
+  const orderBy = ['updated_at DESC', 'subject_peer_id', 'observer_peer_id', 'scope', 'scope_id'];
+  return mapPage(listPage<CardRow>(store, { from: 'cards', where, orderBy }, page), toCard);
 }
 
 export function cardLines(store: Store, pair: Pair): string[] {

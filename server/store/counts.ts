@@ -1,14 +1,33 @@
 import type { Counts } from '../../shared/status.ts';
 import type { Store } from './store.ts';
 
-export function countRows(store: Store): Omit<Counts, 'pending_proposals'> {
+export function countRows(store: Store): Omit<Counts, 'pending_proposals' | 'open_questions' | 'due_questions'> {
   const count = (rows: string): number => store.number(`SELECT count(*) FROM ${rows}`);
   return {
     peers: count('peers'),
     sessions: count('sessions'),
     messages: count('messages'),
     facts: count('facts'),
-    open_questions: count(`desk_questions WHERE status = 'open'`),
     history: count('desk_history'),
   };
+}
+
+/** The values in use in a column that the dashboard filters by. */
+export function distinctValues(store: Store, column: 'facts.kind' | 'facts.source' | 'sessions.platform'): string[] {
+  const [table] = column.split('.');
+  return store.column<string>(
+    `SELECT DISTINCT ${column} FROM ${table} WHERE ${column} IS NOT NULL ORDER BY 1 LIMIT 200`,
+  );
+}
+
+/** When an agent last wrote anything: a message, a proposal or a change. */
+export function lastContactOf(store: Store, peerId: string): string | null {
+  const [time = null] = store.column<string | null>(
+    `SELECT max(at) FROM (
+       SELECT created_at AS at FROM messages WHERE id = (SELECT max(id) FROM messages WHERE peer_id = @peerId)
+       UNION ALL SELECT max(created_at) FROM desk_proposals WHERE author = @peerId
+       UNION ALL SELECT max(created_at) FROM desk_history WHERE actor = @peerId)`,
+    { peerId },
+  );
+  return time;
 }

@@ -90,3 +90,7 @@ export function pairsNaming(store: Store, peerId: string): Pair[] {
     { peerId },
   );
 }
+
+export function countActiveFacts(store: Store, subjectId: string): number {
+  return store.number(`SELECT count(*) FROM facts WHERE subject_peer_id = ? AND status = 'active'`, subjectId);
+}

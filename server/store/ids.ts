@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 
-export function newId(prefix: 'fact' | 'summary' | 'window'): string {
+export function newId(prefix: 'fact' | 'summary' | 'window' | 'distinct'): string {
   return `${prefix}_${randomBytes(8).toString('hex')}`;
 }
 

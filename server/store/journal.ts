@@ -126,3 +126,12 @@ export function groupedEdits(store: Store, historyId: string): (Edit & { rows: n
   );
   return groups.map((group) => ({ ...toEdit(group), rows: group.rows }));
 }
+
+/** Every recorded write of one fact, oldest first, with its entry. */
+export function editsOfFact(store: Store, factId: string): (Edit & { historyId: string })[] {
+  const rows = store.all<EditRow & { history_id: string }>(
+    `SELECT * FROM desk_edits WHERE table_name = 'facts' AND key_json = ? ORDER BY seq`,
+    JSON.stringify([factId]),
+  );
+  return rows.map((row) => ({ ...toEdit(row), historyId: row.history_id }));
+}

@@ -1,6 +1,29 @@
+import type { Page, PageQuery } from '../../shared/paging.ts';
 import type { Message } from '../../shared/rows.ts';
-import { ANY_OF } from './query.ts';
+import { ANY_OF, type Conditions, listPage, whereClause } from './query.ts';
 import type { Store } from './store.ts';
+
+export interface MessageFilter {
+  peer_id?: string | undefined;
+  session_id?: string | undefined;
+}
+
+export function messageConditions(filter: MessageFilter): Conditions {
+  return { 'peer_id = ?': filter.peer_id, 'session_id = ?': filter.session_id };
+}
+
+export function listMessages(
+  store: Store,
+  filter: MessageFilter,
+  order: 'asc' | 'desc',
+  page: PageQuery,
+): Page<Message> {
+  return listPage<Message>(
+    store,
+    { from: 'messages', where: messageConditions(filter), orderBy: [order === 'asc' ? 'id' : 'id DESC'] },
+    page,
+  );
+}
 
 export function getMessage(store: Store, id: number): Message | undefined {
   return store.get<Message>('SELECT * FROM messages WHERE id = ?', id);
@@ -84,4 +107,14 @@ export function wroteSince(store: Store, sessionId: string, peerId: string, afte
 
 export function countMessagesAfter(store: Store, sessionId: string, afterId: number): number {
   return store.number('SELECT count(*) FROM messages WHERE session_id = ? AND id > ?', sessionId, afterId);
+}
+
+export function lastMessageAt(store: Store, filter: MessageFilter): string | null {
+  const where = whereClause(messageConditions(filter));
+  return (
+    store.column<string>(
+      `SELECT created_at FROM messages WHERE ${where.sql} ORDER BY id DESC LIMIT 1`,
+      ...where.values,
+    )[0] ?? null
+  );
 }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
-import { contextFor } from '../recall/context.ts';
+import { explainContext } from '../browse/context.ts';
 import { statusOf } from '../review/status.ts';
 import { failureOf, scratchFolder } from '../testing/desk.ts';
 import base from './migrations/000-base.sql?raw';
@@ -25,7 +25,7 @@ test('reading a store that Memdesk has never written changes none of its bytes',
   db.close();
   const bytes = readFileSync(path);
   const store = openForReading(path);
-  expect(contextFor(store, { peer: 'ada', observer: 'sage', query: 'rowing' }).text).toContain('- Rows');
+  expect(explainContext(store, { peer: 'ada', observer: 'sage', query: 'rowing' }).text).toContain('- Rows');
   expect(statusOf(store).counts).toMatchObject({ facts: 1, pending_proposals: 0 });
   store.close();
   expect(readFileSync(path).equals(bytes)).toBe(true);

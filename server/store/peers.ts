@@ -1,6 +1,6 @@
 import type { Page, PageQuery } from '../../shared/paging.ts';
 import type { Alias, Names, Peer } from '../../shared/rows.ts';
-import { ANY_OF, listPage } from './query.ts';
+import { ANY_OF, anyContains, listPage } from './query.ts';
 import type { Store } from './store.ts';
 
 export function getPeer(store: Store, id: string): Peer | undefined {
@@ -29,12 +29,31 @@ export function namesOf(store: Store, peerIds: Iterable<string>): Names {
   return Object.fromEntries(peers.map((peer) => [peer.id, peer.display_name]));
 }
 
-export function listPeers(store: Store, page: PageQuery): Page<Peer> {
-  return listPage<Peer>(store, { from: 'peers', orderBy: ['display_name COLLATE NOCASE', 'id'] }, page);
+export function allPeers(store: Store): Peer[] {
+  return store.all<Peer>('SELECT * FROM peers ORDER BY display_name COLLATE NOCASE, id');
 }
 
-export function allPeers(store: Store): Peer[] {
-  return listPeers(store, { limit: -1 }).items;
+export function listAliases(
+  store: Store,
+  filter: { peer_id?: string | undefined; q?: string | undefined },
+  page: PageQuery,
+): Page<Alias> {
+  const where = { 'peer_id = ?': filter.peer_id, ...anyContains(['alias'], filter.q) };
+  return listPage<Alias>(store, { from: 'peer_aliases', where, orderBy: ['alias'] }, page);
+}
+
+export function marksOf(store: Store, peerId: string): { owner: boolean; settled: boolean } {
+  const row = store.get<{ owner: number; settled: number }>('SELECT * FROM desk_peer_marks WHERE peer_id = ?', peerId);
+  return { owner: Boolean(row?.owner), settled: Boolean(row?.settled) };
+}
+
+/** The peers that a person has said this one is not. */
+export function distinctFrom(store: Store, peerId: string): string[] {
+  return store.column<string>(
+    `SELECT other_peer_id FROM desk_distinct_peers WHERE peer_id = @peerId
+     UNION SELECT peer_id FROM desk_distinct_peers WHERE other_peer_id = @peerId`,
+    { peerId },
+  );
 }
 
 /** Verified ones first. */

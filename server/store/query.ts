@@ -24,6 +24,11 @@ export function whereClause(conditions: Conditions): { sql: string; values: SqlV
 /** For `column IN (${ANY_OF})`, bound to a JSON array: one statement serves every length. */
 export const ANY_OF = 'SELECT value FROM json_each(?)';
 
+/** The condition that any of the columns holds `text`, ignoring the case of ASCII letters. */
+export function anyContains(columns: readonly string[], text: string | undefined): Conditions {
+  return { [columns.map((column) => `${column} LIKE ? ESCAPE '\\'`).join(' OR ')]: containing(text) };
+}
+
 /** A LIKE pattern, for use with `ESCAPE '\'`, that finds `text` anywhere. */
 export function containing(text: string | undefined): string | undefined {
   return text ? `%${text.slice(0, 1000).replace(/[\\%_]/g, '\\$&')}%` : undefined;
@@ -90,7 +95,7 @@ function afterCursor(
   };
 }
 
-function encodeCursor(values: SqlValue[]): string {
+export function encodeCursor(values: SqlValue[]): string {
   return Buffer.from(JSON.stringify(values)).toString('base64url');
 }
 

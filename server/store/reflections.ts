@@ -1,5 +1,7 @@
+import type { Page, PageQuery } from '../../shared/paging.ts';
 import type { Summary } from '../../shared/rows.ts';
 import { messageIdsAfter } from './messages.ts';
+import { anyContains, listPage, mapPage } from './query.ts';
 import type { Store } from './store.ts';
 
 export interface Reflector {
@@ -20,6 +22,35 @@ export function summariesFor(store: Store, { session_id, observer_peer_id }: Ref
        AND coalesce(observer_peer_id, @observer_peer_id) = @observer_peer_id
      ORDER BY covered_to_message_id, updated_at, summaries.rowid`,
     { session_id, observer_peer_id },
+  );
+}
+
+export type ObservedSummary = Summary & { observer_peer_id: string | null };
+
+/** In the order of the conversation, one session after another. */
+export function listSummaries(
+  store: Store,
+  filter: { session?: string | undefined; q?: string | undefined },
+  page: PageQuery,
+): Page<ObservedSummary> {
+  const listing = {
+    from: `(SELECT summaries.*, observer_peer_id, coalesce(covered_to_message_id, 0) AS ends_at
+            FROM summaries LEFT JOIN desk_summary_observers ON summary_id = id)`,
+    where: { [`scope = 'session' AND scope_id = ?`]: filter.session, ...anyContains(['content'], filter.q) },
+    orderBy: ['scope_id', 'ends_at', 'id'],
+  };
+  return mapPage(
+    listPage<ObservedSummary & { ends_at: number }>(store, listing, page),
+    ({ ends_at: _endsAt, ...summary }) => summary,
+  );
+}
+
+/** Everyone who has reflected on the session, or proposed to. */
+export function reflectorsOf(store: Store, sessionId: string): string[] {
+  return store.column<string>(
+    `SELECT observer_peer_id FROM desk_windows WHERE session_id = @sessionId
+     UNION SELECT window_observer_id FROM desk_proposals WHERE window_session_id = @sessionId`,
+    { sessionId },
   );
 }
 

@@ -11,6 +11,9 @@ const PRIMARY_KEYS = {
   summaries: ['id'],
   desk_summary_observers: ['summary_id'],
   desk_windows: ['id'],
+  desk_questions: ['id'],
+  desk_peer_marks: ['peer_id'],
+  desk_distinct_peers: ['id'],
 } as const;
 
 export type Table = keyof typeof PRIMARY_KEYS;

@@ -1,4 +1,6 @@
+import type { Page, PageQuery } from '../../shared/paging.ts';
 import type { Peer, Session } from '../../shared/rows.ts';
+import { anyContains, listPage } from './query.ts';
 import type { Store } from './store.ts';
 
 export interface Membership {
@@ -15,6 +17,31 @@ export type SessionDetails = Pick<Session, 'id'> & Partial<Pick<Session, 'platfo
 
 export function getSession(store: Store, id: string): Session | undefined {
   return store.get<Session>('SELECT * FROM sessions WHERE id = ?', id);
+}
+
+export interface SessionFilter {
+  q?: string | undefined;
+  peer_id?: string | undefined;
+  platform?: string | undefined;
+}
+
+export function listSessions(store: Store, filter: SessionFilter, page: PageQuery): Page<Session> {
+  const where = {
+    'platform = ?': filter.platform,
+    'id IN (SELECT session_id FROM session_peers WHERE peer_id = ?)': filter.peer_id,
+    ...anyContains(['title', 'id'], filter.q),
+  };
+  return listPage<Session>(store, { from: 'sessions', where, orderBy: ['updated_at DESC', 'id'] }, page);
+}
+
+/** How many sessions the peer shares with each other peer. */
+export function sharedSessionCounts(store: Store, peerId: string): Map<string, number> {
+  const rows = store.all<{ peer_id: string; sessions: number }>(
+    `SELECT theirs.peer_id, count(*) AS sessions FROM session_peers AS ours JOIN session_peers AS theirs USING (session_id)
+     WHERE ours.peer_id = ? GROUP BY 1`,
+    peerId,
+  );
+  return new Map(rows.map(({ peer_id, sessions }) => [peer_id, sessions]));
 }
 
 /** Creates the session or marks it as updated. Details that are not given keep their stored values. */

@@ -1,4 +1,4 @@
-import { type SettingName, type Settings, settingsSchema } from '../../shared/settings.ts';
+import { SETTING_NAMES, type SettingName, type Settings, settingsSchema } from '../../shared/settings.ts';
 import { parseStored } from './query.ts';
 import type { Store } from './store.ts';
 
@@ -17,4 +17,8 @@ export function setSetting<Name extends SettingName>(store: Store, name: Name, v
       JSON.stringify(value),
     ),
   );
+}
+
+export function allSettings(store: Store): Settings {
+  return settingsSchema.parse(Object.fromEntries(SETTING_NAMES.map((name) => [name, getSetting(store, name)])));
 }

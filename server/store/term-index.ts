@@ -1,22 +1,13 @@
 import type { Fact, Message } from '../../shared/rows.ts';
 import { type FactFilter, type FactRow, factConditions, getFacts, toFact } from './facts.ts';
-import { getMessages } from './messages.ts';
-import { type Conditions, whereClause } from './query.ts';
+import { getMessages, type MessageFilter, messageConditions } from './messages.ts';
+import { ANY_OF, whereClause } from './query.ts';
 import type { Store } from './store.ts';
 
 // Two indexes serve each table: ours, over analysed terms, and the one that hermes-local-memory keeps
 // over raw words. Theirs is always current, so it covers the rows that ours has not reached yet.
 
 export type TermIndex = 'desk_fact_terms' | 'desk_message_terms';
-
-export interface MessageFilter {
-  peer_id?: string | undefined;
-  session_id?: string | undefined;
-}
-
-export function messageConditions(filter: MessageFilter): Conditions {
-  return { 'peer_id = ?': filter.peer_id, 'session_id = ?': filter.session_id };
-}
 
 /** Quoted, so that no text is read as FTS5 syntax. */
 function phrase(term: string): string {
@@ -86,6 +77,22 @@ export function indexedFactsClaiming(store: Store, claim: string): Fact[] {
   return getFacts(store, store.column<string>('SELECT fact_id FROM desk_fact_docs WHERE claim = ?', claim));
 }
 
+/** The facts that cite any of these messages, oldest first. */
+export function factsCiting(store: Store, messageIds: readonly number[]): Fact[] {
+  const mayCite = `id IN (SELECT fact_id FROM desk_changed UNION ALL
+    SELECT fact_id FROM desk_fact_evidence JOIN desk_fact_docs USING (doc) WHERE message_id IN (${ANY_OF}))`;
+  const ids = JSON.stringify(messageIds);
+  const where = whereClause({
+    [mayCite]: store.format > 0 ? ids : undefined,
+    [`evidence_json != '[]' AND EXISTS (
+        SELECT 1 FROM json_each(iif(json_valid(evidence_json), evidence_json, '[]')) AS cited WHERE cited.value IN (${ANY_OF}))`]:
+      ids,
+  });
+  return store
+    .all<FactRow>(`SELECT * FROM facts WHERE ${where.sql} ORDER BY created_at, rowid`, ...where.values)
+    .map(toFact);
+}
+
 /** Facts written since they were last indexed. In a file that has no index, that is all of them. */
 export function unindexedFacts(store: Store, filter: FactFilter, limit: number): Fact[] {
   const where = whereClause({
@@ -126,13 +133,25 @@ export function takeChangedFactIds(store: Store, limit: number): string[] {
   return [...new Set(ids.filter((id) => id !== null))];
 }
 
+export interface FactEntry {
+  claim: string;
+  terms: string[];
+  evidence: number[];
+}
+
 /** Replaces what the index holds for a fact. A fact that is gone has no entry. */
-export function writeFactEntry(store: Store, factId: string, entry: { claim: string; terms: string[] } | null): void {
+export function writeFactEntry(store: Store, factId: string, entry: FactEntry | null): void {
   const [doc = null] = store.column<number>('DELETE FROM desk_fact_docs WHERE fact_id = ? RETURNING doc', factId);
-  if (doc !== null) store.run('DELETE FROM desk_fact_terms WHERE rowid = ?', doc);
+  if (doc !== null) {
+    store.run('DELETE FROM desk_fact_terms WHERE rowid = ?', doc);
+    store.run('DELETE FROM desk_fact_evidence WHERE doc = ?', doc);
+  }
   if (!entry) return;
   const { lastInsertRowid } = store.run('INSERT INTO desk_fact_docs VALUES (?, ?, ?)', doc, factId, entry.claim);
   store.run('INSERT INTO desk_fact_terms (rowid, terms) VALUES (?, ?)', Number(lastInsertRowid), entry.terms.join(' '));
+  for (const messageId of new Set(entry.evidence)) {
+    store.run('INSERT INTO desk_fact_evidence VALUES (?, ?)', messageId, Number(lastInsertRowid));
+  }
 }
 
 /** Entries must come in the order of their ids. */

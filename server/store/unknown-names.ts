@@ -1,7 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 import { MemdeskError } from '../../shared/errors.ts';
-import type { Peer, Session } from '../../shared/rows.ts';
+import type { Fact, Pair, Peer, Session } from '../../shared/rows.ts';
 import { foldCase, quoted } from '../../shared/text.ts';
+import { getFact } from './facts.ts';
 import { allAliases, allPeers, resolvePeer } from './peers.ts';
 import { getSession } from './sessions.ts';
 import type { Store } from './store.ts';
@@ -49,4 +50,14 @@ export function requireSession(store: Store, id: string): Session {
   const session = getSession(store, id);
   if (!session) throw new MemdeskError('not_found', unknownSessionMessage(id));
   return session;
+}
+
+export function requirePair(store: Store, { peer, observer }: { peer: string; observer: string }): Pair {
+  return { subject_peer_id: requirePeer(store, peer).id, observer_peer_id: requirePeer(store, observer).id };
+}
+
+export function requireFact(store: Store, id: string): Fact {
+  const fact = getFact(store, id);
+  if (!fact) throw new MemdeskError('not_found', `There is no fact ${quoted(id)}. Use the id of a stored fact.`);
+  return fact;
 }

@@ -6,8 +6,8 @@ import { DAY_MS, parseTimestamp } from '../../../shared/time.ts';
 import { approveMany } from '../../review/decide.ts';
 import { REVIEWER } from '../../review/draft.ts';
 import { listHistory, viewEntry } from '../../review/history-views.ts';
+import { listQuestions } from '../../review/identity/question-views.ts';
 import { listProposals, type ProposalFilter, viewProposal } from '../../review/proposal-views.ts';
-import { statusOf } from '../../review/status.ts';
 import { listFacts } from '../../store/facts.ts';
 import { getMessages } from '../../store/messages.ts';
 import { openForWriting } from '../../store/open.ts';
@@ -35,7 +35,9 @@ test('a proposal of every type is waiting with a reason, and so is an identity q
   expect(new Set(waiting.map(({ type }) => type))).toEqual(new Set(PATCH_TYPES));
   expect(waiting.filter(({ reason, warnings }) => !reason || warnings.length > 0)).toEqual([]);
   expect(waiting.flatMap(({ changes }) => changes.map(({ op }) => op))).toContain('replace_fact');
-  expect(statusOf(store).counts.open_questions).toBe(1);
+  expect(listQuestions(store, 'open', { limit: -1 }).items.map(({ asked_by }) => asked_by)).toEqual(
+    expect.arrayContaining(['juniper', 'memdesk']),
+  );
 });
 
 test('one waiting proposal is stale, and another shows several kinds of flag', async () => {

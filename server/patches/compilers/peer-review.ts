@@ -3,8 +3,9 @@ import type { Change, ChangeOf } from '../../../shared/changes.ts';
 import type { Peer } from '../../../shared/rows.ts';
 import { quoted } from '../../../shared/text.ts';
 import { confidence, factText, labelText } from '../../review/checks.ts';
-import { isUnverified } from '../../review/identities.ts';
-import { aliasesOf, getAlias, getPeer } from '../../store/peers.ts';
+import { wasAsked } from '../../review/identity/questions.ts';
+import { standingOf } from '../../review/identity/standing.ts';
+import { distinctFrom, getAlias, getPeer } from '../../store/peers.ts';
 import type { NewQuestion } from '../../store/questions.ts';
 import { type PatchReader, peerName } from '../reader.ts';
 import { type Compiled, optionalText } from './parts.ts';
@@ -38,9 +39,16 @@ const promptSchema = z.object({
 
 /** An agent may reassign only identities that nobody has vouched for. */
 function requireUnverified(reader: PatchReader, at: string, peer: Peer | undefined): void {
-  if (!peer || isUnverified(peer, aliasesOf(reader.store, peer.id))) return;
+  if (!peer || standingOf(reader.store, peer).unverified) return;
   reader.fail(
     `${at}: ${quoted(peer.id)} is verified, so it is not among the packet's unverified_peers; a person can change it in the dashboard`,
+  );
+}
+
+function requireNotRuledOut(reader: PatchReader, at: string, peerId: string, otherId: string): void {
+  if (!distinctFrom(reader.store, peerId).includes(otherId)) return;
+  reader.fail(
+    `${at}: the person has said that ${quoted(peerId)} and ${quoted(otherId)} are different people; leave them apart`,
   );
 }
 
@@ -54,6 +62,7 @@ function aliasMoves(reader: PatchReader): Change[] {
     if (holder === undefined)
       return reader.fail(`${at}.alias: there is no alias ${quoted(value.alias)}; use one from the packet`) ?? [];
     if (holder !== target?.id) requireUnverified(reader, `${at}.alias`, getPeer(reader.store, holder));
+    if (target) requireNotRuledOut(reader, at, holder, target.id);
     return target ? [{ op: 'move_alias' as const, ...value, from_peer_id: holder, to_peer_id: target.id }] : [];
   });
 }
@@ -73,6 +82,7 @@ function merges(reader: PatchReader): Change[] {
       if (targets.has(from.id))
         return reader.fail(`${at}: ${quoted(from.id)} is merged twice; name each peer once`) ?? [];
       requireUnverified(reader, `${at}.from_peer_id`, from);
+      requireNotRuledOut(reader, at, from.id, to.id);
       targets.set(from.id, to.id);
       return [{ at, change: { ...change, from_peer_id: from.id } }];
     });
@@ -94,7 +104,9 @@ function questions(reader: PatchReader): NewQuestion[] {
     .list('human_prompts', promptSchema)
     .flatMap(({ at, value: { peer_id, question, suggested_aliases } }) => {
       const peer = reader.peer(`${at}.peer_id`, peer_id);
-      if (peer?.id === peer_id) requireUnverified(reader, `${at}.peer_id`, peer);
+      // A question that has been asked, and perhaps answered, is a repeat and not an error.
+      if (wasAsked(reader.store, peer_id, question)) return [{ peer_id, question, suggested_aliases }];
+      requireUnverified(reader, `${at}.peer_id`, peer);
       return peer ? [{ peer_id: peer.id, question, suggested_aliases }] : [];
     });
 }

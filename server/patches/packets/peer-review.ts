@@ -1,13 +1,13 @@
 import type { PacketQuery } from '../../../shared/patch-types.ts';
-import type { Alias, Peer } from '../../../shared/rows.ts';
-import { isProvisional, isUnverified, metadataOf } from '../../review/identities.ts';
-import { aliasesOf, allPeers } from '../../store/peers.ts';
+import type { Alias } from '../../../shared/rows.ts';
+import { listQuestions } from '../../review/identity/question-views.ts';
+import { allStandings, metadataOf, type Standing } from '../../review/identity/standing.ts';
+import { distinctFrom } from '../../store/peers.ts';
 import { slicePage } from '../../store/query.ts';
-import { listQuestions } from '../../store/questions.ts';
 import type { Store } from '../../store/store.ts';
 import { earlierAsks, type Packet, packet } from './frame.ts';
 
-function entryOf({ peer, aliases }: { peer: Peer; aliases: Alias[] }): object {
+function entryOf(store: Store, { peer, aliases }: Standing): object {
   const names = (some: Alias[]): string[] => some.map(({ alias }) => alias).sort();
   const { metadata_json: _json, ...columns } = peer;
   return {
@@ -16,24 +16,32 @@ function entryOf({ peer, aliases }: { peer: Peer; aliases: Alias[] }): object {
     verified_aliases: names(aliases.filter(({ verified }) => verified)),
     unverified_aliases: names(aliases.filter(({ verified }) => !verified)),
     metadata: metadataOf(peer),
+    different_from: distinctFrom(store, peer.id),
   };
 }
 
 export function peerReviewPacket(store: Store, { limit = 100 }: PacketQuery): Packet {
-  const peers = allPeers(store).map((peer) => ({ peer, aliases: aliasesOf(store, peer.id) }));
   const unverified = slicePage(
-    peers.filter(({ peer, aliases }) => isUnverified(peer, aliases)),
+    allStandings(store).filter((standing) => standing.unverified),
     { limit },
   );
   const canonical = slicePage(
-    peers.filter(({ peer, aliases }) => !isProvisional(peer, aliases)),
+    allStandings(store).filter((standing) => !standing.provisional),
     { limit },
   );
+  const questions = (status: 'open' | 'answered'): object[] =>
+    listQuestions(store, status, { limit }).items.map(
+      ({ id, peer_id, question, suggestions, answer, answer_peer_id }) => ({
+        ...{ id, peer_id, question },
+        ...(status === 'open' ? { suggestions } : { answer, answer_peer_id }),
+      }),
+    );
   const body = {
-    unverified_peers: unverified.items.map(entryOf),
-    candidate_canonical_peers: canonical.items.map(entryOf),
+    unverified_peers: unverified.items.map((standing) => entryOf(store, standing)),
+    candidate_canonical_peers: canonical.items.map((standing) => entryOf(store, standing)),
     totals: { unverified_peers: unverified.total, candidate_canonical_peers: canonical.total },
-    questions: listQuestions(store, { limit }).items,
+    open_questions: questions('open'),
+    answered_questions: questions('answered'),
     ...earlierAsks(store, [{}]),
   };
   return packet('peer-review', body, [

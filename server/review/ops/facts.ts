@@ -128,6 +128,21 @@ export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
   gist: ({ fact_id, status, content }) => ({ target: fact_id, text: `${status}: ${content}` }),
 };
 
+export const editFact: Rules<ChangeOf<'edit_fact'>> = {
+  plan(store, { fact_id, content, kind }) {
+    const fact = getFact(store, fact_id);
+    if (fact?.content === content && fact.kind === kind) return null;
+    return (journal) => journal.update('facts', [fact_id], { content, kind, updated_at: journal.store.now() });
+  },
+  conflict: (store, { fact_id, base }) => factConflict(store, fact_id, base),
+  rebase(store, change) {
+    const fact = getFact(store, change.fact_id);
+    return fact ? { ...change, base: stateOf(fact) } : null;
+  },
+  pairs: (_store, change) => [pairOf(change)],
+  gist: ({ fact_id, content }) => ({ target: fact_id, text: content }),
+};
+
 export function statusChange(fact: Fact, status: FactStatus, reason?: string): ChangeOf<'set_fact_status'> {
   return {
     op: 'set_fact_status',

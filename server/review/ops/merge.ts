@@ -1,12 +1,13 @@
 import type { ChangeOf } from '../../../shared/changes.ts';
 import type { MergePreview } from '../../../shared/proposals.ts';
-import { type Fact, type Pair, samePair } from '../../../shared/rows.ts';
+import { type Fact, isLive, type Pair, samePair } from '../../../shared/rows.ts';
 import { claimForm, sameLines } from '../../../shared/text.ts';
+import { factsClaiming } from '../../recall/similar.ts';
 import { type CardKey, cardsNaming, getCard } from '../../store/cards.ts';
 import { countFactsNaming, liveFactsOf, pairsNaming } from '../../store/facts.ts';
 import type { Journal } from '../../store/journal.ts';
 import { countMessagesBy } from '../../store/messages.ts';
-import { aliasesOf, getPeer, resolvePeer } from '../../store/peers.ts';
+import { aliasesOf, getPeer, marksOf, resolvePeer } from '../../store/peers.ts';
 import { getRow, keyOf } from '../../store/rows.ts';
 import { membershipsOf } from '../../store/sessions.ts';
 import type { Store } from '../../store/store.ts';
@@ -16,8 +17,9 @@ import { setStatus } from './facts.ts';
 import type { Rules } from './rules.ts';
 
 type Merge = ChangeOf<'merge_peers'>;
+type Peers = Pick<Merge, 'from_peer_id' | 'to_peer_id'>;
 
-function afterMerge(pair: Pair, { from_peer_id, to_peer_id }: Merge): Pair {
+function afterMerge(pair: Pair, { from_peer_id, to_peer_id }: Peers): Pair {
   const renamed = (id: string): string => (id === from_peer_id ? to_peer_id : id);
   return { subject_peer_id: renamed(pair.subject_peer_id), observer_peer_id: renamed(pair.observer_peer_id) };
 }
@@ -42,6 +44,16 @@ function fold(journal: Journal, resident: Fact, arriving: Fact): Fact {
     journal.update('facts', [kept.id], { evidence_json: JSON.stringify(evidence) });
   }
   return { ...kept, evidence_message_ids: evidence };
+}
+
+/** Facts that would meet an equal one in the peer that they move to. */
+export function countDuplicateFacts(store: Store, merge: Peers): number {
+  return pairsNaming(store, merge.from_peer_id).reduce((count, pair) => {
+    const arriving = liveFactsOf(store, pair);
+    const isKnown = ({ content }: Fact): boolean =>
+      factsClaiming(store, afterMerge(pair, merge), content).some(({ status }) => isLive(status));
+    return count + arriving.filter(isKnown).length;
+  }, 0);
 }
 
 function moveFacts(journal: Journal, merge: Merge): void {
@@ -96,6 +108,10 @@ function merge(journal: Journal, change: Merge): void {
   journal.repoint('messages', 'peer_id', from, to);
   journal.repoint('desk_windows', 'observer_peer_id', from, to);
   journal.repoint('desk_summary_observers', 'observer_peer_id', from, to);
+  journal.repoint('desk_distinct_peers', 'peer_id', from, to);
+  journal.repoint('desk_distinct_peers', 'other_peer_id', from, to);
+  if (marksOf(journal.store, from).owner) journal.upsert('desk_peer_marks', { peer_id: to, owner: 1 });
+  journal.remove('desk_peer_marks', [from]);
   journal.remove('peers', [from]);
 }
 

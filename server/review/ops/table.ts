@@ -1,8 +1,9 @@
 import type { Change, ChangeOf, Op } from '../../../shared/changes.ts';
 import { moveAlias } from './aliases.ts';
 import { replaceCard } from './cards.ts';
-import { addFact, replaceFact, setFactStatus } from './facts.ts';
+import { addFact, editFact, replaceFact, setFactStatus } from './facts.ts';
 import { mergePeers } from './merge.ts';
+import { answerQuestion, editPeer } from './peers.ts';
 import type { Rules } from './rules.ts';
 import { addSummary } from './summaries.ts';
 
@@ -14,6 +15,9 @@ const RULES: { [O in Op]: Rules<ChangeOf<O>> } = {
   add_summary: addSummary,
   move_alias: moveAlias,
   merge_peers: mergePeers,
+  edit_fact: editFact,
+  edit_peer: editPeer,
+  answer_question: answerQuestion,
 };
 
 export function rulesFor(change: Change): Rules<Change> {

@@ -62,17 +62,34 @@ CREATE INDEX desk_asks_proposal ON desk_asks (proposal_id, position);
 CREATE INDEX desk_asks_pair ON desk_asks (observer_peer_id, subject_peer_id, outcome);
 CREATE INDEX desk_asks_target ON desk_asks (target) WHERE target IS NOT NULL;
 
+-- Who is who
+
 CREATE TABLE desk_questions (
-  seq                    INTEGER PRIMARY KEY AUTOINCREMENT,
-  id                     TEXT GENERATED ALWAYS AS ('q' || seq) STORED UNIQUE,
+  id                     TEXT PRIMARY KEY,
   peer_id                TEXT NOT NULL,
+  peer_name              TEXT NOT NULL,
   question               TEXT NOT NULL,
-  status                 TEXT NOT NULL DEFAULT 'open',
   suggested_aliases_json TEXT NOT NULL,
   asked_by               TEXT NOT NULL,
-  created_at             TEXT NOT NULL
+  created_at             TEXT NOT NULL,
+  answer                 TEXT,
+  answer_peer_id         TEXT,
+  answered_at            TEXT,
+  history_id             TEXT
 );
-CREATE INDEX desk_questions_peer ON desk_questions (peer_id);
+
+CREATE TABLE desk_peer_marks (
+  peer_id TEXT PRIMARY KEY,
+  owner   INTEGER NOT NULL DEFAULT 0,
+  settled INTEGER NOT NULL DEFAULT 0
+);
+
+-- Two peers that a person has said are different people.
+CREATE TABLE desk_distinct_peers (
+  id            TEXT PRIMARY KEY,
+  peer_id       TEXT NOT NULL,
+  other_peer_id TEXT NOT NULL
+);
 
 -- History
 
@@ -138,6 +155,12 @@ CREATE TABLE desk_fact_docs (
   claim   TEXT NOT NULL
 );
 CREATE INDEX desk_fact_docs_claim ON desk_fact_docs (claim);
+CREATE TABLE desk_fact_evidence (
+  message_id INTEGER NOT NULL,
+  doc        INTEGER NOT NULL,
+  PRIMARY KEY (message_id, doc)
+) WITHOUT ROWID;
+CREATE INDEX desk_fact_evidence_doc ON desk_fact_evidence (doc);
 CREATE VIRTUAL TABLE desk_fact_terms USING fts5 (terms, tokenize="ascii tokenchars '+#@'", detail=none, columnsize=0);
 
 CREATE VIRTUAL TABLE desk_message_terms USING fts5 (
@@ -191,7 +214,11 @@ CREATE TRIGGER desk_messages_delete AFTER DELETE ON messages
 -- Indexes on the base tables
 
 CREATE INDEX desk_facts_pair ON facts (subject_peer_id, observer_peer_id, status, created_at);
-CREATE INDEX desk_facts_observer ON facts (observer_peer_id);
+CREATE INDEX desk_facts_observer ON facts (observer_peer_id, status);
+CREATE INDEX desk_facts_recent ON facts (updated_at DESC, created_at DESC, id);
+CREATE INDEX desk_facts_subject_recent ON facts (subject_peer_id, status, updated_at DESC, created_at DESC, id);
+CREATE INDEX desk_facts_status_recent ON facts (status, updated_at DESC, created_at DESC, id);
+CREATE INDEX desk_sessions_recent ON sessions (updated_at DESC, id);
 CREATE INDEX desk_messages_session ON messages (session_id);
 CREATE INDEX desk_messages_peer ON messages (peer_id);
 CREATE INDEX desk_aliases_peer ON peer_aliases (peer_id);

@@ -1,36 +1,15 @@
-import type { RouteName, RouteReply, RouteRequest } from '../../shared/routes.ts';
-import { buildPacket } from '../patches/packets/build.ts';
-import { proposePatch } from '../patches/propose.ts';
-import { contextFor } from '../recall/context.ts';
-import { approve, approveMany, reject, reopen } from '../review/decide.ts';
-import { REVIEWER } from '../review/draft.ts';
-import { decideChanges, editChange, rebase } from '../review/edit.ts';
-import { activityOf, listHistory, viewEntry } from '../review/history-views.ts';
-import { listProposals, viewArrival, viewPatch, viewProposal } from '../review/proposal-views.ts';
-import { closeObsolete } from '../review/queue.ts';
-import { statusOf } from '../review/status.ts';
-import { undo } from '../review/undo.ts';
-import { listPeers } from '../store/peers.ts';
-import { listQuestions } from '../store/questions.ts';
-import type { Store } from '../store/store.ts';
+import type { reviewRoutes } from '../../../shared/routes/review.ts';
+import { buildPacket } from '../../patches/packets/build.ts';
+import { proposePatch } from '../../patches/propose.ts';
+import { approve, approveMany, reject, reopen } from '../../review/decide.ts';
+import { REVIEWER } from '../../review/draft.ts';
+import { decideChanges, editChange, rebase } from '../../review/edit.ts';
+import { activityOf, listHistory, viewEntry } from '../../review/history-views.ts';
+import { listProposals, viewArrival, viewPatch, viewProposal } from '../../review/proposal-views.ts';
+import { undo } from '../../review/undo.ts';
+import type { Handlers } from './handler.ts';
 
-export interface Served {
-  store: Store;
-  demo: boolean;
-}
-
-export type Handlers = {
-  [Name in RouteName]: (served: Served, request: RouteRequest<Name> & { created(): void }) => RouteReply<Name>;
-};
-
-/** One for each route of `shared/routes.ts`. They call and return; the rules are further down. */
-export const handlers: Handlers = {
-  status({ store, demo }) {
-    closeObsolete(store);
-    return { ...statusOf(store), demo };
-  },
-  listPeers: ({ store }, { query }) => listPeers(store, query),
-  context: ({ store }, { query }) => store.read(() => contextFor(store, query)),
+export const reviewHandlers: Handlers<typeof reviewRoutes> = {
   packet: ({ store }, { params, query }) => buildPacket(store, params.type, query),
 
   listProposals: ({ store }, { query }) => listProposals(store, query.status, query),
@@ -71,6 +50,4 @@ export const handlers: Handlers = {
   activity: ({ store }, { query }) => activityOf(store, query.days, query.utc_offset),
   historyEntry: ({ store }, { params }) => viewEntry(store, params.id),
   undo: ({ store }, { params, body }) => viewEntry(store, undo(store, params.id, REVIEWER, body)),
-
-  listQuestions: ({ store }, { query }) => listQuestions(store, query),
 };

@@ -1,0 +1,69 @@
+import type { Comparison, Profile } from '../../shared/questions.ts';
+import type { Pair } from '../../shared/rows.ts';
+import { buildContext } from '../recall/context.ts';
+import { excerptOf } from '../review/evidence.ts';
+import { doubtfulAliases, type Standing, standingOf } from '../review/identity/standing.ts';
+import { countDuplicateFacts, previewMerge } from '../review/ops/merge.ts';
+import { listFacts, pairsNaming } from '../store/facts.ts';
+import { listMessages } from '../store/messages.ts';
+import { nameOf } from '../store/peers.ts';
+import type { Store } from '../store/store.ts';
+import { requirePeer } from '../store/unknown-names.ts';
+import { linkTo } from './display.ts';
+import { listedPeer } from './peers.ts';
+
+const SAMPLE = { limit: 5 };
+const SAMPLE_LENGTH = 400;
+
+function profileOf(store: Store, standing: Standing): Profile {
+  const { id } = standing.peer;
+  return {
+    peer: listedPeer(store, standing),
+    aliases: standing.aliases,
+    messages: listMessages(store, { peer_id: id }, 'desc', SAMPLE).items.map((message) =>
+      excerptOf(store, message, SAMPLE_LENGTH),
+    ),
+    facts: listFacts(store, { subject_peer_id: id, status: 'active' }, SAMPLE).items.map(linkTo),
+  };
+}
+
+/** The card lines and facts of a pair's prompt, without the notes on where each came from. */
+function told(store: Store, pair: Pair): string[] {
+  return buildContext(store, pair)
+    .lines.filter(({ section }) => section === 'card' || section === 'durable')
+    .map(({ text, fact_id }) => (fact_id ? text.slice(2, text.lastIndexOf(' (kind=')) : text.slice(2)));
+}
+
+/** Two peers side by side, and what would follow if the first turned out to be the second. */
+export function comparePeers(store: Store, name: string, otherName: string | undefined): Comparison {
+  const standing = standingOf(store, requirePeer(store, name));
+  const other = otherName ? standingOf(store, requirePeer(store, otherName)) : null;
+  const alone = {
+    peer: profileOf(store, standing),
+    moving_aliases: doubtfulAliases(standing).map(({ alias }) => alias),
+  };
+  if (!other || other.peer.id === standing.peer.id) return { ...alone, other: null, merge: null, newly_told: [] };
+
+  const merge = { from_peer_id: standing.peer.id, to_peer_id: other.peer.id };
+  const newly_told = pairsNaming(store, other.peer.id)
+    .filter((pair) => pair.subject_peer_id === other.peer.id)
+    .map((pair) => {
+      const known = told(store, { ...pair, subject_peer_id: standing.peer.id });
+      const { observer_peer_id } = pair;
+      return {
+        observer_peer_id,
+        observer_name: nameOf(store, observer_peer_id),
+        lines: told(store, pair).filter((line) => !known.includes(line)),
+      };
+    })
+    .filter(({ lines }) => lines.length > 0);
+  const duplicate_facts = store.untilMemoryChanges(`duplicates ${JSON.stringify(merge)}`, () =>
+    countDuplicateFacts(store, merge),
+  );
+  return {
+    ...alone,
+    other: profileOf(store, other),
+    merge: { ...previewMerge(store, merge), duplicate_facts },
+    newly_told,
+  };
+}

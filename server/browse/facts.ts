@@ -1,0 +1,94 @@
+import type { z } from 'zod';
+import type { FactDetail, factFilterSchema, ListedFact } from '../../shared/browse.ts';
+import type { Change } from '../../shared/changes.ts';
+import type { Page, PageQuery } from '../../shared/paging.ts';
+import type { Fact } from '../../shared/rows.ts';
+import { describeEdit } from '../review/diff.ts';
+import { evidenceFor } from '../review/evidence.ts';
+import { requireEntry, summariseEntry } from '../review/history-views.ts';
+import { waitingChanges } from '../review/queue.ts';
+import { type FactFilter, getFact, listFacts } from '../store/facts.ts';
+import { contentsOf } from '../store/history.ts';
+import { editsOfFact } from '../store/journal.ts';
+import { nameOf } from '../store/peers.ts';
+import { mapPage } from '../store/query.ts';
+import type { Store } from '../store/store.ts';
+import { optionalPeerId, requireFact } from '../store/unknown-names.ts';
+import { linkTo, listedContent, pairNames } from './display.ts';
+
+export type FactQuery = z.output<typeof factFilterSchema>;
+
+export function factFilterOf(store: Store, { peer, observer, status, kind, source }: FactQuery): FactFilter {
+  return {
+    subject_peer_id: optionalPeerId(store, peer),
+    observer_peer_id: optionalPeerId(store, observer),
+    status: status === '' || status === 'all' ? undefined : status,
+    kind: kind || undefined,
+    source: source || undefined,
+  };
+}
+
+export function listedFact(store: Store, fact: Fact): ListedFact {
+  return { ...fact, ...listedContent(fact), ...pairNames(store, fact) };
+}
+
+export function browseFacts(store: Store, query: FactQuery & PageQuery): Page<ListedFact> {
+  return mapPage(listFacts(store, factFilterOf(store, query), query), (fact) => listedFact(store, fact));
+}
+
+/** The fact that a change stores or promotes, and the one whose place that takes. */
+function succession(change: Change): { heir?: string; outgoing?: string } {
+  if (change.op === 'replace_fact') return { heir: change.new_fact_id, outgoing: change.fact_id };
+  if (change.op === 'set_fact_status') return { heir: change.fact_id, outgoing: change.replaces?.id };
+  return 'fact_id' in change ? { heir: change.fact_id } : {};
+}
+
+export function concernsFact(change: Change, factId: string): boolean {
+  return Object.values(succession(change)).includes(factId);
+}
+
+export function viewFact(store: Store, id: string): FactDetail {
+  const fact = requireFact(store, id);
+  const edits = editsOfFact(store, id).map((edit) => ({
+    ...edit,
+    entry: summariseEntry(store, requireEntry(store, edit.historyId)),
+  }));
+  const inEffect = edits.filter(({ entry }) => entry.kind !== 'undo' && entry.undone_by === null);
+  const applied = [...new Set(inEffect.map(({ historyId }) => historyId))]
+    .flatMap((historyId) => contentsOf(store, historyId).changes)
+    .filter(({ change, decision }) => decision === 'accept' && concernsFact(change, id));
+  const successions = applied.map(({ change }) => succession(change)).filter(({ outgoing }) => outgoing);
+  const link = (factId: string | undefined): FactDetail['replaces'] => {
+    const linked = factId === undefined ? undefined : getFact(store, factId);
+    return linked ? linkTo(linked) : null;
+  };
+  const wordings = [
+    ...applied.flatMap(({ change, proposed }) =>
+      succession(change).heir === id && proposed && 'content' in proposed ? [proposed.content] : [],
+    ),
+    ...edits.flatMap(({ before }) => (before?.content ? [String(before.content)] : [])),
+  ];
+
+  return {
+    ...fact,
+    ...pairNames(store, fact),
+    shortened: false,
+    evidence: evidenceFor(store, fact.evidence_message_ids),
+    origin: inEffect.findLast(({ before }) => before === null)?.entry ?? null,
+    approval:
+      inEffect.findLast(({ before, after }) => after?.status === 'active' && before?.status !== 'active')?.entry ??
+      null,
+    events: edits.flatMap(({ entry, ...edit }) => {
+      const diff = describeEdit(edit, (peerId) => nameOf(store, peerId));
+      return diff ? [{ entry, diff }] : [];
+    }),
+    earlier_wordings: [...new Set(wordings)].filter((wording) => wording !== fact.content),
+    replaces: link(successions.findLast(({ heir }) => heir === id)?.outgoing),
+    replaced_by: link(successions.findLast(({ outgoing }) => outgoing === id)?.heir),
+    pending_proposal_ids: [
+      ...new Set(
+        waitingChanges(store).flatMap(({ proposalId, change }) => (concernsFact(change, id) ? [proposalId] : [])),
+      ),
+    ],
+  };
+}

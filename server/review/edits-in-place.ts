@@ -1,0 +1,138 @@
+import type { z } from 'zod';
+import type { Change, ChangeOf } from '../../shared/changes.ts';
+import type * as edits from '../../shared/edits.ts';
+import { MemdeskError } from '../../shared/errors.ts';
+import type { Pair } from '../../shared/rows.ts';
+import { quoted } from '../../shared/text.ts';
+import { factsClaiming } from '../recall/similar.ts';
+import { cardLines } from '../store/cards.ts';
+import { newId } from '../store/ids.ts';
+import { getAlias, getPeer, nameOf } from '../store/peers.ts';
+import type { Store } from '../store/store.ts';
+import { requireFact, requirePair, requirePeer } from '../store/unknown-names.ts';
+import { anyText, cardProblems, checked, confidence, factText, invalid, labelText } from './checks.ts';
+import type { Actor } from './draft.ts';
+import { cardReplacement } from './ops/cards.ts';
+import { stateOf, statusChange } from './ops/facts.ts';
+import { applyNow } from './submit.ts';
+
+// A person's own edits, from the dashboard or the command line, compiled to the same changes as a patch.
+
+type Input<Schema> = Omit<z.output<Schema>, 'reason'>;
+
+const REFUSAL = 'Nothing was saved';
+
+/** Compiles and applies in one transaction, so that what the changes were checked against still holds. */
+export function applyEdit(
+  store: Store,
+  person: Actor,
+  reason: string | undefined,
+  compile: () => Change[],
+): { history_id: string | null } {
+  return {
+    history_id: store.write(() => applyNow(store, { type: 'edit', changes: compile(), reason }, person)).history_id,
+  };
+}
+
+export function newFactChange(
+  store: Store,
+  edit: Input<typeof edits.newFactEditSchema> & { source?: string },
+): ChangeOf<'add_fact'> {
+  return {
+    op: 'add_fact',
+    fact_id: newId('fact'),
+    ...requirePair(store, edit),
+    content: checked(factText, 'content', edit.content),
+    kind: checked(labelText, 'kind', edit.kind),
+    source: checked(labelText, 'source', edit.source ?? 'manual'),
+    confidence: 1,
+    status: 'active',
+    evidence_message_ids: [],
+  };
+}
+
+/** The id of the active fact that makes this claim: the one just added, or the one that made adding it needless. */
+export function activeFactId(store: Store, fact: Pair & { content: string }): string {
+  return factsClaiming(store, fact, fact.content).find(({ status }) => status === 'active')?.id ?? '';
+}
+
+export function factChange(
+  store: Store,
+  id: string,
+  { content, kind, base }: Input<typeof edits.factEditSchema>,
+): Change {
+  const fact = requireFact(store, id);
+  return {
+    op: 'edit_fact',
+    fact_id: id,
+    subject_peer_id: fact.subject_peer_id,
+    observer_peer_id: fact.observer_peer_id,
+    base: { ...stateOf(fact), content: base ?? fact.content },
+    content: content === undefined ? fact.content : checked(factText, 'content', content),
+    kind: kind === undefined ? fact.kind : checked(labelText, 'kind', kind),
+  };
+}
+
+export function statusChanges(store: Store, { ids, status }: Input<typeof edits.statusEditSchema>): Change[] {
+  return ids.map((id) => statusChange(requireFact(store, id), status));
+}
+
+export function cardChange(store: Store, edit: Input<typeof edits.cardEditSchema>): Change {
+  const pair = requirePair(store, edit);
+  const change = cardReplacement(
+    pair,
+    edit.base ?? cardLines(store, pair),
+    checked(anyText.array(), 'items', edit.items),
+  );
+  const problems = cardProblems(change, edit.allow_empty ?? false);
+  if (problems.length > 0)
+    throw invalid(
+      REFUSAL,
+      problems.map((problem) => `items ${problem}`),
+    );
+  return change;
+}
+
+export function aliasChange(
+  store: Store,
+  edit: Input<typeof edits.aliasEditSchema> & { source?: string; confidence?: number },
+): Change {
+  const current = getAlias(store, edit.alias);
+  const alias = current?.alias ?? checked(labelText, 'alias', edit.alias);
+  const target = requirePeer(store, edit.peer);
+  if (alias !== target.id && getPeer(store, alias)) {
+    throw invalid(REFUSAL, [
+      `${quoted(alias)} is the id of another peer, which would hide the alias; merge the two peers instead`,
+    ]);
+  }
+  const holder = getAlias(store, alias)?.peer_id ?? null;
+  if (edit.base === null && holder !== null && holder !== target.id) {
+    throw new MemdeskError(
+      'conflict',
+      `${quoted(alias)} is already an alias of ${nameOf(store, holder)}. Move it from there.`,
+    );
+  }
+  return {
+    op: 'move_alias',
+    alias,
+    from_peer_id: edit.base ?? holder,
+    to_peer_id: target.id,
+    source: edit.source === undefined ? (current?.source ?? 'manual') : checked(labelText, 'source', edit.source),
+    confidence: checked(confidence, 'confidence', edit.confidence ?? 1),
+    verified: edit.verified,
+  };
+}
+
+export function peerChange(
+  store: Store,
+  name: string,
+  { display_name, owner }: Input<typeof edits.peerEditSchema>,
+): Change {
+  const renamed = display_name === undefined ? undefined : checked(labelText, 'display_name', display_name);
+  return { op: 'edit_peer', peer_id: requirePeer(store, name).id, display_name: renamed, owner };
+}
+
+export function mergeChange(from_peer_id: string, to_peer_id: string): Change {
+  if (from_peer_id === to_peer_id) throw invalid(REFUSAL, ['a peer cannot be merged into itself; choose another']);
+  return { op: 'merge_peers', from_peer_id, to_peer_id, keep_source_alias: true, source: 'manual' };
+}

@@ -1,0 +1,77 @@
+import type { Change } from '../../../shared/changes.ts';
+import { MemdeskError } from '../../../shared/errors.ts';
+import type { Answer, Question } from '../../../shared/questions.ts';
+import type { Store } from '../../store/store.ts';
+import { optionalPeerId, requirePeer } from '../../store/unknown-names.ts';
+import { checked, invalid, labelText } from '../checks.ts';
+import type { Actor } from '../draft.ts';
+import { mergeChange } from '../edits-in-place.ts';
+import { applyNow } from '../submit.ts';
+import { viewQuestion } from './question-views.ts';
+import { doubtfulAliases, type Standing, standingOf } from './standing.ts';
+
+const REFUSAL = 'The answer was not saved';
+
+/** Records a person's answer and carries it out, as one history entry. */
+export function answerQuestion(store: Store, id: string, answer: Answer, person: Actor): Question {
+  return store.write(() => {
+    const question = viewQuestion(store, id);
+    if (question.status !== 'open') {
+      throw new MemdeskError(
+        'conflict',
+        `This question was already answered in ${question.history_id}. Undo that to answer it again.`,
+      );
+    }
+    const standing = standingOf(store, requirePeer(store, question.peer_id));
+    const otherId = optionalPeerId(store, answer.peer_id);
+    const others: Record<Answer['answer'], (string | undefined)[]> = {
+      same: [otherId],
+      new: [],
+      later: [],
+      different: otherId ? [otherId] : question.suggestions.map(({ peer_id }) => peer_id),
+    };
+    const other_peer_ids = others[answer.answer].filter((peerId) => peerId !== undefined);
+    const record: Change = {
+      op: 'answer_question',
+      question_id: id,
+      peer_id: question.peer_id,
+      answer: answer.answer,
+      other_peer_ids,
+    };
+    applyNow(store, { type: 'answer', changes: [record, ...consequences(standing, answer, otherId)] }, person);
+    return viewQuestion(store, id);
+  });
+}
+
+function consequences(
+  standing: Standing,
+  { answer, merge, display_name }: Answer,
+  otherId: string | undefined,
+): Change[] {
+  const peer_id = standing.peer.id;
+  const vouchFor = (to_peer_id: string): Change[] =>
+    doubtfulAliases(standing).map(({ alias, source }) => ({
+      op: 'move_alias',
+      alias,
+      from_peer_id: peer_id,
+      to_peer_id,
+      source,
+      confidence: 1,
+      verified: true,
+    }));
+  const settle: Change = { op: 'edit_peer', peer_id, settled: true };
+
+  if (answer === 'new') {
+    const name = display_name === undefined ? undefined : checked(labelText, 'display_name', display_name);
+    return [...vouchFor(peer_id), { ...settle, display_name: name }];
+  }
+  if (answer === 'different' && otherId === peer_id)
+    throw invalid(REFUSAL, ['peer_id must be someone other than the peer in question']);
+  if (answer !== 'same') return [];
+  if (!otherId) throw invalid(REFUSAL, ['peer_id is required with "same": name who it is']);
+  if (otherId === peer_id) return [...vouchFor(peer_id), settle];
+  if (merge) return [...vouchFor(otherId), mergeChange(peer_id, otherId)];
+  if (doubtfulAliases(standing).length === 0)
+    throw invalid(REFUSAL, ['the peer has no alias to move; merge it instead']);
+  return [...vouchFor(otherId), settle];
+}

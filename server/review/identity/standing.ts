@@ -1,0 +1,50 @@
+import { isObject } from '../../../shared/read-json.ts';
+import type { Alias, Peer } from '../../../shared/rows.ts';
+import { aliasesOf, allPeers, marksOf } from '../../store/peers.ts';
+import { parseStored } from '../../store/query.ts';
+import type { Store } from '../../store/store.ts';
+
+/** A peer, and how sure anyone is of who it is. */
+export interface Standing {
+  peer: Peer;
+  aliases: Alias[];
+  owner: boolean;
+  /** A program named it after an account, and no person has said who it is. */
+  provisional: boolean;
+  /** It is provisional, or holds an alias that nobody has verified. */
+  unverified: boolean;
+}
+
+export function metadataOf(peer: Peer): Record<string, unknown> {
+  const metadata = parseStored(peer.metadata_json);
+  return isObject(metadata) ? metadata : {};
+}
+
+/** The peer id that hermes-local-memory makes of a name. */
+export function sanitisedId(name: string): string {
+  return name.replace(/[^\w-]+/g, '-').replace(/^-+|-+$/g, '') || 'peer-default';
+}
+
+/** The local terminal has an account too, but whoever sits at it is no stranger. */
+function isNamedAfterAccount(peer: Peer, aliases: readonly Alias[]): boolean {
+  const isItsSource = ({ alias }: Alias): boolean =>
+    alias.includes(':') && !alias.startsWith('cli:') && sanitisedId(alias.replace(':', '-')) === peer.id;
+  return /^(telegram|honcho)-/.test(peer.id) || Boolean(metadataOf(peer).external_id) || aliases.some(isItsSource);
+}
+
+export function standingOf(store: Store, peer: Peer): Standing {
+  const aliases = aliasesOf(store, peer.id);
+  const { owner, settled } = marksOf(store, peer.id);
+  const provisional = !settled && !owner && isNamedAfterAccount(peer, aliases);
+  return { peer, aliases, owner, provisional, unverified: provisional || aliases.some(({ verified }) => !verified) };
+}
+
+/** By name. */
+export function allStandings(store: Store): Standing[] {
+  return store.untilAnyWrite('standings', () => allPeers(store).map((peer) => standingOf(store, peer)));
+}
+
+/** The aliases that a question about the peer is about. `user` and `ai` name a role, not an account. */
+export function doubtfulAliases({ aliases, provisional }: Standing): Alias[] {
+  return aliases.filter(({ verified, source }) => source !== 'builtin' && (provisional || !verified));
+}

@@ -1,0 +1,83 @@
+import type { Suggestion } from '../../../shared/questions.ts';
+import { plural, quoted } from '../../../shared/text.ts';
+import { wordsOf } from '../../recall/analyse.ts';
+import { distinctFrom, resolvePeer } from '../../store/peers.ts';
+import { sharedSessionCounts } from '../../store/sessions.ts';
+import type { Store } from '../../store/store.ts';
+import { allStandings, type Standing } from './standing.ts';
+
+// Every signal is an exact match. Similar spelling is none: "Roman" is not "Oman", nor 5001 the same as 5007.
+
+const MOST_SUGGESTED = 5;
+const GENERIC = new Set(['user', 'default', 'assistant', 'unknown', 'peer', 'bot', 'the']);
+
+interface Traits {
+  standing: Standing;
+  /** Each account's id without its platform, with the alias that it came from. */
+  accounts: Map<string, string>;
+  name: string;
+  nameParts: Set<string>;
+}
+
+interface Signal {
+  weight: number;
+  reason: string;
+}
+
+function traitsOf(standing: Standing): Traits {
+  const accounts = standing.aliases
+    .filter(({ alias }) => alias.includes(':'))
+    .map(({ alias }) => [alias.slice(alias.indexOf(':') + 1).toLowerCase(), alias] as const)
+    .filter(([id]) => !GENERIC.has(id));
+  const words = (text: string): string[] => wordsOf(text).filter((word) => !GENERIC.has(word));
+  const parts = [standing.peer.display_name, ...accounts.map(([id]) => id.replace(/@[^@]*$/, ''))].flatMap(words);
+  return {
+    standing,
+    accounts: new Map(accounts),
+    name: words(standing.peer.display_name).join(' '),
+    nameParts: new Set(parts.filter((part) => /^\p{L}{3,}$/u.test(part))),
+  };
+}
+
+function likenessSignals(ours: Traits, theirs: Traits): Signal[] {
+  const signals: Signal[] = [];
+  const account = [...ours.accounts].find(([id]) => theirs.accounts.has(id));
+  if (account)
+    signals.push({ weight: 8, reason: `${account[1]} has the same id as ${theirs.accounts.get(account[0])}.` });
+  const part = [...ours.nameParts].find((word) => theirs.nameParts.has(word));
+  if (ours.name !== '' && ours.name === theirs.name) {
+    signals.push({ weight: 4, reason: `Both are called ${quoted(theirs.standing.peer.display_name)}.` });
+  } else if (part) signals.push({ weight: 2, reason: `Both names contain ${quoted(part)}.` });
+  return signals;
+}
+
+/** Who the peer may be, likeliest first, leaving out anyone that a person has ruled out. */
+export function suggestionsFor(store: Store, peerId: string, suggestedAliases: readonly string[]): Suggestion[] {
+  const everyone = store.untilAnyWrite('traits', () => allStandings(store).map(traitsOf));
+  const ours = everyone.find(({ standing }) => standing.peer.id === peerId);
+  if (!ours) return [];
+  const ruledOut = new Set([peerId, ...distinctFrom(store, peerId)]);
+  const suggested = new Set(suggestedAliases.map((name) => resolvePeer(store, name)?.id));
+  const shared = sharedSessionCounts(store, peerId);
+
+  const ranked = everyone.flatMap((theirs) => {
+    const { id, display_name, kind } = theirs.standing.peer;
+    if (ruledOut.has(id)) return [];
+    const isSameKind = kind === ours.standing.peer.kind;
+    const sessions = isSameKind ? (shared.get(id) ?? 0) : 0;
+    const signals = [
+      ...(suggested.has(id) ? [{ weight: 6, reason: 'The agent suggested it.' }] : []),
+      ...(isSameKind ? likenessSignals(ours, theirs) : []),
+      ...(sessions > 0 ? [{ weight: 1, reason: `Both took part in ${plural(sessions, 'session')}.` }] : []),
+    ].sort((a, b) => b.weight - a.weight);
+    // Among equals, someone whom a person has named is the better guess.
+    const weight = signals.reduce((total, signal) => total + signal.weight, theirs.standing.provisional ? 0 : 0.5);
+    return signals.length > 0
+      ? [{ weight, peer_id: id, name: display_name, reason: signals.map(({ reason }) => reason).join(' ') }]
+      : [];
+  });
+  return ranked
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, MOST_SUGGESTED)
+    .map(({ weight: _weight, ...suggestion }) => suggestion);
+}

@@ -1,0 +1,54 @@
+import type { ChangeOf } from '../../../shared/changes.ts';
+import { newId } from '../../store/ids.ts';
+import { distinctFrom, getPeer, marksOf } from '../../store/peers.ts';
+import { questionRow } from '../../store/questions.ts';
+import { openQuestions } from '../identity/questions.ts';
+import { pairsShowing } from './aliases.ts';
+import type { Rules } from './rules.ts';
+
+export const editPeer: Rules<ChangeOf<'edit_peer'>> = {
+  plan(store, { peer_id, display_name, owner, settled }) {
+    const isRenamed = display_name !== undefined && display_name !== getPeer(store, peer_id)?.display_name;
+    const was = marksOf(store, peer_id);
+    const now = { owner: owner ?? was.owner, settled: settled ?? was.settled };
+    const isMarked = now.owner !== was.owner || now.settled !== was.settled;
+    if (!isRenamed && !isMarked) return null;
+    return (journal) => {
+      if (isRenamed) journal.update('peers', [peer_id], { display_name });
+      if (isMarked)
+        journal.upsert('desk_peer_marks', { peer_id, owner: Number(now.owner), settled: Number(now.settled) });
+    };
+  },
+  conflict: () => null,
+  rebase: (_store, change) => change,
+  pairs: (store, { peer_id }) => pairsShowing(store, peer_id),
+  gist: ({ peer_id, display_name = '' }) => ({ target: peer_id, text: display_name }),
+};
+
+export const answerQuestion: Rules<ChangeOf<'answer_question'>> = {
+  plan(store, { question_id, peer_id, answer, other_peer_ids }) {
+    // Saying who someone is answers every question about them.
+    const settlesAll = answer === 'same' || answer === 'new';
+    const questions = openQuestions(store).filter(
+      (open) => open.id === question_id || (settlesAll && open.peer_id === peer_id),
+    );
+    if (questions.length === 0) return null;
+    const ruledOut =
+      answer === 'different' ? other_peer_ids.filter((id) => !distinctFrom(store, peer_id).includes(id)) : [];
+    return (journal) => {
+      const outcome = {
+        answer,
+        answer_peer_id: other_peer_ids[0] ?? null,
+        answered_at: store.now(),
+        history_id: journal.historyId,
+      };
+      for (const question of questions) journal.upsert('desk_questions', questionRow({ ...question, ...outcome }));
+      for (const other_peer_id of ruledOut)
+        journal.insert('desk_distinct_peers', { id: newId('distinct'), peer_id, other_peer_id });
+    };
+  },
+  conflict: () => null,
+  rebase: (_store, change) => change,
+  pairs: () => [],
+  gist: ({ question_id, answer }) => ({ target: question_id, text: answer }),
+};

@@ -1,0 +1,23 @@
+import type { z } from 'zod';
+import { SETTING_NAMES, type SettingName, type Settings, settingsSchema } from '../../shared/settings.ts';
+import { quoted } from '../../shared/text.ts';
+import { setSetting } from '../store/settings.ts';
+import type { Store } from '../store/store.ts';
+import { checked, invalid } from './checks.ts';
+
+export function settingNamed(name: string): SettingName {
+  const known = SETTING_NAMES.find((candidate) => candidate === name);
+  if (!known) throw invalid(`There is no setting ${quoted(name)}`, [`the settings are ${SETTING_NAMES.join(', ')}`]);
+  return known;
+}
+
+/** Saves all of the values or none. */
+export function changeSettings(store: Store, values: Record<string, unknown>): void {
+  store.write(() => {
+    for (const [key, value] of Object.entries(values)) {
+      const name = settingNamed(key);
+      const schema: z.ZodType<Settings[SettingName]> = settingsSchema.shape[name];
+      setSetting(store, name, checked(schema, name, value));
+    }
+  });
+}
