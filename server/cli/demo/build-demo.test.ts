@@ -8,6 +8,7 @@ import { REVIEWER } from '../../review/draft.ts';
 import { listHistory, viewEntry } from '../../review/history-views.ts';
 import { listQuestions } from '../../review/identity/question-views.ts';
 import { listProposals, type ProposalFilter, viewProposal } from '../../review/proposal-views.ts';
+import { statusOf } from '../../review/status.ts';
 import { listFacts } from '../../store/facts.ts';
 import { getMessages } from '../../store/messages.ts';
 import { openForWriting } from '../../store/open.ts';
@@ -36,7 +37,7 @@ test('a proposal of every type is waiting with a reason, and so is an identity q
   expect(waiting.filter(({ reason, warnings }) => !reason || warnings.length > 0)).toEqual([]);
   expect(waiting.flatMap(({ changes }) => changes.map(({ op }) => op))).toContain('replace_fact');
   expect(listQuestions(store, 'open', { limit: -1 }).items.map(({ asked_by }) => asked_by)).toEqual(
-    expect.arrayContaining(['juniper', 'memdesk']),
+    expect.arrayContaining(['rivet', 'memdesk']),
   );
 });
 
