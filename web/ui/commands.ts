@@ -24,7 +24,7 @@ export function handlerOf(command: Command, canWrite: boolean): (() => void) | u
 }
 
 export function isField(target: EventTarget | null): boolean {
-  return target instanceof Element && target.matches('input:not([type=checkbox]), textarea, select');
+  return target instanceof Element && target.matches('input:not([type=checkbox], [type=radio]), textarea, select');
 }
 
 export function isDialogOpen(): boolean {

@@ -1,5 +1,136 @@
-import type { ReactElement } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi, Link } from '@tanstack/react-router';
+import { Archive, UserRoundCheck } from 'lucide-react';
+import { type ReactElement, useCallback } from 'react';
+import type { Question } from '../../../shared/questions.ts';
+import { formatNumber } from '../../../shared/text.ts';
+import { call } from '../../api/client.ts';
+import { usePages } from '../../api/pages.ts';
+import { routeQuery } from '../../api/queries.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { useCommands } from '../../ui/commands.ts';
+import { RelativeTime } from '../../ui/relative-time.tsx';
+import { ListRowText, SplitView } from '../../ui/split-view.tsx';
+import { Awaited, EmptyState } from '../../ui/states.tsx';
+import { Tabs } from '../../ui/tabs.tsx';
+import { useUndoKey } from '../../ui/use-edit.ts';
+import { UserText } from '../../ui/user-text.tsx';
+import { VirtualList } from '../../ui/virtual-list.tsx';
+import { AnswerBadge } from './answer-badge.tsx';
+import { QuestionView } from './question-view.tsx';
+import './identity-screen.css';
+
+const route = getRouteApi('/identity/{-$id}');
 
 export function IdentityScreen(): ReactElement {
-  return <h1>Identity</h1>;
+  const { id } = route.useParams();
+  const { status } = route.useSearch();
+  const navigate = route.useNavigate();
+  const open = usePages(['open questions'], (cursor) => call('listQuestions', { query: { cursor } }));
+  const answered = usePages(['answered questions'], (cursor) =>
+    call('listQuestions', { query: { status: 'answered', cursor } }),
+  );
+  const shown = status ? answered : open;
+
+  const select = useCallback(
+    (next: string | undefined, options?: { replace: boolean }) =>
+      void navigate({ to: '/identity/{-$id}', params: { id: next }, search: { status }, ...options }),
+    [navigate, status],
+  );
+  const showTab = (tab: 'open' | 'answered'): void =>
+    void navigate({ to: '/identity/{-$id}', params: { id: undefined }, search: tab === 'open' ? {} : { status: tab } });
+  useCommands({ nextTab: () => showTab(status ? 'open' : 'answered') });
+  useUndoKey();
+
+  async function moveOn(): Promise<void> {
+    const questions = open.data ?? [];
+    const place = questions.findIndex((question) => question.id === id);
+    const next = [...questions.slice(place + 1), ...questions].find((other) => other.id !== id && !other.deferred);
+    // Otherwise an emptied list would open its first row, the question that was just answered.
+    await open.refetch();
+    select(next?.id);
+  }
+
+  const list = (
+    <Awaited label="the questions" query={shown}>
+      {(questions) => (
+        <VirtualList label="Questions" items={questions} rowHeight={61} selectedId={id} onEnd={shown.loadMore}>
+          {(question) => <QuestionRow question={question} status={status} />}
+        </VirtualList>
+      )}
+    </Awaited>
+  );
+
+  return (
+    <SplitView
+      title="Identity"
+      ids={shown.data?.map((question) => question.id) ?? []}
+      selectedId={id}
+      onSelect={select}
+      list={
+        <Tabs
+          label="Questions"
+          selected={status ?? 'open'}
+          onSelect={showTab}
+          tabs={[
+            {
+              id: 'open',
+              label: <>Open {open.total !== undefined && <Badge>{formatNumber(open.total)}</Badge>}</>,
+              panel: list,
+            },
+            { id: 'answered', label: 'Answered', panel: list },
+          ]}
+        />
+      }
+    >
+      {id === undefined ? (
+        shown.data?.length === 0 && <NoQuestions answered={status === 'answered'} />
+      ) : (
+        <OpenQuestion key={id} id={id} onAnswered={moveOn} onBack={() => select(undefined)} />
+      )}
+    </SplitView>
+  );
+}
+
+function QuestionRow({ question, status }: { question: Question; status: 'answered' | undefined }): ReactElement {
+  const { id, peer_name, suggestions, asked_by_name, created_at, answered_at } = question;
+  const likeliest = question.status === 'open' ? suggestions[0] : undefined;
+  return (
+    <Link
+      className="list-row"
+      to="/identity/{-$id}"
+      params={{ id }}
+      search={{ status }}
+      activeOptions={{ includeSearch: false }}
+    >
+      <ListRowText title={peer_name} aside={<RelativeTime timestamp={(status && answered_at) ?? created_at} />}>
+        <UserText text={likeliest ? `${asked_by_name} · may be ${likeliest.name}` : asked_by_name} />
+        <AnswerBadge question={question} />
+      </ListRowText>
+    </Link>
+  );
+}
+
+function OpenQuestion(props: { id: string; onAnswered: () => Promise<void>; onBack: () => void }): ReactElement {
+  const { id, ...handlers } = props;
+  return (
+    <Awaited label="the question" query={useQuery(routeQuery('question', { params: { id } }))}>
+      {(question) => <QuestionView question={question} {...handlers} />}
+    </Awaited>
+  );
+}
+
+function NoQuestions({ answered }: { answered: boolean }): ReactElement {
+  return answered ? (
+    <EmptyState icon={Archive} title="Nothing answered yet">
+      <p>Your answers are kept here, and your agents see them the next time they review peers.</p>
+    </EmptyState>
+  ) : (
+    <EmptyState icon={UserRoundCheck} title="No open questions">
+      <p>When an unknown account writes, or an agent cannot tell who someone is, you are asked here.</p>
+      <Link to="/peers/{-$id}" params={{ id: undefined }}>
+        See the peers
+      </Link>
+    </EmptyState>
+  );
 }

@@ -1,5 +1,136 @@
-import type { ReactElement } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi, Link } from '@tanstack/react-router';
+import { SearchX, Users } from 'lucide-react';
+import { type ReactElement, useCallback } from 'react';
+import type { ListedPeer } from '../../../shared/browse.ts';
+import { plural } from '../../../shared/text.ts';
+import { call } from '../../api/client.ts';
+import { usePages } from '../../api/pages.ts';
+import { routeQuery } from '../../api/queries.ts';
+import { Button } from '../../ui/button.tsx';
+import { Filters, OptionSelect, SearchField } from '../../ui/filters.tsx';
+import { PEER_KINDS, PeerBadges } from '../../ui/peer-badges.tsx';
+import { RelativeTime } from '../../ui/relative-time.tsx';
+import { ListRowText, SplitView } from '../../ui/split-view.tsx';
+import { Awaited, EmptyState } from '../../ui/states.tsx';
+import { useUndoKey } from '../../ui/use-edit.ts';
+import { VirtualList } from '../../ui/virtual-list.tsx';
+import { PeerView } from './peer-view.tsx';
+import { type PeersSearch, peersSearchSchema } from './search.ts';
+import './peers-screen.css';
+
+const route = getRouteApi('/peers/{-$id}');
+const PAGE_SIZE = 100;
+const KIND_OPTIONS = Object.entries(PEER_KINDS).map(([id, name]) => ({ id, name }));
 
 export function PeersScreen(): ReactElement {
-  return <h1>Peers</h1>;
+  const { id } = route.useParams();
+  const search = route.useSearch();
+  const navigate = route.useNavigate();
+  const { q, kind } = search;
+  const filtered = Boolean(q || kind);
+  const peers = usePages(['peers', q, kind], (cursor) =>
+    call('listPeers', { query: { q, kind, limit: PAGE_SIZE, cursor } }),
+  );
+  useUndoKey();
+
+  const select = useCallback(
+    (next: string | undefined, options?: { replace: boolean }) =>
+      void navigate({ to: '/peers/{-$id}', params: { id: next }, search: true, ...options }),
+    [navigate],
+  );
+  const setSearch = (next: { q?: string; kind?: string }): void =>
+    void navigate({
+      to: '/peers/{-$id}',
+      params: { id: undefined },
+      search: peersSearchSchema.parse(next),
+      replace: true,
+    });
+
+  return (
+    <SplitView
+      title="Peers"
+      ids={(!peers.outdated && peers.data?.map((peer) => peer.id)) || []}
+      selectedId={id}
+      onSelect={select}
+      actions={
+        <>
+          <span className="muted" aria-live="polite">
+            {peers.total !== undefined && plural(peers.total, 'peer')}
+          </span>
+          {filtered && (
+            <Button small onClick={() => setSearch({})}>
+              Clear filters
+            </Button>
+          )}
+        </>
+      }
+      list={
+        <>
+          <Filters>
+            <div className="peer-filters">
+              <SearchField label="Search peers" value={q} onChange={(text) => setSearch({ kind, q: text })} />
+              <OptionSelect
+                label="Kind"
+                none="Any kind"
+                options={KIND_OPTIONS}
+                value={kind}
+                onChange={(picked) => setSearch({ q, kind: picked })}
+              />
+            </div>
+          </Filters>
+          <Awaited label="the peers" query={peers}>
+            {(items) => (
+              <VirtualList label="Peers" items={items} rowHeight={61} selectedId={id} onEnd={peers.loadMore}>
+                {(peer) => <PeerRow peer={peer} search={search} />}
+              </VirtualList>
+            )}
+          </Awaited>
+        </>
+      }
+    >
+      {id !== undefined && <OpenPeer key={id} id={id} onOpen={select} />}
+      {id === undefined && peers.data?.length === 0 && <NoPeers filtered={filtered} />}
+    </SplitView>
+  );
+}
+
+function PeerRow({ peer, search }: { peer: ListedPeer; search: PeersSearch }): ReactElement {
+  return (
+    <Link className="list-row" to="/peers/{-$id}" params={{ id: peer.id }} search={search}>
+      <ListRowText
+        title={peer.display_name || peer.id}
+        aside={peer.last_seen_at && <RelativeTime timestamp={peer.last_seen_at} />}
+      >
+        <span>
+          {plural(peer.fact_count, 'fact')} · {plural(peer.message_count, 'message')}
+        </span>
+        <PeerBadges peer={peer} />
+      </ListRowText>
+    </Link>
+  );
+}
+
+function OpenPeer({ id, onOpen }: { id: string; onOpen: (id: string | undefined) => void }): ReactElement {
+  return (
+    <Awaited label="the peer" query={useQuery(routeQuery('peer', { params: { id } }))}>
+      {(peer) => <PeerView peer={peer} onOpen={onOpen} />}
+    </Awaited>
+  );
+}
+
+function NoPeers({ filtered }: { filtered: boolean }): ReactElement {
+  return filtered ? (
+    <EmptyState icon={SearchX} title="No peer matches">
+      <p>Search by name, id or alias, or clear the filters.</p>
+    </EmptyState>
+  ) : (
+    <EmptyState icon={Users} title="No peers yet">
+      <p>People and agents appear here once an agent has written to this store.</p>
+      <p>
+        Open your agent's store with <code>memdesk serve --db PATH</code>, or look around with <code>memdesk demo</code>
+        .
+      </p>
+    </EmptyState>
+  );
 }

@@ -1,5 +1,32 @@
+import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
+import { routeQuery } from '../../api/queries.ts';
+import { ScrollRegion } from '../../ui/scroll-region.tsx';
+import { Awaited } from '../../ui/states.tsx';
+import { AgentsSection } from './agents-section.tsx';
+import { BackupsSection } from './backups-section.tsx';
+import { BudgetSection } from './budget-section.tsx';
+import { PolicySection } from './policy-section.tsx';
+import { StoreSection } from './store-section.tsx';
+import './settings-screen.css';
 
 export function SettingsScreen(): ReactElement {
-  return <h1>Settings</h1>;
+  const query = useQuery(routeQuery('settings', {}));
+  return (
+    <ScrollRegion label="Settings" className="settings detail-body stack">
+      <title>Settings · Memdesk</title>
+      <h1>Settings</h1>
+      <Awaited label="the settings" query={query}>
+        {({ settings, agents, backups }) => (
+          <>
+            <PolicySection policy={settings['review.policy']} />
+            <BudgetSection budget={settings['context.budget']} />
+            <AgentsSection agents={agents} />
+            <StoreSection />
+            <BackupsSection backups={backups} />
+          </>
+        )}
+      </Awaited>
+    </ScrollRegion>
+  );
 }

@@ -1,0 +1,34 @@
+import { expect } from '@playwright/test';
+import type { Fact } from '../shared/rows.ts';
+import { button, press, test } from './support/dashboard.ts';
+
+test('the policy and the budget are saved, and a budget out of range is refused', async ({ page, desk }) => {
+  await page.goto(desk.server.urlOf('/settings'));
+  await expect(page.getByRole('radio', { name: 'Balanced' })).toBeChecked();
+  await page.getByRole('radio', { name: 'Strict' }).click();
+  await expect(page.getByText('The review policy is now strict')).toBeVisible();
+
+  const budget = page.getByLabel('Tokens');
+  await budget.fill('2501');
+  await press(page, 'Enter');
+  await expect(page.getByRole('alert')).toHaveText('The budget must be a whole number from 100 to 2,500.');
+  await budget.fill('800');
+  await press(page, 'Enter');
+  await expect(page.getByText('The context budget is now 800 tokens')).toBeVisible();
+
+  await page.reload();
+  await expect(page.getByRole('radio', { name: 'Strict' })).toBeChecked();
+  await expect(budget).toHaveValue('800');
+});
+
+test('Settings names the store and its agents, and makes a backup that opens', async ({ page, desk, python }) => {
+  await page.goto(desk.server.urlOf('/settings'));
+  await expect(page.getByRole('group', { name: 'Store' })).toContainText(desk.db);
+  await expect(page.getByRole('group', { name: 'Agents' }).getByRole('link')).toHaveText(['Pip']);
+
+  const earlier = (await desk.server.api('settings')).backups.map(({ path }) => path);
+  await button(page, 'Back up now').click();
+  await expect(page.getByRole('group', { name: 'Backups' }).getByRole('listitem')).toHaveCount(earlier.length + 1);
+  const backup = (await desk.server.api('settings')).backups.find(({ path }) => !earlier.includes(path));
+  expect(await python.json<Fact[]>(['--db', backup?.path ?? '', 'facts'])).toMatchObject([{ id: 'home' }]);
+});

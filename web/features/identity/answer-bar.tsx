@@ -1,0 +1,104 @@
+import { type ReactElement, useState } from 'react';
+import type { Answer, Comparison, Question } from '../../../shared/questions.ts';
+import { call } from '../../api/client.ts';
+import { Button } from '../../ui/button.tsx';
+import { useCommands } from '../../ui/commands.ts';
+import { Failure } from '../../ui/notice.tsx';
+import { TextDialog } from '../../ui/text-dialog.tsx';
+import { useEdit } from '../../ui/use-edit.ts';
+import { UserText } from '../../ui/user-text.tsx';
+
+interface AnswerBarProps {
+  question: Question;
+  /** Undefined while it loads, when no answer may name the other peer. */
+  comparison: Comparison | undefined;
+  onAnswered: () => Promise<void>;
+}
+
+function describe({ answer, merge, display_name }: Answer, name: string, otherName: string): string {
+  if (answer === 'same') return merge ? `Merged ${name} into ${otherName}` : `${name} now counts as ${otherName}`;
+  if (answer === 'new') return `${display_name} is a new person`;
+  return answer === 'different' ? `${name} is not ${otherName}` : `Put off ${name} for a week`;
+}
+
+export function AnswerBar({ question, comparison, onAnswered }: AnswerBarProps): ReactElement {
+  const [naming, setNaming] = useState(false);
+  const other = comparison?.other?.peer;
+  const moving = (other && comparison.moving_aliases) ?? [];
+  const answer = useEdit(
+    async ({ body }: { body: Answer; message: string }) => {
+      const reply = await call('answer', { params: { id: question.id }, body });
+      setNaming(false);
+      await onAnswered();
+      return reply;
+    },
+    ({ message }) => message,
+  );
+  const send = (body: Answer): void =>
+    answer.mutate({ body, message: describe(body, question.peer_name, other?.display_name ?? '') });
+
+  const idle = !answer.isPending;
+  const about = (body: Answer) => idle && other && (() => send({ ...body, peer_id: other.id }));
+  const handlers = {
+    later: idle && (() => send({ answer: 'later' })),
+    newPerson:
+      idle &&
+      (() => {
+        answer.reset();
+        setNaming(true);
+      }),
+    differentPeople: about({ answer: 'different' }),
+    samePerson: moving.length > 0 && about({ answer: 'same' }),
+    merge: Boolean(comparison?.merge) && about({ answer: 'same', merge: true }),
+  };
+  useCommands(handlers);
+
+  const button = (command: keyof typeof handlers, label: string): ReactElement => (
+    <Button
+      variant={command === 'merge' ? 'primary' : 'secondary'}
+      hint={command}
+      disabled={!handlers[command]}
+      onClick={handlers[command] || undefined}
+    >
+      {label}
+    </Button>
+  );
+
+  return (
+    <div className="detail-actions answer-bar stack">
+      {answer.error && !naming && <Failure error={answer.error} />}
+      {other && (
+        <p className="panel-note">
+          <UserText text={explainJoining(moving, other.display_name)} />
+        </p>
+      )}
+      <div className="row">
+        {button('later', 'Later')}
+        {button('newPerson', 'New person…')}
+        <div className="row push">
+          {button('differentPeople', 'Different')}
+          {button('samePerson', moving.length > 1 ? 'Same: move aliases' : 'Same: move alias')}
+          {button('merge', 'Same: merge')}
+        </div>
+      </div>
+      {naming && (
+        <TextDialog
+          title="New person"
+          label="Name"
+          initial={question.peer_name}
+          action="Save"
+          write={answer}
+          onConfirm={(display_name) => send({ answer: 'new', display_name })}
+          onClose={() => setNaming(false)}
+        >
+          <p className="muted">This account stays a peer of its own, under the name that you give it.</p>
+        </TextDialog>
+      )}
+    </div>
+  );
+}
+
+function explainJoining(aliases: string[], name: string): string {
+  if (aliases.length === 0) return `This account has no alias to move, so only a merge joins it to ${name}.`;
+  return `Moving ${aliases.join(', ')} sends new messages to ${name}. Merging also moves what is stored.`;
+}

@@ -1,0 +1,69 @@
+import { Link } from '@tanstack/react-router';
+import type { ReactElement } from 'react';
+import type { Profile } from '../../../shared/questions.ts';
+import { formatNumber, shorten } from '../../../shared/text.ts';
+import { FactLink, SessionLink } from '../../ui/links.tsx';
+import { Panel } from '../../ui/panel.tsx';
+import { AliasBadge, PeerBadges } from '../../ui/peer-badges.tsx';
+import { RelativeTime } from '../../ui/relative-time.tsx';
+import { UserText } from '../../ui/user-text.tsx';
+
+const SAMPLE_CHARACTERS = 200;
+
+/** One side of the comparison. */
+export function ProfileView({ profile: { peer, aliases, messages, facts } }: { profile: Profile }): ReactElement {
+  return (
+    <Panel
+      title={peer.display_name}
+      aside={<PeerBadges peer={peer} />}
+      actions={
+        <Link to="/peers/{-$id}" params={{ id: peer.id }}>
+          Open peer
+        </Link>
+      }
+    >
+      <Samples name="Aliases" total={aliases.length}>
+        {aliases.map((alias) => (
+          <li key={alias.alias} className="row">
+            <code>
+              <UserText text={alias.alias} />
+            </code>
+            <AliasBadge alias={alias} />
+          </li>
+        ))}
+      </Samples>
+      <Samples name="Messages" total={peer.message_count}>
+        {messages.map(({ id, session_id, content, created_at }) => (
+          <li key={id} className="sample">
+            <span className="sample-date panel-note">
+              <RelativeTime timestamp={created_at} />
+            </span>
+            <SessionLink id={session_id} messageId={id}>
+              <UserText text={shorten(content, SAMPLE_CHARACTERS).trim() || 'An empty message'} />
+            </SessionLink>
+          </li>
+        ))}
+      </Samples>
+      <Samples name="Facts" total={peer.fact_count}>
+        {facts.map(({ id, content }) => (
+          <li key={id} className="sample">
+            <FactLink id={id}>
+              <UserText text={shorten(content, SAMPLE_CHARACTERS)} />
+            </FactLink>
+          </li>
+        ))}
+      </Samples>
+    </Panel>
+  );
+}
+
+function Samples({ name, total, children }: { name: string; total: number; children: ReactElement[] }): ReactElement {
+  return (
+    <div className="samples panel-row quiet-links">
+      <h4 className="panel-note">
+        {name} · {total === 0 ? 'none' : formatNumber(total)}
+      </h4>
+      {children.length > 0 && <ul>{children}</ul>}
+    </div>
+  );
+}

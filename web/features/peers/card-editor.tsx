@@ -1,0 +1,93 @@
+import { ArrowUp, Plus, X } from 'lucide-react';
+import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
+import { call, hasCode } from '../../api/client.ts';
+import { Button, IconButton } from '../../ui/button.tsx';
+import { TextArea } from '../../ui/field.tsx';
+import { keyOf } from '../../ui/keys.ts';
+import { Failure } from '../../ui/notice.tsx';
+import { useEdit } from '../../ui/use-edit.ts';
+
+interface CardEditorProps {
+  pair: { peer: string; observer: string };
+  /** The card as it is stored now, which may move during the edit. */
+  items: string[];
+  onClose: () => void;
+}
+
+export function CardEditor({ pair, items, onClose }: CardEditorProps): ReactElement {
+  const [base] = useState(items);
+  const [lines, setLines] = useState((base.length > 0 ? base : ['']).map((text, key) => ({ key, text })));
+  const nextKey = useRef(lines.length);
+  const kept = lines.map(({ text }) => text).filter((text) => text.trim() !== '');
+  const empties = kept.length === 0 && base.length > 0;
+
+  const edit = useEdit(
+    (over: string[]) => call('setCard', { body: { ...pair, items: kept, base: over, allow_empty: empties } }),
+    () => 'Saved the card',
+  );
+  const canSave = !edit.isPending && (kept.length > 0 || empties);
+  const save = (over: string[]): void => edit.mutate(over, { onSuccess: onClose });
+  const insert = (index: number): void => setLines(lines.toSpliced(index, 0, { key: nextKey.current++, text: '' }));
+
+  function onKeyDown(event: KeyboardEvent, index: number): void {
+    const key = keyOf(event.nativeEvent);
+    if (event.nativeEvent.isComposing || !['Enter', 'Mod+Enter'].includes(key)) return;
+    event.preventDefault();
+    if (key === 'Enter') insert(index + 1);
+    else if (canSave) save(base);
+  }
+
+  return (
+    <div className="card-editor panel-row stack">
+      <ol>
+        {lines.map((line, index) => (
+          <li key={line.key}>
+            <TextArea
+              label={`Line ${index + 1}`}
+              hideLabel
+              rows={1}
+              autoFocus={line.key === 0 || line.text === ''}
+              value={line.text}
+              onChange={(event) => setLines(lines.with(index, { ...line, text: event.target.value }))}
+              onKeyDown={(event) => onKeyDown(event, index)}
+            />
+            <IconButton
+              label={`Move line ${index + 1} up`}
+              icon={ArrowUp}
+              disabled={index === 0}
+              onClick={() => setLines(lines.toSpliced(index, 1).toSpliced(index - 1, 0, line))}
+            />
+            <IconButton
+              label={`Remove line ${index + 1}`}
+              icon={X}
+              onClick={() => setLines(lines.toSpliced(index, 1))}
+            />
+          </li>
+        ))}
+      </ol>
+      {edit.error && (
+        <Failure
+          error={edit.error}
+          action={
+            hasCode(edit.error, 'conflict') && (
+              <Button small onClick={() => save(items)}>
+                Save mine anyway
+              </Button>
+            )
+          }
+        />
+      )}
+      <div className="row">
+        <Button small icon={Plus} onClick={() => insert(lines.length)}>
+          Add line
+        </Button>
+        <Button small className="push" onClick={onClose}>
+          Cancel
+        </Button>
+        <Button small variant="primary" hint="apply" disabled={!canSave} onClick={() => save(base)}>
+          {empties ? 'Empty the card' : 'Save'}
+        </Button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,69 @@
+import { useQuery } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import type { Peer } from '../../../shared/rows.ts';
+import { call } from '../../api/client.ts';
+import { routeQuery } from '../../api/queries.ts';
+import { Button } from '../../ui/button.tsx';
+import { Dialog, DialogActions } from '../../ui/dialog.tsx';
+import { MergePreview, NewlyTold } from '../../ui/join-preview.tsx';
+import { Failure } from '../../ui/notice.tsx';
+import { PeerComboBox } from '../../ui/peer-combo-box.tsx';
+import { Awaited } from '../../ui/states.tsx';
+import { useEdit } from '../../ui/use-edit.ts';
+import { UserText } from '../../ui/user-text.tsx';
+
+interface MergeDialogProps {
+  peer: Peer;
+  onMerged: (intoId: string) => void;
+  onClose: () => void;
+}
+
+export function MergeDialog({ peer, onMerged, onClose }: MergeDialogProps): ReactElement {
+  const [intoId, setIntoId] = useState<string>();
+  const params = { id: peer.id };
+  const comparison = useQuery({
+    ...routeQuery('compare', { params, query: { with: intoId } }),
+    enabled: intoId !== undefined,
+  });
+  const target = comparison.data?.merge && comparison.data.other?.peer;
+  const merge = useEdit(
+    async (into: Peer) => {
+      const reply = await call('mergePeer', { params, body: { into: into.id } });
+      onMerged(into.id);
+      return reply;
+    },
+    (into) => `Merged into ${into.display_name}`,
+  );
+
+  return (
+    <Dialog title="Merge this peer" onClose={onClose}>
+      <PeerComboBox label="Merge into" exceptId={peer.id} autoFocus onPick={setIntoId} />
+      {intoId === undefined ? (
+        <p className="muted">Pick the peer to keep. You will see what moves before anything is written.</p>
+      ) : (
+        <Awaited label="the preview" query={comparison}>
+          {(loaded) =>
+            loaded.other && (
+              <>
+                <strong>
+                  <UserText
+                    text={`${peer.display_name} (${peer.id}) becomes ${loaded.other.peer.display_name} (${loaded.other.peer.id})`}
+                  />
+                </strong>
+                <MergePreview comparison={loaded} other={loaded.other} />
+                <NewlyTold comparison={loaded} other={loaded.other} />
+              </>
+            )
+          }
+        </Awaited>
+      )}
+      {merge.error && <Failure error={merge.error} />}
+      <DialogActions>
+        <Button onClick={onClose}>Cancel</Button>
+        <Button variant="primary" disabled={!target || merge.isPending} onClick={() => target && merge.mutate(target)}>
+          Merge
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}

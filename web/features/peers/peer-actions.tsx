@@ -1,0 +1,62 @@
+import { Merge, Pencil } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { PeerDetail } from '../../../shared/browse.ts';
+import { call } from '../../api/client.ts';
+import { Button } from '../../ui/button.tsx';
+import { useCommands } from '../../ui/commands.ts';
+import { Checkbox } from '../../ui/field.tsx';
+import { Failure } from '../../ui/notice.tsx';
+import { TextDialog } from '../../ui/text-dialog.tsx';
+import { useEdit } from '../../ui/use-edit.ts';
+import { MergeDialog } from './merge-dialog.tsx';
+
+export function PeerActions({ peer, onMerged }: { peer: PeerDetail; onMerged: (id: string) => void }): ReactElement {
+  const [dialog, setDialog] = useState<'rename' | 'merge' | null>(null);
+  const close = (): void => setDialog(null);
+  useCommands({ merge: () => setDialog('merge') });
+  const markOwner = useEdit(
+    (owner: boolean) => call('editPeer', { params: { id: peer.id }, body: { owner } }),
+    (owner) => `${peer.display_name} is ${owner ? 'now' : 'no longer'} an owner`,
+  );
+
+  return (
+    <div className="detail-actions peer-actions row">
+      {markOwner.error && <Failure error={markOwner.error} />}
+      {(peer.kind === 'human' || peer.owner) && (
+        <Checkbox
+          label="Owner: agents may tell them about anyone"
+          checked={markOwner.isPending ? markOwner.variables : peer.owner}
+          onChange={(event) => markOwner.mutate(event.target.checked)}
+        />
+      )}
+      <div className="row push">
+        <Button icon={Pencil} onClick={() => setDialog('rename')}>
+          Rename…
+        </Button>
+        <Button icon={Merge} hint="merge" onClick={() => setDialog('merge')}>
+          Merge into…
+        </Button>
+      </div>
+      {dialog === 'rename' && <RenameDialog peer={peer} onClose={close} />}
+      {dialog === 'merge' && <MergeDialog peer={peer} onMerged={onMerged} onClose={close} />}
+    </div>
+  );
+}
+
+function RenameDialog({ peer, onClose }: { peer: PeerDetail; onClose: () => void }): ReactElement {
+  const rename = useEdit(
+    (display_name: string) => call('editPeer', { params: { id: peer.id }, body: { display_name } }),
+    (name) => `Renamed to ${name}`,
+  );
+  return (
+    <TextDialog
+      title="Rename this peer"
+      label="Name"
+      initial={peer.display_name}
+      action="Rename"
+      write={rename}
+      onConfirm={(name) => rename.mutate(name, { onSuccess: onClose })}
+      onClose={onClose}
+    />
+  );
+}

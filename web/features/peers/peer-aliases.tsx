@@ -1,0 +1,131 @@
+import { Plus } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { PeerDetail } from '../../../shared/browse.ts';
+import type { RouteInput } from '../../../shared/routes.ts';
+import type { Alias } from '../../../shared/rows.ts';
+import { call, hasCode } from '../../api/client.ts';
+import { useCanWrite } from '../../api/status.ts';
+import { Button } from '../../ui/button.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Failure } from '../../ui/notice.tsx';
+import { Panel } from '../../ui/panel.tsx';
+import { AliasBadge } from '../../ui/peer-badges.tsx';
+import { PeerComboBox } from '../../ui/peer-combo-box.tsx';
+import { useEdit } from '../../ui/use-edit.ts';
+import { UserText } from '../../ui/user-text.tsx';
+import { AddForm } from './add-form.tsx';
+
+function useAliasEdit(verb: string) {
+  return useEdit(
+    (body: RouteInput<'setAlias'>['body']) => call('setAlias', { body }),
+    ({ alias }) => `${verb} ${alias}`,
+  );
+}
+
+export function PeerAliases({ peer }: { peer: PeerDetail }): ReactElement {
+  const canWrite = useCanWrite();
+  const [adding, setAdding] = useState(false);
+  const [moving, setMoving] = useState<Alias>();
+  return (
+    <Panel
+      title="Aliases"
+      actions={
+        canWrite && (
+          <Button small variant="quiet" icon={Plus} onClick={() => setAdding(true)}>
+            Add alias
+          </Button>
+        )
+      }
+    >
+      {adding && <NewAlias peerId={peer.id} onClose={() => setAdding(false)} />}
+      {peer.aliases.length === 0 && <p className="panel-row muted">No account or other name points at this peer.</p>}
+      <ul>
+        {peer.aliases.map((alias) => (
+          <AliasRow key={alias.alias} alias={alias} onMove={() => setMoving(alias)} />
+        ))}
+      </ul>
+      {moving && <MoveDialog alias={moving} onClose={() => setMoving(undefined)} />}
+    </Panel>
+  );
+}
+
+function AliasRow({ alias, onMove }: { alias: Alias; onMove: () => void }): ReactElement {
+  const canWrite = useCanWrite();
+  const verify = useAliasEdit('Verified');
+  return (
+    <li className="alias-row panel-row row">
+      <code>
+        <UserText text={alias.alias} />
+      </code>
+      <AliasBadge alias={alias} />
+      <span className="panel-note">{alias.source && <UserText text={`from ${alias.source}`} />}</span>
+      {canWrite && (
+        <div className="row push">
+          {!alias.verified && (
+            <Button
+              small
+              disabled={verify.isPending}
+              onClick={() => verify.mutate({ alias: alias.alias, peer: alias.peer_id, base: alias.peer_id })}
+            >
+              Verify
+            </Button>
+          )}
+          <Button small variant="quiet" onClick={onMove}>
+            Move…
+          </Button>
+        </div>
+      )}
+      {verify.error && <Failure error={verify.error} />}
+    </li>
+  );
+}
+
+function NewAlias({ peerId, onClose }: { peerId: string; onClose: () => void }): ReactElement {
+  const add = useAliasEdit('Added');
+  const save = (alias: string, base?: null): void => add.mutate({ alias, peer: peerId, base }, { onSuccess: onClose });
+  return (
+    <>
+      <AddForm
+        label="New alias"
+        placeholder="telegram:1001"
+        busy={add.isPending}
+        onAdd={(alias) => save(alias, null)}
+        onClose={onClose}
+      />
+      {add.error && (
+        <div className="panel-row">
+          <Failure
+            error={add.error}
+            action={
+              hasCode(add.error, 'conflict') && (
+                <Button small onClick={() => save(add.variables.alias)}>
+                  Move it here
+                </Button>
+              )
+            }
+          />
+        </div>
+      )}
+    </>
+  );
+}
+
+function MoveDialog({ alias: { alias, peer_id }, onClose }: { alias: Alias; onClose: () => void }): ReactElement {
+  const move = useAliasEdit('Moved');
+  return (
+    <Dialog title="Move this alias" onClose={onClose}>
+      <p className="muted">
+        <UserText
+          text={`Whoever writes as ${alias} will count as the peer that you pick, and be told what that peer is told. Stored messages and facts stay here.`}
+        />
+      </p>
+      <PeerComboBox
+        label="Move to"
+        exceptId={peer_id}
+        autoFocus
+        onPick={(peer) => move.mutate({ alias, peer, base: peer_id }, { onSuccess: onClose })}
+      />
+      {move.error && <Failure error={move.error} />}
+    </Dialog>
+  );
+}

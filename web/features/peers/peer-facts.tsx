@@ -1,0 +1,109 @@
+import { useQuery } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
+import { Plus } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { ListedFact, PeerDetail } from '../../../shared/browse.ts';
+import { formatNumber, revealHidden, shorten } from '../../../shared/text.ts';
+import { call } from '../../api/client.ts';
+import { routeQuery } from '../../api/queries.ts';
+import { useCanWrite } from '../../api/status.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { Button } from '../../ui/button.tsx';
+import { Select } from '../../ui/field.tsx';
+import { FactLink } from '../../ui/links.tsx';
+import { Failure } from '../../ui/notice.tsx';
+import { Panel } from '../../ui/panel.tsx';
+import { RelativeTime } from '../../ui/relative-time.tsx';
+import { DamagedBadge } from '../../ui/row-badges.tsx';
+import { Awaited } from '../../ui/states.tsx';
+import { useEdit } from '../../ui/use-edit.ts';
+import { UserText } from '../../ui/user-text.tsx';
+import { AddForm } from './add-form.tsx';
+
+const LATEST = 8;
+const FACT_CHARACTERS = 300;
+
+export function PeerFacts({ peer }: { peer: PeerDetail }): ReactElement {
+  const canAdd = useCanWrite() && peer.observers.length > 0;
+  const [adding, setAdding] = useState(false);
+  const facts = useQuery(routeQuery('listFacts', { query: { peer: peer.id, limit: LATEST } }));
+  return (
+    <Panel
+      title="Facts"
+      aside={<Badge>{formatNumber(peer.fact_count)}</Badge>}
+      actions={
+        <>
+          <Link to="/facts/{-$id}" params={{ id: undefined }} search={{ peer: peer.id }}>
+            All facts
+          </Link>
+          {canAdd && (
+            <Button small variant="quiet" icon={Plus} onClick={() => setAdding(true)}>
+              Add fact
+            </Button>
+          )}
+        </>
+      }
+    >
+      {adding && <NewFact peer={peer} onClose={() => setAdding(false)} />}
+      <Awaited label="the facts" query={facts}>
+        {({ items }) =>
+          items.length === 0 ? (
+            <p className="panel-row muted">No active fact is about this peer.</p>
+          ) : (
+            <ul className="quiet-links">
+              {items.map((fact) => (
+                <FactRow key={fact.id} fact={fact} />
+              ))}
+            </ul>
+          )
+        }
+      </Awaited>
+    </Panel>
+  );
+}
+
+function FactRow({ fact }: { fact: ListedFact }): ReactElement {
+  return (
+    <li className="panel-row row">
+      <FactLink id={fact.id}>
+        <UserText text={shorten(fact.content, FACT_CHARACTERS).replace(/\s+/g, ' ')} />
+      </FactLink>
+      {fact.damaged && <DamagedBadge />}
+      <span className="panel-note push">
+        <UserText text={fact.observer_name} /> · <RelativeTime timestamp={fact.updated_at} />
+      </span>
+    </li>
+  );
+}
+
+function NewFact({ peer, onClose }: { peer: PeerDetail; onClose: () => void }): ReactElement {
+  const [observer, setObserver] = useState(peer.observers[0]?.id ?? '');
+  const add = useEdit(
+    (content: string) => call('addFact', { body: { peer: peer.id, observer, content } }),
+    () => 'Added the fact',
+  );
+  return (
+    <>
+      <AddForm
+        label="New fact"
+        placeholder="One claim, in a sentence"
+        busy={add.isPending}
+        onAdd={(content) => add.mutate(content, { onSuccess: onClose })}
+        onClose={onClose}
+      >
+        <Select label="Known to" value={observer} onChange={(event) => setObserver(event.target.value)}>
+          {peer.observers.map(({ id, name }) => (
+            <option key={id} value={id}>
+              {revealHidden(name)}
+            </option>
+          ))}
+        </Select>
+      </AddForm>
+      {add.error && (
+        <div className="panel-row">
+          <Failure error={add.error} />
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+import type { ReactElement } from 'react';
+import type { SettingsReply } from '../../../shared/settings.ts';
+import { PeerLink } from '../../ui/links.tsx';
+import { Panel } from '../../ui/panel.tsx';
+import { RelativeTime } from '../../ui/relative-time.tsx';
+
+export function AgentsSection({ agents }: Pick<SettingsReply, 'agents'>): ReactElement {
+  return (
+    <Panel title="Agents" level={2}>
+      {agents.length === 0 && (
+        <p className="panel-row muted">
+          No agent has used this store. To open the one that yours uses, run <code>memdesk serve --db PATH</code>.
+        </p>
+      )}
+      <ul>
+        {agents.map(({ id, name, last_contact_at }) => (
+          <li key={id} className="panel-row row">
+            <PeerLink id={id} name={name} />
+            <span className="muted push">
+              {last_contact_at ? (
+                <>
+                  Last contact <RelativeTime timestamp={last_contact_at} />
+                </>
+              ) : (
+                'No contact yet'
+              )}
+            </span>
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}

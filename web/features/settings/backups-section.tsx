@@ -1,0 +1,61 @@
+import { useMutation } from '@tanstack/react-query';
+import { DatabaseBackup } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { SettingsReply } from '../../../shared/settings.ts';
+import { call } from '../../api/client.ts';
+import { refreshAll } from '../../api/queries.ts';
+import { useCanWrite } from '../../api/status.ts';
+import { Button } from '../../ui/button.tsx';
+import { Failure } from '../../ui/notice.tsx';
+import { Panel } from '../../ui/panel.tsx';
+import { RelativeTime } from '../../ui/relative-time.tsx';
+import { showToast } from '../../ui/toast.tsx';
+import { UserText } from '../../ui/user-text.tsx';
+
+const megabytes = new Intl.NumberFormat('en-US', { style: 'unit', unit: 'megabyte', maximumSignificantDigits: 3 });
+
+export function BackupsSection({ backups }: Pick<SettingsReply, 'backups'>): ReactElement {
+  const canWrite = useCanWrite();
+  const backUp = useMutation({
+    mutationFn: () => call('backUp', {}),
+    async onSuccess() {
+      showToast({ message: 'Backed up the store' });
+      await refreshAll();
+    },
+  });
+  return (
+    <Panel
+      title="Backups"
+      level={2}
+      actions={
+        canWrite && (
+          <Button small icon={DatabaseBackup} disabled={backUp.isPending} onClick={() => backUp.mutate()}>
+            {backUp.isPending ? 'Backing up…' : 'Back up now'}
+          </Button>
+        )
+      }
+    >
+      <p className="panel-row muted">
+        {backups.length === 0 && 'There is no backup yet. '}A backup is a whole copy of the store, kept in the same
+        folder. Memdesk also takes one before it upgrades a store.
+      </p>
+      {backUp.error && (
+        <div className="panel-row">
+          <Failure error={backUp.error} />
+        </div>
+      )}
+      <ul>
+        {backups.map(({ path, bytes, created_at }) => (
+          <li key={path} className="panel-row row">
+            <code title={path}>
+              <UserText text={path.split(/[\\/]/).at(-1) ?? path} />
+            </code>
+            <span className="muted push">
+              {megabytes.format(bytes / 1e6)} · <RelativeTime timestamp={created_at} />
+            </span>
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}
