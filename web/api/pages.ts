@@ -5,6 +5,9 @@ import type { Page } from '../../shared/paging.ts';
 export interface Pages<Item> {
   data: Item[] | undefined;
   total: number | undefined;
+  hasMore: boolean;
+  /** A search that could not use its whole index. */
+  partial: boolean;
   error: Error | null;
   /** The items are still those of the previous key. */
   outdated: boolean;
@@ -16,7 +19,7 @@ export interface Pages<Item> {
 /** A list that is read a page at a time. While a new key loads, the old items stay on screen. */
 export function usePages<Item>(
   key: readonly unknown[],
-  readPage: (cursor: string | undefined) => Promise<Page<Item>>,
+  readPage: (cursor: string | undefined) => Promise<Page<Item> & { partial?: boolean }>,
 ): Pages<Item> {
   const query = useInfiniteQuery({
     queryKey: ['pages', ...key],
@@ -30,6 +33,8 @@ export function usePages<Item>(
   return {
     data: useMemo(() => pages?.flatMap((page) => page.items), [pages]),
     total: pages?.[0]?.total,
+    hasMore: query.hasNextPage,
+    partial: pages?.[0]?.partial ?? false,
     error: query.error,
     outdated: query.isPlaceholderData,
     refetch: query.refetch,

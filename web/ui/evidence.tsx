@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Evidence, Excerpt } from '../../shared/proposals.ts';
+import { PeerLink, SessionLink } from './links.tsx';
 import { RelativeTime } from './relative-time.tsx';
 import { revealed, UserText } from './user-text.tsx';
 import './evidence.css';
@@ -33,12 +34,14 @@ function ExcerptView({ excerpt, cited, quote }: { excerpt: Excerpt; cited: boole
     <div className="excerpt" data-cited={cited}>
       {cited && (
         <span className="excerpt-date">
-          <span className="visually-hidden">Cited message of </span>
-          <RelativeTime timestamp={excerpt.created_at} asDate />
+          <SessionLink id={excerpt.session_id} messageId={excerpt.id}>
+            <span className="visually-hidden">Cited message of </span>
+            <RelativeTime timestamp={excerpt.created_at} asDate />
+          </SessionLink>
         </span>
       )}
-      <strong>
-        <UserText text={excerpt.speaker} />
+      <strong className="quiet-links">
+        {cited ? <PeerLink id={excerpt.peer_id} name={excerpt.speaker} /> : <UserText text={excerpt.speaker} />}
       </strong>{' '}
       <span className="user-text" dir="auto">
         {highlighted(excerpt.content, cited ? quote : undefined)}

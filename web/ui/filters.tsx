@@ -4,6 +4,7 @@ import { revealHidden, shorten } from '../../shared/text.ts';
 import { routeQuery } from '../api/queries.ts';
 import { useCommands } from './commands.ts';
 import { Select, TextField } from './field.tsx';
+import { Notice } from './notice.tsx';
 import './filters.css';
 
 /** The controls above a list. Selects go in a `filter-selects` box. */
@@ -20,6 +21,15 @@ interface ControlProps {
   showLabel?: boolean;
   value: string | undefined;
   onChange: (value: string | undefined) => void;
+}
+
+/** Ties controls to the parts of a screen's address, by name. */
+export function bindSearch<Search extends Record<string, string | undefined>>(
+  schema: { parse: (input: unknown) => Search },
+  search: Search,
+  onChange: (search: Search) => void,
+): (name: keyof Search) => Pick<ControlProps, 'value' | 'onChange'> {
+  return (name) => ({ value: search[name], onChange: (value) => onChange(schema.parse({ ...search, [name]: value })) });
 }
 
 interface SearchFieldProps extends ControlProps {
@@ -53,6 +63,14 @@ export function SearchField(props: SearchFieldProps): ReactElement {
   );
 }
 
+export function PartialNotice(): ReactElement {
+  return (
+    <div className="partial-notice">
+      <Notice>Some rows are not in the search index, so they match by their exact words only.</Notice>
+    </div>
+  );
+}
+
 export interface Option {
   id: string;
   name: string;
@@ -65,7 +83,14 @@ interface OptionSelectProps extends ControlProps {
 }
 
 /** A select that shows its value even when that is not among the options, as an address may ask for anything. */
-export function OptionSelect({ label, showLabel, none, options = [], value, onChange }: OptionSelectProps): ReactElement {
+export function OptionSelect({
+  label,
+  showLabel,
+  none,
+  options = [],
+  value,
+  onChange,
+}: OptionSelectProps): ReactElement {
   const all = options.map((option) => (typeof option === 'string' ? { id: option, name: option } : option));
   if (value && !all.some(({ id }) => id === value)) all.push({ id: value, name: value });
   return (

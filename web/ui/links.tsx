@@ -1,5 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactElement, ReactNode } from 'react';
+import type { Pair } from '../../shared/rows.ts';
 import { UserText } from './user-text.tsx';
 
 interface LinkProps {
@@ -29,5 +30,23 @@ export function SessionLink({ id, messageId, children }: LinkProps & { messageId
     <Link to="/sessions/{-$id}" params={{ id }} search={{ message: messageId?.toString() }}>
       {children}
     </Link>
+  );
+}
+
+/** "Subject, as known to Observer". */
+export function PairLinks({
+  pair,
+  subject,
+  observer,
+}: {
+  pair: Pair;
+  subject: string;
+  observer: string;
+}): ReactElement {
+  return (
+    <>
+      <PeerLink id={pair.subject_peer_id} name={subject} />, as known to{' '}
+      <PeerLink id={pair.observer_peer_id} name={observer} />
+    </>
   );
 }

@@ -10,6 +10,8 @@ interface VirtualListProps<Item> {
   rowHeight: number;
   /** Scrolled into view when it changes. */
   selectedId?: string | undefined;
+  /** Scrolls that row to the middle, rather than just into view. */
+  centred?: boolean;
   /** Rows that stay mounted while out of sight, such as one being edited. */
   keptIds?: string[];
   /** Called when the last row renders, to load more. */
@@ -20,7 +22,7 @@ interface VirtualListProps<Item> {
 
 /** A scrolling list that renders only the rows near the viewport. It fills its flex parent. */
 export function VirtualList<Item extends { id: string }>(props: VirtualListProps<Item>): ReactElement {
-  const { label, items, rowHeight, selectedId, keptIds = [], onEnd, className = '', children } = props;
+  const { label, items, rowHeight, selectedId, centred, keptIds = [], onEnd, className = '', children } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const indexOf = (id: string | undefined): number => items.findIndex((item) => item.id === id);
   const kept = keptIds.map(indexOf).filter((index) => index >= 0);
@@ -48,7 +50,7 @@ export function VirtualList<Item extends { id: string }>(props: VirtualListProps
   useEffect(() => {
     if (revealedId.current === selectedId || indexOf(selectedId) < 0) return;
     revealedId.current = selectedId;
-    virtualizer.scrollToIndex(indexOf(selectedId));
+    virtualizer.scrollToIndex(indexOf(selectedId), { align: centred ? 'center' : 'auto' });
   });
 
   const atEnd = rows.at(-1)?.index === items.length - 1;

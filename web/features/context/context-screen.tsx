@@ -1,5 +1,108 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { getRouteApi } from '@tanstack/react-router';
+import { ScanText } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { refreshAll, routeQuery } from '../../api/queries.ts';
+import { useStatus } from '../../api/status.ts';
+import { useCommands } from '../../ui/commands.ts';
+import { bindSearch, Filters, OptionSelect, PartialNotice, SearchField, usePeerOptions } from '../../ui/filters.tsx';
+import { Awaited, EmptyState } from '../../ui/states.tsx';
+import { LeftOut } from './left-out.tsx';
+import { LineSource } from './line-source.tsx';
+import { PromptText } from './prompt-text.tsx';
+import { type ContextSearch, contextSearchSchema } from './search.ts';
+import { useDefaults } from './use-defaults.ts';
+import './context-screen.css';
+
+const route = getRouteApi('/context');
 
 export function ContextScreen(): ReactElement {
-  return <h1>Context</h1>;
+  const hasPeers = useStatus(({ counts }) => counts.peers > 0);
+  return (
+    <div className="context">
+      <title>Context · Memdesk</title>
+      <div className="split-title row">
+        <h1>Context</h1>
+      </div>
+      {hasPeers ? (
+        <ContextView />
+      ) : (
+        <EmptyState icon={ScanText} title="Nobody to remember yet">
+          <p>
+            Once an agent talks to someone, the exact text that it is told about them shows here. To look around sample
+            data, run <code>memdesk demo</code>.
+          </p>
+        </EmptyState>
+      )}
+    </div>
+  );
+}
+
+function ContextView(): ReactElement {
+  const search = route.useSearch();
+  const navigate = route.useNavigate();
+  const setSearch = (next: ContextSearch): void => void navigate({ search: next, replace: true });
+  const bind = bindSearch(contextSearchSchema, search, setSearch);
+  const { peer = '', observer = '', session, query, about } = search;
+  const defaultsError = useDefaults(search);
+
+  const { data, error } = useQuery({
+    ...routeQuery('context', { query: { peer, observer, session, query, about } }),
+    enabled: peer !== '' && observer !== '',
+    placeholderData: keepPreviousData,
+  });
+  const peers = usePeerOptions();
+  const sessions = useQuery({ ...routeQuery('listSessions', { query: { peer } }), enabled: peer !== '' }).data?.items;
+  const nameOf = (id: string): string => peers.find((option) => option.id === id)?.name ?? id;
+
+  const factIds = data?.lines.flatMap((line) => line.fact_id ?? []) ?? [];
+  const selected = search.fact ?? factIds.find((id) => id === about);
+  function step(by: number): void {
+    const index = factIds.indexOf(selected ?? '');
+    setSearch({ ...search, fact: factIds[index < 0 ? 0 : index + by] ?? selected });
+  }
+  useCommands({ nextItem: () => step(1), previousItem: () => step(-1) });
+
+  return (
+    <>
+      <Filters>
+        <OptionSelect
+          label="Subject"
+          showLabel
+          options={peers}
+          value={peer}
+          onChange={(id) => setSearch({ peer: id, query })}
+        />
+        <OptionSelect
+          label="Observer"
+          showLabel
+          options={peers}
+          value={observer}
+          onChange={(id) => setSearch({ ...search, observer: id, fact: undefined })}
+        />
+        <OptionSelect
+          label="Session"
+          showLabel
+          none="No session"
+          options={sessions?.map(({ id, title }) => ({ id, name: title || id }))}
+          {...bind('session')}
+        />
+        <SearchField label="Query" showLabel placeholder="What they might say next" {...bind('query')} />
+      </Filters>
+      {data?.partial && <PartialNotice />}
+      <Awaited label="the context" query={{ data, error: error ?? defaultsError, refetch: refreshAll }}>
+        {(context) => (
+          <div className="context-columns">
+            <div className="stack">
+              <PromptText context={context} search={search} selected={selected} nameOf={nameOf} />
+            </div>
+            <div className="stack">
+              <LineSource factId={selected} />
+              <LeftOut context={context} query={query} {...bind('about')} />
+            </div>
+          </div>
+        )}
+      </Awaited>
+    </>
+  );
 }

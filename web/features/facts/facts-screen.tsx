@@ -1,5 +1,164 @@
-import type { ReactElement } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi, Link } from '@tanstack/react-router';
+import { Lightbulb, Plus, SearchX } from 'lucide-react';
+import { type ReactElement, useCallback, useState } from 'react';
+import type { ListedFact } from '../../../shared/browse.ts';
+import type { Page } from '../../../shared/paging.ts';
+import { plural, shorten } from '../../../shared/text.ts';
+import { call } from '../../api/client.ts';
+import { usePages } from '../../api/pages.ts';
+import { routeQuery } from '../../api/queries.ts';
+import { useCanWrite, useStatus } from '../../api/status.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { Button } from '../../ui/button.tsx';
+import { useCommands } from '../../ui/commands.ts';
+import { PartialNotice } from '../../ui/filters.tsx';
+import { RelativeTime } from '../../ui/relative-time.tsx';
+import { DamagedBadge, FactStatusBadge } from '../../ui/row-badges.tsx';
+import { ListRowText, SplitView } from '../../ui/split-view.tsx';
+import { Awaited, EmptyState } from '../../ui/states.tsx';
+import { useUndoKey } from '../../ui/use-edit.ts';
+import { UserText } from '../../ui/user-text.tsx';
+import { VirtualList } from '../../ui/virtual-list.tsx';
+import { AddFact } from './add-fact.tsx';
+import { FactFilters } from './fact-filters.tsx';
+import { FactView } from './fact-view.tsx';
+import type { FactsSearch } from './search.ts';
+import { SelectionBar } from './selection-bar.tsx';
+import { useSelection } from './use-selection.ts';
+import './facts-screen.css';
+
+const route = getRouteApi('/facts/{-$id}');
+const PAGE_SIZE = 100;
+const ROW_LENGTH = 300;
+
+async function readFacts({ q, status, ...filter }: FactsSearch, cursor: string | undefined): Promise<Page<ListedFact>> {
+  const query = { ...filter, status: status ?? ('all' as const), cursor, limit: PAGE_SIZE };
+  if (!q?.trim()) return call('listFacts', { query });
+  const found = await call('search', { query: { ...query, q } });
+  return { ...found, items: found.items.filter((hit) => 'status' in hit) };
+}
 
 export function FactsScreen(): ReactElement {
-  return <h1>Facts</h1>;
+  const { id } = route.useParams();
+  const search = route.useSearch();
+  const navigate = route.useNavigate();
+  const canWrite = useCanWrite();
+  const facts = usePages(['facts', search], (cursor) => readFacts(search, cursor));
+  const current = (!facts.outdated && facts.data) || [];
+  const selection = useSelection(current);
+  const [adding, setAdding] = useState(false);
+  useUndoKey();
+  useCommands({
+    addFact: () => setAdding(true),
+    select: id !== undefined && (() => selection.toggle(id)),
+    selectAll: selection.toggleAll,
+  });
+
+  const open = useCallback(
+    (next: string | undefined, options?: { replace: boolean }) =>
+      void navigate({ to: '/facts/{-$id}', params: { id: next }, search: true, ...options }),
+    [navigate],
+  );
+  function setSearch(next: FactsSearch): void {
+    selection.clear();
+    void navigate({ to: '/facts/{-$id}', params: { id: undefined }, search: next, replace: true });
+  }
+
+  const row = (fact: ListedFact): ReactElement => (
+    <div className="fact-row">
+      {canWrite && (
+        <input
+          type="checkbox"
+          aria-label={`Select: ${shorten(fact.content, 80)}`}
+          checked={selection.has(fact.id)}
+          onChange={({ nativeEvent }) =>
+            selection.toggle(fact.id, nativeEvent instanceof MouseEvent && nativeEvent.shiftKey)
+          }
+        />
+      )}
+      <FactRow fact={fact} search={search} />
+    </div>
+  );
+
+  return (
+    <>
+      <SplitView
+        title="Facts"
+        ids={current.map((fact) => fact.id)}
+        selectedId={id}
+        onSelect={open}
+        actions={
+          <>
+            <span className="muted" aria-live="polite">
+              {facts.total !== undefined &&
+                (search.q ? plural(facts.total, 'match', 'matches') : plural(facts.total, 'fact'))}
+            </span>
+            {canWrite && (
+              <Button small icon={Plus} onClick={() => setAdding(true)}>
+                Add fact
+              </Button>
+            )}
+          </>
+        }
+        list={
+          <>
+            <FactFilters search={search} onChange={setSearch} />
+            {facts.partial && <PartialNotice />}
+            <Awaited label="the facts" query={facts}>
+              {(items) => (
+                <VirtualList label="Facts" items={items} rowHeight={61} selectedId={id} onEnd={facts.loadMore}>
+                  {row}
+                </VirtualList>
+              )}
+            </Awaited>
+            {selection.facts.length > 0 && <SelectionBar selection={selection} loaded={current.length} />}
+          </>
+        }
+      >
+        {id !== undefined && (
+          <OpenFact key={id} id={id} hasKeys={selection.facts.length === 0} onBack={() => open(undefined)} />
+        )}
+        {id === undefined && facts.data?.length === 0 && <NoFacts />}
+      </SplitView>
+      {adding && <AddFact search={search} onAdded={open} onClose={() => setAdding(false)} />}
+    </>
+  );
+}
+
+function FactRow({ fact, search }: { fact: ListedFact; search: FactsSearch }): ReactElement {
+  return (
+    <Link className="list-row" to="/facts/{-$id}" params={{ id: fact.id }} search={search}>
+      <ListRowText title={shorten(fact.content, ROW_LENGTH)} aside={<RelativeTime timestamp={fact.updated_at} />}>
+        <UserText text={`${fact.subject_name} · ${fact.observer_name}`} />
+        {fact.status !== 'active' && <FactStatusBadge status={fact.status} />}
+        {fact.damaged && <DamagedBadge />}
+        {fact.shortened && <Badge>Shortened</Badge>}
+      </ListRowText>
+    </Link>
+  );
+}
+
+function OpenFact({ id, ...rest }: { id: string; hasKeys: boolean; onBack: () => void }): ReactElement {
+  return (
+    <Awaited label="the fact" query={useQuery(routeQuery('fact', { params: { id } }))}>
+      {(fact) => <FactView fact={fact} {...rest} />}
+    </Awaited>
+  );
+}
+
+function NoFacts(): ReactElement {
+  const canWrite = useCanWrite();
+  return useStatus(({ counts }) => counts.facts > 0) ? (
+    <EmptyState icon={SearchX} title="No fact matches">
+      <p>Try other words, or clear the filters.</p>
+    </EmptyState>
+  ) : (
+    <EmptyState icon={Lightbulb} title="No facts yet">
+      <p>
+        What your agent learns is listed here once it is applied in Review.
+        {canWrite && ' You can also add a fact yourself.'} To look around sample data, run <code>memdesk demo</code>.
+      </p>
+    </EmptyState>
+  );
 }

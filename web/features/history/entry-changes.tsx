@@ -1,20 +1,18 @@
 import { type ReactElement, useMemo } from 'react';
 import { type Change, isNewFact } from '../../../shared/changes.ts';
-import type { HistoryEntry } from '../../../shared/history.ts';
+import type { DiffItem, HistoryEntry } from '../../../shared/history.ts';
 import { plural } from '../../../shared/text.ts';
 import { Badge } from '../../ui/badge.tsx';
-import { describeChange } from '../../ui/describe-change.ts';
+import { describeChange, nameIn } from '../../ui/describe-change.ts';
 import { Diff } from '../../ui/diff-view.tsx';
+import { FactLink, PeerLink, SessionLink } from '../../ui/links.tsx';
 import { UserText } from '../../ui/user-text.tsx';
 import { VirtualList } from '../../ui/virtual-list.tsx';
 
-interface Block {
+interface Block extends DiffItem {
   id: string;
   /** Set on the first block of a section. */
   heading: string | undefined;
-  label: string;
-  before: string[];
-  after: string[];
   skipped?: boolean;
 }
 
@@ -63,7 +61,7 @@ export function EntryChanges({ entry }: { entry: HistoryEntry }): ReactElement {
   if (blocks.length === 0) return <p className="detail-body muted">This entry changed no rows.</p>;
   return (
     <VirtualList className="entry-changes" label="Changes" items={blocks} rowHeight={90}>
-      {({ heading, label, before, after, skipped }) => (
+      {({ heading, label, before, after, skipped, fact_id, peer_id, session_id }) => (
         <>
           {heading && <h3>{heading}</h3>}
           <div className="card" data-skipped={skipped}>
@@ -72,6 +70,11 @@ export function EntryChanges({ entry }: { entry: HistoryEntry }): ReactElement {
                 <UserText text={label} />
               </h4>
               {skipped && <Badge>Skipped</Badge>}
+              <span className="entry-links row push">
+                {fact_id && <FactLink id={fact_id}>Fact</FactLink>}
+                {session_id && <SessionLink id={session_id}>Session</SessionLink>}
+                {peer_id && <PeerLink id={peer_id} name={nameIn(entry.names, peer_id)} />}
+              </span>
             </div>
             <Diff before={before} after={after} />
           </div>

@@ -11,6 +11,7 @@ import { UserText } from '../../ui/user-text.tsx';
 import { CardLinesView } from './card-lines-view.tsx';
 import { ChangeEditor } from './change-editor.tsx';
 import { ChangeFindings } from './change-findings.tsx';
+import { ChangeLinks } from './change-links.tsx';
 import { DecisionButtons } from './decision-buttons.tsx';
 import type { DraftFailure } from './draft.ts';
 import { isEditable, type Stop, sameStop } from './stops.ts';
@@ -52,8 +53,8 @@ export const ChangeCard = memo(function ChangeCard(props: ChangeCardProps): Reac
     >
       <div className="card-header row">
         <h3>{title}</h3>
-        <span className="muted">
-          <UserText text={about} />
+        <span className="muted quiet-links">
+          <ChangeLinks change={change} names={names} about={about} />
         </span>
         {isNewFact(change) && (
           <Badge>

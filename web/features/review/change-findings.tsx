@@ -6,6 +6,8 @@ import { plural } from '../../../shared/text.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { EvidenceView } from '../../ui/evidence.tsx';
+import { Finding } from '../../ui/finding.tsx';
+import { FactLink } from '../../ui/links.tsx';
 import { UserText } from '../../ui/user-text.tsx';
 
 interface ChangeFindingsProps {
@@ -59,13 +61,15 @@ export function ChangeFindings({ change, onEdit }: ChangeFindingsProps): ReactEl
       )}
       {replaced && onEdit && (
         <Finding name="Replaces">
-          <Option text={replaced.content}>{offer('Keep both', { replaces: null })}</Option>
+          <Option text={replaced.content} factId={replaced.id}>
+            {offer('Keep both', { replaces: null })}
+          </Option>
         </Finding>
       )}
       {similar.length > 0 && (
         <Finding name="Similar">
           {similar.map((fact) => (
-            <Option key={fact.id} text={fact.content}>
+            <Option key={fact.id} text={fact.content} factId={fact.id}>
               {fact.status !== 'active' && <Badge>{fact.status}</Badge>}
               {canReplace && isLive(fact.status) && offer('Replace it', { replaces: fact.id })}
             </Option>
@@ -96,19 +100,11 @@ function describeMoves({ aliases, messages, sessions, facts, card_lines }: Merge
   ].join(', ');
 }
 
-function Finding({ name, children }: { name: string; children: ReactNode }): ReactElement {
+function Option({ text, factId, children }: { text: string; factId?: string; children: ReactNode }): ReactElement {
+  const wording = <UserText text={text} />;
   return (
-    <div>
-      <dt>{name}</dt>
-      <dd>{children}</dd>
-    </div>
-  );
-}
-
-function Option({ text, children }: { text: string; children: ReactNode }): ReactElement {
-  return (
-    <div className="finding-option">
-      <UserText text={text} />
+    <div className="finding-option quiet-links">
+      {factId === undefined ? wording : <FactLink id={factId}>{wording}</FactLink>}
       {children}
     </div>
   );

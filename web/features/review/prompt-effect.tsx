@@ -8,11 +8,11 @@ import { refreshAll } from '../../api/queries.ts';
 import { Button } from '../../ui/button.tsx';
 import { nameIn } from '../../ui/describe-change.ts';
 import { Diff, DiffStat } from '../../ui/diff-view.tsx';
+import { PeerLink } from '../../ui/links.tsx';
 import { Bullets, Notice } from '../../ui/notice.tsx';
 import { ScrollRegion } from '../../ui/scroll-region.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { diffRows } from '../../ui/text-diff.ts';
-import { UserText } from '../../ui/user-text.tsx';
 
 const LISTED_FACTS = 10;
 
@@ -63,9 +63,9 @@ export function PromptEffect({ proposal }: { proposal: Proposal }): ReactElement
           <AbsentFacts proposal={proposal} effect={effect} />
           <div className="prompt card">
             <div className="card-header row">
-              <h3>
-                What <UserText text={nameIn(names, effect.observer_peer_id)} /> is told about{' '}
-                <UserText text={nameIn(names, effect.subject_peer_id)} />
+              <h3 className="quiet-links">
+                What <PeerLink id={effect.observer_peer_id} name={nameIn(names, effect.observer_peer_id)} /> is told
+                about <PeerLink id={effect.subject_peer_id} name={nameIn(names, effect.subject_peer_id)} />
               </h3>
               {effect.before === effect.after && <span className="muted">No change</span>}
             </div>

@@ -1,5 +1,168 @@
-import type { ReactElement } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi, Link } from '@tanstack/react-router';
+import { MessagesSquare, SearchX } from 'lucide-react';
+import { type ReactElement, useCallback } from 'react';
+import { plural } from '../../../shared/text.ts';
+import { usePages } from '../../api/pages.ts';
+import { routeQuery } from '../../api/queries.ts';
+import { useStatus } from '../../api/status.ts';
+import { Button } from '../../ui/button.tsx';
+import { useCommands } from '../../ui/commands.ts';
+import { bindSearch, Filters, OptionSelect, PartialNotice, SearchField, usePeerOptions } from '../../ui/filters.tsx';
+import { RelativeTime } from '../../ui/relative-time.tsx';
+import { DamagedBadge } from '../../ui/row-badges.tsx';
+import { ListRowText, SplitView } from '../../ui/split-view.tsx';
+import { Awaited, EmptyState } from '../../ui/states.tsx';
+import { Tabs } from '../../ui/tabs.tsx';
+import { UserText } from '../../ui/user-text.tsx';
+import { VirtualList } from '../../ui/virtual-list.tsx';
+import { type SessionsSearch, sessionsSearchSchema } from './search.ts';
+import { type ListedRow, readRows } from './session-list.ts';
+import { SessionView } from './session-view.tsx';
+import './sessions-screen.css';
+
+const route = getRouteApi('/sessions/{-$id}');
 
 export function SessionsScreen(): ReactElement {
-  return <h1>Sessions</h1>;
+  const { id } = route.useParams();
+  const { message, ...search } = route.useSearch();
+  const navigate = route.useNavigate();
+  const tab = search.in ?? 'sessions';
+  const rows = usePages(['sessions', search], (cursor) => readRows(search, cursor));
+  const selectedId = id !== undefined && tab === 'messages' ? (message ?? id) : id;
+
+  const listed = rows.data;
+  const open = useCallback(
+    (rowId: string | undefined, options?: { replace: boolean }) => {
+      const row = listed?.find((each) => each.id === rowId);
+      const params = { id: row?.sessionId };
+      void navigate({
+        to: '/sessions/{-$id}',
+        params,
+        search: (old) => ({ ...old, message: row?.messageId }),
+        ...options,
+      });
+    },
+    [navigate, listed],
+  );
+  const setSearch = (next: SessionsSearch): void =>
+    void navigate({ to: '/sessions/{-$id}', params: { id: undefined }, search: next, replace: true });
+  const showTab = (next: typeof tab): void =>
+    setSearch({ q: search.q, peer: search.peer, in: next === 'messages' ? next : undefined });
+  useCommands({ nextTab: () => showTab(tab === 'messages' ? 'sessions' : 'messages') });
+
+  const label = tab === 'messages' ? 'Messages' : 'Sessions';
+  const panel = (
+    <>
+      <SessionFilters search={search} onChange={setSearch} />
+      {rows.partial && <PartialNotice />}
+      <Awaited label={`the ${tab}`} query={rows}>
+        {(items) => (
+          <VirtualList label={label} items={items} rowHeight={61} selectedId={selectedId} onEnd={rows.loadMore}>
+            {(row) => <Row row={row} search={search} />}
+          </VirtualList>
+        )}
+      </Awaited>
+    </>
+  );
+
+  return (
+    <SplitView
+      title="Sessions"
+      ids={(!rows.outdated && listed?.map((row) => row.id)) || []}
+      selectedId={selectedId}
+      onSelect={open}
+      actions={
+        <span className="muted" aria-live="polite">
+          {rows.total !== undefined && !rows.outdated && plural(rows.total, tab === 'messages' ? 'message' : 'session')}
+        </span>
+      }
+      list={
+        <div className="session-lists">
+          <Tabs
+            label="What to list"
+            selected={tab}
+            onSelect={showTab}
+            tabs={[
+              { id: 'sessions', label: 'Sessions', panel },
+              { id: 'messages', label: 'Messages', panel },
+            ]}
+          />
+        </div>
+      }
+    >
+      {id !== undefined && <OpenSession key={id} id={id} message={message} onBack={() => open(undefined)} />}
+      {id === undefined && listed?.length === 0 && (
+        <NoRows onMessages={tab === 'sessions' && search.q ? () => showTab('messages') : undefined} />
+      )}
+    </SplitView>
+  );
+}
+
+interface SessionFiltersProps {
+  search: SessionsSearch;
+  onChange: (search: SessionsSearch) => void;
+}
+
+function SessionFilters({ search, onChange }: SessionFiltersProps): ReactElement {
+  const platforms = useQuery(routeQuery('facets', {})).data?.platforms;
+  const peers = usePeerOptions();
+  const bind = bindSearch(sessionsSearchSchema, search, onChange);
+  return (
+    <Filters>
+      <div className="filter-search">
+        <SearchField label={search.in ? 'Search messages' : 'Search session titles'} {...bind('q')} />
+        {[search.q, search.peer, search.platform].some(Boolean) && (
+          <Button small onClick={() => onChange({ in: search.in })}>
+            Clear filters
+          </Button>
+        )}
+      </div>
+      <div className="filter-selects">
+        <OptionSelect label="Peer" none={search.in ? 'Any speaker' : 'Any peer'} options={peers} {...bind('peer')} />
+        {!search.in && <OptionSelect label="Platform" none="Any platform" options={platforms} {...bind('platform')} />}
+      </div>
+    </Filters>
+  );
+}
+
+function Row({ row, search }: { row: ListedRow; search: SessionsSearch }): ReactElement {
+  return (
+    <Link
+      className="list-row"
+      data-message={row.messageId !== undefined}
+      to="/sessions/{-$id}"
+      params={{ id: row.sessionId }}
+      search={{ ...search, message: row.messageId }}
+    >
+      <ListRowText title={row.title} aside={<RelativeTime timestamp={row.timestamp} />}>
+        <UserText text={row.detail} />
+        {row.damaged && <DamagedBadge />}
+      </ListRowText>
+    </Link>
+  );
+}
+
+function OpenSession({ id, message, onBack }: { id: string; message?: string; onBack: () => void }): ReactElement {
+  return (
+    <Awaited label="the session" query={useQuery(routeQuery('session', { params: { id } }))}>
+      {(session) => <SessionView session={session} messageId={message ? Number(message) : undefined} onBack={onBack} />}
+    </Awaited>
+  );
+}
+
+function NoRows({ onMessages }: { onMessages: (() => void) | undefined }): ReactElement {
+  return useStatus(({ counts }) => counts.sessions > 0) ? (
+    <EmptyState icon={SearchX} title="Nothing matches">
+      <p>Try other words, or clear the filters.</p>
+      {onMessages && <Button onClick={onMessages}>Search the messages</Button>}
+    </EmptyState>
+  ) : (
+    <EmptyState icon={MessagesSquare} title="No sessions yet">
+      <p>
+        Conversations appear here as an agent that uses this store records them. To look around sample data, run{' '}
+        <code>memdesk demo</code>.
+      </p>
+    </EmptyState>
+  );
 }

@@ -1,0 +1,87 @@
+import { keepPreviousData, type UseQueryOptions, useQuery } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
+import { lightForm } from '../../shared/text.ts';
+import { routeQuery } from '../api/queries.ts';
+import { useCanWrite } from '../api/status.ts';
+import { handlerOf } from '../ui/commands.ts';
+import { COMMANDS, type Command, SHORTCUTS } from '../ui/keys.ts';
+import { SCREENS } from './navigation.ts';
+
+export interface Choice {
+  /** Unique in its section. */
+  id: string;
+  label: string;
+  /** Tells it from others with a like label. */
+  detail?: string;
+  hint?: Command;
+  run: () => unknown;
+}
+
+const WAITING_LIMIT = 8;
+const FOUND_LIMIT = 5;
+
+function useFound<Reply>(text: string, query: UseQueryOptions<Reply>): Reply | undefined {
+  const { data } = useQuery({ ...query, enabled: text !== '', placeholderData: keepPreviousData });
+  return text === '' ? undefined : data;
+}
+
+/** What the palette offers for the typed text, by section. A screen with something to search adds a section here. */
+export function useChoices(text: string): Record<string, Choice[]> {
+  const navigate = useNavigate();
+  const canWrite = useCanWrite();
+  const words = lightForm(text).split(' ');
+  const matches = ({ id, label }: Choice): boolean =>
+    id === text || words.every((word) => lightForm(label).includes(word));
+
+  const query = { q: text, limit: FOUND_LIMIT };
+  const waiting = useQuery(routeQuery('listProposals', { query: { status: 'pending', limit: -1 } })).data;
+  const peers = useFound(text, routeQuery('listPeers', { query }));
+  const facts = useFound(text, routeQuery('search', { query: { ...query, in: 'facts', status: 'all' } }));
+  const sessions = useFound(text, routeQuery('listSessions', { query }));
+  const messages = useFound(text, routeQuery('search', { query: { ...query, in: 'messages' } }));
+  const history = useFound(text, routeQuery('listHistory', { query }));
+
+  return {
+    'Go to': SCREENS.map(({ label, link }) => ({ id: label, label, run: () => navigate(link) })).filter(matches),
+    Commands: COMMANDS.filter((id) => id !== 'palette' && id !== 'search' && handlerOf(id, canWrite))
+      .map((id) => ({ id, label: SHORTCUTS[id].label, hint: id, run: () => handlerOf(id, canWrite)?.() }))
+      .filter(matches),
+    Peers: (peers?.items ?? []).map(({ id, display_name }) => ({
+      id,
+      label: display_name,
+      detail: id,
+      run: () => navigate({ to: '/peers/{-$id}', params: { id } }),
+    })),
+    'Waiting proposals': (waiting?.items ?? [])
+      .map(({ id, title }) => ({ id, label: title, run: () => navigate({ to: '/review/{-$id}', params: { id } }) }))
+      .filter(matches)
+      .slice(0, WAITING_LIMIT),
+    Facts: (facts?.items ?? [])
+      .filter((hit) => 'status' in hit)
+      .map(({ id, content, subject_name, status }) => ({
+        id,
+        label: content,
+        detail: status === 'active' ? subject_name : `${subject_name}, ${status}`,
+        run: () => navigate({ to: '/facts/{-$id}', params: { id } }),
+      })),
+    Sessions: (sessions?.items ?? []).map(({ id, title, platform }) => ({
+      id,
+      label: title || id,
+      detail: platform ?? '',
+      run: () => navigate({ to: '/sessions/{-$id}', params: { id } }),
+    })),
+    Messages: (messages?.items ?? [])
+      .filter((hit) => 'speaker' in hit)
+      .map(({ id, content, speaker, session_id }) => ({
+        id: String(id),
+        label: content,
+        detail: speaker,
+        run: () => navigate({ to: '/sessions/{-$id}', params: { id: session_id }, search: { message: String(id) } }),
+      })),
+    History: (history?.items ?? []).map(({ id, title }) => ({
+      id,
+      label: title,
+      run: () => navigate({ to: '/history/{-$id}', params: { id } }),
+    })),
+  };
+}

@@ -1,0 +1,88 @@
+import { Link } from '@tanstack/react-router';
+import type { ReactElement } from 'react';
+import type { Context, Omission } from '../../../shared/context.ts';
+import { lightForm, plural, shorten } from '../../../shared/text.ts';
+import { Badge, type Tone } from '../../ui/badge.tsx';
+import { SearchField } from '../../ui/filters.tsx';
+import { FactLink } from '../../ui/links.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { FACT_STATUSES } from '../../ui/row-badges.tsx';
+import { UserText } from '../../ui/user-text.tsx';
+
+const REASONS: Record<Omission['reason'], { label: string; tone: Tone }> = {
+  ...FACT_STATUSES,
+  over_budget: { label: 'Over budget', tone: 'warning' },
+  duplicate: { label: 'Duplicate', tone: 'neutral' },
+  not_matched: { label: 'Not matched', tone: 'neutral' },
+  pending: { label: 'Waiting', tone: 'accent' },
+  other_observer: { label: 'Other observer', tone: 'neutral' },
+  other_subject: { label: 'Other subject', tone: 'neutral' },
+};
+const FACT_LENGTH = 240;
+
+interface LeftOutProps {
+  context: Context;
+  query: string | undefined;
+  /** What is asked about: a fact's id, or words. */
+  value: string | undefined;
+  onChange: (about: string | undefined) => void;
+}
+
+export function LeftOut({ context: { lines, omitted }, query, value, onChange }: LeftOutProps): ReactElement {
+  const about = value?.trim();
+  const words = lightForm(about ?? '').split(' ');
+  const present = lines.filter(
+    ({ fact_id, section, text }) =>
+      about &&
+      (fact_id || section === 'card') &&
+      (fact_id === about || words.every((word) => lightForm(text).includes(word))),
+  );
+  return (
+    <section className="card" aria-label="Left out">
+      <div className="card-header row">
+        <h2>Left out</h2>
+        {omitted.length > 0 && <Badge>{omitted.length}</Badge>}
+      </div>
+      <div className="context-panel stack">
+        <SearchField
+          label="Ask about a fact"
+          showLabel
+          secondary
+          placeholder="Its words, or its id"
+          value={value}
+          onChange={onChange}
+        />
+        {present.length > 0 && <Notice tone="success">It is in the text, on {plural(present.length, 'line')}.</Notice>}
+        {omitted.length + present.length === 0 && (
+          <p className="muted">
+            {about || query
+              ? 'No fact like that was left out.'
+              : 'Nothing was cut. Ask about a fact to learn why it is not in the text.'}
+          </p>
+        )}
+      </div>
+      <ul className="omissions">
+        {omitted.map(({ fact_id, reason, content, message, proposal_id }) => {
+          const wording = <UserText text={shorten(content, FACT_LENGTH)} />;
+          return (
+            <li key={`${fact_id} ${proposal_id}`}>
+              <span className="quiet-links">
+                {proposal_id === null ? (
+                  <FactLink id={fact_id}>{wording}</FactLink>
+                ) : (
+                  <Link to="/review/{-$id}" params={{ id: proposal_id }}>
+                    {wording}
+                  </Link>
+                )}
+              </span>
+              <Badge tone={REASONS[reason].tone}>{REASONS[reason].label}</Badge>
+              <p className="muted">
+                <UserText text={message} />
+              </p>
+            </li>
+          );
+        })}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,54 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { routeQuery } from '../../api/queries.ts';
+import { FactSource } from '../../ui/fact-source.tsx';
+import { FactLink } from '../../ui/links.tsx';
+import { LongText } from '../../ui/long-text.tsx';
+import { DamagedNotice, FactStatusBadge } from '../../ui/row-badges.tsx';
+import { Awaited } from '../../ui/states.tsx';
+
+/** The fact behind the chosen line, with who approved it and its evidence. */
+export function LineSource({ factId }: { factId: string | undefined }): ReactElement {
+  return (
+    <section className="card" aria-label="Source of the line">
+      <div className="card-header row">
+        <h2>Source of the line</h2>
+        {factId !== undefined && (
+          <span className="context-open push">
+            <FactLink id={factId}>Open the fact</FactLink>
+          </span>
+        )}
+      </div>
+      {factId === undefined ? (
+        <p className="context-panel muted">
+          Choose a fact's line to see who approved it and the message that it came from.
+        </p>
+      ) : (
+        <ChosenFact key={factId} id={factId} />
+      )}
+    </section>
+  );
+}
+
+// In a narrow window the source lies below the text, out of sight.
+function reveal(element: HTMLElement | null): void {
+  element?.closest('section')?.scrollIntoView({ block: 'nearest' });
+}
+
+function ChosenFact({ id }: { id: string }): ReactElement {
+  return (
+    <Awaited label="the fact" query={useQuery(routeQuery('fact', { params: { id } }))}>
+      {(fact) => (
+        <div ref={reveal} className="context-panel stack">
+          <div className="context-fact">
+            <LongText text={fact.content} /> {fact.status !== 'active' && <FactStatusBadge status={fact.status} />}
+          </div>
+          {fact.damaged && <DamagedNotice damage={fact.damaged} />}
+          <dl className="findings">
+            <FactSource fact={fact} />
+          </dl>
+        </div>
+      )}
+    </Awaited>
+  );
+}

@@ -1,0 +1,68 @@
+import { type ReactElement, useState } from 'react';
+import { call } from '../../api/client.ts';
+import { useStatus } from '../../api/status.ts';
+import { Dialog } from '../../ui/dialog.tsx';
+import { OptionSelect, usePeerOptions } from '../../ui/filters.tsx';
+import { Failure } from '../../ui/notice.tsx';
+import { TextEditor } from '../../ui/text-editor.tsx';
+import { useDefaultPair } from '../../ui/use-default-pair.ts';
+import { useEdit } from '../../ui/use-edit.ts';
+import { KindField } from './kind-field.tsx';
+import type { FactsSearch } from './search.ts';
+
+interface AddFactProps {
+  /** The filters in force, which the new fact starts from. */
+  search: FactsSearch;
+  onAdded: (id: string) => void;
+  onClose: () => void;
+}
+
+export function AddFact({ search, onAdded, onClose }: AddFactProps): ReactElement {
+  const peers = usePeerOptions();
+  const hasPeers = useStatus(({ counts }) => counts.peers > 0);
+  const [chosen, setChosen] = useState({ peer: search.peer, observer: search.observer });
+  const { peer, observer } = useDefaultPair(chosen);
+  const [kind, setKind] = useState(search.kind ?? 'note');
+  const add = useEdit(
+    async (content: string) => {
+      const reply = await call('addFact', { body: { peer: peer ?? '', observer: observer ?? '', kind, content } });
+      onClose();
+      onAdded(reply.fact_id);
+      return reply;
+    },
+    () => 'Added the fact',
+  );
+
+  return (
+    <Dialog title="Add a fact" onClose={onClose}>
+      {hasPeers ? (
+        <div className="add-fact">
+          <TextEditor label="Fact" initial="" onSave={(text) => add.isPending || add.mutate(text)} onCancel={onClose}>
+            <div className="editor-fields">
+              <OptionSelect
+                label="About"
+                showLabel
+                options={peers}
+                value={peer}
+                onChange={(id) => setChosen({ ...chosen, peer: id })}
+              />
+              <OptionSelect
+                label="Known to"
+                showLabel
+                options={peers}
+                value={observer}
+                onChange={(id) => setChosen({ peer, observer: id })}
+              />
+              <KindField value={kind} onChange={setKind} />
+            </div>
+            {add.error && <Failure error={add.error} />}
+          </TextEditor>
+        </div>
+      ) : (
+        <p className="muted">
+          A fact is about a peer, and this store has none yet. Peers appear once an agent talks to someone.
+        </p>
+      )}
+    </Dialog>
+  );
+}

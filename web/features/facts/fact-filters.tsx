@@ -1,0 +1,41 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { routeQuery } from '../../api/queries.ts';
+import { Button } from '../../ui/button.tsx';
+import { bindSearch, Filters, OptionSelect, SearchField, usePeerOptions } from '../../ui/filters.tsx';
+import { FACT_STATUSES } from '../../ui/row-badges.tsx';
+import { type FactsSearch, factsSearchSchema } from './search.ts';
+
+const STATUS_OPTIONS = Object.entries(FACT_STATUSES).map(([id, { label }]) => ({ id, name: label }));
+
+interface FactFiltersProps {
+  search: FactsSearch;
+  onChange: (search: FactsSearch) => void;
+}
+
+export function FactFilters({ search, onChange }: FactFiltersProps): ReactElement {
+  const facets = useQuery(routeQuery('facets', {})).data;
+  const peers = usePeerOptions();
+  const bind = bindSearch(factsSearchSchema, search, onChange);
+  return (
+    <Filters>
+      <div className="filter-search">
+        <SearchField label="Search facts" {...bind('q')} />
+        {Object.values(search).some(Boolean) && (
+          <Button small onClick={() => onChange({})}>
+            Clear filters
+          </Button>
+        )}
+      </div>
+      <div className="filter-selects">
+        <OptionSelect label="Subject" none="About anyone" options={peers} {...bind('peer')} />
+        <OptionSelect label="Observer" none="Known to anyone" options={peers} {...bind('observer')} />
+      </div>
+      <div className="filter-selects">
+        <OptionSelect label="Status" none="Any status" options={STATUS_OPTIONS} {...bind('status')} />
+        <OptionSelect label="Kind" none="Any kind" options={facets?.kinds} {...bind('kind')} />
+        <OptionSelect label="Source" none="Any source" options={facets?.sources} {...bind('source')} />
+      </div>
+    </Filters>
+  );
+}

@@ -1,0 +1,141 @@
+import { Link } from '@tanstack/react-router';
+import { Pencil } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { FactDetail, FactLink as LinkedFact } from '../../../shared/browse.ts';
+import { shorten } from '../../../shared/text.ts';
+import { useCanWrite } from '../../api/status.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { Button } from '../../ui/button.tsx';
+import { useCommands } from '../../ui/commands.ts';
+import { Diff } from '../../ui/diff-view.tsx';
+import { FactSource } from '../../ui/fact-source.tsx';
+import { Finding } from '../../ui/finding.tsx';
+import { FactLink, PairLinks } from '../../ui/links.tsx';
+import { LongText } from '../../ui/long-text.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { RelativeTime } from '../../ui/relative-time.tsx';
+import { DamagedNotice, FactStatusBadge } from '../../ui/row-badges.tsx';
+import { ScrollRegion } from '../../ui/scroll-region.tsx';
+import { DetailHeader } from '../../ui/split-view.tsx';
+import { UserText } from '../../ui/user-text.tsx';
+import { FactEditor } from './fact-editor.tsx';
+import { StatusActions } from './status-actions.tsx';
+
+const QUOTED_LENGTH = 600;
+const brief = (text: string): string => shorten(text, QUOTED_LENGTH);
+
+interface FactViewProps {
+  fact: FactDetail;
+  /** False while the promote and retract keys belong to a selection. */
+  hasKeys: boolean;
+  onBack: () => void;
+}
+
+export function FactView({ fact, hasKeys, onBack }: FactViewProps): ReactElement {
+  const canWrite = useCanWrite();
+  const [editing, setEditing] = useState(false);
+  useCommands({ edit: () => setEditing(true) });
+
+  return (
+    <section className="fact" aria-label="Fact">
+      <DetailHeader
+        title={`Fact about ${fact.subject_name}`}
+        badges={<FactStatusBadge status={fact.status} />}
+        onBack={onBack}
+      >
+        <p className="muted">
+          Updated <RelativeTime timestamp={fact.updated_at} />
+          <UserText text={` · source ${fact.source} · confidence ${fact.confidence} · ${fact.id}`} />
+        </p>
+      </DetailHeader>
+      <ScrollRegion className="detail-body stack" label="The fact and where it came from">
+        <div className="card">
+          <div className="card-header row">
+            <span className="muted quiet-links">
+              <PairLinks pair={fact} subject={fact.subject_name} observer={fact.observer_name} />
+            </span>
+            <Badge>
+              <UserText text={fact.kind} />
+            </Badge>
+            {canWrite && !editing && (
+              <Button className="push" small variant="quiet" icon={Pencil} hint="edit" onClick={() => setEditing(true)}>
+                Edit
+              </Button>
+            )}
+          </div>
+          {editing ? (
+            <FactEditor fact={fact} onClose={() => setEditing(false)} />
+          ) : (
+            <div className="fact-text">
+              <LongText text={fact.content} />
+            </div>
+          )}
+          <dl className="findings">
+            <FactSource fact={fact} />
+            {fact.earlier_wordings.length > 0 && (
+              <Finding name="Once worded">
+                {fact.earlier_wordings.map((wording, index) => (
+                  <p key={index}>
+                    <UserText text={brief(wording)} />
+                  </p>
+                ))}
+              </Finding>
+            )}
+            {fact.replaces && <Related name="Replaces" fact={fact.replaces} />}
+            {fact.replaced_by && <Related name="Replaced by" fact={fact.replaced_by} />}
+          </dl>
+        </div>
+        {fact.damaged && <DamagedNotice damage={fact.damaged} />}
+        {fact.pending_proposal_ids.map((id) => (
+          <Notice key={id} tone="accent">
+            A waiting proposal would change this fact.{' '}
+            <Link to="/review/{-$id}" params={{ id }}>
+              Review {id}
+            </Link>
+          </Notice>
+        ))}
+        {fact.events.length > 0 && <h3>History</h3>}
+        {fact.events.map((event, index) => (
+          <FactEvent key={index} {...event} />
+        ))}
+      </ScrollRegion>
+      <div className="detail-actions fact-actions row">
+        <Link to="/context" search={{ peer: fact.subject_peer_id, observer: fact.observer_peer_id, about: fact.id }}>
+          Is it in the context?
+        </Link>
+        {canWrite && <StatusActions facts={[fact]} hasKeys={hasKeys} />}
+      </div>
+    </section>
+  );
+}
+
+function Related({ name, fact }: { name: string; fact: LinkedFact }): ReactElement {
+  return (
+    <Finding name={name}>
+      <FactLink id={fact.id}>
+        <UserText text={brief(fact.content)} />
+      </FactLink>{' '}
+      <FactStatusBadge status={fact.status} />
+    </Finding>
+  );
+}
+
+function FactEvent({ entry, diff }: FactDetail['events'][number]): ReactElement {
+  return (
+    <div className="card">
+      <div className="card-header row">
+        <h4 className="quiet-links">
+          <Link to="/history/{-$id}" params={{ id: entry.id }}>
+            <UserText text={diff.label} />
+          </Link>
+        </h4>
+        {entry.kind === 'undo' && <Badge tone="warning">Undo</Badge>}
+        {entry.undone_by !== null && <Badge>Undone</Badge>}
+        <span className="muted push">
+          <UserText text={entry.actor_name} />, <RelativeTime timestamp={entry.created_at} />
+        </span>
+      </div>
+      <Diff before={diff.before.map(brief)} after={diff.after.map(brief)} />
+    </div>
+  );
+}

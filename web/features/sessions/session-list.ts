@@ -1,0 +1,65 @@
+import type { ListedMessage, ListedSession } from '../../../shared/browse.ts';
+import type { Page } from '../../../shared/paging.ts';
+import { plural, shorten } from '../../../shared/text.ts';
+import { call } from '../../api/client.ts';
+import type { SessionsSearch } from './search.ts';
+
+/** A row of the list: a session, or a message in one. */
+export interface ListedRow {
+  id: string;
+  sessionId: string;
+  messageId?: string;
+  title: string;
+  detail: string;
+  timestamp: string;
+  damaged: boolean;
+}
+
+const PAGE_SIZE = 100;
+const TITLE_LENGTH = 300;
+const NAMED_PARTICIPANTS = 3;
+
+export function sessionTitle({ id, title }: ListedSession): string {
+  return shorten(title || id, TITLE_LENGTH);
+}
+
+function sessionRow(session: ListedSession): ListedRow {
+  const names = session.participants.slice(0, NAMED_PARTICIPANTS).map(({ name }) => name);
+  const others = session.participants.length - names.length;
+  const who = names.join(', ') + (others > 0 ? ` +${others}` : '');
+  return {
+    id: session.id,
+    sessionId: session.id,
+    title: sessionTitle(session),
+    detail: [who, plural(session.message_count, 'message')].filter(Boolean).join(' · '),
+    timestamp: session.last_message_at ?? session.updated_at,
+    damaged: session.damaged !== undefined,
+  };
+}
+
+function messageRow(message: ListedMessage): ListedRow {
+  return {
+    id: String(message.id),
+    sessionId: message.session_id,
+    messageId: String(message.id),
+    title: shorten(message.content, TITLE_LENGTH).replace(/\s+/g, ' '),
+    detail: message.speaker,
+    timestamp: message.created_at,
+    damaged: message.damaged !== undefined,
+  };
+}
+
+export async function readRows(search: SessionsSearch, cursor: string | undefined): Promise<Page<ListedRow>> {
+  const { q, peer, platform } = search;
+  const query = { peer, cursor, limit: PAGE_SIZE };
+  if (search.in !== 'messages') {
+    const page = await call('listSessions', { query: { ...query, q, platform } });
+    return { ...page, items: page.items.map(sessionRow) };
+  }
+  if (!q?.trim()) {
+    const page = await call('listMessages', { query: { ...query, order: 'desc' } });
+    return { ...page, items: page.items.map(messageRow) };
+  }
+  const found = await call('search', { query: { ...query, q, in: 'messages' } });
+  return { ...found, items: found.items.filter((hit) => 'speaker' in hit).map(messageRow) };
+}

@@ -1,0 +1,59 @@
+import type { ReactElement } from 'react';
+import type { SessionDetail } from '../../../shared/browse.ts';
+import { formatNumber, plural } from '../../../shared/text.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { PeerLink } from '../../ui/links.tsx';
+import { RelativeTime } from '../../ui/relative-time.tsx';
+import { DamagedNotice } from '../../ui/row-badges.tsx';
+import { DetailHeader } from '../../ui/split-view.tsx';
+import { UserText } from '../../ui/user-text.tsx';
+import { MessageLink } from './message-link.tsx';
+import { sessionTitle } from './session-list.ts';
+import { Transcript } from './transcript.tsx';
+
+interface SessionViewProps {
+  session: SessionDetail;
+  messageId: number | undefined;
+  onBack: () => void;
+}
+
+export function SessionView({ session, messageId, onBack }: SessionViewProps): ReactElement {
+  const { id, platform, participants, message_count, reflection, damaged } = session;
+  const badge = platform && (
+    <Badge>
+      <UserText text={platform} />
+    </Badge>
+  );
+  return (
+    <section className="session" aria-label="Session">
+      <DetailHeader title={sessionTitle(session)} badges={badge} onBack={onBack}>
+        <p className="muted quiet-links">
+          {participants.map((peer, index) => (
+            <span key={peer.id}>
+              <PeerLink id={peer.id} name={peer.name} />
+              {index < participants.length - 1 ? ', ' : ' · '}
+            </span>
+          ))}
+          started <RelativeTime timestamp={session.created_at} /> · <UserText text={id} />
+        </p>
+        {reflection.map(({ observer_peer_id, observer_name, through_message_id, reflected_count, proposed_count }) => {
+          const share = `${formatNumber(reflected_count)} of ${plural(message_count, 'message')}`;
+          return (
+            <p key={observer_peer_id} className="session-reflection row quiet-links">
+              <span className="meter" aria-hidden>
+                <span style={{ width: `${(100 * reflected_count) / Math.max(1, message_count)}%` }} />
+              </span>
+              <span>
+                <UserText text={observer_name} /> has reflected on{' '}
+                {reflected_count > 0 ? <MessageLink id={through_message_id}>{share}</MessageLink> : share}
+                {proposed_count > 0 && <span className="muted"> · {formatNumber(proposed_count)} more proposed</span>}
+              </span>
+            </p>
+          );
+        })}
+        {damaged && <DamagedNotice damage={damaged} />}
+      </DetailHeader>
+      <Transcript key={messageId} session={session} messageId={messageId} />
+    </section>
+  );
+}

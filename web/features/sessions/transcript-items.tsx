@@ -1,0 +1,103 @@
+import { useQuery } from '@tanstack/react-query';
+import { Lightbulb } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { ListedMessage, ListedSummary, SessionDetail } from '../../../shared/browse.ts';
+import { shorten } from '../../../shared/text.ts';
+import { routeQuery } from '../../api/queries.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { Button } from '../../ui/button.tsx';
+import { FactLink, PeerLink } from '../../ui/links.tsx';
+import { LongText } from '../../ui/long-text.tsx';
+import { Failure } from '../../ui/notice.tsx';
+import { RelativeTime } from '../../ui/relative-time.tsx';
+import { DamagedNotice, FactStatusBadge } from '../../ui/row-badges.tsx';
+import { UserText } from '../../ui/user-text.tsx';
+import { MessageLink } from './message-link.tsx';
+
+const FACT_LENGTH = 200;
+
+export function MessageView({ message, current }: { message: ListedMessage; current: boolean }): ReactElement {
+  const { id, role, facts, damaged } = message;
+  return (
+    <article className="message" aria-label={`Message ${id}`} aria-current={current || undefined} data-role={role}>
+      <div className="row quiet-links">
+        <strong>
+          <PeerLink id={message.peer_id} name={message.speaker} />
+        </strong>
+        {role !== 'user' && (
+          <Badge>
+            <UserText text={role} />
+          </Badge>
+        )}
+        <span className="message-time push">
+          <RelativeTime timestamp={message.created_at} /> · <MessageLink id={id}>#{id}</MessageLink>
+        </span>
+      </div>
+      <div className="message-text">
+        {message.shortened ? <ShortenedText message={message} /> : <LongText text={message.content} />}
+      </div>
+      {damaged && <DamagedNotice damage={damaged} />}
+      {facts.length > 0 && (
+        <ul className="message-facts" aria-label="Facts drawn from this message">
+          {facts.map((fact) => (
+            <li key={fact.id}>
+              <Lightbulb aria-hidden />
+              <FactLink id={fact.id}>
+                <UserText text={shorten(fact.content, FACT_LENGTH)} />
+              </FactLink>
+              {fact.status !== 'active' && <FactStatusBadge status={fact.status} />}
+            </li>
+          ))}
+        </ul>
+      )}
+    </article>
+  );
+}
+
+function ShortenedText({ message }: { message: ListedMessage }): ReactElement {
+  const [asked, setAsked] = useState(false);
+  const whole = useQuery({ ...routeQuery('message', { params: { id: String(message.id) } }), enabled: asked });
+  if (asked && whole.data) return <LongText text={whole.data.content} open />;
+  return (
+    <div className="long-text">
+      <UserText text={message.content} />
+      <Button small onClick={() => setAsked(true)}>
+        Show the whole message
+      </Button>
+      {whole.error && <Failure error={whole.error} />}
+    </div>
+  );
+}
+
+export function SummaryView({ summary, session }: { summary: ListedSummary; session: SessionDetail }): ReactElement {
+  const { covered_from_message_id: from, covered_to_message_id: to, observer_peer_id, model } = summary;
+  const author = session.reflection.find((mark) => mark.observer_peer_id === observer_peer_id)?.observer_name;
+  return (
+    <article className="summary card" aria-label="Summary">
+      <div className="card-header row">
+        <h3>Summary</h3>
+        <span className="muted quiet-links">
+          {from !== null && (
+            <>
+              from <MessageLink id={from}>#{from}</MessageLink>{' '}
+            </>
+          )}
+          {to !== null && `to #${to} `}
+          {observer_peer_id !== null && (
+            <>
+              by <PeerLink id={observer_peer_id} name={author ?? observer_peer_id} />
+            </>
+          )}
+        </span>
+        {summary.shortened && <Badge>Shortened</Badge>}
+        <span className="message-time push">
+          {model && <UserText text={`${model} · `} />}
+          <RelativeTime timestamp={summary.created_at} />
+        </span>
+      </div>
+      <div className="message-text">
+        <LongText text={summary.content} />
+      </div>
+    </article>
+  );
+}

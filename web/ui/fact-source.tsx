@@ -1,0 +1,68 @@
+import { Link } from '@tanstack/react-router';
+import type { ReactElement } from 'react';
+import type { FactDetail } from '../../shared/browse.ts';
+import type { HistorySummary } from '../../shared/history.ts';
+import { plural } from '../../shared/text.ts';
+import { EvidenceView } from './evidence.tsx';
+import { Finding } from './finding.tsx';
+import { RelativeTime } from './relative-time.tsx';
+import { UserText } from './user-text.tsx';
+
+/** Where a fact came from, as findings: who proposed it, who approved it, and the messages that it cites. */
+export function FactSource({ fact }: { fact: FactDetail }): ReactElement {
+  const { origin, approval, evidence } = fact;
+  const unshown = new Set(fact.evidence_message_ids).size - evidence.length;
+  return (
+    <>
+      <Finding name={origin?.proposal_id ? 'Proposed by' : 'Added by'}>
+        {origin ? (
+          <Act who={origin.author_name ?? origin.actor_name} entry={origin} />
+        ) : (
+          <>
+            Another program{' '}
+            <span className="muted">
+              · <RelativeTime timestamp={fact.created_at} />
+            </span>
+          </>
+        )}
+      </Finding>
+      <Finding name="Approved by">
+        {approval ? (
+          <Act who={approval.kind === 'policy' ? 'Policy, without review' : approval.actor_name} entry={approval} />
+        ) : (
+          <span className="muted">{fact.status === 'candidate' ? 'Nobody yet' : 'Nobody in Memdesk'}</span>
+        )}
+      </Finding>
+      <Finding name="Evidence">
+        {evidence.length > 0 ? (
+          <EvidenceView evidence={evidence} />
+        ) : (
+          <span className="muted">{fact.damaged ? 'None that can be read' : 'It cites no message'}</span>
+        )}
+        {unshown > 0 && <p className="muted">And {plural(unshown, 'more message')}.</p>}
+      </Finding>
+    </>
+  );
+}
+
+function Act({ who, entry }: { who: string; entry: HistorySummary }): ReactElement {
+  return (
+    <>
+      <UserText text={who} />{' '}
+      <span className="muted">
+        · <RelativeTime timestamp={entry.created_at} /> ·{' '}
+        {entry.proposal_id !== null && (
+          <>
+            <Link to="/review/{-$id}" params={{ id: entry.proposal_id }} search={{ status: 'decided' }}>
+              proposal {entry.proposal_id}
+            </Link>
+            {' · '}
+          </>
+        )}
+        <Link to="/history/{-$id}" params={{ id: entry.id }}>
+          entry {entry.id}
+        </Link>
+      </span>
+    </>
+  );
+}
