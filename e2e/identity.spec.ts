@@ -11,7 +11,7 @@ const test = base.extend<{ server: Server }>({
 
 const rows = (page: Page): Locator => page.getByRole('list', { name: 'Questions' }).getByRole('link');
 const panel = (page: Page, name: string): Locator => page.getByRole('group', { name, exact: true });
-const asking = (page: Page, name: string): Locator => page.getByRole('heading', { name: `Who is ${name}?` });
+const asking = (page: Page, name: string): Locator => page.getByRole('heading', { name, level: 2 });
 
 async function openQuestion(page: Page, server: Server, name: string): Promise<void> {
   const { items } = await server.api('listQuestions');
@@ -96,7 +96,7 @@ test('"different" is remembered, and any other peer can be picked', async ({ pag
   });
 
   await expect(button(page, 'Same: merge')).toBeDisabled();
-  await page.getByRole('combobox', { name: 'Someone else' }).fill('emi');
+  await page.getByRole('combobox', { name: 'Compare with' }).fill('emi');
   await page.getByRole('option', { name: 'Emil' }).click();
   await button(page, 'Same: move alias').click();
   await expect(page.getByRole('heading', { name: 'No open questions' })).toBeVisible();
@@ -119,7 +119,7 @@ test('Identity, Peers and Settings pass axe on the demo, light and wide or dark 
     await page.setViewportSize({ width: 390, height: 800 });
     await page.emulateMedia({ colorScheme: 'dark' });
     await expectAccessible(page);
-    expect(await page.locator('.detail-body').evaluate((body) => body.scrollWidth)).toBeLessThanOrEqual(390);
+    expect(await page.locator('.detail-body, .settings').evaluate((body) => body.scrollWidth)).toBeLessThanOrEqual(390);
   }
 });
 

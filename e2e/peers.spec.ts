@@ -6,7 +6,7 @@ import { WITH_STRANGERS } from './support/strangers.ts';
 
 const rows = (page: Page): Locator => page.getByRole('list', { name: 'Peers' }).getByRole('link');
 const panel = (page: Page, name: string): Locator => page.getByRole('group', { name, exact: true });
-const title = (page: Page): Locator => page.getByRole('heading', { level: 2 });
+const title = (page: Page): Locator => page.getByRole('region', { name: 'Peer' }).getByRole('heading', { level: 2 });
 
 async function pick(page: Page, name: string): Promise<void> {
   await page.getByRole('dialog').getByRole('combobox').fill(name);
@@ -19,6 +19,7 @@ test('a name, an owner mark, a fact and a card are edited in place, and undone',
   await page.getByRole('textbox', { name: 'Name' }).fill('Noor B');
   await press(page, 'Enter');
   await expect(title(page)).toHaveText('Noor B');
+  await expect(page.getByRole('dialog')).toBeHidden();
   await button(page, 'Undo').click();
   await expect(title(page)).toHaveText('Noor');
 

@@ -30,7 +30,7 @@ export function PeerComboBox({ label, exceptId, autoFocus, onPick }: PeerComboBo
       key={picks}
       className="field"
       items={found.data?.items.filter(({ id }) => id !== exceptId) ?? []}
-      menuTrigger={autoFocus ? 'input' : 'focus'}
+      menuTrigger="focus"
       allowsEmptyCollection
       autoFocus={autoFocus && picks === 0}
       inputValue={text}

@@ -1,5 +1,6 @@
 import { type ReactElement, useState } from 'react';
 import type { Answer, Comparison, Question } from '../../../shared/questions.ts';
+import { plural } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
@@ -69,7 +70,12 @@ export function AnswerBar({ question, comparison, onAnswered }: AnswerBarProps):
       {answer.error && !naming && <Failure error={answer.error} />}
       {other && (
         <p className="panel-note">
-          <UserText text={explainJoining(moving, other.display_name)} />
+          {other.owner && (
+            <strong className="owner-warning">
+              <UserText text={`${other.display_name} is an owner, who may be told about anyone. `} />
+            </strong>
+          )}
+          <UserText text={explainJoining(comparison, other.display_name)} />
         </p>
       )}
       <div className="row">
@@ -98,7 +104,9 @@ export function AnswerBar({ question, comparison, onAnswered }: AnswerBarProps):
   );
 }
 
-function explainJoining(aliases: string[], name: string): string {
-  if (aliases.length === 0) return `This account has no alias to move, so only a merge joins it to ${name}.`;
-  return `Moving ${aliases.join(', ')} sends new messages to ${name}. Merging also moves what is stored.`;
+/** The gist of the previews, which may be out of sight when a key is pressed. */
+function explainJoining({ moving_aliases: aliases, merge }: Comparison, name: string): string {
+  const stored = `${plural(merge?.messages ?? 0, 'stored message')} and ${plural(merge?.facts ?? 0, 'fact')}`;
+  if (aliases.length === 0) return `There is no alias to move. Merging moves ${stored} to ${name}.`;
+  return `Moving ${aliases.join(', ')} sends new messages to ${name}. Merging also moves ${stored}.`;
 }

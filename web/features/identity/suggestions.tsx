@@ -27,19 +27,27 @@ export function Suggestions({ question, selectedId, selectedName, onSelect }: Su
   useCommands({ nextChange: () => step(1), previousChange: () => step(-1) });
 
   return (
-    <Panel title="Who it may be">
+    <Panel
+      title="Who it may be"
+      aside={
+        question.suggested_aliases.length > 0 && (
+          <span className="panel-note">
+            <UserText text={`${question.asked_by_name} suggested ${question.suggested_aliases.join(', ')}`} />
+          </span>
+        )
+      }
+    >
       {options.length === 0 ? (
-        <p className="panel-row muted">No known peer shares an id, a name or a session with this account.</p>
+        <p className="panel-row muted">There is nobody to suggest. You can still compare this account with any peer.</p>
       ) : (
         <RadioRows label="Compare with" options={options} selectedId={selectedId} onSelect={onSelect} />
       )}
-      {question.suggested_aliases.length > 0 && (
-        <p className="panel-row muted">
-          <UserText text={`${question.asked_by_name} suggested: ${question.suggested_aliases.join(', ')}`} />
-        </p>
-      )}
       <div className="panel-row someone-else">
-        <PeerComboBox label="Someone else" exceptId={question.peer_id} onPick={onSelect} />
+        <PeerComboBox
+          label={options.length > 0 ? 'Someone else' : 'Compare with'}
+          exceptId={question.peer_id}
+          onPick={onSelect}
+        />
       </div>
     </Panel>
   );

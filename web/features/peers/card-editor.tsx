@@ -2,6 +2,7 @@ import { ArrowUp, Plus, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
 import { call, hasCode } from '../../api/client.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
+import { useCommands } from '../../ui/commands.ts';
 import { TextArea } from '../../ui/field.tsx';
 import { keyOf } from '../../ui/keys.ts';
 import { Failure } from '../../ui/notice.tsx';
@@ -27,6 +28,7 @@ export function CardEditor({ pair, items, onClose }: CardEditorProps): ReactElem
   );
   const canSave = !edit.isPending && (kept.length > 0 || empties);
   const save = (over: string[]): void => edit.mutate(over, { onSuccess: onClose });
+  useCommands({ apply: canSave && (() => save(base)) });
   const insert = (index: number): void => setLines(lines.toSpliced(index, 0, { key: nextKey.current++, text: '' }));
 
   function onKeyDown(event: KeyboardEvent, index: number): void {

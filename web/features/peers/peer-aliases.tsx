@@ -54,11 +54,14 @@ function AliasRow({ alias, onMove }: { alias: Alias; onMove: () => void }): Reac
   const verify = useAliasEdit('Verified');
   return (
     <li className="alias-row panel-row row">
-      <code>
-        <UserText text={alias.alias} />
-      </code>
-      <AliasBadge alias={alias} />
-      <span className="panel-note">{alias.source && <UserText text={`from ${alias.source}`} />}</span>
+      <div className="alias-name row">
+        {' '}
+        <code>
+          <UserText text={alias.alias} />
+        </code>
+        <AliasBadge alias={alias} />
+        <span className="panel-note">{alias.source && <UserText text={`from ${alias.source}`} />}</span>
+      </div>
       {canWrite && (
         <div className="row push">
           {!alias.verified && (

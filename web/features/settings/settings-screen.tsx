@@ -13,7 +13,7 @@ import './settings-screen.css';
 export function SettingsScreen(): ReactElement {
   const query = useQuery(routeQuery('settings', {}));
   return (
-    <ScrollRegion label="Settings" className="settings detail-body stack">
+    <ScrollRegion label="Settings" className="settings stack">
       <title>Settings · Memdesk</title>
       <h1>Settings</h1>
       <Awaited label="the settings" query={query}>
