@@ -4,7 +4,14 @@ import { MemdeskError } from '../../shared/errors.ts';
 import type { Page, PageQuery } from '../../shared/paging.ts';
 import type { Message, Session } from '../../shared/rows.ts';
 import { quoted } from '../../shared/text.ts';
-import { countMessagesAfter, getMessage, lastMessageAt, listMessages, type MessageFilter } from '../store/messages.ts';
+import {
+  countMessages,
+  countMessagesAfter,
+  getMessage,
+  lastMessageAt,
+  listMessages,
+  type MessageFilter,
+} from '../store/messages.ts';
 import { nameOf } from '../store/peers.ts';
 import { encodeCursor, mapPage } from '../store/query.ts';
 import { appliedCheckpoint, listSummaries, offeredCheckpoint, reflectorsOf } from '../store/reflections.ts';
@@ -17,7 +24,7 @@ import { linkTo, listedContent, metadataDamage } from './display.ts';
 function listedSession(store: Store, session: Session): browse.ListedSession {
   return {
     ...session,
-    message_count: countMessagesAfter(store, session.id, 0),
+    message_count: countMessages(store, { session_id: session.id }),
     last_message_at: lastMessageAt(store, { session_id: session.id }),
     participants: participantsOf(store, session.id).map(({ peer_id, display_name, kind }) => ({
       id: peer_id,

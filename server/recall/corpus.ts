@@ -1,10 +1,10 @@
 import type { Fact, Message } from '../../shared/rows.ts';
-import { type FactFilter, getFacts } from '../store/facts.ts';
+import type { FactFilter } from '../store/facts.ts';
 import { getMessages, lastMessageId, type MessageFilter } from '../store/messages.ts';
 import type { Store } from '../store/store.ts';
 import * as index from '../store/term-index.ts';
 import { termsOf } from './analyse.ts';
-import { subjectTerm } from './indexer.ts';
+import { filterTerms } from './indexer.ts';
 
 export interface Searchable {
   id: string | number;
@@ -21,8 +21,9 @@ export interface Analysed<Row> {
 export interface Corpus<Row extends Searchable> {
   size: number;
   countWith(term: string): number;
-  idsWith(term: string, limit: number): Row['id'][];
-  load(ids: Row['id'][]): Row[];
+  /** The index's own numbers for the rows that hold the term, newest first. */
+  docsWith(term: string, limit: number): number[];
+  load(docs: number[]): Row[];
   /** The rows that the index lacks, or `null` if there are too many to analyse for a search. */
   unindexed: Analysed<Row>[] | null;
   byRawWords(words: string[], limit: number): Row[];
@@ -37,20 +38,20 @@ export function analysed<Row extends Searchable>(row: Row): Analysed<Row> {
 }
 
 export function factCorpus(store: Store, filter: FactFilter): Corpus<Fact> {
-  const scope = filter.subject_peer_id ? [subjectTerm(filter.subject_peer_id)] : [];
+  const scope = filterTerms(filter);
   const backlog = store.untilAnyWrite('unindexed fact count', () => index.countUnindexedFacts(store));
   // Reviewing a proposal runs a search for each of its changes, and they share most of their terms.
   const countWith = (term: string): number =>
     store.untilAnyWrite(`facts with ${term}`, () => index.countPostings(store, 'desk_fact_terms', term, MOST_COUNTED));
-  const idsWith = (term: string, limit: number): string[] =>
-    store.untilAnyWrite(`ids with ${term} ${Math.min(limit, countWith(term))} ${JSON.stringify(filter)}`, () =>
-      index.factIdsWith(store, [term, ...scope], filter, limit),
+  const docsWith = (term: string, limit: number): number[] =>
+    store.untilAnyWrite(`docs with ${term} ${scope.join(' ')} ${Math.min(limit, countWith(term))}`, () =>
+      index.factDocsWith(store, [term, ...scope], limit),
     );
   return {
     size: store.untilMemoryChanges('fact count', () => index.countFacts(store)),
     countWith,
-    idsWith,
-    load: (ids) => getFacts(store, ids),
+    docsWith,
+    load: (docs) => index.factsOfDocs(store, docs, filter),
     unindexed:
       backlog > MOST_UNINDEXED
         ? null
@@ -65,7 +66,7 @@ export function messageCorpus(store: Store, filter: MessageFilter): Corpus<Messa
   return {
     size: lastMessageId(store),
     countWith: (term) => index.countPostings(store, 'desk_message_terms', term, MOST_COUNTED),
-    idsWith: (term, limit) => index.messageIdsWith(store, [term], filter, limit),
+    docsWith: (term, limit) => index.messageIdsWith(store, term, filter, limit),
     load: (ids) => getMessages(store, ids),
     unindexed:
       index.countUnindexedMessages(store) > MOST_UNINDEXED

@@ -1,6 +1,6 @@
 import type { Fact, Pair } from '../../shared/rows.ts';
 import { claimForm } from '../../shared/text.ts';
-import { getFact } from '../store/facts.ts';
+import { type FactFilter, getFact } from '../store/facts.ts';
 import { digest } from '../store/ids.ts';
 import type { Store } from '../store/store.ts';
 import {
@@ -24,13 +24,25 @@ export function claimKey(pair: Pair, content: string): string {
   return digest(pair.subject_peer_id, pair.observer_peer_id, claimForm(content));
 }
 
-/** A term that no text yields. It lets the index itself narrow a search to one subject. */
-export function subjectTerm(peerId: string): string {
-  return `@${digest(peerId).slice(0, 8)}`;
+/** Terms that no text yields. They let the index apply a filter without reading any fact. */
+export function filterTerms({
+  subject_peer_id = '',
+  observer_peer_id = '',
+  status,
+  kind,
+  source,
+}: FactFilter): string[] {
+  // A pair has a term of its own, because most searches are for one.
+  const peers = subject_peer_id || observer_peer_id ? [subject_peer_id, observer_peer_id] : undefined;
+  return Object.entries({ peers, status, kind, source })
+    .filter(([, value]) => value !== undefined)
+    .map((entry) => `@${digest(...entry.flat().map(String)).slice(0, 8)}`);
 }
 
 function entryFor(fact: Fact): FactEntry {
-  const terms = [...new Set(termsOf(fact.content)), subjectTerm(fact.subject_peer_id)];
+  const { subject_peer_id, observer_peer_id } = fact;
+  const filters = [fact, { subject_peer_id }, { observer_peer_id }];
+  const terms = [...new Set(termsOf(fact.content)), ...filters.flatMap(filterTerms)];
   return { claim: claimKey(fact, fact.content), terms, evidence: fact.evidence_message_ids };
 }
 

@@ -51,18 +51,18 @@ function weigh<Row extends Searchable>(corpus: Corpus<Row>, terms: string[], uni
   return new Map(counted.slice(0, TERMS_USED).map(({ term, rows }) => [term, inverseFrequency(rows, corpus.size)]));
 }
 
-function shortlist<Row extends Searchable>(corpus: Corpus<Row>, weights: Weights, size: number): Row['id'][] {
-  const totals = new Map<Row['id'], number>();
+function shortlist<Row extends Searchable>(corpus: Corpus<Row>, weights: Weights, size: number): number[] {
+  const totals = new Map<number, number>();
   let postingsLeft = Math.max(POSTINGS_READ, size);
   for (const [term, weight] of weights) {
-    const ids = corpus.idsWith(term, Math.max(postingsLeft, FEWEST_POSTINGS));
-    postingsLeft -= ids.length;
-    for (const id of ids) totals.set(id, (totals.get(id) ?? 0) + weight);
+    const docs = corpus.docsWith(term, Math.max(postingsLeft, FEWEST_POSTINGS));
+    postingsLeft -= docs.length;
+    for (const doc of docs) totals.set(doc, (totals.get(doc) ?? 0) + weight);
   }
   return [...totals]
     .sort((a, b) => b[1] - a[1])
     .slice(0, size)
-    .map(([id]) => id);
+    .map(([doc]) => doc);
 }
 
 function newerFirst(a: Searchable, b: Searchable): number {

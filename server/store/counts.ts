@@ -1,4 +1,5 @@
 import type { Counts } from '../../shared/status.ts';
+import { countMessages } from './messages.ts';
 import type { Store } from './store.ts';
 
 export function countRows(store: Store): Omit<Counts, 'pending_proposals' | 'open_questions' | 'due_questions'> {
@@ -6,7 +7,7 @@ export function countRows(store: Store): Omit<Counts, 'pending_proposals' | 'ope
   return {
     peers: count('peers'),
     sessions: count('sessions'),
-    messages: count('messages'),
+    messages: countMessages(store, {}),
     facts: count('facts'),
     history: count('desk_history'),
   };
@@ -16,7 +17,7 @@ export function countRows(store: Store): Omit<Counts, 'pending_proposals' | 'ope
 export function distinctValues(store: Store, column: 'facts.kind' | 'facts.source' | 'sessions.platform'): string[] {
   const [table] = column.split('.');
   return store.column<string>(
-    `SELECT DISTINCT ${column} FROM ${table} WHERE ${column} IS NOT NULL ORDER BY 1 LIMIT 200`,
+    `SELECT value FROM (SELECT DISTINCT ${column} AS value FROM ${table}) WHERE value IS NOT NULL ORDER BY 1 LIMIT 200`,
   );
 }
 

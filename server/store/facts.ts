@@ -21,13 +21,14 @@ export function toFact({ evidence_json, ...row }: FactRow): Fact {
   return isSound ? fact : { ...fact, damaged: 'Its evidence is not a JSON list of message ids.' };
 }
 
+/** A `+` keeps SQLite from an index on that column, after which it would have to sort every match. */
 export function factConditions(filter: FactFilter): Conditions {
   return {
     'subject_peer_id = ?': filter.subject_peer_id,
-    'observer_peer_id = ?': filter.observer_peer_id,
-    'status = ?': filter.status,
-    'kind = ?': filter.kind,
-    'source = ?': filter.source,
+    '+observer_peer_id = ?': filter.observer_peer_id,
+    '+status = ?': filter.status,
+    '+kind = ?': filter.kind,
+    '+source = ?': filter.source,
   };
 }
 
@@ -85,12 +86,15 @@ export function countFactsNaming(store: Store, peerId: string): number {
 /** Every pair with a fact or a card in which the peer is subject or observer. */
 export function pairsNaming(store: Store, peerId: string): Pair[] {
   return store.all<Pair>(
-    `SELECT subject_peer_id, observer_peer_id FROM facts WHERE subject_peer_id = @peerId OR observer_peer_id = @peerId
+    `SELECT * FROM (SELECT DISTINCT subject_peer_id, observer_peer_id FROM facts WHERE subject_peer_id = @peerId)
+     UNION SELECT * FROM (SELECT DISTINCT subject_peer_id, observer_peer_id FROM facts WHERE observer_peer_id = @peerId)
      UNION SELECT subject_peer_id, observer_peer_id FROM cards WHERE @peerId IN (subject_peer_id, observer_peer_id)`,
     { peerId },
   );
 }
 
 export function countActiveFacts(store: Store, subjectId: string): number {
-  return store.number(`SELECT count(*) FROM facts WHERE subject_peer_id = ? AND status = 'active'`, subjectId);
+  return store.untilMemoryChanges(`active facts about ${subjectId}`, () =>
+    store.number(`SELECT count(*) FROM facts WHERE subject_peer_id = ? AND status = 'active'`, subjectId),
+  );
 }

@@ -18,11 +18,32 @@ export function listMessages(
   order: 'asc' | 'desc',
   page: PageQuery,
 ): Page<Message> {
-  return listPage<Message>(
-    store,
-    { from: 'messages', where: messageConditions(filter), orderBy: [order === 'asc' ? 'id' : 'id DESC'] },
-    page,
-  );
+  const orderBy = [order === 'asc' ? 'id' : 'id DESC'];
+  const count = (): number => countMessages(store, filter);
+  return listPage<Message>(store, { from: 'messages', where: messageConditions(filter), orderBy, count }, page);
+}
+
+/**
+ * Counts only the messages that have come since an earlier count. Whatever erases messages or moves them
+ * to another peer also changes memory, which starts the count again.
+ */
+export function countMessages(store: Store, filter: MessageFilter): number {
+  const where = whereClause(messageConditions(filter));
+  const countPast = (id: number): number =>
+    store.number(`SELECT count(*) FROM messages WHERE ${where.sql} AND id > ?`, ...where.values, id);
+  // With no condition at all, SQLite counts pages' cells without reading them.
+  const countAll = (): number =>
+    store.number(
+      `SELECT count(*) FROM messages ${where.values.length > 0 ? `WHERE ${where.sql}` : ''}`,
+      ...where.values,
+    );
+  // A write may be rolled back, and its message ids handed out again.
+  if (store.isWriting) return countAll();
+  return store.read(() => {
+    const key = `message count ${JSON.stringify([filter.peer_id, filter.session_id])}`;
+    const earlier = store.untilMemoryChanges(key, () => ({ count: countAll(), through: lastMessageId(store) }));
+    return earlier.count + countPast(earlier.through);
+  });
 }
 
 export function getMessage(store: Store, id: number): Message | undefined {
@@ -64,7 +85,7 @@ export function lastMessageId(store: Store): number {
 }
 
 export function countMessagesBy(store: Store, peerId: string): number {
-  return store.number('SELECT count(*) FROM messages WHERE peer_id = ?', peerId);
+  return countMessages(store, { peer_id: peerId });
 }
 
 /** Messages past `afterId` that capture saw arrive through one of `aliases`. */

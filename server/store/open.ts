@@ -94,6 +94,8 @@ function withConnection<T>(path: string, { readonly }: { readonly: boolean }, ad
     const name = readonly && cannotMakeWalFiles(path) ? `${pathToFileURL(path).href}?immutable=1` : path;
     db = new Database(name, { readonly, fileMustExist: true, timeout: BUSY_TIMEOUT_MS });
     db.pragma('temp_store = MEMORY');
+    // 4 MB. A larger cache gains little, since every commit by another process empties it.
+    db.pragma('cache_size = -4000');
     return adopt(db);
   } catch (error) {
     db?.close();

@@ -11,6 +11,8 @@ export interface Listing {
   where?: Conditions;
   /** Ends with a unique column, so that a cursor names one row. */
   orderBy: readonly string[];
+  /** A quicker way to the total than counting the rows. */
+  count?: () => number;
 }
 
 export function whereClause(conditions: Conditions): { sql: string; values: SqlValue[] } {
@@ -49,12 +51,12 @@ export function listPage<Row extends object>(store: Store, listing: Listing, { l
   const items = limit < 0 ? rows : rows.slice(0, limit);
   const last = rows.length > items.length ? items.at(-1) : undefined;
   const countSql = `SELECT count(*) FROM ${listing.from} WHERE ${filter.sql}`;
+  const count = (): number =>
+    store.untilAnyWrite(countSql + JSON.stringify(filter.values), () => store.number(countSql, ...filter.values));
   const isWhole = !cursor && rows.length === items.length;
   return {
     items,
-    total: isWhole
-      ? items.length
-      : store.untilAnyWrite(countSql + JSON.stringify(filter.values), () => store.number(countSql, ...filter.values)),
+    total: isWhole ? items.length : (listing.count ?? count)(),
     next: last ? encodeCursor(order.map(({ key }) => Reflect.get(last, key) as SqlValue)) : null,
   };
 }

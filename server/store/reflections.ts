@@ -75,7 +75,7 @@ function appliedSpans(store: Store, { session_id, observer_peer_id }: Reflector)
     `SELECT from_message_id AS first, to_message_id AS last FROM desk_windows
      WHERE session_id = @session_id AND observer_peer_id = @observer_peer_id
      UNION ALL
-     SELECT 0, coalesce(covered_to_message_id, 0) FROM summaries
+     SELECT 0, coalesce(max(covered_to_message_id), 0) FROM summaries
      WHERE scope = 'session' AND scope_id = @session_id AND id NOT IN (SELECT summary_id FROM desk_summary_observers)`,
     { session_id, observer_peer_id },
   );

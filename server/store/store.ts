@@ -38,6 +38,10 @@ export class Store {
     this.format = formatOf(db);
   }
 
+  get isWriting(): boolean {
+    return this.uncommitted !== null;
+  }
+
   now(): string {
     return toTimestamp(this.clock());
   }

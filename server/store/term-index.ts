@@ -27,25 +27,34 @@ export function countPostings(store: Store, index: TermIndex, term: string, most
   );
 }
 
-/** Newest first. `terms` must all be present. */
-export function factIdsWith(store: Store, terms: string[], filter: FactFilter, limit: number): string[] {
-  const where = whereClause(factConditions(filter));
-  return store.column<string>(
-    `SELECT id FROM desk_fact_terms CROSS JOIN desk_fact_docs ON doc = desk_fact_terms.rowid CROSS JOIN facts ON id = fact_id
-     WHERE desk_fact_terms MATCH ? AND ${where.sql} ORDER BY desk_fact_terms.rowid DESC LIMIT ?`,
+/** The document numbers of the facts that hold all of `terms`, newest first. */
+export function factDocsWith(store: Store, terms: string[], limit: number): number[] {
+  return store.column<number>(
+    'SELECT rowid FROM desk_fact_terms WHERE desk_fact_terms MATCH ? ORDER BY rowid DESC LIMIT ?',
     terms.map(phrase).join(' AND '),
-    ...where.values,
     limit,
   );
 }
 
-export function messageIdsWith(store: Store, terms: string[], filter: MessageFilter, limit: number): number[] {
-  const where = whereClause(messageConditions(filter));
+/** An index entry may be older than its fact, so the filter is applied to the row. */
+export function factsOfDocs(store: Store, docs: readonly number[], filter: FactFilter): Fact[] {
+  const where = whereClause({ [`doc IN (${ANY_OF})`]: JSON.stringify(docs), ...factConditions(filter) });
+  const sql = `SELECT facts.* FROM desk_fact_docs CROSS JOIN facts ON id = fact_id WHERE ${where.sql}`;
+  return store.all<FactRow>(sql, ...where.values).map(toFact);
+}
+
+/** Newest first. Only the stretch of the index between the filter's first and last message is read. */
+export function messageIdsWith(store: Store, term: string, filter: MessageFilter, limit: number): number[] {
+  const { sql, values } = whereClause(messageConditions(filter));
   return store.column<number>(
     `SELECT id FROM desk_message_terms CROSS JOIN messages ON id = desk_message_terms.rowid
-     WHERE desk_message_terms MATCH ? AND ${where.sql} ORDER BY desk_message_terms.rowid DESC LIMIT ?`,
-    terms.map(phrase).join(' AND '),
-    ...where.values,
+     WHERE desk_message_terms MATCH ? AND ${sql} AND desk_message_terms.rowid
+       BETWEEN (SELECT min(id) FROM messages WHERE ${sql}) AND (SELECT max(id) FROM messages WHERE ${sql})
+     ORDER BY desk_message_terms.rowid DESC LIMIT ?`,
+    phrase(term),
+    ...values,
+    ...values,
+    ...values,
     limit,
   );
 }
@@ -95,11 +104,11 @@ export function factsCiting(store: Store, messageIds: readonly number[]): Fact[]
 
 /** Facts written since they were last indexed. In a file that has no index, that is all of them. */
 export function unindexedFacts(store: Store, filter: FactFilter, limit: number): Fact[] {
-  const where = whereClause({
-    ...factConditions(filter),
-    'id IN (SELECT fact_id FROM desk_changed)': store.format > 0 ? null : undefined,
-  });
-  return store.all<FactRow>(`SELECT * FROM facts WHERE ${where.sql} LIMIT ?`, ...where.values, limit).map(toFact);
+  const where = whereClause(factConditions(filter));
+  // The log comes first, since it is nearly always the shorter of the two.
+  const changed = '(SELECT DISTINCT fact_id FROM desk_changed) CROSS JOIN facts ON id = fact_id';
+  const sql = `SELECT facts.* FROM ${store.format > 0 ? changed : 'facts'} WHERE ${where.sql} LIMIT ?`;
+  return store.all<FactRow>(sql, ...where.values, limit).map(toFact);
 }
 
 export function countUnindexedFacts(store: Store): number {
