@@ -7,13 +7,16 @@ import { browsingRequests, type Requests, searchRequests } from '../dashboard/re
 import { addReviewWork } from '../dashboard/review-work.ts';
 import { figure, latencyTable, millisecondsFor, table } from '../figures.ts';
 import { LONG_SESSION, MAIN_AGENT, OWNER } from '../generator/cast.ts';
-import { paragraph, phrase } from '../generator/prose.ts';
+import { line, paragraph } from '../generator/prose.ts';
 import { Random } from '../generator/random.ts';
 import { copyInto, whileServing } from '../serving.ts';
 import { indexedStore } from './indexing.ts';
 
 const ROUNDS = 40;
 const TARGETS = { routeMs: 50, firstScreenMs: 1000, megabytes: 200 };
+/** The requests with work that the server keeps until memory changes, which a message does not do. */
+const REMEMBERING =
+  /^(Status|Facets|Peers|Sessions|Messages, by peer|Proposals, waiting|Two .*|One (peer|session|proposal))$/;
 
 /** Browsing the large store while an agent writes to it. */
 export async function dashboard(sandbox: Sandbox): Promise<string[]> {
@@ -31,35 +34,33 @@ async function firstScreenTable(server: Server): Promise<string> {
   return latencyTable('First screen', await timeFirstScreens(server), TARGETS.firstScreenMs);
 }
 
+/** Another connection commits before every request, so that no total is merely remembered. */
 async function timeRoutes(server: Server, db: string, landmarks: Landmarks): Promise<string[]> {
+  const random = new Random(3);
   const agent = new Database(db);
+  const message = agent.prepare(`INSERT INTO messages (session_id, peer_id, role, content) VALUES (?, ?, 'user', ?)`);
+  const fact = agent.prepare('INSERT INTO facts (id, subject_peer_id, observer_peer_id, content) VALUES (?, ?, ?, ?)');
+  const addMessage = (): unknown => message.run(LONG_SESSION, OWNER.id, paragraph(random, 'user'));
+  const addFact = (): unknown => fact.run(`fact_${random.hex(16)}`, OWNER.id, MAIN_AGENT.id, line(random, 'claim'));
+
+  const browsing = browsingRequests(server, landmarks, random);
+  const remembering = Object.fromEntries(Object.entries(browsing).filter(([label]) => REMEMBERING.test(label)));
   try {
-    const random = new Random(3);
-    const browsing = await timeRequests(browsingRequests(server, landmarks, random), agent, random);
-    const searching = await timeRequests(searchRequests(server, landmarks, random), agent, random);
-    return [latencyTable('Request', browsing, TARGETS.routeMs), latencyTable('Search', searching)];
+    return [
+      latencyTable('After a new message', await timeRequests(browsing, ROUNDS, addMessage), TARGETS.routeMs),
+      latencyTable('Search', await timeRequests(searchRequests(server, landmarks, random), ROUNDS, addMessage)),
+      latencyTable('After a new fact', await timeRequests(remembering, ROUNDS / 4, addFact), TARGETS.routeMs),
+    ];
   } finally {
     agent.close();
   }
 }
 
-/** A new message before each request and a new fact before each round leave the server little to remember. */
-async function timeRequests(
-  requests: Requests,
-  agent: Database.Database,
-  random: Random,
-): Promise<Map<string, number[]>> {
-  const addMessage = agent.prepare(
-    `INSERT INTO messages (session_id, peer_id, role, content) VALUES (?, ?, 'user', ?)`,
-  );
-  const addFact = agent.prepare(
-    'INSERT INTO facts (id, subject_peer_id, observer_peer_id, content) VALUES (?, ?, ?, ?)',
-  );
+async function timeRequests(requests: Requests, rounds: number, write: () => unknown): Promise<Map<string, number[]>> {
   const timings = new Map(Object.keys(requests).map((label): [string, number[]] => [label, []]));
-  for (let round = 0; round < ROUNDS; round++) {
-    addFact.run(`fact_${random.hex(16)}`, OWNER.id, MAIN_AGENT.id, `${OWNER.display_name} ${phrase(random, 'claim')}`);
+  for (let round = 0; round < rounds; round++) {
     for (const [label, request] of Object.entries(requests)) {
-      addMessage.run(LONG_SESSION, OWNER.id, paragraph(random, 'user'));
+      write();
       timings.get(label)?.push(await millisecondsFor(request));
     }
   }
