@@ -40,7 +40,7 @@ function ExcerptView({ excerpt, cited, quote }: { excerpt: Excerpt; cited: boole
           </SessionLink>
         </span>
       )}
-      <strong className="quiet-links">
+      <strong className="soft-links">
         {cited ? <PeerLink id={excerpt.peer_id} name={excerpt.speaker} /> : <UserText text={excerpt.speaker} />}
       </strong>{' '}
       <span className="user-text" dir="auto">

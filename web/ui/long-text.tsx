@@ -5,7 +5,7 @@ import { ScrollRegion } from './scroll-region.tsx';
 import { UserText } from './user-text.tsx';
 import './long-text.css';
 
-const SHOWN_LENGTH = 1_200;
+export const SHOWN_LENGTH = 1_200;
 
 /** Stored text of any size. A long one is cut until it is asked for, and then scrolls in a box. */
 export function LongText({ text, open = false }: { text: string; open?: boolean }): ReactElement {

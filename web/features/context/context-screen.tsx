@@ -21,7 +21,7 @@ export function ContextScreen(): ReactElement {
   return (
     <div className="context">
       <title>Context · Memdesk</title>
-      <div className="split-title row">
+      <div className="context-title row">
         <h1>Context</h1>
       </div>
       {hasPeers ? (

@@ -14,7 +14,7 @@ const REASONS: Record<Omission['reason'], { label: string; tone: Tone }> = {
   over_budget: { label: 'Over budget', tone: 'warning' },
   duplicate: { label: 'Duplicate', tone: 'neutral' },
   not_matched: { label: 'Not matched', tone: 'neutral' },
-  pending: { label: 'Waiting', tone: 'accent' },
+  pending: { label: 'Pending', tone: 'accent' },
   other_observer: { label: 'Other observer', tone: 'neutral' },
   other_subject: { label: 'Other subject', tone: 'neutral' },
 };
@@ -66,7 +66,7 @@ export function LeftOut({ context: { lines, omitted }, query, value, onChange }:
           const wording = <UserText text={shorten(content, FACT_LENGTH)} />;
           return (
             <li key={`${fact_id} ${proposal_id}`}>
-              <span className="quiet-links">
+              <span className="soft-links">
                 {proposal_id === null ? (
                   <FactLink id={fact_id}>{wording}</FactLink>
                 ) : (

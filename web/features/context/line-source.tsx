@@ -31,7 +31,7 @@ export function LineSource({ factId }: { factId: string | undefined }): ReactEle
 }
 
 // In a narrow window the source lies below the text, out of sight.
-function reveal(element: HTMLElement | null): void {
+function revealPanel(element: HTMLElement | null): void {
   element?.closest('section')?.scrollIntoView({ block: 'nearest' });
 }
 
@@ -39,7 +39,7 @@ function ChosenFact({ id }: { id: string }): ReactElement {
   return (
     <Awaited label="the fact" query={useQuery(routeQuery('fact', { params: { id } }))}>
       {(fact) => (
-        <div ref={reveal} className="context-panel stack">
+        <div ref={revealPanel} className="context-panel stack">
           <div className="context-fact">
             <LongText text={fact.content} /> {fact.status !== 'active' && <FactStatusBadge status={fact.status} />}
           </div>

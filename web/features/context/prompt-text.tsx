@@ -20,6 +20,10 @@ interface PromptTextProps {
   nameOf: (peerId: string) => string;
 }
 
+function reveal(line: HTMLElement | null): void {
+  line?.scrollIntoView({ block: 'nearest' });
+}
+
 /** The context as the agent gets it. A line that came from a stored row is a link. */
 export function PromptText({ context, search, selected, nameOf }: PromptTextProps): ReactElement {
   const { text, lines, tokens, budget } = context;
@@ -37,7 +41,13 @@ export function PromptText({ context, search, selected, nameOf }: PromptTextProp
     const words = <UserText text={line} />;
     if (fact_id !== undefined) {
       return (
-        <Link to="/context" search={{ ...search, fact: fact_id }} replace data-selected={fact_id === selected}>
+        <Link
+          ref={fact_id === selected ? reveal : undefined}
+          to="/context"
+          search={{ ...search, fact: fact_id }}
+          replace
+          data-selected={fact_id === selected}
+        >
           {words}
         </Link>
       );
@@ -55,7 +65,7 @@ export function PromptText({ context, search, selected, nameOf }: PromptTextProp
   return (
     <section className="card" aria-label="Context text">
       <div className="card-header row">
-        <h2 className="quiet-links">
+        <h2 className="soft-links">
           What <PeerLink id={observer} name={nameOf(observer)} /> is told about{' '}
           <PeerLink id={peer} name={nameOf(peer)} />
         </h2>

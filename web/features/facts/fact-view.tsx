@@ -51,7 +51,7 @@ export function FactView({ fact, hasKeys, onBack }: FactViewProps): ReactElement
       <ScrollRegion className="detail-body stack" label="The fact and where it came from">
         <div className="card">
           <div className="card-header row">
-            <span className="muted quiet-links">
+            <span className="muted soft-links">
               <PairLinks pair={fact} subject={fact.subject_name} observer={fact.observer_name} />
             </span>
             <Badge>
@@ -124,7 +124,7 @@ function FactEvent({ entry, diff }: FactDetail['events'][number]): ReactElement 
   return (
     <div className="card">
       <div className="card-header row">
-        <h4 className="quiet-links">
+        <h4 className="soft-links">
           <Link to="/history/{-$id}" params={{ id: entry.id }}>
             <UserText text={diff.label} />
           </Link>

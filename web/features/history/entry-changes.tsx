@@ -1,7 +1,8 @@
 import { type ReactElement, useMemo } from 'react';
 import { type Change, isNewFact } from '../../../shared/changes.ts';
 import type { DiffItem, HistoryEntry } from '../../../shared/history.ts';
-import { plural } from '../../../shared/text.ts';
+import { LIMITS } from '../../../shared/limits.ts';
+import { plural, shorten } from '../../../shared/text.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { describeChange, nameIn } from '../../ui/describe-change.ts';
 import { Diff } from '../../ui/diff-view.tsx';
@@ -22,6 +23,13 @@ function section(heading: string, blocks: Omit<Block, 'id' | 'heading'>[]): Bloc
     id: `${heading} ${index}`,
     heading: index === 0 ? heading : undefined,
   }));
+}
+
+/** Another program may have stored a fact far longer than Memdesk accepts. */
+function clamped(item: DiffItem): DiffItem {
+  if (item.fact_id === undefined) return item;
+  const clamp = (line: string): string => shorten(line, LIMITS.lineCharacters);
+  return { ...item, before: item.before.map(clamp), after: item.after.map(clamp) };
 }
 
 function blocksOf({ diff, diff_omitted, changes, names }: HistoryEntry): Block[] {
@@ -49,7 +57,7 @@ function blocksOf({ diff, diff_omitted, changes, names }: HistoryEntry): Block[]
     diff_omitted > 0 ? [{ label: `${plural(diff_omitted, 'more row')} not shown`, before: [], after: [] }] : [];
 
   return [
-    ...section('What was written', [...diff, ...omitted]),
+    ...section('What was written', [...diff.map(clamped), ...omitted]),
     ...section('Edited in review, from the wording that was proposed', edited),
     ...section('Skipped in review', skipped),
   ];

@@ -53,7 +53,7 @@ export const ChangeCard = memo(function ChangeCard(props: ChangeCardProps): Reac
     >
       <div className="card-header row">
         <h3>{title}</h3>
-        <span className="muted quiet-links">
+        <span className="muted soft-links">
           <ChangeLinks change={change} names={names} about={about} />
         </span>
         {isNewFact(change) && (

@@ -1,8 +1,9 @@
 import type { ReactElement, ReactNode } from 'react';
 import { isNewFact } from '../../../shared/changes.ts';
+import { LIMITS } from '../../../shared/limits.ts';
 import type { ChangeEdit, MergePreview, ReviewedChange } from '../../../shared/proposals.ts';
 import { isLive } from '../../../shared/rows.ts';
-import { plural } from '../../../shared/text.ts';
+import { plural, shorten } from '../../../shared/text.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { EvidenceView } from '../../ui/evidence.tsx';
@@ -101,9 +102,9 @@ function describeMoves({ aliases, messages, sessions, facts, card_lines }: Merge
 }
 
 function Option({ text, factId, children }: { text: string; factId?: string; children: ReactNode }): ReactElement {
-  const wording = <UserText text={text} />;
+  const wording = <UserText text={factId === undefined ? text : shorten(text, LIMITS.lineCharacters)} />;
   return (
-    <div className="finding-option quiet-links">
+    <div className="finding-option soft-links">
       {factId === undefined ? wording : <FactLink id={factId}>{wording}</FactLink>}
       {children}
     </div>

@@ -63,7 +63,7 @@ export function PromptEffect({ proposal }: { proposal: Proposal }): ReactElement
           <AbsentFacts proposal={proposal} effect={effect} />
           <div className="prompt card">
             <div className="card-header row">
-              <h3 className="quiet-links">
+              <h3 className="soft-links">
                 What <PeerLink id={effect.observer_peer_id} name={nameIn(names, effect.observer_peer_id)} /> is told
                 about <PeerLink id={effect.subject_peer_id} name={nameIn(names, effect.subject_peer_id)} />
               </h3>

@@ -27,7 +27,7 @@ export function SessionView({ session, messageId, onBack }: SessionViewProps): R
   return (
     <section className="session" aria-label="Session">
       <DetailHeader title={sessionTitle(session)} badges={badge} onBack={onBack}>
-        <p className="muted quiet-links">
+        <p className="muted soft-links">
           {participants.map((peer, index) => (
             <span key={peer.id}>
               <PeerLink id={peer.id} name={peer.name} />
@@ -39,7 +39,7 @@ export function SessionView({ session, messageId, onBack }: SessionViewProps): R
         {reflection.map(({ observer_peer_id, observer_name, through_message_id, reflected_count, proposed_count }) => {
           const share = `${formatNumber(reflected_count)} of ${plural(message_count, 'message')}`;
           return (
-            <p key={observer_peer_id} className="session-reflection row quiet-links">
+            <p key={observer_peer_id} className="session-reflection row soft-links">
               <span className="meter" aria-hidden>
                 <span style={{ width: `${(100 * reflected_count) / Math.max(1, message_count)}%` }} />
               </span>

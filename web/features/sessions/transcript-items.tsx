@@ -7,7 +7,7 @@ import { routeQuery } from '../../api/queries.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { FactLink, PeerLink } from '../../ui/links.tsx';
-import { LongText } from '../../ui/long-text.tsx';
+import { LongText, SHOWN_LENGTH } from '../../ui/long-text.tsx';
 import { Failure } from '../../ui/notice.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DamagedNotice, FactStatusBadge } from '../../ui/row-badges.tsx';
@@ -20,7 +20,7 @@ export function MessageView({ message, current }: { message: ListedMessage; curr
   const { id, role, facts, damaged } = message;
   return (
     <article className="message" aria-label={`Message ${id}`} aria-current={current || undefined} data-role={role}>
-      <div className="row quiet-links">
+      <div className="message-header row">
         <strong>
           <PeerLink id={message.peer_id} name={message.speaker} />
         </strong>
@@ -60,7 +60,7 @@ function ShortenedText({ message }: { message: ListedMessage }): ReactElement {
   if (asked && whole.data) return <LongText text={whole.data.content} open />;
   return (
     <div className="long-text">
-      <UserText text={message.content} />
+      <UserText text={shorten(message.content, SHOWN_LENGTH)} />
       <Button small onClick={() => setAsked(true)}>
         Show the whole message
       </Button>
@@ -76,7 +76,7 @@ export function SummaryView({ summary, session }: { summary: ListedSummary; sess
     <article className="summary card" aria-label="Summary">
       <div className="card-header row">
         <h3>Summary</h3>
-        <span className="muted quiet-links">
+        <span className="muted soft-links">
           {from !== null && (
             <>
               from <MessageLink id={from}>#{from}</MessageLink>{' '}
