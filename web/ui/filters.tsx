@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useRef, useState } from 'react';
-import { revealHidden, shorten } from '../../shared/text.ts';
+import { plural, revealHidden, shorten } from '../../shared/text.ts';
 import { routeQuery } from '../api/queries.ts';
 import { useCommands } from './commands.ts';
 import { Select, TextField } from './field.tsx';
@@ -61,6 +61,13 @@ export function SearchField(props: SearchFieldProps): ReactElement {
       onKeyDown={(event) => ['Enter', 'Escape'].includes(event.key) && event.currentTarget.blur()}
     />
   );
+}
+
+/** A search stops counting here. */
+const MOST_MATCHES = 500;
+
+export function matchCount(total: number): string {
+  return total < MOST_MATCHES ? plural(total, 'match', 'matches') : `Best ${total} matches`;
 }
 
 export function PartialNotice(): ReactElement {

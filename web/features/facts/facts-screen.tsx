@@ -12,7 +12,7 @@ import { useCanWrite, useStatus } from '../../api/status.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
-import { PartialNotice } from '../../ui/filters.tsx';
+import { matchCount, PartialNotice } from '../../ui/filters.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DamagedBadge, FactStatusBadge } from '../../ui/row-badges.tsx';
 import { ListRowText, SplitView } from '../../ui/split-view.tsx';
@@ -91,8 +91,7 @@ export function FactsScreen(): ReactElement {
         actions={
           <>
             <span className="muted" aria-live="polite">
-              {facts.total !== undefined &&
-                (search.q ? plural(facts.total, 'match', 'matches') : plural(facts.total, 'fact'))}
+              {facts.total !== undefined && (search.q ? matchCount(facts.total) : plural(facts.total, 'fact'))}
             </span>
             {canWrite && (
               <Button small icon={Plus} onClick={() => setAdding(true)}>

@@ -8,7 +8,15 @@ import { routeQuery } from '../../api/queries.ts';
 import { useStatus } from '../../api/status.ts';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
-import { bindSearch, Filters, OptionSelect, PartialNotice, SearchField, usePeerOptions } from '../../ui/filters.tsx';
+import {
+  bindSearch,
+  Filters,
+  matchCount,
+  OptionSelect,
+  PartialNotice,
+  SearchField,
+  usePeerOptions,
+} from '../../ui/filters.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DamagedBadge } from '../../ui/row-badges.tsx';
 import { ListRowText, SplitView } from '../../ui/split-view.tsx';
@@ -51,6 +59,10 @@ export function SessionsScreen(): ReactElement {
     setSearch({ q: search.q, peer: search.peer, in: next === 'messages' ? next : undefined });
   useCommands({ nextTab: () => showTab(tab === 'messages' ? 'sessions' : 'messages') });
 
+  const count = (total: number): string => {
+    if (tab === 'sessions') return plural(total, 'session');
+    return search.q ? matchCount(total) : plural(total, 'message');
+  };
   const label = tab === 'messages' ? 'Messages' : 'Sessions';
   const panel = (
     <>
@@ -74,7 +86,7 @@ export function SessionsScreen(): ReactElement {
       onSelect={open}
       actions={
         <span className="muted" aria-live="polite">
-          {rows.total !== undefined && !rows.outdated && plural(rows.total, tab === 'messages' ? 'message' : 'session')}
+          {rows.total !== undefined && !rows.outdated && count(rows.total)}
         </span>
       }
       list={
