@@ -26,7 +26,7 @@ interface QuestionProps {
 
 export function QuestionView({ question, onAnswered, onBack }: QuestionProps & { onBack: () => void }): ReactElement {
   return (
-    <section className="question" aria-label="Question">
+    <section className="detail-pane" aria-label="Question">
       <DetailHeader title={question.peer_name} badges={<AnswerBadge question={question} />} onBack={onBack}>
         <p className="muted">
           <UserText text={question.asked_by_name} /> asked <RelativeTime timestamp={question.created_at} />

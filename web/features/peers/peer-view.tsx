@@ -25,7 +25,7 @@ export function PeerView({ peer, onOpen }: PeerViewProps): ReactElement {
   const { id, last_seen_at, question_ids } = peer;
   const canWrite = useCanWrite();
   return (
-    <section className="peer" aria-label="Peer">
+    <section className="peer detail-pane" aria-label="Peer">
       <DetailHeader
         title={peer.display_name || id}
         badges={<PeerBadges peer={peer} />}
