@@ -45,7 +45,8 @@ export function comparePeers(store: Store, name: string, otherName: string | und
   if (!other || other.peer.id === standing.peer.id) return { ...alone, other: null, merge: null, newly_told: [] };
 
   const merge = { from_peer_id: standing.peer.id, to_peer_id: other.peer.id };
-  const newly_told = pairsNaming(store, other.peer.id)
+  const newly_told = store
+    .untilMemoryChanges(`pairs naming ${other.peer.id}`, () => pairsNaming(store, other.peer.id))
     .filter((pair) => pair.subject_peer_id === other.peer.id)
     .map((pair) => {
       const known = told(store, { ...pair, subject_peer_id: standing.peer.id });

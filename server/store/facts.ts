@@ -1,6 +1,6 @@
 import type { Page, PageQuery } from '../../shared/paging.ts';
 import type { Fact, FactStatus, Pair } from '../../shared/rows.ts';
-import { ANY_OF, type Conditions, listPage, mapPage, parseStored } from './query.ts';
+import { ANY_OF, type Conditions, listPage, mapPage, parseStored, whereClause } from './query.ts';
 import type { Store } from './store.ts';
 
 export type FactRow = Omit<Fact, 'evidence_message_ids' | 'damaged'> & { evidence_json: string };
@@ -41,8 +41,16 @@ export function getFacts(store: Store, ids: readonly string[]): Fact[] {
   return store.all<FactRow>(`SELECT * FROM facts WHERE id IN (${ANY_OF})`, JSON.stringify(ids)).map(toFact);
 }
 
+function countFactsIn(store: Store, filter: FactFilter): number {
+  const { sql, values } = whereClause(factConditions(filter));
+  return store.untilMemoryChanges(`facts where ${sql} ${JSON.stringify(values)}`, () =>
+    store.number(`SELECT count(*) FROM facts WHERE ${sql}`, ...values),
+  );
+}
+
 export function listFacts(store: Store, filter: FactFilter, page: PageQuery): Page<Fact> {
-  const listing = { from: 'facts', where: factConditions(filter), orderBy: NEWEST_FIRST };
+  const count = (): number => countFactsIn(store, filter);
+  const listing = { from: 'facts', where: factConditions(filter), orderBy: NEWEST_FIRST, count };
   return mapPage(listPage<FactRow>(store, listing, page), toFact);
 }
 
@@ -94,7 +102,5 @@ export function pairsNaming(store: Store, peerId: string): Pair[] {
 }
 
 export function countActiveFacts(store: Store, subjectId: string): number {
-  return store.untilMemoryChanges(`active facts about ${subjectId}`, () =>
-    store.number(`SELECT count(*) FROM facts WHERE subject_peer_id = ? AND status = 'active'`, subjectId),
-  );
+  return countFactsIn(store, { subject_peer_id: subjectId, status: 'active' });
 }

@@ -16,7 +16,7 @@ const ROUNDS = 40;
 const TARGETS = { routeMs: 50, firstScreenMs: 1000, megabytes: 200 };
 /** The requests with work that the server keeps until memory changes, which a message does not do. */
 const REMEMBERING =
-  /^(Status|Facets|Peers|Sessions|Messages, by peer|Proposals, waiting|Two .*|One (peer|session|proposal))$/;
+  /^(Status|Facets|Peers|Facts, by kind|Sessions|Messages, by peer|Proposals, waiting|Two .*|One (peer|session|proposal))$/;
 
 /** Browsing the large store while an agent writes to it. */
 export async function dashboard(sandbox: Sandbox): Promise<string[]> {
