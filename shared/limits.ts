@@ -9,4 +9,5 @@ export const LIMITS = {
   labelCharacters: 200,
   messageCharacters: 1024 * 1024,
   contextCharacters: 10_000,
+  searchResults: 500,
 } as const;

@@ -1,6 +1,6 @@
-import { Link, Outlet } from '@tanstack/react-router';
+import { Link, Outlet, useRouter } from '@tanstack/react-router';
 import { Database, FlaskConical, Keyboard, Lock, Search } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
 import type { Status } from '../../shared/status.ts';
 import { formatNumber } from '../../shared/text.ts';
 import { hasCode } from '../api/client.ts';
@@ -40,6 +40,15 @@ function Sidebar({ status, live }: { status: Status; live: boolean }): ReactElem
   const openPalette = (): void => setOpen('palette');
   const openHelp = (): void => setOpen('help');
   const close = (): void => setOpen(null);
+  // In a narrow window the screens are one row that scrolls sideways.
+  const nav = useRef<HTMLElement>(null);
+  const router = useRouter();
+  useEffect(() => {
+    const reveal = (): void =>
+      nav.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest', inline: 'center' });
+    reveal();
+    return router.subscribe('onResolved', reveal);
+  }, [router]);
   useCommands({ palette: openPalette, search: openPalette, help: openHelp });
 
   return (
@@ -57,7 +66,7 @@ function Sidebar({ status, live }: { status: Status; live: boolean }): ReactElem
       <Button className="sidebar-search" icon={Search} hint="palette" onClick={openPalette}>
         Search
       </Button>
-      <nav aria-label="Screens">
+      <nav aria-label="Screens" ref={nav}>
         {SCREENS.map(({ label, icon: Icon, link, waiting }) => (
           <Link key={label} {...link} activeOptions={{ includeSearch: false }}>
             <Icon aria-hidden />

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useRef, useState } from 'react';
+import { LIMITS } from '../../shared/limits.ts';
 import { plural, revealHidden, shorten } from '../../shared/text.ts';
 import { routeQuery } from '../api/queries.ts';
 import { useCommands } from './commands.ts';
@@ -63,11 +64,8 @@ export function SearchField(props: SearchFieldProps): ReactElement {
   );
 }
 
-/** A search stops counting here. */
-const MOST_MATCHES = 500;
-
 export function matchCount(total: number): string {
-  return total < MOST_MATCHES ? plural(total, 'match', 'matches') : `Best ${total} matches`;
+  return total < LIMITS.searchResults ? plural(total, 'match', 'matches') : `Best ${total} matches`;
 }
 
 export function PartialNotice(): ReactElement {

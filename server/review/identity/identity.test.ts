@@ -55,6 +55,8 @@ describe('questions', () => {
       .peer('adam', 'Adam')
       .peer('cleo', 'Cleo')
       .alias('slack:43', 'adam', true);
+    desk.peer('discord-43').alias('discord:43', 'discord-43').peer('discord-44').alias('discord:44', 'discord-44');
+    expect(about(desk, 'discord-44')?.suggestions).toEqual([]);
     desk.say('cleo', 'Hi');
     desk.say('discord-42', 'Hi');
     desk.say('sage', 'Hi');

@@ -29,7 +29,12 @@ function traitsOf(standing: Standing): Traits {
     .filter(({ alias }) => alias.includes(':'))
     .map(({ alias }) => [alias.slice(alias.indexOf(':') + 1).toLowerCase(), alias] as const)
     .filter(([id]) => !GENERIC.has(id));
-  const words = (text: string): string[] => wordsOf(text).filter((word) => !GENERIC.has(word));
+  // A peer that is named after its account has the platform in its name, as every other account there does.
+  const platforms = standing.aliases.flatMap(({ alias }) =>
+    alias.includes(':') ? wordsOf(alias.split(':')[0] ?? '') : [],
+  );
+  const words = (text: string): string[] =>
+    wordsOf(text).filter((word) => !GENERIC.has(word) && !platforms.includes(word));
   const parts = [standing.peer.display_name, ...accounts.map(([id]) => id.replace(/@[^@]*$/, ''))].flatMap(words);
   return {
     standing,
