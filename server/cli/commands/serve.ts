@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import open from 'open';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
 import { buildApp } from '../../http/app.ts';
@@ -42,6 +43,8 @@ async function serveStore(invocation: ServeInvocation, isDemo: boolean): Promise
   if (namedPort !== undefined && (namedPort < 0 || namedPort > 65_535)) {
     throw new MemdeskError('invalid', `There is no port ${namedPort}. Choose one from 0 to 65535.`);
   }
+  // A dashboard stays open for days, so a small heap matters more than the last few percent of speed.
+  setFlagsFromString('--optimize-for-size');
   const port = await choosePort(namedPort);
   const store = await openServed(invocation);
   const token = loadToken();
