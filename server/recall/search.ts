@@ -20,7 +20,12 @@ const FEWEST_POSTINGS = 50;
 const SHORTLIST = 40;
 
 /** The best `limit` rows for a query. The index picks a bounded set of candidates, and `score` ranks them. */
-export function search<Row extends Searchable>(corpus: Corpus<Row>, query: string, limit: number): Found<Row> {
+export function search<Row extends Searchable>(
+  corpus: Corpus<Row>,
+  query: string,
+  limit: number,
+  postings = POSTINGS_READ,
+): Found<Row> {
   const partial = corpus.unindexed === null;
   const terms = [...new Set(termsOf(query))].slice(0, TERMS_WEIGHED);
   if (terms.length === 0 || limit === 0) return { hits: [], partial };
@@ -29,7 +34,7 @@ export function search<Row extends Searchable>(corpus: Corpus<Row>, query: strin
   const rawWords = (): string[] => [...new Set([...wordsOf(query), ...terms])].slice(0, TERMS_USED * 2);
   const unindexed = corpus.unindexed ?? corpus.byRawWords(rawWords(), most + SHORTLIST).map(analysed);
   const weights = weigh(corpus, terms, unindexed);
-  const indexed = corpus.load(shortlist(corpus, weights, most + SHORTLIST)).map(analysed);
+  const indexed = corpus.load(shortlist(corpus, weights, most + SHORTLIST, postings)).map(analysed);
 
   const candidates = new Map([...indexed, ...unindexed].map((candidate) => [candidate.row.id, candidate]));
   const hits = [...candidates.values()]
@@ -51,9 +56,14 @@ function weigh<Row extends Searchable>(corpus: Corpus<Row>, terms: string[], uni
   return new Map(counted.slice(0, TERMS_USED).map(({ term, rows }) => [term, inverseFrequency(rows, corpus.size)]));
 }
 
-function shortlist<Row extends Searchable>(corpus: Corpus<Row>, weights: Weights, size: number): number[] {
+function shortlist<Row extends Searchable>(
+  corpus: Corpus<Row>,
+  weights: Weights,
+  size: number,
+  postings: number,
+): number[] {
   const totals = new Map<number, number>();
-  let postingsLeft = Math.max(POSTINGS_READ, size);
+  let postingsLeft = Math.max(postings, size);
   for (const [term, weight] of weights) {
     const docs = corpus.docsWith(term, Math.max(postingsLeft, FEWEST_POSTINGS));
     postingsLeft -= docs.length;

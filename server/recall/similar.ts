@@ -10,6 +10,8 @@ import { claimKey } from './indexer.ts';
 import { search } from './search.ts';
 
 const CANDIDATES = 12;
+/** Few, because a queue runs this search for every change, and a close fact shares the rarest words too. */
+const POSTINGS = 500;
 const WORTH_SHOWING = 0.4;
 const MOST_SHOWN = 3;
 
@@ -48,7 +50,7 @@ export function likenessTo(store: Store, pair: Pair, content: string): (terms: r
 /** The pair's facts that are nearest in wording, nearest first. Superseded ones no longer matter. */
 export function similarFacts(store: Store, pair: Pair, content: string, exceptIds: readonly string[]): SimilarFact[] {
   const likeness = likenessTo(store, pair, content);
-  return search(factCorpus(store, pairOf(pair)), content, CANDIDATES)
+  return search(factCorpus(store, pairOf(pair)), content, CANDIDATES, POSTINGS)
     .hits.filter(({ row }) => row.status !== 'superseded' && !exceptIds.includes(row.id))
     .map(({ row, terms }) => ({
       id: row.id,

@@ -4,6 +4,7 @@ import { factsSearchSchema } from '../features/facts/search.ts';
 import { historySearchSchema } from '../features/history/search.ts';
 import { identitySearchSchema } from '../features/identity/search.ts';
 import { peersSearchSchema } from '../features/peers/search.ts';
+import { ReviewScreen } from '../features/review/review-screen.tsx';
 import { reviewSearchSchema } from '../features/review/search.ts';
 import { sessionsSearchSchema } from '../features/sessions/search.ts';
 import { NotFoundPage, ScreenError } from './problem-pages.tsx';
@@ -20,10 +21,11 @@ const home = createRoute({
 
 // A screen is one route here and one row in navigation.ts. Its optional id keeps the list mounted as items open.
 const review = createRoute({
+  // Not lazy, since it is the first screen.
   getParentRoute,
   path: '/review/{-$id}',
   validateSearch: reviewSearchSchema,
-  component: lazyRouteComponent(() => import('../features/review/review-screen.tsx'), 'ReviewScreen'),
+  component: ReviewScreen,
 });
 
 const history = createRoute({

@@ -8,6 +8,7 @@ import { buildApp } from '../../http/app.ts';
 import { choosePort, listen } from '../../http/listen.ts';
 import { loadToken } from '../../http/token.ts';
 import { indexInBackground } from '../../recall/indexer.ts';
+import { listProposals } from '../../review/proposal-views.ts';
 import { followForReading, storeExists } from '../../store/open.ts';
 import type { Store } from '../../store/store.ts';
 import type { Invocation } from '../command.ts';
@@ -62,6 +63,8 @@ async function serveStore(invocation: ServeInvocation, isDemo: boolean): Promise
   note(`Memdesk is serving ${what}${readOnly ? ', read-only' : ''}. Press Ctrl+C to stop.`);
   print(invocation, { url, db_path: db, demo: isDemo, read_only: readOnly }, () => [url]);
   if (invocation.open) await openBrowser(url);
+  // The first screen needs every waiting change examined, which can be done while the browser starts.
+  listProposals(store(), 'pending', { limit: 0 });
 }
 
 async function openBrowser(url: string): Promise<void> {
