@@ -52,6 +52,7 @@ export const factDetailSchema = listedFactSchema.extend({
   origin: historySummarySchema.nullable().describe('The entry that added it. Null if another program did.'),
   approval: historySummarySchema.nullable().describe('The entry that last made it active'),
   events: z.array(z.object({ entry: historySummarySchema, diff: diffItemSchema })).describe('Oldest first'),
+  provenance: z.record(z.string(), z.unknown()).nullable().describe('What its importer knew of where it came from'),
   earlier_wordings: z.array(z.string()).describe("Its author's wording and those since, oldest first"),
   replaces: factLink.nullable(),
   replaced_by: factLink.nullable(),

@@ -13,6 +13,7 @@ const newFact = {
   content: z.string(),
   kind: z.string(),
   confidence: z.number(),
+  confidence_stated: z.boolean().optional().describe('False if the author gave none, so that 1 is only a default'),
   status: factStatusSchema,
   source: z.string(),
   evidence_message_ids: z.array(z.number()),

@@ -1,44 +1,4 @@
-import { z } from 'zod';
-
-export const errorCodeSchema = z.enum([
-  'invalid',
-  'not_found',
-  'conflict',
-  'too_large',
-  'unauthorized',
-  'forbidden',
-  'read_only',
-  'busy',
-  'no_store',
-  'bad_store',
-  'newer_store',
-  'unavailable',
-  'internal',
-]);
-export type ErrorCode = z.infer<typeof errorCodeSchema>;
-
-/** Something that moved after a change was written, or after a history entry was applied. */
-export const conflictSchema = z.object({
-  message: z.string(),
-  was: z.array(z.string()).describe('The lines that were expected'),
-  now: z.array(z.string()).describe('The lines that are there now'),
-});
-export type Conflict = z.infer<typeof conflictSchema>;
-
-const errorDetailsSchema = z.object({
-  errors: z.array(z.string()).optional(),
-  conflicts: z.array(conflictSchema).optional(),
-});
-export type ErrorDetails = z.infer<typeof errorDetailsSchema>;
-
-export const errorReplySchema = z.object({
-  error: z.object({
-    code: errorCodeSchema,
-    message: z.string(),
-    details: errorDetailsSchema.optional(),
-  }),
-});
-export type ErrorReply = z.infer<typeof errorReplySchema>;
+import type { ErrorCode, ErrorDetails } from './error-schemas.ts';
 
 /** A failure that a person can act on: the message names the cause and the next step. */
 export class MemdeskError extends Error {

@@ -3,12 +3,12 @@ import { changeSchema } from './changes.ts';
 import { decisionSchema } from './proposals.ts';
 import { namesSchema, timestampSchema } from './rows.ts';
 
-export const historyKindSchema = z.enum(['approval', 'policy', 'edit', 'undo']);
+export const historyKindSchema = z.enum(['approval', 'policy', 'edit', 'import', 'undo']);
 export type HistoryKind = z.infer<typeof historyKindSchema>;
 
 export const historySummarySchema = z.object({
   id: z.string(),
-  kind: historyKindSchema.describe('Approved by a person, applied by policy, a direct edit, or an undo'),
+  kind: historyKindSchema.describe('Approved by a person, applied by policy, a direct edit, an import, or an undo'),
   title: z.string(),
   actor: z.string().describe('Who made it happen: "reviewer", "operator" or a peer id'),
   actor_name: z.string(),
@@ -19,6 +19,9 @@ export const historySummarySchema = z.object({
   proposal_id: z.string().nullable(),
   undoes: z.string().nullable(),
   undone_by: z.string().nullable(),
+  incomplete: z
+    .boolean()
+    .describe('An import, or its undo, that is running or was cut off. Running it again completes it.'),
   notes: z.array(z.string()).describe('What an undo left in place, and why'),
   created_at: timestampSchema,
 });

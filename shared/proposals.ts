@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { changeSchema } from './changes.ts';
-import { conflictSchema, errorReplySchema } from './errors.ts';
+import { conflictSchema, errorReplySchema } from './error-schemas.ts';
 import { factStatusSchema, namesSchema, pairSchema, timestampSchema } from './rows.ts';
 
 export const flagCodeSchema = z.enum([

@@ -7,6 +7,10 @@ export const settingsSchema = z.object({
     .enum(['balanced', 'strict', 'auto'])
     .default('balanced')
     .describe("Which of an agent's writes apply at once, and which wait for review"),
+  'review.cli': z
+    .enum(['apply', 'propose'])
+    .default('apply')
+    .describe('Whether changes made on the command line apply at once, or wait for review'),
   'context.budget': z
     .int()
     .min(100)

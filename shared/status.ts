@@ -20,5 +20,6 @@ export const statusSchema = z.object({
   demo: z.boolean(),
   counts: countsSchema,
   oldest_pending_at: timestampSchema.nullable(),
+  oldest_pending_days: z.number().nullable(),
 });
 export type Status = z.infer<typeof statusSchema>;

@@ -7,6 +7,7 @@ import { describeEdit } from '../review/diff.ts';
 import { evidenceFor } from '../review/evidence.ts';
 import { requireEntry, summariseEntry } from '../review/history-views.ts';
 import { waitingChanges } from '../review/queue.ts';
+import { provenanceOf } from '../store/fact-notes.ts';
 import { type FactFilter, getFact, listFacts } from '../store/facts.ts';
 import { contentsOf } from '../store/history.ts';
 import { editsOfFact } from '../store/journal.ts';
@@ -82,6 +83,7 @@ export function viewFact(store: Store, id: string): FactDetail {
       const diff = describeEdit(edit, (peerId) => nameOf(store, peerId));
       return diff ? [{ entry, diff }] : [];
     }),
+    provenance: provenanceOf(store, id),
     earlier_wordings: [...new Set(wordings)].filter((wording) => wording !== fact.content),
     replaces: link(successions.findLast(({ heir }) => heir === id)?.outgoing),
     replaced_by: link(successions.findLast(({ outgoing }) => outgoing === id)?.heir),

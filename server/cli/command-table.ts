@@ -1,87 +1,27 @@
-import { PATCH_TYPES } from '../../shared/patch-types.ts';
-import type { CommandSpec, Flag } from './command.ts';
+import type { CommandSpec } from './command.ts';
+import { HERMES_IMPORT_COMMANDS } from './tables/import-hermes.ts';
+import { HONCHO_IMPORT_COMMANDS } from './tables/import-honcho.ts';
+import { REVIEW_COMMANDS } from './tables/review.ts';
+import { LIST_COMMANDS, REPAIR_COMMANDS } from './tables/rows.ts';
+import { UPKEEP_COMMANDS } from './tables/upkeep.ts';
 
-const SERVER_FLAGS: Flag[] = [
-  { usage: '--port <n>', help: 'port on 127.0.0.1; 0 picks a free one (default: 4747 if it is free)' },
-  { usage: '--no-open', help: 'do not open the browser' },
-  { usage: '--read-only', help: 'show everything and change nothing' },
-];
+/** Every command. Parsing, help and the docs' test all read this. */
+export const COMMANDS_BY_HEADING: Record<string, CommandSpec[]> = {
+  Review: REVIEW_COMMANDS,
+  Look: LIST_COMMANDS,
+  Repair: REPAIR_COMMANDS,
+  'Upkeep, for agents and scripts': UPKEEP_COMMANDS,
+  Migrate: [...HERMES_IMPORT_COMMANDS, ...HONCHO_IMPORT_COMMANDS],
+};
 
-export const GROUPS: Record<string, string> = { review: 'Read the queue of proposals' };
+export const COMMANDS = Object.values(COMMANDS_BY_HEADING).flat();
 
-export const COMMANDS: CommandSpec[] = [
-  {
-    name: 'serve',
-    summary: 'Open the dashboard (the default command)',
-    example: 'serve --db ~/.hermes/memory/local_memory.sqlite',
-    flags: [...SERVER_FLAGS, { usage: '--demo-if-missing', help: 'serve the demo if there is no store' }],
-    load: async () => (await import('./commands/serve.ts')).serve,
-  },
-  {
-    name: 'demo',
-    summary: 'Open the dashboard on a throwaway sample store',
-    example: 'demo',
-    flags: SERVER_FLAGS,
-    load: async () => (await import('./commands/serve.ts')).demo,
-  },
-  {
-    name: 'init',
-    summary: 'Create an empty store',
-    example: 'init --db memory.sqlite',
-    load: async () => (await import('./commands/init.ts')).init,
-  },
-  {
-    name: 'propose',
-    args: '<files...>',
-    summary: 'Queue patches for review: files, folders of files, or - for stdin',
-    example: 'propose patch.json',
-    flags: [{ usage: '--type <type>', help: 'the type of a patch with no "schema"', choices: PATCH_TYPES }],
-    load: async () => (await import('./commands/propose.ts')).propose,
-  },
-  {
-    name: 'review list',
-    summary: 'List proposals, riskiest first',
-    example: 'review list --status decided',
-    flags: [
-      {
-        usage: '--status <status>',
-        help: 'which proposals',
-        default: 'pending',
-        choices: ['pending', 'applied', 'rejected', 'obsolete', 'decided', 'all'],
-      },
-      { usage: '--limit <n>', help: 'most rows; negative for all', default: 100 },
-    ],
-    load: async () => (await import('./commands/review.ts')).list,
-  },
-  {
-    name: 'review show',
-    args: '<id>',
-    summary: 'Show a proposal as a diff, with its evidence and flags',
-    example: 'review show p7',
-    load: async () => (await import('./commands/review.ts')).show,
-  },
-  {
-    name: 'history',
-    args: '[id]',
-    summary: 'List what was applied, newest first, or show one entry',
-    example: 'history --limit 10',
-    flags: [
-      { usage: '--actor <actor>', help: 'only entries made or proposed by this actor' },
-      { usage: '--peer <peer>', help: 'only entries about this peer' },
-      { usage: '--since <date>', help: 'only entries from this UTC date or time on' },
-      { usage: '--limit <n>', help: 'most rows; negative for all', default: 50 },
-    ],
-    load: async () => (await import('./commands/history.ts')).history,
-  },
-  {
-    name: 'undo',
-    args: '<id>',
-    summary: 'Undo a history entry',
-    example: 'undo h12 --reason "wrong person"',
-    flags: [
-      { usage: '--reason <text>', help: 'why, for the history' },
-      { usage: '--skip-conflicts', help: 'undo the rest, and leave what later work has changed' },
-    ],
-    load: async () => (await import('./commands/history.ts')).undo,
-  },
-];
+/** The first words of two-word commands. */
+export const GROUPS: Record<string, string> = {
+  review: 'Read the queue of proposals',
+  config: 'Read and change settings',
+  alias: 'Add or move an alias',
+  fact: 'Add or retract a fact',
+  card: 'Replace a card',
+  import: 'Bring in memory from Markdown, Hermes or Honcho',
+};

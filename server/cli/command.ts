@@ -7,13 +7,14 @@ export interface Installation {
 export type Invocation<Flags = object> = Flags & Installation & { args: string[]; db: string; json: boolean };
 
 export interface Flag {
-  /** As commander writes it, such as `--limit <n>`. A value named `n` is a whole number. */
+  /** As commander writes it, such as `--limit <n>`. A value named `n` is a whole number, and `x` any number. */
   usage: string;
   help: string;
   default?: string | number;
   choices?: readonly string[];
   required?: true;
-  hidden?: true;
+  /** Flags, in camelCase, that cannot be given with this one. */
+  conflicts?: string[];
 }
 
 export interface CommandSpec {

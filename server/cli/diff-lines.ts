@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import type { Change } from '../../shared/changes.ts';
 import type { DecidedChange, DiffItem } from '../../shared/history.ts';
-import type { Proposal, ReviewedChange } from '../../shared/proposals.ts';
+import type { Flag, Proposal, ReviewedChange } from '../../shared/proposals.ts';
 import type { Names } from '../../shared/rows.ts';
 import { shorten } from '../../shared/text.ts';
 import { paint, plain } from './output.ts';
@@ -73,6 +73,14 @@ function itemOf(change: Change, names: Names): DiffItem {
     case 'merge_peers':
       return { label: 'Merge peers', before: [name(change.from_peer_id)], after: [name(change.to_peer_id)] };
   }
+}
+
+export function changeLines(change: Change & { flags?: Flag[] }, names: Names): string[] {
+  return [
+    '',
+    ...itemLines(itemOf(change, names)),
+    ...(change.flags ?? []).map(({ message }) => paint('yellow', `  ! ${plain(message)}`)),
+  ];
 }
 
 /** What the person did not take as its author wrote it. */

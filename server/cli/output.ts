@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
+import type { Page } from '../../shared/paging.ts';
 import { revealHidden, shorten } from '../../shared/text.ts';
 import { codeOf, explainFailure } from '../store/failures.ts';
 
@@ -46,7 +47,7 @@ export function note(text: string): void {
 }
 
 /** Columns of text. On a terminal, the last one is cut to fit. */
-export function table(headings: readonly string[], rows: readonly (readonly string[])[]): string[] {
+function table(headings: readonly string[], rows: readonly (readonly string[])[]): string[] {
   const cells = [headings, ...rows.map((row) => row.map(plain))];
   const widths = headings.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
   const width = process.stdout.isTTY ? Math.max(process.stdout.columns, 80) : Number.POSITIVE_INFINITY;
@@ -59,9 +60,16 @@ export function table(headings: readonly string[], rows: readonly (readonly stri
   return [paint('dim', header), ...body];
 }
 
-/** Says on stderr that a list goes on. */
-export function noteRemainder({ items, total }: { items: unknown[]; total: number }): void {
-  if (total > items.length) note(`Showing ${items.length} of ${total}. Use --limit -1 for all of them.`);
+/** Prints a page of rows as a table, and says on stderr if the list goes on. */
+export function printPage<Row>(
+  invocation: { json: boolean },
+  { items, total, next }: Page<Row>,
+  columns: Record<string, (row: Row) => string | number | null>,
+  whenEmpty = '(no rows)',
+): void {
+  const cells = (row: Row): string[] => Object.values(columns).map((cell) => String(cell(row) ?? ''));
+  print(invocation, items, () => (items.length > 0 ? table(Object.keys(columns), items.map(cells)) : [whenEmpty]));
+  if (next) note(`Showing ${items.length} of ${total}. Add --cursor ${next} for the next page, or --limit -1 for all.`);
 }
 
 export function reportFailure(failure: unknown, storePath: string, json: boolean): void {

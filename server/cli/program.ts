@@ -2,7 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import manifest from '../../package.json' with { type: 'json' };
 import { storePath } from '../store/location.ts';
 import type { CommandSpec, Flag, Installation } from './command.ts';
-import { COMMANDS, GROUPS } from './command-table.ts';
+import { COMMANDS, COMMANDS_BY_HEADING, GROUPS } from './command-table.ts';
 import { reportFailure } from './output.ts';
 
 const USAGE_EXIT_CODE = 2;
@@ -12,12 +12,18 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
+function anyNumber(text: string): number {
+  if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
+  return Number(text);
+}
+
 function optionOf(flag: Flag): Option {
   const option = new Option(flag.usage, flag.help)
     .makeOptionMandatory(flag.required ?? false)
-    .hideHelp(flag.hidden ?? false);
+    .conflicts(flag.conflicts ?? []);
   if (flag.default !== undefined) option.default(flag.default);
   if (flag.choices) option.choices(flag.choices);
+  if (flag.usage.endsWith('<x>')) return option.argParser(anyNumber);
   return flag.usage.endsWith('<n>') ? option.argParser(wholeNumber) : option;
 }
 
@@ -53,6 +59,22 @@ function withDefaultCommand(argv: string[]): string[] {
     : ['serve', ...argv];
 }
 
+/** Python's argparse takes any unambiguous start of a flag, and scripts written for it may rely on that. */
+function withFlagsSpeltOut(argv: string[]): string[] {
+  const words = argv.filter((word, index) => !word.startsWith('-') && argv[index - 1] !== '--db');
+  const spec = COMMANDS.find(({ name }) => name === words[0] || name === words.slice(0, 2).join(' '));
+  const usages = ['--db <path>', '--json', '--help', ...(spec?.flags ?? []).map(({ usage }) => usage)];
+  let isValue = false;
+  return argv.map((word, index) => {
+    const [given = '', ...value] = word.split('=');
+    const isFlag = !isValue && /^--./.test(given) && !argv.slice(0, index).includes('--');
+    const exact = usages.filter((usage) => usage.split(' ')[0] === given);
+    const [usage, rival] = isFlag ? (exact.length > 0 ? exact : usages.filter((other) => other.startsWith(given))) : [];
+    isValue = !rival && value.length === 0 && (usage?.includes('<') ?? false);
+    return usage && !rival ? [usage.split(' ')[0], ...value].join('=') : word;
+  });
+}
+
 export async function runProgram(argv: string[], installation: Installation): Promise<void> {
   const program = new Command('memdesk')
     .description(manifest.description)
@@ -61,9 +83,12 @@ export async function runProgram(argv: string[], installation: Installation): Pr
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError('Add --help for usage.')
     .exitOverride();
-  for (const spec of COMMANDS) addCommand(program, spec, installation);
+  for (const [heading, specs] of Object.entries(COMMANDS_BY_HEADING)) {
+    program.commandsGroup(`${heading}:`);
+    for (const spec of specs) addCommand(program, spec, installation);
+  }
   try {
-    await program.parseAsync(withDefaultCommand(argv), { from: 'user' });
+    await program.parseAsync(withFlagsSpeltOut(withDefaultCommand(argv)), { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     process.exitCode = error.exitCode === 0 ? 0 : USAGE_EXIT_CODE;

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { errorReplySchema } from '../../shared/errors.ts';
+import { errorReplySchema } from '../../shared/error-schemas.ts';
 import { historyEntrySchema } from '../../shared/history.ts';
 import { PATCH_TYPES, packetSchemaName } from '../../shared/patch-types.ts';
 import { arrivalSchema, proposalSchema } from '../../shared/proposals.ts';

@@ -1,5 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { type ErrorCode, type ErrorReply, MemdeskError, messageOf } from '../../shared/errors.ts';
+import { type ErrorCode, type ErrorReply } from '../../shared/error-schemas.ts';
+import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { tooLarge } from '../../shared/read-json.ts';
 
 const HTTP_STATUS: Record<ErrorCode, number> = {

@@ -1,5 +1,6 @@
 import { type Change, peersOf, type ReviewedWindow } from '../../shared/changes.ts';
-import { type Conflict, MemdeskError } from '../../shared/errors.ts';
+import { type Conflict } from '../../shared/error-schemas.ts';
+import { MemdeskError } from '../../shared/errors.ts';
 import type { DecidedChange } from '../../shared/history.ts';
 import { indexFacts } from '../recall/indexer.ts';
 import { insertEntry, type NewEntry } from '../store/history.ts';

@@ -1,5 +1,5 @@
 import { type Change, peersOf } from '../../shared/changes.ts';
-import type { Conflict } from '../../shared/errors.ts';
+import type { Conflict } from '../../shared/error-schemas.ts';
 import { isLive } from '../../shared/rows.ts';
 import { quoted } from '../../shared/text.ts';
 import { cardLines } from '../store/cards.ts';

@@ -44,7 +44,7 @@ export function cardProblems({ base, items, appends }: ChangeOf<'replace_card'>,
     ];
   }
   if (items.length === 0 && base.length > 0 && !allowEmpty) {
-    return [`would empty the card; set "allow_empty": true if that is meant`];
+    return [`would empty the card; if that is meant, set "allow_empty": true or pass --allow-empty`];
   }
   const seen = new Set<string>();
   return items.flatMap((item, index) => {

@@ -1,18 +1,20 @@
 import { peersOf } from '../../shared/changes.ts';
 import { MemdeskError } from '../../shared/errors.ts';
-import type { Activity, HistoryEntry, HistoryFilter, HistorySummary } from '../../shared/history.ts';
+import type { Activity, DiffItem, HistoryEntry, HistoryFilter, HistorySummary } from '../../shared/history.ts';
 import type { Page, PageQuery } from '../../shared/paging.ts';
-import { quoted } from '../../shared/text.ts';
+import { plural, quoted } from '../../shared/text.ts';
 import { DAY_MS, parseTimestamp, toTimestamp } from '../../shared/time.ts';
 import { allActors, contentsOf, entriesByDay, getEntry, listEntries, type StoredEntry } from '../store/history.ts';
-import { groupedEdits } from '../store/journal.ts';
+import { countAddedMessages } from '../store/imports.ts';
+import { countEdits, groupedEdits } from '../store/journal.ts';
 import { getPeer, namesOf } from '../store/peers.ts';
 import { mapPage } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
+import { optionalPeerId } from '../store/unknown-names.ts';
 import { actorName } from './actors.ts';
 import { describeEdit } from './diff.ts';
 
-const MOST_DIFF_ITEMS = 1_000;
+const MOST_EDITS_SHOWN = 2_000;
 
 export function requireEntry(store: Store, id: string): StoredEntry {
   const entry = getEntry(store, id);
@@ -40,17 +42,28 @@ function asTimestamp(name: string, text: string | undefined): string | undefined
 }
 
 export function listHistory(store: Store, filter: HistoryFilter, page: PageQuery): Page<HistorySummary> {
-  const bounds = { since: asTimestamp('since', filter.since), until: asTimestamp('until', filter.until) };
+  // A peer that has been merged away still has entries under its id.
+  const known = filter.peer && listEntries(store, { peer: filter.peer }, { limit: 1 }).total > 0;
+  const bounds = {
+    peer: known ? filter.peer : optionalPeerId(store, filter.peer),
+    since: asTimestamp('since', filter.since),
+    until: asTimestamp('until', filter.until),
+  };
   return store.read(() =>
     mapPage(listEntries(store, { ...filter, ...bounds }, page), (entry) => summariseEntry(store, entry)),
   );
+}
+
+function importedMessages(store: Store, { id }: StoredEntry): DiffItem[] {
+  const count = countAddedMessages(store, id);
+  return count > 0 ? [{ label: 'Messages added', before: [], after: [plural(count, 'message')] }] : [];
 }
 
 export function viewEntry(store: Store, id: string): HistoryEntry {
   return store.read(() => {
     const entry = requireEntry(store, id);
     const { peers, changes } = contentsOf(store, id);
-    const edits = groupedEdits(store, id);
+    const edits = groupedEdits(store, id, MOST_EDITS_SHOWN);
     // A peer that this entry removed has a name only in the entry itself.
     const removed = edits.flatMap(({ table, before }) =>
       table === 'peers' && before ? [[String(before.id), String(before.display_name)] as const] : [],
@@ -65,8 +78,8 @@ export function viewEntry(store: Store, id: string): HistoryEntry {
     return {
       ...summariseEntry(store, entry),
       changes,
-      diff: diff.slice(0, MOST_DIFF_ITEMS),
-      diff_omitted: Math.max(0, diff.length - MOST_DIFF_ITEMS),
+      diff: [...importedMessages(store, entry), ...diff],
+      diff_omitted: edits.reduce((left, { rows }) => left - rows, countEdits(store, id)),
       names: { ...Object.fromEntries(formerNames), ...namesOf(store, [...peers, ...named]) },
     };
   });

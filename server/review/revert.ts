@@ -1,6 +1,6 @@
 import { codeOf } from '../store/failures.ts';
 import { type Edit, isRepointing, type Journal } from '../store/journal.ts';
-import { getRow, isPeerReferenced, type Row } from '../store/rows.ts';
+import { getRow, hasDependants, type Row } from '../store/rows.ts';
 
 /** `kept`: later rows need it. `moved`: later work changed the same thing. */
 export type Reversal = 'done' | 'kept' | 'moved';
@@ -38,8 +38,8 @@ function revertRow(journal: Journal, edit: Edit): Reversal {
 
   if (after) {
     if (!current) return 'done';
+    if (hasDependants(journal.store, table, key)) return 'kept';
     if (!agrees(current, after, Object.keys(after))) return 'moved';
-    if (table === 'peers' && isPeerReferenced(journal.store, current.id ?? null)) return 'kept';
     journal.remove(table, key);
     return 'done';
   }

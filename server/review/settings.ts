@@ -11,13 +11,15 @@ export function settingNamed(name: string): SettingName {
   return known;
 }
 
+export function checkedSetting(key: string, value: unknown): [SettingName, Settings[SettingName]] {
+  const name = settingNamed(key);
+  const schema: z.ZodType<Settings[SettingName]> = settingsSchema.shape[name];
+  return [name, checked(schema, name, value)];
+}
+
 /** Saves all of the values or none. */
 export function changeSettings(store: Store, values: Record<string, unknown>): void {
   store.write(() => {
-    for (const [key, value] of Object.entries(values)) {
-      const name = settingNamed(key);
-      const schema: z.ZodType<Settings[SettingName]> = settingsSchema.shape[name];
-      setSetting(store, name, checked(schema, name, value));
-    }
+    for (const [key, value] of Object.entries(values)) setSetting(store, ...checkedSetting(key, value));
   });
 }

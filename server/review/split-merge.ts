@@ -1,5 +1,5 @@
 import type { Edit, Journal } from '../store/journal.ts';
-import { messagesSentThrough, wroteSince } from '../store/messages.ts';
+import { messagesSentThrough } from '../store/messages.ts';
 import { getAlias } from '../store/peers.ts';
 import { getRow } from '../store/rows.ts';
 
@@ -28,14 +28,4 @@ export function returnLaterMessages(journal: Journal, reverted: readonly Edit[],
     }
   }
   return moved;
-}
-
-/** A peer who has written in a session since the merge stays a member of it. */
-export function keepNeededMemberships(journal: Journal, reverted: readonly Edit[], afterMessageId: number): void {
-  const { store } = journal;
-  for (const { table, key, before, after } of reverted) {
-    if (table !== 'session_peers' || before || !after || getRow(store, table, key)) continue;
-    if (wroteSince(store, String(after.session_id), String(after.peer_id), afterMessageId))
-      journal.insert(table, after);
-  }
 }

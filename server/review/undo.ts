@@ -1,17 +1,27 @@
-import { type Conflict, MemdeskError } from '../../shared/errors.ts';
+import type { Conflict } from '../../shared/error-schemas.ts';
+import { MemdeskError } from '../../shared/errors.ts';
 import { plural } from '../../shared/text.ts';
 import { indexFacts } from '../recall/indexer.ts';
-import { contentsOf, getEntry, insertEntry, type StoredEntry, setNotes, setUndoneBy } from '../store/history.ts';
+import {
+  contentsOf,
+  getEntry,
+  insertEntry,
+  type StoredEntry,
+  setIncomplete,
+  setNotes,
+  setUndoneBy,
+} from '../store/history.ts';
 import { type Edit, editsInReverse, isRepointing, Journal } from '../store/journal.ts';
 import { nameOf } from '../store/peers.ts';
-import { getRow } from '../store/rows.ts';
+import { getRow, type Table } from '../store/rows.ts';
 import type { Store } from '../store/store.ts';
 import { describeEdit } from './diff.ts';
 import type { Actor } from './draft.ts';
 import { requireEntry } from './history-views.ts';
+import { removeImportedMessages } from './import/undo-messages.ts';
 import { closeObsolete } from './queue.ts';
 import { revert } from './revert.ts';
-import { keepNeededMemberships, returnLaterMessages } from './split-merge.ts';
+import { returnLaterMessages } from './split-merge.ts';
 
 export interface UndoOptions {
   reason?: string | undefined;
@@ -20,64 +30,89 @@ export interface UndoOptions {
 }
 
 const MOST_REPORTED = 50;
+/** Tables whose rows can go only once nothing else needs them. */
+const CONTAINERS: readonly Table[] = ['profiles', 'sessions', 'session_peers', 'peers'];
 
 /** Puts back the rows that an entry wrote, as a new entry, and returns that one's id. */
-export function undo(store: Store, id: string, actor: Actor, { reason, skip_conflicts }: UndoOptions = {}): string {
-  const undoId = store.write(() => {
-    const entry = requireEntry(store, id);
-    if (entry.undone_by) {
-      throw new MemdeskError(
-        'conflict',
-        `${id} was already undone by ${entry.undone_by}. Undo that entry to bring it back.`,
-      );
-    }
-    const { peers, lastMessageId } = contentsOf(store, id);
-    const newEntry = {
-      kind: 'undo' as const,
-      title: undoTitle(entry),
-      ...actor,
-      reason: reason?.trim() ?? null,
-      undoes: id,
-    };
-    const journal = new Journal(store, insertEntry(store, { ...newEntry, peers, changes: [] }));
-
-    const { conflicts, notes } = revertEntry(journal, id, lastMessageId);
-    if (conflicts.length > 0 && !skip_conflicts) {
-      const message = `Later work changed ${plural(conflicts.length, 'thing')} that ${id} wrote, so nothing was undone. Undo the later work first, or undo only the rest.`;
-      throw new MemdeskError('conflict', message, { conflicts: conflicts.slice(0, MOST_REPORTED) });
-    }
-    const skipped = conflicts.map(({ message }) => `${message} It was left as it is.`);
-    setNotes(store, journal.historyId, [...notes, ...skipped].slice(0, MOST_REPORTED));
-    markUndone(store, entry, journal.historyId);
-    indexFacts(store);
+export function undo(store: Store, id: string, actor: Actor, options: UndoOptions = {}): string {
+  const entry = requireEntry(store, id);
+  const run = (): string => {
+    const journal = store.write(() => unfinishedUndo(store, entry) ?? revertEntry(store, id, actor, options));
+    const keptMessages = entry.kind === 'import' ? removeImportedMessages(store, id) : 0;
+    store.write(() => removeContainers(journal, id, keptMessages));
     return journal.historyId;
-  });
+  };
+  // An import can be too large for one transaction. If its undo is cut off, undoing it again completes it.
+  const undoId = entry.kind === 'import' ? run() : store.write(run);
   closeObsolete(store);
   return undoId;
 }
 
-function revertEntry(journal: Journal, id: string, lastMessageId: number): { conflicts: Conflict[]; notes: string[] } {
-  const { store } = journal;
+function unfinishedUndo(store: Store, { undone_by }: StoredEntry): Journal | null {
+  return undone_by && getEntry(store, undone_by)?.incomplete ? new Journal(store, undone_by) : null;
+}
+
+function requireUndoable(store: Store, id: string): StoredEntry {
+  const entry = requireEntry(store, id);
+  if (entry.undone_by) throw new MemdeskError('conflict', `${id} was already undone by ${entry.undone_by}.`);
+  if (entry.undoes && getEntry(store, entry.undoes)?.kind === 'import') {
+    throw new MemdeskError(
+      'conflict',
+      `${id} removed an import, and history does not keep its messages. Run the import again.`,
+    );
+  }
+  return entry;
+}
+
+function revertEntry(store: Store, id: string, actor: Actor, { reason, skip_conflicts }: UndoOptions): Journal {
+  const entry = requireUndoable(store, id);
+  const { peers, lastMessageId } = contentsOf(store, id);
+  const newEntry = {
+    kind: 'undo' as const,
+    title: undoTitle(entry),
+    ...actor,
+    reason: reason?.trim() ?? null,
+    undoes: id,
+  };
+  const journal = new Journal(store, insertEntry(store, { ...newEntry, peers, changes: [] }));
+
   const conflicts: Conflict[] = [];
-  const identityEdits: Edit[] = [];
-  const keptPeers: Edit[] = [];
+  const aliasEdits: Edit[] = [];
   for (const edit of editsInReverse(store, id)) {
     const reversal = revert(journal, edit);
     if (reversal === 'moved') conflicts.push(describeConflict(store, edit));
-    else if (reversal === 'kept') keptPeers.push(edit);
-    else if (edit.table === 'peer_aliases' || edit.table === 'session_peers') identityEdits.push(edit);
+    else if (edit.table === 'peer_aliases') aliasEdits.push(edit);
+  }
+  if (conflicts.length > 0 && !skip_conflicts) {
+    const message = `Later work changed ${plural(conflicts.length, 'thing')} that ${id} wrote, so nothing was undone. Undo the later work first, or undo only the rest.`;
+    throw new MemdeskError('conflict', message, { conflicts: conflicts.slice(0, MOST_REPORTED) });
   }
 
-  const returned = returnLaterMessages(journal, identityEdits, lastMessageId);
-  keepNeededMemberships(journal, identityEdits, lastMessageId);
-  const notes = keptPeers
-    .filter((edit) => revert(journal, edit) === 'kept')
-    .map(
-      ({ key }) => `${nameOf(store, String(key[0]))} was kept, because later messages or memories refer to that peer.`,
-    );
+  const returned = returnLaterMessages(journal, aliasEdits, lastMessageId);
+  const notes = conflicts.slice(0, MOST_REPORTED).map(({ message }) => `${message} It was left as it is.`);
   if (returned > 0)
     notes.push(`${plural(returned, 'later message')} went with the alias that sent ${returned === 1 ? 'it' : 'them'}.`);
-  return { conflicts, notes };
+  setNotes(store, journal.historyId, notes);
+  setIncomplete(store, journal.historyId, true);
+  markUndone(store, entry, journal.historyId);
+  return journal;
+}
+
+/** A second try at the peers and sessions that the entry added, now that its messages have gone or moved. */
+function removeContainers(journal: Journal, id: string, keptMessages: number): void {
+  const { store, historyId } = journal;
+  const kept = { messages: keptMessages, sessions: 0, peers: 0 };
+  for (const edit of editsInReverse(store, id, CONTAINERS)) {
+    const isKept = edit.before === null && revert(journal, edit) === 'kept';
+    if (isKept && (edit.table === 'sessions' || edit.table === 'peers')) kept[edit.table] += 1;
+  }
+  const counts = Object.entries(kept).flatMap(([table, count]) =>
+    count > 0 ? [plural(count, table.slice(0, -1))] : [],
+  );
+  const note = counts.length > 0 ? [`Kept ${counts.join(', ')}, because later rows refer to them.`] : [];
+  setNotes(store, historyId, [...requireEntry(store, historyId).notes, ...note]);
+  setIncomplete(store, historyId, false);
+  indexFacts(store);
 }
 
 function describeConflict(store: Store, edit: Edit): Conflict {

@@ -32,3 +32,19 @@ export function lastContactOf(store: Store, peerId: string): string | null {
   );
   return time;
 }
+
+type PeerReference = 'aliases' | 'messages' | 'session_peers' | `${'subject' | 'observer'}_${'facts' | 'cards'}`;
+
+export function countRowsNaming(store: Store, peerId: string): Record<PeerReference, number> {
+  const count = (table: string, column = 'peer_id'): number =>
+    store.number(`SELECT count(*) FROM ${table} WHERE ${column} = ?`, peerId);
+  return {
+    aliases: count('peer_aliases'),
+    messages: count('messages'),
+    session_peers: count('session_peers'),
+    subject_facts: count('facts', 'subject_peer_id'),
+    observer_facts: count('facts', 'observer_peer_id'),
+    subject_cards: count('cards', 'subject_peer_id'),
+    observer_cards: count('cards', 'observer_peer_id'),
+  };
+}

@@ -104,3 +104,23 @@ export function pairsNaming(store: Store, peerId: string): Pair[] {
 export function countActiveFacts(store: Store, subjectId: string): number {
   return countFactsIn(store, { subject_peer_id: subjectId, status: 'active' });
 }
+
+export type FactGist = Pick<Fact, 'id' | 'content' | 'kind' | 'source' | 'confidence' | 'status'>;
+
+/** All of a pair's facts but the superseded ones, newest first, without the columns that are slow to read. */
+export function factGists(store: Store, pair: Pair): FactGist[] {
+  return store.all<FactGist>(
+    `SELECT id, CAST(content AS TEXT) AS content, kind, source, confidence, status FROM facts
+     WHERE subject_peer_id = ? AND observer_peer_id = ? AND status != 'superseded' ORDER BY ${NEWEST_FIRST.join(', ')}`,
+    pair.subject_peer_id,
+    pair.observer_peer_id,
+  );
+}
+
+/** Every pair with a card, or an active or candidate fact, by subject and then observer. */
+export function pairsWithMemory(store: Store): Pair[] {
+  return store.all<Pair>(
+    `SELECT DISTINCT subject_peer_id, observer_peer_id FROM facts WHERE status IN ('active', 'candidate')
+     UNION SELECT subject_peer_id, observer_peer_id FROM cards ORDER BY 1, 2`,
+  );
+}

@@ -19,13 +19,13 @@ export interface EntryContents {
   lastMessageId: number;
 }
 
-type EntryRow = Omit<StoredEntry, 'notes'> & { seq: number; notes_json: string };
+type EntryRow = Omit<StoredEntry, 'notes' | 'incomplete'> & { seq: number; incomplete: number; notes_json: string };
 
 const COLUMNS =
-  'seq, id, kind, title, actor, author, via, reason, proposal_id, undoes, undone_by, created_at, notes_json';
+  'seq, id, kind, title, actor, author, via, reason, proposal_id, undoes, undone_by, incomplete, created_at, notes_json';
 
 function toEntry({ seq: _seq, notes_json, ...row }: EntryRow): StoredEntry {
-  return { ...row, notes: parseOwn<string[]>(notes_json) };
+  return { ...row, incomplete: Boolean(row.incomplete), notes: parseOwn<string[]>(notes_json) };
 }
 
 export function insertEntry(store: Store, { peers, changes, ...entry }: NewEntry): string {
@@ -67,6 +67,24 @@ export function contentsOf(store: Store, id: string): EntryContents {
 
 export function setUndoneBy(store: Store, id: string, undoneBy: string | null): void {
   store.run('UPDATE desk_history SET undone_by = ? WHERE id = ?', undoneBy, id);
+}
+
+export function setIncomplete(store: Store, id: string, incomplete: boolean): void {
+  store.run('UPDATE desk_history SET incomplete = ? WHERE id = ?', Number(incomplete), id);
+}
+
+export function unfinishedEntry(store: Store, kind: StoredEntry['kind'], title: string): string | undefined {
+  const sql = 'SELECT id FROM desk_history WHERE incomplete AND undone_by IS NULL AND kind = ? AND title = ?';
+  return store.column<string>(sql, kind, title)[0];
+}
+
+export function setPeers(store: Store, id: string, peers: string[]): void {
+  store.run('UPDATE desk_history SET peers_json = ? WHERE id = ?', JSON.stringify([...new Set(peers)]), id);
+}
+
+/** Only for an entry that turned out to write nothing. */
+export function deleteEntry(store: Store, id: string): void {
+  store.run('DELETE FROM desk_history WHERE id = ?', id);
 }
 
 export function setNotes(store: Store, id: string, notes: string[]): void {

@@ -1,4 +1,4 @@
-import { parseOwn } from './query.ts';
+import { ANY_OF, parseOwn, whereClause } from './query.ts';
 import { deleteRow, getRow, insertRow, type Key, keyColumns, keyOf, type Row, type Table, updateRow } from './rows.ts';
 import type { Store } from './store.ts';
 
@@ -22,12 +22,16 @@ const EDITS_AT_ONCE = 2_000;
 
 /** Writes rows for one history entry and records each as it was before and after, which is all that undo needs. */
 export class Journal {
+  readonly startedAt: string;
+
   constructor(
     readonly store: Store,
     readonly historyId: string,
     /** A rehearsal is rolled back, so a change may leave out work that no context shows. */
     readonly isRehearsal = false,
-  ) {}
+  ) {
+    this.startedAt = store.now();
+  }
 
   insert(table: Table, row: Row): void {
     const after = insertRow(this.store, table, row) ?? row;
@@ -101,12 +105,16 @@ function toEdit(row: EditRow): Edit {
 }
 
 /** An entry's edits, last first, a batch at a time so that a large merge never sits in memory whole. */
-export function* editsInReverse(store: Store, historyId: string): Generator<Edit> {
+export function* editsInReverse(store: Store, historyId: string, tables?: readonly Table[]): Generator<Edit> {
+  const where = whereClause({
+    'history_id = ?': historyId,
+    [`table_name IN (${ANY_OF})`]: tables && JSON.stringify(tables),
+  });
   let below = Number.MAX_SAFE_INTEGER;
   for (;;) {
     const rows = store.all<EditRow>(
-      'SELECT * FROM desk_edits WHERE history_id = ? AND seq < ? ORDER BY seq DESC LIMIT ?',
-      historyId,
+      `SELECT * FROM desk_edits WHERE ${where.sql} AND seq < ? ORDER BY seq DESC LIMIT ?`,
+      ...where.values,
       below,
       EDITS_AT_ONCE,
     );
@@ -118,13 +126,18 @@ export function* editsInReverse(store: Store, historyId: string): Generator<Edit
 }
 
 /** An entry's edits in order, with each run of like repointings as one edit and a count. */
-export function groupedEdits(store: Store, historyId: string): (Edit & { rows: number })[] {
+export function groupedEdits(store: Store, historyId: string, limit: number): (Edit & { rows: number })[] {
   const groups = store.all<EditRow & { rows: number }>(
     `SELECT min(seq) AS seq, table_name, key_json, before_json, after_json, count(*) AS rows FROM desk_edits
-     WHERE history_id = ? GROUP BY table_name, before_json, after_json ORDER BY 1`,
+     WHERE history_id = ? GROUP BY table_name, before_json, after_json ORDER BY 1 LIMIT ?`,
     historyId,
+    limit,
   );
   return groups.map((group) => ({ ...toEdit(group), rows: group.rows }));
+}
+
+export function countEdits(store: Store, historyId: string): number {
+  return store.number('SELECT count(*) FROM desk_edits WHERE history_id = ?', historyId);
 }
 
 /** Every recorded write of one fact, oldest first, with its entry. */

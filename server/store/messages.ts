@@ -121,11 +121,6 @@ export function appendMessage(
   return id;
 }
 
-export function wroteSince(store: Store, sessionId: string, peerId: string, afterId: number): boolean {
-  const sql = 'SELECT 1 FROM messages WHERE session_id = ? AND id > ? AND +peer_id = ? LIMIT 1';
-  return store.number(sql, sessionId, afterId, peerId) > 0;
-}
-
 export function countMessagesAfter(store: Store, sessionId: string, afterId: number): number {
   return store.number('SELECT count(*) FROM messages WHERE session_id = ? AND id > ?', sessionId, afterId);
 }

@@ -2,6 +2,8 @@ import type { SqlValue, Store } from './store.ts';
 
 /** The tables that history tracks, by their primary keys. Never the rowid, which a VACUUM may change. */
 const PRIMARY_KEYS = {
+  profiles: ['id'],
+  sessions: ['id'],
   peers: ['id'],
   peer_aliases: ['alias'],
   session_peers: ['session_id', 'peer_id'],
@@ -11,6 +13,8 @@ const PRIMARY_KEYS = {
   summaries: ['id'],
   desk_summary_observers: ['summary_id'],
   desk_windows: ['id'],
+  desk_fact_notes: ['fact_id'],
+  desk_imported_cards: ['id'],
   desk_questions: ['id'],
   desk_peer_marks: ['peer_id'],
   desk_distinct_peers: ['id'],
@@ -55,16 +59,22 @@ export function deleteRow(store: Store, table: Table, key: Key): void {
   store.run(`DELETE FROM ${table} WHERE ${byKey(table)}`, ...key);
 }
 
-/** Whether deleting the peer would take other rows with it, or be refused because of them. */
-export function isPeerReferenced(store: Store, peerId: SqlValue): boolean {
-  return Boolean(
-    store.number(
-      `SELECT EXISTS (SELECT 1 FROM messages WHERE peer_id = @peerId)
-           OR EXISTS (SELECT 1 FROM peer_aliases WHERE peer_id = @peerId)
-           OR EXISTS (SELECT 1 FROM session_peers WHERE peer_id = @peerId)
-           OR EXISTS (SELECT 1 FROM facts WHERE subject_peer_id = @peerId OR observer_peer_id = @peerId)
-           OR EXISTS (SELECT 1 FROM cards WHERE @peerId IN (subject_peer_id, observer_peer_id))`,
-      { peerId },
-    ),
-  );
+/** For each table whose rows others depend on, a query that finds such a row by its key. */
+const DEPENDANTS: Partial<Record<Table, string>> = {
+  profiles: 'SELECT 1 FROM sessions WHERE profile_id = @first',
+  sessions: `SELECT 1 FROM messages WHERE session_id = @first
+    UNION ALL SELECT 1 FROM session_peers WHERE session_id = @first
+    UNION ALL SELECT 1 FROM summaries WHERE scope_id = @first`,
+  session_peers: 'SELECT 1 FROM messages WHERE session_id = @first AND peer_id = @second',
+  peers: `SELECT 1 FROM messages WHERE peer_id = @first
+    UNION ALL SELECT 1 FROM peer_aliases WHERE peer_id = @first
+    UNION ALL SELECT 1 FROM session_peers WHERE peer_id = @first
+    UNION ALL SELECT 1 FROM facts WHERE subject_peer_id = @first OR observer_peer_id = @first
+    UNION ALL SELECT 1 FROM cards WHERE @first IN (subject_peer_id, observer_peer_id)`,
+};
+
+/** Whether other rows need this one. Deleting it would cascade to them, or be refused. */
+export function hasDependants(store: Store, table: Table, [first = null, second = null]: Key): boolean {
+  const query = DEPENDANTS[table];
+  return query !== undefined && store.number(`${query} LIMIT 1`, { first, second }) > 0;
 }

@@ -175,3 +175,10 @@ export function appendMessageEntries(store: Store, entries: { id: number; terms:
 export function countFacts(store: Store): number {
   return store.number('SELECT count(*) FROM facts');
 }
+
+/** Every message that some fact cites. */
+export function citedMessageIds(store: Store): number[] {
+  return store.column<number>(
+    `SELECT DISTINCT cited.value FROM facts, json_each(iif(json_valid(evidence_json), evidence_json, '[]')) AS cited`,
+  );
+}

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { activitySchema, historyEntrySchema, historyFilterSchema, historySummarySchema } from '../history.ts';
+import { packetQuerySchema, patchTypeSchema } from '../packets.ts';
 import { pageQueryShape, pageSchema } from '../paging.ts';
-import { packetQuerySchema, patchTypeSchema } from '../patch-types.ts';
 import {
   approvalResultSchema,
   arrivalSchema,
@@ -108,6 +108,13 @@ export const reviewRoutes = {
     summary: 'Put a rejected or undone proposal back in the queue',
     params: byId,
     reply: proposalSchema,
+  },
+  proposeMaintenance: {
+    method: 'POST',
+    path: '/api/maintenance',
+    summary: 'Queue the maintenance plan, as one proposal for each pair that it would change',
+    body: z.object({ promote_candidates: z.boolean().default(false) }),
+    reply: z.object({ proposal_ids: z.array(z.string()), pairs: z.number().describe('How many were examined') }),
   },
   listHistory: {
     method: 'GET',

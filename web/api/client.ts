@@ -1,4 +1,5 @@
-import { type ErrorCode, errorReplySchema, MemdeskError } from '../../shared/errors.ts';
+import { type ErrorCode, errorReplySchema } from '../../shared/error-schemas.ts';
+import { MemdeskError } from '../../shared/errors.ts';
 import { type RouteInput, type RouteName, type RouteReply, routes } from '../../shared/routes.ts';
 import { currentToken } from './token.ts';
 

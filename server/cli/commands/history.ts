@@ -1,16 +1,13 @@
-import type { HistoryEntry, HistoryFilter, HistorySummary } from '../../../shared/history.ts';
+import type { HistoryEntry, HistoryFilter } from '../../../shared/history.ts';
+import type { PageQuery } from '../../../shared/paging.ts';
 import { plural } from '../../../shared/text.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { listHistory, requireEntry, viewEntry } from '../../review/history-views.ts';
 import { undo as undoEntry } from '../../review/undo.ts';
 import type { Invocation } from '../command.ts';
 import { itemLines, overruledLines } from '../diff-lines.ts';
-import { noteRemainder, paint, plain, print, table } from '../output.ts';
+import { paint, plain, print, printPage } from '../output.ts';
 import { reading, writing } from '../stores.ts';
-
-function rowOf({ id, created_at, actor_name, title, undone_by }: HistorySummary): string[] {
-  return [id, created_at, actor_name, undone_by ? `${title} (undone by ${undone_by})` : title];
-}
 
 function entryLines({
   id,
@@ -36,7 +33,7 @@ function entryLines({
   ];
 }
 
-export function history(invocation: Invocation<HistoryFilter & { limit: number }>): void {
+export function history(invocation: Invocation<HistoryFilter & PageQuery>): void {
   const [id] = invocation.args;
   if (id)
     return print(
@@ -44,11 +41,17 @@ export function history(invocation: Invocation<HistoryFilter & { limit: number }
       reading(invocation.db, (store) => viewEntry(store, id)),
       entryLines,
     );
-  const page = reading(invocation.db, (store) => listHistory(store, invocation, invocation));
-  print(invocation, page.items, (items) =>
-    items.length > 0 ? table(['ID', 'WHEN (UTC)', 'BY', 'WHAT'], items.map(rowOf)) : ['There are no history entries.'],
+  printPage(
+    invocation,
+    reading(invocation.db, (store) => listHistory(store, invocation, invocation)),
+    {
+      ID: (entry) => entry.id,
+      'WHEN (UTC)': ({ created_at }) => created_at,
+      BY: ({ actor_name }) => actor_name,
+      WHAT: ({ title, undone_by, incomplete }) =>
+        title + (undone_by ? ` (undone by ${undone_by})` : '') + (incomplete ? ' (incomplete)' : ''),
+    },
   );
-  noteRemainder(page);
 }
 
 export async function undo(invocation: Invocation<{ reason?: string; skipConflicts?: boolean }>): Promise<void> {

@@ -1,4 +1,5 @@
 import type { reviewRoutes } from '../../../shared/routes/review.ts';
+import { maintain } from '../../patches/maintenance-results.ts';
 import { buildPacket } from '../../patches/packets/build.ts';
 import { proposePatch } from '../../patches/propose.ts';
 import { approve, approveMany, reject, reopen } from '../../review/decide.ts';
@@ -44,6 +45,11 @@ export const reviewHandlers: Handlers<typeof reviewRoutes> = {
   reopen({ store }, { params }) {
     reopen(store, params.id);
     return viewProposal(store, params.id);
+  },
+
+  proposeMaintenance({ store }, { body }) {
+    const { proposal_ids, counts } = maintain(store, { ...body, limit: 500 }, 'propose', REVIEWER);
+    return { proposal_ids, pairs: counts.pairs };
   },
 
   listHistory: ({ store }, { query }) => listHistory(store, query, query),

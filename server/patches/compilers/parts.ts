@@ -30,14 +30,22 @@ export function newFactShape(defaultSource: string) {
     content: factText,
     kind: labelText.default('note'),
     source: labelText.default(defaultSource),
-    confidence: confidence.default(1),
+    confidence: confidence.optional(),
     quote: optionalText.optional(),
     reason: optionalText.optional(),
   };
 }
 
-export function newFact(fields: Omit<ChangeOf<'add_fact'>, 'op' | 'fact_id'>): ChangeOf<'add_fact'> {
-  return { op: 'add_fact', fact_id: newId('fact'), ...fields };
+type NewFactFields = Omit<ChangeOf<'add_fact'>, 'op' | 'fact_id' | 'confidence'> & { confidence?: number | undefined };
+
+export function newFact({ confidence: stated, ...fields }: NewFactFields): ChangeOf<'add_fact'> {
+  return {
+    op: 'add_fact',
+    fact_id: newId('fact'),
+    ...fields,
+    confidence: stated ?? 1,
+    confidence_stated: stated !== undefined,
+  };
 }
 
 const STATUS_LISTS = {

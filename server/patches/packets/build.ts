@@ -1,4 +1,5 @@
-import type { PacketQuery, PatchType } from '../../../shared/patch-types.ts';
+import type { PacketQuery } from '../../../shared/packets.ts';
+import type { PatchType } from '../../../shared/patch-types.ts';
 import { invalid } from '../../review/checks.ts';
 import type { Store } from '../../store/store.ts';
 import { requirePeer, requireSession } from '../../store/unknown-names.ts';

@@ -1,4 +1,4 @@
-import type { PacketQuery } from '../../../shared/patch-types.ts';
+import type { PacketQuery } from '../../../shared/packets.ts';
 import type { Alias } from '../../../shared/rows.ts';
 import { listQuestions } from '../../review/identity/question-views.ts';
 import { allStandings, metadataOf, type Standing } from '../../review/identity/standing.ts';

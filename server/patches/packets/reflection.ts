@@ -1,4 +1,4 @@
-import type { PacketQuery } from '../../../shared/patch-types.ts';
+import type { PacketQuery } from '../../../shared/packets.ts';
 import type { Pair, Session } from '../../../shared/rows.ts';
 import { cardLines } from '../../store/cards.ts';
 import { listFacts } from '../../store/facts.ts';

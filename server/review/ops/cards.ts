@@ -27,7 +27,7 @@ export function cardAdditions(pair: Pair, base: string[], additions: readonly st
 }
 
 /** A three-way merge: what was removed from the card meanwhile stays out, and what was added stays in. */
-function mergeLines(base: string[], proposed: string[], current: string[]): string[] {
+export function mergeLines(base: string[], proposed: string[], current: string[]): string[] {
   const merged = proposed.filter((line) => current.includes(line) || !base.includes(line));
   for (const [index, line] of current.entries()) {
     if (base.includes(line) || merged.some((other) => lightForm(other) === lightForm(line))) continue;

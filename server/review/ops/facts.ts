@@ -1,13 +1,13 @@
 import type { ChangeOf, FactState, NewFactChange } from '../../../shared/changes.ts';
-import type { Conflict } from '../../../shared/errors.ts';
-import { type Fact, type FactStatus, isLive, pairOf } from '../../../shared/rows.ts';
+import type { Conflict } from '../../../shared/error-schemas.ts';
+import { type Fact, type FactStatus, isLive, type Pair, pairOf } from '../../../shared/rows.ts';
 import { factsClaiming } from '../../recall/similar.ts';
 import { getFact } from '../../store/facts.ts';
 import type { Journal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
 import type { Batch, Rules, Write } from './rules.ts';
 
-export function stateOf({ content, status }: Fact): FactState {
+export function stateOf({ content, status }: FactState): FactState {
   return { content, status };
 }
 
@@ -52,6 +52,9 @@ function planInsert(store: Store, change: NewFactChange, id: string, batch: Batc
       created_at: now,
       updated_at: now,
     });
+    if (status === 'candidate') {
+      journal.upsert('desk_fact_notes', { fact_id: id, confidence_stated: Number(change.confidence_stated ?? true) });
+    }
   };
 }
 
@@ -143,7 +146,11 @@ export const editFact: Rules<ChangeOf<'edit_fact'>> = {
   gist: ({ fact_id, content }) => ({ target: fact_id, text: content }),
 };
 
-export function statusChange(fact: Fact, status: FactStatus, reason?: string): ChangeOf<'set_fact_status'> {
+export function statusChange(
+  fact: Pair & FactState & { id: string },
+  status: FactStatus,
+  reason?: string,
+): ChangeOf<'set_fact_status'> {
   return {
     op: 'set_fact_status',
     fact_id: fact.id,

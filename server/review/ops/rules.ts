@@ -1,5 +1,5 @@
 import type { Change } from '../../../shared/changes.ts';
-import type { Conflict } from '../../../shared/errors.ts';
+import type { Conflict } from '../../../shared/error-schemas.ts';
 import type { Pair } from '../../../shared/rows.ts';
 import type { Journal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';

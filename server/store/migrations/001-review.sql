@@ -105,6 +105,7 @@ CREATE TABLE desk_history (
   proposal_id     TEXT,
   undoes          TEXT,
   undone_by       TEXT,
+  incomplete      INTEGER NOT NULL DEFAULT 0,
   created_at      TEXT NOT NULL,
   last_message_id INTEGER NOT NULL,
   peers_json      TEXT NOT NULL,
@@ -125,7 +126,27 @@ CREATE TABLE desk_edits (
 CREATE INDEX desk_edits_entry ON desk_edits (history_id);
 CREATE INDEX desk_edits_fact ON desk_edits (key_json) WHERE table_name = 'facts';
 
+-- The messages that an import added, as runs of ids.
+CREATE TABLE desk_imported_messages (
+  history_id TEXT NOT NULL,
+  to_id      INTEGER NOT NULL,
+  from_id    INTEGER NOT NULL,
+  PRIMARY KEY (history_id, to_id)
+) WITHOUT ROWID;
+
+-- Each card as its source last had it, which tells the source's changes from a person's.
+CREATE TABLE desk_imported_cards (
+  id         TEXT PRIMARY KEY,
+  lines_json TEXT NOT NULL
+);
+
 -- What the base tables have no column for
+
+CREATE TABLE desk_fact_notes (
+  fact_id           TEXT PRIMARY KEY,
+  confidence_stated INTEGER,
+  provenance_json   TEXT
+);
 
 CREATE TABLE desk_windows (
   id               TEXT PRIMARY KEY,

@@ -7,6 +7,7 @@ export const KINDS: Record<HistoryKind, { label: string; tone: Tone }> = {
   approval: { label: 'Approved', tone: 'success' },
   policy: { label: 'By policy', tone: 'neutral' },
   edit: { label: 'Direct edit', tone: 'neutral' },
+  import: { label: 'Import', tone: 'neutral' },
   undo: { label: 'Undo', tone: 'warning' },
 };
 

@@ -1,0 +1,144 @@
+import { MemdeskError } from '../../../shared/errors.ts';
+import type { PageQuery } from '../../../shared/paging.ts';
+import type { Alias, Card, Fact, Message } from '../../../shared/rows.ts';
+import { quoted } from '../../../shared/text.ts';
+import { listCards } from '../../store/cards.ts';
+import { listFacts } from '../../store/facts.ts';
+import { listMessages } from '../../store/messages.ts';
+import { allPeers, listAliases } from '../../store/peers.ts';
+import { slicePage } from '../../store/query.ts';
+import { listSummaries } from '../../store/reflections.ts';
+import { listSessions } from '../../store/sessions.ts';
+import type { Store } from '../../store/store.ts';
+import { optionalPeerId, requireSession } from '../../store/unknown-names.ts';
+import type { Invocation } from '../command.ts';
+import { printPage } from '../output.ts';
+import { reading } from '../stores.ts';
+
+export type ListInvocation<Flags = object> = Invocation<
+  PageQuery & { peer?: string; observer?: string; session?: string } & Flags
+>;
+
+type Columns<Row> = Record<string, (row: Row) => string | number | null>;
+
+const STATUSES = ['active', 'candidate', 'superseded', 'retracted'] as const;
+
+export const FACT_COLUMNS: Columns<Fact> = {
+  ID: ({ id }) => id,
+  PEER: ({ subject_peer_id }) => subject_peer_id,
+  OBSERVER: ({ observer_peer_id }) => observer_peer_id,
+  STATUS: ({ status }) => status,
+  KIND: ({ kind }) => kind,
+  CONTENT: ({ content }) => content,
+};
+
+export const MESSAGE_COLUMNS: Columns<Message> = {
+  ID: ({ id }) => id,
+  'SENT (UTC)': ({ created_at }) => created_at,
+  SESSION: ({ session_id }) => session_id,
+  PEER: ({ peer_id }) => peer_id,
+  CONTENT: ({ content }) => content,
+};
+
+const ALIAS_COLUMNS: Columns<Alias> = {
+  ALIAS: ({ alias }) => alias,
+  PEER: ({ peer_id }) => peer_id,
+  VERIFIED: ({ verified }) => (verified ? 'yes' : 'no'),
+  SOURCE: ({ source }) => source,
+};
+
+const CARD_COLUMNS: Columns<Card> = {
+  PEER: ({ subject_peer_id }) => subject_peer_id,
+  OBSERVER: ({ observer_peer_id }) => observer_peer_id,
+  LINES: ({ items, damaged }) => damaged ?? items.join(' | '),
+};
+
+function idsOf(
+  store: Store,
+  { peer, observer, session }: ListInvocation,
+): Record<'peer_id' | 'subject_peer_id' | 'observer_peer_id' | 'session_id', string | undefined> {
+  const peer_id = optionalPeerId(store, peer);
+  return {
+    peer_id,
+    subject_peer_id: peer_id,
+    observer_peer_id: optionalPeerId(store, observer),
+    session_id: session ? requireSession(store, session).id : undefined,
+  };
+}
+
+export function peers(invocation: ListInvocation): void {
+  printPage(invocation, slicePage(reading(invocation.db, allPeers), invocation), {
+    ID: ({ id }) => id,
+    KIND: ({ kind }) => kind,
+    NAME: ({ display_name }) => display_name,
+  });
+}
+
+export function aliases(invocation: ListInvocation): void {
+  printPage(
+    invocation,
+    reading(invocation.db, (store) => listAliases(store, idsOf(store, invocation), invocation)),
+    ALIAS_COLUMNS,
+  );
+}
+
+export function sessions(invocation: ListInvocation): void {
+  printPage(
+    invocation,
+    reading(invocation.db, (store) => listSessions(store, idsOf(store, invocation), invocation)),
+    {
+      ID: ({ id }) => id,
+      PLATFORM: ({ platform }) => platform,
+      'UPDATED (UTC)': ({ updated_at }) => updated_at,
+      TITLE: ({ title }) => title,
+    },
+  );
+}
+
+export function cards(invocation: ListInvocation): void {
+  printPage(
+    invocation,
+    reading(invocation.db, (store) => listCards(store, idsOf(store, invocation), invocation)),
+    CARD_COLUMNS,
+  );
+}
+
+export function messages(invocation: ListInvocation): void {
+  printPage(
+    invocation,
+    reading(invocation.db, (store) => listMessages(store, idsOf(store, invocation), 'asc', invocation)),
+    MESSAGE_COLUMNS,
+  );
+}
+
+export function summaries(invocation: ListInvocation): void {
+  printPage(
+    invocation,
+    reading(invocation.db, (store) =>
+      listSummaries(store, { session: idsOf(store, invocation).session_id }, invocation),
+    ),
+    {
+      SESSION: ({ scope_id }) => scope_id,
+      MESSAGES: (summary) => `${summary.covered_from_message_id ?? '?'}-${summary.covered_to_message_id ?? '?'}`,
+      CONTENT: ({ content }) => content,
+    },
+  );
+}
+
+export function facts(invocation: ListInvocation<{ status: string; kind?: string; source?: string }>): void {
+  const { kind, source } = invocation;
+  const status = STATUSES.find((known) => known === invocation.status);
+  if (!status && !['', 'all'].includes(invocation.status)) {
+    throw new MemdeskError(
+      'invalid',
+      `There is no status ${quoted(invocation.status)}. Use ${STATUSES.join(', ')} or all.`,
+    );
+  }
+  printPage(
+    invocation,
+    reading(invocation.db, (store) =>
+      listFacts(store, { ...idsOf(store, invocation), status, kind, source }, invocation),
+    ),
+    FACT_COLUMNS,
+  );
+}

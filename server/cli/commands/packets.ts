@@ -1,0 +1,43 @@
+import type { PacketQuery } from '../../../shared/packets.ts';
+import type { PatchType } from '../../../shared/patch-types.ts';
+import { buildPacket } from '../../patches/packets/build.ts';
+import { reflectionPlan } from '../../patches/packets/reflection-plan.ts';
+import { requirePeer } from '../../store/unknown-names.ts';
+import type { Invocation } from '../command.ts';
+import { outline } from '../outline.ts';
+import { print } from '../output.ts';
+import { reading } from '../stores.ts';
+
+type PacketFlags = Pick<PacketQuery, 'peer' | 'observer' | 'session' | 'source' | 'limit'> &
+  Partial<Record<'maxActive' | 'maxCandidates' | 'maxMessages' | 'sinceMessageId', number>>;
+
+export function packet(type: PatchType, invocation: Invocation<PacketFlags>): void {
+  const { maxActive, maxCandidates, maxMessages, sinceMessageId } = invocation;
+  const query = {
+    ...invocation,
+    max_active: maxActive,
+    max_candidates: maxCandidates,
+    max_messages: maxMessages,
+    since_message_id: sinceMessageId,
+  };
+  print(
+    invocation,
+    reading(invocation.db, (store) => buildPacket(store, type, query)),
+    outline,
+  );
+}
+
+export function reflectionMaintenance(
+  invocation: Invocation<{ observer: string; minMessages: number; maxMessages: number; maxPackets: number }>,
+): void {
+  const policy = {
+    min_messages: invocation.minMessages,
+    max_messages: invocation.maxMessages,
+    max_packets: invocation.maxPackets,
+  };
+  print(
+    invocation,
+    reading(invocation.db, (store) => reflectionPlan(store, requirePeer(store, invocation.observer).id, policy)),
+    outline,
+  );
+}

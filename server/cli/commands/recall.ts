@@ -1,0 +1,23 @@
+import type { ListedFact, ListedMessage } from '../../../shared/browse.ts';
+import type { ContextQuery } from '../../../shared/context.ts';
+import type { Page } from '../../../shared/paging.ts';
+import { searchStore } from '../../browse/search.ts';
+import { buildContext } from '../../recall/context.ts';
+import { requirePair } from '../../store/unknown-names.ts';
+import type { Invocation } from '../command.ts';
+import { note, printLines, printPage } from '../output.ts';
+import { reading } from '../stores.ts';
+import { FACT_COLUMNS, type ListInvocation, MESSAGE_COLUMNS } from './lists.ts';
+
+export function search(invocation: ListInvocation<{ in: 'facts' | 'messages' }>): void {
+  const [q = ''] = invocation.args;
+  const found = reading(invocation.db, (store) => searchStore(store, { ...invocation, q, status: 'active' }));
+  if (invocation.in === 'facts') printPage(invocation, found as Page<ListedFact>, FACT_COLUMNS);
+  else printPage(invocation, found as Page<ListedMessage>, MESSAGE_COLUMNS);
+  if (found.partial)
+    note('Some rows are not indexed, and were searched by their exact words. "memdesk serve" builds the index.');
+}
+
+export function context(invocation: Invocation<ContextQuery>): void {
+  printLines([reading(invocation.db, (store) => buildContext(store, requirePair(store, invocation), invocation)).text]);
+}

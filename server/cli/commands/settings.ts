@@ -1,0 +1,47 @@
+import { SETTING_NAMES, settingsSchema } from '../../../shared/settings.ts';
+import { plural } from '../../../shared/text.ts';
+import { changeSettings, checkedSetting, settingNamed } from '../../review/settings.ts';
+import { statusOf } from '../../review/status.ts';
+import { parseStored } from '../../store/query.ts';
+import { allSettings } from '../../store/settings.ts';
+import type { Invocation } from '../command.ts';
+import { paint, plain, print } from '../output.ts';
+import { reading, writing } from '../stores.ts';
+
+export function status(invocation: Invocation): void {
+  const { version: _version, read_only: _readOnly, ...result } = reading(invocation.db, statusOf);
+  const { counts, oldest_pending_days } = result;
+  const age = oldest_pending_days === null ? '' : `, the oldest for ${plural(oldest_pending_days, 'day')}`;
+  print(invocation, result, () => [
+    plain(result.db_path),
+    [
+      plural(counts.peers, 'peer'),
+      plural(counts.sessions, 'session'),
+      plural(counts.messages, 'message'),
+      plural(counts.facts, 'fact'),
+    ].join(', '),
+    `${plural(counts.pending_proposals, 'proposal')} waiting${age}`,
+    plural(counts.open_questions, 'open identity question'),
+  ]);
+}
+
+export function list(invocation: Invocation): void {
+  print(invocation, reading(invocation.db, allSettings), (settings) =>
+    SETTING_NAMES.flatMap((name) => [
+      `${name} = ${String(settings[name])}`,
+      paint('dim', `  ${settingsSchema.shape[name].description}`),
+    ]),
+  );
+}
+
+export function get(invocation: Invocation): void {
+  const name = settingNamed(invocation.args[0] ?? '');
+  print(invocation, reading(invocation.db, allSettings)[name], (value) => [String(value)]);
+}
+
+export async function set(invocation: Invocation): Promise<void> {
+  const [key = '', text = ''] = invocation.args;
+  const [name, value] = checkedSetting(key, parseStored(text) ?? text);
+  await writing(invocation.db, (store) => changeSettings(store, { [name]: value }));
+  print(invocation, { [name]: value }, () => [`${name} = ${String(value)}`]);
+}

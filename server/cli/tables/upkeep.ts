@@ -1,0 +1,101 @@
+import { PATCH_TYPES, type PatchType } from '../../../shared/patch-types.ts';
+import type { CommandSpec, Flag, Invocation } from '../command.ts';
+import { MODES, most, OBSERVER, PAIR, required, SESSION } from './flags.ts';
+
+const EXAMPLE_PAIR = '--peer user --observer ai';
+const MAX_MESSAGES = most('max-messages', 'messages in a packet', 100);
+const MAINTENANCE: Flag[] = [
+  ...MODES,
+  { usage: '--promote-candidates', help: 'also promote confident candidates' },
+  most('limit', 'candidates of a pair to change', 500),
+];
+
+const sizes = (active: number, candidates: number): Flag[] => [
+  most('max-active', 'active facts', active),
+  most('max-candidates', 'candidates', candidates),
+];
+const source = { usage: '--source <source>', help: 'only candidates from this source' };
+
+const PACKETS: Record<PatchType, { about: string; example: string; flags: Flag[] }> = {
+  consolidation: { about: "a pair's card and facts", example: EXAMPLE_PAIR, flags: [...PAIR, ...sizes(100, 100)] },
+  reflection: {
+    about: "a session's unread messages",
+    example: '--session 20260503_101500_ab12 --observer ai',
+    flags: [
+      required(SESSION),
+      required(OBSERVER),
+      { usage: '--since-message-id <n>', help: 'start after this message' },
+      MAX_MESSAGES,
+    ],
+  },
+  'candidate-review': {
+    about: "a pair's candidates",
+    example: EXAMPLE_PAIR,
+    flags: [...PAIR, source, most('limit', 'candidates', 100)],
+  },
+  'card-review': { about: "a pair's card", example: EXAMPLE_PAIR, flags: [...PAIR, ...sizes(50, 50)] },
+  'peer-review': {
+    about: 'unverified identities',
+    example: '--limit 20',
+    flags: [most('limit', 'peers in each list', 100)],
+  },
+  'honcho-migration-review': {
+    about: "a pair's imported candidates",
+    example: EXAMPLE_PAIR,
+    flags: [...PAIR, { ...source, default: 'honcho-api-conclusion' }, ...sizes(50, 100)],
+  },
+};
+
+function commandsFor(type: PatchType): CommandSpec[] {
+  const { about, example, flags } = PACKETS[type];
+  const apply = type === 'consolidation' ? 'apply-patch' : `apply-${type}-patch`;
+  return [
+    {
+      name: `${type}-packet`,
+      summary: `Build a packet of ${about}`,
+      example: `${type}-packet ${example} --json`,
+      flags,
+      load: async () => async (invocation: Invocation) =>
+        (await import('../commands/packets.ts')).packet(type, invocation),
+    },
+    {
+      name: apply,
+      args: '<patch-file>',
+      summary: `Check, apply or propose a ${type} patch`,
+      example: `${apply} - --propose < patch.json`,
+      flags: MODES,
+      load: async () => async (invocation: Invocation) =>
+        (await import('../commands/apply-patch.ts')).applyPatch(type, invocation),
+    },
+  ];
+}
+
+export const UPKEEP_COMMANDS: CommandSpec[] = [
+  {
+    name: 'consolidate',
+    summary: "Retire a pair's duplicate candidates, and promote confident ones",
+    example: `consolidate ${EXAMPLE_PAIR} --dry-run`,
+    flags: [...PAIR, ...MAINTENANCE],
+    load: async () => (await import('../commands/maintenance.ts')).consolidate,
+  },
+  {
+    name: 'maintenance',
+    summary: 'Consolidate every pair',
+    example: 'maintenance --promote-candidates --propose',
+    flags: MAINTENANCE,
+    load: async () => (await import('../commands/maintenance.ts')).maintenance,
+  },
+  {
+    name: 'reflection-maintenance',
+    summary: 'Build a reflection packet for each session that is due',
+    example: 'reflection-maintenance --observer ai --json',
+    flags: [
+      required(OBSERVER),
+      { usage: '--min-messages <n>', help: 'unread messages that make a session due before it is idle', default: 20 },
+      MAX_MESSAGES,
+      most('max-packets', 'packets', -1),
+    ],
+    load: async () => (await import('../commands/packets.ts')).reflectionMaintenance,
+  },
+  ...PATCH_TYPES.flatMap(commandsFor),
+];

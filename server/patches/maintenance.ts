@@ -1,0 +1,140 @@
+import type { Change } from '../../shared/changes.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { type Pair, pairOf } from '../../shared/rows.ts';
+import { claimForm } from '../../shared/text.ts';
+import { safetyFlags } from '../review/flags/text.ts';
+import { cardReplacement } from '../review/ops/cards.ts';
+import { statusChange } from '../review/ops/facts.ts';
+import { asRepeat } from '../review/repeats.ts';
+import { cardKey, getCard } from '../store/cards.ts';
+import { confidenceStatedByFact } from '../store/fact-notes.ts';
+import { type FactGist, factGists, pairsWithMemory } from '../store/facts.ts';
+import { nameOf } from '../store/peers.ts';
+import type { Store } from '../store/store.ts';
+
+// Maintenance is deterministic and calls no model. It does only what no one would need to review.
+
+export interface MaintenanceOptions {
+  promote_candidates: boolean;
+  /** The most candidates of one pair that a run changes. Negative for no limit. Every fact is examined regardless. */
+  limit: number;
+}
+
+export interface Verdict extends Pick<FactGist, 'id' | 'content' | 'kind' | 'source'> {
+  reason: string;
+}
+
+export interface PairPlan extends Pair {
+  counts: Record<
+    | 'current_card_items'
+    | 'active_facts'
+    | 'candidate_facts'
+    | 'candidate_promotions'
+    | 'candidate_supersedes'
+    | 'card_additions'
+    | 'deferred',
+    number
+  >;
+  candidate_promotions: Verdict[];
+  candidate_supersedes: Verdict[];
+  /** Confident candidates that only a review may promote. */
+  held_for_review: Verdict[];
+  card_additions: string[];
+  proposed_card: string[];
+  /** Card lines that say what a retracted fact said. */
+  retracted_card_lines: string[];
+  changes: Change[];
+}
+
+const CONFIDENT = 0.9;
+const CARD_KINDS = new Set(['identity', 'personal', 'preference', 'relation']);
+const FIRST_CARD_LINES = 40;
+
+function isConfident({ confidence, source }: FactGist): boolean {
+  return confidence >= CONFIDENT && !source.startsWith('honcho-');
+}
+
+/** hermes-local-memory stores a reflection's missing confidence as 1, so in its rows a 1 proves nothing. */
+function lacksStatedConfidence(store: Store, { id, source, confidence }: FactGist): boolean {
+  const stated = store.untilMemoryChanges('stated confidence', () => confidenceStatedByFact(store)).get(id);
+  return stated === undefined ? confidence === 1 && source === 'agent-reflection' : !stated;
+}
+
+function objection(store: Store, pair: Pair, fact: FactGist, wasRetracted: boolean): string | null {
+  if (wasRetracted) return 'retracted_before';
+  if (lacksStatedConfidence(store, fact)) return 'confidence_not_stated';
+  if (asRepeat(store, statusChange({ ...fact, ...pair }, 'active'))?.reason === 'already_rejected')
+    return 'rejected_before';
+  return safetyFlags([fact.content])[0]?.code ?? null;
+}
+
+/** A pair that has never had a card gets a first one. A card with lines, or one that was emptied, is someone's work. */
+function firstCard(store: Store, pair: Pair, promoted: FactGist[], active: FactGist[]): string[] {
+  const name = active.length > 0 ? [`Name: ${nameOf(store, pair.subject_peer_id)}`] : [];
+  const facts = [...promoted, ...active.filter((fact) => isConfident(fact) && CARD_KINDS.has(fact.kind))];
+  const lines = new Map<string, string>();
+  for (const line of [...name, ...facts.map(({ content }) => content)]) {
+    if (lines.size === FIRST_CARD_LINES) break;
+    if (line.length <= LIMITS.lineCharacters && !lines.has(claimForm(line))) lines.set(claimForm(line), line);
+  }
+  return [...lines.values()];
+}
+
+export function planPair(store: Store, pair: Pair, { promote_candidates, limit }: MaintenanceOptions): PairPlan {
+  const facts = factGists(store, pair);
+  const having = (status: FactGist['status']): FactGist[] => facts.filter((fact) => fact.status === status);
+  const [active, candidates] = [having('active'), having('candidate')];
+  const known = new Set(candidates.length > 0 ? active.map(({ content }) => claimForm(content)) : []);
+  const retracted = new Set(having('retracted').map(({ content }) => claimForm(content)));
+
+  const [promoted, duplicates]: [FactGist[], FactGist[]] = [[], []];
+  const held: Verdict[] = [];
+  const verdict = ({ id, content, kind, source }: FactGist, reason: string): Verdict => ({
+    id,
+    content,
+    kind,
+    source,
+    reason,
+  });
+  let deferred = 0;
+  for (const fact of candidates) {
+    const claim = claimForm(fact.content);
+    const isDuplicate = known.has(claim);
+    if (!isDuplicate && !(promote_candidates && isConfident(fact))) continue;
+    const why = isDuplicate ? null : objection(store, pair, fact, retracted.has(claim));
+    if (why) held.push(verdict(fact, why));
+    else if (promoted.length + duplicates.length === limit) deferred += 1;
+    else (isDuplicate ? duplicates : promoted).push(fact);
+    if (!why) known.add(claim);
+  }
+
+  const card = getCard(store, cardKey(pair))?.items;
+  const additions = card ? [] : firstCard(store, pair, promoted, active);
+  return {
+    ...pairOf(pair),
+    counts: {
+      current_card_items: card?.length ?? 0,
+      active_facts: active.length,
+      candidate_facts: candidates.length,
+      candidate_promotions: promoted.length,
+      candidate_supersedes: duplicates.length,
+      card_additions: additions.length,
+      deferred,
+    },
+    candidate_promotions: promoted.map((fact) => verdict(fact, 'promote_candidate')),
+    candidate_supersedes: duplicates.map((fact) => verdict(fact, 'duplicate')),
+    held_for_review: held,
+    card_additions: additions,
+    proposed_card: card ?? additions,
+    retracted_card_lines: (card ?? []).filter((line) => retracted.has(claimForm(line))),
+    changes: [
+      ...promoted.map((fact) => statusChange({ ...fact, ...pair }, 'active', 'A confident candidate')),
+      ...duplicates.map((fact) => statusChange({ ...fact, ...pair }, 'superseded', 'An active fact says the same')),
+      ...(additions.length > 0 ? [cardReplacement(pair, [], additions)] : []),
+    ],
+  };
+}
+
+export function planEveryPair(store: Store, options: MaintenanceOptions): PairPlan[] {
+  return pairsWithMemory(store).map((pair) => planPair(store, pair, options));
+}

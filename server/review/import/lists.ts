@@ -1,0 +1,8 @@
+import type { ImportLists, ImportTable } from '../../../shared/imports.ts';
+
+export function emptyLists(): ImportLists {
+  return { peers: [], aliases: [], sessions: [], session_peers: [], messages: [], cards: [], facts: [], summaries: [] };
+}
+
+/** In the order in which they are written, so that a row finds what it refers to. */
+export const IMPORT_TABLES = Object.keys(emptyLists()) as ImportTable[];

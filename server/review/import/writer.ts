@@ -1,0 +1,81 @@
+import type { ImportLists, ImportWrites } from '../../../shared/imports.ts';
+import { deleteEntry, insertEntry, setIncomplete, setPeers, unfinishedEntry } from '../../store/history.ts';
+import { hasImported } from '../../store/imports.ts';
+import { Journal } from '../../store/journal.ts';
+import type { Store } from '../../store/store.ts';
+import type { Actor } from '../draft.ts';
+import { closeObsolete } from '../queue.ts';
+import { IMPORT_TABLES } from './lists.ts';
+import { type ImportRun, writeRow } from './rows.ts';
+
+/** A transaction ends after this long, which with its commit keeps other writers waiting under 200 ms. */
+const SLICE_MS = 80;
+
+/** Writes an import's rows beneath one history entry, which is `incomplete` until `finish`. */
+export class ImportWriter {
+  readonly writes: ImportWrites = {
+    peers_upserted: 0,
+    aliases_upserted: 0,
+    sessions_upserted: 0,
+    session_peers_upserted: 0,
+    messages_inserted: 0,
+    messages_skipped_existing: 0,
+    cards_upserted: 0,
+    facts_inserted: 0,
+    facts_skipped_existing: 0,
+    summaries_inserted: 0,
+  };
+  private readonly run: ImportRun;
+
+  constructor(
+    private readonly store: Store,
+    { title, skipsKnownClaims = false }: { title: string; skipsKnownClaims?: boolean },
+    person: Actor,
+    warn: (message: string) => void,
+  ) {
+    const historyId = store.write(() => {
+      const id =
+        unfinishedEntry(store, 'import', title) ??
+        insertEntry(store, { kind: 'import', title, ...person, peers: [], changes: [] });
+      setIncomplete(store, id, true);
+      return id;
+    });
+    this.run = {
+      journal: new Journal(store, historyId),
+      writes: this.writes,
+      peerIds: new Map(),
+      members: new Set(),
+      skipsKnownClaims,
+      warn,
+    };
+  }
+
+  /** Each step is one short transaction. The caller lets other work run in between. */
+  *stepsFor(lists: ImportLists): Generator<() => void> {
+    const rows = IMPORT_TABLES.flatMap((table) => lists[table].map((row) => () => writeRow(this.run, table, row)));
+    let next = 0;
+    while (next < rows.length) {
+      yield () =>
+        this.store.write(() => {
+          const deadline = performance.now() + SLICE_MS;
+          do rows[next++]?.();
+          while (next < rows.length && performance.now() < deadline);
+        });
+    }
+  }
+
+  /** Returns the entry's id, or `null` if the source had nothing new, in which case no entry is left. */
+  finish(): string | null {
+    const { store } = this;
+    const { historyId } = this.run.journal;
+    const isKept = store.write(() => {
+      setIncomplete(store, historyId, false);
+      setPeers(store, historyId, [...this.run.peerIds.values()]);
+      if (hasImported(store, historyId)) return true;
+      deleteEntry(store, historyId);
+      return false;
+    });
+    closeObsolete(store);
+    return isKept ? historyId : null;
+  }
+}

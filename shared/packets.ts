@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import { PATCH_TYPES } from './patch-types.ts';
+
+export const patchTypeSchema = z.enum(PATCH_TYPES);
+
+const count = z.coerce.number<number>().int().optional();
+
+/** The packet commands' flags, in snake_case. Each packet type reads the ones that it has. */
+export const packetQuerySchema = z.object({
+  peer: z.string().optional(),
+  observer: z.string().optional(),
+  session: z.string().optional(),
+  source: z.string().optional(),
+  limit: count,
+  max_active: count,
+  max_candidates: count,
+  max_messages: count,
+  since_message_id: count,
+});
+export type PacketQuery = z.infer<typeof packetQuerySchema>;
