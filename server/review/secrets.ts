@@ -24,3 +24,8 @@ const PATTERNS: readonly { kind: string; pattern: RegExp }[] = [
 export function secretIn(text: string): string | null {
   return PATTERNS.find(({ pattern }) => text.search(pattern) >= 0)?.kind ?? null;
 }
+
+/** The text with each credential that `secretIn` would find replaced by a marker. */
+export function redactSecrets(text: string): string {
+  return PATTERNS.reduce((rest, { pattern }) => rest.replace(pattern, '[redacted]'), text);
+}

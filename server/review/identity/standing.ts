@@ -1,5 +1,6 @@
 import { isObject } from '../../../shared/read-json.ts';
 import type { Alias, Peer } from '../../../shared/rows.ts';
+import { digest } from '../../store/ids.ts';
 import { aliasesOf, allPeers, marksOf } from '../../store/peers.ts';
 import { parseStored } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';
@@ -25,10 +26,20 @@ export function sanitisedId(name: string): string {
   return name.replace(/[^\w-]+/g, '-').replace(/^-+|-+$/g, '') || 'peer-default';
 }
 
+/** The id that hermes-local-memory gives the peer of an account such as `telegram:1001`. */
+export function plainIdOf(account: string): string {
+  return sanitisedId(account.replace(':', '-'));
+}
+
+/** For an account whose plain id could be another's too, as with `irc:a.b` and `irc:a@b`. */
+export function distinctIdOf(account: string): string {
+  return `${plainIdOf(account)}-${digest(account).slice(0, 8)}`;
+}
+
 /** The local terminal has an account too, but whoever sits at it is no stranger. */
 function isNamedAfterAccount(peer: Peer, aliases: readonly Alias[]): boolean {
   const isItsSource = ({ alias }: Alias): boolean =>
-    alias.includes(':') && !alias.startsWith('cli:') && sanitisedId(alias.replace(':', '-')) === peer.id;
+    alias.includes(':') && !alias.startsWith('cli:') && [plainIdOf(alias), distinctIdOf(alias)].includes(peer.id);
   return /^(telegram|honcho)-/.test(peer.id) || Boolean(metadataOf(peer).external_id) || aliases.some(isItsSource);
 }
 

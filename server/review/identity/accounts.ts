@@ -1,0 +1,48 @@
+import { aliasesOf, getAlias, getPeer, resolvePeer } from '../../store/peers.ts';
+import type { Store } from '../../store/store.ts';
+import { distinctIdOf, metadataOf, plainIdOf, sanitisedId } from './standing.ts';
+
+// Which peer an account or an agent is. These only read; `null` stands for a store that does not exist yet.
+
+/** The account of whoever sits at the terminal. */
+export const LOCAL_ACCOUNT = 'cli:default';
+export const MARKDOWN_SOURCE = 'hermes-markdown';
+export const MARKDOWN_ALIAS_SOURCE = 'hermes-markdown-import';
+
+/** The peer that a Markdown import made under its default id, or else the one that it gave the role's alias. */
+function importedFromMarkdown(store: Store, defaultId: string, role: 'user' | 'ai'): string | undefined {
+  const peer = getPeer(store, defaultId);
+  if (peer && metadataOf(peer).source === MARKDOWN_SOURCE) return peer.id;
+  const alias = getAlias(store, role);
+  return alias?.source === MARKDOWN_ALIAS_SOURCE ? alias.peer_id : undefined;
+}
+
+/** Whether another account already gave its name to the peer with this id. */
+function isTaken(store: Store, id: string): boolean {
+  const holder = resolvePeer(store, id);
+  const aliases = holder ? aliasesOf(store, holder.id) : [];
+  return aliases.some(({ alias }) => alias.includes(':') && plainIdOf(alias) === id);
+}
+
+/** The account's peer, or the id for a new one. Two accounts never get the same new id. */
+export function accountPeerId(store: Store | null, platform: string, userId: string): string {
+  const account = `${platform}:${userId}`;
+  const known = store && resolvePeer(store, account);
+  if (known) return known.id;
+  const id = plainIdOf(account);
+  const couldCollide = id !== `${platform}-${userId}` || (store !== null && isTaken(store, id));
+  return couldCollide ? distinctIdOf(account) : id;
+}
+
+/** The person at the terminal. */
+export function localUserId(store: Store | null): string {
+  const known = store && (resolvePeer(store, LOCAL_ACCOUNT)?.id ?? importedFromMarkdown(store, 'user', 'user'));
+  return known ?? plainIdOf(LOCAL_ACCOUNT);
+}
+
+/** The agent that Hermes calls `identity`, which is its profile's name. */
+export function agentPeerId(store: Store | null, identity: string): string {
+  const known = store && resolvePeer(store, identity)?.id;
+  const imported = store && identity === 'default' ? importedFromMarkdown(store, 'assistant', 'ai') : undefined;
+  return known ?? imported ?? sanitisedId(identity);
+}
