@@ -3,12 +3,16 @@
 const OPENING_TAG = String.raw`<\s*memory-context\s*>`;
 const CLOSING_TAG = String.raw`<\s*/\s*memory-context\s*>`;
 const RECALL_NOTE = String.raw`\[System note:\s*The following is recalled memory context[^\]]{0,500}\]`;
-/** A block starts a line or opens with its note. Any other lone tag is somebody talking about the tag. */
-const BLOCK_START = String.raw`(?:(?<=^|\n)[ \t]*${OPENING_TAG}(?![ \t]+\p{Ll})|${OPENING_TAG}(?=\s*(?:\n|${RECALL_NOTE})))`;
+/** An unclosed block starts a line, or runs straight into its content. Any other lone tag is somebody naming the tag. */
+const BLOCK_START = [
+  String.raw`\n[ \t]*${OPENING_TAG}`,
+  String.raw`^${OPENING_TAG}(?![ \t]+\p{L}|\?)`,
+  String.raw`${OPENING_TAG}(?=[\p{L}\p{N}#]|\s*${RECALL_NOTE})`,
+].join('|');
 
 const RECALLED = [
   `${OPENING_TAG}(?:(?!${OPENING_TAG})[^])*?${CLOSING_TAG}`,
-  `${BLOCK_START}[^]*?(?:${CLOSING_TAG}|$)`,
+  `(?:${BLOCK_START})[^]*?(?:${CLOSING_TAG}|$)`,
   RECALL_NOTE,
 ].map((pattern) => new RegExp(pattern, 'giu'));
 

@@ -5,7 +5,7 @@ export const HERMES_IMPORT_COMMANDS: CommandSpec[] = [
   {
     name: 'import hermes-markdown',
     summary: "Import Hermes' USER.md and MEMORY.md",
-    example: '--user-display-name Ada --dry-run',
+    example: 'import hermes-markdown --user-display-name Ada --dry-run',
     flags: [
       ...IMPORT_MODES,
       { usage: '--source-dir <folder>', help: 'where the two files are; by default memories in the Hermes home' },
@@ -21,7 +21,7 @@ export const HERMES_IMPORT_COMMANDS: CommandSpec[] = [
   {
     name: 'import hermes-sessions',
     summary: "Import past conversations from Hermes' state.db",
-    example: '--hermes-home ~/.hermes --dry-run',
+    example: 'import hermes-sessions --hermes-home ~/.hermes --dry-run',
     flags: [
       ...IMPORT_MODES,
       { usage: '--hermes-home <folder>', help: 'the home or profile to read; by default HERMES_HOME or ~/.hermes' },

@@ -128,15 +128,20 @@ export function hermesSessionsSource({ hermesHome, sourceDb, userPeer, assistant
       if (userPeer === agent.peer.id)
         throw new MemdeskError('invalid', `The user and the assistant are both ${userPeer}. Give each its own id.`);
       const state = new StateDb(path);
-      const introduced = new Set<string>();
+      const peers = new Set<string>();
+      const accounts = new Set<string>();
       try {
         for (const { session, turns } of transcripts(state, report)) {
           const missing = withoutCaptured(store, session.id, named(session.id, turns));
           if (missing.length === 0) continue;
           const user = userOf(store, session, userPeer);
           for (const { peer, aliases } of [user, agent]) {
-            if (!introduced.has(peer.id)) yield { peers: [peer], aliases };
-            introduced.add(peer.id);
+            yield {
+              peers: peers.has(peer.id) ? [] : [peer],
+              aliases: aliases.filter(({ alias }) => !accounts.has(alias)),
+            };
+            peers.add(peer.id);
+            for (const { alias } of aliases) accounts.add(alias);
           }
           yield sessionRows(session, turns, user, agent);
           for (let start = 0; start < missing.length; start += MESSAGES_AT_ONCE) {
