@@ -2,11 +2,16 @@ import { expect } from '@playwright/test';
 import type { Fact } from '../shared/rows.ts';
 import { button, press, test } from './support/dashboard.ts';
 
-test('the policy and the budget are saved, and a budget out of range is refused', async ({ page, desk }) => {
+test("the policy, the command line's mode and the budget are saved, and a budget out of range is refused", async ({
+  page,
+  desk,
+}) => {
   await page.goto(desk.server.urlOf('/settings'));
   await expect(page.getByRole('radio', { name: 'Balanced' })).toBeChecked();
   await page.getByRole('radio', { name: 'Strict' }).click();
   await expect(page.getByText('The review policy is now strict')).toBeVisible();
+  await page.getByRole('radio', { name: 'Wait for review' }).click();
+  await expect(page.getByText('Command-line changes now wait for review')).toBeVisible();
 
   const budget = page.getByLabel('Tokens');
   await budget.fill('2501');
@@ -18,6 +23,7 @@ test('the policy and the budget are saved, and a budget out of range is refused'
 
   await page.reload();
   await expect(page.getByRole('radio', { name: 'Strict' })).toBeChecked();
+  await expect(page.getByRole('radio', { name: 'Wait for review' })).toBeChecked();
   await expect(budget).toHaveValue('800');
 });
 

@@ -16,6 +16,7 @@ import { checkToken } from './guards.ts';
 import { browseHandlers } from './handlers/browse.ts';
 import { editHandlers } from './handlers/edit.ts';
 import type { Handlers, Served } from './handlers/handler.ts';
+import { importHandlers } from './handlers/imports.ts';
 import { reviewHandlers } from './handlers/review.ts';
 import { settingsHandlers } from './handlers/settings.ts';
 
@@ -24,6 +25,7 @@ const handlers: Handlers<typeof routes> = {
   ...browseHandlers,
   ...editHandlers,
   ...settingsHandlers,
+  ...importHandlers,
 };
 
 const validate: FastifySchemaCompiler<z.ZodType> =

@@ -7,6 +7,7 @@ import { peersSearchSchema } from '../features/peers/search.ts';
 import { ReviewScreen } from '../features/review/review-screen.tsx';
 import { reviewSearchSchema } from '../features/review/search.ts';
 import { sessionsSearchSchema } from '../features/sessions/search.ts';
+import { settingsSearchSchema } from '../features/settings/search.ts';
 import { NotFoundPage, ScreenError } from './problem-pages.tsx';
 import { Shell } from './shell.tsx';
 
@@ -73,6 +74,7 @@ const context = createRoute({
 const settings = createRoute({
   getParentRoute,
   path: '/settings',
+  validateSearch: settingsSearchSchema,
   component: lazyRouteComponent(() => import('../features/settings/settings-screen.tsx'), 'SettingsScreen'),
 });
 

@@ -77,6 +77,11 @@ function Sidebar({ status, live }: { status: Status; live: boolean }): ReactElem
           </Link>
         ))}
       </nav>
+      {status.demo && (
+        <p className="demo-note">
+          For your own memory, or to import it, run <code>memdesk init</code> first.
+        </p>
+      )}
       <div className="sidebar-store">
         <Database aria-hidden />
         <span className="store-name" title={status.db_path}>

@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import type { FactDetail } from '../../shared/browse.ts';
 import type { HistorySummary } from '../../shared/history.ts';
 import { plural } from '../../shared/text.ts';
+import { describeProvenance } from './describe-provenance.ts';
 import { EvidenceView } from './evidence.tsx';
 import { Finding } from './finding.tsx';
 import { RelativeTime } from './relative-time.tsx';
@@ -11,6 +12,7 @@ import { UserText } from './user-text.tsx';
 /** Where a fact came from, as findings: who proposed it, who approved it, and the messages that it cites. */
 export function FactSource({ fact }: { fact: FactDetail }): ReactElement {
   const { origin, approval, evidence } = fact;
+  const provenance = fact.provenance && describeProvenance(fact.provenance);
   const unshown = new Set(fact.evidence_message_ids).size - evidence.length;
   return (
     <>
@@ -26,6 +28,11 @@ export function FactSource({ fact }: { fact: FactDetail }): ReactElement {
           </>
         )}
       </Finding>
+      {provenance && (
+        <Finding name="Imported from">
+          <UserText text={provenance} />
+        </Finding>
+      )}
       <Finding name="Approved by">
         {approval ? (
           <Act who={approval.kind === 'policy' ? 'Policy, without review' : approval.actor_name} entry={approval} />

@@ -38,6 +38,7 @@ const table = {
   retract: { key: 'R', label: 'Retract facts', section: 'Facts', writes: true },
   addFact: { key: 'a', label: 'Add a fact', section: 'Facts', writes: true },
   addPatch: { key: 'c', label: 'Add a patch', section: 'General', writes: true },
+  maintenance: { key: 'M', label: 'Run maintenance', section: 'General', writes: true },
   search: { key: '/', label: 'Search', section: 'General' },
   palette: { key: 'Mod+k', label: 'Command palette', section: 'General', inFields: true },
   help: { key: '?', label: 'Keyboard shortcuts', section: 'General' },

@@ -6,6 +6,7 @@ import { refreshAll, routeQuery } from '../../api/queries.ts';
 import { useStatus } from '../../api/status.ts';
 import { useCommands } from '../../ui/commands.ts';
 import { bindSearch, Filters, OptionSelect, PartialNotice, SearchField, usePeerOptions } from '../../ui/filters.tsx';
+import { ImportOffer } from '../../ui/import-offer.tsx';
 import { Awaited, EmptyState } from '../../ui/states.tsx';
 import { LeftOut } from './left-out.tsx';
 import { LineSource } from './line-source.tsx';
@@ -32,6 +33,7 @@ export function ContextScreen(): ReactElement {
             Once an agent talks to someone, the exact text that it is told about them shows here. To look around sample
             data, run <code>memdesk demo</code>.
           </p>
+          <ImportOffer />
         </EmptyState>
       )}
     </div>

@@ -13,6 +13,7 @@ import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
 import { matchCount, PartialNotice } from '../../ui/filters.tsx';
+import { ImportOffer } from '../../ui/import-offer.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DamagedBadge, FactStatusBadge } from '../../ui/row-badges.tsx';
 import { ListRowText, SplitView } from '../../ui/split-view.tsx';
@@ -158,6 +159,7 @@ function NoFacts(): ReactElement {
         What your agent learns is listed here once it is applied in Review.
         {canWrite && ' You can also add a fact yourself.'} To look around sample data, run <code>memdesk demo</code>.
       </p>
+      <ImportOffer />
     </EmptyState>
   );
 }

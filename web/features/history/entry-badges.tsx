@@ -1,4 +1,4 @@
-import { Undo2 } from 'lucide-react';
+import { CircleDashed, Undo2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { HistoryKind, HistorySummary } from '../../../shared/history.ts';
 import { Badge, type Tone } from '../../ui/badge.tsx';
@@ -15,6 +15,11 @@ export function EntryBadges({ entry }: { entry: HistorySummary }): ReactElement 
   return (
     <>
       <Badge tone={KINDS[entry.kind].tone}>{KINDS[entry.kind].label}</Badge>
+      {entry.incomplete && entry.undone_by === null && (
+        <Badge tone="warning" icon={CircleDashed}>
+          Incomplete
+        </Badge>
+      )}
       {entry.undone_by !== null && <Badge icon={Undo2}>Undone</Badge>}
     </>
   );

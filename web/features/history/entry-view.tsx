@@ -1,4 +1,4 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { Redo2, Undo2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
@@ -6,7 +6,7 @@ import { MemdeskError } from '../../../shared/errors.ts';
 import type { HistoryEntry } from '../../../shared/history.ts';
 import type { RouteInput } from '../../../shared/routes.ts';
 import { call } from '../../api/client.ts';
-import { refreshAll } from '../../api/queries.ts';
+import { refreshAll, routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
@@ -18,6 +18,7 @@ import { showToast } from '../../ui/toast.tsx';
 import { UserText } from '../../ui/user-text.tsx';
 import { EntryBadges } from './entry-badges.tsx';
 import { EntryChanges } from './entry-changes.tsx';
+import { IncompleteNotice } from './incomplete-notice.tsx';
 
 interface EntryViewProps {
   entry: HistoryEntry;
@@ -27,7 +28,14 @@ interface EntryViewProps {
 
 export function EntryView({ entry, onOpen }: EntryViewProps): ReactElement {
   const { id, undoes, undone_by, proposal_id, author_name, reason, notes } = entry;
-  const canUndo = useCanWrite() && undone_by === null;
+  const canWrite = useCanWrite();
+  const undone = useQuery({
+    ...routeQuery('historyEntry', { params: { id: undoes ?? '' } }),
+    enabled: undoes !== null,
+  });
+  // History does not keep an import's messages, so its undo cannot be taken back.
+  const removedImport = undone.data?.kind === 'import';
+  const canUndo = canWrite && undone_by === null && !undone.isLoading && !removedImport;
   const verb = entry.kind === 'undo' ? 'Redo' : 'Undo';
   const [asking, setAsking] = useState(false);
   useCommands({ undo: canUndo && (() => setAsking(true)) });
@@ -60,6 +68,7 @@ export function EntryView({ entry, onOpen }: EntryViewProps): ReactElement {
             <UserText text={reason} />
           </p>
         )}
+        {entry.incomplete && undone_by === null && <IncompleteNotice undoes={undoes} />}
         {notes.length > 0 && (
           <Notice tone="accent">
             <Bullets lines={notes} />
@@ -97,6 +106,7 @@ export function EntryView({ entry, onOpen }: EntryViewProps): ReactElement {
             Open its undo
           </Link>
         )}
+        {removedImport && <span className="muted push">To bring it back, run the import again.</span>}
         {canUndo && (
           <Button className="push" icon={verb === 'Redo' ? Redo2 : Undo2} hint="undo" onClick={() => setAsking(true)}>
             {verb}…

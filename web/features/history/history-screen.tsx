@@ -8,6 +8,7 @@ import { call } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { Button } from '../../ui/button.tsx';
+import { ImportOffer } from '../../ui/import-offer.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { ListRowText, SplitView } from '../../ui/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/states.tsx';
@@ -104,6 +105,7 @@ function NoEntries({ filtered }: { filtered: boolean }): ReactElement {
   ) : (
     <EmptyState icon={History} title="No history yet">
       <p>Every change that Memdesk applies is listed here with who made it and why, and can be undone.</p>
+      <ImportOffer />
     </EmptyState>
   );
 }

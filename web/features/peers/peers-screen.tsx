@@ -9,6 +9,7 @@ import { usePages } from '../../api/pages.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { Button } from '../../ui/button.tsx';
 import { Filters, OptionSelect, SearchField } from '../../ui/filters.tsx';
+import { ImportOffer } from '../../ui/import-offer.tsx';
 import { PEER_KINDS, PeerBadges } from '../../ui/peer-badges.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { ListRowText, SplitView } from '../../ui/split-view.tsx';
@@ -131,6 +132,7 @@ function NoPeers({ filtered }: { filtered: boolean }): ReactElement {
         Open your agent's store with <code>memdesk serve --db PATH</code>, or look around with <code>memdesk demo</code>
         .
       </p>
+      <ImportOffer />
     </EmptyState>
   );
 }

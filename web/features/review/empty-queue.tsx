@@ -1,6 +1,7 @@
 import { Archive, CheckCheck, Inbox } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCanWrite, useStatus } from '../../api/status.ts';
+import { ImportOffer } from '../../ui/import-offer.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 
 export function EmptyQueue({ decided }: { decided: boolean }): ReactElement {
@@ -17,12 +18,14 @@ export function EmptyQueue({ decided }: { decided: boolean }): ReactElement {
     return (
       <EmptyState icon={CheckCheck} title="Nothing is waiting">
         <p>New proposals appear here as they arrive.</p>
+        <ImportOffer />
       </EmptyState>
     );
   }
   return (
     <EmptyState icon={Inbox} title="Nothing is waiting">
       <p>When an agent wants to change its memory, its patch waits here for you.</p>
+      <ImportOffer />
       <ul className="first-steps card">
         <li>
           Queue a patch <code>memdesk propose patch.json</code>

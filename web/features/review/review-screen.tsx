@@ -19,6 +19,7 @@ import { ApplyUnflagged } from './apply-unflagged.tsx';
 import { EmptyQueue } from './empty-queue.tsx';
 import { ProposalBadges } from './proposal-badges.tsx';
 import { ProposalView } from './proposal-view.tsx';
+import { RunMaintenance } from './run-maintenance.tsx';
 import { useQueue } from './use-queue.ts';
 import { useVerdicts, type Verdicts } from './use-verdicts.ts';
 import './review-screen.css';
@@ -64,7 +65,14 @@ export function ReviewScreen(): ReactElement {
       ids={shown.data?.map((proposal) => proposal.id) ?? []}
       selectedId={id}
       onSelect={select}
-      actions={canWrite && <AddPatch />}
+      actions={
+        canWrite && (
+          <>
+            <RunMaintenance />
+            <AddPatch />
+          </>
+        )
+      }
       list={
         <>
           <Tabs

@@ -17,6 +17,7 @@ import {
   SearchField,
   usePeerOptions,
 } from '../../ui/filters.tsx';
+import { ImportOffer } from '../../ui/import-offer.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DamagedBadge } from '../../ui/row-badges.tsx';
 import { ListRowText, SplitView } from '../../ui/split-view.tsx';
@@ -175,6 +176,7 @@ function NoRows({ onMessages }: { onMessages: (() => void) | undefined }): React
         Conversations appear here as an agent that uses this store records them. To look around sample data, run{' '}
         <code>memdesk demo</code>.
       </p>
+      <ImportOffer />
     </EmptyState>
   );
 }

@@ -1,11 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Settings } from '../../../shared/settings.ts';
-import { useCanWrite } from '../../api/status.ts';
-import { Badge } from '../../ui/badge.tsx';
-import { Failure } from '../../ui/notice.tsx';
-import { Panel } from '../../ui/panel.tsx';
-import { RadioRows } from '../../ui/radio-rows.tsx';
-import { useSetting } from './use-setting.ts';
+import { ChoiceSection } from './choice-section.tsx';
 
 type Policy = Settings['review.policy'];
 
@@ -25,35 +20,15 @@ const POLICIES: { id: Policy; name: string; detail: string }[] = [
 ];
 
 export function PolicySection({ policy }: { policy: Policy }): ReactElement {
-  const canWrite = useCanWrite();
-  const save = useSetting('review.policy', (value) => `The review policy is now ${value}`);
   return (
-    <Panel title="Review policy" level={2}>
-      <p className="panel-row muted">
-        Which of an agent's writes wait in Review. Those that apply at once are listed in History, and can be undone.
-      </p>
-      {canWrite ? (
-        <RadioRows
-          label="Policy"
-          options={POLICIES}
-          selectedId={save.isPending ? save.variables : policy}
-          onSelect={save.mutate}
-        />
-      ) : (
-        POLICIES.map(({ id, name, detail }) => (
-          <div key={id} className="panel-row">
-            <p className="row">
-              <strong>{name}</strong> {id === policy && <Badge tone="accent">In use</Badge>}
-            </p>
-            <p className="muted">{detail}</p>
-          </div>
-        ))
-      )}
-      {save.error && (
-        <div className="panel-row">
-          <Failure error={save.error} />
-        </div>
-      )}
-    </Panel>
+    <ChoiceSection
+      title="Review policy"
+      setting="review.policy"
+      value={policy}
+      options={POLICIES}
+      describe={(value) => `The review policy is now ${value}`}
+    >
+      Which of an agent's writes wait in Review. Those that apply at once are listed in History, and can be undone.
+    </ChoiceSection>
   );
 }

@@ -6,6 +6,8 @@ import { Awaited } from '../../ui/states.tsx';
 import { AgentsSection } from './agents-section.tsx';
 import { BackupsSection } from './backups-section.tsx';
 import { BudgetSection } from './budget-section.tsx';
+import { CommandLineSection } from './command-line-section.tsx';
+import { ImportSection } from './import/import-section.tsx';
 import { PolicySection } from './policy-section.tsx';
 import { StoreSection } from './store-section.tsx';
 import './settings-screen.css';
@@ -20,8 +22,10 @@ export function SettingsScreen(): ReactElement {
         {({ settings, agents, backups }) => (
           <>
             <PolicySection policy={settings['review.policy']} />
+            <CommandLineSection mode={settings['review.cli']} />
             <BudgetSection budget={settings['context.budget']} />
             <AgentsSection agents={agents} />
+            <ImportSection />
             <StoreSection />
             <BackupsSection backups={backups} />
           </>

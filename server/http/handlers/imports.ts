@@ -1,0 +1,39 @@
+import { MemdeskError } from '../../../shared/errors.ts';
+import type { importRoutes, SourceChoice } from '../../../shared/routes/imports.ts';
+import { findHermesHomes } from '../../importers/hermes/discover.ts';
+import { markdownSource } from '../../importers/hermes/markdown.ts';
+import { hermesSessionsSource } from '../../importers/hermes/sessions.ts';
+import { honchoApiSource } from '../../importers/honcho/api-source.ts';
+import { findHonchoConfig } from '../../importers/honcho/hermes-config.ts';
+import { dismissJob, latestJob, startJob } from '../../importers/jobs.ts';
+import type { ImportSource } from '../../importers/source.ts';
+import { REVIEWER } from '../../review/draft.ts';
+import type { Handlers } from './handler.ts';
+
+/** Only a home that was found can be chosen, so a request cannot have any other file read. */
+function sourceOf(choice: SourceChoice): ImportSource {
+  if (choice.kind === 'honcho-api') {
+    const { base_url: baseUrl, workspace, api_key: apiKey, identity_map: identityMap } = choice;
+    return honchoApiSource({ baseUrl, workspace, apiKey, identityMap });
+  }
+  const found = findHermesHomes().find(({ home }) => home === choice.home);
+  if (!found) throw new MemdeskError('not_found', `No Hermes home was found at ${choice.home}. Reload the page.`);
+  if (choice.kind === 'hermes-sessions') return hermesSessionsSource({ hermesHome: found.home });
+  return markdownSource({ profileHome: found.home });
+}
+
+export const importHandlers: Handlers<typeof importRoutes> = {
+  importSources: ({ demo }) =>
+    demo ? { hermes: [], honcho: null } : { hermes: findHermesHomes(), honcho: findHonchoConfig() },
+  startImport({ store, demo }, { body }) {
+    if (demo) {
+      throw new MemdeskError('forbidden', 'The demo imports nothing. Run "memdesk init", then "memdesk serve".');
+    }
+    return startJob(store, sourceOf(body.source), body.mode, REVIEWER);
+  },
+  latestImport: ({ store }) => ({ job: latestJob(store) }),
+  dismissImport({ store }, { params }) {
+    dismissJob(store, params.id);
+    return { job: latestJob(store) };
+  },
+};

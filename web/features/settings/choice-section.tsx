@@ -1,0 +1,61 @@
+import type { ReactElement, ReactNode } from 'react';
+import type { Settings } from '../../../shared/settings.ts';
+import { useCanWrite } from '../../api/status.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { Failure } from '../../ui/notice.tsx';
+import { Panel } from '../../ui/panel.tsx';
+import { RadioRows } from '../../ui/radio-rows.tsx';
+import { useSetting } from './use-setting.ts';
+
+type ChoiceName = 'review.policy' | 'review.cli';
+
+interface ChoiceSectionProps<Name extends ChoiceName> {
+  title: string;
+  setting: Name;
+  value: Settings[Name];
+  options: { id: Settings[Name]; name: string; detail: string }[];
+  /** The toast for a value that has been saved. */
+  describe: (value: Settings[Name]) => string;
+  /** What the setting is for. */
+  children: ReactNode;
+}
+
+/** A setting with a few named values, saved as soon as one is chosen. */
+export function ChoiceSection<Name extends ChoiceName>({
+  title,
+  setting,
+  value,
+  options,
+  describe,
+  children,
+}: ChoiceSectionProps<Name>): ReactElement {
+  const canWrite = useCanWrite();
+  const save = useSetting(setting, describe);
+  return (
+    <Panel title={title} level={2}>
+      <p className="panel-row muted">{children}</p>
+      {canWrite ? (
+        <RadioRows
+          label={title}
+          options={options}
+          selectedId={save.isPending ? save.variables : value}
+          onSelect={save.mutate}
+        />
+      ) : (
+        options.map(({ id, name, detail }) => (
+          <div key={id} className="panel-row">
+            <p className="row">
+              <strong>{name}</strong> {id === value && <Badge tone="accent">In use</Badge>}
+            </p>
+            <p className="muted">{detail}</p>
+          </div>
+        ))
+      )}
+      {save.error && (
+        <div className="panel-row">
+          <Failure error={save.error} />
+        </div>
+      )}
+    </Panel>
+  );
+}

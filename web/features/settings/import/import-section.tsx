@@ -1,0 +1,144 @@
+import { getRouteApi } from '@tanstack/react-router';
+import { type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
+import type { FoundSources } from '../../../../shared/routes/imports.ts';
+import { useDismissJob, useFoundSources, useLatestJob, useStartJob } from '../../../api/imports.ts';
+import { useCanWrite, useStatus } from '../../../api/status.ts';
+import { Button } from '../../../ui/button.tsx';
+import { Dialog } from '../../../ui/dialog.tsx';
+import { hermesFinds } from '../../../ui/hermes-finds.ts';
+import { Panel } from '../../../ui/panel.tsx';
+import { Awaited } from '../../../ui/states.tsx';
+import { UserText } from '../../../ui/user-text.tsx';
+import { HonchoForm } from './honcho-form.tsx';
+import { ImportOutcome } from './import-outcome.tsx';
+import { JobFailure, JobProgress } from './job-state.tsx';
+import { PreviewStep } from './preview-step.tsx';
+import './import-section.css';
+
+const route = getRouteApi('/settings');
+
+export function ImportSection(): ReactElement {
+  const isDemo = useStatus(({ demo }) => demo);
+  const found = useFoundSources();
+  const { section } = route.useSearch();
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (section !== 'import' || found.isPending) return;
+    element.current?.scrollIntoView();
+    element.current?.focus({ preventScroll: true });
+  }, [section, found.isPending]);
+
+  return (
+    <div className="import-section" ref={element} tabIndex={-1}>
+      <Panel title="Import" level={2}>
+        {isDemo ? (
+          <p className="panel-row muted">
+            The demo does not look at your files. To import from Hermes or Honcho, run <code>memdesk init</code>, then{' '}
+            <code>memdesk serve</code>.
+          </p>
+        ) : (
+          <Awaited label="what there is to import" query={found}>
+            {(sources) => <Sources found={sources} />}
+          </Awaited>
+        )}
+      </Panel>
+    </div>
+  );
+}
+
+function Sources({ found }: { found: FoundSources }): ReactElement {
+  const canWrite = useCanWrite();
+  const job = useLatestJob();
+  const preview = useStartJob('dry-run');
+  const dismiss = useDismissJob();
+  const [dialog, setDialog] = useState<{ title: string; asksForHoncho?: true } | null>(null);
+  const finds = hermesFinds(found);
+  const { honcho } = found;
+
+  function dropPreview(): void {
+    if (preview.data) dismiss.mutate(preview.data.id);
+    preview.reset();
+  }
+  function close(): void {
+    dropPreview();
+    setDialog(null);
+  }
+  const action = (label: string, name: string, open: () => void): ReactNode =>
+    canWrite && (
+      <Button small aria-label={`${label} ${name}`} disabled={job?.running && !dialog} onClick={open}>
+        {label}…
+      </Button>
+    );
+
+  return (
+    <>
+      <p className="panel-row muted">
+        You see a preview first. The store is backed up, the source is only read, and the import can be undone.
+        {finds.length === 0 && (
+          <>
+            {' '}
+            No Hermes memory was found. If it is kept elsewhere, start Memdesk with <code>HERMES_HOME</code> set.
+          </>
+        )}
+      </p>
+      {job && !dialog && (job.running || job.mode === 'apply') && (
+        <div className="panel-row stack">
+          <JobProgress job={job} onStop={job.mode === 'dry-run' && (() => dismiss.mutate(job.id))} />
+          <JobFailure job={job} />
+          {job.outcome?.mode === 'apply' && (
+            <ImportOutcome
+              key={job.id}
+              title={job.title}
+              result={job.outcome}
+              onDismiss={() => dismiss.mutate(job.id)}
+            />
+          )}
+        </div>
+      )}
+      <ul>
+        {finds.map(({ name, amount, path, source }) => (
+          <SourceRow key={path} name={name} detail={`${amount} in ${path}`}>
+            {action('Preview', name, () => {
+              setDialog({ title: name });
+              preview.mutate(source);
+            })}
+          </SourceRow>
+        ))}
+        <SourceRow
+          name="Honcho"
+          detail={
+            honcho
+              ? `Workspace ${honcho.workspace}, named in ${honcho.path}`
+              : 'Peers, conversations, cards and conclusions from a Honcho server'
+          }
+        >
+          {action('Connect', 'to Honcho', () => setDialog({ title: 'Honcho', asksForHoncho: true }))}
+        </SourceRow>
+      </ul>
+      {dialog && (
+        <Dialog title={`Import: ${dialog.title}`} onClose={close}>
+          {dialog.asksForHoncho && <HonchoForm config={honcho} hidden={!preview.isIdle} onSubmit={preview.mutate} />}
+          {!preview.isIdle && (
+            <PreviewStep preview={preview} onBack={dialog.asksForHoncho && dropPreview} onClose={close} />
+          )}
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function SourceRow({ name, detail, children }: { name: string; detail: string; children: ReactNode }): ReactElement {
+  return (
+    <li className="panel-row import-source">
+      <div>
+        <strong>
+          <UserText text={name} />
+        </strong>
+        <p className="muted">
+          <UserText text={detail} />
+        </p>
+      </div>
+      {children}
+    </li>
+  );
+}
