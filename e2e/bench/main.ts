@@ -6,12 +6,16 @@ import { buildIfStale } from '../setup/build.js';
 import { fail } from '../setup/commands.js';
 import { createSandbox, type Sandbox } from '../support/sandbox.ts';
 import { dashboard } from './suites/dashboard.ts';
+import { honchoImport } from './suites/import.ts';
 import { indexing } from './suites/indexing.ts';
+import { maintenance } from './suites/maintenance.ts';
 
 /** A suite returns its tables. */
 const SUITES = new Map<string, (sandbox: Sandbox) => Promise<string[]>>([
   ['indexing', indexing],
   ['dashboard', dashboard],
+  ['import', honchoImport],
+  ['maintenance', maintenance],
 ]);
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...SUITES.keys()];

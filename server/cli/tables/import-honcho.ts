@@ -8,7 +8,7 @@ export const HONCHO_IMPORT_COMMANDS: CommandSpec[] = [
   {
     name: 'import honcho-api',
     summary: 'Import a workspace from a Honcho server, which is only read',
-    example: '--base-url http://localhost:8000/v3 --dry-run',
+    example: 'import honcho-api --base-url http://localhost:8000/v3 --dry-run',
     flags: [
       { usage: '--base-url <url>', help: "the address of Honcho's API", required: true },
       WORKSPACE,
@@ -22,7 +22,7 @@ export const HONCHO_IMPORT_COMMANDS: CommandSpec[] = [
   {
     name: 'import honcho',
     summary: "Import a workspace from a SQLite copy of Honcho's tables",
-    example: '--source-db honcho.sqlite --dry-run',
+    example: 'import honcho --source-db honcho.sqlite --dry-run',
     flags: [
       { usage: '--source-db <file>', help: 'the SQLite file', required: true },
       WORKSPACE,
