@@ -200,7 +200,7 @@ test('maintenance says when there is nothing to do, and otherwise opens its prop
   await press(page, 'Escape');
   await expect(page.getByRole('dialog')).toHaveCount(0);
   await press(page, 'ControlOrMeta+k');
-  await page.getByText('Run maintenance').click();
+  await page.getByRole('dialog').getByText('Run maintenance').click();
   await page.getByLabel('Also promote confident candidates').check();
   await button(page, 'Run').click();
   await expect(page.getByRole('article').first()).toContainText('Noor sells honey on Saturdays');

@@ -46,7 +46,9 @@ async function work(job: ImportJob, store: Store, source: ImportSource, person: 
   };
   const open = async (): Promise<{ store: Store; backupPath: string }> => {
     onProgress('Backing up the store');
-    return { store, backupPath: await backUp(store.db, store.path, 'before-import') };
+    const backupPath = await backUp(store.db, store.path, 'before-import');
+    onProgress('Writing');
+    return { store, backupPath };
   };
   const paced = takingTurns(source, () => latestJob(store) === job);
   try {

@@ -79,7 +79,7 @@ function Sidebar({ status, live }: { status: Status; live: boolean }): ReactElem
       </nav>
       {status.demo && (
         <p className="demo-note">
-          For your own memory, or to import it, run <code>memdesk init</code> first.
+          To import your own memory, first run <code>memdesk init</code>
         </p>
       )}
       <div className="sidebar-store">

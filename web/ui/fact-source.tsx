@@ -29,7 +29,7 @@ export function FactSource({ fact }: { fact: FactDetail }): ReactElement {
         )}
       </Finding>
       {provenance && (
-        <Finding name="Imported from">
+        <Finding name="Taken from">
           <UserText text={provenance} />
         </Finding>
       )}

@@ -5,7 +5,7 @@ import { type ReactElement, useState } from 'react';
 import { plural } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
 import { refreshAll } from '../../api/queries.ts';
-import { Button, IconButton } from '../../ui/button.tsx';
+import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
 import { Dialog, DialogActions } from '../../ui/dialog.tsx';
 import { Checkbox } from '../../ui/field.tsx';
@@ -18,7 +18,9 @@ export function RunMaintenance(): ReactElement {
   useCommands({ maintenance: open });
   return (
     <>
-      <IconButton label="Run maintenance" icon={Wrench} onClick={open} />
+      <Button small variant="quiet" icon={Wrench} aria-label="Run maintenance" title="Run maintenance" onClick={open}>
+        <span className="maintenance-label">Maintenance</span>
+      </Button>
       {isOpen && <MaintenanceDialog onClose={() => setOpen(false)} />}
     </>
   );
@@ -52,9 +54,7 @@ function MaintenanceDialog({ onClose }: { onClose: () => void }): ReactElement {
         }}
       />
       <div role="status">
-        {run.data?.proposal_ids.length === 0 && (
-          <Notice tone="success">There was nothing to do. {plural(run.data.pairs, 'pair')} checked.</Notice>
-        )}
+        {run.data?.proposal_ids.length === 0 && <Notice tone="success">There was nothing to do.</Notice>}
         {run.error && <Failure error={run.error} />}
       </div>
       <DialogActions>
