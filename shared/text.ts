@@ -5,7 +5,10 @@ export function foldCase(text: string): string {
 
 /** Equal for texts that differ only in case and spacing. */
 export function lightForm(text: string): string {
-  return foldCase(text).replace(/\s+/g, ' ').trim();
+  // A lone space is not matched, so that most texts need no copy.
+  return foldCase(text)
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .trim();
 }
 
 const SENTENCE_PUNCTUATION = /[!?;"'`‘’“”„«»()[\]{}…—–。、，！？；：「」।]|(?<!\d)[.,:]|[.,:](?!\d)/gu;

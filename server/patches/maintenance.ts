@@ -6,9 +6,10 @@ import { safetyFlags } from '../review/flags/text.ts';
 import { cardReplacement } from '../review/ops/cards.ts';
 import { statusChange } from '../review/ops/facts.ts';
 import { asRepeat } from '../review/repeats.ts';
+import { asksAbout } from '../store/asks.ts';
 import { cardKey, getCard } from '../store/cards.ts';
 import { confidenceStatedByFact } from '../store/fact-notes.ts';
-import { type FactGist, factGists, pairsWithMemory } from '../store/facts.ts';
+import { type FactGist, factGists, gistsByPair } from '../store/facts.ts';
 import { nameOf } from '../store/peers.ts';
 import type { Store } from '../store/store.ts';
 
@@ -60,12 +61,21 @@ function lacksStatedConfidence(store: Store, { id, source, confidence }: FactGis
   return stated === undefined ? confidence === 1 && source === 'agent-reflection' : !stated;
 }
 
-function objection(store: Store, pair: Pair, fact: FactGist, wasRetracted: boolean): string | null {
-  if (wasRetracted) return 'retracted_before';
-  if (lacksStatedConfidence(store, fact)) return 'confidence_not_stated';
-  if (asRepeat(store, statusChange({ ...fact, ...pair }, 'active'))?.reason === 'already_rejected')
-    return 'rejected_before';
-  return safetyFlags([fact.content])[0]?.code ?? null;
+/** Says why a confident candidate of this pair needs a review, if it does. */
+function objections(
+  store: Store,
+  pair: Pair,
+  retracted: Set<string>,
+): (fact: FactGist, claim: string) => string | null {
+  const hasRejections = asksAbout(store, pair, 'rejected', 1).length > 0;
+  const wasRejected = (fact: FactGist): boolean =>
+    asRepeat(store, statusChange({ ...fact, ...pair }, 'active'))?.reason === 'already_rejected';
+  return (fact, claim) => {
+    if (retracted.has(claim)) return 'retracted_before';
+    if (lacksStatedConfidence(store, fact)) return 'confidence_not_stated';
+    if (hasRejections && wasRejected(fact)) return 'rejected_before';
+    return safetyFlags([fact.content])[0]?.code ?? null;
+  };
 }
 
 /** A pair that has never had a card gets a first one. A card with lines, or one that was emptied, is someone's work. */
@@ -80,12 +90,17 @@ function firstCard(store: Store, pair: Pair, promoted: FactGist[], active: FactG
   return [...lines.values()];
 }
 
-export function planPair(store: Store, pair: Pair, { promote_candidates, limit }: MaintenanceOptions): PairPlan {
-  const facts = factGists(store, pair);
+export function planPair(
+  store: Store,
+  pair: Pair,
+  { promote_candidates, limit }: MaintenanceOptions,
+  facts = factGists(store, pair),
+): PairPlan {
   const having = (status: FactGist['status']): FactGist[] => facts.filter((fact) => fact.status === status);
   const [active, candidates] = [having('active'), having('candidate')];
   const known = new Set(candidates.length > 0 ? active.map(({ content }) => claimForm(content)) : []);
   const retracted = new Set(having('retracted').map(({ content }) => claimForm(content)));
+  const objection = objections(store, pair, retracted);
 
   const [promoted, duplicates]: [FactGist[], FactGist[]] = [[], []];
   const held: Verdict[] = [];
@@ -101,7 +116,7 @@ export function planPair(store: Store, pair: Pair, { promote_candidates, limit }
     const claim = claimForm(fact.content);
     const isDuplicate = known.has(claim);
     if (!isDuplicate && !(promote_candidates && isConfident(fact))) continue;
-    const why = isDuplicate ? null : objection(store, pair, fact, retracted.has(claim));
+    const why = isDuplicate ? null : objection(fact, claim);
     if (why) held.push(verdict(fact, why));
     else if (promoted.length + duplicates.length === limit) deferred += 1;
     else (isDuplicate ? duplicates : promoted).push(fact);
@@ -136,5 +151,5 @@ export function planPair(store: Store, pair: Pair, { promote_candidates, limit }
 }
 
 export function planEveryPair(store: Store, options: MaintenanceOptions): PairPlan[] {
-  return pairsWithMemory(store).map((pair) => planPair(store, pair, options));
+  return Array.from(gistsByPair(store), ([pair, facts]) => planPair(store, pair, options, facts));
 }

@@ -54,7 +54,7 @@ export function applyChanges(
   attribution: Attribution,
   window: ReviewedWindow | null = null,
 ): string | null {
-  return store.write(() => {
+  return store.joinWrite(() => {
     const { effective, writes, conflicts } = planChanges(store, acceptedOf(decided));
     const [conflict] = conflicts;
     if (conflict) {

@@ -107,20 +107,29 @@ export function countActiveFacts(store: Store, subjectId: string): number {
 
 export type FactGist = Pick<Fact, 'id' | 'content' | 'kind' | 'source' | 'confidence' | 'status'>;
 
-/** All of a pair's facts but the superseded ones, newest first, without the columns that are slow to read. */
-export function factGists(store: Store, pair: Pair): FactGist[] {
+function gistsWhere(store: Store, condition: string, ...values: string[]): FactGist[] {
   return store.all<FactGist>(
     `SELECT id, CAST(content AS TEXT) AS content, kind, source, confidence, status FROM facts
-     WHERE subject_peer_id = ? AND observer_peer_id = ? AND status != 'superseded' ORDER BY ${NEWEST_FIRST.join(', ')}`,
-    pair.subject_peer_id,
-    pair.observer_peer_id,
+     WHERE ${condition} AND status != 'superseded' ORDER BY ${NEWEST_FIRST.join(', ')}`,
+    ...values,
   );
 }
 
-/** Every pair with a card, or an active or candidate fact, by subject and then observer. */
-export function pairsWithMemory(store: Store): Pair[] {
-  return store.all<Pair>(
-    `SELECT DISTINCT subject_peer_id, observer_peer_id FROM facts WHERE status IN ('active', 'candidate')
-     UNION SELECT subject_peer_id, observer_peer_id FROM cards ORDER BY 1, 2`,
+/** All of a pair's facts but the superseded ones, newest first, without the columns that are slow to read. */
+export function factGists(store: Store, pair: Pair): FactGist[] {
+  return gistsWhere(store, 'subject_peer_id = ? AND observer_peer_id = ?', pair.subject_peer_id, pair.observer_peer_id);
+}
+
+/**
+ * The same for every pair with a card, or an active or candidate fact, by subject and then observer. One pass sorts the
+ * rows into pairs, since a file without our indexes would be scanned once for each. Call it inside a transaction.
+ */
+export function* gistsByPair(store: Store): Generator<[Pair, FactGist[]]> {
+  const pairs = store.all<Pair & { rowids: string }>(
+    `SELECT subject_peer_id, observer_peer_id, json_group_array(fact) AS rowids
+     FROM (SELECT subject_peer_id, observer_peer_id, rowid AS fact, status IN ('active', 'candidate') AS counts FROM facts
+           UNION ALL SELECT subject_peer_id, observer_peer_id, NULL, TRUE FROM cards)
+     GROUP BY 1, 2 HAVING max(counts) ORDER BY 1, 2`,
   );
+  for (const { rowids, ...pair } of pairs) yield [pair, gistsWhere(store, `rowid IN (${ANY_OF})`, rowids)];
 }

@@ -103,6 +103,14 @@ export class Store {
     }
   }
 
+  /**
+   * Like `write`, but inside one it opens no savepoint, so a failure must end that one too. Under a savepoint SQLite
+   * journals every statement in memory, and thousands of them take quadratic time.
+   */
+  joinWrite<T>(work: () => T): T {
+    return this.uncommitted ? work() : this.write(work);
+  }
+
   /** Like `write`, but gives `undefined` at once if it cannot have the lock. A rehearsal is rolled back. */
   writeIfFree<T>(work: () => T, ending: 'commit' | 'rehearse' = 'commit'): T | undefined {
     if (this.readOnly) return undefined;
