@@ -10,22 +10,38 @@ export function messageIdBySource(store: Store, sourceId: string): number | unde
   return store.number('SELECT id FROM messages WHERE source_message_id = ?', sourceId) || undefined;
 }
 
-export function importMessage(store: Store, historyId: string, message: Omit<Message, 'id'>): void {
-  const { session_id, peer_id, role, content, created_at, source_message_id, metadata_json } = message;
+/** One statement for them all: FTS5 writes a new segment after each statement, which costs far more than a row. */
+export function importMessages(store: Store, historyId: string, messages: readonly Omit<Message, 'id'>[]): void {
+  if (messages.length === 0) return;
+  const columns = [
+    'session_id',
+    'peer_id',
+    'role',
+    'content',
+    'created_at',
+    'source_message_id',
+    'metadata_json',
+  ] as const;
   const { lastInsertRowid } = store.run(
-    `INSERT INTO messages (session_id, peer_id, role, content, created_at, source_message_id, metadata_json)
-     VALUES (?, ?, ?, ?, ?, ?, ?)`,
-    ...[session_id, peer_id, role, content, created_at, source_message_id, metadata_json],
+    `INSERT INTO messages (${columns.join()})
+     SELECT ${columns.map((_, index) => `value ->> ${index}`).join()} FROM json_each(?) ORDER BY key`,
+    JSON.stringify(messages.map((message) => columns.map((column) => message[column]))),
   );
-  const id = Number(lastInsertRowid);
+  const last = Number(lastInsertRowid);
+  const first = last - messages.length + 1;
   const extended = store.run(
     'UPDATE desk_imported_messages SET to_id = ? WHERE history_id = ? AND to_id = ?',
-    id,
+    last,
     historyId,
-    id - 1,
+    first - 1,
   );
   if (extended.changes === 0)
-    store.run('INSERT INTO desk_imported_messages (history_id, from_id, to_id) VALUES (?, ?, ?)', historyId, id, id);
+    store.run(
+      'INSERT INTO desk_imported_messages (history_id, from_id, to_id) VALUES (?, ?, ?)',
+      historyId,
+      first,
+      last,
+    );
 }
 
 export function hasImported(store: Store, historyId: string): boolean {

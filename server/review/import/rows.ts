@@ -1,10 +1,10 @@
 import type { ImportRow, ImportTable, ImportWrites } from '../../../shared/imports.ts';
-import type { Pair } from '../../../shared/rows.ts';
+import type { Message, Pair } from '../../../shared/rows.ts';
 import { quoted, sameLines } from '../../../shared/text.ts';
 import { factsClaiming } from '../../recall/similar.ts';
 import { getCard } from '../../store/cards.ts';
 import { digest } from '../../store/ids.ts';
-import { importMessage, messageIdBySource } from '../../store/imports.ts';
+import { importMessages, messageIdBySource } from '../../store/imports.ts';
 import type { Journal } from '../../store/journal.ts';
 import { messageIdsAfter } from '../../store/messages.ts';
 import { getAlias, getPeer, nameOf, resolvePeer } from '../../store/peers.ts';
@@ -14,6 +14,8 @@ import { mergeLines, writeCard } from '../ops/cards.ts';
 
 // An import only adds. Whatever the store already has may carry a person's edits, and stays as it is.
 
+const MESSAGES_AT_ONCE = 250;
+
 export interface ImportRun {
   journal: Journal;
   writes: ImportWrites;
@@ -21,6 +23,8 @@ export interface ImportRun {
   peerIds: Map<string, string>;
   /** Memberships known to exist, so that a message need not look its own up. */
   members: Set<string>;
+  /** By source id. They are inserted together, before any other row and before the transaction ends. */
+  heldMessages: Map<string, Omit<Message, 'id'>>;
   skipsKnownClaims: boolean;
   warn(message: string): void;
 }
@@ -131,14 +135,14 @@ const WRITERS: { [T in ImportTable]: (run: ImportRun, row: ImportRow<T>, now: st
     run.writes.session_peers_upserted += 1;
   },
   messages(run, message, now) {
-    const { store, historyId } = run.journal;
-    if (messageIdBySource(store, message.source_message_id)) {
+    const { source_message_id } = message;
+    if (run.heldMessages.has(source_message_id) || messageIdBySource(run.journal.store, source_message_id)) {
       run.writes.messages_skipped_existing += 1;
       return;
     }
     const created_at = message.created_at ?? now;
     addMember(run, { ...message, role: message.role === 'assistant' ? 'assistant' : 'participant' }, created_at);
-    importMessage(store, historyId, {
+    run.heldMessages.set(source_message_id, {
       ...message,
       peer_id: storedId(run, message.peer_id),
       created_at,
@@ -190,6 +194,12 @@ const WRITERS: { [T in ImportTable]: (run: ImportRun, row: ImportRow<T>, now: st
   },
 };
 
+export function writeHeldMessages({ journal, heldMessages }: ImportRun): void {
+  importMessages(journal.store, journal.historyId, [...heldMessages.values()]);
+  heldMessages.clear();
+}
+
 export function writeRow<T extends ImportTable>(run: ImportRun, table: T, row: ImportRow<T>): void {
+  if (table !== 'messages' || run.heldMessages.size >= MESSAGES_AT_ONCE) writeHeldMessages(run);
   WRITERS[table](run, row, run.journal.startedAt);
 }

@@ -6,7 +6,7 @@ import type { Store } from '../../store/store.ts';
 import type { Actor } from '../draft.ts';
 import { closeObsolete } from '../queue.ts';
 import { IMPORT_TABLES } from './lists.ts';
-import { type ImportRun, writeRow } from './rows.ts';
+import { type ImportRun, writeHeldMessages, writeRow } from './rows.ts';
 
 /** A transaction ends after this long, which with its commit keeps other writers waiting under 200 ms. */
 const SLICE_MS = 80;
@@ -45,6 +45,7 @@ export class ImportWriter {
       writes: this.writes,
       peerIds: new Map(),
       members: new Set(),
+      heldMessages: new Map(),
       skipsKnownClaims,
       warn,
     };
@@ -60,6 +61,7 @@ export class ImportWriter {
           const deadline = performance.now() + SLICE_MS;
           do rows[next++]?.();
           while (next < rows.length && performance.now() < deadline);
+          writeHeldMessages(this.run);
         });
     }
   }
