@@ -48,8 +48,8 @@ function workspace(said = ['My lease ends tomorrow', 'Noted', 'Thanks']): Requir
 interface Bench {
   desk: Desk;
   server: HonchoServer;
-  run(options?: Partial<HonchoApiOptions>): Promise<ImportResult>;
-  select(sql: string): unknown[];
+  run: (options?: Partial<HonchoApiOptions>) => Promise<ImportResult>;
+  select: (sql: string) => unknown[];
 }
 
 async function serving(held: MockWorkspace = workspace(), mock: MockOptions = {}): Promise<Bench> {
@@ -122,6 +122,13 @@ test('recalled context and uploaded memory files are not imported as speech', as
     'Feed the dog.',
     'what does the memory-context tag do?',
   ]);
+});
+
+test('text arrives exactly as it was said', async () => {
+  const said = ['a\u0000b', '{"a": 1}', '007', ' "\\n" 🦀\r\n', 'null'];
+  const { run, select } = await serving(workspace(said));
+  await run();
+  expect(select('SELECT content FROM messages ORDER BY id').flat()).toEqual(said);
 });
 
 test('names that differ by case or non-ASCII letters stay distinct, whatever order a later import finds', async () => {

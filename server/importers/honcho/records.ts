@@ -2,7 +2,10 @@ import { z } from 'zod';
 
 // What Memdesk reads of Honcho's objects. Older servers use the second name of each pair.
 
-const metadata = z.record(z.string(), z.unknown()).catch({});
+const metadata = z
+  .record(z.string(), z.unknown())
+  .default(() => ({}))
+  .catch({});
 const text = z.string().nullish();
 const id = z.union([z.string(), z.number().transform(String)]);
 
