@@ -154,7 +154,13 @@ test('a killed import is completed by a rerun, and one undo takes both back', as
   let interrupt: (() => void) | undefined;
   const server = await startHonchoServer(
     { peers: [{ id: 'Cleo' }], sessions: [{ id: 'long', members: ['Cleo'], messages }] },
-    { apiKey: KEY, intercept: ({ url }) => void (url.searchParams.get('page') === '23' && interrupt?.()) },
+    {
+      apiKey: KEY,
+      intercept({ url }, reply) {
+        if (url.searchParams.get('page') === '23') interrupt?.();
+        return reply;
+      },
+    },
   );
   const db = join(sandbox.folder, 'store.sqlite');
   const count = (): number => select(db, 'SELECT id FROM messages').length;
