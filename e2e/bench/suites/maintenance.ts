@@ -44,7 +44,7 @@ export async function maintenance(sandbox: Sandbox): Promise<string[]> {
       for (const [when, store] of Object.entries({ 'first run': untouched, later: migrated })) {
         const ours = await timed(sandbox, memdesk, store, mode);
         if (ours.outcome !== theirs.outcome) throw new Error(`With ${mode}, the two programs did different work.`);
-        const ratio = theirs.seconds / ours.seconds;
+        const ratio = Math.floor((10 * theirs.seconds) / ours.seconds) / 10;
         const megabytes = (Number(readFileSync(join(sandbox.folder, 'peak-memory'), 'utf8')) * 1024) / 1e6;
         const misses = count === FACT_COUNTS.large && ratio < TARGET_RATIO;
         rows.push([
