@@ -70,13 +70,13 @@ async function secondsToImport(
 
 const load = (): string => figure(loadavg()[0] ?? 0);
 
-export async function pythonImport(sandbox: Sandbox): Promise<string[]> {
+async function pythonImport(sandbox: Sandbox): Promise<string[]> {
   if (!hasPython()) throw new Error(PYTHON_MISSING);
   const seconds = await secondsToImport(sandbox, [venvProgram('hermes-local-memory')], MESSAGES);
   return ['hermes-local-memory', formatNumber(MESSAGES), figure(seconds), '', load()];
 }
 
-export async function memdeskImport(sandbox: Sandbox, messages: number): Promise<string[]> {
+async function memdeskImport(sandbox: Sandbox, messages: number): Promise<string[]> {
   const probe = new URL('../report-peak-memory.js', import.meta.url).href;
   const bin = resolve(process.env.MEMDESK_BIN || BUILT_CLI);
   const seconds = await secondsToImport(sandbox, [process.execPath, '--import', probe, bin], messages);
