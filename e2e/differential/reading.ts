@@ -63,12 +63,12 @@ export const USAGE: Step[] = [
     store: `UPDATE meta SET value = '2'`,
     differs: { 'Newer store': [REFUSED] },
   },
-  ...[
-    'facts --s candidate',
+  ...alike(
+    'facts --s candidate --json',
     'maintenance --p --dry-run --json',
     'maintenance --d --json',
-    'reflection-maintenance --observer ai --max 5',
-  ].map((run) => ({ run, differs: { 'Flag prefix': ['exit code: 0 → 2'] } })),
+    'reflection-maintenance --observer ai --max 5 --json',
+  ),
 ];
 
 export const RECALL: Step[] = [

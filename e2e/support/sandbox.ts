@@ -15,7 +15,9 @@ export interface Sandbox {
 export function createSandbox(folder: string): Sandbox {
   const home = join(folder, 'home');
   mkdirSync(home);
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(MEMDESK_|HERMES_|XDG_|FORCE_COLOR$)/.test(name));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(MEMDESK_|HERMES_|HONCHO_|XDG_|FORCE_COLOR$)/.test(name),
+  );
   return {
     folder,
     env: {

@@ -13,6 +13,8 @@ export interface Flag {
   default?: string | number;
   choices?: readonly string[];
   required?: true;
+  /** Added to a command of hermes-local-memory, and beginning like one of its flags. */
+  own?: true;
   /** Flags, in camelCase, that cannot be given with this one. */
   conflicts?: string[];
 }

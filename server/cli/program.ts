@@ -2,7 +2,8 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import manifest from '../../package.json' with { type: 'json' };
 import { storePath } from '../store/location.ts';
 import type { CommandSpec, Flag, Installation } from './command.ts';
-import { COMMANDS, COMMANDS_BY_HEADING, GROUPS } from './command-table.ts';
+import { COMMANDS_BY_HEADING, GROUPS } from './command-table.ts';
+import { withFlagsSpeltOut } from './flag-prefixes.ts';
 import { reportFailure } from './output.ts';
 
 const USAGE_EXIT_CODE = 2;
@@ -59,22 +60,6 @@ function withDefaultCommand(argv: string[]): string[] {
     : ['serve', ...argv];
 }
 
-/** Python's argparse takes any unambiguous start of a flag, and scripts written for it may rely on that. */
-function withFlagsSpeltOut(argv: string[]): string[] {
-  const words = argv.filter((word, index) => !word.startsWith('-') && argv[index - 1] !== '--db');
-  const spec = COMMANDS.find(({ name }) => name === words[0] || name === words.slice(0, 2).join(' '));
-  const usages = ['--db <path>', '--json', '--help', ...(spec?.flags ?? []).map(({ usage }) => usage)];
-  let isValue = false;
-  return argv.map((word, index) => {
-    const [given = '', ...value] = word.split('=');
-    const isFlag = !isValue && /^--./.test(given) && !argv.slice(0, index).includes('--');
-    const exact = usages.filter((usage) => usage.split(' ')[0] === given);
-    const [usage, rival] = isFlag ? (exact.length > 0 ? exact : usages.filter((other) => other.startsWith(given))) : [];
-    isValue = !rival && value.length === 0 && (usage?.includes('<') ?? false);
-    return usage && !rival ? [usage.split(' ')[0], ...value].join('=') : word;
-  });
-}
-
 export async function runProgram(argv: string[], installation: Installation): Promise<void> {
   const program = new Command('memdesk')
     .description(manifest.description)
@@ -88,7 +73,7 @@ export async function runProgram(argv: string[], installation: Installation): Pr
     for (const spec of specs) addCommand(program, spec, installation);
   }
   try {
-    await program.parseAsync(withFlagsSpeltOut(withDefaultCommand(argv)), { from: 'user' });
+    await program.parseAsync(withDefaultCommand(withFlagsSpeltOut(argv)), { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     process.exitCode = error.exitCode === 0 ? 0 : USAGE_EXIT_CODE;

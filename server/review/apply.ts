@@ -54,7 +54,7 @@ export function applyChanges(
   attribution: Attribution,
   window: ReviewedWindow | null = null,
 ): string | null {
-  return store.joinWrite(() => {
+  return store.write(() => {
     const { effective, writes, conflicts } = planChanges(store, acceptedOf(decided));
     const [conflict] = conflicts;
     if (conflict) {

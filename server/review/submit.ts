@@ -58,7 +58,7 @@ export function propose(store: Store, draft: Draft, { actor, via }: Actor): Queu
 
 /** Applies the draft without review, as a person's own act or by policy. */
 export function applyNow(store: Store, draft: Draft, actor: Actor, kind: HistoryKind = 'edit'): Applied {
-  const applied = store.joinWrite(() => {
+  const applied = store.write(() => {
     const question_ids = askQuestions(store, draft.questions ?? [], actor.actor);
     const decided = draft.changes.map((change) => ({
       change: upToDate(store, change),

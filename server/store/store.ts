@@ -94,21 +94,14 @@ export class Store {
   /** Commits all of `work` or none. IMMEDIATE, because a transaction that upgrades later ignores the busy timeout. */
   write<T>(work: () => T): T {
     if (this.readOnly) throw readOnlyRefusal();
-    if (this.uncommitted) return this.db.transaction(work)();
+    // A write inside another joins it, and a failure must end both. A savepoint would make bulk work quadratic.
+    if (this.uncommitted) return work();
     try {
       this.lock(LOCK_ATTEMPTS);
       return this.finish(work, 'commit');
     } catch (error) {
       throw explainFailure(error, this.path);
     }
-  }
-
-  /**
-   * Like `write`, but inside one it opens no savepoint, so a failure must end that one too. Under a savepoint SQLite
-   * journals every statement in memory, and thousands of them take quadratic time.
-   */
-  joinWrite<T>(work: () => T): T {
-    return this.uncommitted ? work() : this.write(work);
   }
 
   /** Like `write`, but gives `undefined` at once if it cannot have the lock. A rehearsal is rolled back. */

@@ -11,7 +11,7 @@ const APPLY: Flag = { usage: '--apply', help: 'make the changes', conflicts: ['d
 export const MODES: Flag[] = [
   DRY_RUN,
   APPLY,
-  { usage: '--propose', help: 'queue the changes for review', conflicts: ['dryRun', 'apply'] },
+  { usage: '--propose', help: 'queue the changes for review', conflicts: ['dryRun', 'apply'], own: true },
 ];
 export const IMPORT_MODES: Flag[] = [DRY_RUN, APPLY, { usage: '--no-backup', help: 'do not back the store up first' }];
 

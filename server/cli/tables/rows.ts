@@ -60,7 +60,7 @@ export const LIST_COMMANDS: CommandSpec[] = [
         default: 'active',
       },
       { usage: '--kind <kind>', help: 'only facts of this kind' },
-      { usage: '--source <source>', help: 'only facts from this source' },
+      { usage: '--source <source>', help: 'only facts from this source', own: true },
       ...paging(100),
     ],
     load: async () => (await lists()).facts,

@@ -93,7 +93,7 @@ export const UPKEEP_COMMANDS: CommandSpec[] = [
       required(OBSERVER),
       { usage: '--min-messages <n>', help: 'unread messages that make a session due before it is idle', default: 20 },
       MAX_MESSAGES,
-      most('max-packets', 'packets', -1),
+      { ...most('max-packets', 'packets', -1), own: true },
     ],
     load: async () => (await import('../commands/packets.ts')).reflectionMaintenance,
   },

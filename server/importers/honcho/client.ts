@@ -140,7 +140,7 @@ export class HonchoClient {
     if (status === 401 || status === 403) {
       return this.apiKey
         ? `Honcho refused the key (${status}). It may be mistyped or expired, and it must cover the whole workspace ${quoted(this.workspace)}.`
-        : `Honcho wants a key (${status}). Put it in HONCHO_API_KEY, or give it with --api-key.`;
+        : `Honcho wants a key (${status}). Give one, or put it in HONCHO_API_KEY.`;
     }
     if (status >= 300 && status < 400)
       return `${this.baseUrl} redirects elsewhere (${status}), and the key is not sent on. Give the URL of the API itself; it may need https.`;
