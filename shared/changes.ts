@@ -8,7 +8,13 @@ const reason = z.string().optional();
 export const factStateSchema = z.object({ content: z.string(), status: factStatusSchema });
 export type FactState = z.infer<typeof factStateSchema>;
 
+const basis = z
+  .enum(['turn', 'mirror', 'episode'])
+  .optional()
+  .describe("What it rests on in place of cited messages: the current turn, Hermes' own files, or a subagent's result");
+
 const newFact = {
+  basis,
   ...pairSchema.shape,
   content: z.string(),
   kind: z.string(),
@@ -38,6 +44,7 @@ const setFactStatusSchema = z.object({
   base: factStateSchema,
   status: factStatusSchema,
   content: z.string().describe('Differs from the base when a promotion was reworded'),
+  basis,
   replaces: factStateSchema.extend({ id: z.string() }).optional(),
   reason,
 });

@@ -62,6 +62,9 @@ const damagedSchema = z.string().optional().describe('What is wrong with the sto
 export const factStatusSchema = z.enum(['active', 'superseded', 'retracted', 'candidate']);
 export type FactStatus = z.infer<typeof factStatusSchema>;
 
+/** The kind of a note about something that happened, such as a subagent's result. */
+export const EPISODIC = 'episodic';
+
 export const factSchema = z.object({
   id: z.string(),
   ...pairSchema.shape,

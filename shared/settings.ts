@@ -11,6 +11,15 @@ export const settingsSchema = z.object({
     .enum(['apply', 'propose'])
     .default('apply')
     .describe('Whether changes made on the command line apply at once, or wait for review'),
+  'capture.redact': z.boolean().default(true).describe('Replace credentials in captured turns before they are stored'),
+  'mirror.enabled': z.boolean().default(true).describe("Keep the entries of Hermes' MEMORY.md and USER.md as facts"),
+  'episodes.enabled': z.boolean().default(true).describe("Keep subagents' results as episodic notes"),
+  'injections.keep_days': z
+    .int()
+    .min(0)
+    .max(3_650)
+    .default(30)
+    .describe('How long the log of what agents were told is kept; 0 keeps none'),
   'context.budget': z
     .int()
     .min(100)

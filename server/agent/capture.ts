@@ -26,7 +26,7 @@ export function captureMessage(store: Store, { session, speaker, content }: Capt
   return store.write(() => {
     touchSession(store, session);
     const peer = identify(store, speaker, session.platform ?? null);
-    const role = peer.kind === 'ai' ? 'assistant' : 'user';
+    const role = speaker.kind === 'ai' || peer.kind === 'ai' ? 'assistant' : 'user';
     return appendMessage(
       store,
       { session_id: session.id, peer_id: peer.id, role, content: withinLimit(content) },
@@ -35,7 +35,8 @@ export function captureMessage(store: Store, { session, speaker, content }: Capt
   });
 }
 
-function identify(store: Store, speaker: Speaker, platform: string | null): Pick<Peer, 'id' | 'kind'> {
+/** The speaker's peer, which is stored first if it is new, as is its alias. */
+export function identify(store: Store, speaker: Speaker, platform: string | null): Pick<Peer, 'id' | 'kind'> {
   const { alias, verified } = speaker;
   const known = (alias && resolvePeer(store, alias)) || resolvePeer(store, speaker.id);
   if (!known) appendPeer(store, speaker);

@@ -1,4 +1,5 @@
 import type { CommandSpec } from './command.ts';
+import { AGENT_COMMANDS } from './tables/agents.ts';
 import { HERMES_IMPORT_COMMANDS } from './tables/import-hermes.ts';
 import { HONCHO_IMPORT_COMMANDS } from './tables/import-honcho.ts';
 import { REVIEW_COMMANDS } from './tables/review.ts';
@@ -8,6 +9,7 @@ import { UPKEEP_COMMANDS } from './tables/upkeep.ts';
 /** Every command. Parsing, help and the docs' test all read this. */
 export const COMMANDS_BY_HEADING: Record<string, CommandSpec[]> = {
   Review: REVIEW_COMMANDS,
+  'Connect an agent': AGENT_COMMANDS,
   Look: LIST_COMMANDS,
   Repair: REPAIR_COMMANDS,
   'Upkeep, for agents and scripts': UPKEEP_COMMANDS,

@@ -1,4 +1,4 @@
-import { openForReading, openForWriting, openIfWritable } from '../store/open.ts';
+import { createStore, openForReading, openForWriting, openIfWritable, storeExists } from '../store/open.ts';
 import type { Store } from '../store/store.ts';
 import { note } from './output.ts';
 
@@ -16,6 +16,11 @@ export function reading<T>(path: string, work: (store: Store) => T): T {
 
 export function openAndReportBackup(path: string): Promise<Store> {
   return openForWriting(path, (backupPath) => note(`Backed up the store to ${backupPath}`));
+}
+
+/** For an agent's first use, when there may be no store yet. */
+export async function openOrCreate(path: string): Promise<Store> {
+  return storeExists(path) ? openAndReportBackup(path) : createStore(path);
 }
 
 export async function writing<T>(path: string, work: (store: Store) => T): Promise<T> {

@@ -16,6 +16,8 @@ import { search } from './search.ts';
 export interface Turn {
   session?: string | undefined;
   query?: string | undefined;
+  /** Facts that the prompt has from elsewhere. */
+  without?: (fact: Fact) => boolean;
 }
 
 export type BuiltContext = Omit<Context, 'omitted'> & { omitted: Omission[] };
@@ -23,6 +25,10 @@ export type BuiltContext = Omit<Context, 'omitted'> & { omitted: Omission[] };
 const FACTS_PER_SECTION = 8;
 /** Enough to fill a section when many of the best are copies of one another. */
 const FACTS_CONSIDERED = 64;
+
+/** A greeting is no question: "good morning" is not about anything good, or about mornings. */
+const PLEASANTRIES =
+  /\b(?:good (?:morning|afternoon|evening|night)|hello|hi|hey|thanks|thank you|please|(?:good)?bye)\b/gi;
 
 const TITLE = '# Local Memory';
 const OVER_BUDGET = '(over budget)';
@@ -35,12 +41,17 @@ const SECTIONS = [
 ] as const;
 
 /** The text injected into a prompt, with where each line came from and what did not fit. */
-export function buildContext(store: Store, pair: Pair, { session, query }: Turn = {}): BuiltContext {
+export function buildContext(store: Store, pair: Pair, { session, query, without }: Turn = {}): BuiltContext {
   const omitted: Omission[] = [];
   const found = query
-    ? search(factCorpus(store, { ...pairOf(pair), status: 'active' }), query, FACTS_CONSIDERED)
+    ? search(
+        factCorpus(store, { ...pairOf(pair), status: 'active' }),
+        query.replace(PLEASANTRIES, ' '),
+        FACTS_CONSIDERED,
+      )
     : { hits: [], partial: false };
-  const pick = distinctFacts(omitted);
+  const distinct = distinctFacts(omitted);
+  const pick = (facts: Fact[]): Fact[] => distinct(facts.filter((fact) => !without?.(fact)));
   const durable = pick(latestActiveFacts(store, pair, FACTS_CONSIDERED)).map((fact) => factLine(fact, 'durable'));
   const retrieved = pick(found.hits.map(({ row }) => row)).map((fact) => factLine(fact, 'retrieved'));
 

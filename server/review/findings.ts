@@ -59,7 +59,7 @@ function examineNewFact(store: Store, change: NewFactChange): Partial<Findings> 
   const ownIds = change.op === 'replace_fact' ? [change.fact_id, change.new_fact_id] : [change.fact_id];
   const findings = examineClaim(store, change, change.evidence_message_ids, ownIds);
   const flags = [...findings.flags, ...safetyFlags([change.content, change.kind, change.source])];
-  if (findings.evidence.every(({ message }) => message === null))
+  if (!change.basis && findings.evidence.every(({ message }) => message === null))
     flags.push({ code: 'no_evidence', message: 'No evidence: it cites no stored message.' });
   if (change.op === 'replace_fact') flags.push(...stillOnCardFlags(store, change, change.base.content));
   return { ...findings, flags };

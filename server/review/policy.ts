@@ -15,15 +15,17 @@ export function mustWait(store: Store, changes: readonly Change[]): boolean {
   return changes.some((change) => {
     if (policy === 'strict') return true;
     const { flags } = findingsFor(store, change);
-    if (policy === 'auto') return flags.some(({ code }) => NEVER_AUTOMATIC.includes(code));
+    // Hermes has already acted on its own files and its subagents' results, so holding their copies protects nothing.
+    const isCopy = 'basis' in change && (change.basis === 'mirror' || change.basis === 'episode');
+    if (policy === 'auto' || isCopy) return flags.some(({ code }) => NEVER_AUTOMATIC.includes(code));
     return flags.length > 0 || !isLowRisk(store, change, retiredFactIds);
   });
 }
 
-/** Changes that put nothing new in the pair's prompt and take nothing out of it. */
+/** A conclusion from the turn at hand, or a change that leaves the pair's prompt as it is. */
 function isLowRisk(store: Store, change: Change, retiredFactIds: ReadonlySet<string>): boolean {
   if (change.op === 'add_summary') return true;
-  if (change.op === 'add_fact') return change.status === 'candidate';
+  if (change.op === 'add_fact') return change.status === 'candidate' || change.basis === 'turn';
   if (change.op !== 'set_fact_status' || change.status !== 'superseded') return false;
   return factsClaiming(store, change, change.content).some(
     (twin) => twin.status === 'active' && !retiredFactIds.has(twin.id),

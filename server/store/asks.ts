@@ -76,3 +76,7 @@ export function rejectionStamp(store: Store): string {
     String(store.column(`SELECT count(*) || ':' || total(rowid) FROM desk_asks WHERE outcome = 'rejected'`)),
   );
 }
+
+export function citeInAsks(store: Store, proposalId: string, messageId: number): void {
+  store.run('UPDATE desk_asks SET evidence_json = ? WHERE proposal_id = ?', JSON.stringify([messageId]), proposalId);
+}

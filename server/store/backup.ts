@@ -11,7 +11,13 @@ export async function backUp(db: Database.Database, storePath: string, label: st
   const stamp = new Date().toISOString().replace(/[-:]|\.\d+/g, '');
   const name = `${basename(storePath)}-${stamp}-${label}-${randomBytes(2).toString('hex')}.bak`;
   const target = join(dirname(storePath), name);
-  const unfinished = `${target}.partial`;
+  await copyStore(db, target);
+  return target;
+}
+
+/** Under another name until it is whole, so that no one finds half a copy. */
+export async function copyStore(db: Database.Database, target: string): Promise<void> {
+  const unfinished = `${target}.${process.pid}.partial`;
   writeFileSync(unfinished, '', { mode: 0o600 });
   try {
     // One step, because a stepped copy starts over whenever another process commits.
@@ -20,7 +26,6 @@ export async function backUp(db: Database.Database, storePath: string, label: st
   } finally {
     rmSync(unfinished, { force: true });
   }
-  return target;
 }
 
 /** The backups beside a store, newest first. */

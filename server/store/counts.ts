@@ -21,13 +21,14 @@ export function distinctValues(store: Store, column: 'facts.kind' | 'facts.sourc
   );
 }
 
-/** When an agent last wrote anything: a message, a proposal or a change. */
+/** When an agent last recalled or wrote anything. */
 export function lastContactOf(store: Store, peerId: string): string | null {
   const [time = null] = store.column<string | null>(
     `SELECT max(at) FROM (
        SELECT created_at AS at FROM messages WHERE id = (SELECT max(id) FROM messages WHERE peer_id = @peerId)
        UNION ALL SELECT max(created_at) FROM desk_proposals WHERE author = @peerId
-       UNION ALL SELECT max(created_at) FROM desk_history WHERE actor = @peerId)`,
+       UNION ALL SELECT max(created_at) FROM desk_history WHERE actor = @peerId
+       UNION ALL SELECT * FROM (SELECT created_at FROM desk_injections WHERE observer_peer_id = @peerId ORDER BY seq DESC LIMIT 1))`,
     { peerId },
   );
   return time;

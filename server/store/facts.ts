@@ -60,12 +60,12 @@ export function listFactsByConfidence(store: Store, filter: FactFilter, page: Pa
 }
 
 /**
- * The pair's active facts, last learned first. Promoting an old fact does not reorder them,
+ * The pair's lasting facts, last learned first. Promoting an old fact does not reorder them,
  * and ties fall to insertion order, so the result does not depend on the second in which a write lands.
  */
 export function latestActiveFacts(store: Store, pair: Pair, limit: number): Fact[] {
   const rows = store.all<FactRow>(
-    `SELECT * FROM facts WHERE subject_peer_id = ? AND observer_peer_id = ? AND status = 'active'
+    `SELECT * FROM facts WHERE subject_peer_id = ? AND observer_peer_id = ? AND status = 'active' AND kind != 'episodic'
      ORDER BY created_at DESC, rowid DESC LIMIT ?`,
     pair.subject_peer_id,
     pair.observer_peer_id,

@@ -1,15 +1,22 @@
 import type { Page, PageQuery } from '../../shared/paging.ts';
 import type { Message } from '../../shared/rows.ts';
 import { ANY_OF, type Conditions, listPage, whereClause } from './query.ts';
+import { heardBy } from './sessions.ts';
 import type { Store } from './store.ts';
 
 export interface MessageFilter {
   peer_id?: string | undefined;
   session_id?: string | undefined;
+  /** Only from sessions that this agent may read. */
+  heard_by?: string | undefined;
 }
 
 export function messageConditions(filter: MessageFilter): Conditions {
-  return { 'peer_id = ?': filter.peer_id, 'session_id = ?': filter.session_id };
+  return {
+    'peer_id = ?': filter.peer_id,
+    'session_id = ?': filter.session_id,
+    [heardBy('messages.session_id')]: filter.heard_by,
+  };
 }
 
 export function listMessages(
@@ -40,7 +47,7 @@ export function countMessages(store: Store, filter: MessageFilter): number {
   // A write may be rolled back, and its message ids handed out again.
   if (store.isWriting) return countAll();
   return store.read(() => {
-    const key = `message count ${JSON.stringify([filter.peer_id, filter.session_id])}`;
+    const key = `message count ${JSON.stringify([filter.peer_id, filter.session_id, filter.heard_by])}`;
     const earlier = store.untilMemoryChanges(key, () => ({ count: countAll(), through: lastMessageId(store) }));
     return earlier.count + countPast(earlier.through);
   });

@@ -84,3 +84,13 @@ export function tookPart(store: Store, sessionId: string, peerId: string): boole
     ),
   );
 }
+
+/** The condition that the agent `?` took part in a session, or that no agent did. */
+export function heardBy(sessionId: string): string {
+  const members = `SELECT 1 FROM session_peers AS member JOIN peers ON peers.id = member.peer_id WHERE member.session_id = ${sessionId}`;
+  return `EXISTS (${members} AND peers.id = ?) OR NOT EXISTS (${members} AND peers.kind = 'ai')`;
+}
+
+export function wasHeardBy(store: Store, sessionId: string, agentId: string): boolean {
+  return store.number(`SELECT ${heardBy('sessions.id')} FROM sessions WHERE id = ?`, agentId, sessionId) > 0;
+}

@@ -121,8 +121,8 @@ export class Store {
   }
 
   /** Waits for another process's write to end without blocking, so that a server goes on answering reads. */
-  async whenUnlocked(): Promise<void> {
-    const deadline = Date.now() + BUSY_TIMEOUT_MS * LOCK_ATTEMPTS;
+  async whenUnlocked(mostMs = BUSY_TIMEOUT_MS * LOCK_ATTEMPTS): Promise<void> {
+    const deadline = Date.now() + mostMs;
     while (!this.readOnly && !this.writeIfFree(() => true, 'rehearse')) {
       if (Date.now() > deadline) throw lockHeld(this.path);
       await sleep(20);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import * as browse from '../browse.ts';
 import { contextQuerySchema, contextSchema } from '../context.ts';
+import { injectionFilterSchema, injectionSchema } from '../injections.ts';
 import { pageQueryShape, pageSchema } from '../paging.ts';
 import { comparisonSchema, questionSchema } from '../questions.ts';
 import { aliasSchema } from '../rows.ts';
@@ -32,6 +33,7 @@ export const browseRoutes = {
   listMessages: list('messages', browse.messageFilterSchema, 50, browse.listedMessageSchema),
   listSummaries: list('summaries', browse.summaryFilterSchema, 100, browse.listedSummarySchema),
   listQuestions: list('questions', questionFilter, 100, questionSchema),
+  listInjections: list('injections', injectionFilterSchema, 50, injectionSchema),
   peer: one('peers', 'A peer, by id or alias, with its aliases and cards', browse.peerDetailSchema),
   fact: one('facts', 'A fact with its evidence and its history', browse.factDetailSchema),
   session: one('sessions', 'A session with its summaries and how far reflection has come', browse.sessionDetailSchema),

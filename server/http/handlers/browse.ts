@@ -2,6 +2,7 @@ import type { browseRoutes } from '../../../shared/routes/browse.ts';
 import { comparePeers } from '../../browse/comparison.ts';
 import { explainContext } from '../../browse/context.ts';
 import { browseFacts, viewFact } from '../../browse/facts.ts';
+import { browseInjections } from '../../browse/injections.ts';
 import { facetsOf } from '../../browse/overview.ts';
 import { browseAliases, browseCards, browsePeers, viewPeer } from '../../browse/peers.ts';
 import { searchStore } from '../../browse/search.ts';
@@ -28,6 +29,7 @@ export const browseHandlers: Handlers<typeof browseRoutes> = {
   listMessages: byQuery(browseMessages),
   listSummaries: byQuery(browseSummaries),
   listQuestions: ({ store }, { query }) => store.read(() => listQuestions(store, query.status, query)),
+  listInjections: byQuery(browseInjections),
   peer: byId(viewPeer),
   fact: byId(viewFact),
   session: byId(viewSession),

@@ -1,0 +1,32 @@
+import { EPISODIC } from '../../shared/rows.ts';
+import { shorten } from '../../shared/text.ts';
+import { speechIn } from '../importers/conversation-text.ts';
+import { newFactChange } from '../review/edits-in-place.ts';
+import { submit } from '../review/submit.ts';
+import { getPeer } from '../store/peers.ts';
+import { getSetting } from '../store/settings.ts';
+import type { Store } from '../store/store.ts';
+import { type Caller, enrol } from './caller.ts';
+import { storable } from './turns.ts';
+
+const TASK_LENGTH = 300;
+const RESULT_LENGTH = 900;
+
+/** Keeps what a subagent was asked and what it found, as a note that search finds and no prompt carries by default. */
+export function noteEpisode(store: Store, caller: Caller, { task, result }: { task: string; result: string }): void {
+  // On one line, since the headings of an ordinary report would be taken for an imitation of a prompt.
+  const brief = (text: string, length: number): string =>
+    shorten(storable(store, speechIn(text)).replace(/\s+/g, ' '), length);
+  if (!getSetting(store, 'episodes.enabled') || brief(result, RESULT_LENGTH) === '') return;
+  store.write(() => {
+    enrol(store, caller);
+    const peer = getPeer(store, caller.user.id)?.id ?? caller.agentId;
+    const content = `Task: ${brief(task, TASK_LENGTH)} Result: ${brief(result, RESULT_LENGTH)}`;
+    const note = newFactChange(store, { peer, observer: caller.agentId, content, kind: EPISODIC, source: 'subagent' });
+    submit(
+      store,
+      { type: 'episode', changes: [{ ...note, basis: 'episode' }] },
+      { actor: caller.agentId, via: caller.via },
+    );
+  });
+}

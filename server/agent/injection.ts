@@ -1,0 +1,107 @@
+import type { ContextLine } from '../../shared/context.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { type Pair, samePair } from '../../shared/rows.ts';
+import { lightForm, plural, shorten } from '../../shared/text.ts';
+import { DAY_MS, parseTimestamp, toTimestamp } from '../../shared/time.ts';
+import { speechIn } from '../importers/conversation-text.ts';
+import { buildContext } from '../recall/context.ts';
+import { cardLine, factLine } from '../recall/context-lines.ts';
+import { visiblePair } from '../recall/visibility.ts';
+import { waitingProposals } from '../review/queue.ts';
+import { cardLines } from '../store/cards.ts';
+import { getFact } from '../store/facts.ts';
+import { forgetSentLines, logInjection, pruneInjections, saveSentLines, sentLines } from '../store/injections.ts';
+import { getMemo, setMemo } from '../store/memos.ts';
+import { getSetting } from '../store/settings.ts';
+import type { Store } from '../store/store.ts';
+import { takeConclusions } from '../store/turns.ts';
+import type { Caller } from './caller.ts';
+import { isHeldByHermes } from './mirror.ts';
+import { storable } from './turns.ts';
+import { statementOf, unsent } from './unsent.ts';
+
+export interface Injection {
+  text: string;
+  /** Logs it as sent. It is apart from building it so that a turn never waits for the write lock. */
+  record(): void;
+}
+
+const ACKNOWLEDGEMENTS = ['', 'ok', 'okay', 'yes', 'no', 'thanks', 'thank you', 'continue'];
+const REMIND_AFTER_DAYS = 3;
+const REMINDED_AT = 'reminded at';
+const LOGGED_QUERY_LENGTH = 2_000;
+const SENT_KEPT_DAYS = 30;
+
+function daysAgo(store: Store, days: number): string {
+  return toTimestamp(new Date(parseTimestamp(store.now()).getTime() - days * DAY_MS));
+}
+
+/** Counts only: a proposal's text has not been approved, so it must not reach a prompt. */
+function reminderLines(store: Store, { audience, isUnattended }: Caller): ContextLine[] {
+  if (audience.kind !== 'owner' || isUnattended || (getMemo<string>(store, REMINDED_AT) ?? '') > daysAgo(store, 1))
+    return [];
+  const waiting = waitingProposals(store);
+  const days = Math.floor(
+    (parseTimestamp(store.now()).getTime() - parseTimestamp(waiting[0]?.created_at ?? store.now()).getTime()) / DAY_MS,
+  );
+  if (days < REMIND_AFTER_DAYS) return [];
+  const text = `Tell the user once, in a sentence: ${plural(waiting.length, 'memory proposal')} waiting for review, the oldest for ${plural(days, 'day')}. Running \`memdesk\` opens the queue.`;
+  return [{ text: '' }, { text: '## Reminder' }, { text }];
+}
+
+function truthTest(store: Store, pair: Pair): (line: ContextLine) => boolean {
+  const card = new Set(cardLines(store, pair).map((item) => cardLine(item).text));
+  return (line) => {
+    if (line.section === 'card') return card.has(line.text);
+    if (!line.fact_id) return true;
+    const fact = getFact(store, line.fact_id);
+    return (
+      fact?.status === 'active' && samePair(fact, pair) && statementOf(factLine(fact, 'durable')) === statementOf(line)
+    );
+  };
+}
+
+/** What to put in front of this turn. With `afresh`, the host has lost the earlier ones, so everything goes again. */
+export function injectionFor(store: Store, caller: Caller, message: string, afresh: boolean): Injection {
+  const { session } = caller;
+  const query = speechIn(message);
+  const pair = visiblePair(caller, caller.user.id);
+  const beginTurn = (): void => {
+    if (afresh) forgetSentLines(store, session.id);
+    // Any that are left belong to a turn that was interrupted, and must not cite this one.
+    takeConclusions(store, session.id);
+  };
+  if (!pair || ACKNOWLEDGEMENTS.includes(lightForm(query))) return { text: '', record: () => store.write(beginTurn) };
+
+  const thread = { ...pair, session_id: session.id };
+  const { earlier, update, reminder } = store.read(() => {
+    const sent = afresh ? null : sentLines(store, thread);
+    const context = buildContext(store, pair, { session: session.id, query, without: isHeldByHermes(caller) });
+    return {
+      earlier: sent,
+      update: unsent(context.lines, sent, truthTest(store, pair)),
+      reminder: reminderLines(store, caller),
+    };
+  });
+  const lines = withinLimit([...update.lines, ...(update.lines.length > 0 ? reminder : reminder.slice(1))]);
+  const record = (): void =>
+    store.write(() => {
+      beginTurn();
+      saveSentLines(store, thread, update.sent, daysAgo(store, SENT_KEPT_DAYS));
+      if (reminder.length > 0) setMemo(store, REMINDED_AT, store.now());
+      const days = getSetting(store, 'injections.keep_days');
+      pruneInjections(store, daysAgo(store, days === 0 ? -1 : days));
+      if (days > 0)
+        logInjection(store, thread, shorten(storable(store, query), LOGGED_QUERY_LENGTH), lines, earlier === null);
+    });
+  return { text: lines.map((line) => line.text).join('\n'), record };
+}
+
+/** The context is under the limit by itself, but what is added to it may not be. */
+function withinLimit(lines: ContextLine[]): ContextLine[] {
+  let length = 0;
+  return lines.filter(({ text }) => {
+    length += text.length + 1;
+    return length < LIMITS.contextCharacters;
+  });
+}

@@ -1,0 +1,151 @@
+import { join } from 'node:path';
+import type { Change } from '../../shared/changes.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import type { Fact, Pair } from '../../shared/rows.ts';
+import { claimForm, shorten } from '../../shared/text.ts';
+import {
+  entryFactId,
+  MEMORY_FILES,
+  type MemoryFile,
+  parseEntries,
+  readMemoryFile,
+} from '../importers/hermes/entries.ts';
+import { factsClaiming } from '../recall/similar.ts';
+import { localUserId, MARKDOWN_SOURCE } from '../review/identity/accounts.ts';
+import { statusChange } from '../review/ops/facts.ts';
+import { submit } from '../review/submit.ts';
+import { getFact, listFacts } from '../store/facts.ts';
+import { digest } from '../store/ids.ts';
+import { getMemo, setMemo } from '../store/memos.ts';
+import { getSetting } from '../store/settings.ts';
+import type { Store } from '../store/store.ts';
+import { type Caller, enrol } from './caller.ts';
+import { identify } from './capture.ts';
+import { storable } from './turns.ts';
+
+// Hermes' built-in memory files, kept as facts so that they can be searched, reviewed and shared with other clients.
+
+/** A write as Hermes reports it. `old_text` is any part of the entry that goes. */
+export interface BuiltInWrite {
+  action: string;
+  target: string;
+  content: string;
+  old_text?: string | undefined;
+}
+
+const MIRROR_SOURCE = 'hermes-mirror';
+const KINDS = { 'USER.md': 'user_profile', 'MEMORY.md': 'agent_memory' } as const;
+
+function entriesOf({ hermesHome }: Caller, file: MemoryFile): string[] | null {
+  try {
+    const text = hermesHome ? readMemoryFile(join(hermesHome, 'memories', file)) : null;
+    return text === null ? null : parseEntries(text);
+  } catch {
+    // A file that Hermes cannot read either is no reason to fail a turn.
+    return null;
+  }
+}
+
+/** Hermes puts its own files in the prompt, so their mirrored facts would be said twice. */
+export function isHeldByHermes(caller: Caller): (fact: Fact) => boolean {
+  let claims: Set<string> | undefined;
+  return ({ source, content }) => {
+    if (source !== MIRROR_SOURCE) return false;
+    claims ??= new Set(MEMORY_FILES.flatMap((file) => entriesOf(caller, file) ?? []).map(claimForm));
+    return claims.has(claimForm(content));
+  };
+}
+
+/** The files are shared by everyone who talks to the profile, so only a write seen in a private chat is about that person. */
+function pairFor(store: Store, caller: Caller, file: MemoryFile, isReported: boolean): Pair {
+  const person =
+    isReported && caller.audience.kind !== 'nobody' && !caller.isUnattended ? caller.user.id : localUserId(store);
+  return { subject_peer_id: file === 'USER.md' ? person : caller.agentId, observer_peer_id: caller.agentId };
+}
+
+function addition(store: Store, file: MemoryFile, pair: Pair, entry: string, isReported: boolean): Change[] {
+  const fact_id = entryFactId(file, pair, entry);
+  const stored = getFact(store, fact_id);
+  if (stored)
+    return isReported && stored.status === 'superseded' ? [{ ...statusChange(stored, 'active'), basis: 'mirror' }] : [];
+  if (factsClaiming(store, pair, entry).some(({ status }) => status === 'retracted')) return [];
+  const content = shorten(storable(store, entry), LIMITS.lineCharacters);
+  return [
+    {
+      op: 'add_fact',
+      fact_id,
+      ...pair,
+      content,
+      kind: KINDS[file],
+      confidence: 1,
+      status: 'active',
+      source: MIRROR_SOURCE,
+      evidence_message_ids: [],
+      basis: 'mirror',
+    },
+  ];
+}
+
+/** Only facts that came from these files: never one that a person or a reflection made. */
+function mirroredFacts(store: Store, { agentId }: Caller, file: MemoryFile): Fact[] {
+  return [MIRROR_SOURCE, MARKDOWN_SOURCE].flatMap(
+    (source) =>
+      listFacts(store, { observer_peer_id: agentId, kind: KINDS[file], source, status: 'active' }, { limit: -1 }).items,
+  );
+}
+
+function mirrorFile(store: Store, caller: Caller, file: MemoryFile, reported: BuiltInWrite | undefined): void {
+  const memo = `mirrored ${digest(caller.hermesHome ?? '', caller.agentId, file)}`;
+  const before = getMemo<string[]>(store, memo) ?? [];
+  const entries = entriesOf(caller, file);
+  const now = entries?.map((entry) => digest(claimForm(entry))) ?? before;
+  if (!reported && now.join() === before.join()) return;
+
+  store.write(() => {
+    enrol(store, caller);
+    const facts = mirroredFacts(store, caller, file);
+    const written = reported && reported.action !== 'remove' ? reported.content.trim() : '';
+    const part =
+      reported && reported.action !== 'add'
+        ? (reported.old_text || (reported.action === 'remove' ? reported.content : '')).trim()
+        : '';
+    const named = facts.filter(
+      ({ content }) =>
+        part !== '' && content.includes(part) && content !== written && !now.includes(digest(claimForm(content))),
+    );
+    const left = facts.filter(
+      ({ content }) => [before, now].map((keys) => keys.includes(digest(claimForm(content)))).join() === 'true,false',
+    );
+    const known = new Set([written, ...facts.map(({ content }) => content)].map(claimForm));
+    const unreported = (entries ?? []).filter(
+      (entry) => !before.includes(digest(claimForm(entry))) && !known.has(claimForm(entry)),
+    );
+
+    const additions = [
+      ...(written ? addition(store, file, pairFor(store, caller, file, true), written, true) : []),
+      ...unreported.flatMap((entry) => addition(store, file, pairFor(store, caller, file, false), entry, false)),
+    ];
+    for (const change of additions) {
+      if ('subject_peer_id' in change)
+        identify(store, { id: change.subject_peer_id, display_name: 'default', kind: 'human' }, null);
+    }
+    const removals = [...new Set([...left, ...(named.length === 1 ? named : [])])].map(
+      (fact): Change => ({ ...statusChange(fact, 'superseded'), basis: 'mirror' }),
+    );
+    const changes = [...removals, ...additions];
+    if (changes.length > 0)
+      submit(
+        store,
+        { type: 'mirror', changes, reason: `Hermes changed ${file}` },
+        { actor: caller.agentId, via: caller.via },
+      );
+    setMemo(store, memo, now);
+  });
+}
+
+/** Follows a reported write, and whatever else has changed in the files: Hermes' background review reports nothing. */
+export function mirrorBuiltIn(store: Store, caller: Caller, reported?: BuiltInWrite): void {
+  if (!getSetting(store, 'mirror.enabled')) return;
+  const target = reported && (reported.target === 'user' ? 'USER.md' : 'MEMORY.md');
+  for (const file of MEMORY_FILES) mirrorFile(store, caller, file, file === target ? reported : undefined);
+}

@@ -1,0 +1,63 @@
+import { MemdeskError } from '../../../shared/errors.ts';
+import { describeIssues, plainWords } from '../../../shared/issues.ts';
+import { isObject } from '../../../shared/read-json.ts';
+import { quoted } from '../../../shared/text.ts';
+import { refusal } from '../../recall/visibility.ts';
+import { explainFailure } from '../../store/failures.ts';
+import { parseStored } from '../../store/query.ts';
+import type { Store } from '../../store/store.ts';
+import { type Conversation, callerOf, enrol, isEnrolled } from '../caller.ts';
+import { RECORD_TURN, schemaOf, TOOLS, UNLISTED_TOOLS } from './table.ts';
+import type { Tool } from './tool.ts';
+
+export type ToolResult = { success: boolean; error?: string } & Record<string, unknown>;
+
+/** Models send "false" for false, JSON in a string for an object, and null, 0 or "" for an argument that they mean to leave out. */
+function asMeant(tool: Tool, args: Record<string, unknown>): Record<string, unknown> {
+  const { properties, required } = schemaOf(tool).parameters;
+  const entries = Object.entries(args).map(([key, value]) => {
+    const isEncoded = typeof value === 'string' && properties[key] !== undefined && properties[key].type !== 'string';
+    return [
+      key,
+      isEncoded ? (parseStored(value.replace(/^(True|False)$/, (word) => word.toLowerCase())) ?? value) : value,
+    ] as const;
+  });
+  return Object.fromEntries(
+    entries.filter(([key, value]) => value !== null && (required.includes(key) || (value !== 0 && value !== ''))),
+  );
+}
+
+/** Runs a tool for a conversation. A failure that the model can act on is a result, with `success` false. */
+export async function callTool(
+  store: Store,
+  conversation: Conversation,
+  name: string,
+  args: unknown,
+  lockWaitMs?: number,
+): Promise<ToolResult> {
+  try {
+    const tool = [...TOOLS, RECORD_TURN, ...UNLISTED_TOOLS].find((candidate) => candidate.name === name);
+    if (!tool) throw new MemdeskError('not_found', `unknown tool: ${quoted(name)}`);
+    const caller = callerOf(store, conversation);
+    if (!tool.everyday && caller.audience.kind !== 'owner') throw refusal(caller);
+    const parsed = tool.input.safeParse(isObject(args) ? asMeant(tool, args) : (args ?? {}), { error: plainWords });
+    if (!parsed.success)
+      throw new MemdeskError(
+        'invalid',
+        describeIssues(parsed.error, '')
+          .map((issue) => issue.replace(/^\./, ''))
+          .join('; '),
+      );
+
+    const run = (): object => tool.run(store, caller, parsed.data);
+    const writes = tool.writes?.(parsed.data) ?? false;
+    const isNew = !isEnrolled(store, caller);
+    if (writes || isNew) await store.whenUnlocked(lockWaitMs);
+    if (isNew) enrol(store, caller);
+    return { success: true, ...(writes ? store.write(run) : store.read(run)) };
+  } catch (failure) {
+    const error = explainFailure(failure, store.path);
+    if (error instanceof MemdeskError) return { success: false, error: error.message };
+    throw error;
+  }
+}

@@ -1,0 +1,148 @@
+import { z } from 'zod';
+import { MemdeskError } from '../../../shared/errors.ts';
+import { shorten } from '../../../shared/text.ts';
+import { deliver } from '../../patches/delivery.ts';
+import { buildContext } from '../../recall/context.ts';
+import { factCorpus, messageCorpus } from '../../recall/corpus.ts';
+import { search } from '../../recall/search.ts';
+import { refusal, visibleMessages } from '../../recall/visibility.ts';
+import { activeFactId, cardChange, newFactChange } from '../../review/edits-in-place.ts';
+import { excerptOf } from '../../review/evidence.ts';
+import { cardLines } from '../../store/cards.ts';
+import { getFact } from '../../store/facts.ts';
+import { noteConclusion } from '../../store/turns.ts';
+import { captureTurn } from '../turns.ts';
+import { actorOf, most, outcomeOf, pairFor, peer, peerIdFor, tool } from './tool.ts';
+
+const MOST_RESULTS = 100;
+const RESULT_LENGTH = 4_000;
+
+const query = z.string().trim().min(1, 'must not be blank').describe('Plain words; there are no operators');
+const bounded = (limit: number): number => (limit < 0 ? MOST_RESULTS : Math.min(limit, MOST_RESULTS));
+
+export const getCard = tool({
+  name: 'memory_get_card',
+  description: "Read a peer's card: the short profile that goes into every prompt.",
+  input: z.object({ peer }),
+  everyday: true,
+  run(store, caller, input) {
+    const pair = pairFor(store, caller, input.peer);
+    return { peer: pair.subject_peer_id, card: cardLines(store, pair) };
+  },
+});
+
+export const setCard = tool({
+  name: 'memory_set_card',
+  description:
+    "Replace a peer's whole card. Read it first, and send every line that should stay. It may wait for the owner's review.",
+  input: z.object({
+    peer,
+    card: z.array(z.string()).describe('Every line of the new card'),
+    allow_empty: z.boolean().default(false).describe('Needed to empty the card'),
+  }),
+  everyday: true,
+  writes: () => true,
+  run(store, caller, { card: after, allow_empty, ...input }) {
+    const pair = pairFor(store, caller, input.peer);
+    const before = cardLines(store, pair);
+    if (after.length === 0 && !allow_empty) throw new MemdeskError('invalid', 'An empty card needs allow_empty: true.');
+    const change = cardChange(store, {
+      peer: pair.subject_peer_id,
+      observer: pair.observer_peer_id,
+      items: after,
+      allow_empty,
+    });
+    const delivery = deliver(store, { type: 'card-review', changes: [change] }, 'policy', actorOf(caller));
+    const diff = {
+      before,
+      after,
+      added: after.filter((line) => !before.includes(line)),
+      removed: before.filter((line) => !after.includes(line)),
+    };
+    return { peer: pair.subject_peer_id, card: cardLines(store, pair), diff, ...outcomeOf(delivery) };
+  },
+});
+
+export const searchFacts = tool({
+  name: 'memory_search',
+  description: 'Search the facts that you remember about a peer, best first.',
+  input: z.object({ query, peer, limit: most('results', 10) }),
+  everyday: true,
+  run(store, caller, input) {
+    const corpus = factCorpus(store, { ...pairFor(store, caller, input.peer), status: 'active' });
+    const { hits, partial } = search(corpus, input.query, bounded(input.limit));
+    return { results: hits.map(({ row }) => ({ ...row, content: shorten(row.content, RESULT_LENGTH) })), partial };
+  },
+});
+
+export const context = tool({
+  name: 'memory_context',
+  description:
+    'Get all that memory would put in a prompt about a peer: card, recent facts, and those that match the query.',
+  input: z.object({ query: z.string().optional().describe('What the conversation is about'), peer }),
+  everyday: true,
+  run: (store, caller, input) => ({
+    context: buildContext(store, pairFor(store, caller, input.peer), { session: caller.session.id, query: input.query })
+      .text,
+  }),
+});
+
+export const conclude = tool({
+  name: 'memory_conclude',
+  description:
+    "Remember one lasting fact that the user has told you. Write dates out in full, and no secrets. It may wait for the owner's review.",
+  input: z.object({
+    peer,
+    content: z.string().describe('One self-contained claim'),
+    kind: z.string().default('note').describe('Such as preference, personal, identity or relation'),
+    source: z.string().default('manual').describe('Where it came from'),
+  }),
+  everyday: true,
+  writes: () => true,
+  run(store, caller, input) {
+    // Someone in a group may have a fact about themselves noted, though none may be read out there.
+    const isOwn = caller.user.kind === 'human' && peerIdFor(store, caller, input.peer) === caller.user.id;
+    const subject = isOwn ? caller.user.id : pairFor(store, caller, input.peer).subject_peer_id;
+    const change = {
+      ...newFactChange(store, { ...input, peer: subject, observer: caller.agentId }),
+      ...(!caller.isUnattended && { basis: 'turn' as const }),
+    };
+    const delivery = deliver(store, { type: 'conclusion', changes: [change] }, 'policy', actorOf(caller));
+    if (change.basis)
+      noteConclusion(store, caller.session.id, { fact_id: change.fact_id, proposal_id: delivery.proposal_id ?? null });
+    const stored = getFact(store, activeFactId(store, change));
+    const mayShow = stored?.id === change.fact_id || caller.audience.kind !== 'nobody';
+    return { ...(stored && mayShow && { fact: stored }), ...outcomeOf(delivery) };
+  },
+});
+
+export const searchMessages = tool({
+  name: 'memory_search_messages',
+  description: 'Search what was actually said in your past conversations, best first.',
+  input: z.object({
+    query,
+    peer: z.string().optional().describe('Only what this peer said'),
+    limit: most('results', 10),
+  }),
+  everyday: true,
+  run(store, caller, input) {
+    const visible = visibleMessages(caller);
+    if (!visible) throw refusal(caller);
+    const filter = input.peer ? { ...visible, peer_id: pairFor(store, caller, input.peer).subject_peer_id } : visible;
+    const { hits, partial } = search(messageCorpus(store, filter), input.query, bounded(input.limit));
+    return { results: hits.map(({ row }) => excerptOf(store, row)), partial };
+  },
+});
+
+export const recordTurn = tool({
+  name: 'memory_record_turn',
+  description:
+    "Store one exchange word for word, so that it can be searched and cited. Call it after a turn worth keeping; it is also the evidence for that turn's conclusions.",
+  input: z.object({
+    user: z.string().describe("The user's message"),
+    assistant: z.string().default('').describe('Your reply'),
+  }),
+  everyday: true,
+  writes: () => true,
+  run: (store, caller, turn) => ({ session_id: caller.session.id, message_ids: captureTurn(store, caller, turn) }),
+});

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import type { Pair } from '../../../shared/rows.ts';
+import type { Delivery } from '../../patches/delivery.ts';
+import { refusal, visiblePair } from '../../recall/visibility.ts';
+import type { Actor } from '../../review/draft.ts';
+import { resolvePeer } from '../../store/peers.ts';
+import type { Store } from '../../store/store.ts';
+import { requirePeer } from '../../store/unknown-names.ts';
+import type { Caller } from '../caller.ts';
+
+export interface Tool<Input extends z.ZodObject = z.ZodObject> {
+  name: string;
+  description: string;
+  input: Input;
+  /** Whether a call with these arguments may write. Without this, the tool only reads. */
+  writes?(input: z.output<Input>): boolean;
+  /** For everyday conversation, where the others are for the owner's maintenance runs. */
+  everyday?: true;
+  run(store: Store, caller: Caller, input: z.output<Input>): object;
+}
+
+export function tool<Input extends z.ZodObject>(definition: Tool<Input>): Tool {
+  return definition;
+}
+
+export const peer = z.string().optional().describe('A peer id or alias. By default the current user; "ai" is you.');
+
+export function most(what: string, byDefault: number): z.ZodDefault<z.ZodInt> {
+  return z.int().default(byDefault).describe(`The most ${what}`);
+}
+
+/** `user` and `ai` are this conversation's own two, whatever the stored aliases say. */
+export function peerIdFor(store: Store, caller: Caller, name = 'user'): string | undefined {
+  if (name === 'user') return caller.user.id;
+  if (name === 'ai') return caller.agentId;
+  // Only the owner is told which names exist.
+  return caller.audience.kind === 'owner' ? requirePeer(store, name).id : resolvePeer(store, name)?.id;
+}
+
+export function pairFor(store: Store, caller: Caller, name: string | undefined): Pair {
+  const pair = visiblePair(caller, peerIdFor(store, caller, name));
+  if (!pair) throw refusal(caller);
+  return pair;
+}
+
+export function actorOf({ agentId, via }: Caller): Actor {
+  return { actor: agentId, via };
+}
+
+/** Says what became of a write, so that a model never reports as saved what is only waiting. */
+export function outcomeOf({ status, proposal_id, history_id, dropped = [] }: Partial<Delivery>): object {
+  const reasons = dropped.map(({ message }) => message);
+  if (status === 'pending_review') {
+    return {
+      status,
+      proposal_id,
+      message: ['Not saved yet: it is waiting for the owner to review it. Do not send it again.', ...reasons].join(' '),
+    };
+  }
+  return status === 'nothing_new'
+    ? { status, message: ['Nothing was saved.', ...reasons].join(' ') }
+    : { status, history_id };
+}

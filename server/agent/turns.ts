@@ -1,0 +1,40 @@
+import { speechIn } from '../importers/conversation-text.ts';
+import { redactSecrets } from '../review/secrets.ts';
+import { linkConclusions } from '../review/turn-evidence.ts';
+import { attachReply } from '../store/injections.ts';
+import { getSetting } from '../store/settings.ts';
+import type { Store } from '../store/store.ts';
+import { claimTurn, takeConclusions } from '../store/turns.ts';
+import { type Caller, enrol } from './caller.ts';
+import { captureMessage, type Speaker } from './capture.ts';
+
+export interface Turn {
+  user: string;
+  assistant: string;
+  /** Lets a host send a turn again when it does not know whether the first try arrived. */
+  turn_id?: string | undefined;
+}
+
+/** Text as it may be stored: without credentials, unless that is switched off. */
+export function storable(store: Store, text: string): string {
+  return getSetting(store, 'capture.redact') ? redactSecrets(text) : text;
+}
+
+/** Stores both sides of a turn in one commit, and returns the ids of the messages. */
+export function captureTurn(store: Store, caller: Caller, turn: Turn): number[] {
+  if (caller.isUnattended) return [];
+  const { session } = caller;
+  const capture = (speaker: Speaker, text: string): number | null => {
+    const content = storable(store, speechIn(text));
+    return content === '' ? null : captureMessage(store, { session, speaker, content });
+  };
+  return store.write(() => {
+    if (turn.turn_id && !claimTurn(store, turn.turn_id)) return [];
+    enrol(store, caller);
+    const [said, replied] = [capture(caller.user, turn.user), capture(caller.agent, turn.assistant)];
+    const conclusions = takeConclusions(store, session.id);
+    if (said !== null) linkConclusions(store, conclusions, said);
+    if (replied !== null) attachReply(store, session.id, replied);
+    return [said, replied].filter((id) => id !== null);
+  });
+}

@@ -1,0 +1,38 @@
+import type { Injection, InjectionFilter } from '../../shared/injections.ts';
+import type { Page, PageQuery } from '../../shared/paging.ts';
+import { messageCorpus } from '../recall/corpus.ts';
+import { search } from '../recall/search.ts';
+import { excerptOf } from '../review/evidence.ts';
+import { listInjections, type StoredInjection } from '../store/injections.ts';
+import { getMessage } from '../store/messages.ts';
+import { mapPage, slicePage } from '../store/query.ts';
+import type { Store } from '../store/store.ts';
+import { optionalPeerId } from '../store/unknown-names.ts';
+import { pairNames } from './display.ts';
+
+const REPLIES_CONSIDERED = 100;
+
+function viewOf(store: Store, { reply_id, ...injection }: StoredInjection): Injection {
+  const reply = reply_id === null ? undefined : getMessage(store, reply_id);
+  const text = injection.lines.map((line) => line.text).join('\n');
+  return { ...injection, ...pairNames(store, injection), text, reply: reply ? excerptOf(store, reply) : null };
+}
+
+/** Past turns, latest first, or by how much their reply is like a pasted one. */
+export function browseInjections(store: Store, query: InjectionFilter & PageQuery): Page<Injection> {
+  const filter = {
+    subject_peer_id: optionalPeerId(store, query.peer),
+    observer_peer_id: optionalPeerId(store, query.observer),
+    session_id: query.session || undefined,
+  };
+  if (!query.reply?.trim())
+    return mapPage(listInjections(store, filter, query), (injection) => viewOf(store, injection));
+  const replyIds = search(
+    messageCorpus(store, { session_id: filter.session_id }),
+    query.reply,
+    REPLIES_CONSIDERED,
+  ).hits.map(({ row }) => row.id);
+  const rank = ({ reply_id }: StoredInjection): number => replyIds.indexOf(reply_id ?? 0);
+  const found = listInjections(store, { ...filter, replyIds }, { limit: -1 }).items.sort((a, b) => rank(a) - rank(b));
+  return mapPage(slicePage(found, query), (injection) => viewOf(store, injection));
+}

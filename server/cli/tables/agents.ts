@@ -1,0 +1,15 @@
+import type { CommandSpec } from '../command.ts';
+import { HERMES_COMMANDS } from './hermes.ts';
+import { MCP_COMMANDS } from './mcp.ts';
+
+export const AGENT_COMMANDS: CommandSpec[] = [
+  ...HERMES_COMMANDS,
+  ...MCP_COMMANDS,
+  {
+    name: 'bridge',
+    summary: 'Serve the Hermes plugin on stdin and stdout. The plugin starts this itself.',
+    example: 'bridge --prepare',
+    flags: [{ usage: '--prepare', help: 'only create the store, or back it up and migrate it' }],
+    load: async () => (await import('../commands/bridge.ts')).bridge,
+  },
+];

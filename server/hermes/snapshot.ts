@@ -1,0 +1,18 @@
+import { statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { copyStore } from '../store/backup.ts';
+import type { Store } from '../store/store.ts';
+
+const HOUR_MS = 60 * 60 * 1000;
+
+function modifiedAt(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}
+
+/** `hermes backup` copies a `.sqlite` file raw, which may tear it, but takes a `.db` file through SQLite. */
+export async function refreshSnapshot(store: Store): Promise<void> {
+  const path = join(dirname(store.path), 'memdesk-snapshot.db');
+  const takenAt = modifiedAt(path);
+  const hasChanged = Math.max(modifiedAt(store.path), modifiedAt(`${store.path}-wal`)) >= takenAt;
+  if (path !== store.path && hasChanged && Date.now() - takenAt >= HOUR_MS) await copyStore(store.db, path);
+}
