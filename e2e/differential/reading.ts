@@ -65,7 +65,7 @@ export const USAGE: Step[] = [
   },
   ...alike(
     'facts --s candidate --json',
-    'maintenance --p --dry-run --json',
+    'consolidate --peer emil --observer ai --pr --dry-run --json',
     'maintenance --d --json',
     'reflection-maintenance --observer ai --max 5 --json',
   ),
