@@ -12,13 +12,16 @@ export function lightForm(text: string): string {
 }
 
 const SENTENCE_PUNCTUATION = /[!?;"'`‘’“”„«»()[\]{}…—–。、，！？；：「」।]|(?<!\d)[.,:]|[.,:](?!\d)/gu;
-const JOINING_HYPHEN = /(?<=\p{L})-(?=\p{L})|(?<=^|\s)-+(?=\s)/gu;
+const JOINING_HYPHEN = /-(?<=\p{L}-)(?=\p{L})|-(?<=(?:^|\s)-)-*(?=\s)/gu;
+/** Most facts, and they need none of the slower steps. */
+const PLAIN_SENTENCE = /^[A-Za-z\d]+(?: [A-Za-z\d]+)*\.?$/;
 
 /**
  * Equal for texts that make the same claim: it also ignores sentence punctuation.
  * Symbols, signs and combining marks stay, since "C++" is not "C#" and "-5" is not "5".
  */
 export function claimForm(text: string): string {
+  if (PLAIN_SENTENCE.test(text)) return (text.endsWith('.') ? text.slice(0, -1) : text).toLowerCase();
   const light = lightForm(text).replace(/^preference:/, '');
   const words = light.replace(SENTENCE_PUNCTUATION, ' ').replace(JOINING_HYPHEN, ' ');
   return lightForm(words) || light;

@@ -4,6 +4,7 @@ import { note } from './output.ts';
 
 function using<T>(store: Store, work: (store: Store) => T): T {
   try {
+    store.preferSpeedToMemory();
     return work(store);
   } finally {
     store.close();

@@ -3,7 +3,7 @@ import type { Conflict } from '../../shared/error-schemas.ts';
 import { isLive } from '../../shared/rows.ts';
 import { quoted } from '../../shared/text.ts';
 import { cardLines } from '../store/cards.ts';
-import { getPeer, resolvePeer } from '../store/peers.ts';
+import { peerExists, resolvePeer } from '../store/peers.ts';
 import type { Store } from '../store/store.ts';
 import { rebaseCard } from './ops/cards.ts';
 import type { Batch, Write } from './ops/rules.ts';
@@ -40,7 +40,7 @@ export function assess(store: Store, change: Change, batch: Batch): Assessment {
 }
 
 function missingPeer(store: Store, change: Change): Conflict | null {
-  const id = peersOf(change).find((peerId) => !getPeer(store, peerId));
+  const id = peersOf(change).find((peerId) => !peerExists(store, peerId));
   if (id === undefined) return null;
   const heir = resolvePeer(store, id);
   const fate = heir ? `has been merged into ${heir.display_name}` : 'is no longer in the store';

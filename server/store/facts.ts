@@ -1,6 +1,7 @@
+import type { FactState } from '../../shared/changes.ts';
 import type { Page, PageQuery } from '../../shared/paging.ts';
 import type { Fact, FactStatus, Pair } from '../../shared/rows.ts';
-import { ANY_OF, type Conditions, listPage, mapPage, parseStored, whereClause } from './query.ts';
+import { ANY_OF, type Conditions, listPage, mapPage, parseOwn, parseStored, whereClause } from './query.ts';
 import type { Store } from './store.ts';
 
 export type FactRow = Omit<Fact, 'evidence_message_ids' | 'damaged'> & { evidence_json: string };
@@ -35,6 +36,11 @@ export function factConditions(filter: FactFilter): Conditions {
 export function getFact(store: Store, id: string): Fact | undefined {
   const row = store.get<FactRow>('SELECT * FROM facts WHERE id = ?', id);
   return row && toFact(row);
+}
+
+/** Much quicker than the whole row, for checking thousands of changes. */
+export function factState(store: Store, id: string): FactState | undefined {
+  return store.get<FactState>('SELECT CAST(content AS TEXT) AS content, status FROM facts WHERE id = ?', id);
 }
 
 export function getFacts(store: Store, ids: readonly string[]): Fact[] {
@@ -107,29 +113,40 @@ export function countActiveFacts(store: Store, subjectId: string): number {
 
 export type FactGist = Pick<Fact, 'id' | 'content' | 'kind' | 'source' | 'confidence' | 'status'>;
 
-function gistsWhere(store: Store, condition: string, ...values: string[]): FactGist[] {
-  return store.all<FactGist>(
-    `SELECT id, CAST(content AS TEXT) AS content, kind, source, confidence, status FROM facts
-     WHERE ${condition} AND status != 'superseded' ORDER BY ${NEWEST_FIRST.join(', ')}`,
-    ...values,
-  );
+type GistColumns = [
+  times: string,
+  id: string,
+  content: string,
+  kind: string,
+  source: string,
+  confidence: number,
+  status: FactStatus,
+];
+
+/** As one JSON text, which crosses from SQLite several times faster than a row for each fact. */
+const GISTS = `json_group_array(json_array(updated_at || ' ' || created_at, id, CAST(content AS TEXT), kind, source, confidence, status))`;
+
+/** Sorted here, in the order of `NEWEST_FIRST`, because an ordered aggregate takes SQLite longer than all the rest. */
+function toGists(json = '[]'): FactGist[] {
+  return parseOwn<GistColumns[]>(json)
+    .sort((a, b) => ((a[0] === b[0] ? a[1] < b[1] : a[0] > b[0]) ? -1 : 1))
+    .map(([, id, content, kind, source, confidence, status]) => ({ id, content, kind, source, confidence, status }));
 }
 
-/** All of a pair's facts but the superseded ones, newest first, without the columns that are slow to read. */
+/** All of a pair's facts but the superseded ones, newest first. */
 export function factGists(store: Store, pair: Pair): FactGist[] {
-  return gistsWhere(store, 'subject_peer_id = ? AND observer_peer_id = ?', pair.subject_peer_id, pair.observer_peer_id);
+  const sql = `SELECT ${GISTS} FROM facts WHERE subject_peer_id = ? AND observer_peer_id = ? AND status != 'superseded'`;
+  return toGists(store.column<string>(sql, pair.subject_peer_id, pair.observer_peer_id)[0]);
 }
 
-/**
- * The same for every pair with a card, or an active or candidate fact, by subject and then observer. One pass sorts the
- * rows into pairs, since a file without our indexes would be scanned once for each. Call it inside a transaction.
- */
+/** The same for every pair with a card, or an active or candidate fact, by subject and then observer, in one pass over the table. */
 export function* gistsByPair(store: Store): Generator<[Pair, FactGist[]]> {
-  const pairs = store.all<Pair & { rowids: string }>(
-    `SELECT subject_peer_id, observer_peer_id, json_group_array(fact) AS rowids
-     FROM (SELECT subject_peer_id, observer_peer_id, rowid AS fact, status IN ('active', 'candidate') AS counts FROM facts
-           UNION ALL SELECT subject_peer_id, observer_peer_id, NULL, TRUE FROM cards)
+  const pairs = store.all<Pair & { gists: string | null }>(
+    `SELECT subject_peer_id, observer_peer_id, max(gists) AS gists FROM (
+       SELECT subject_peer_id, observer_peer_id, ${GISTS} AS gists, max(status != 'retracted') AS counts
+       FROM facts NOT INDEXED WHERE status != 'superseded' GROUP BY 1, 2
+       UNION ALL SELECT subject_peer_id, observer_peer_id, NULL, TRUE FROM cards)
      GROUP BY 1, 2 HAVING max(counts) ORDER BY 1, 2`,
   );
-  for (const { rowids, ...pair } of pairs) yield [pair, gistsWhere(store, `rowid IN (${ANY_OF})`, rowids)];
+  for (const { gists, ...pair } of pairs) yield [pair, toGists(gists ?? undefined)];
 }

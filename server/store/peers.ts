@@ -7,6 +7,10 @@ export function getPeer(store: Store, id: string): Peer | undefined {
   return store.get<Peer>('SELECT * FROM peers WHERE id = ?', id);
 }
 
+export function peerExists(store: Store, id: string): boolean {
+  return store.number('SELECT 1 FROM peers WHERE id = ?', id) > 0;
+}
+
 export function getAlias(store: Store, alias: string): Alias | undefined {
   return store.get<Alias>('SELECT * FROM peer_aliases WHERE alias = ?', alias);
 }

@@ -146,6 +146,11 @@ export class Store {
     return (unsettled ?? this.byMemory).get(version, key, compute);
   }
 
+  /** For a process that does one job and exits. A connection starts with a small cache, since most stay open for days. */
+  preferSpeedToMemory(): void {
+    this.db.pragma('cache_size = -64000');
+  }
+
   close(): void {
     this.db.close();
   }

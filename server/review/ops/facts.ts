@@ -2,7 +2,7 @@ import type { ChangeOf, FactState, NewFactChange } from '../../../shared/changes
 import type { Conflict } from '../../../shared/error-schemas.ts';
 import { type Fact, type FactStatus, isLive, type Pair, pairOf } from '../../../shared/rows.ts';
 import { factsClaiming } from '../../recall/similar.ts';
-import { getFact } from '../../store/facts.ts';
+import { factState, getFact } from '../../store/facts.ts';
 import type { Journal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
 import type { Batch, Rules, Write } from './rules.ts';
@@ -16,7 +16,7 @@ export function setStatus(journal: Journal, factId: string, status: FactStatus):
 }
 
 export function factConflict(store: Store, factId: string, base: FactState): Conflict | null {
-  const fact = getFact(store, factId);
+  const fact = factState(store, factId);
   const was = [base.content];
   if (!fact) return { message: 'The fact is no longer in the store.', was, now: [] };
   if (fact.content !== base.content) return { message: 'The fact has been reworded since.', was, now: [fact.content] };
@@ -109,7 +109,7 @@ export const replaceFact: Rules<ChangeOf<'replace_fact'>> = {
 
 export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
   plan(store, { fact_id, base, status, content, replaces }) {
-    const fact = getFact(store, fact_id);
+    const fact = factState(store, fact_id);
     const isReworded = content !== base.content && content !== fact?.content;
     const old = liveFact(store, replaces?.id);
     if (fact?.status === status && !isReworded && !old) return null;
