@@ -77,8 +77,14 @@ export function createStore(path: string, clock?: Clock): Store {
   });
 }
 
+/** A database with no tables does not count: another process may be in the middle of creating it. */
 export function storeExists(path: string): boolean {
-  return (statSync(path, { throwIfNoEntry: false })?.size ?? 0) > 0;
+  if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) === 0) return false;
+  return withConnection(path, { readonly: true }, (db) => {
+    const hasTables = tableNames(db).length > 0;
+    db.close();
+    return hasTables;
+  });
 }
 
 function withConnection<T>(path: string, { readonly }: { readonly: boolean }, adopt: (db: Database.Database) => T): T {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MemdeskError } from '../../../shared/errors.ts';
 import { shorten } from '../../../shared/text.ts';
-import { deliver } from '../../patches/delivery.ts';
+import { type Delivery, deliver } from '../../patches/delivery.ts';
 import { buildContext } from '../../recall/context.ts';
 import { factCorpus, messageCorpus } from '../../recall/corpus.ts';
 import { search } from '../../recall/search.ts';
@@ -11,6 +11,7 @@ import { excerptOf } from '../../review/evidence.ts';
 import { cardLines } from '../../store/cards.ts';
 import { getFact } from '../../store/facts.ts';
 import { noteConclusion } from '../../store/turns.ts';
+import type { Caller } from '../caller.ts';
 import { captureTurn } from '../turns.ts';
 import { actorOf, most, outcomeOf, pairFor, peer, peerIdFor, tool } from './tool.ts';
 
@@ -19,6 +20,11 @@ const RESULT_LENGTH = 4_000;
 
 const query = z.string().trim().min(1, 'must not be blank').describe('Plain words; there are no operators');
 const bounded = (limit: number): number => (limit < 0 ? MOST_RESULTS : Math.min(limit, MOST_RESULTS));
+
+/** Why something was dropped may quote the owner's reason for rejecting it, which is not for others. */
+function toldTo({ audience }: Caller, delivery: Delivery): Delivery {
+  return audience.kind === 'owner' ? delivery : { ...delivery, dropped: [] };
+}
 
 export const getCard = tool({
   name: 'memory_get_card',
@@ -59,7 +65,7 @@ export const setCard = tool({
       added: after.filter((line) => !before.includes(line)),
       removed: before.filter((line) => !after.includes(line)),
     };
-    return { peer: pair.subject_peer_id, card: cardLines(store, pair), diff, ...outcomeOf(delivery) };
+    return { peer: pair.subject_peer_id, card: cardLines(store, pair), diff, ...outcomeOf(toldTo(caller, delivery)) };
   },
 });
 
@@ -112,7 +118,7 @@ export const conclude = tool({
       noteConclusion(store, caller.session.id, { fact_id: change.fact_id, proposal_id: delivery.proposal_id ?? null });
     const stored = getFact(store, activeFactId(store, change));
     const mayShow = stored?.id === change.fact_id || caller.audience.kind !== 'nobody';
-    return { ...(stored && mayShow && { fact: stored }), ...outcomeOf(delivery) };
+    return { ...(stored && mayShow && { fact: stored }), ...outcomeOf(toldTo(caller, delivery)) };
   },
 });
 

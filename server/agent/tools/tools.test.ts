@@ -199,6 +199,15 @@ describe('who may be told', () => {
     expect((await new Chat(desk, { user_id: '2' }).tool('memory_maintenance')).error).toContain('marked as owner');
   });
 
+  test("the owner's reason for a rejection is not passed on to the person it was about", async () => {
+    const desk = new Desk();
+    setSetting(desk.store, 'review.policy', 'strict');
+    const conclude = (): Promise<object> => new Chat(desk).tool('memory_conclude', { content: 'Is trustworthy' });
+    await conclude();
+    desk.reject('p1', 'I doubt it');
+    expect(await conclude()).toEqual({ success: true, status: 'nothing_new', message: 'Nothing was saved.' });
+  });
+
   test("search is scoped to the agent before its limit, and a patch cannot touch another's memory", async () => {
     const { desk, chat } = withOwner();
     desk.peer('echo', 'Echo', 'ai');
