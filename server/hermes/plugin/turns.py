@@ -1,0 +1,50 @@
+"""What was said in a turn, and by whom, from the shapes that Hermes uses."""
+
+import threading
+from collections import deque
+
+from .config import Json
+
+
+def text_of(content: object) -> str:
+    """Text, a list of parts, or None. An image's bytes are never kept."""
+    if isinstance(content, list | tuple):
+        return "\n".join(filter(None, map(text_of, content)))
+    if isinstance(content, dict):
+        return "[image]" if "image" in str(content.get("type")) else text_of(content.get("text"))
+    return "" if content is None else str(content)
+
+
+def plain_fields(values: Json, *keys: str) -> Json:
+    """Hermes passes callbacks among its arguments, so only named texts and numbers go on."""
+    return {key: str(values[key]) for key in keys if isinstance(values.get(key), str | int) and values[key] != ""}
+
+
+def author_of(account_id: object, name: object) -> Json:
+    author = plain_fields({"author_id": account_id, "author_name": name}, "author_id", "author_name")
+    return author if "author_id" in author else {}
+
+
+class Authors:
+    """A turn is stored on another thread, perhaps after the next one has begun, so its author is kept until then."""
+
+    def __init__(self) -> None:
+        self.current: Json = {}
+        self._lock = threading.Lock()
+        self._unstored: deque[tuple[str, Json]] = deque(maxlen=50)
+
+    def begin_turn(self, message: str, author: Json) -> None:
+        with self._lock:
+            self.current = author
+            self._unstored.append((message, author))
+
+    def end_turn(self, message: str) -> Json:
+        """Nobody, if it could have been either of two people."""
+        with self._lock:
+            turns = [turn for turn in self._unstored if turn[0] == message] or list(self._unstored)
+            if not turns:
+                return {}
+            while self._unstored.popleft() is not turns[0]:
+                pass
+            author = turns[0][1]
+            return author if all(other == author for _, other in turns) else {}
