@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { connectionSchema } from '../connections.ts';
 import { settingsReplySchema } from '../settings.ts';
 import { statusSchema } from '../status.ts';
 import type { Route } from './route.ts';
@@ -17,6 +18,12 @@ export const settingsRoutes = {
     summary: 'Change settings, by name',
     body: z.record(z.string(), z.unknown()),
     reply: settingsReplySchema,
+  },
+  connections: {
+    method: 'GET',
+    path: '/api/connections',
+    summary: 'The configuration that connects each MCP client to this store',
+    reply: z.object({ clients: z.array(connectionSchema) }),
   },
   backUp: {
     method: 'POST',

@@ -1,5 +1,5 @@
 import { createRootRoute, createRoute, createRouter, lazyRouteComponent, redirect } from '@tanstack/react-router';
-import { contextSearchSchema } from '../features/context/search.ts';
+import { contextSearchSchema, turnsSearchSchema } from '../features/context/search.ts';
 import { factsSearchSchema } from '../features/facts/search.ts';
 import { historySearchSchema } from '../features/history/search.ts';
 import { identitySearchSchema } from '../features/identity/search.ts';
@@ -71,6 +71,13 @@ const context = createRoute({
   component: lazyRouteComponent(() => import('../features/context/context-screen.tsx'), 'ContextScreen'),
 });
 
+const turns = createRoute({
+  getParentRoute,
+  path: '/context/turns',
+  validateSearch: turnsSearchSchema,
+  component: lazyRouteComponent(() => import('../features/context/turns-screen.tsx'), 'TurnsScreen'),
+});
+
 const settings = createRoute({
   getParentRoute,
   path: '/settings',
@@ -78,7 +85,7 @@ const settings = createRoute({
   component: lazyRouteComponent(() => import('../features/settings/settings-screen.tsx'), 'SettingsScreen'),
 });
 
-const routeTree = root.addChildren([home, review, identity, peers, facts, sessions, context, history, settings]);
+const routeTree = root.addChildren([home, review, identity, peers, facts, sessions, context, turns, history, settings]);
 
 type AppRouter = ReturnType<typeof createRouter<typeof routeTree>>;
 

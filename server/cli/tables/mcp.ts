@@ -1,3 +1,21 @@
 import type { CommandSpec } from '../command.ts';
 
-export const MCP_COMMANDS: CommandSpec[] = [];
+export const MCP_COMMANDS: CommandSpec[] = [
+  {
+    name: 'mcp',
+    summary: 'Serve memory to an MCP client on stdin and stdout. The client starts this itself.',
+    example: 'mcp --agent claude-code',
+    flags: [
+      { usage: '--agent <peer>', help: 'the agent whose memory it is, by id or alias; created if new', required: true },
+      { usage: '--user <peer>', help: "who talks to it (default: this machine's local user)" },
+      { usage: '--repo <dir>', help: 'must be a folder, and has no effect: there is no repository memory yet' },
+      {
+        usage: '--tools <set>',
+        help: 'the everyday and reflection tools, or every tool',
+        choices: ['core', 'all'],
+        default: 'core',
+      },
+    ],
+    load: async () => (await import('../commands/mcp.ts')).mcp,
+  },
+];

@@ -1,3 +1,4 @@
+import { mcpConnections } from '../../../shared/connections.ts';
 import type { settingsRoutes } from '../../../shared/routes/settings.ts';
 import { viewSettings } from '../../browse/overview.ts';
 import { closeObsolete } from '../../review/queue.ts';
@@ -16,5 +17,13 @@ export const settingsHandlers: Handlers<typeof settingsRoutes> = {
     changeSettings(store, body);
     return viewSettings(store);
   },
+  connections: ({ store, demo }) => ({
+    clients: mcpConnections({
+      node: process.execPath,
+      script: process.argv[1] ?? '',
+      db: demo ? undefined : store.path,
+      isWindows: process.platform === 'win32',
+    }),
+  }),
   backUp: async ({ store }) => ({ path: await backUp(store.db, store.path, 'manual') }),
 };

@@ -8,6 +8,7 @@ import { useCommands } from '../../ui/commands.ts';
 import { bindSearch, Filters, OptionSelect, PartialNotice, SearchField, usePeerOptions } from '../../ui/filters.tsx';
 import { ImportOffer } from '../../ui/import-offer.tsx';
 import { Awaited, EmptyState } from '../../ui/states.tsx';
+import { ContextViews } from './context-views.tsx';
 import { LeftOut } from './left-out.tsx';
 import { LineSource } from './line-source.tsx';
 import { PromptText } from './prompt-text.tsx';
@@ -24,6 +25,7 @@ export function ContextScreen(): ReactElement {
       <title>Context · Memdesk</title>
       <div className="context-title row">
         <h1>Context</h1>
+        <ContextViews />
       </div>
       {hasPeers ? (
         <ContextView />

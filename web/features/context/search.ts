@@ -10,3 +10,9 @@ export const contextSearchSchema = z.object({
   fact: z.string().optional(),
 });
 export type ContextSearch = z.infer<typeof contextSearchSchema>;
+
+/** The same for past turns. `reply` is text pasted from an agent's answer. */
+export const turnsSearchSchema = contextSearchSchema
+  .pick({ peer: true, fact: true })
+  .extend({ reply: z.string().optional(), turn: z.string().optional() });
+export type TurnsSearch = z.infer<typeof turnsSearchSchema>;

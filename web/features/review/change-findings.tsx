@@ -11,6 +11,12 @@ import { Finding } from '../../ui/finding.tsx';
 import { FactLink } from '../../ui/links.tsx';
 import { UserText } from '../../ui/user-text.tsx';
 
+const BASES = {
+  turn: 'From the turn in progress, so no stored message is cited yet.',
+  mirror: "From Hermes' own memory files.",
+  episode: "A subagent's result.",
+};
+
 interface ChangeFindingsProps {
   change: ReviewedChange;
   /** Undefined when the change cannot be edited. */
@@ -59,6 +65,9 @@ export function ChangeFindings({ change, onEdit }: ChangeFindingsProps): ReactEl
         <Finding name="Evidence">
           <EvidenceView evidence={evidence} quote={isNewFact(change) ? change.quote : undefined} />
         </Finding>
+      )}
+      {evidence.length === 0 && 'basis' in change && change.basis && (
+        <Finding name="Basis">{BASES[change.basis]}</Finding>
       )}
       {replaced && onEdit && (
         <Finding name="Replaces">

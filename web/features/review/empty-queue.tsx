@@ -1,3 +1,4 @@
+import { Link } from '@tanstack/react-router';
 import { Archive, CheckCheck, Inbox } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCanWrite, useStatus } from '../../api/status.ts';
@@ -14,10 +15,15 @@ export function EmptyQueue({ decided }: { decided: boolean }): ReactElement {
       </EmptyState>
     );
   }
+  const connect = (
+    <Link to="/settings" search={{ section: 'connect' }}>
+      Connect an agent
+    </Link>
+  );
   if (!isNew) {
     return (
       <EmptyState icon={CheckCheck} title="Nothing is waiting">
-        <p>New proposals appear here as they arrive.</p>
+        <p>New proposals appear here as they arrive. {connect}</p>
         <ImportOffer />
       </EmptyState>
     );
@@ -27,6 +33,7 @@ export function EmptyQueue({ decided }: { decided: boolean }): ReactElement {
       <p>When an agent wants to change its memory, its patch waits here for you.</p>
       <ImportOffer />
       <ul className="first-steps card">
+        <li>{connect}</li>
         <li>
           Queue a patch <code>memdesk propose patch.json</code>
         </li>

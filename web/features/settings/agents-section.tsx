@@ -9,7 +9,8 @@ export function AgentsSection({ agents }: Pick<SettingsReply, 'agents'>): ReactE
     <Panel title="Agents" level={2}>
       {agents.length === 0 && (
         <p className="panel-row muted">
-          No agent has used this store. To open the one that yours uses, run <code>memdesk serve --db PATH</code>.
+          No agent has used this store. Connect one below, or open the store that yours uses with{' '}
+          <code>memdesk serve --db PATH</code>.
         </p>
       )}
       <ul>

@@ -1,4 +1,7 @@
 import { z } from 'zod';
 
 /** The Settings screen's part of the address. A value that makes no sense is dropped. */
-export const settingsSearchSchema = z.object({ section: z.literal('import').optional().catch(undefined) });
+export const settingsSearchSchema = z.object({
+  section: z.enum(['connect', 'import']).optional().catch(undefined),
+  client: z.string().optional(),
+});

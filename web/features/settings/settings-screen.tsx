@@ -6,9 +6,12 @@ import { Awaited } from '../../ui/states.tsx';
 import { AgentsSection } from './agents-section.tsx';
 import { BackupsSection } from './backups-section.tsx';
 import { BudgetSection } from './budget-section.tsx';
+import { CaptureSection } from './capture-section.tsx';
 import { CommandLineSection } from './command-line-section.tsx';
+import { ConnectSection } from './connect-section.tsx';
 import { ImportSection } from './import/import-section.tsx';
 import { PolicySection } from './policy-section.tsx';
+import { RetentionSection } from './retention-section.tsx';
 import { StoreSection } from './store-section.tsx';
 import './settings-screen.css';
 
@@ -25,6 +28,9 @@ export function SettingsScreen(): ReactElement {
             <CommandLineSection mode={settings['review.cli']} />
             <BudgetSection budget={settings['context.budget']} />
             <AgentsSection agents={agents} />
+            <ConnectSection />
+            <CaptureSection settings={settings} />
+            <RetentionSection days={settings['injections.keep_days']} />
             <ImportSection />
             <StoreSection />
             <BackupsSection backups={backups} />

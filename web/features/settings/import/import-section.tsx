@@ -1,5 +1,5 @@
 import { getRouteApi } from '@tanstack/react-router';
-import { type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import type { FoundSources } from '../../../../shared/routes/imports.ts';
 import { useDismissJob, useFoundSources, useLatestJob, useStartJob } from '../../../api/imports.ts';
 import { useCanWrite, useStatus } from '../../../api/status.ts';
@@ -8,6 +8,7 @@ import { Dialog } from '../../../ui/dialog.tsx';
 import { hermesFinds } from '../../../ui/hermes-finds.ts';
 import { Panel } from '../../../ui/panel.tsx';
 import { Awaited } from '../../../ui/states.tsx';
+import { useLanding } from '../../../ui/use-landing.ts';
 import { UserText } from '../../../ui/user-text.tsx';
 import { HonchoForm } from './honcho-form.tsx';
 import { ImportOutcome } from './import-outcome.tsx';
@@ -21,12 +22,7 @@ export function ImportSection(): ReactElement {
   const isDemo = useStatus(({ demo }) => demo);
   const found = useFoundSources();
   const { section } = route.useSearch();
-  const element = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    if (section !== 'import' || found.isPending) return;
-    element.current?.scrollIntoView();
-    element.current?.focus({ preventScroll: true });
-  }, [section, found.isPending]);
+  const element = useLanding(section === 'import' && !found.isPending);
 
   return (
     <div className="import-section" ref={element} tabIndex={-1}>

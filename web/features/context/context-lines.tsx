@@ -1,0 +1,65 @@
+import { useQuery } from '@tanstack/react-query';
+import { Link } from '@tanstack/react-router';
+import type { ReactElement, ReactNode } from 'react';
+import type { ContextLine } from '../../../shared/context.ts';
+import { routeQuery } from '../../api/queries.ts';
+import { PeerLink, SessionLink } from '../../ui/links.tsx';
+import { UserText } from '../../ui/user-text.tsx';
+
+interface ContextLinesProps {
+  lines: ContextLine[];
+  peer: string;
+  session: string;
+  /** The fact whose line is marked. */
+  selected: string | undefined;
+}
+
+function reveal(line: HTMLElement | null): void {
+  line?.scrollIntoView({ block: 'nearest' });
+}
+
+/** Text as an agent gets it. A line that came from a stored row is a link; a fact's sets `fact` in the address. */
+export function ContextLines({ lines, peer, session, selected }: ContextLinesProps): ReactElement {
+  const summaries = useQuery({
+    ...routeQuery('session', { params: { id: session } }),
+    enabled: session !== '' && lines.some((line) => line.summary_id),
+  }).data?.summaries;
+
+  function linked({ text, section, fact_id, summary_id }: ContextLine): ReactNode {
+    const words = <UserText text={text} />;
+    if (fact_id !== undefined) {
+      return (
+        <Link
+          ref={fact_id === selected ? reveal : undefined}
+          to="."
+          search={(old) => ({ ...old, fact: fact_id })}
+          replace
+          data-selected={fact_id === selected}
+        >
+          {words}
+        </Link>
+      );
+    }
+    if (section === 'card') return <PeerLink id={peer} name={text} />;
+    if (summary_id === undefined) return words;
+    const end = summaries?.find(({ id }) => id === summary_id)?.covered_to_message_id;
+    return (
+      <SessionLink id={session} messageId={end ?? undefined}>
+        {words}
+      </SessionLink>
+    );
+  }
+
+  return (
+    <div className="context-lines">
+      {lines.map((line, index) => (
+        <div
+          key={line.fact_id ? `${line.fact_id} ${line.text}` : index}
+          data-heading={line.section === undefined && line.text.startsWith('#')}
+        >
+          {line.text === '' ? <br /> : linked(line)}
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,118 @@
+import { getRouteApi, Link } from '@tanstack/react-router';
+import { MessagesSquare, SearchX } from 'lucide-react';
+import { type ReactElement, useCallback, useEffect } from 'react';
+import type { Injection } from '../../../shared/injections.ts';
+import { shorten } from '../../../shared/text.ts';
+import { call } from '../../api/client.ts';
+import { usePages } from '../../api/pages.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { Filters, OptionSelect, SearchField, usePeerOptions } from '../../ui/filters.tsx';
+import { RelativeTime } from '../../ui/relative-time.tsx';
+import { ListRowText, SplitView } from '../../ui/split-view.tsx';
+import { Awaited, EmptyState } from '../../ui/states.tsx';
+import { UserText } from '../../ui/user-text.tsx';
+import { VirtualList } from '../../ui/virtual-list.tsx';
+import { ContextViews } from './context-views.tsx';
+import type { TurnsSearch } from './search.ts';
+import { TurnView, titleOf } from './turn-view.tsx';
+import './context-screen.css';
+
+const route = getRouteApi('/context/turns');
+
+/** Enough to tell replies apart. A whole one may not fit in an address. */
+const PASTED_LENGTH = 500;
+
+export function TurnsScreen(): ReactElement {
+  const { turn: id, fact, ...filter } = route.useSearch();
+  const navigate = route.useNavigate();
+  const peers = usePeerOptions();
+  const turns = usePages(['injections', filter], (cursor) => call('listInjections', { query: { ...filter, cursor } }));
+  const setFilter = (change: TurnsSearch): void => void navigate({ search: { ...filter, ...change }, replace: true });
+  const select = useCallback(
+    (turn: string | undefined, options?: { replace: boolean }) =>
+      void navigate({ search: (old) => ({ ...old, turn, fact: undefined }), ...options }),
+    [navigate],
+  );
+
+  // A link may name a turn that lies pages down the list.
+  const open = turns.data?.find((turn) => turn.id === id);
+  const isMissing = id !== undefined && !open && turns.data !== undefined && !turns.outdated;
+  useEffect(() => {
+    if (isMissing) turns.loadMore?.();
+  });
+
+  return (
+    <SplitView
+      title="Context"
+      actions={<ContextViews />}
+      ids={(!turns.outdated && turns.data?.map((turn) => turn.id)) || []}
+      selectedId={id}
+      onSelect={select}
+      list={
+        <>
+          <Filters>
+            <SearchField
+              label="Find a turn by its reply"
+              placeholder="Paste a reply to find its turn"
+              value={filter.reply}
+              onChange={(reply) => setFilter({ reply: reply && shorten(reply, PASTED_LENGTH) })}
+            />
+            <OptionSelect
+              label="Subject"
+              none="About anyone"
+              options={peers}
+              value={filter.peer}
+              onChange={(peer) => setFilter({ peer })}
+            />
+          </Filters>
+          <Awaited label="the past turns" query={turns}>
+            {(items) => (
+              <VirtualList label="Turns" items={items} rowHeight={61} selectedId={id} onEnd={turns.loadMore}>
+                {(turn) => <TurnRow turn={turn} filter={filter} />}
+              </VirtualList>
+            )}
+          </Awaited>
+        </>
+      }
+    >
+      {open && <TurnView key={open.id} turn={open} factId={fact} onBack={() => select(undefined)} />}
+      {isMissing && !turns.hasMore && (
+        <EmptyState icon={SearchX} title="That turn is not in the log">
+          <p>
+            It may be older than the log is kept for. <Link to="/context/turns">See the latest turns</Link>.
+          </p>
+        </EmptyState>
+      )}
+      {id === undefined && turns.data?.length === 0 && <NoTurns filtered={Object.values(filter).some(Boolean)} />}
+    </SplitView>
+  );
+}
+
+function TurnRow({ turn, filter }: { turn: Injection; filter: TurnsSearch }): ReactElement {
+  return (
+    <Link className="list-row" to="/context/turns" search={{ ...filter, turn: turn.id }}>
+      <ListRowText title={titleOf(turn)} aside={<RelativeTime timestamp={turn.created_at} />}>
+        <UserText text={`${turn.subject_name} to ${turn.observer_name}`} />
+        {!turn.whole && <Badge>{turn.text === '' ? 'Nothing new' : 'Update'}</Badge>}
+      </ListRowText>
+    </Link>
+  );
+}
+
+function NoTurns({ filtered }: { filtered: boolean }): ReactElement {
+  return filtered ? (
+    <EmptyState icon={SearchX} title="No turn matches">
+      <p>Paste another part of the reply, or clear the filters.</p>
+    </EmptyState>
+  ) : (
+    <EmptyState icon={MessagesSquare} title="No past turns yet">
+      <p>
+        What Hermes is told before each turn is logged here.{' '}
+        <Link to="/settings" search={{ section: 'connect' }}>
+          Connect an agent
+        </Link>
+        .
+      </p>
+    </EmptyState>
+  );
+}

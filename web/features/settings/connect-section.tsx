@@ -1,0 +1,90 @@
+import { useQuery } from '@tanstack/react-query';
+import { getRouteApi } from '@tanstack/react-router';
+import type { ReactElement, ReactNode } from 'react';
+import type { Connection } from '../../../shared/connections.ts';
+import { routeQuery } from '../../api/queries.ts';
+import { useStatus } from '../../api/status.ts';
+import { CopyButton } from '../../ui/copy-button.tsx';
+import { Panel } from '../../ui/panel.tsx';
+import { Awaited } from '../../ui/states.tsx';
+import { Tabs } from '../../ui/tabs.tsx';
+import { useLanding } from '../../ui/use-landing.ts';
+import { UserText } from '../../ui/user-text.tsx';
+
+const route = getRouteApi('/settings');
+
+export function ConnectSection(): ReactElement {
+  const { section, client } = route.useSearch();
+  const navigate = route.useNavigate();
+  const query = useQuery(routeQuery('connections', {}));
+  const element = useLanding(section === 'connect' && !query.isPending);
+  return (
+    <div className="connect-section" ref={element} tabIndex={-1}>
+      <Panel title="Connect an agent" level={2}>
+        <Awaited label="the configuration" query={query}>
+          {({ clients }) => (
+            <Tabs
+              label="Kind of agent"
+              selected={clients.find(({ agent }) => agent === client)?.agent ?? 'hermes'}
+              onSelect={(id) => void navigate({ search: { client: id }, replace: true, resetScroll: false })}
+              tabs={[
+                { id: 'hermes', label: 'Hermes', panel: <HermesSteps /> },
+                ...clients.map((each) => ({ id: each.agent, label: each.name, panel: <McpSteps {...each} /> })),
+              ]}
+            />
+          )}
+        </Awaited>
+      </Panel>
+    </div>
+  );
+}
+
+function HermesSteps(): ReactElement {
+  return (
+    <div className="panel-row stack">
+      <Snippet text="memdesk install-shim" what="the command">
+        1. Install the plugin.
+      </Snippet>
+      <Snippet text="hermes config set memory.provider memdesk" what="the command">
+        2. Make it Hermes' memory, then restart Hermes.
+      </Snippet>
+      <p className="muted">
+        Hermes uses the store in its own home. To choose another, run <code>hermes memory setup</code>.
+      </p>
+    </div>
+  );
+}
+
+function McpSteps({ agent, name, file, text }: Connection): ReactElement {
+  const isDemo = useStatus(({ demo }) => demo);
+  return (
+    <div className="panel-row stack">
+      <Snippet text={text} what={file ? 'the configuration' : 'the command'}>
+        {file ? (
+          <>
+            Add this to <code>{file}</code>
+          </>
+        ) : (
+          'Run this in a terminal'
+        )}
+        , then restart {name}.
+      </Snippet>
+      <p className="muted">
+        It keeps a memory of its own, as <code>{agent}</code>. To share another agent's, put that agent's id after{' '}
+        <code>--agent</code>.{isDemo && ' It will use your own store, since the demo is thrown away.'}
+      </p>
+    </div>
+  );
+}
+
+function Snippet({ text, what, children }: { text: string; what: string; children: ReactNode }): ReactElement {
+  return (
+    <div className="snippet">
+      <p>{children}</p>
+      <CopyButton text={text} what={what} />
+      <pre>
+        <UserText text={text} />
+      </pre>
+    </div>
+  );
+}
