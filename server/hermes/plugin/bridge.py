@@ -18,6 +18,13 @@ class Bridge:
         self.outbox = Outbox(self.call)
         # Sessions whose prompt lacks something that the store believes was sent.
         self.stale_sessions: set[str] = set()
+        self._turn_numbers: dict[str, int] = {}
+
+    def begin_turn(self, session_id: str, number: int) -> None:
+        """The gateway reports no /undo. It builds a new agent, which counts its turns from the shortened history."""
+        if number <= self._turn_numbers.get(session_id, 0):
+            self.stale_sessions.add(session_id)
+        self._turn_numbers[session_id] = number
 
     def call(self, request: Json, seconds: float) -> Json:
         with self._lock:

@@ -88,7 +88,7 @@ class Child:
             reply = replies.get(timeout=seconds)
         except Empty:
             self._kill_if_stuck(request_id)
-            raise BridgeError(f"Memdesk did not answer within {seconds:g} seconds.") from None
+            raise BridgeError(f"Memdesk did not answer in {seconds:g} seconds. A write may still happen.") from None
         finally:
             with self._lock:
                 del self._waiting[request_id]

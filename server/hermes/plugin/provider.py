@@ -98,6 +98,8 @@ class MemdeskProvider(MemoryProvider):
 
     def on_turn_start(self, turn_number: int, message: object, **kwargs: object) -> None:
         self._authors.begin_turn(text_of(message), author_of(kwargs.get("author_id"), kwargs.get("author_name")))
+        if self._bridge:
+            self._bridge.begin_turn(self._conversation["session_id"], turn_number)
 
     def prefetch(self, query: object, *, session_id: str = "", **_: object) -> str:
         if not self._bridge:
