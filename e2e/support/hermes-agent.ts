@@ -1,0 +1,94 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ROOT } from '../setup/commands.js';
+import { venvProgram } from '../setup/python.js';
+import { type Program, program, type Sandbox } from './sandbox.ts';
+import type { ChatRequest, ScriptedModel } from './scripted-model.ts';
+
+/** The real `hermes` command, in a home of its own, with a scripted model. */
+export interface HermesAgent extends Program {
+  home: string;
+  /** Runs one turn in a new process. Returns its session and what it sent to the model. */
+  chat(prompt: string, script: ScriptedModel['script'], ...flags: string[]): Promise<Chat>;
+  /** Everywhere that it has tried to connect to or look up. */
+  destinations(): string[];
+  /** How many `memdesk bridge` processes have this sandbox in their command line. */
+  bridges(): Promise<number>;
+}
+
+interface Chat {
+  session: string;
+  requests: ChatRequest[];
+}
+
+const COUNT_BRIDGES = `
+import psutil, sys
+commands = [process.info["cmdline"] or [] for process in psutil.process_iter(["cmdline"])]
+print(sum("bridge" in words and sys.argv[1] in " ".join(words) for words in commands))`;
+
+/** Hermes has no setting for its update check or two of its catalogs, but asks for none while it has a fresh copy. */
+function offlineHome(address: string): Record<string, object> {
+  return {
+    'config.yaml': {
+      model: {
+        provider: 'custom',
+        base_url: `http://${address}/v1`,
+        default: 'scripted',
+        api_key: 'unused',
+        context_length: 131_072,
+      },
+      agent: { environment_probe: false },
+      auxiliary: { title_generation: { enabled: false } },
+      curator: { enabled: false },
+      model_catalog: { enabled: false },
+      security: { tirith_enabled: false, allow_lazy_installs: false },
+    },
+    '.update_check': { ts: Date.now() / 1000, behind: 0, rev: null, ver: '0.19.0' },
+    'models_dev_cache.json': { custom: { models: {} } },
+    'cache/openrouter_model_metadata.json': { scripted: {} },
+  };
+}
+
+export function hermesAgent(sandbox: Sandbox, model: ScriptedModel): HermesAgent {
+  const home = join(sandbox.folder, 'home/.hermes');
+  for (const [name, content] of Object.entries(offlineHome(model.address))) {
+    mkdirSync(dirname(join(home, name)), { recursive: true });
+    writeFileSync(join(home, name), JSON.stringify(content));
+  }
+  const site = join(sandbox.folder, 'site');
+  mkdirSync(site);
+  sandbox.write('site/sitecustomize.py', readFileSync(join(ROOT, 'e2e/python/only_the_model.py')));
+  const log = sandbox.write('network.log', '');
+
+  // No proxy and no provider's key is inherited.
+  const basics = Object.entries(sandbox.env).filter(([name]) =>
+    /^(PATH|HOME|USERPROFILE|APPDATA|SYSTEMROOT|XDG_CONFIG_HOME|HERMES_HOME)$/i.test(name),
+  );
+  const env = {
+    ...Object.fromEntries(basics),
+    PYTHONUTF8: '1',
+    PYTHONPATH: site,
+    ALLOWED_ADDRESS: model.address,
+    NETWORK_LOG: log,
+  };
+  const hermes = program({ ...sandbox, env }, venvProgram('hermes'));
+  const python = program(sandbox, venvProgram('python'));
+
+  return {
+    ...hermes,
+    home,
+    async chat(prompt, script, ...flags) {
+      const requests: ChatRequest[] = [];
+      model.script = (request) => {
+        requests.push(request);
+        return script(request);
+      };
+      const { code, stdout, stderr } = await hermes.run(['chat', '-Q', '-q', prompt, '--toolsets', 'memory', ...flags]);
+      const session = /session_id: (\S+)/.exec(stdout + stderr)?.[1];
+      if (code !== 0 || !session) throw new Error(`hermes chat exited with ${code}:\n${stderr}${stdout}`);
+      return { session, requests };
+    },
+    destinations: () => [...new Set(readFileSync(log, 'utf8').split(/\r?\n/).filter(Boolean))],
+    bridges: async () => Number(await python.output(['-c', COUNT_BRIDGES, sandbox.folder])),
+  };
+}
