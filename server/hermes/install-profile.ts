@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { MemdeskError } from '../../shared/errors.ts';
-import { expandPath } from '../store/location.ts';
+import { configuredStore, defaultStore, expandPath } from '../store/location.ts';
 import { parseStored } from '../store/query.ts';
 
 /** A Hermes home, with the store and the agent that the plugin will use there. */
@@ -32,9 +32,8 @@ function readConfig(home: string): z.infer<typeof configSchema> {
 
 /** The same choice of store as `store_path` in the plugin's config.py. */
 export function readProfile(home: string): Profile {
-  const { db, agent } = readConfig(home);
-  const configured = db && (db.startsWith('~') ? db : resolve(home, db));
-  const path = configured || process.env.MEMDESK_DB || join(home, 'memory', 'local_memory.sqlite');
+  const { agent } = readConfig(home);
+  const path = configuredStore(home) || process.env.MEMDESK_DB || defaultStore(home);
   return { home, db: expandPath(path), agent: agent || undefined };
 }
 
