@@ -22,6 +22,11 @@ function shellWord(word: string, isWindows: boolean): string {
   return isWindows ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
+/** The command that installs the Hermes plugin. */
+export function installCommand({ db, isWindows }: Launch): string {
+  return `memdesk install-shim${db ? ` --db ${shellWord(db, isWindows)}` : ''}`;
+}
+
 /** What each MCP client must be given to start `memdesk mcp`. */
 export function mcpConnections({ node, script, db, isWindows }: Launch): Connection[] {
   const args = (agent: string): string[] => [script, 'mcp', '--agent', agent, ...(db ? ['--db', db] : [])];

@@ -21,7 +21,7 @@ interface Fixtures {
   python: PythonPackage;
 }
 
-const MEMDESK_BIN = resolve(process.env.MEMDESK_BIN || BUILT_CLI);
+export const MEMDESK_BIN = resolve(process.env.MEMDESK_BIN || BUILT_CLI);
 
 export const test = base.extend<Fixtures>({
   // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's dependencies from this pattern.

@@ -22,8 +22,11 @@ export const settingsRoutes = {
   connections: {
     method: 'GET',
     path: '/api/connections',
-    summary: 'The configuration that connects each MCP client to this store',
-    reply: z.object({ clients: z.array(connectionSchema) }),
+    summary: 'The configuration that connects Hermes or an MCP client to this store',
+    reply: z.object({
+      install_shim: z.string().describe('The command for Hermes'),
+      clients: z.array(connectionSchema),
+    }),
   },
   backUp: {
     method: 'POST',

@@ -1,10 +1,11 @@
-import { mcpConnections } from '../../../shared/connections.ts';
+import { installCommand, mcpConnections } from '../../../shared/connections.ts';
 import type { settingsRoutes } from '../../../shared/routes/settings.ts';
 import { viewSettings } from '../../browse/overview.ts';
 import { closeObsolete } from '../../review/queue.ts';
 import { changeSettings } from '../../review/settings.ts';
 import { statusOf } from '../../review/status.ts';
 import { backUp } from '../../store/backup.ts';
+import { storePath } from '../../store/location.ts';
 import type { Handlers } from './handler.ts';
 
 export const settingsHandlers: Handlers<typeof settingsRoutes> = {
@@ -17,13 +18,19 @@ export const settingsHandlers: Handlers<typeof settingsRoutes> = {
     changeSettings(store, body);
     return viewSettings(store);
   },
-  connections: ({ store, demo }) => ({
-    clients: mcpConnections({
+  connections({ store, demo }) {
+    const launch = {
       node: process.execPath,
       script: process.argv[1] ?? '',
       db: demo ? undefined : store.path,
       isWindows: process.platform === 'win32',
-    }),
-  }),
+    };
+    // Hermes may be started without this process's MEMDESK_DB.
+    const isDefault = !process.env.MEMDESK_DB && store.path === storePath();
+    return {
+      install_shim: installCommand(isDefault ? { ...launch, db: undefined } : launch),
+      clients: mcpConnections(launch),
+    };
+  },
   backUp: async ({ store }) => ({ path: await backUp(store.db, store.path, 'manual') }),
 };

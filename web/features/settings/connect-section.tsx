@@ -22,13 +22,13 @@ export function ConnectSection(): ReactElement {
     <div className="connect-section" ref={element} tabIndex={-1}>
       <Panel title="Connect an agent" level={2}>
         <Awaited label="the configuration" query={query}>
-          {({ clients }) => (
+          {({ install_shim, clients }) => (
             <Tabs
               label="Kind of agent"
               selected={clients.find(({ agent }) => agent === client)?.agent ?? 'hermes'}
               onSelect={(id) => void navigate({ search: { client: id }, replace: true, resetScroll: false })}
               tabs={[
-                { id: 'hermes', label: 'Hermes', panel: <HermesSteps /> },
+                { id: 'hermes', label: 'Hermes', panel: <HermesSteps install={install_shim} /> },
                 ...clients.map((each) => ({ id: each.agent, label: each.name, panel: <McpSteps {...each} /> })),
               ]}
             />
@@ -39,17 +39,17 @@ export function ConnectSection(): ReactElement {
   );
 }
 
-function HermesSteps(): ReactElement {
+function HermesSteps({ install }: { install: string }): ReactElement {
   return (
     <div className="panel-row stack">
-      <Snippet text="memdesk install-shim" what="the command">
+      <Snippet text={install} what="the command">
         1. Install the plugin.
       </Snippet>
       <Snippet text="hermes config set memory.provider memdesk" what="the command">
         2. Make it Hermes' memory, then restart Hermes.
       </Snippet>
       <p className="muted">
-        Hermes uses the store in its own home. To choose another, run <code>hermes memory setup</code>.
+        To check the connection, run <code>hermes memory status</code>.
       </p>
     </div>
   );
