@@ -88,3 +88,9 @@ test('--propose queues, and so does --apply once the store says so', async ({ me
     oldest_pending_days: 0,
   });
 });
+
+test('a policy can be set before there is a store, but not read', async ({ memdesk }) => {
+  expect(await memdesk.run(['config', 'get', 'review.policy'])).toMatchObject({ code: 1 });
+  await memdesk.output(['config', 'set', 'review.policy', 'strict']);
+  expect(await memdesk.json(['config', 'get', 'review.policy'])).toBe('strict');
+});

@@ -2,10 +2,11 @@ import { SETTING_NAMES, settingsSchema } from '../../../shared/settings.ts';
 import { plural } from '../../../shared/text.ts';
 import { changeSettings, checkedSetting, settingNamed } from '../../review/settings.ts';
 import { statusOf } from '../../review/status.ts';
+import { createStore, storeExists } from '../../store/open.ts';
 import { parseStored } from '../../store/query.ts';
 import { allSettings } from '../../store/settings.ts';
 import type { Invocation } from '../command.ts';
-import { paint, plain, print } from '../output.ts';
+import { note, paint, plain, print } from '../output.ts';
 import { reading, writing } from '../stores.ts';
 
 export function status(invocation: Invocation): void {
@@ -42,6 +43,11 @@ export function get(invocation: Invocation): void {
 export async function set(invocation: Invocation): Promise<void> {
   const [key = '', text = ''] = invocation.args;
   const [name, value] = checkedSetting(key, parseStored(text) ?? text);
+  // A policy is worth setting before an agent's first turn, which is what would create the store.
+  if (!storeExists(invocation.db)) {
+    createStore(invocation.db).close();
+    note(`Created a store at ${invocation.db}`);
+  }
   await writing(invocation.db, (store) => changeSettings(store, { [name]: value }));
   print(invocation, { [name]: value }, () => [`${name} = ${String(value)}`]);
 }
