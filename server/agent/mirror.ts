@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Change } from '../../shared/changes.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Fact, Pair } from '../../shared/rows.ts';
-import { claimForm, shorten } from '../../shared/text.ts';
+import { claimForm, sameLines, shorten } from '../../shared/text.ts';
 import {
   entryFactId,
   MEMORY_FILES,
@@ -94,52 +94,64 @@ function mirroredFacts(store: Store, { agentId }: Caller, file: MemoryFile): Fac
   );
 }
 
+/** A file's entries as last seen and as they are, by their keys, and the write that Hermes reported, if any. */
+interface FileChange {
+  file: MemoryFile;
+  entries: string[];
+  before: string[];
+  now: string[];
+  reported: BuiltInWrite | undefined;
+}
+
+function keyOf(entry: string): string {
+  return digest(claimForm(entry));
+}
+
+function writtenBy(reported: BuiltInWrite | undefined): string {
+  return reported && reported.action !== 'remove' ? reported.content.trim() : '';
+}
+
+/** The facts whose entries have left the file, and the one that a reported write names beyond doubt. */
+function removals(facts: Fact[], { before, now, reported }: FileChange): Change[] {
+  const part = (reported?.old_text || (reported?.action === 'remove' ? reported.content : '')).trim();
+  const absent = facts.filter(({ content }) => !now.includes(keyOf(content)) && content !== writtenBy(reported));
+  const named = absent.filter(({ content }) => part !== '' && content.includes(part));
+  return absent
+    .filter((fact) => before.includes(keyOf(fact.content)) || (named.length === 1 && named[0] === fact))
+    .map((fact) => ({ ...statusChange(fact, 'superseded'), basis: 'mirror' }));
+}
+
+function additions(
+  store: Store,
+  caller: Caller,
+  facts: Fact[],
+  { file, entries, before, reported }: FileChange,
+): Change[] {
+  const written = writtenBy(reported);
+  const known = new Set([...before, ...[written, ...facts.map(({ content }) => content)].map(keyOf)]);
+  const add = (entry: string, isReported: boolean): Change[] => {
+    const pair = pairFor(store, caller, file, isReported);
+    identify(store, { id: pair.subject_peer_id, display_name: 'default', kind: 'human' }, null);
+    return addition(store, file, pair, entry, isReported);
+  };
+  const unreported = entries.filter((entry) => !known.has(keyOf(entry)));
+  return [...(written ? add(written, true) : []), ...unreported.flatMap((entry) => add(entry, false))];
+}
+
 function mirrorFile(store: Store, caller: Caller, file: MemoryFile, reported: BuiltInWrite | undefined): void {
   const memo = `mirrored ${digest(caller.hermesHome ?? '', caller.agentId, file)}`;
   const before = getMemo<string[]>(store, memo) ?? [];
   const entries = entriesOf(caller, file);
-  const now = entries?.map((entry) => digest(claimForm(entry))) ?? before;
-  if (!reported && now.join() === before.join()) return;
+  const change: FileChange = { file, entries: entries ?? [], before, now: entries?.map(keyOf) ?? before, reported };
+  if (!reported && sameLines(change.now, before)) return;
 
   store.write(() => {
     enrol(store, caller);
     const facts = mirroredFacts(store, caller, file);
-    const written = reported && reported.action !== 'remove' ? reported.content.trim() : '';
-    const part =
-      reported && reported.action !== 'add'
-        ? (reported.old_text || (reported.action === 'remove' ? reported.content : '')).trim()
-        : '';
-    const named = facts.filter(
-      ({ content }) =>
-        part !== '' && content.includes(part) && content !== written && !now.includes(digest(claimForm(content))),
-    );
-    const left = facts.filter(
-      ({ content }) => [before, now].map((keys) => keys.includes(digest(claimForm(content)))).join() === 'true,false',
-    );
-    const known = new Set([written, ...facts.map(({ content }) => content)].map(claimForm));
-    const unreported = (entries ?? []).filter(
-      (entry) => !before.includes(digest(claimForm(entry))) && !known.has(claimForm(entry)),
-    );
-
-    const additions = [
-      ...(written ? addition(store, file, pairFor(store, caller, file, true), written, true) : []),
-      ...unreported.flatMap((entry) => addition(store, file, pairFor(store, caller, file, false), entry, false)),
-    ];
-    for (const change of additions) {
-      if ('subject_peer_id' in change)
-        identify(store, { id: change.subject_peer_id, display_name: 'default', kind: 'human' }, null);
-    }
-    const removals = [...new Set([...left, ...(named.length === 1 ? named : [])])].map(
-      (fact): Change => ({ ...statusChange(fact, 'superseded'), basis: 'mirror' }),
-    );
-    const changes = [...removals, ...additions];
-    if (changes.length > 0)
-      submit(
-        store,
-        { type: 'mirror', changes, reason: `Hermes changed ${file}` },
-        { actor: caller.agentId, via: caller.via },
-      );
-    setMemo(store, memo, now);
+    const changes = [...removals(facts, change), ...additions(store, caller, facts, change)];
+    const author = { actor: caller.agentId, via: caller.via };
+    if (changes.length > 0) submit(store, { type: 'mirror', changes, reason: `Hermes changed ${file}` }, author);
+    setMemo(store, memo, change.now);
   });
 }
 

@@ -79,36 +79,13 @@ function reviewDecided(store: Store, changes: StoredChange[]): ReviewedChange[] 
 }
 
 function summarise(store: Store, proposal: StoredProposal, waiting: ReviewedChange[]): ProposalSummary {
-  const {
-    id,
-    type,
-    title,
-    status,
-    revision,
-    author,
-    via,
-    reason,
-    created_at,
-    decided_at,
-    decision_reason,
-    history_id,
-  } = proposal;
   const accepted = waiting.filter(({ decision }) => decision === 'accept');
   return {
-    ...{ id, type, title, status, revision },
+    ...proposal,
+    author_name: actorName(store, proposal.author),
     stale: accepted.some(({ conflict }) => conflict !== null),
-    ...{
-      author,
-      author_name: actorName(store, author),
-      via,
-      reason,
-      created_at,
-      decided_at,
-      decision_reason,
-      history_id,
-    },
-    undone: isUndone(store, history_id),
-    ...countChanges(store, id),
+    undone: isUndone(store, proposal.history_id),
+    ...countChanges(store, proposal.id),
     flag_count: accepted.reduce((count, { flags }) => count + flags.length, 0),
   };
 }

@@ -2,7 +2,7 @@ import type { Change, ReviewedWindow } from '../../shared/changes.ts';
 import type { DecidedChange } from '../../shared/history.ts';
 import type { Page, PageQuery } from '../../shared/paging.ts';
 import type { ContextEffect, Decision, ProposalStatus, ProposalSummary } from '../../shared/proposals.ts';
-import { ANY_OF, listPage, parseOwn } from './query.ts';
+import { ANY_OF, listPage, mapPage, parseOwn } from './query.ts';
 import type { Store } from './store.ts';
 
 export type StoredProposal = Omit<
@@ -147,7 +147,12 @@ export function listProposalsIn(store: Store, statuses: ProposalStatus[], page: 
     [`status IN (${ANY_OF})`]: JSON.stringify(statuses),
     'EXISTS (SELECT 1 FROM desk_changes WHERE proposal_id = id)': statuses.length > 1 ? null : undefined,
   };
-  return listPage<StoredProposal>(store, { from, where, orderBy: ['moved_at DESC', 'seq DESC'] }, page);
+  const rows = listPage<StoredProposal & { seq: number; moved_at: string }>(
+    store,
+    { from, where, orderBy: ['moved_at DESC', 'seq DESC'] },
+    page,
+  );
+  return mapPage(rows, ({ seq: _seq, moved_at: _movedAt, ...proposal }) => proposal);
 }
 
 export function countChanges(store: Store, proposalId: string): { change_count: number; accepted_count: number } {

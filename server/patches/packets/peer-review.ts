@@ -32,7 +32,9 @@ export function peerReviewPacket(store: Store, { limit = 100 }: PacketQuery): Pa
   const questions = (status: 'open' | 'answered'): object[] =>
     listQuestions(store, status, { limit }).items.map(
       ({ id, peer_id, question, suggestions, answer, answer_peer_id }) => ({
-        ...{ id, peer_id, question },
+        id,
+        peer_id,
+        question,
         ...(status === 'open' ? { suggestions } : { answer, answer_peer_id }),
       }),
     );
