@@ -1,11 +1,20 @@
 import { z } from 'zod';
 import type { Requester } from '../recall/visibility.ts';
 import { mergeChange } from '../review/edits-in-place.ts';
-import { accountPeerId, agentPeerId, LOCAL_ACCOUNT, localUserId } from '../review/identity/accounts.ts';
+import { accountPeerId, agentPeerId, isOwnerOrLocal, LOCAL_ACCOUNT, localUserId } from '../review/identity/accounts.ts';
 import { plainIdOf } from '../review/identity/standing.ts';
 import { asRepeat } from '../review/repeats.ts';
 import { propose } from '../review/submit.ts';
-import { aliasesOf, appendAlias, distinctFrom, getAlias, getPeer, marksOf, resolvePeer } from '../store/peers.ts';
+import {
+  aliasesOf,
+  appendAlias,
+  distinctFrom,
+  getAlias,
+  getPeer,
+  marksOf,
+  passRoleAlias,
+  resolvePeer,
+} from '../store/peers.ts';
 import { getSession, type SessionDetails, touchSession } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
 import { identify, type Speaker } from './capture.ts';
@@ -95,8 +104,16 @@ function whoIsThere(
   }
   const user = accountUser(store, platform, accountId, author_id ? conversation.author_name : conversation.user_name);
   if (isShared) return { user, audience: { kind: 'nobody' } };
-  const isOwner = marksOf(store, user.id).owner && Boolean(getAlias(store, user.alias ?? '')?.verified);
-  return { user, audience: isOwner ? { kind: 'owner' } : { kind: 'person', peerId: user.id } };
+  return { user, audience: privateAudience(store, user) };
+}
+
+/** An unverified account that claims to be someone known by another account hears nothing until a person confirms it. */
+function privateAudience(store: Store, { id, alias }: Speaker): Caller['audience'] {
+  const { owner } = marksOf(store, id);
+  const accounts = aliasesOf(store, id).filter((account) => account.alias.includes(':'));
+  const isVerified = accounts.some((account) => account.alias === alias && account.verified);
+  if (!isVerified && (owner || accounts.some(({ verified }) => verified))) return { kind: 'nobody' };
+  return owner ? { kind: 'owner' } : { kind: 'person', peerId: id };
 }
 
 /** Works out who is talking to whom. It only reads, so the peers that it names may not exist yet. */
@@ -134,6 +151,10 @@ export function enrol(store: Store, caller: Caller): void {
     for (const [alias, peer_id] of Object.entries(roles)) {
       if (!resolvePeer(store, alias)) appendAlias(store, { alias, peer_id, source: 'builtin', verified: 1 });
     }
+    // Until an owner turns up, `user` is only whoever wrote first.
+    const holder = getAlias(store, 'user')?.peer_id;
+    if (holder && isOwnerOrLocal(store, user.id) && !isOwnerOrLocal(store, holder))
+      passRoleAlias(store, 'user', user.id);
     proposeMergingStray(store, caller);
   });
 }

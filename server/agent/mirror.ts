@@ -130,7 +130,8 @@ function additions(
   const written = writtenBy(reported);
   const known = new Set([...before, ...[written, ...facts.map(({ content }) => content)].map(keyOf)]);
   const add = (entry: string, isReported: boolean): Change[] => {
-    const pair = pairFor(store, caller, file, isReported);
+    // Hermes reports a batch one entry at a time, after it has written them all.
+    const pair = pairFor(store, caller, file, reported !== undefined);
     identify(store, { id: pair.subject_peer_id, display_name: 'default', kind: 'human' }, null);
     return addition(store, file, pair, entry, isReported);
   };

@@ -9,7 +9,7 @@ import { OPERATOR } from '../review/draft.ts';
 import { statusOf } from '../review/status.ts';
 import { getMessage } from '../store/messages.ts';
 import { openForReading } from '../store/open.ts';
-import { resolvePeer } from '../store/peers.ts';
+import { getAlias, resolvePeer } from '../store/peers.ts';
 import { getSession } from '../store/sessions.ts';
 import { setSetting } from '../store/settings.ts';
 import { Chat } from '../testing/chat.ts';
@@ -66,14 +66,16 @@ describe('capture', () => {
     const texts = [
       '{"api_key":"kq55-FAKE-12ab-0000-cd34"}',
       'mysql://app:FAKEpw7@db.invalid/x',
-      'I keep my API key in a password manager',
+      'redis://:FAKEpw@db.invalid, or mysql://a:b@FAKE/pw@db.invalid/x',
+      'curl -u admin:FAKEpw x.invalid; mysql -uroot -pFAKEpw; Authorization: Basic FAKEZmFrZQ==',
+      'I keep my API key in a password manager, at https://vault.invalid:8443/@me',
     ];
     for (const text of texts) {
       await chat.recall(text);
       await chat.turn(text, text);
     }
     expect([desk.path, `${desk.path}-wal`].map((path) => readFileSync(path, 'latin1')).join()).not.toContain('FAKE');
-    expect(said(desk).at(-1)).toEqual(['ada', texts[2]]);
+    expect(said(desk).at(-1)).toEqual(['ada', texts.at(-1)]);
   });
 
   test('stores a turn once however often it is sent, and says busy rather than wait out a lock', async () => {
@@ -119,6 +121,18 @@ describe('identity', () => {
     expect(resolvePeer(desk.store, 'telegram-1')?.id).toBe('telegram-1');
   });
 
+  test("a stranger who writes first does not get the owner's import, nor keep the name user", async () => {
+    const desk = new Desk();
+    const stranger = new Chat(desk, { platform: 'whatsapp', user_id: '9' });
+    await stranger.turn('Hello');
+    const target = { existing: desk.store, open: async () => ({ store: desk.store, backupPath: null }) };
+    const sourceDir = join(homeWith('Selling the boat').home, 'memories');
+    await runImport(markdownSource({ sourceDir, assistantPeer: 'sage' }), target, OPERATOR, () => {});
+    expect(await stranger.recall('boat')).not.toContain('boat');
+    await new Chat(desk, { platform: 'cli', user_id: null }).send('start');
+    expect(getAlias(desk.store, 'user')?.peer_id).toBe('user');
+  });
+
   test('a Markdown import with its defaults is what the terminal user is told', async () => {
     const desk = new Desk();
     const { home } = homeWith('Grows leeks');
@@ -154,6 +168,16 @@ describe('injection', () => {
       true,
       (await chat.tool('memory_context', { query: 'Once more' })).context,
     ]);
+  });
+
+  test('takes back what an account was told once its merge is undone', async () => {
+    const desk = new Desk().peer('slack-U9').alias('slack:U9', 'slack-U9', true);
+    desk.fact('f', 'Rows');
+    const merge = desk.apply(patch('peer-review', { peer_merges: [{ from_peer_id: 'slack-U9', to_peer_id: 'ada' }] }));
+    const chat = new Chat(desk, { platform: 'slack', user_id: 'U9' });
+    expect(await chat.recall('Who am I?')).toContain('- Rows');
+    desk.undo(merge);
+    expect(await chat.recall('And now?')).toMatch(/Subject peer: `slack-U9`.*## No longer true\n- Rows$/s);
   });
 
   test('keeps to a small budget, folds copies but not near misses, and retrieves nothing for a greeting', async () => {
@@ -231,6 +255,15 @@ describe("Hermes' own memory", () => {
     setSetting(desk.store, 'mirror.enabled', true);
     await chat.send('start');
     expect(desk.facts()).toEqual(['Has a newt', 'Likes tea with lemon', expect.not.stringContaining('FAKE')]);
+  });
+
+  test('written in one batch, is credited once, to the person in that chat', async () => {
+    const desk = new Desk();
+    const { home, write } = homeWith('');
+    const chat = new Chat(desk, { hermes_home: home });
+    write('Rows\n§\nSails');
+    for (const content of ['Rows', 'Sails']) await chat.send('mirror', { action: 'add', target: 'user', content });
+    expect([desk.facts(), desk.facts('active', 'cli-default')]).toEqual([['Rows', 'Sails'], []]);
   });
 
   test("a subagent's result is a note that search finds and no prompt carries by default", async () => {

@@ -26,12 +26,16 @@ export function unsent(
   const items = context.filter(({ section }) => section !== undefined);
   if (sent === null) return { lines: [...context], sent: items };
 
-  const standing = sent.filter(isStillTrue);
+  // An identity line is replaced by its successor, with no need to withdraw it.
+  const isIdentity = ({ section }: ContextLine): boolean => section === 'identity';
+  const standing = sent.filter((line) =>
+    isIdentity(line) ? items.some(({ text }) => text === line.text) : isStillTrue(line),
+  );
   const keyOf = (line: ContextLine): string => `${line.fact_id ? 'fact' : line.section} ${statementOf(line)}`;
   const known = new Set(standing.map(keyOf));
   const fresh = items.filter((line) => !known.has(keyOf(line)));
   const current = new Set([...standing, ...items].map(statementOf));
-  const withdrawn = sent.filter((line) => !current.has(statementOf(line)));
+  const withdrawn = sent.filter((line) => !isIdentity(line) && !current.has(statementOf(line)));
 
   const blocks: ContextLine[] = [];
   let heading: ContextLine[] = [];

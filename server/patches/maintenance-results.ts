@@ -99,7 +99,7 @@ export function maintain(
         ? []
         : { pairs_applied: applied.length, ...totals(applied), cards_replaced },
     status: whole?.status ?? (proposal_ids.length > 0 ? 'pending_review' : unheld),
-    history_id: whole?.history_id ?? null,
+    history_id: whole?.history_id ?? pairs.findLast(({ history_id }) => history_id)?.history_id ?? null,
     proposal_ids,
   };
 }

@@ -5,7 +5,7 @@ import type { MessageFilter } from '../store/messages.ts';
 /** An agent, and who will read what it is told. */
 export interface Requester {
   agentId: string;
-  /** `nobody` is a group chat, or someone with no identity. */
+  /** `nobody` is a group chat, or someone with no trusted identity. */
   audience: { kind: 'owner' } | { kind: 'person'; peerId: string } | { kind: 'nobody' };
 }
 
@@ -29,6 +29,6 @@ export function refusal({ audience }: Requester): MemdeskError {
   const rule =
     audience.kind === 'person'
       ? "In this chat, only this person's own memory is available."
-      : 'Memory is not available in a group chat, or to someone with no identity.';
+      : 'Memory is not available in a group chat, or to an account that is unknown or not verified.';
   return new MemdeskError('forbidden', `${rule} ${HOW_TO_LIFT}`);
 }

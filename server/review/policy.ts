@@ -5,6 +5,7 @@ import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { batchOf } from './assess.ts';
 import { findingsFor } from './findings.ts';
+import { asRepeat } from './repeats.ts';
 
 const NEVER_AUTOMATIC: readonly FlagCode[] = ['secret', 'prompt_imitation'];
 
@@ -18,7 +19,12 @@ export function mustWait(store: Store, changes: readonly Change[]): boolean {
     // Hermes has already acted on its own files and its subagents' results, so holding their copies protects nothing.
     const isCopy = 'basis' in change && (change.basis === 'mirror' || change.basis === 'episode');
     if (policy === 'auto' || isCopy) return flags.some(({ code }) => NEVER_AUTOMATIC.includes(code));
-    return flags.length > 0 || !isLowRisk(store, change, retiredFactIds);
+    // What a person has been asked to decide is not applied behind their back by another route.
+    return (
+      asRepeat(store, change)?.reason === 'already_pending' ||
+      flags.length > 0 ||
+      !isLowRisk(store, change, retiredFactIds)
+    );
   });
 }
 

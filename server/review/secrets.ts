@@ -10,7 +10,12 @@ const PATTERNS: readonly { kind: string; pattern: RegExp }[] = [
       /\b(?:sk-[\w-]{16,}|[sr]k_(?:live|test)_\w{12,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abprs]-[\w-]{10,}|A[KS]IA[A-Z\d]{16}|AIza[\w-]{30,}|hf_\w{30,}|npm_\w{30,})/g,
   },
   { kind: 'an access token', pattern: /\beyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]{8,}|(?<=\bBearer )[\w.~+/-]{20,}=*/g },
-  { kind: 'a password in a URL', pattern: /(?<=:\/\/[^\s:/@]{1,100}:)[^\s@/]{3,200}(?=@)/g },
+  { kind: 'a password in a URL', pattern: /(?<=:\/\/[^\s:/@]{0,100}:)(?!\d+\/)[^\s"']{3,200}(?=@[\w[])/g },
+  {
+    kind: 'a password',
+    pattern:
+      /(?<=Authorization: Basic )[\w+/]{8,}=*|(?<=\bcurl\b[^\n]{0,200}? (?:-u|--user) ['"]?[^\s:]{1,100}:)[^\s'"]+|(?<=\bmysql\w*\b[^\n]{0,200}? -p)\S{3,}/g,
+  },
   {
     kind: 'a password or key',
     pattern: new RegExp(

@@ -61,8 +61,8 @@ export function listInjections(
   );
 }
 
-const BY_THREAD =
-  'session_id = @session_id AND subject_peer_id = @subject_peer_id AND observer_peer_id = @observer_peer_id';
+/** Whoever the subject was: after a merge is undone, what was said of the other person has to be taken back. */
+const BY_THREAD = 'session_id = @session_id AND observer_peer_id = @observer_peer_id';
 
 /** The lines that the thread has been sent and that still stand, or `null` if it has been sent nothing. */
 export function sentLines(store: Store, thread: Thread): ContextLine[] | null {
@@ -73,7 +73,7 @@ export function sentLines(store: Store, thread: Thread): ContextLine[] | null {
 export function saveSentLines(store: Store, thread: Thread, lines: ContextLine[], forgetBefore: string): void {
   store.run('DELETE FROM desk_sent WHERE sent_at < ?', forgetBefore);
   store.run(
-    `INSERT INTO desk_sent VALUES (@session_id, @subject_peer_id, @observer_peer_id, @lines, @now)
+    `INSERT INTO desk_sent VALUES (@session_id, @observer_peer_id, @lines, @now)
      ON CONFLICT DO UPDATE SET lines_json = @lines, sent_at = @now`,
     { ...thread, lines: JSON.stringify(lines), now: store.now() },
   );

@@ -52,8 +52,10 @@ export async function callTool(
     const run = (): object => tool.run(store, caller, parsed.data);
     const writes = tool.writes?.(parsed.data) ?? false;
     const isNew = !isEnrolled(store, caller);
-    if (writes || isNew) await store.whenUnlocked(lockWaitMs);
-    if (isNew) enrol(store, caller);
+    if (writes) await store.whenUnlocked(lockWaitMs);
+    // A read never waits for the lock, so it enrols a new caller only if that is free.
+    if (isNew && writes) enrol(store, caller);
+    else if (isNew) store.writeIfFree(() => enrol(store, caller));
     return { success: true, ...(writes ? store.write(run) : store.read(run)) };
   } catch (failure) {
     const error = explainFailure(failure, store.path);

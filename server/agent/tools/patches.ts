@@ -40,6 +40,17 @@ function withBase(patch: Json, packet: Json): Json {
   };
 }
 
+/** In a patch, as in any argument, `user` and `ai` are this conversation's own two. */
+function withOwnRoles(patch: Json, { user, agentId }: Caller): Json {
+  const roles = new Map<unknown, string>([
+    ['user', user.id],
+    ['ai', agentId],
+  ]);
+  return JSON.parse(JSON.stringify(patch), (key, value: unknown) =>
+    key.endsWith('peer_id') ? (roles.get(value) ?? value) : value,
+  ) as Json;
+}
+
 /** Checked before the patch is compiled, whose errors would say things about another agent's memory. */
 function requireOwn(store: Store, { agentId }: Caller, patch: Json, packet: Json): void {
   const idOf = (name: unknown): unknown => (typeof name === 'string' ? (resolvePeer(store, name)?.id ?? name) : name);
@@ -73,8 +84,9 @@ export function patchTool(type: PatchType): Tool {
     writes: ({ apply }) => apply,
     run(store, caller, { packet, patch, apply }) {
       const compile = (): PatchDraft => {
-        requireOwn(store, caller, patch, packet);
-        return compilePatchAs(store, withBase(patch, packet), type);
+        const own = withOwnRoles(patch, caller);
+        requireOwn(store, caller, own, packet);
+        return compilePatchAs(store, withBase(own, packet), type);
       };
       const result = runPatch(store, type, patch, compile, apply ? 'policy' : 'dry-run', () => actorOf(caller));
       return { result, ...(result.validation.valid ? outcomeOf(result) : { status: 'invalid' }) };

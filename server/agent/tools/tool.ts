@@ -48,7 +48,16 @@ export function actorOf({ agentId, via }: Caller): Actor {
 }
 
 /** Says what became of a write, so that a model never reports as saved what is only waiting. */
-export function outcomeOf({ status, proposal_id, history_id, dropped = [] }: Partial<Delivery>): object {
+export function outcomeOf({
+  status,
+  proposal_id,
+  history_id,
+  dropped = [],
+  question_ids = [],
+}: Partial<Delivery>): object {
+  if (status === 'applied' && history_id === null && question_ids.length === 0) {
+    return { status: 'nothing_new', message: 'Memory already says this.' };
+  }
   const reasons = dropped.map(({ message }) => message);
   if (status === 'pending_review') {
     return {

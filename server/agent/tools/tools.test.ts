@@ -109,6 +109,30 @@ describe('writes', () => {
     ).toMatchObject({ status: 'pending_review' });
   });
 
+  test('what is waiting cannot be got in as a conclusion, and a repeat is not called saved', async () => {
+    const { desk, chat } = withOwner();
+    desk.alias('user', 'ben', true).fact('f', 'Rows');
+    const body = { subject_peer_id: 'user', observer_peer_id: 'ai', new_facts: [{ content: 'Is an astronaut' }] };
+    await chat.tool('memory_apply_consolidation_patch', { packet: {}, patch: body, apply: true });
+    expect(await chat.tool('memory_conclude', { content: 'Is an astronaut' })).toMatchObject({
+      status: 'pending_review',
+      proposal_id: 'p1',
+    });
+    expect(await chat.tool('memory_conclude', { content: 'rows.' })).toMatchObject({
+      status: 'nothing_new',
+      fact: { id: 'f' },
+    });
+  });
+
+  test('a held secret does not come back in packets, and a read does not wait for a lock', async () => {
+    const { desk, chat } = withOwner();
+    await chat.tool('memory_conclude', { content: 'Her password: FAKE-1234' });
+    desk.other.exec('BEGIN IMMEDIATE');
+    const result = await new Chat(desk).tool('memory_build_consolidation_packet');
+    desk.other.exec('COMMIT');
+    expect(result).toMatchObject({ packet: { pending: [{ text: expect.not.stringContaining('FAKE') }] } });
+  });
+
   test("a packet's card is the base: additions follow a newer card, and a replacement is a conflict", async () => {
     const { desk, chat } = withOwner();
     setSetting(desk.store, 'review.policy', 'auto');
@@ -176,6 +200,7 @@ describe('who may be told', () => {
   function withSecrets(): Desk {
     const { desk } = withOwner();
     desk.fact('f', 'Selling the boat in SEPTEMBER');
+    desk.alias('slack:U1', 'ada');
     desk.setCard(['Secret SEPTEMBER plans']);
     desk.say('ada', 'The boat is sold in SEPTEMBER');
     desk.say('sage', 'A boat sold in SEPTEMBER, noted');
@@ -186,6 +211,7 @@ describe('who may be told', () => {
     ['a stranger who uses her name', { platform: 'whatsapp', user_id: '9', user_name: 'Ada' }],
     ['a gateway turn with no identity', { platform: 'whatsapp', user_id: null }],
     ['herself in a group', { chat_type: 'group', author_id: '1' }],
+    ['an account of hers that nobody has verified', { platform: 'slack', user_id: 'U1' }],
     ['another agent', { platform: 'cli', user_id: null, agent: 'echo' }],
   ])("the owner's memory does not reach %s", async (_who, conversation) => {
     expect(await everythingHeard(new Chat(withSecrets(), conversation))).not.toContain('SEPTEMBER');

@@ -4,7 +4,7 @@ import { MemdeskError } from '../../../shared/errors.ts';
 import type { ImportLists, ImportRow } from '../../../shared/imports.ts';
 import type { Fact, Pair } from '../../../shared/rows.ts';
 import { claimForm, quoted } from '../../../shared/text.ts';
-import { LOCAL_ACCOUNT, MARKDOWN_ALIAS_SOURCE, MARKDOWN_SOURCE } from '../../review/identity/accounts.ts';
+import { importedPeer, LOCAL_ACCOUNT, MARKDOWN_ALIAS_SOURCE, MARKDOWN_SOURCE } from '../../review/identity/accounts.ts';
 import { statusChange } from '../../review/ops/facts.ts';
 import { secretIn } from '../../review/secrets.ts';
 import { listFacts } from '../../store/facts.ts';
@@ -177,7 +177,7 @@ export function markdownSource(options: MarkdownOptions): ImportSource {
     *read(report, store) {
       if (!isFolder(folder)) report.warn(`There is no folder ${folder}. Name the right one with --source-dir.`);
       files = MEMORY_FILES.map((name) => readFile(plan, name, report)).filter(({ entries }) => entries.length > 0);
-      const user = store && resolvePeer(store, plan.userPeer);
+      const user = store && importedPeer(store, plan.userPeer);
       if (user && user.id !== plan.userPeer)
         report.warn(`${quoted(plan.userPeer)} is an alias of ${user.id}, who gets USER.md. --user-peer names another.`);
       yield { peers: peerRows(plan, store), ...sessionRows(plan) };

@@ -1,5 +1,6 @@
 import { type PatchType, packetSchemaName, patchSchemaName } from '../../../shared/patch-types.ts';
 import type { Pair } from '../../../shared/rows.ts';
+import { redactSecrets } from '../../review/secrets.ts';
 import { asksAbout, type Outcome } from '../../store/asks.ts';
 import type { Store } from '../../store/store.ts';
 
@@ -23,7 +24,7 @@ export function earlierAsks(store: Store, scopes: readonly Partial<Pair>[]): Rec
         op,
         subject_peer_id,
         target,
-        text,
+        text: redactSecrets(text),
         evidence_message_ids: evidence,
         ...(outcome === 'rejected' && { reason }),
       }));

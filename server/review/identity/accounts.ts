@@ -1,4 +1,5 @@
-import { aliasesOf, getAlias, getPeer, resolvePeer } from '../../store/peers.ts';
+import type { Peer } from '../../../shared/rows.ts';
+import { aliasesOf, getAlias, getPeer, marksOf, resolvePeer } from '../../store/peers.ts';
 import type { Store } from '../../store/store.ts';
 import { distinctIdOf, metadataOf, plainIdOf, sanitisedId } from './standing.ts';
 
@@ -45,4 +46,15 @@ export function agentPeerId(store: Store | null, identity: string): string {
   const known = store && resolvePeer(store, identity)?.id;
   const imported = store && identity === 'default' ? importedFromMarkdown(store, 'assistant', 'ai') : undefined;
   return known ?? imported ?? sanitisedId(identity);
+}
+
+export function isOwnerOrLocal(store: Store, peerId: string): boolean {
+  return marksOf(store, peerId).owner || peerId === localUserId(store);
+}
+
+/** The peer that an import means. An agent gives `user` to whoever writes to it first, and that may be a stranger. */
+export function importedPeer(store: Store, name: string): Peer | undefined {
+  const peer = resolvePeer(store, name);
+  const isRole = peer?.id !== name && name === 'user' && getAlias(store, name)?.source === 'builtin';
+  return peer && isRole && !isOwnerOrLocal(store, peer.id) ? undefined : peer;
 }

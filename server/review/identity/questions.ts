@@ -89,7 +89,7 @@ export function allQuestions(store: Store): StoredQuestion[] {
   return store.untilAnyWrite('questions', () => {
     const stored = storedQuestions(store);
     const own = allStandings(store)
-      .filter(({ unverified }) => unverified)
+      .filter(({ unverified, peer }) => unverified && peer.kind !== 'group')
       .flatMap((standing) =>
         ownQuestion(
           store,

@@ -1,5 +1,5 @@
 import type { Suggestion } from '../../../shared/questions.ts';
-import { plural, quoted } from '../../../shared/text.ts';
+import { lightForm, plural, quoted } from '../../../shared/text.ts';
 import { wordsOf } from '../../recall/analyse.ts';
 import { distinctFrom, resolvePeer } from '../../store/peers.ts';
 import { sharedSessionCounts } from '../../store/sessions.ts';
@@ -39,7 +39,7 @@ function traitsOf(standing: Standing): Traits {
   return {
     standing,
     accounts: new Map(accounts),
-    name: words(standing.peer.display_name).join(' '),
+    name: words(standing.peer.display_name).length > 0 ? lightForm(standing.peer.display_name) : '',
     nameParts: new Set(parts.filter((part) => /^\p{L}{3,}$/u.test(part))),
   };
 }

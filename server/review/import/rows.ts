@@ -10,6 +10,7 @@ import { messageIdsAfter } from '../../store/messages.ts';
 import { getAlias, getPeer, nameOf, resolvePeer } from '../../store/peers.ts';
 import { parseOwn } from '../../store/query.ts';
 import { getRow, keyOf, type Row, type Table } from '../../store/rows.ts';
+import { importedPeer } from '../identity/accounts.ts';
 import { mergeLines, writeCard } from '../ops/cards.ts';
 
 // An import only adds. Whatever the store already has may carry a person's edits, and stays as it is.
@@ -84,7 +85,7 @@ function importCard(run: ImportRun, card: ImportRow<'cards'>): void {
 const WRITERS: { [T in ImportTable]: (run: ImportRun, row: ImportRow<T>, now: string) => void } = {
   peers(run, { id, display_name, kind, metadata, created_at, known_as }, now) {
     const { store } = run.journal;
-    const existing = resolvePeer(store, id) ?? (known_as === undefined ? undefined : resolvePeer(store, known_as));
+    const existing = importedPeer(store, id) ?? (known_as === undefined ? undefined : resolvePeer(store, known_as));
     if (!existing)
       run.journal.insert('peers', {
         id,

@@ -186,11 +186,10 @@ CREATE INDEX desk_injections_created ON desk_injections (created_at);
 -- The lines that a conversation has been sent, so that each goes once.
 CREATE TABLE desk_sent (
   session_id       TEXT NOT NULL,
-  subject_peer_id  TEXT NOT NULL,
   observer_peer_id TEXT NOT NULL,
   lines_json       TEXT NOT NULL,
   sent_at          TEXT NOT NULL,
-  PRIMARY KEY (session_id, subject_peer_id, observer_peer_id)
+  PRIMARY KEY (session_id, observer_peer_id)
 );
 CREATE INDEX desk_sent_at ON desk_sent (sent_at);
 
