@@ -1,7 +1,7 @@
 import type { Peer } from '../../../shared/rows.ts';
 import { aliasesOf, getAlias, getPeer, marksOf, resolvePeer } from '../../store/peers.ts';
 import type { Store } from '../../store/store.ts';
-import { distinctIdOf, metadataOf, plainIdOf, sanitisedId } from './standing.ts';
+import { distinctIdOf, metadataOf, plainIdOf, sanitisedId, standingOf } from './standing.ts';
 
 // Which peer an account or an agent is. These only read; `null` stands for a store that does not exist yet.
 
@@ -56,5 +56,5 @@ export function isOwnerOrLocal(store: Store, peerId: string): boolean {
 export function importedPeer(store: Store, name: string): Peer | undefined {
   const peer = resolvePeer(store, name);
   const isRole = peer?.id !== name && name === 'user' && getAlias(store, name)?.source === 'builtin';
-  return peer && isRole && !isOwnerOrLocal(store, peer.id) ? undefined : peer;
+  return peer && isRole && standingOf(store, peer).provisional ? undefined : peer;
 }
