@@ -1,9 +1,14 @@
 import Database from 'better-sqlite3';
 import base from './migrations/000-base.sql?raw';
-import review from './migrations/001-review.sql?raw';
 
-/** Migration N takes a file from format N - 1 to N. A released one is never edited. */
-const MIGRATIONS = [review];
+/**
+ * Migration N takes a file from format N - 1 to N. A released one is never edited.
+ * hermes-local-memory reads this schema too, with a SQLite as old as 3.35. Nothing in it has a foreign key
+ * to that package's tables, so nothing in it can make that package's writes fail.
+ */
+const MIGRATIONS = [
+  import.meta.glob<string>('./migrations/001/*.sql', { query: '?raw', import: 'default', eager: true }),
+].map((files) => Object.values(files).join('\n'));
 
 export const FORMAT = MIGRATIONS.length;
 
