@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { diffItemSchema, historySummarySchema } from './history.ts';
 import { evidenceSchema } from './proposals.ts';
+import { rankingSchema } from './ranking.ts';
 import {
   aliasSchema,
   cardSchema,
@@ -96,9 +97,10 @@ export const listedMessageSchema = messageSchema.extend({
 });
 export type ListedMessage = z.infer<typeof listedMessageSchema>;
 
-const score = { score: z.number() };
 export const searchReplySchema = z.object({
-  items: z.array(z.union([listedFactSchema.extend(score), listedMessageSchema.extend(score)])),
+  items: z.array(
+    z.union([listedFactSchema.extend(rankingSchema.shape), listedMessageSchema.extend(rankingSchema.shape)]),
+  ),
   total: z.number().describe('Matches among the best 500'),
   next: z.string().nullable(),
   partial: z.boolean().describe('Some rows are not indexed, and were searched by their exact words alone'),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { rankingSchema } from './ranking.ts';
 
 export const contextQuerySchema = z.object({
   peer: z.string(),
@@ -23,6 +24,7 @@ const omissionSchema = z.object({
     'over_budget',
     'duplicate',
     'not_matched',
+    'weak_match',
     'pending',
     'candidate',
     'retracted',
@@ -43,6 +45,9 @@ export const contextSchema = z.object({
       proposal_id: z.string().nullable().describe('For "pending". Its fact may not exist until it is approved.'),
     }),
   ),
+  matches: z
+    .array(rankingSchema.extend({ fact_id: z.string() }))
+    .describe('How the query ranked the facts in `lines` and `omitted` that it matches, best first'),
   tokens: z.number().describe('An estimate'),
   budget: z.number(),
   partial: z.boolean().describe('The search index is still being built'),

@@ -1,0 +1,15 @@
+import { z } from 'zod';
+
+export const reasonSchema = z.object({
+  signal: z.enum(['words', 'word_parts', 'evidence', 'neighbours', 'cited_by', 'named_peer', 'named_date']),
+  text: z.string().describe('In words, such as: has "park" and "bay"'),
+  points: z.number().describe('Its share of the score'),
+});
+export type Reason = z.infer<typeof reasonSchema>;
+
+/** Where a search result ranked, and why. */
+export const rankingSchema = z.object({
+  score: z.number(),
+  why: z.array(reasonSchema).describe('Weightiest first. The points add up to the score.'),
+});
+export type Ranking = z.infer<typeof rankingSchema>;
