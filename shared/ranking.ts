@@ -13,3 +13,8 @@ export const rankingSchema = z.object({
   why: z.array(reasonSchema).describe('Weightiest first. The points add up to the score.'),
 });
 export type Ranking = z.infer<typeof rankingSchema>;
+
+/** A reason's part of the score, in whole percent. */
+export function shareOf({ points }: Reason, { score }: Ranking): number {
+  return score > 0 ? Math.round((100 * points) / score) : 0;
+}
