@@ -66,9 +66,15 @@ export function printPage<Row>(
   { items, total, next }: Page<Row>,
   columns: Record<string, (row: Row) => string | number | null>,
   whenEmpty = '(no rows)',
+  linesBeneath: (row: Row) => string[] = () => [],
 ): void {
   const cells = (row: Row): string[] => Object.values(columns).map((cell) => String(cell(row) ?? ''));
-  print(invocation, items, () => (items.length > 0 ? table(Object.keys(columns), items.map(cells)) : [whenEmpty]));
+  const lines = (): string[] => {
+    const [header = '', ...body] = table(Object.keys(columns), items.map(cells));
+    const beneath = items.map((row) => linesBeneath(row).map((line) => paint('dim', plain(line))));
+    return [header, ...body.flatMap((line, index) => [line, ...(beneath[index] ?? [])])];
+  };
+  print(invocation, items, () => (items.length > 0 ? lines() : [whenEmpty]));
   if (next) note(`Showing ${items.length} of ${total}. Add --cursor ${next} for the next page, or --limit -1 for all.`);
 }
 

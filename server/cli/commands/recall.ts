@@ -1,6 +1,7 @@
 import type { ListedFact, ListedMessage } from '../../../shared/browse.ts';
 import type { ContextQuery } from '../../../shared/context.ts';
 import type { Page } from '../../../shared/paging.ts';
+import { type Ranking, shareOf } from '../../../shared/ranking.ts';
 import { searchStore } from '../../browse/search.ts';
 import { buildContext } from '../../recall/context.ts';
 import { requirePair } from '../../store/unknown-names.ts';
@@ -9,11 +10,17 @@ import { note, printLines, printPage } from '../output.ts';
 import { reading } from '../stores.ts';
 import { FACT_COLUMNS, type ListInvocation, MESSAGE_COLUMNS } from './lists.ts';
 
-export function search(invocation: ListInvocation<{ in: 'facts' | 'messages' }>): void {
+function reasonsOf(ranking: Ranking): string[] {
+  return ranking.why.map((reason) => `${String(shareOf(reason, ranking)).padStart(5)}%  ${reason.text}`);
+}
+
+export function search(invocation: ListInvocation<{ in: 'facts' | 'messages'; why?: true }>): void {
   const [q = ''] = invocation.args;
   const found = reading(invocation.db, (store) => searchStore(store, { ...invocation, q, status: 'active' }));
-  if (invocation.in === 'facts') printPage(invocation, found as Page<ListedFact>, FACT_COLUMNS);
-  else printPage(invocation, found as Page<ListedMessage>, MESSAGE_COLUMNS);
+  const beneath = invocation.why && reasonsOf;
+  if (invocation.in === 'facts')
+    printPage(invocation, found as Page<ListedFact & Ranking>, FACT_COLUMNS, undefined, beneath);
+  else printPage(invocation, found as Page<ListedMessage & Ranking>, MESSAGE_COLUMNS, undefined, beneath);
   if (found.partial)
     note('Some rows are not indexed, and were searched by their exact words. "memdesk serve" builds the index.');
 }

@@ -74,6 +74,7 @@ export const LIST_COMMANDS: CommandSpec[] = [
       PEER,
       OBSERVER,
       { usage: '--in <what>', help: 'what to search', default: 'facts', choices: ['facts', 'messages'] },
+      { usage: '--why', help: 'show the reasons for each score' },
       ...paging(10),
     ],
     load: async () => (await import('../commands/recall.ts')).search,

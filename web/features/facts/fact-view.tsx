@@ -2,6 +2,7 @@ import { Link } from '@tanstack/react-router';
 import { Pencil } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { FactDetail, FactLink as LinkedFact } from '../../../shared/browse.ts';
+import type { Ranking } from '../../../shared/ranking.ts';
 import { shorten } from '../../../shared/text.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Badge } from '../../ui/badge.tsx';
@@ -18,20 +19,23 @@ import { DamagedNotice, FactStatusBadge } from '../../ui/row-badges.tsx';
 import { ScrollRegion } from '../../ui/scroll-region.tsx';
 import { DetailHeader } from '../../ui/split-view.tsx';
 import { UserText } from '../../ui/user-text.tsx';
+import { WhyRanked } from '../../ui/why-ranked.tsx';
 import { FactEditor } from './fact-editor.tsx';
 import { StatusActions } from './status-actions.tsx';
 
 const QUOTED_LENGTH = 600;
 const brief = (text: string): string => shorten(text, QUOTED_LENGTH);
 
-interface FactViewProps {
+export interface FactViewProps {
   fact: FactDetail;
+  /** Set when a search found it. */
+  ranking: Ranking | undefined;
   /** False while the promote and retract keys belong to a selection. */
   hasKeys: boolean;
   onBack: () => void;
 }
 
-export function FactView({ fact, hasKeys, onBack }: FactViewProps): ReactElement {
+export function FactView({ fact, ranking, hasKeys, onBack }: FactViewProps): ReactElement {
   const canWrite = useCanWrite();
   const [editing, setEditing] = useState(false);
   useCommands({ edit: () => setEditing(true) });
@@ -83,6 +87,11 @@ export function FactView({ fact, hasKeys, onBack }: FactViewProps): ReactElement
             )}
             {fact.replaces && <Related name="Replaces" fact={fact.replaces} />}
             {fact.replaced_by && <Related name="Replaced by" fact={fact.replaced_by} />}
+            {ranking && (
+              <Finding name="Found by">
+                <WhyRanked ranking={ranking} />
+              </Finding>
+            )}
           </dl>
         </div>
         {fact.damaged && <DamagedNotice damage={fact.damaged} />}

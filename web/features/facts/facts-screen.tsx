@@ -4,6 +4,7 @@ import { Lightbulb, Plus, SearchX } from 'lucide-react';
 import { type ReactElement, useCallback, useState } from 'react';
 import type { ListedFact } from '../../../shared/browse.ts';
 import type { Page } from '../../../shared/paging.ts';
+import type { Ranking } from '../../../shared/ranking.ts';
 import { plural, shorten } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
@@ -21,9 +22,10 @@ import { Awaited, EmptyState } from '../../ui/states.tsx';
 import { useUndoKey } from '../../ui/use-edit.ts';
 import { UserText } from '../../ui/user-text.tsx';
 import { VirtualList } from '../../ui/virtual-list.tsx';
+import { WhyHint } from '../../ui/why-ranked.tsx';
 import { AddFact } from './add-fact.tsx';
 import { FactFilters } from './fact-filters.tsx';
-import { FactView } from './fact-view.tsx';
+import { FactView, type FactViewProps } from './fact-view.tsx';
 import type { FactsSearch } from './search.ts';
 import { SelectionBar } from './selection-bar.tsx';
 import { useSelection } from './use-selection.ts';
@@ -33,11 +35,13 @@ const route = getRouteApi('/facts/{-$id}');
 const PAGE_SIZE = 100;
 const ROW_LENGTH = 300;
 
-async function readFacts({ q, status, ...filter }: FactsSearch, cursor: string | undefined): Promise<Page<ListedFact>> {
+type FoundFact = ListedFact & { ranking?: Ranking };
+
+async function readFacts({ q, status, ...filter }: FactsSearch, cursor: string | undefined): Promise<Page<FoundFact>> {
   const query = { ...filter, status: status ?? ('all' as const), cursor, limit: PAGE_SIZE };
   if (!q?.trim()) return call('listFacts', { query });
   const found = await call('search', { query: { ...query, q } });
-  return { ...found, items: found.items.filter((hit) => 'status' in hit) };
+  return { ...found, items: found.items.filter((hit) => 'status' in hit).map((hit) => ({ ...hit, ranking: hit })) };
 }
 
 export function FactsScreen(): ReactElement {
@@ -66,7 +70,7 @@ export function FactsScreen(): ReactElement {
     void navigate({ to: '/facts/{-$id}', params: { id: undefined }, search: next, replace: true });
   }
 
-  const row = (fact: ListedFact): ReactElement => (
+  const row = (fact: FoundFact): ReactElement => (
     <div className="fact-row">
       {canWrite && (
         <input
@@ -117,7 +121,13 @@ export function FactsScreen(): ReactElement {
         }
       >
         {id !== undefined && (
-          <OpenFact key={id} id={id} hasKeys={selection.facts.length === 0} onBack={() => open(undefined)} />
+          <OpenFact
+            key={id}
+            id={id}
+            ranking={current.find((fact) => fact.id === id)?.ranking}
+            hasKeys={selection.facts.length === 0}
+            onBack={() => open(undefined)}
+          />
         )}
         {id === undefined && facts.data?.length === 0 && <NoFacts />}
       </SplitView>
@@ -126,7 +136,7 @@ export function FactsScreen(): ReactElement {
   );
 }
 
-function FactRow({ fact, search }: { fact: ListedFact; search: FactsSearch }): ReactElement {
+function FactRow({ fact, search }: { fact: FoundFact; search: FactsSearch }): ReactElement {
   return (
     <Link className="list-row" to="/facts/{-$id}" params={{ id: fact.id }} search={search}>
       <ListRowText title={shorten(fact.content, ROW_LENGTH)} aside={<RelativeTime timestamp={fact.updated_at} />}>
@@ -134,12 +144,13 @@ function FactRow({ fact, search }: { fact: ListedFact; search: FactsSearch }): R
         {fact.status !== 'active' && <FactStatusBadge status={fact.status} />}
         {fact.damaged && <DamagedBadge />}
         {fact.shortened && <Badge>Shortened</Badge>}
+        {fact.ranking && <WhyHint ranking={fact.ranking} />}
       </ListRowText>
     </Link>
   );
 }
 
-function OpenFact({ id, ...rest }: { id: string; hasKeys: boolean; onBack: () => void }): ReactElement {
+function OpenFact({ id, ...rest }: { id: string } & Omit<FactViewProps, 'fact'>): ReactElement {
   return (
     <Awaited label="the fact" query={useQuery(routeQuery('fact', { params: { id } }))}>
       {(fact) => <FactView fact={fact} {...rest} />}

@@ -1,5 +1,6 @@
 import type { ListedMessage, ListedSession } from '../../../shared/browse.ts';
 import type { Page } from '../../../shared/paging.ts';
+import type { Ranking } from '../../../shared/ranking.ts';
 import { plural, shorten } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
 import type { SessionsSearch } from './search.ts';
@@ -13,6 +14,8 @@ export interface ListedRow {
   detail: string;
   timestamp: string;
   damaged: boolean;
+  /** Set when a search of the messages found it. */
+  ranking?: Ranking;
 }
 
 const PAGE_SIZE = 100;
@@ -61,5 +64,8 @@ export async function readRows(search: SessionsSearch, cursor: string | undefine
     return { ...page, items: page.items.map(messageRow) };
   }
   const found = await call('search', { query: { ...query, q, in: 'messages' } });
-  return { ...found, items: found.items.filter((hit) => 'speaker' in hit).map(messageRow) };
+  return {
+    ...found,
+    items: found.items.filter((hit) => 'speaker' in hit).map((hit) => ({ ...messageRow(hit), ranking: hit })),
+  };
 }

@@ -1,23 +1,28 @@
 import type { ReactElement } from 'react';
 import type { SessionDetail } from '../../../shared/browse.ts';
+import type { Ranking } from '../../../shared/ranking.ts';
 import { formatNumber, plural } from '../../../shared/text.ts';
 import { Badge } from '../../ui/badge.tsx';
+import { Finding } from '../../ui/finding.tsx';
 import { PeerLink } from '../../ui/links.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DamagedNotice } from '../../ui/row-badges.tsx';
 import { DetailHeader } from '../../ui/split-view.tsx';
 import { UserText } from '../../ui/user-text.tsx';
+import { WhyRanked } from '../../ui/why-ranked.tsx';
 import { MessageLink } from './message-link.tsx';
 import { sessionTitle } from './session-list.ts';
 import { Transcript } from './transcript.tsx';
 
-interface SessionViewProps {
+export interface SessionViewProps {
   session: SessionDetail;
   messageId: number | undefined;
+  /** Set when a search found that message. */
+  ranking: Ranking | undefined;
   onBack: () => void;
 }
 
-export function SessionView({ session, messageId, onBack }: SessionViewProps): ReactElement {
+export function SessionView({ session, messageId, ranking, onBack }: SessionViewProps): ReactElement {
   const { id, platform, participants, message_count, reflection, damaged } = session;
   const badge = platform && (
     <Badge>
@@ -51,6 +56,13 @@ export function SessionView({ session, messageId, onBack }: SessionViewProps): R
             </p>
           );
         })}
+        {ranking && (
+          <dl className="findings">
+            <Finding name="Found by">
+              <WhyRanked ranking={ranking} />
+            </Finding>
+          </dl>
+        )}
         {damaged && <DamagedNotice damage={damaged} />}
       </DetailHeader>
       <Transcript key={messageId} session={session} messageId={messageId} />

@@ -25,9 +25,10 @@ import { Awaited, EmptyState } from '../../ui/states.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
 import { UserText } from '../../ui/user-text.tsx';
 import { VirtualList } from '../../ui/virtual-list.tsx';
+import { WhyHint } from '../../ui/why-ranked.tsx';
 import { type SessionsSearch, sessionsSearchSchema } from './search.ts';
 import { type ListedRow, readRows } from './session-list.ts';
-import { SessionView } from './session-view.tsx';
+import { SessionView, type SessionViewProps } from './session-view.tsx';
 import './sessions-screen.css';
 
 const route = getRouteApi('/sessions/{-$id}');
@@ -104,7 +105,15 @@ export function SessionsScreen(): ReactElement {
         </div>
       }
     >
-      {id !== undefined && <OpenSession key={id} id={id} message={message} onBack={() => open(undefined)} />}
+      {id !== undefined && (
+        <OpenSession
+          key={id}
+          id={id}
+          messageId={message ? Number(message) : undefined}
+          ranking={listed?.find((row) => row.id === selectedId)?.ranking}
+          onBack={() => open(undefined)}
+        />
+      )}
       {id === undefined && listed?.length === 0 && (
         <NoRows onMessages={tab === 'sessions' && search.q ? () => showTab('messages') : undefined} />
       )}
@@ -151,15 +160,16 @@ function Row({ row, search }: { row: ListedRow; search: SessionsSearch }): React
       <ListRowText title={row.title} aside={<RelativeTime timestamp={row.timestamp} />}>
         <UserText text={row.detail} />
         {row.damaged && <DamagedBadge />}
+        {row.ranking && <WhyHint ranking={row.ranking} />}
       </ListRowText>
     </Link>
   );
 }
 
-function OpenSession({ id, message, onBack }: { id: string; message?: string; onBack: () => void }): ReactElement {
+function OpenSession({ id, ...rest }: { id: string } & Omit<SessionViewProps, 'session'>): ReactElement {
   return (
     <Awaited label="the session" query={useQuery(routeQuery('session', { params: { id } }))}>
-      {(session) => <SessionView session={session} messageId={message ? Number(message) : undefined} onBack={onBack} />}
+      {(session) => <SessionView session={session} {...rest} />}
     </Awaited>
   );
 }
