@@ -15,6 +15,12 @@ export function figure(value: number, target = Number.POSITIVE_INFINITY): string
   return value < target ? text : `**${text}** (over ${target})`;
 }
 
+/** A figure, marked if it is under the least that it should reach. It is rounded down, so that a miss shows as one. */
+export function atLeast(value: number, target = 0): string {
+  const text = (Math.floor(value * 10) / 10).toFixed(1);
+  return value >= target ? text : `**${text}** (under ${target})`;
+}
+
 /** A Markdown table with labels in its first column and figures in the others. */
 export function table(header: string[], rows: string[][]): string {
   const rule = header.map((_, column) => (column === 0 ? '---' : '--:'));

@@ -1,25 +1,28 @@
-// `npm run bench [-- SUITE...]`: runs the named suites, or all of them, and prints Markdown.
+// `npm run bench [-- SUITE... --size small|large --locomo FILE]`: runs the named suites, or all of them, and prints Markdown.
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg, tmpdir, totalmem, type } from 'node:os';
 import { join } from 'node:path';
 import { buildIfStale } from '../setup/build.js';
 import { fail } from '../setup/commands.js';
 import { createSandbox, type Sandbox } from '../support/sandbox.ts';
+import { type Options, readArguments } from './options.ts';
 import { dashboard } from './suites/dashboard.ts';
 import { honchoImport } from './suites/import.ts';
 import { indexing } from './suites/indexing.ts';
 import { maintenance } from './suites/maintenance.ts';
+import { speed } from './suites/speed.ts';
 
 /** A suite returns its tables. */
-const SUITES = new Map<string, (sandbox: Sandbox) => Promise<string[]>>([
+const SUITES = new Map<string, (sandbox: Sandbox, options: Options) => Promise<string[]>>([
   ['indexing', indexing],
+  ['speed', speed],
   ['dashboard', dashboard],
   ['import', honchoImport],
   ['maintenance', maintenance],
 ]);
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : [...SUITES.keys()];
-const chosen = names.map((name) => ({
+const { names, options } = readArguments();
+const chosen = (names.length > 0 ? names : [...SUITES.keys()]).map((name) => ({
   name,
   suite: SUITES.get(name) ?? fail(`There is no suite "${name}". Choose among: ${[...SUITES.keys()].join(', ')}.`),
 }));
@@ -33,7 +36,7 @@ for (const { name, suite } of chosen) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'memdesk-bench-')));
   try {
     const before = load();
-    const tables = await suite(createSandbox(folder));
+    const tables = await suite(createSandbox(folder), options);
     console.log(
       ['', `## ${name}`, ...tables, `Load average: ${before} before, ${load()} after.`].join('\n\n').slice(1),
     );

@@ -16,18 +16,19 @@ export type StoreSize = keyof typeof FACT_COUNTS;
 export function generatedStore(size: StoreSize): Promise<string> {
   return cachedStore(size, GENERATOR_SOURCES, (path) => {
     console.error(`Generating the ${size} store...`);
-    generate(path, FACT_COUNTS[size]);
+    writeStore(path, (insert) => writeRows(insert, FACT_COUNTS[size]));
   });
 }
 
-function generate(path: string, factCount: number): void {
+/** Makes a store in the Python package's schema alone, holding the rows that `fill` inserts. */
+export function writeStore(path: string, fill: (insert: Insert) => void): void {
   const schema = readFileSync(join(ROOT, BASE_SCHEMA), 'utf8');
   const db = new Database(path);
   db.exec('PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF');
   db.transaction(() => {
     // Building the word indexes once is far quicker than row by row. The schema then puts their triggers back.
     db.exec(`${schema}; DROP TRIGGER messages_ai; DROP TRIGGER facts_ai`);
-    writeRows(inserterFor(db), factCount);
+    fill(inserterFor(db));
     for (const index of ['messages_fts', 'facts_fts']) db.exec(`INSERT INTO ${index} (${index}) VALUES ('rebuild')`);
     db.exec(schema);
   })();
@@ -35,15 +36,15 @@ function generate(path: string, factCount: number): void {
   db.close();
 }
 
-/** Every row of a table must have the columns of its first. */
 function inserterFor(db: Database.Database): Insert {
   const statements = new Map<string, Database.Statement>();
   return (table, row) => {
-    let statement = statements.get(table);
+    const columns = Object.keys(row);
+    const target = `${table} (${columns.join()})`;
+    let statement = statements.get(target);
     if (!statement) {
-      const columns = Object.keys(row);
-      statement = db.prepare(`INSERT INTO ${table} (${columns.join()}) VALUES (@${columns.join(', @')})`);
-      statements.set(table, statement);
+      statement = db.prepare(`INSERT INTO ${target} VALUES (@${columns.join(', @')})`);
+      statements.set(target, statement);
     }
     statement.run(row);
   };

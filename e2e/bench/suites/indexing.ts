@@ -1,18 +1,17 @@
 import { copyFileSync, statSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Sandbox } from '../../support/sandbox.ts';
-import type { Server } from '../../support/server.ts';
 import { cachedStore } from '../cache.ts';
 import { figure, table } from '../figures.ts';
 import { GENERATOR_SOURCES, generatedStore, type StoreSize } from '../generator/generate.ts';
-import { copyInto, whileServing } from '../serving.ts';
+import type { Options } from '../options.ts';
+import { copyInto, untilIndexed, whileServing } from '../serving.ts';
 
-const INDEX_SOURCES = ['server/store/migrations', 'server/recall/analyse.ts', 'server/recall/indexer.ts'];
+export const INDEX_SOURCES = ['server/store/migrations', 'server/recall/analyse.ts', 'server/recall/indexer.ts'];
 
 /** What it costs, once, to serve a store that only the Python package has written. */
-export async function indexing(sandbox: Sandbox): Promise<string[]> {
+export async function indexing(sandbox: Sandbox, { sizes }: Options): Promise<string[]> {
   const rows: string[][] = [];
-  for (const size of ['small', 'large'] as const) {
+  for (const size of sizes) {
     const { db, figures } = await serveFirstTime(sandbox, size);
     rows.push([size, ...figures.map((value) => figure(value))]);
     await keep(size, async () => db);
@@ -42,15 +41,10 @@ async function serveFirstTime(sandbox: Sandbox, size: StoreSize): Promise<{ db: 
   const { result, peakMegabytes } = await whileServing(sandbox, db, async (server) => {
     const marks = [seconds()];
     for (const rows of ['facts', 'messages'] as const) {
-      while (await isPartial(server, rows)) await sleep(250);
+      await untilIndexed(server, rows);
       marks.push(seconds());
     }
     return marks;
   });
   return { db, figures: [...result, peakMegabytes, sizeBefore, megabytes()] };
-}
-
-/** An empty query, so that asking takes no time from the indexer. */
-async function isPartial(server: Server, rows: 'facts' | 'messages'): Promise<boolean> {
-  return (await server.api('search', { query: { q: '', in: rows } })).partial;
 }

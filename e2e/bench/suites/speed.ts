@@ -1,0 +1,88 @@
+import { closeSync, fsyncSync, openSync } from 'node:fs';
+import type { Sandbox } from '../../support/sandbox.ts';
+import { atLeast, figure, percentile, table } from '../figures.ts';
+import { FACT_COUNTS, generatedStore, type StoreSize } from '../generator/generate.ts';
+import type { Options } from '../options.ts';
+import { copyInto, peakMegabytesIn } from '../serving.ts';
+import { memdeskSide, pythonSide } from '../speed/sides.ts';
+import { type Counts, playWorkload, type Sample, type Task } from '../speed/workload.ts';
+import { indexedStore } from './indexing.ts';
+
+/** Few where the Python package takes seconds for each. */
+const COUNTS: Record<StoreSize, Counts> = {
+  small: { context: 200, question: 40, keywords: 40, paste: 2 },
+  large: { context: 100, question: 25, keywords: 25, paste: 0 },
+};
+
+/** How many times as fast Memdesk should be: at p50, then at p95. */
+const TARGETS: Record<StoreSize, Partial<Record<Task, number[]>>> = {
+  small: { context: [5], paste: [200], turn: [1.5] },
+  large: { context: [25, 15], question: [25], turn: [1.5] },
+};
+const TARGET_MEGABYTES = 150;
+
+const LABELS: Record<Task, string> = {
+  context: 'Context for a question',
+  turn: 'Storing a turn',
+  question: 'Message search, a question',
+  keywords: 'Message search, keywords',
+  paste: 'Context for 50 kB of pasted text',
+};
+const PERCENTILES = [50, 95];
+const COLUMNS = ['Python', 'Memdesk'].flatMap((side) => PERCENTILES.map((percent) => `${side} p${percent}, ms`));
+const RATIOS = PERCENTILES.map((percent) => `Times as fast, p${percent}`);
+const SYNCHRONOUS = ['OFF', 'NORMAL', 'FULL', 'EXTRA'];
+
+/** Memdesk through its bridge, against the Python package in process. */
+export async function speed(sandbox: Sandbox, { sizes }: Options): Promise<string[]> {
+  const tables: string[] = [];
+  for (const size of sizes) tables.push(...(await compareOn(sandbox, size)));
+  return tables;
+}
+
+async function compareOn(sandbox: Sandbox, size: StoreSize): Promise<string[]> {
+  const ourStore = flushed(copyInto(sandbox, await indexedStore(sandbox, size), `${size}-memdesk.sqlite`));
+  const theirStore = flushed(copyInto(sandbox, await generatedStore(size), `${size}-python.sqlite`));
+  console.error(`Timing both programs on the ${size} store...`);
+  const sides = { python: pythonSide(sandbox, theirStore), memdesk: memdeskSide(sandbox, ourStore) };
+  const samples = await playWorkload(sides, COUNTS[size]);
+  const [theirs, ours] = [await sides.python.close(), await sides.memdesk.close()];
+  if (ours < theirs) throw new Error(`Memdesk wrote less durably: synchronous was ${ours}, against ${theirs}.`);
+
+  const rows = [...new Set(samples.map(({ task }) => task))].map((task) => rowFor(task, samples, TARGETS[size][task]));
+  const facts = `${FACT_COUNTS[size].toLocaleString('en')} facts`;
+  return [
+    table([facts, ...COLUMNS, ...RATIOS, 'Target', 'Calls', 'With results: Python, Memdesk'], rows),
+    `\`synchronous\`: ${SYNCHRONOUS[theirs]} in the Python package, ${SYNCHRONOUS[ours]} in Memdesk. ` +
+      `The bridge's peak RSS in MB: ${figure(peakMegabytesIn(sandbox), TARGET_MEGABYTES)}.`,
+  ];
+}
+
+function rowFor(task: Task, samples: Sample[], targets: number[] = []): string[] {
+  const [theirs, ours] = [summary(samples, task, 'python'), summary(samples, task, 'memdesk')];
+  return [
+    LABELS[task],
+    ...[theirs, ours].flatMap(({ at }) => PERCENTILES.map((percent) => figure(at(percent)))),
+    ...PERCENTILES.map((percent, index) => atLeast(theirs.at(percent) / ours.at(percent), targets[index])),
+    targets.join(', '),
+    String(ours.calls),
+    `${theirs.useful}, ${ours.useful}`,
+  ];
+}
+
+function summary(samples: Sample[], task: Task, side: Sample['side']) {
+  const own = samples.filter((sample) => sample.task === task && sample.side === side);
+  const useful = own.filter(({ result }) => result).length;
+  // Finding nothing is quick, and must not pass for speed.
+  if (useful * 2 < own.length) throw new Error(`${LABELS[task]}: ${side} had results for ${useful} of ${own.length}.`);
+  const times = own.map(({ ms }) => ms);
+  return { calls: own.length, useful, at: (percent: number) => percentile(times, percent) };
+}
+
+/** Otherwise a timed commit would wait for the whole copy to reach the disk. */
+function flushed(path: string): string {
+  const file = openSync(path, 'r+');
+  fsyncSync(file);
+  closeSync(file);
+  return path;
+}
