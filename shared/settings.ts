@@ -14,6 +14,7 @@ export const settingsSchema = z.object({
   'capture.redact': z.boolean().default(true).describe('Replace credentials in captured turns before they are stored'),
   'mirror.enabled': z.boolean().default(true).describe("Keep the entries of Hermes' MEMORY.md and USER.md as facts"),
   'episodes.enabled': z.boolean().default(true).describe("Keep subagents' results as episodic notes"),
+  'recall.shadow': z.boolean().default(false).describe('Log the context of each Hermes turn, and inject nothing'),
   'injections.keep_days': z
     .int()
     .min(0)

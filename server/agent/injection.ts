@@ -13,10 +13,12 @@ import { getFact } from '../store/facts.ts';
 import { forgetSentLines, logInjection, pruneInjections, saveSentLines, sentLines } from '../store/injections.ts';
 import { getMemo, setMemo } from '../store/memos.ts';
 import { getSetting } from '../store/settings.ts';
+import { logShadowRecord, pruneShadowLog } from '../store/shadow-log.ts';
 import type { Store } from '../store/store.ts';
 import { takeConclusions } from '../store/turns.ts';
 import type { Caller } from './caller.ts';
 import { isHeldByHermes } from './mirror.ts';
+import { compareLiveTurn } from './shadow/live.ts';
 import { storable } from './turns.ts';
 import { statementOf, unsent } from './unsent.ts';
 
@@ -61,6 +63,17 @@ function truthTest(store: Store, pair: Pair): (line: ContextLine) => boolean {
   };
 }
 
+export function isAcknowledgement(query: string): boolean {
+  return ACKNOWLEDGEMENTS.includes(lightForm(query));
+}
+
+/** Drops what is too old from both logs of turns, then calls `log` unless none is kept. */
+function logTurn(store: Store, log: () => void): void {
+  const days = getSetting(store, 'injections.keep_days');
+  for (const prune of [pruneInjections, pruneShadowLog]) prune(store, daysAgo(store, days === 0 ? -1 : days));
+  if (days > 0) log();
+}
+
 /** What to put in front of this turn. With `afresh`, the host has lost the earlier ones, so everything goes again. */
 export function injectionFor(store: Store, caller: Caller, message: string, afresh: boolean): Injection {
   const { session } = caller;
@@ -71,7 +84,15 @@ export function injectionFor(store: Store, caller: Caller, message: string, afre
     // Any that are left belong to a turn that was interrupted, and must not cite this one.
     takeConclusions(store, session.id);
   };
-  if (!pair || ACKNOWLEDGEMENTS.includes(lightForm(query))) return { text: '', record: () => store.write(beginTurn) };
+  if (!pair || isAcknowledgement(query)) return { text: '', record: () => store.write(beginTurn) };
+  if (getSetting(store, 'recall.shadow')) {
+    const compared = compareLiveTurn(store, caller, pair, query);
+    const recordShadow = (): void => {
+      beginTurn();
+      logTurn(store, () => logShadowRecord(store, compared));
+    };
+    return { text: '', record: () => store.write(recordShadow) };
+  }
 
   const thread = { ...pair, session_id: session.id };
   const { earlier, update, reminder } = store.read(() => {
@@ -89,10 +110,9 @@ export function injectionFor(store: Store, caller: Caller, message: string, afre
       beginTurn();
       saveSentLines(store, thread, update.sent, daysAgo(store, SENT_KEPT_DAYS));
       if (reminder.length > 0) setMemo(store, REMINDED_AT, store.now());
-      const days = getSetting(store, 'injections.keep_days');
-      pruneInjections(store, daysAgo(store, days === 0 ? -1 : days));
-      if (days > 0)
-        logInjection(store, thread, shorten(storable(store, query), LOGGED_QUERY_LENGTH), lines, earlier === null);
+      logTurn(store, () =>
+        logInjection(store, thread, shorten(storable(store, query), LOGGED_QUERY_LENGTH), lines, earlier === null),
+      );
     });
   return { text: lines.map((line) => line.text).join('\n'), record };
 }

@@ -36,7 +36,7 @@ export interface BuiltInWrite {
 const MIRROR_SOURCE = 'hermes-mirror';
 const KINDS = { 'USER.md': 'user_profile', 'MEMORY.md': 'agent_memory' } as const;
 
-function entriesOf({ hermesHome }: Caller, file: MemoryFile): string[] | null {
+export function entriesOf({ hermesHome }: Caller, file: MemoryFile): string[] | null {
   try {
     const text = hermesHome ? readMemoryFile(join(hermesHome, 'memories', file)) : null;
     return text === null ? null : parseEntries(text);

@@ -1,9 +1,11 @@
 import type { CommandSpec } from './command.ts';
 import { AGENT_COMMANDS } from './tables/agents.ts';
+import { GOLDEN_COMMANDS } from './tables/golden.ts';
 import { HERMES_IMPORT_COMMANDS } from './tables/import-hermes.ts';
 import { HONCHO_IMPORT_COMMANDS } from './tables/import-honcho.ts';
 import { REVIEW_COMMANDS } from './tables/review.ts';
 import { LIST_COMMANDS, REPAIR_COMMANDS } from './tables/rows.ts';
+import { SHADOW_COMMANDS } from './tables/shadow.ts';
 import { UPKEEP_COMMANDS } from './tables/upkeep.ts';
 
 /** Every command. Parsing, help and the docs' test all read this. */
@@ -11,8 +13,10 @@ export const COMMANDS_BY_HEADING: Record<string, CommandSpec[]> = {
   Review: REVIEW_COMMANDS,
   'Connect an agent': AGENT_COMMANDS,
   Look: LIST_COMMANDS,
+  'Check recall': GOLDEN_COMMANDS,
   Repair: REPAIR_COMMANDS,
   'Upkeep, for agents and scripts': UPKEEP_COMMANDS,
+  'Try before you switch': SHADOW_COMMANDS,
   Migrate: [...HERMES_IMPORT_COMMANDS, ...HONCHO_IMPORT_COMMANDS],
 };
 
@@ -25,5 +29,6 @@ export const GROUPS: Record<string, string> = {
   alias: 'Add or move an alias',
   fact: 'Add or retract a fact',
   card: 'Replace a card',
+  golden: 'Store or remove golden cases',
   import: 'Bring in memory from Markdown, Hermes or Honcho',
 };

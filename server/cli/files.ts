@@ -14,21 +14,21 @@ const REASONS: Record<string, string> = {
   EACCES: 'permission is denied',
 };
 
-async function readStdin(): Promise<Buffer> {
+async function readStdin(mostBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
     size += chunk.length;
-    if (size > LIMITS.bodyBytes) throw tooLarge();
+    if (size > mostBytes) throw tooLarge();
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
 }
 
-function readFile(name: string): Buffer {
+function readFile(name: string, mostBytes: number): Buffer {
   const path = expandPath(name);
   try {
-    if (statSync(path).size <= LIMITS.bodyBytes) return readFileSync(path);
+    if (statSync(path).size <= mostBytes) return readFileSync(path);
   } catch (error) {
     throw new MemdeskError(
       'invalid',
@@ -38,9 +38,13 @@ function readFile(name: string): Buffer {
   throw tooLarge();
 }
 
-/** The JSON in a file, or on stdin for `-`. */
+/** What is in a file, or on stdin for `-`. */
+export async function readBytes(name: string): Promise<Buffer> {
+  return await readBytes(name);
+}
+
 export async function readJsonFile(name: string): Promise<unknown> {
-  return readJson(name === STDIN ? await readStdin() : readFile(name));
+  return readJson(await readBytes(name));
 }
 
 /** A folder stands for the files in it. */

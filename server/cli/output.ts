@@ -30,9 +30,13 @@ export function printLines(lines: readonly string[]): void {
 }
 
 /** JSON leaves the C1 controls unescaped, and some terminals act on them. */
-function printJson(value: unknown): void {
+export function jsonText(value: unknown, indent?: number): string {
   const escaped = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
-  printLines([JSON.stringify(value, null, 2).replace(/[\u007f-\u009f]/g, escaped)]);
+  return JSON.stringify(value, null, indent).replace(/[\u007f-\u009f]/g, escaped);
+}
+
+function printJson(value: unknown): void {
+  printLines([jsonText(value, 2)]);
 }
 
 /** Prints a command's result: as JSON if that was asked for, else in words. */
@@ -47,7 +51,7 @@ export function note(text: string): void {
 }
 
 /** Columns of text. On a terminal, the last one is cut to fit. */
-function table(headings: readonly string[], rows: readonly (readonly string[])[]): string[] {
+export function table(headings: readonly string[], rows: readonly (readonly string[])[]): string[] {
   const cells = [headings, ...rows.map((row) => row.map(plain))];
   const widths = headings.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
   const width = process.stdout.isTTY ? Math.max(process.stdout.columns, 80) : Number.POSITIVE_INFINITY;

@@ -1,6 +1,6 @@
 import type { CommandSpec, Flag } from '../command.ts';
 
-const HERMES_HOME: Flag = {
+export const HERMES_HOME: Flag = {
   usage: '--hermes-home <folder>',
   help: "the Hermes profile's home (default: HERMES_HOME, else ~/.hermes)",
 };

@@ -1,0 +1,89 @@
+import type { ContextLine } from '../../../shared/context.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import { type Fact, type Pair, pairOf, samePair } from '../../../shared/rows.ts';
+import type { ShadowRecord } from '../../../shared/shadow.ts';
+import { claimForm, shorten } from '../../../shared/text.ts';
+import { buildContext } from '../../recall/context.ts';
+import { type Requester, visiblePair } from '../../recall/visibility.ts';
+import { getFacts } from '../../store/facts.ts';
+import type { Store } from '../../store/store.ts';
+import { storable } from '../turns.ts';
+import { verdictOn } from './gates.ts';
+import { matchingEntries } from './incumbent.ts';
+
+export interface ShadowTurn extends Pick<ShadowRecord, 'timestamp' | 'phase' | 'query' | 'session_id'> {
+  requester: Requester;
+  pair: Pair;
+}
+
+const LOGGED_QUERY_LENGTH = 2_000;
+
+function rounded(value: number): number {
+  return Number(value.toFixed(3));
+}
+
+function timed<T>(work: () => T): [T, number] {
+  const start = performance.now();
+  return [work(), rounded(performance.now() - start)];
+}
+
+/** With the facts that Hermes' files also hold, which a real turn leaves out: they are what is being compared. */
+function contextFor(store: Store, { pair, query, session_id }: ShadowTurn): { lines: ContextLine[]; error?: string } {
+  try {
+    return { lines: buildContext(store, pair, { session: session_id, query }).lines };
+  } catch (error) {
+    return { lines: [], error: messageOf(error) };
+  }
+}
+
+function maySee(requester: Requester, fact: Fact): boolean {
+  const visible = visiblePair(requester, fact.subject_peer_id);
+  return visible !== null && samePair(visible, fact);
+}
+
+/** An entry is returned if a fact or a line holds all of its words in order, whatever the case and punctuation. */
+function missedEntries(entries: string[], facts: Fact[], lines: ContextLine[]): string[] {
+  const padded = (text: string): string => ` ${claimForm(text)} `;
+  const said = [
+    ...facts.map(({ content }) => content),
+    ...lines.flatMap(({ text, fact_id }) => (fact_id ? [] : text)),
+  ].map(padded);
+  return entries.filter((entry) => !said.some((claim) => claim.includes(padded(entry))));
+}
+
+/** Builds the turn's context, and sets it beside what the incumbent's entries have on the same query. It only reads. */
+export function compareTurn(store: Store, turn: ShadowTurn, entries: readonly string[]): ShadowRecord {
+  const [matching, legacy_latency_ms] = timed(() => matchingEntries(entries, turn.query));
+  const [{ lines, error }, candidate_latency_ms] = timed(() => contextFor(store, turn));
+  const results = lines.filter(({ section }) => section && section !== 'identity');
+  const facts = getFacts(
+    store,
+    results.flatMap(({ fact_id }) => fact_id ?? []),
+  );
+  const missed = missedEntries(
+    matching.map((entry) => storable(store, entry)),
+    facts,
+    results,
+  );
+  const measure = {
+    top_k_hit_rate: matching.length > 0 ? rounded(1 - missed.length / matching.length) : null,
+    legacy_latency_ms,
+    candidate_latency_ms,
+    latency_delta_ms: rounded(candidate_latency_ms - legacy_latency_ms),
+    acl_zero_leakage: facts.every((fact) => maySee(turn.requester, fact)),
+  };
+  return {
+    timestamp: turn.timestamp,
+    phase: turn.phase,
+    query: shorten(storable(store, turn.query), LOGGED_QUERY_LENGTH),
+    legacy_count: matching.length,
+    candidate_count: results.length,
+    ...measure,
+    go_no_go: error === undefined ? verdictOn(measure) : 'NO_GO_RECALL_FAILED',
+    session_id: turn.session_id,
+    ...pairOf(turn.pair),
+    missed,
+    context: storable(store, lines.map(({ text }) => text).join('\n')),
+    error,
+  };
+}
