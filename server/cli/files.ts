@@ -39,8 +39,8 @@ function readFile(name: string, mostBytes: number): Buffer {
 }
 
 /** What is in a file, or on stdin for `-`. */
-export async function readBytes(name: string): Promise<Buffer> {
-  return await readBytes(name);
+export async function readBytes(name: string, mostBytes: number = LIMITS.bodyBytes): Promise<Buffer> {
+  return name === STDIN ? await readStdin(mostBytes) : readFile(name, mostBytes);
 }
 
 export async function readJsonFile(name: string): Promise<unknown> {
