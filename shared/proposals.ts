@@ -8,6 +8,7 @@ export const flagCodeSchema = z.enum([
   'prompt_imitation',
   'hidden_characters',
   'false_quote',
+  'breaks_case',
   'card_loss',
   'assistant_evidence',
   'other_speaker',

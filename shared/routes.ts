@@ -1,12 +1,20 @@
 import type { z } from 'zod';
 import { browseRoutes } from './routes/browse.ts';
 import { editRoutes } from './routes/edit.ts';
+import { goldenRoutes } from './routes/golden.ts';
 import { importRoutes } from './routes/imports.ts';
 import { reviewRoutes } from './routes/review.ts';
 import { settingsRoutes } from './routes/settings.ts';
 
 /** The HTTP API. The server's validation, its OpenAPI description and the web client all read this. */
-export const routes = { ...reviewRoutes, ...browseRoutes, ...editRoutes, ...settingsRoutes, ...importRoutes };
+export const routes = {
+  ...reviewRoutes,
+  ...browseRoutes,
+  ...editRoutes,
+  ...settingsRoutes,
+  ...importRoutes,
+  ...goldenRoutes,
+};
 
 export type RouteName = keyof typeof routes;
 type RoutePart = 'params' | 'query' | 'body';

@@ -15,6 +15,7 @@ import { readOnlyRefusal } from '../store/store.ts';
 import { checkToken } from './guards.ts';
 import { browseHandlers } from './handlers/browse.ts';
 import { editHandlers } from './handlers/edit.ts';
+import { goldenHandlers } from './handlers/golden.ts';
 import type { Handlers, Served } from './handlers/handler.ts';
 import { importHandlers } from './handlers/imports.ts';
 import { reviewHandlers } from './handlers/review.ts';
@@ -26,6 +27,7 @@ const handlers: Handlers<typeof routes> = {
   ...editHandlers,
   ...settingsHandlers,
   ...importHandlers,
+  ...goldenHandlers,
 };
 
 const validate: FastifySchemaCompiler<z.ZodType> =
@@ -36,12 +38,22 @@ const validate: FastifySchemaCompiler<z.ZodType> =
     return { error: invalid('The request is not valid', describeIssues(result.error, httpPart.replace('string', ''))) };
   };
 
+export interface ApiOptions {
+  /** Asked on each request, since the connection changes when the store has been migrated. */
+  served: () => Served;
+  /** What a write waits for while the store is being prepared. */
+  whenPrepared?: () => Promise<unknown>;
+  token: string;
+}
+
 /** Every `/api` route, behind the token. */
-export async function registerApi(api: FastifyInstance, served: () => Served, token: string): Promise<void> {
+export async function registerApi(api: FastifyInstance, options: ApiOptions): Promise<void> {
+  const { served, token } = options;
   api.addHook('onRequest', async (request, reply) => {
     reply.header('cache-control', 'no-store');
     checkToken(request.headers, token);
-    if (served().store.readOnly && !['GET', 'HEAD'].includes(request.method)) throw readOnlyRefusal();
+    const { store, preparation } = served();
+    if (store.readOnly && !preparation && !['GET', 'HEAD'].includes(request.method)) throw readOnlyRefusal();
   });
 
   // Whatever its content type, a body is read as a patch file is.
@@ -62,7 +74,7 @@ export async function registerApi(api: FastifyInstance, served: () => Served, to
       security: [{ token: [] }],
     },
   });
-  for (const name of Object.keys(routes) as RouteName[]) addRoute(api, name, served);
+  for (const name of Object.keys(routes) as RouteName[]) addRoute(api, name, options);
   api.get('/api/openapi.json', { schema: { hide: true } }, () => api.swagger());
   api.all('/api/*', { schema: { hide: true } }, ({ method, url }) => {
     throw new MemdeskError(
@@ -72,7 +84,7 @@ export async function registerApi(api: FastifyInstance, served: () => Served, to
   });
 }
 
-function addRoute(api: FastifyInstance, name: RouteName, served: () => Served): void {
+function addRoute(api: FastifyInstance, name: RouteName, { served, whenPrepared }: ApiOptions): void {
   const { method, path, summary, params, query, body, reply: replySchema }: Route = routes[name];
   const handle = handlers[name] as (served: Served, request: object) => unknown;
   const response = { 200: replySchema, ...(name === 'propose' && { 201: replySchema }), default: errorReplySchema };
@@ -88,6 +100,7 @@ function addRoute(api: FastifyInstance, name: RouteName, served: () => Served): 
       ...(body && { body }),
     },
     async handler(request, reply) {
+      if (method !== 'GET') await whenPrepared?.();
       const current = served();
       try {
         if (method !== 'GET') await current.store.whenUnlocked();

@@ -1,12 +1,14 @@
 import { MemdeskError } from '../../shared/errors.ts';
 import type { ApprovalResult } from '../../shared/proposals.ts';
 import { setOutcome } from '../store/asks.ts';
+import { storedCases } from '../store/golden-cases.ts';
 import { getEntry } from '../store/history.ts';
 import { attachmentsOf, changesOf, getProposal, raiseRevision, saveChange, setVerdict } from '../store/proposals.ts';
 import type { Store } from '../store/store.ts';
 import { acceptedOf, applyChanges } from './apply.ts';
 import type { Actor } from './draft.ts';
 import { findingsFor } from './findings.ts';
+import { casesBrokenBy } from './flags/broken-cases.ts';
 import { observeContext } from './preview.ts';
 import {
   closeAsObsolete,
@@ -68,12 +70,20 @@ export function approveMany(
       if (getProposal(store, id)?.status === 'pending' && flagCount(id) > (flagsSeen[index] ?? 0)) {
         throw new MemdeskError('conflict', 'It is close to something that was applied just now. Review it by itself.');
       }
+      refuseIfBreaking(store, id);
       return { id, history_id: approve(store, id, revision, reviewer), error: null };
     } catch (error) {
       if (!(error instanceof MemdeskError)) throw error;
       return { id, history_id: null, error: { code: error.code, message: error.message, details: error.details } };
     }
   });
+}
+
+/** Waits for the lock, since the queue that the person saw may have been listed without it, and so without this flag. */
+function refuseIfBreaking(store: Store, id: string): void {
+  if (storedCases(store).length === 0 || getProposal(store, id)?.status !== 'pending') return;
+  const [broken] = store.write(() => casesBrokenBy(store, acceptedOf(currentChanges(store, id))));
+  if (broken) throw new MemdeskError('conflict', `${broken.flag.message} Review it by itself.`);
 }
 
 /** The reason goes into the author's next packet. */

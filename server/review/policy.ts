@@ -5,6 +5,7 @@ import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { batchOf } from './assess.ts';
 import { findingsFor } from './findings.ts';
+import { casesBrokenBy } from './flags/broken-cases.ts';
 import { asRepeat } from './repeats.ts';
 
 const NEVER_AUTOMATIC: readonly FlagCode[] = ['secret', 'prompt_imitation'];
@@ -13,19 +14,24 @@ const NEVER_AUTOMATIC: readonly FlagCode[] = ['secret', 'prompt_imitation'];
 export function mustWait(store: Store, changes: readonly Change[]): boolean {
   const policy = getSetting(store, 'review.policy');
   const { retiredFactIds } = batchOf(changes);
-  return changes.some((change) => {
+  const isHeld = (change: Change): boolean => {
     if (policy === 'strict') return true;
     const { flags } = findingsFor(store, change);
-    // Hermes has already acted on its own files and its subagents' results, so holding their copies protects nothing.
-    const isCopy = 'basis' in change && (change.basis === 'mirror' || change.basis === 'episode');
-    if (policy === 'auto' || isCopy) return flags.some(({ code }) => NEVER_AUTOMATIC.includes(code));
+    if (policy === 'auto' || isCopy(change)) return flags.some(({ code }) => NEVER_AUTOMATIC.includes(code));
     // What a person has been asked to decide is not applied behind their back by another route.
     return (
       asRepeat(store, change)?.reason === 'already_pending' ||
       flags.length > 0 ||
       !isLowRisk(store, change, retiredFactIds)
     );
-  });
+  };
+  if (changes.some(isHeld)) return true;
+  return policy === 'balanced' && !changes.every(isCopy) && casesBrokenBy(store, changes).length > 0;
+}
+
+/** Hermes has already acted on its own files and its subagents' results, so holding their copies protects nothing. */
+function isCopy(change: Change): boolean {
+  return 'basis' in change && (change.basis === 'mirror' || change.basis === 'episode');
 }
 
 /** A conclusion from the turn at hand, or a change that leaves the pair's prompt as it is. */

@@ -2,6 +2,7 @@ import { peersOf } from '../../shared/changes.ts';
 import type { Page, PageQuery } from '../../shared/paging.ts';
 import {
   type Arrival,
+  type Flag,
   flagCodeSchema,
   type Proposal,
   type ProposalStatus,
@@ -10,6 +11,7 @@ import {
   type ReviewedChange,
 } from '../../shared/proposals.ts';
 import { rejectionStamp } from '../store/asks.ts';
+import { storedCases } from '../store/golden-cases.ts';
 import { namesOf } from '../store/peers.ts';
 import {
   attachmentsOf,
@@ -28,6 +30,7 @@ import { assess, batchOf } from './assess.ts';
 import { isUndone } from './decide.ts';
 import { changeId } from './edit.ts';
 import { findingsFor, mildnessOf } from './findings.ts';
+import { casesBrokenBy } from './flags/broken-cases.ts';
 import { previewContext } from './preview.ts';
 import { currentChanges, hasBecomeNoop, requireProposal, waitingProposals } from './queue.ts';
 import type { Queued } from './submit.ts';
@@ -44,15 +47,41 @@ const RISK_OF_OP: Partial<Record<ReviewedChange['op'], number>> = {
 };
 const RISK_OF_FLAG = 10;
 
-function reviewWaiting(store: Store, changes: StoredChange[]): ReviewedChange[] {
+/** The golden cases that a waiting proposal breaks. */
+interface Breakage {
+  /** For the accepted changes, as edited. */
+  flags: { position: number | undefined; flag: Flag }[];
+  asProposed: Flag | undefined;
+}
+const NO_BREAKAGE: Breakage = { flags: [], asProposed: undefined };
+
+/** It rehearses, so it cannot be called while reading a snapshot. */
+function breakageOf(store: Store, proposal: StoredProposal): Breakage {
+  if (proposal.status !== 'pending' || storedCases(store).length === 0) return NO_BREAKAGE;
+  const changes = currentChanges(store, proposal.id);
+  const accepted = changes.filter(({ decision }) => decision === 'accept');
+  const proposed = changes.map((stored) => stored.proposed ?? stored.change);
+  return {
+    flags: casesBrokenBy(store, acceptedOf(accepted)).map(({ index, flag }) => ({
+      position: accepted[index]?.position,
+      flag,
+    })),
+    asProposed: casesBrokenBy(store, proposed)[0]?.flag,
+  };
+}
+
+function reviewWaiting(store: Store, changes: StoredChange[], breakage: Breakage): ReviewedChange[] {
   const batch = batchOf(acceptedOf(changes));
   return changes.map(({ position, change, ...stored }) => {
     const { write, conflict } = assess(store, change, batch);
+    const findings = findingsFor(store, change);
+    const breaks = breakage.flags.filter((broken) => broken.position === position).map(({ flag }) => flag);
     return {
       id: changeId(position),
       ...change,
       ...stored,
-      ...findingsFor(store, change),
+      ...findings,
+      flags: [...findings.flags, ...breaks].sort((a, b) => mildnessOf(a) - mildnessOf(b)),
       conflict,
       noop: write === null,
     };
@@ -91,19 +120,27 @@ function summarise(store: Store, proposal: StoredProposal, waiting: ReviewedChan
 }
 
 /** Judged on every change as proposed, so that deciding does not move a proposal in the list. */
-function riskOf(store: Store, changes: StoredChange[]): number {
+function riskOf(store: Store, changes: StoredChange[], { asProposed }: Breakage): number {
+  const riskOfFlag = (flag: Flag | undefined): number =>
+    flag ? (flagCodeSchema.options.length - mildnessOf(flag)) * RISK_OF_FLAG : 0;
   const risks = changes.map(({ change, proposed }) => {
     const [gravest] = findingsFor(store, proposed ?? change).flags;
-    const flagRisk = gravest ? flagCodeSchema.options.length - mildnessOf(gravest) : 0;
-    return flagRisk * RISK_OF_FLAG + (RISK_OF_OP[(proposed ?? change).op] ?? 0);
+    return riskOfFlag(gravest) + (RISK_OF_OP[(proposed ?? change).op] ?? 0);
   });
-  return risks.reduce((most, risk) => Math.max(most, risk), 0);
+  return risks.reduce((most, risk) => Math.max(most, risk), riskOfFlag(asProposed));
 }
 
-function queueEntry(store: Store, proposal: StoredProposal): { summary: ProposalSummary; risk: number } {
-  return store.untilMemoryChanges(`queue entry ${proposal.id} ${proposal.revision} ${rejectionStamp(store)}`, () => {
+interface QueueEntry {
+  summary: ProposalSummary;
+  risk: number;
+}
+
+function queueEntry(store: Store, proposal: StoredProposal, breakage = NO_BREAKAGE): QueueEntry {
+  const state = `${proposal.revision} ${rejectionStamp(store)} ${JSON.stringify(breakage)}`;
+  return store.untilMemoryChanges(`queue entry ${proposal.id} ${state}`, () => {
     const changes = currentChanges(store, proposal.id);
-    return { summary: summarise(store, proposal, reviewWaiting(store, changes)), risk: riskOf(store, changes) };
+    const summary = summarise(store, proposal, reviewWaiting(store, changes, breakage));
+    return { summary, risk: riskOf(store, changes, breakage) };
   });
 }
 
@@ -115,9 +152,13 @@ function withTrueStatus(store: Store, proposal: StoredProposal): StoredProposal 
 }
 
 export function listProposals(store: Store, filter: ProposalFilter, page: PageQuery): Page<ProposalSummary> {
+  const isChecked = (filter === 'pending' || filter === 'all') && storedCases(store).length > 0;
+  const checked = isChecked ? waitingProposals(store) : [];
+  const breakages = new Map(checked.map((proposal) => [proposal.id, breakageOf(store, proposal)]));
+  const entryOf = (proposal: StoredProposal): QueueEntry => queueEntry(store, proposal, breakages.get(proposal.id));
   return store.read(() => {
     if (filter === 'pending') {
-      const queue = waitingProposals(store).map((proposal) => queueEntry(store, proposal));
+      const queue = waitingProposals(store).map(entryOf);
       return slicePage(
         queue.sort((a, b) => b.risk - a.risk).map(({ summary }) => summary),
         page,
@@ -128,17 +169,18 @@ export function listProposals(store: Store, filter: ProposalFilter, page: PageQu
     );
     return mapPage(listProposalsIn(store, statuses, page), (stored) => {
       const proposal = withTrueStatus(store, stored);
-      return proposal.status === 'pending' ? queueEntry(store, proposal).summary : summarise(store, proposal, []);
+      return proposal.status === 'pending' ? entryOf(proposal).summary : summarise(store, proposal, []);
     });
   });
 }
 
 export function viewProposal(store: Store, id: string): Proposal {
+  const breakage = breakageOf(store, requireProposal(store, id));
   const { view, waiting } = store.read(() => {
     const proposal = withTrueStatus(store, requireProposal(store, id));
     const isPending = proposal.status === 'pending';
     const stored = isPending ? currentChanges(store, id) : changesOf(store, id);
-    const changes = isPending ? reviewWaiting(store, stored) : reviewDecided(store, stored);
+    const changes = isPending ? reviewWaiting(store, stored, breakage) : reviewDecided(store, stored);
     const { context, warnings, question_ids } = attachmentsOf(store, id);
     const summary = summarise(store, proposal, isPending ? changes : []);
     return { view: { ...summary, changes, context, warnings, question_ids }, waiting: isPending ? stored : null };

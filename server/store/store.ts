@@ -107,7 +107,7 @@ export class Store {
   /** Like `write`, but gives `undefined` at once if it cannot have the lock. A rehearsal is rolled back. */
   writeIfFree<T>(work: () => T, ending: 'commit' | 'rehearse' = 'commit'): T | undefined {
     if (this.readOnly) return undefined;
-    if (this.uncommitted && ending === 'commit') return this.write(work);
+    if (this.uncommitted) return ending === 'commit' ? work() : this.tryOut(work);
     this.db.pragma('busy_timeout = 0');
     try {
       this.lock(1);
@@ -117,6 +117,20 @@ export class Store {
       throw explainFailure(error, this.path);
     } finally {
       this.db.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    }
+  }
+
+  /** Inside a write: runs `work`, then takes back what it wrote and forgets what it read. */
+  tryOut<T>(work: () => T): T {
+    const outer = this.uncommitted;
+    if (!outer) throw new Error('Only a write can try something out');
+    this.run('SAVEPOINT trial');
+    this.uncommitted = { ...outer, cache: new VersionedCache() };
+    try {
+      return work();
+    } finally {
+      this.uncommitted = outer;
+      if (this.db.inTransaction) this.db.exec('ROLLBACK TO trial; RELEASE trial');
     }
   }
 

@@ -78,6 +78,12 @@ const turns = createRoute({
   component: lazyRouteComponent(() => import('../features/context/turns-screen.tsx'), 'TurnsScreen'),
 });
 
+const checks = createRoute({
+  getParentRoute,
+  path: '/context/checks',
+  component: lazyRouteComponent(() => import('../features/context/checks-screen.tsx'), 'ChecksScreen'),
+});
+
 const settings = createRoute({
   getParentRoute,
   path: '/settings',
@@ -85,7 +91,19 @@ const settings = createRoute({
   component: lazyRouteComponent(() => import('../features/settings/settings-screen.tsx'), 'SettingsScreen'),
 });
 
-const routeTree = root.addChildren([home, review, identity, peers, facts, sessions, context, turns, history, settings]);
+const routeTree = root.addChildren([
+  home,
+  review,
+  identity,
+  peers,
+  facts,
+  sessions,
+  context,
+  turns,
+  checks,
+  history,
+  settings,
+]);
 
 type AppRouter = ReturnType<typeof createRouter<typeof routeTree>>;
 

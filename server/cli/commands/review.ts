@@ -3,12 +3,12 @@ import { listProposals, type ProposalFilter, viewProposal } from '../../review/p
 import type { Invocation } from '../command.ts';
 import { proposalLines } from '../diff-lines.ts';
 import { print, printPage } from '../output.ts';
-import { reading, rehearsing } from '../stores.ts';
+import { rehearsing } from '../stores.ts';
 
 export function list(invocation: Invocation<{ status: ProposalFilter } & PageQuery>): void {
   printPage(
     invocation,
-    reading(invocation.db, (store) => listProposals(store, invocation.status, invocation)),
+    rehearsing(invocation.db, (store) => listProposals(store, invocation.status, invocation)),
     {
       ID: ({ id }) => id,
       STATUS: ({ stale, status }) => (stale ? 'stale' : status),

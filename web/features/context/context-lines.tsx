@@ -12,6 +12,8 @@ interface ContextLinesProps {
   session: string;
   /** The fact whose line is marked. */
   selected: string | undefined;
+  /** Controls at the end of a line. */
+  actions?: (line: ContextLine) => ReactNode;
 }
 
 function reveal(line: HTMLElement | null): void {
@@ -19,7 +21,7 @@ function reveal(line: HTMLElement | null): void {
 }
 
 /** Text as an agent gets it. A line that came from a stored row is a link; a fact's sets `fact` in the address. */
-export function ContextLines({ lines, peer, session, selected }: ContextLinesProps): ReactElement {
+export function ContextLines({ lines, peer, session, selected, actions }: ContextLinesProps): ReactElement {
   const summaries = useQuery({
     ...routeQuery('session', { params: { id: session } }),
     enabled: session !== '' && lines.some((line) => line.summary_id),
@@ -55,9 +57,11 @@ export function ContextLines({ lines, peer, session, selected }: ContextLinesPro
       {lines.map((line, index) => (
         <div
           key={line.fact_id ? `${line.fact_id} ${line.text}` : index}
+          className="context-line"
           data-heading={line.section === undefined && line.text.startsWith('#')}
         >
           {line.text === '' ? <br /> : linked(line)}
+          {actions?.(line)}
         </div>
       ))}
     </div>

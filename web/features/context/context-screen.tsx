@@ -50,8 +50,9 @@ function ContextView(): ReactElement {
   const { peer = '', observer = '', session, query, about } = search;
   const defaultsError = useDefaults(search);
 
+  const turn = { peer, observer, session, query };
   const { data, error } = useQuery({
-    ...routeQuery('context', { query: { peer, observer, session, query, about } }),
+    ...routeQuery('context', { query: { ...turn, about } }),
     enabled: peer !== '' && observer !== '',
     placeholderData: keepPreviousData,
   });
@@ -98,11 +99,11 @@ function ContextView(): ReactElement {
         {(context) => (
           <div className="context-columns">
             <div className="stack">
-              <PromptText context={context} search={search} selected={selected} nameOf={nameOf} />
+              <PromptText context={context} turn={turn} selected={selected} nameOf={nameOf} />
             </div>
             <div className="stack">
-              <LineSource factId={selected} />
-              <LeftOut context={context} query={query} {...bind('about')} />
+              <LineSource factId={selected} ranking={context.matches.find(({ fact_id }) => fact_id === selected)} />
+              <LeftOut context={context} turn={turn} {...bind('about')} />
             </div>
           </div>
         )}

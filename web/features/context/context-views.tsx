@@ -1,7 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 
-/** Switches between what an agent will be told and what it was told. */
+/** Switches between what an agent will be told, what it was told, and what it must be told. */
 export function ContextViews(): ReactElement {
   return (
     <div className="context-views">
@@ -9,6 +9,7 @@ export function ContextViews(): ReactElement {
         Next turn
       </Link>
       <Link to="/context/turns">Past turns</Link>
+      <Link to="/context/checks">Checks</Link>
     </div>
   );
 }

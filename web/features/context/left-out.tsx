@@ -8,12 +8,15 @@ import { FactLink } from '../../ui/links.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { FACT_STATUSES } from '../../ui/row-badges.tsx';
 import { UserText } from '../../ui/user-text.tsx';
+import { WhyRanked } from '../../ui/why-ranked.tsx';
+import { type ShownTurn, VerdictButtons } from './verdict-buttons.tsx';
 
 const REASONS: Record<Omission['reason'], { label: string; tone: Tone }> = {
   ...FACT_STATUSES,
   over_budget: { label: 'Over budget', tone: 'warning' },
   duplicate: { label: 'Duplicate', tone: 'neutral' },
   not_matched: { label: 'Not matched', tone: 'neutral' },
+  weak_match: { label: 'Weak match', tone: 'neutral' },
   pending: { label: 'Pending', tone: 'accent' },
   other_observer: { label: 'Other observer', tone: 'neutral' },
   other_subject: { label: 'Other subject', tone: 'neutral' },
@@ -22,13 +25,13 @@ const FACT_LENGTH = 240;
 
 interface LeftOutProps {
   context: Context;
-  query: string | undefined;
+  turn: ShownTurn;
   /** What is asked about: a fact's id, or words. */
   value: string | undefined;
   onChange: (about: string | undefined) => void;
 }
 
-export function LeftOut({ context: { lines, omitted }, query, value, onChange }: LeftOutProps): ReactElement {
+export function LeftOut({ context: { lines, omitted, matches }, turn, value, onChange }: LeftOutProps): ReactElement {
   const about = value?.trim();
   const words = lightForm(about ?? '').split(' ');
   const present = lines.filter(
@@ -55,7 +58,7 @@ export function LeftOut({ context: { lines, omitted }, query, value, onChange }:
         {present.length > 0 && <Notice tone="success">It is in the text, on {plural(present.length, 'line')}.</Notice>}
         {omitted.length + present.length === 0 && (
           <p className="muted">
-            {about || query
+            {about || turn.query
               ? 'No fact like that was left out.'
               : 'Nothing was cut. Ask about a fact to learn why it is not in the text.'}
           </p>
@@ -64,6 +67,7 @@ export function LeftOut({ context: { lines, omitted }, query, value, onChange }:
       <ul className="omissions">
         {omitted.map(({ fact_id, reason, content, message, proposal_id }) => {
           const wording = <UserText text={shorten(content, FACT_LENGTH)} />;
+          const ranking = matches.find((match) => match.fact_id === fact_id);
           return (
             <li key={`${fact_id} ${proposal_id}`}>
               <span className="soft-links">
@@ -76,9 +80,11 @@ export function LeftOut({ context: { lines, omitted }, query, value, onChange }:
                 )}
               </span>
               <Badge tone={REASONS[reason].tone}>{REASONS[reason].label}</Badge>
+              <VerdictButtons turn={turn} fact_id={fact_id} text={content} />
               <p className="muted">
                 <UserText text={message} />
               </p>
+              {ranking && <WhyRanked ranking={ranking} />}
             </li>
           );
         })}

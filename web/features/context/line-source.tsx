@@ -1,14 +1,23 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
+import type { Ranking } from '../../../shared/ranking.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { FactSource } from '../../ui/fact-source.tsx';
+import { Finding } from '../../ui/finding.tsx';
 import { FactLink } from '../../ui/links.tsx';
 import { LongText } from '../../ui/long-text.tsx';
 import { DamagedNotice, FactStatusBadge } from '../../ui/row-badges.tsx';
 import { Awaited } from '../../ui/states.tsx';
+import { WhyRanked } from '../../ui/why-ranked.tsx';
+
+interface LineSourceProps {
+  factId: string | undefined;
+  /** How the query ranked the fact, if it matches. */
+  ranking?: Ranking | undefined;
+}
 
 /** The fact behind the chosen line, with who approved it and its evidence. */
-export function LineSource({ factId }: { factId: string | undefined }): ReactElement {
+export function LineSource({ factId, ranking }: LineSourceProps): ReactElement {
   return (
     <section className="card" aria-label="Source of the line">
       <div className="card-header row">
@@ -24,7 +33,7 @@ export function LineSource({ factId }: { factId: string | undefined }): ReactEle
           Choose a fact's line to see who approved it and the message that it came from.
         </p>
       ) : (
-        <ChosenFact key={factId} id={factId} />
+        <ChosenFact key={factId} id={factId} ranking={ranking} />
       )}
     </section>
   );
@@ -35,7 +44,7 @@ function revealPanel(element: HTMLElement | null): void {
   element?.closest('section')?.scrollIntoView({ block: 'nearest' });
 }
 
-function ChosenFact({ id }: { id: string }): ReactElement {
+function ChosenFact({ id, ranking }: { id: string; ranking: Ranking | undefined }): ReactElement {
   return (
     <Awaited label="the fact" query={useQuery(routeQuery('fact', { params: { id } }))}>
       {(fact) => (
@@ -45,6 +54,11 @@ function ChosenFact({ id }: { id: string }): ReactElement {
           </div>
           {fact.damaged && <DamagedNotice damage={fact.damaged} />}
           <dl className="findings">
+            {ranking && (
+              <Finding name="Matches">
+                <WhyRanked ranking={ranking} />
+              </Finding>
+            )}
             <FactSource fact={fact} />
           </dl>
         </div>

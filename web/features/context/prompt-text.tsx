@@ -4,20 +4,20 @@ import { formatNumber } from '../../../shared/text.ts';
 import { CopyButton } from '../../ui/copy-button.tsx';
 import { PeerLink } from '../../ui/links.tsx';
 import { ContextLines } from './context-lines.tsx';
-import type { ContextSearch } from './search.ts';
+import { type ShownTurn, VerdictButtons } from './verdict-buttons.tsx';
 
 interface PromptTextProps {
   context: Context;
-  search: ContextSearch;
+  turn: ShownTurn;
   /** The fact whose line is marked. */
   selected: string | undefined;
   nameOf: (peerId: string) => string;
 }
 
 /** The context as the agent gets it, with its share of the budget. */
-export function PromptText({ context, search, selected, nameOf }: PromptTextProps): ReactElement {
+export function PromptText({ context, turn, selected, nameOf }: PromptTextProps): ReactElement {
   const { text, lines, tokens, budget } = context;
-  const { peer = '', observer = '', session = '' } = search;
+  const { peer, observer, session = '' } = turn;
   return (
     <section className="card" aria-label="Context text">
       <div className="card-header row">
@@ -39,7 +39,15 @@ export function PromptText({ context, search, selected, nameOf }: PromptTextProp
         </span>
         <CopyButton text={text} what="the context" />
       </div>
-      <ContextLines lines={lines} peer={peer} session={session} selected={selected} />
+      <ContextLines
+        lines={lines}
+        peer={peer}
+        session={session}
+        selected={selected}
+        actions={({ section, fact_id, text: line }) =>
+          (fact_id !== undefined || section === 'card') && <VerdictButtons turn={turn} fact_id={fact_id} text={line} />
+        }
+      />
     </section>
   );
 }

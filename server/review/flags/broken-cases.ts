@@ -1,0 +1,92 @@
+import type { Change } from '../../../shared/changes.ts';
+import { type CaseResult, faultsOf, type GoldenCase } from '../../../shared/golden.ts';
+import type { Flag } from '../../../shared/proposals.ts';
+import { quoted } from '../../../shared/text.ts';
+import { reachOf } from '../../recall/golden/recalled.ts';
+import { runCase } from '../../recall/golden/run-cases.ts';
+import { storedCases } from '../../store/golden-cases.ts';
+import { digest } from '../../store/ids.ts';
+import { Journal } from '../../store/journal.ts';
+import { getSetting } from '../../store/settings.ts';
+import type { Store } from '../../store/store.ts';
+import { planChanges } from '../apply.ts';
+import type { Write } from '../ops/rules.ts';
+
+export interface BrokenCase {
+  /** Which of the changes is to blame. */
+  index: number;
+  flag: Flag;
+}
+
+/**
+ * The stored golden cases that pass now and would fail after the changes, found by doing the real writes and rolling
+ * them back. It never waits, so it finds none if the store is read-only or another process has the lock.
+ */
+export function casesBrokenBy(store: Store, changes: readonly Change[]): BrokenCase[] {
+  const cases = storedCases(store);
+  if (cases.length === 0) return [];
+  const state = digest(JSON.stringify([cases, getSetting(store, 'context.budget')]));
+  const broken = store.untilMemoryChanges(`broken cases ${state} ${digest(JSON.stringify(changes))}`, () => {
+    const passing = store.untilMemoryChanges(`passing cases ${state}`, () =>
+      cases.filter((goldenCase) => runCase(store, goldenCase).passed),
+    );
+    const atRisk = passing.filter((goldenCase) => changes.some(canAffect(store, goldenCase)));
+    return atRisk.length === 0 ? [] : store.writeIfFree(() => rehearse(store, changes, atRisk), 'rehearse');
+  });
+  return broken ?? [];
+}
+
+function canAffect(store: Store, goldenCase: GoldenCase): (change: Change) => boolean {
+  const reach = reachOf(store, goldenCase);
+  return (change) => {
+    if (change.op === 'add_summary') return goldenCase.session === change.session_id;
+    if (change.op === 'add_fact' && change.status === 'candidate') return false;
+    if (change.op === 'replace_card' && goldenCase.in !== 'context') return false;
+    // A change of identity may alter whom any case names.
+    if (!('subject_peer_id' in change)) return true;
+    return reach.some(
+      ({ subject_peer_id = change.subject_peer_id, observer_peer_id = change.observer_peer_id }) =>
+        subject_peer_id === change.subject_peer_id && observer_peer_id === change.observer_peer_id,
+    );
+  };
+}
+
+function rehearse(store: Store, changes: readonly Change[], cases: GoldenCase[]): BrokenCase[] {
+  const { effective, writes } = planChanges(store, changes);
+  const failures = after(store, writes, () => cases.map((one) => runCase(store, one)).filter(({ passed }) => !passed));
+  const indexes = effective.map((change) => changes.indexOf(change));
+  return blame(store, writes, indexes, failures);
+}
+
+/** Halves the writes until it has, for each failure, the one before which the case passes and after which it fails. */
+function blame(store: Store, writes: Write[], indexes: number[], failures: CaseResult[]): BrokenCase[] {
+  if (failures.length === 0) return [];
+  if (writes.length <= 1) return failures.map((failure) => ({ index: indexes[0] ?? 0, flag: flagOf(failure) }));
+  const half = Math.ceil(writes.length / 2);
+  const { early, late } = after(store, writes.slice(0, half), () => {
+    const intact = failures.filter((failure) => runCase(store, failure).passed);
+    return {
+      early: failures.filter((failure) => !intact.includes(failure)),
+      late: blame(store, writes.slice(half), indexes.slice(half), intact),
+    };
+  });
+  return [...blame(store, writes.slice(0, half), indexes.slice(0, half), early), ...late];
+}
+
+function after<T>(store: Store, writes: Write[], look: () => T): T {
+  return store.tryOut(() => {
+    const journal = new Journal(store, 'rehearsal', true);
+    for (const write of writes) write(journal);
+    return look();
+  });
+}
+
+function flagOf(failure: CaseResult): Flag {
+  const name = failure.query ? `the check for ${quoted(failure.query)}` : 'a check of the context';
+  return {
+    code: 'breaks_case',
+    message: `Breaks ${name}: ${faultsOf(failure)
+      .join('; ')
+      .replace(/[^.?]$/, '$&.')}`,
+  };
+}
