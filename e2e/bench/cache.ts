@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { ROOT } from '../setup/commands.js';
 
 const CACHE = join(ROOT, 'node_modules/.cache/memdesk-bench');
@@ -18,7 +18,7 @@ export async function cachedStore(
   sources: string[],
   write: (path: string) => void | Promise<void>,
 ): Promise<string> {
-  const source = Buffer.concat(sources.flatMap((path) => contentsOf(join(ROOT, path))));
+  const source = Buffer.concat(sources.flatMap((path) => contentsOf(resolve(ROOT, path))));
   const folder = join(CACHE, name);
   const path = join(folder, `${createHash('sha256').update(source).digest('hex').slice(0, 12)}.sqlite`);
   if (existsSync(path)) return path;

@@ -6,16 +6,20 @@ import { buildIfStale } from '../setup/build.js';
 import { fail } from '../setup/commands.js';
 import { createSandbox, type Sandbox } from '../support/sandbox.ts';
 import { type Options, readArguments } from './options.ts';
+import { buried } from './suites/buried.ts';
 import { dashboard } from './suites/dashboard.ts';
 import { honchoImport } from './suites/import.ts';
 import { indexing } from './suites/indexing.ts';
 import { maintenance } from './suites/maintenance.ts';
+import { recall } from './suites/recall.ts';
 import { speed } from './suites/speed.ts';
 
 /** A suite returns its tables. */
 const SUITES = new Map<string, (sandbox: Sandbox, options: Options) => Promise<string[]>>([
   ['indexing', indexing],
   ['speed', speed],
+  ['recall', recall],
+  ['buried', buried],
   ['dashboard', dashboard],
   ['import', honchoImport],
   ['maintenance', maintenance],

@@ -1,0 +1,58 @@
+import Database from 'better-sqlite3';
+import type { Sandbox } from '../../support/sandbox.ts';
+import { startPythonDriver } from '../python-driver.ts';
+import { untilIndexed, whileServing } from '../serving.ts';
+import type { Conversation } from './read.ts';
+
+export const CORPORA = ['facts', 'messages'] as const;
+export type Corpus = (typeof CORPORA)[number];
+/** For one question, the share of its evidence that the top ten covered. */
+export type Score = Record<Corpus, number>;
+type Questions = Conversation['questions'];
+/** Gives the ids of the messages that the top ten results cover. */
+type Search = (corpus: Corpus, question: string) => Promise<number[]>;
+
+const TOP = 10;
+
+export function meanPercent(scores: Score[], corpus: Corpus): number {
+  return (100 * scores.reduce((sum, score) => sum + score[corpus], 0)) / scores.length;
+}
+
+/** Through `GET /api/search`, once everything is indexed. It migrates the store. */
+export async function scoreMemdesk(sandbox: Sandbox, db: string, questions: Questions): Promise<Score[]> {
+  const { result } = await whileServing(sandbox, db, async (server) => {
+    for (const corpus of CORPORA) await untilIndexed(server, corpus);
+    return score(db, questions, async (corpus, q) => {
+      const { items } = await server.api('search', { query: { q, in: corpus, limit: TOP } });
+      return items.flatMap((item) => ('evidence_message_ids' in item ? item.evidence_message_ids : item.id));
+    });
+  });
+  return result;
+}
+
+export function scorePython(sandbox: Sandbox, db: string, questions: Questions): Promise<Score[]> {
+  const driver = startPythonDriver(sandbox, db);
+  const search: Search = async (corpus, question) => (await driver.call(`search_${corpus}`, question)).result.flat();
+  return score(db, questions, search).finally(() => driver.close());
+}
+
+async function score(db: string, questions: Questions, search: Search): Promise<Score[]> {
+  const keys = turnKeysIn(db);
+  const scores: Score[] = [];
+  for (const { text, evidence } of questions) {
+    const share = async (corpus: Corpus): Promise<number> => {
+      const covered = new Set((await search(corpus, text)).map((id) => keys.get(id)));
+      return evidence.filter((key) => covered.has(key)).length / evidence.length;
+    };
+    scores.push({ facts: await share('facts'), messages: await share('messages') });
+  }
+  return scores;
+}
+
+function turnKeysIn(path: string): Map<number, string> {
+  const db = new Database(path);
+  const sql = 'SELECT id, source_message_id FROM messages WHERE source_message_id IS NOT NULL';
+  const keys = new Map(db.prepare<[], [number, string]>(sql).raw().all());
+  db.close();
+  return keys;
+}
