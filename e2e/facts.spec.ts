@@ -80,6 +80,7 @@ test('a read-only store can be searched, and offers no way to write', async ({ p
   await expect(listRows(page, 'Facts')).toHaveText([/three kilns/]);
   await page.reload();
   await expect(region(page, 'Fact')).toContainText('We keep two kilns');
+  await expect(page.getByRole('list', { name: 'Why it matches' })).toContainText(/\d+% .*kiln/);
 
   await press(page, 'e', 'v', 'a');
   await expect(button(page, /Add fact|Edit|Save|Promote|Retract/)).toHaveCount(0);

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { routeQuery } from '../../api/queries.ts';
 import { ScrollRegion } from '../../ui/scroll-region.tsx';
+import { ShadowNotice } from '../../ui/shadow-notice.tsx';
 import { Awaited } from '../../ui/states.tsx';
 import { AgentsSection } from './agents-section.tsx';
 import { BackupsSection } from './backups-section.tsx';
@@ -12,6 +13,7 @@ import { ConnectSection } from './connect-section.tsx';
 import { ImportSection } from './import/import-section.tsx';
 import { PolicySection } from './policy-section.tsx';
 import { RetentionSection } from './retention-section.tsx';
+import { ShadowSection } from './shadow-section.tsx';
 import { StoreSection } from './store-section.tsx';
 import './settings-screen.css';
 
@@ -21,6 +23,7 @@ export function SettingsScreen(): ReactElement {
     <ScrollRegion label="Settings" className="settings stack">
       <title>Settings · Memdesk</title>
       <h1>Settings</h1>
+      <ShadowNotice />
       <Awaited label="the settings" query={query}>
         {({ settings, agents, backups }) => (
           <>
@@ -30,6 +33,7 @@ export function SettingsScreen(): ReactElement {
             <AgentsSection agents={agents} />
             <ConnectSection />
             <CaptureSection settings={settings} />
+            <ShadowSection isOn={settings['recall.shadow']} />
             <RetentionSection days={settings['injections.keep_days']} />
             <ImportSection />
             <StoreSection />

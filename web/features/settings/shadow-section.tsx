@@ -1,0 +1,15 @@
+import type { ReactElement } from 'react';
+import { Panel } from '../../ui/panel.tsx';
+import { Switch } from './switch.tsx';
+
+export function ShadowSection({ isOn }: { isOn: boolean }): ReactElement {
+  return (
+    <Panel title="Shadow mode" level={2}>
+      <p className="panel-row muted">
+        Try Memdesk before your agent relies on it. Turns are still captured, and each context is compared with Hermes'
+        own memory files. <code>memdesk shadow-summary</code> gives the verdict.
+      </p>
+      <Switch setting="recall.shadow" name="Shadow mode" isOn={isOn} />
+    </Panel>
+  );
+}
