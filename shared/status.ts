@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { indexedSchema, preparingSchema } from './progress.ts';
 import { timestampSchema } from './rows.ts';
 
 export const countsSchema = z.object({
@@ -18,6 +19,9 @@ export const statusSchema = z.object({
   db_path: z.string(),
   read_only: z.boolean(),
   demo: z.boolean(),
+  shadow: z.boolean().describe('Shadow mode is on, so nothing is injected'),
+  preparing: preparingSchema.nullable().describe('The steps of the backup and migration. Writes wait for them.'),
+  indexed: indexedSchema.describe('The rows that the search index has reached'),
   counts: countsSchema,
   oldest_pending_at: timestampSchema.nullable(),
   oldest_pending_days: z.number().nullable(),

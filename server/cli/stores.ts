@@ -15,8 +15,12 @@ export function reading<T>(path: string, work: (store: Store) => T): T {
   return using(openForReading(path), (store) => store.read(() => work(store)));
 }
 
+export function noteBackup(backupPath: string): void {
+  note(`Backed up the store to ${backupPath}`);
+}
+
 export function openAndReportBackup(path: string): Promise<Store> {
-  return openForWriting(path, (backupPath) => note(`Backed up the store to ${backupPath}`));
+  return openForWriting(path, noteBackup);
 }
 
 /** For an agent's first use, when there may be no store yet. */

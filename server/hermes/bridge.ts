@@ -1,15 +1,15 @@
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { describeIssues, plainWords } from '../../shared/issues.ts';
 import { isObject } from '../../shared/read-json.ts';
-import { callerOf, enrol } from '../agent/caller.ts';
+import { type Caller, callerOf, enrol } from '../agent/caller.ts';
 import { noteEpisode } from '../agent/episodes.ts';
 import { injectionFor } from '../agent/injection.ts';
 import { mirrorBuiltIn } from '../agent/mirror.ts';
-import { callTool } from '../agent/tools/call.ts';
+import { callToolWhenReady } from '../agent/tools/call-when-ready.ts';
 import { captureTurn } from '../agent/turns.ts';
+import { type StoreAccess, writerWithin } from '../store/access.ts';
 import { explainFailure } from '../store/failures.ts';
 import { parseStored } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
@@ -19,7 +19,7 @@ export interface BridgeOptions {
   input: Readable;
   output: Writable;
   /** Asked on each request, so that a store which could not be opened is tried again. */
-  store: () => Promise<Store>;
+  open: () => Promise<StoreAccess>;
   /** Called when the last open request has been answered. */
   onIdle: () => void;
   onError: (error: unknown) => void;
@@ -29,7 +29,7 @@ export interface BridgeOptions {
 const WAITING_SHARE = 0.7;
 
 /** Answers the Hermes plugin until its pipe closes. A request that waits for the write lock holds up no other. */
-export async function serveBridge({ input, output, store: storeOf, onIdle, onError }: BridgeOptions): Promise<void> {
+export async function serveBridge({ input, output, open: openStore, onIdle, onError }: BridgeOptions): Promise<void> {
   const open = new Set<Promise<void>>();
   let lastWrite: Promise<unknown> = Promise.resolve();
 
@@ -42,32 +42,38 @@ export async function serveBridge({ input, output, store: storeOf, onIdle, onErr
 
   async function handle(request: Request): Promise<object> {
     const waitUntil = Date.now() + request.deadline_ms * WAITING_SHARE;
-    const store = await orBusy(storeOf(), waitUntil);
-    const caller = callerOf(store, request.conversation);
-    const write = (work: () => object | void): Promise<object> => inTurn(store, waitUntil, () => work() ?? {});
-    const afterwards = (work: () => void): void => void inTurn(store, waitUntil, work).catch(onError);
+    const access = await openStore();
+    const afterwards = (store: Store, work: () => void): void => void inTurn(store, waitUntil, work).catch(onError);
+    const write = async (work: (store: Store, caller: Caller) => object | void): Promise<object> => {
+      const store = await writerWithin(access, waitUntil - Date.now());
+      const caller = callerOf(store, request.conversation);
+      return inTurn(store, waitUntil, () => work(store, caller) ?? {});
+    };
     switch (request.method) {
       case 'start':
-        return write(() => {
+        return write((store, caller) => {
           enrol(store, caller);
           mirrorBuiltIn(store, caller);
         });
       case 'recall': {
-        const injection = injectionFor(store, caller, request.query, request.afresh);
-        afterwards(() => injection.record());
+        const store = access.current();
+        const injection = injectionFor(store, callerOf(store, request.conversation), request.query, request.afresh);
+        // What is sent while the store is being prepared goes unrecorded, so the next turn sends it again.
+        if (!store.readOnly) afterwards(store, () => injection.record());
         return { text: injection.text };
       }
-      case 'capture': {
-        const captured = await write(() => ({ message_ids: captureTurn(store, caller, request) }));
-        afterwards(() => mirrorBuiltIn(store, caller));
-        return captured;
-      }
+      case 'capture':
+        return write((store, caller) => {
+          const message_ids = captureTurn(store, caller, request);
+          afterwards(store, () => mirrorBuiltIn(store, caller));
+          return { message_ids };
+        });
       case 'tool':
-        return callTool(store, request.conversation, request.name, request.args, waitUntil - Date.now());
+        return callToolWhenReady(access, request.conversation, request, waitUntil);
       case 'mirror':
-        return write(() => mirrorBuiltIn(store, caller, request));
+        return write((store, caller) => mirrorBuiltIn(store, caller, request));
       case 'episode':
-        return write(() => noteEpisode(store, caller, request));
+        return write((store, caller) => noteEpisode(store, caller, request));
     }
   }
 
@@ -93,12 +99,4 @@ export async function serveBridge({ input, output, store: storeOf, onIdle, onErr
   }
   await Promise.all(open);
   await lastWrite;
-}
-
-async function orBusy(opening: Promise<Store>, waitUntil: number): Promise<Store> {
-  const timer = new AbortController();
-  const timeUp = sleep(Math.max(0, waitUntil - Date.now()), null, { signal: timer.signal }).catch(() => null);
-  const store = await Promise.race([opening, timeUp]).finally(() => timer.abort());
-  if (store) return store;
-  throw new MemdeskError('busy', 'The store is being prepared for its first use. Try again shortly.');
 }

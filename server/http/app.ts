@@ -2,20 +2,16 @@ import fastifyStatic from '@fastify/static';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { MemdeskError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { registerApi } from './api.ts';
+import { type ApiOptions, registerApi } from './api.ts';
 import { sendError } from './error-replies.ts';
 import { checkOrigin, SECURITY_HEADERS } from './guards.ts';
-import type { Served } from './handlers/handler.ts';
 
-export interface AppOptions {
-  /** Asked on each request, since a read-only server reopens a store that another process has migrated. */
-  served: () => Served;
-  token: string;
+export interface AppOptions extends ApiOptions {
   /** The built dashboard. Without it, only the API is served. */
   webRoot?: string;
 }
 
-export async function buildApp({ served, token, webRoot }: AppOptions): Promise<FastifyInstance> {
+export async function buildApp({ webRoot, ...options }: AppOptions): Promise<FastifyInstance> {
   const app = Fastify({
     bodyLimit: LIMITS.bodyBytes,
     forceCloseConnections: true,
@@ -30,7 +26,7 @@ export async function buildApp({ served, token, webRoot }: AppOptions): Promise<
     checkOrigin(request.headers);
   });
 
-  await app.register((api) => registerApi(api, served, token));
+  await app.register((api) => registerApi(api, options));
   if (webRoot) await app.register(fastifyStatic, { root: webRoot });
   app.setNotFoundHandler((request, reply) => {
     const isScreen = webRoot && request.method === 'GET' && !request.url.startsWith('/assets/');

@@ -6,11 +6,13 @@ import {
   McpServer,
 } from '@modelcontextprotocol/server';
 import manifest from '../../package.json' with { type: 'json' };
+import { MemdeskError } from '../../shared/errors.ts';
 import type { Conversation } from '../agent/caller.ts';
 import { MAINTENANCE_CYCLE } from '../agent/maintenance-cycle.ts';
-import { callTool, type ToolResult } from '../agent/tools/call.ts';
+import type { ToolResult } from '../agent/tools/call.ts';
+import { callToolWhenReady } from '../agent/tools/call-when-ready.ts';
 import { RECORD_TURN, schemaOf, TOOLS } from '../agent/tools/table.ts';
-import type { Store } from '../store/store.ts';
+import type { StoreAccess } from '../store/access.ts';
 
 const REFLECTION = ['memory_build_reflection_packets', 'memory_apply_reflection_patch'];
 
@@ -36,6 +38,14 @@ const ACCEPT_ALL: jsonSchemaValidator = {
   },
 };
 
+/** Clients commonly give a call up after a minute, and the model should hear why before then. */
+const WRITE_WAIT_MS = 45_000;
+
+function asResult(failure: unknown): ToolResult {
+  if (failure instanceof MemdeskError) return { success: false, error: failure.message };
+  throw failure;
+}
+
 function replyOf(result: ToolResult): CallToolResult {
   return {
     content: [{ type: 'text', text: JSON.stringify(result) }],
@@ -45,7 +55,7 @@ function replyOf(result: ToolResult): CallToolResult {
 }
 
 /** The tool table and the maintenance prompt, for one conversation. */
-export function buildMcpServer(store: Store, conversation: Conversation, tools: ToolSet): McpServer {
+export function buildMcpServer(access: StoreAccess, conversation: Conversation, tools: ToolSet): McpServer {
   const server = new McpServer({ name: manifest.name, version: manifest.version }, { instructions: INSTRUCTIONS });
   for (const tool of TOOL_SETS[tools]) {
     const { name, description, parameters } = schemaOf(tool);
@@ -53,7 +63,10 @@ export function buildMcpServer(store: Store, conversation: Conversation, tools: 
     server.registerTool(
       name,
       { description, inputSchema: fromJsonSchema(parameters, ACCEPT_ALL), annotations },
-      async (args) => replyOf(await callTool(store, conversation, name, args)),
+      (args) =>
+        callToolWhenReady(access, conversation, { name, args }, Date.now() + WRITE_WAIT_MS)
+          .catch(asResult)
+          .then(replyOf),
     );
   }
 

@@ -1,11 +1,16 @@
 import type { Status } from '../../shared/status.ts';
 import { DAY_MS, parseTimestamp } from '../../shared/time.ts';
 import { countRows } from '../store/counts.ts';
+import { migrationProgress } from '../store/migrate.ts';
+import { isBeingPrepared } from '../store/preparation-lock.ts';
+import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { isDeferred, openQuestions } from './identity/questions.ts';
+import { indexedOf } from './progress.ts';
 import { waitingProposals } from './queue.ts';
 
-export function statusOf(store: Store): Omit<Status, 'demo'> {
+/** `preparation` is given by a process that will write to the store once it is prepared. */
+export function statusOf(store: Store, preparation?: { error: string | null } | null): Omit<Status, 'demo'> {
   return store.read(() => {
     const waiting = store.untilAnyWrite('waiting proposals', () => waitingProposals(store));
     const open = openQuestions(store);
@@ -15,7 +20,13 @@ export function statusOf(store: Store): Omit<Status, 'demo'> {
     return {
       version: store.version(),
       db_path: store.path,
-      read_only: store.readOnly,
+      read_only: store.readOnly && !preparation,
+      preparing:
+        preparation || isBeingPrepared(store.path)
+          ? { ...migrationProgress(store.db), error: preparation?.error ?? null }
+          : null,
+      indexed: indexedOf(store),
+      shadow: getSetting(store, 'recall.shadow'),
       counts: {
         ...store.untilAnyWrite('row counts', () => countRows(store)),
         pending_proposals: waiting.length,

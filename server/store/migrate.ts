@@ -1,5 +1,8 @@
 import Database from 'better-sqlite3';
+import type { Progress } from '../../shared/progress.ts';
 import base from './migrations/000-base.sql?raw';
+import baseIndexes from './migrations/001/base-indexes.sql?raw';
+import { pause } from './pause.ts';
 
 /**
  * Migration N takes a file from format N - 1 to N. A released one is never edited.
@@ -14,6 +17,34 @@ export const FORMAT = MIGRATIONS.length;
 
 export function formatOf(db: Database.Database): number {
   return Number(db.pragma('user_version', { simple: true }));
+}
+
+const BASE_INDEXES = [...baseIndexes.matchAll(/CREATE INDEX IF NOT EXISTS (\w+)[^;]+/g)].map(([sql, name]) => ({
+  sql,
+  name,
+}));
+
+/** A writer that is waiting for the lock looks again after as long as it has waited so far, and at least every 100 ms. */
+const LONGEST_PAUSE_MS = 250;
+
+/**
+ * Does the slow part of the first migration ahead of it: one index a transaction, with a pause in which
+ * other writers get their turn. After a kill, the indexes that were finished are kept.
+ */
+export function buildBaseIndexes(db: Database.Database): void {
+  if (formatOf(db) > 0) return;
+  db.transaction(() => db.exec(base)).immediate();
+  for (const { sql } of BASE_INDEXES) {
+    const start = performance.now();
+    db.transaction(() => db.exec(sql)).immediate();
+    pause(Math.min(2 * (performance.now() - start), LONGEST_PAUSE_MS));
+  }
+}
+
+/** A step for each base index, the first with the backup, and one for the rest of the migration. */
+export function migrationProgress(db: Database.Database): Progress {
+  const built = db.prepare<[], string>(`SELECT name FROM main.sqlite_master WHERE type = 'index'`).pluck().all();
+  return { done: BASE_INDEXES.filter(({ name = '' }) => built.includes(name)).length, total: BASE_INDEXES.length + 1 };
 }
 
 /** Each step commits with its version stamp, and rechecks it, since another process may be migrating too. */

@@ -5,13 +5,18 @@ import Database from 'better-sqlite3';
 import { MemdeskError } from '../../shared/errors.ts';
 import { backUp } from './backup.ts';
 import { explainFailure, isBusy, notAStore } from './failures.ts';
-import { addStandIns, FORMAT, formatOf, migrate } from './migrate.ts';
+import { addStandIns, buildBaseIndexes, FORMAT, formatOf, migrate } from './migrate.ts';
+import { pause } from './pause.ts';
+import { prepareAlone, runsUnlessLocked } from './preparation-lock.ts';
 import { BUSY_TIMEOUT_MS, type Clock, Store } from './store.ts';
 
 // The addon reads this when it loads. `immutable=1` can only be asked for in a URI.
 process.env.SQLITE_USE_URI = '1';
 
 const BASE_TABLES = ['meta', 'peers', 'peer_aliases', 'sessions', 'messages', 'facts', 'cards', 'summaries'];
+
+/** Up to this size, a backup and a migration take a few tenths of a second. */
+const SMALL_STORE_BYTES = 16_000_000;
 
 /** Opens any store without changing its bytes, even one that Memdesk has never written. */
 export function openForReading(path: string): Store {
@@ -38,17 +43,40 @@ export function followForReading(path: string): () => Store {
   };
 }
 
-/** Opens a store to write to it. One in an earlier format is backed up, then migrated. */
-export async function openForWriting(path: string, onBackup?: (backupPath: string) => void): Promise<Store> {
-  const db = withConnection(path, { readonly: false }, (connection) => {
-    requireKnownFormat(connection, path);
-    return connection;
-  });
+/** Whether opening to write takes only a moment: there is nothing to migrate, or little, and nobody to wait for. */
+export function opensAtOnce(path: string): boolean {
+  const db = connectToWrite(path);
   try {
-    if (formatOf(db) < FORMAT) {
-      const backupPath = await backUp(db, path, `before-format-${FORMAT}`);
-      onBackup?.(backupPath);
-    }
+    if (formatOf(db) === FORMAT) return true;
+    const bytes = Number(db.pragma('page_count', { simple: true })) * Number(db.pragma('page_size', { simple: true }));
+    db.pragma('busy_timeout = 0');
+    return runsUnlessLocked(db, 'BEGIN IMMEDIATE; ROLLBACK') && bytes <= SMALL_STORE_BYTES;
+  } catch (error) {
+    throw explainFailure(error, path);
+  } finally {
+    db.close();
+  }
+}
+
+/** Opens a store to write to it. One in an earlier format is backed up, then migrated. */
+export async function openForWriting(
+  path: string,
+  onBackup?: (backupPath: string) => void,
+  lockWaitMs = BUSY_TIMEOUT_MS,
+): Promise<Store> {
+  const db = connectToWrite(path);
+  const prepare = async (): Promise<void> => {
+    if (formatOf(db) === FORMAT) return;
+    const backupPath = await backUp(db, path, `before-format-${FORMAT}`);
+    onBackup?.(backupPath);
+    switchToWal(db, lockWaitMs);
+    db.pragma(`busy_timeout = ${lockWaitMs}`);
+    buildBaseIndexes(db);
+    migrate(db);
+    db.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
+  };
+  try {
+    if (formatOf(db) < FORMAT) await prepareAlone(path, prepare);
     return readyToWrite(db, path);
   } catch (error) {
     db.close();
@@ -84,6 +112,13 @@ export function storeExists(path: string): boolean {
     const hasTables = tableNames(db).length > 0;
     db.close();
     return hasTables;
+  });
+}
+
+function connectToWrite(path: string): Database.Database {
+  return withConnection(path, { readonly: false }, (db) => {
+    requireKnownFormat(db, path);
+    return db;
   });
 }
 
@@ -152,15 +187,15 @@ function readyToWrite(db: Database.Database, path: string, clock?: Clock): Store
 }
 
 /** The switch ignores the busy timeout, so processes that open a new file together have to retry it. */
-function switchToWal(db: Database.Database): void {
-  const deadline = Date.now() + BUSY_TIMEOUT_MS;
+function switchToWal(db: Database.Database, mostMs = BUSY_TIMEOUT_MS): void {
+  const deadline = Date.now() + mostMs;
   for (;;) {
     try {
       db.pragma('journal_mode = WAL');
       return;
     } catch (error) {
       if (!isBusy(error) || Date.now() > deadline) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      pause(10);
     }
   }
 }

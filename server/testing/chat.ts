@@ -4,6 +4,7 @@ import { PassThrough } from 'node:stream';
 import { onTestFinished } from 'vitest';
 import type { ToolResult } from '../agent/tools/call.ts';
 import { serveBridge } from '../hermes/bridge.ts';
+import { readyAccess } from '../store/access.ts';
 import type { Desk } from './desk.ts';
 
 interface Reply<Result> {
@@ -36,7 +37,7 @@ export class Chat {
     const served = serveBridge({
       input: this.input,
       output,
-      store: async () => store,
+      open: async () => readyAccess(() => store),
       onIdle() {},
       onError: (error) => failures.push(error),
     });

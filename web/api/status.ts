@@ -1,10 +1,23 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
+import { isFarBehind } from '../../shared/progress.ts';
 import type { Status } from '../../shared/status.ts';
 import { queryClient, routeQuery } from './queries.ts';
 
 const POLL_MS = 1000;
+const POLLS_PER_REFETCH_WHILE_INDEXING = 15;
 const statusQuery = routeQuery('status', {});
+
+export function isIndexing({ read_only, indexed }: Status): boolean {
+  return !read_only && isFarBehind(indexed);
+}
+
+/** Every batch of indexing moves the version, so meanwhile the page follows the counts, and catches up now and then. */
+function versionOf(status: Status): number | string {
+  if (!isIndexing(status)) return status.version;
+  const polls = queryClient.getQueryState(statusQuery.queryKey)?.dataUpdateCount ?? 0;
+  return JSON.stringify([status.counts, Math.floor(polls / POLLS_PER_REFETCH_WHILE_INDEXING)]);
+}
 
 /** Polls the server, and refetches what is on screen when any process has written. The shell calls it, once. */
 export function useLiveStatus(): { status: Status | undefined; error: Error | null } {
@@ -14,7 +27,7 @@ export function useLiveStatus(): { status: Status | undefined; error: Error | nu
   const [lastError, setLastError] = useState(error);
   if (error !== lastError && (error || isSuccess)) setLastError(error);
 
-  const version = isSuccess ? status?.version : null;
+  const version = isSuccess ? versionOf(status) : null;
   const shownVersion = useRef(version);
   useEffect(() => {
     if (version === shownVersion.current) return;

@@ -15,6 +15,7 @@ import { HelpDialog } from './help-dialog.tsx';
 import { SCREENS } from './navigation.ts';
 import { Palette } from './palette.tsx';
 import { ConnectionPage } from './problem-pages.tsx';
+import { ProgressLine } from './progress-line.tsx';
 import './shell.css';
 
 export function Shell(): ReactElement {
@@ -27,7 +28,7 @@ export function Shell(): ReactElement {
     <div className="shell">
       <Sidebar status={status} live={!error} />
       <main>
-        {error && <Failure error={error} />}
+        {error ? <Failure error={error} /> : <ProgressLine status={status} />}
         <Outlet />
         <ToastRegion />
       </main>

@@ -1,4 +1,10 @@
+import { spawn } from 'node:child_process';
 import { copyFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ROOT } from '../../setup/commands.js';
+import { venvProgram } from '../../setup/python.js';
 import type { Sandbox } from '../../support/sandbox.ts';
 import { cachedStore } from '../cache.ts';
 import { figure, table } from '../figures.ts';
@@ -13,11 +19,11 @@ export async function indexing(sandbox: Sandbox, { sizes }: Options): Promise<st
   const rows: string[][] = [];
   for (const size of sizes) {
     const { db, figures } = await serveFirstTime(sandbox, size);
-    rows.push([size, ...figures.map((value) => figure(value))]);
     await keep(size, async () => db);
+    rows.push([size, ...[...figures, await longestWait(sandbox, size)].map((value) => figure(value))]);
   }
-  const header = ['Store', 'Listening, s', 'Facts indexed, s', 'Messages indexed, s', 'Peak RSS, MB'];
-  return [table([...header, 'File before, MB', 'File after, MB'], rows)];
+  const header = ['Store', 'First answer, s', 'Writable, s', 'Facts indexed, s', 'Messages indexed, s', 'Peak RSS, MB'];
+  return [table([...header, 'File before, MB', 'File after, MB', "Python's longest wait, s"], rows)];
 }
 
 /** A generated store, migrated and indexed. It is shared between runs, so work on a copy. */
@@ -39,7 +45,10 @@ async function serveFirstTime(sandbox: Sandbox, size: StoreSize): Promise<{ db: 
   const seconds = (): number => (performance.now() - start) / 1000;
 
   const { result, peakMegabytes } = await whileServing(sandbox, db, async (server) => {
+    await server.api('search', { query: { q: 'garden' } });
     const marks = [seconds()];
+    while ((await server.api('status')).preparing) await sleep(250);
+    marks.push(seconds());
     for (const rows of ['facts', 'messages'] as const) {
       await untilIndexed(server, rows);
       marks.push(seconds());
@@ -47,4 +56,16 @@ async function serveFirstTime(sandbox: Sandbox, size: StoreSize): Promise<{ db: 
     return marks;
   });
   return { db, figures: [...result, peakMegabytes, sizeBefore, megabytes()] };
+}
+
+/** A run of its own, so that the kept store has no added messages. It ends when the facts are indexed. */
+async function longestWait(sandbox: Sandbox, size: StoreSize): Promise<number> {
+  const db = copyInto(sandbox, await generatedStore(size));
+  const script = join(ROOT, 'e2e/python/keep_writing.py');
+  const writer = spawn(venvProgram('python'), [script, db], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const printed = text(writer.stdout);
+  await whileServing(sandbox, db, (server) => untilIndexed(server, 'facts')).finally(() => writer.stdin.end());
+  const seconds = Number.parseFloat(await printed);
+  if (Number.isNaN(seconds)) throw new Error('The Python package failed to write during the first open.');
+  return seconds;
 }

@@ -1,59 +1,53 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { messageOf } from '../../../shared/errors.ts';
 import { serveBridge } from '../../hermes/bridge.ts';
 import { refreshSnapshot } from '../../hermes/snapshot.ts';
-import { indexInBackground } from '../../recall/indexer.ts';
-import { FORMAT } from '../../store/migrate.ts';
-import { storeExists } from '../../store/open.ts';
-import type { Store } from '../../store/store.ts';
+import type { StoreAccess } from '../../store/access.ts';
+import { createStore, openForWriting, storeExists } from '../../store/open.ts';
 import type { Invocation } from '../command.ts';
-import { note } from '../output.ts';
-import { openOrCreate, reading } from '../stores.ts';
+import { openLongLived } from '../first-open.ts';
+import { note, print } from '../output.ts';
+import { noteBackup } from '../stores.ts';
 
 const IDLE_MS = 3_000;
+/** Reads are answered meanwhile, and giving up would cost another backup. */
+const PREPARING_LOCK_WAIT_MS = 5 * 60_000;
 
-/**
- * A large store takes longer to back up and migrate than any hook may wait. Another process does it,
- * so that this one goes on answering, and so that the work survives if this one is ended for being slow.
- */
-async function prepareElsewhere(db: string): Promise<void> {
-  if (!storeExists(db) || reading(db, ({ format }) => format) === FORMAT) return;
-  const child = spawn(process.execPath, [process.argv[1] ?? '', 'bridge', '--prepare', '--db', db], {
-    stdio: 'ignore',
-    detached: true,
-    windowsHide: true,
-  });
-  await once(child, 'exit');
+/** It prints only at the end, since the process that reads its output may have gone by then. */
+async function prepareOnly(invocation: Invocation): Promise<void> {
+  const { db } = invocation;
+  const backups: string[] = [];
+  const store = storeExists(db)
+    ? await openForWriting(db, (path) => backups.push(path), PREPARING_LOCK_WAIT_MS)
+    : createStore(db);
+  store.close();
+  backups.forEach(noteBackup);
+  print(invocation, { db_path: db, backup_path: backups[0] ?? null }, () => []);
 }
 
-export async function bridge({ db, prepare }: Invocation<{ prepare?: boolean }>): Promise<void> {
-  if (prepare) return (await openOrCreate(db)).close();
+export async function bridge(invocation: Invocation<{ prepare?: boolean }>): Promise<void> {
+  if (invocation.prepare) return prepareOnly(invocation);
   const onError = (error: unknown): void => note(`memdesk bridge: ${messageOf(error)}`);
-  let opened: Store | undefined;
-  let opening: Promise<Store> | undefined;
-  const open = async (): Promise<Store> => {
-    await prepareElsewhere(db);
-    opened = await openOrCreate(db);
-    indexInBackground(opened, onError);
-    return opened;
-  };
-  const store = (): Promise<Store> => {
-    opening ??= open().catch((error: unknown) => {
+  let opened: StoreAccess | undefined;
+  let opening: Promise<StoreAccess> | undefined;
+  const open = async (): Promise<StoreAccess> => {
+    opening ??= openLongLived(invocation.db).catch((error: unknown) => {
       opening = undefined;
       throw error;
     });
-    return opening;
+    opened = await opening;
+    return opened;
   };
 
-  const snapshot = async (): Promise<void> => opened && refreshSnapshot(opened).catch(onError);
+  const snapshot = async (): Promise<void> => {
+    if (opened && !opened.preparation()) await refreshSnapshot(opened.current()).catch(onError);
+  };
   let snapshotting = Promise.resolve();
   const idle = setTimeout(() => {
     snapshotting = snapshotting.then(snapshot);
   }, IDLE_MS).unref();
-  await serveBridge({ input: process.stdin, output: process.stdout, store, onIdle: () => idle.refresh(), onError });
+  await serveBridge({ input: process.stdin, output: process.stdout, open, onIdle: () => idle.refresh(), onError });
   // A one-shot run of Hermes ends before the bridge has ever been idle.
   await snapshotting.then(snapshot);
-  opened?.close();
+  opened?.current().close();
   process.exit(0);
 }

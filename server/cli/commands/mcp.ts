@@ -4,11 +4,10 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
 import { conversationSchema } from '../../agent/caller.ts';
 import { buildMcpServer, type ToolSet } from '../../mcp/server.ts';
-import { indexInBackground } from '../../recall/indexer.ts';
 import { expandPath } from '../../store/location.ts';
 import type { Invocation } from '../command.ts';
+import { openLongLived } from '../first-open.ts';
 import { note } from '../output.ts';
-import { openOrCreate } from '../stores.ts';
 
 type McpInvocation = Invocation<{ agent: string; user?: string; repo?: string; tools: ToolSet }>;
 
@@ -29,9 +28,8 @@ export async function mcp({ db, agent, user, repo, tools }: McpInvocation): Prom
     user_peer: user,
   });
   const onError = (error: unknown): void => note(`memdesk mcp: ${messageOf(error)}`);
-  const store = await openOrCreate(db);
+  const access = await openLongLived(db);
   // Only stdin keeps the process alive, so it ends when the client goes.
-  process.once('exit', () => store.close());
-  indexInBackground(store, onError);
-  serveStdio(() => buildMcpServer(store, conversation, tools), { onerror: onError });
+  process.once('exit', () => access.current().close());
+  serveStdio(() => buildMcpServer(access, conversation, tools), { onerror: onError });
 }

@@ -22,7 +22,7 @@ export function search(invocation: ListInvocation<{ in: 'facts' | 'messages'; wh
     printPage(invocation, found as Page<ListedFact & Ranking>, FACT_COLUMNS, undefined, beneath);
   else printPage(invocation, found as Page<ListedMessage & Ranking>, MESSAGE_COLUMNS, undefined, beneath);
   if (found.partial)
-    note('Some rows are not indexed, and were searched by their exact words. "memdesk serve" builds the index.');
+    note('Some rows are not indexed, and were searched by their exact words. "memdesk index" builds the index.');
 }
 
 export function context(invocation: Invocation<ContextQuery>): void {

@@ -3,17 +3,19 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import open from 'open';
-import { MemdeskError, messageOf } from '../../../shared/errors.ts';
+import { MemdeskError } from '../../../shared/errors.ts';
+import { describeIndexed, isFarBehind } from '../../../shared/progress.ts';
 import { buildApp } from '../../http/app.ts';
+import type { Served } from '../../http/handlers/handler.ts';
 import { choosePort, listen } from '../../http/listen.ts';
 import { loadToken } from '../../http/token.ts';
-import { indexInBackground } from '../../recall/indexer.ts';
+import { indexedOf } from '../../review/progress.ts';
 import { listProposals } from '../../review/proposal-views.ts';
-import { followForReading, storeExists } from '../../store/open.ts';
-import type { Store } from '../../store/store.ts';
+import { readyAccess, type StoreAccess } from '../../store/access.ts';
+import { followForReading, openForReading, storeExists } from '../../store/open.ts';
 import type { Invocation } from '../command.ts';
+import { openLongLived } from '../first-open.ts';
 import { note, print } from '../output.ts';
-import { openAndReportBackup } from '../stores.ts';
 
 type ServeInvocation = Invocation<{ port?: number; open: boolean; readOnly?: boolean; demoIfMissing?: boolean }>;
 
@@ -32,11 +34,27 @@ export async function demo(invocation: ServeInvocation): Promise<void> {
   return serveStore({ ...invocation, db }, true);
 }
 
-async function openServed({ db, readOnly }: ServeInvocation): Promise<() => Store> {
-  if (readOnly) return followForReading(db);
-  const store = await openAndReportBackup(db);
-  indexInBackground(store, (error) => note(`The search index could not be updated: ${messageOf(error)}`));
-  return () => store;
+async function openServed({ db, readOnly }: ServeInvocation): Promise<StoreAccess> {
+  if (readOnly) return readyAccess(followForReading(db));
+  // Unlike an agent, the dashboard never creates a store. Reading one that is not there says what to do.
+  if (!storeExists(db)) openForReading(db).close();
+  return openLongLived(db);
+}
+
+/** Says when a long spell of indexing begins, and when search is no longer partial. */
+function noteIndexing(access: StoreAccess): void {
+  let hasBegun = false;
+  const timer = setInterval(() => {
+    if (access.preparation()) return;
+    const indexed = indexedOf(access.current());
+    if (!isFarBehind(indexed)) {
+      clearInterval(timer);
+      if (hasBegun) note('The search index is built.');
+    } else if (!hasBegun) {
+      hasBegun = true;
+      note(`Building the search index, now at ${describeIndexed(indexed)}. Search is partial until it is done.`);
+    }
+  }, 1_000).unref();
 }
 
 async function serveStore(invocation: ServeInvocation, isDemo: boolean): Promise<void> {
@@ -47,14 +65,15 @@ async function serveStore(invocation: ServeInvocation, isDemo: boolean): Promise
   // A dashboard stays open for days, so a small heap matters more than the last few percent of speed.
   setFlagsFromString('--optimize-for-size');
   const port = await choosePort(namedPort);
-  const store = await openServed(invocation);
+  const access = await openServed(invocation);
   const token = loadToken();
-  const app = await buildApp({ served: () => ({ store: store(), demo: isDemo }), token, webRoot });
+  const served = (): Served => ({ store: access.current(), preparation: access.preparation(), demo: isDemo });
+  const app = await buildApp({ served, whenPrepared: () => access.writer(), token, webRoot });
   const url = `${await listen(app, port)}/#token=${encodeURIComponent(token)}`;
   // Writes are synchronous, so a signal is never handled in the middle of one.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.once(signal, () => {
-      store().close();
+      access.current().close();
       process.exit(0);
     });
   }
@@ -62,9 +81,10 @@ async function serveStore(invocation: ServeInvocation, isDemo: boolean): Promise
   const what = isDemo ? 'the demo, a sample store that is thrown away on exit' : db;
   note(`Memdesk is serving ${what}${readOnly ? ', read-only' : ''}. Press Ctrl+C to stop.`);
   print(invocation, { url, db_path: db, demo: isDemo, read_only: readOnly }, () => [url]);
+  if (!readOnly) noteIndexing(access);
   if (invocation.open) await openBrowser(url);
   // The first screen needs every waiting change examined, which can be done while the browser starts.
-  listProposals(store(), 'pending', { limit: 0 });
+  listProposals(access.current(), 'pending', { limit: 0 });
 }
 
 async function openBrowser(url: string): Promise<void> {

@@ -1,3 +1,4 @@
+import { describeIndexed, describePreparing, isFarBehind } from '../../../shared/progress.ts';
 import { SETTING_NAMES, settingsSchema } from '../../../shared/settings.ts';
 import { plural } from '../../../shared/text.ts';
 import { changeSettings, checkedSetting, settingNamed } from '../../review/settings.ts';
@@ -9,9 +10,12 @@ import type { Invocation } from '../command.ts';
 import { note, paint, plain, print } from '../output.ts';
 import { reading, writing } from '../stores.ts';
 
+const SHADOW_NOTICE =
+  'Shadow mode is on: no memory is injected. "memdesk config set recall.shadow false" turns it off.';
+
 export function status(invocation: Invocation): void {
   const { version: _version, read_only: _readOnly, ...result } = reading(invocation.db, statusOf);
-  const { counts, oldest_pending_days } = result;
+  const { counts, oldest_pending_days, preparing, indexed } = result;
   const age = oldest_pending_days === null ? '' : `, the oldest for ${plural(oldest_pending_days, 'day')}`;
   print(invocation, result, () => [
     plain(result.db_path),
@@ -23,6 +27,11 @@ export function status(invocation: Invocation): void {
     ].join(', '),
     `${plural(counts.pending_proposals, 'proposal')} waiting${age}`,
     plural(counts.open_questions, 'open identity question'),
+    ...(result.shadow ? [paint('yellow', SHADOW_NOTICE)] : []),
+    ...(preparing ? [describePreparing(preparing)] : []),
+    ...(isFarBehind(indexed)
+      ? [`The search index has ${describeIndexed(indexed)}. "memdesk index" completes it.`]
+      : []),
   ]);
 }
 

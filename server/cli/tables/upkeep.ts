@@ -97,5 +97,11 @@ export const UPKEEP_COMMANDS: CommandSpec[] = [
     ],
     load: async () => (await import('../commands/packets.ts')).reflectionMaintenance,
   },
+  {
+    name: 'index',
+    summary: 'Build the search index to the end, with progress',
+    example: 'index',
+    load: async () => (await import('../commands/build-index.ts')).buildIndex,
+  },
   ...PATCH_TYPES.flatMap(commandsFor),
 ];

@@ -3,6 +3,8 @@ import type { Store } from '../../store/store.ts';
 
 export interface Served {
   store: Store;
+  /** Set while `store` is read-only just because the file is not prepared yet. */
+  preparation?: { error: string | null } | null;
   demo: boolean;
 }
 

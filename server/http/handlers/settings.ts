@@ -9,9 +9,9 @@ import { storePath } from '../../store/location.ts';
 import type { Handlers } from './handler.ts';
 
 export const settingsHandlers: Handlers<typeof settingsRoutes> = {
-  status({ store, demo }) {
+  status({ store, preparation, demo }) {
     closeObsolete(store);
-    return { ...statusOf(store), demo };
+    return { ...statusOf(store, preparation), demo };
   },
   settings: ({ store }) => viewSettings(store),
   editSettings({ store }, { body }) {

@@ -1,0 +1,20 @@
+import type { Indexed, Progress } from '../../shared/progress.ts';
+import { countRows } from '../store/counts.ts';
+import type { Store } from '../store/store.ts';
+import { countUnindexedFacts, countUnindexedMessages } from '../store/term-index.ts';
+
+/** A backlog is an upper bound, so it can exceed the total. */
+function progress(total: number, backlog: number): Progress {
+  return { done: Math.max(0, total - backlog), total };
+}
+
+/** How far the search index has come. */
+export function indexedOf(store: Store): Indexed {
+  return store.read(() => {
+    const { facts, messages } = store.untilAnyWrite('row counts', () => countRows(store));
+    return {
+      facts: progress(facts, countUnindexedFacts(store)),
+      messages: progress(messages, countUnindexedMessages(store)),
+    };
+  });
+}

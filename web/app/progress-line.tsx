@@ -1,0 +1,32 @@
+import type { ReactElement } from 'react';
+import { describeIndexed, describePreparing } from '../../shared/progress.ts';
+import type { Status } from '../../shared/status.ts';
+import { isIndexing } from '../api/status.ts';
+import { Notice } from '../ui/notice.tsx';
+import './progress-line.css';
+
+/** What the server is still doing to a store that it has opened for the first time. */
+export function ProgressLine({ status }: { status: Status }): ReactElement | null {
+  const { preparing, indexed } = status;
+  if (preparing?.error) return <Notice tone="danger">{preparing.error}</Notice>;
+  if (preparing)
+    return <Line {...preparing} text={`${describePreparing(preparing)}. Changes wait until it is done.`} />;
+  if (!isIndexing(status)) return null;
+  const { facts, messages } = indexed;
+  return (
+    <Line
+      done={facts.done + messages.done}
+      total={facts.total + messages.total}
+      text={`Building the search index: ${describeIndexed(indexed)}`}
+    />
+  );
+}
+
+function Line({ done, total, text }: { done: number; total: number; text: string }): ReactElement {
+  return (
+    <label className="progress-line">
+      <progress value={done} max={total} />
+      {text}
+    </label>
+  );
+}
