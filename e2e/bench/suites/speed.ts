@@ -10,7 +10,7 @@ import { indexedStore } from './indexing.ts';
 
 /** Few where the Python package takes seconds for each. */
 const COUNTS: Record<StoreSize, Counts> = {
-  small: { context: 200, question: 40, keywords: 40, paste: 2 },
+  small: { context: 200, question: 40, keywords: 40, paste: 1 },
   large: { context: 100, question: 25, keywords: 25, paste: 0 },
 };
 
