@@ -8,7 +8,7 @@ const filled = z.string().regex(/\S/, 'must not be blank');
 
 /** A question, with what memory must and must not answer. */
 export const goldenCaseSchema = z.object({
-  id: filled.max(LIMITS.labelCharacters).overwrite((id) => id.toWellFormed()),
+  id: filled.max(LIMITS.labelCharacters),
   query: z.string(),
   expected: z.array(filled).default([]),
   forbidden: z.array(filled).default([]),

@@ -56,6 +56,7 @@ test('the gate is the first that holds', () => {
 test.each([
   [{}, 2],
   [{ limit: 1 }, 1],
+  [{ limit: '1' }, 1],
   [{ peer: 'telegram:1' }, 1],
   [{ owner: 'scout' }, 1],
   [{ requester: 'sage' }, 1],
@@ -95,7 +96,7 @@ test('every mistake is reported with the case that has it', () => {
 test('storing cases again keeps one of each, and one can be removed', () => {
   const { store } = stocked();
   addCases(store, [HOME, GRAZ]);
-  addCases(store, [GRAZ, { ...HOME, query: 'Porto' }]);
+  addCases(store, [Object.fromEntries(Object.entries(GRAZ).toReversed()), { ...HOME, query: 'Porto' }]);
   expect(storedCases(store).map(({ query }) => query)).toEqual(['Porto', 'lives']);
   removeCase(store, 'home');
   expect(storedCases(store)).toHaveLength(1);

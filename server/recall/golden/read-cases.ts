@@ -62,13 +62,18 @@ function readCase(store: Store, entry: unknown): { goldenCase?: GoldenCase; prob
   return { goldenCase: data, problems: [...gapsIn(data), ...unknownNamesIn(store, data)] };
 }
 
-/** A null is a field left out, a text is a list of one, and each list has two names. */
+/** A null is a field left out, a text is a list of one, a count may be in quotes, and each list has two names. */
 function inOwnTerms(entry: Record<string, unknown>): object {
   const given = Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null));
   const listOf = (key: string): unknown[] => [given[key] ?? [], given[`${key}_contains`] ?? []].flat();
+  const countOf = (key: string): unknown =>
+    typeof given[key] === 'string' && /^\d+$/.test(given[key]) ? Number(given[key]) : given[key];
+  const inKeyOrder = [...KNOWN_KEYS].flatMap((key) => (key in given ? [key, given[key]] : []));
   return {
     ...given,
-    id: typeof given.id === 'number' ? String(given.id) : (given.id ?? caseIdOf(given)),
+    limit: countOf('limit'),
+    min_results: countOf('min_results'),
+    id: typeof given.id === 'number' ? String(given.id) : (given.id ?? caseIdOf(inKeyOrder)),
     expected: listOf('expected'),
     forbidden: listOf('forbidden'),
   };

@@ -7,7 +7,7 @@ import { allPeers } from '../../store/peers.ts';
 import type { Store } from '../../store/store.ts';
 import { optionalPeerId } from '../../store/unknown-names.ts';
 import { buildContext } from '../context.ts';
-import { factCorpus } from '../corpus.ts';
+import { factCorpus } from '../fact-corpus.ts';
 import { search } from '../search.ts';
 import { type Requester, visiblePair } from '../visibility.ts';
 

@@ -50,10 +50,18 @@ test('each broken case is blamed on its own change, and rewording that change li
   expect(counts(desk.edit(proposal.id, 'c4', { content: 'Ada lives near a river' }))).toEqual([0, 1, 0, 0, 0]);
 });
 
+test('a new fact that would crowd the expected one out of the results is flagged', () => {
+  const desk = guarded({ query: 'drinks green tea', expected: 'oolong', limit: 1 });
+  expect(breaks(desk.propose(learning('Paints', 'Drinks green tea')))).toEqual([
+    [],
+    ['Breaks the check for "drinks green tea": "oolong" is missing.'],
+  ]);
+});
+
 test('a case that is stored later flags a proposal that is already waiting, and moves it up the queue', () => {
   const desk = guarded();
   desk.setCard(['Vegan', 'Cyclist', 'Tall', 'Left-handed']);
-  const other = desk.propose(patch('consolidation', { card_additions: ['Likes maps'] }));
+  const other = desk.propose(patch('candidate-review', { card_additions: ['Likes maps'] }));
   const { id } = desk.propose(patch('card-review', { card_replace: ['Cyclist', 'Tall', 'Left-handed', 'Cook'] }));
   expect(desk.queue()).toEqual([other.id, id]);
   addCases(desk.store, { in: 'context', query: '', peer: 'ada', owner: 'sage', expected: 'vegan' });

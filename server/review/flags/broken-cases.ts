@@ -2,7 +2,6 @@ import type { Change } from '../../../shared/changes.ts';
 import { type CaseResult, faultsOf, type GoldenCase } from '../../../shared/golden.ts';
 import type { Flag } from '../../../shared/proposals.ts';
 import { quoted } from '../../../shared/text.ts';
-import { reachOf } from '../../recall/golden/recalled.ts';
 import { runCase } from '../../recall/golden/run-cases.ts';
 import { storedCases } from '../../store/golden-cases.ts';
 import { digest } from '../../store/ids.ts';
@@ -11,6 +10,7 @@ import { getSetting } from '../../store/settings.ts';
 import type { Store } from '../../store/store.ts';
 import { planChanges } from '../apply.ts';
 import type { Write } from '../ops/rules.ts';
+import { casesAtRisk } from './cases-at-risk.ts';
 
 export interface BrokenCase {
   /** Which of the changes is to blame. */
@@ -25,30 +25,12 @@ export interface BrokenCase {
 export function casesBrokenBy(store: Store, changes: readonly Change[]): BrokenCase[] {
   const cases = storedCases(store);
   if (cases.length === 0) return [];
-  const state = digest(JSON.stringify([cases, getSetting(store, 'context.budget')]));
-  const broken = store.untilMemoryChanges(`broken cases ${state} ${digest(JSON.stringify(changes))}`, () => {
-    const passing = store.untilMemoryChanges(`passing cases ${state}`, () =>
-      cases.filter((goldenCase) => runCase(store, goldenCase).passed),
-    );
-    const atRisk = passing.filter((goldenCase) => changes.some(canAffect(store, goldenCase)));
+  const budget = getSetting(store, 'context.budget');
+  const broken = store.untilMemoryChanges(`broken cases ${digest(JSON.stringify([cases, changes, budget]))}`, () => {
+    const atRisk = casesAtRisk(store, cases, changes);
     return atRisk.length === 0 ? [] : store.writeIfFree(() => rehearse(store, changes, atRisk), 'rehearse');
   });
   return broken ?? [];
-}
-
-function canAffect(store: Store, goldenCase: GoldenCase): (change: Change) => boolean {
-  const reach = reachOf(store, goldenCase);
-  return (change) => {
-    if (change.op === 'add_summary') return goldenCase.session === change.session_id;
-    if (change.op === 'add_fact' && change.status === 'candidate') return false;
-    if (change.op === 'replace_card' && goldenCase.in !== 'context') return false;
-    // A change of identity may alter whom any case names.
-    if (!('subject_peer_id' in change)) return true;
-    return reach.some(
-      ({ subject_peer_id = change.subject_peer_id, observer_peer_id = change.observer_peer_id }) =>
-        subject_peer_id === change.subject_peer_id && observer_peer_id === change.observer_peer_id,
-    );
-  };
 }
 
 function rehearse(store: Store, changes: readonly Change[], cases: GoldenCase[]): BrokenCase[] {
