@@ -11,6 +11,7 @@ import type { Route } from '../../shared/routes/route.ts';
 import { type RouteName, routes } from '../../shared/routes.ts';
 import { invalid } from '../review/checks.ts';
 import { explainFailure } from '../store/failures.ts';
+import { lastMessageId } from '../store/messages.ts';
 import { readOnlyRefusal } from '../store/store.ts';
 import { checkToken } from './guards.ts';
 import { browseHandlers } from './handlers/browse.ts';
@@ -29,6 +30,14 @@ const handlers: Handlers<typeof routes> = {
   ...importHandlers,
   ...goldenHandlers,
 };
+
+/** These count messages for every row, which takes many seconds without the indexes that preparing a store adds. */
+const COUNTING_ROUTES: RouteName[] = ['listSessions', 'listPeers'];
+const MOST_MESSAGES_TO_SCAN = 50_000;
+
+function wouldHoldUpOthers(name: RouteName, { store, preparation }: Served): boolean {
+  return preparation?.error === null && COUNTING_ROUTES.includes(name) && lastMessageId(store) > MOST_MESSAGES_TO_SCAN;
+}
 
 const validate: FastifySchemaCompiler<z.ZodType> =
   ({ schema, httpPart = 'request' }) =>
@@ -100,7 +109,7 @@ function addRoute(api: FastifyInstance, name: RouteName, { served, whenPrepared 
       ...(body && { body }),
     },
     async handler(request, reply) {
-      if (method !== 'GET') await whenPrepared?.();
+      if (method !== 'GET' || wouldHoldUpOthers(name, served())) await whenPrepared?.();
       const current = served();
       try {
         if (method !== 'GET') await current.store.whenUnlocked();

@@ -47,6 +47,19 @@ test('the first write takes one private backup, with the commits that were still
   copy.close();
 });
 
+test('openers that arrive together share one backup, and leave no lock file', async () => {
+  const { path } = foreignStore();
+  for (const store of await Promise.all([openForWriting(path), openForWriting(path)])) store.close();
+  expect(readdirSync(dirname(path)).filter((name) => /\.bak|preparing/.test(name))).toHaveLength(1);
+});
+
+test("one speaker's messages in a session are found through the session's index", async () => {
+  const store = await openForWriting(foreignStore().path);
+  const plan = store.all(`EXPLAIN QUERY PLAN SELECT id FROM messages WHERE peer_id = 'ada' AND session_id = 'chat'`);
+  expect(plan).toMatchObject([{ detail: expect.stringContaining('desk_messages_session') }]);
+  store.close();
+});
+
 test('a migration adds only objects named desk_, and a reader follows it', async () => {
   const { path, db } = foreignStore();
   const theirs = (): unknown[] =>

@@ -7,9 +7,9 @@ CREATE INDEX IF NOT EXISTS desk_facts_recent
 CREATE INDEX IF NOT EXISTS desk_facts_subject_recent
   ON facts (subject_peer_id, updated_at DESC, created_at DESC, id, observer_peer_id, status, kind, source);
 CREATE INDEX IF NOT EXISTS desk_sessions_recent ON sessions (updated_at DESC, id);
-CREATE INDEX IF NOT EXISTS desk_messages_session ON messages (session_id);
+-- In this order, because a query by both columns takes the later index, and a session is the narrower filter.
 CREATE INDEX IF NOT EXISTS desk_messages_peer ON messages (peer_id);
-CREATE INDEX IF NOT EXISTS desk_messages_speaker ON messages (session_id, peer_id);
+CREATE INDEX IF NOT EXISTS desk_messages_session ON messages (session_id);
 CREATE INDEX IF NOT EXISTS desk_aliases_peer ON peer_aliases (peer_id);
 CREATE INDEX IF NOT EXISTS desk_members_peer ON session_peers (peer_id);
 CREATE INDEX IF NOT EXISTS desk_summaries_scope ON summaries (scope_id, coalesce(covered_to_message_id, 0), id);
