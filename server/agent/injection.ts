@@ -6,7 +6,7 @@ import { DAY_MS, parseTimestamp, toTimestamp } from '../../shared/time.ts';
 import { speechIn } from '../importers/conversation-text.ts';
 import { buildContext } from '../recall/context.ts';
 import { cardLine, factLine } from '../recall/context-lines.ts';
-import { visiblePair } from '../recall/visibility.ts';
+import { visibleFacts, visiblePair } from '../recall/visibility.ts';
 import { waitingProposals } from '../review/queue.ts';
 import { cardLines } from '../store/cards.ts';
 import { getFact } from '../store/facts.ts';
@@ -97,7 +97,8 @@ export function injectionFor(store: Store, caller: Caller, message: string, afre
   const thread = { ...pair, session_id: session.id };
   const { earlier, update, reminder } = store.read(() => {
     const sent = afresh ? null : sentLines(store, thread);
-    const context = buildContext(store, pair, { session: session.id, query, without: isHeldByHermes(caller) });
+    const { evidence } = visibleFacts(caller, pair);
+    const context = buildContext(store, pair, { session: session.id, query, evidence, without: isHeldByHermes(caller) });
     return {
       earlier: sent,
       update: unsent(context.lines, sent, truthTest(store, pair)),

@@ -1,6 +1,6 @@
 import type { Injection, InjectionFilter } from '../../shared/injections.ts';
 import type { Page, PageQuery } from '../../shared/paging.ts';
-import { messageCorpus } from '../recall/corpus.ts';
+import { messageCorpus } from '../recall/message-corpus.ts';
 import { search } from '../recall/search.ts';
 import { excerptOf } from '../review/evidence.ts';
 import { listInjections, type StoredInjection } from '../store/injections.ts';

@@ -1,32 +1,45 @@
 import { stemmer } from 'stemmer';
 import { foldCase } from '../../shared/text.ts';
-import { STOP_WORDS } from './stop-words.ts';
+import { BASE_FORMS, STOP_WORDS } from './word-lists.ts';
 
 const LONGEST_TERM = 64;
 const MOST_CHARACTERS = 100_000;
-const MOST_REMEMBERED = 4_000;
-const LONGEST_REMEMBERED = 500;
+const MOST_STEMS_KEPT = 20_000;
 
 /** Letters that Unicode does not split into a base and an accent. */
 const PLAIN_LETTERS: Record<string, string> = { ł: 'l', đ: 'd', ø: 'o', æ: 'ae', œ: 'oe', ð: 'd', þ: 'th', ı: 'i' };
+/** Accents, Hebrew and Arabic vowel points, and invisible characters that only steer how a word is drawn. */
+const DECORATION = /\p{Default_Ignorable_Code_Point}|[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]/gu;
 
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}ー`;
-const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}])\p{M}*`;
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー`;
+const LETTERS = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}]\p{M}*){1,200}`;
 const TOKEN = new RegExp(
-  String.raw`(?<unspaced>[${UNSPACED}]+)|(?<emoji>\p{Extended_Pictographic})|(?:${LETTER})+(?:\+\+|#)?`,
+  String.raw`[${UNSPACED}]{1,200}|\p{Extended_Pictographic}|\p{RI}{2}|${LETTERS}(?:[-‐]${LETTERS}){0,8}(?:\+\+|#)?`,
   'gu',
 );
+/** The same for plain ASCII, and several times quicker. */
+const ASCII_TOKEN = /[a-z\d]{1,200}(?:-[a-z\d]{1,200}){0,8}(?:\+\+|#)?/g;
+const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
 
-function fold(text: string): string {
-  const lower = foldCase(text.slice(0, MOST_CHARACTERS).normalize('NFKC'));
-  const plain = /^[ -~\s]*$/.test(lower)
-    ? lower
-    : lower
-        .normalize('NFD')
-        .replace(/[\u0300-\u036f\ufe00-\ufe0f]/g, '')
-        .normalize('NFC')
-        .replace(/[łđøæœðþı]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
-  return plain.replace(/(?<=\p{L})['’]s\b/gu, '').replace(/(?<=\p{L})['’](?=\p{L})/gu, '');
+const isAscii = (text: string): boolean => !/[\u0080-\uffff]/.test(text);
+
+function withoutAccents(text: string): string {
+  return foldCase(text.normalize('NFKC'))
+    .replaceAll('\u200b', ' ')
+    .normalize('NFD')
+    .replace(DECORATION, '')
+    .normalize('NFC')
+    .replace(/[łđøæœðþı]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
+}
+
+function tokensOf(whole: string): string[] {
+  const text = whole.slice(0, MOST_CHARACTERS);
+  const folded = (isAscii(text) ? text.toLowerCase() : withoutAccents(text))
+    .replace(/['’](?<=\p{L}.)s\b/gu, '')
+    // French and Italian join an article to its noun, as in l'école.
+    .replace(/\b(?:[dl]|qu|dell|all|nell)['’](?=[aehiou])/g, '')
+    .replace(/['’](?<=\p{L}.)(?=\p{L})/gu, '');
+  return folded.match(isAscii(folded) ? ASCII_TOKEN : TOKEN) ?? [];
 }
 
 /** Scripts with no spaces give each character and each neighbouring two, which is the length of most of their words. */
@@ -36,23 +49,37 @@ function characterGrams(run: string): string[] {
   return [...characters, ...pairs];
 }
 
-/** The words of a text, without case, accents, possessives or stop words. */
-export function wordsOf(text: string): string[] {
-  return [...fold(text).matchAll(TOKEN)].flatMap(({ 0: token, groups }) => {
-    if (groups?.unspaced) return characterGrams(token);
-    return STOP_WORDS.has(token) ? [] : [token.slice(0, LONGEST_TERM)];
-  });
+export function isUnspaced(word: string): boolean {
+  return word.charCodeAt(0) > 0x7f && STARTS_UNSPACED.test(word);
 }
 
-const recentTerms = new Map<string, string[]>();
+/** The words of a text, without case, accents, possessives or stop words. `e-mail` gives its parts and `email`. */
+export function wordsOf(text: string): string[] {
+  const words: string[] = [];
+  const keep = (word: string): unknown => STOP_WORDS.has(word) || words.push(word.slice(0, LONGEST_TERM));
+  for (const token of tokensOf(text)) {
+    if (isUnspaced(token)) words.push(...characterGrams(token));
+    else if (token.includes('-') || token.includes('‐')) {
+      const parts = token.split(/[-‐]/);
+      for (const word of [...parts, parts.join('')]) keep(word);
+    } else keep(token);
+  }
+  return words;
+}
 
-/** What the index holds and a query looks for: the words, with English ones cut to their stems. */
-export function termsOf(text: string): readonly string[] {
-  const known = recentTerms.get(text);
-  if (known) return known;
-  const terms = wordsOf(text).map((word) => (/^[a-z]{3,}$/.test(word) ? stemmer(word) : word));
-  // One search after another ranks the same few facts.
-  if (recentTerms.size >= MOST_REMEMBERED) recentTerms.clear();
-  if (text.length <= LONGEST_REMEMBERED) recentTerms.set(text, terms);
-  return terms;
+const stems = new Map<string, string>();
+
+/** A word as the index holds it: an English one is cut to its stem. */
+export function termOf(word: string): string {
+  let term = stems.get(word);
+  if (term !== undefined) return term;
+  term = /^[a-z]{3,}$/.test(word) ? stemmer(BASE_FORMS.get(word) ?? word) : word;
+  if (stems.size >= MOST_STEMS_KEPT) stems.clear();
+  // A slice of a text keeps the whole text alive, so the cache holds copies.
+  stems.set(Buffer.from(word).toString(), Buffer.from(term).toString());
+  return term;
+}
+
+export function termsOf(text: string): string[] {
+  return wordsOf(text).map(termOf);
 }

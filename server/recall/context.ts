@@ -9,26 +9,23 @@ import { tookPart } from '../store/sessions.ts';
 import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { cardLine, factLine, identityLines, summaryLine } from './context-lines.ts';
-import { factCorpus } from './corpus.ts';
+import type { ReadableEvidence } from './fact-corpus.ts';
 import { estimateTokens } from './prompt-text.ts';
-import { search } from './search.ts';
+import { type Relevant, relevantFacts } from './relevance.ts';
 
 export interface Turn {
   session?: string | undefined;
   query?: string | undefined;
+  evidence?: ReadableEvidence | undefined;
   /** Facts that the prompt has from elsewhere. */
   without?: (fact: Fact) => boolean;
 }
 
-export type BuiltContext = Omit<Context, 'omitted'> & { omitted: Omission[] };
+export type BuiltContext = Omit<Context, 'omitted' | 'matches'> & { omitted: Omission[]; found: Relevant };
 
 const FACTS_PER_SECTION = 8;
 /** Enough to fill a section when many of the best are copies of one another. */
 const FACTS_CONSIDERED = 64;
-
-/** A greeting is no question: "good morning" is not about anything good, or about mornings. */
-const PLEASANTRIES =
-  /\b(?:good (?:morning|afternoon|evening|night)|hello|hi|hey|thanks|thank you|please|(?:good)?bye)\b/gi;
 
 const TITLE = '# Local Memory';
 const OVER_BUDGET = '(over budget)';
@@ -41,15 +38,9 @@ const SECTIONS = [
 ] as const;
 
 /** The text injected into a prompt, with where each line came from and what did not fit. */
-export function buildContext(store: Store, pair: Pair, { session, query, without }: Turn = {}): BuiltContext {
+export function buildContext(store: Store, pair: Pair, { session, query, evidence, without }: Turn = {}): BuiltContext {
   const omitted: Omission[] = [];
-  const found = query
-    ? search(
-        factCorpus(store, { ...pairOf(pair), status: 'active' }),
-        query.replace(PLEASANTRIES, ' '),
-        FACTS_CONSIDERED,
-      )
-    : { hits: [], partial: false };
+  const found = relevantFacts(store, { ...pairOf(pair), status: 'active', evidence }, query ?? '', FACTS_CONSIDERED);
   const distinct = distinctFacts(omitted);
   const pick = (facts: Fact[]): Fact[] => distinct(facts.filter((fact) => !without?.(fact)));
   const durable = pick(latestActiveFacts(store, pair, FACTS_CONSIDERED)).map((fact) => factLine(fact, 'durable'));
@@ -71,7 +62,7 @@ export function buildContext(store: Store, pair: Pair, { session, query, without
 
   const lines = layOut([...identity, ...card, ...durable, ...summaries, ...retrieved], kept);
   const text = lines.map((line) => line.text).join('\n');
-  return { text, lines, omitted, tokens: estimateTokens(text), budget, partial: found.partial };
+  return { text, lines, omitted, tokens: estimateTokens(text), budget, partial: found.partial, found };
 }
 
 /** Picks one section's facts at a time, passing over any claim that an earlier line already makes. */

@@ -1,22 +1,116 @@
-/** Query terms by how telling each one is. */
-export type Weights = ReadonlyMap<string, number>;
+import type { Reason } from '../../shared/ranking.ts';
+import { type NamedDate, nearnessTo } from './named-date.ts';
+import type { NamedPeer, QueryWord } from './query.ts';
 
-const SATURATION = 1.2;
+// BM25 over several fields, with two boosts. Nothing here reads the store.
+
+/** How much a word counts in each field, beside the row's own text. */
+const FIELDS = {
+  own: { weight: 1, signal: 'words', says: 'Has' },
+  // A fact and the message it came from say one thing in two wordings.
+  evidence: { weight: 0.5, signal: 'evidence', says: 'Its evidence has' },
+  citing: { weight: 0.5, signal: 'cited_by', says: 'A fact that cites it has' },
+  // An answer seldom repeats the words of its question.
+  question: { weight: 0.6, signal: 'neighbours', says: 'It answers a question with' },
+  nearby: { weight: 0.2, signal: 'neighbours', says: 'The turns around it have' },
+} as const;
+export type Field = keyof typeof FIELDS;
+
+const SATURATION = 1;
 /** Low, because memories are short and a longer one is rarely less to the point. */
-const LENGTH_PENALTY = 0.3;
-const TYPICAL_LENGTH = 12;
+const LENGTH_PENALTY = 0.1;
+const TYPICAL_LENGTH = 80;
+const PART_OF_A_WORD = 0.5;
+const LIGHT_WORD = 0.5;
+const NAMED_PEER_BOOST = 0.6;
+/** A name counts once: in that peer's own rows, the boost stands in for the word. */
+const OWN_NAME = 0.05;
+const MENTIONED_NAME = 0.5;
+const DATE_POINTS = { month: 3, day: 8 };
 
-export function inverseFrequency(rowsWithTerm: number, rows: number): number {
-  return Math.log(1 + (Math.max(rows, rowsWithTerm) - rowsWithTerm + 0.5) / (rowsWithTerm + 0.5));
+export interface WeighedWord extends QueryWord {
+  weight: number;
+  /** What other forms of the word begin with, if it is long enough to tell. */
+  root: string | null;
 }
 
-/** BM25. */
-export function score(terms: readonly string[], weights: Weights): number {
-  const counts = new Map<string, number>();
-  for (const term of terms) if (weights.has(term)) counts.set(term, (counts.get(term) ?? 0) + 1);
-  const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * terms.length) / TYPICAL_LENGTH);
+export interface Query {
+  words: WeighedWord[];
+  peers: NamedPeer[];
+  date: NamedDate | null;
+}
+
+export interface Rankable {
+  /** The speaker or the subject. */
+  peerId: string;
+  createdAt: string;
+  /** Each field's terms, with a space between them. */
+  fields: { own: string } & Partial<Record<Field, string>>;
+}
+
+export function weightOf({ isLight }: QueryWord, rowsWithIt: number, rows: number): number {
+  const rarity = Math.log(1 + (Math.max(rows, rowsWithIt) - rowsWithIt + 0.5) / (rowsWithIt + 0.5));
+  return isLight ? rarity * LIGHT_WORD : rarity;
+}
+
+/** How often the terms hold the word. Another form of it counts as a part. */
+export function frequencyIn(terms: string, { term, root }: Pick<WeighedWord, 'term' | 'root'>): number {
+  const start = root ?? term;
+  let frequency = 0;
+  for (let at = terms.indexOf(start); at >= 0; at = terms.indexOf(start, at + start.length)) {
+    if (at > 0 && terms[at - 1] !== ' ') continue;
+    if (terms.startsWith(term, at) && (terms[at + term.length] ?? ' ') === ' ') frequency += 1;
+    else if (root !== null) frequency += PART_OF_A_WORD;
+  }
+  return frequency;
+}
+
+type Credit = (source: Field | 'part' | 'peer' | 'date', points: number, what: string) => void;
+
+const FIELD_NAMES = Object.keys(FIELDS) as Field[];
+
+/** The row's score. `credit` is told where each part of it comes from. */
+export function score({ peerId, createdAt, fields }: Rankable, { words, peers, date }: Query, credit?: Credit): number {
+  const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * fields.own.length) / TYPICAL_LENGTH);
+  const peer = peers.find(({ id }) => id === peerId);
   let total = 0;
-  for (const [term, count] of counts)
-    total += ((weights.get(term) ?? 0) * count * (SATURATION + 1)) / (count + damping);
-  return total;
+  for (const word of words) {
+    const inField = (field: Field): number => FIELDS[field].weight * frequencyIn(fields[field] ?? '', word);
+    const frequency = FIELD_NAMES.reduce((sum, field) => sum + inField(field), 0);
+    if (frequency === 0) continue;
+    const isName = words.length > peers.length && peers.some(({ term }) => term === word.term);
+    const share = isName ? (peer?.term === word.term ? OWN_NAME : MENTIONED_NAME) : 1;
+    const points = (share * word.weight * frequency * (SATURATION + 1)) / (frequency + damping);
+    total += points;
+    for (const field of credit ? FIELD_NAMES.filter(inField) : []) {
+      const isPart = field === 'own' && frequencyIn(fields.own, { term: word.term, root: null }) === 0;
+      credit?.(isPart ? 'part' : field, (points * inField(field)) / frequency, word.word);
+    }
+  }
+  const nearness = date && nearnessTo(date, createdAt);
+  if (nearness) {
+    total += DATE_POINTS[nearness];
+    credit?.('date', DATE_POINTS[nearness], date.text);
+  }
+  if (peer && total > 0) credit?.('peer', total * NAMED_PEER_BOOST, peer.name);
+  return peer ? total * (1 + NAMED_PEER_BOOST) : total;
+}
+
+const SOURCES = {
+  ...FIELDS,
+  part: { signal: 'word_parts', says: 'Has a word like' },
+  peer: { signal: 'named_peer', says: 'By or about' },
+  date: { signal: 'named_date', says: 'Dated around' },
+} as const;
+
+/** The score in words, weightiest first. */
+export function reasonsFor(row: Rankable, query: Query): Reason[] {
+  const reasons = new Map<string, Reason>();
+  score(row, query, (source, points, what) => {
+    const { signal, says } = SOURCES[source];
+    const earlier = reasons.get(source);
+    const text = earlier ? `${earlier.text}, “${what}”` : `${says} “${what}”`;
+    reasons.set(source, { signal, text, points: (earlier?.points ?? 0) + points });
+  });
+  return [...reasons.values()].sort((a, b) => b.points - a.points);
 }

@@ -1,81 +1,62 @@
-import { termsOf, wordsOf } from './analyse.ts';
-import { type Analysed, analysed, type Corpus, type Searchable } from './corpus.ts';
-import { inverseFrequency, score, type Weights } from './rank.ts';
+import type { Ranking } from '../../shared/ranking.ts';
+import type { Candidate, Corpus, Searchable } from './corpus.ts';
+import { namedDateIn } from './named-date.ts';
+import { queryWords, shortenedQuery } from './query.ts';
+import { type Query, reasonsFor, score } from './rank.ts';
+import { shortlist, weigh } from './shortlist.ts';
 
-export interface Hit<Row> extends Analysed<Row> {
+export interface Hit<Row> extends Candidate<Row> {
   score: number;
 }
 
 export interface Found<Row> {
   hits: Hit<Row>[];
+  query: Query;
   /** Some rows are not indexed yet, and were searched by their raw words alone. */
   partial: boolean;
 }
 
-/** A pasted page is searched by its rarest terms, taken from this many. */
-const TERMS_WEIGHED = 200;
-const TERMS_USED = 16;
-const POSTINGS_READ = 3_000;
-const FEWEST_POSTINGS = 50;
-const SHORTLIST = 40;
+export const NOTHING_FOUND: Found<never> = { hits: [], query: { words: [], peers: [], date: null }, partial: false };
 
-/** The best `limit` rows for a query. The index picks a bounded set of candidates, and `score` ranks them. */
-export function search<Row extends Searchable>(
-  corpus: Corpus<Row>,
-  query: string,
-  limit: number,
-  postings = POSTINGS_READ,
-): Found<Row> {
+/** Ranking may reorder the shortlist, so it is longer than the limit by this many. */
+const SPARE = 30;
+const MOST_WIDENED = 30;
+const MOST_RAW_WORDS = 24;
+
+/** The best `limit` rows for a text. The index picks a bounded set of candidates, and `score` ranks them. */
+export function search<Row extends Searchable>(corpus: Corpus<Row>, whole: string, limit: number): Found<Row> {
   const partial = corpus.unindexed === null;
-  const terms = [...new Set(termsOf(query))].slice(0, TERMS_WEIGHED);
-  if (terms.length === 0 || limit === 0) return { hits: [], partial };
+  const text = shortenedQuery(whole);
+  const words = queryWords(text);
+  if (words.length === 0 || limit === 0) return { ...NOTHING_FOUND, partial };
 
   const most = limit < 0 ? corpus.size : limit;
-  const rawWords = (): string[] => [...new Set([...wordsOf(query), ...terms])].slice(0, TERMS_USED * 2);
-  const unindexed = corpus.unindexed ?? corpus.byRawWords(rawWords(), most + SHORTLIST).map(analysed);
-  const weights = weigh(corpus, terms, unindexed);
-  const indexed = corpus.load(shortlist(corpus, weights, most + SHORTLIST, postings)).map(analysed);
+  const rawWords = (): string[] =>
+    [...new Set(words.flatMap(({ word, term }) => [word, term]))].slice(0, MOST_RAW_WORDS);
+  const unindexed = corpus.unindexed ?? corpus.byRawWords(rawWords(), most + SPARE);
+  const query = { words: weigh(corpus, words, unindexed), peers: corpus.peersNamed(words), date: namedDateIn(text) };
 
-  const candidates = new Map([...indexed, ...unindexed].map((candidate) => [candidate.row.id, candidate]));
-  const hits = [...candidates.values()]
-    .map((candidate) => ({ ...candidate, score: score(candidate.terms, weights) }))
+  const hits = ranked([...corpus.load(shortlist(corpus, query, most + SPARE)), ...unindexed], query);
+  const widened = corpus.widen ? ranked([...hits, ...corpus.widen(hits.slice(0, MOST_WIDENED))], query) : hits;
+  // Someone who looks up one word wants the rows that have it, not the talk around them.
+  const isWanted = ({ fields: { own, evidence = '' }, ...hit }: Hit<Row>): boolean =>
+    words.length > 1 || score({ ...hit, fields: { own, evidence } }, query) > 0;
+  return { hits: widened.filter(isWanted).slice(0, most), query, partial };
+}
+
+export function rankingOf<Row>(hit: Hit<Row>, query: Query): Ranking {
+  return { score: hit.score, why: reasonsFor(hit, query) };
+}
+
+/** Of two candidates for one row, the later is the more complete. */
+function ranked<Row extends Searchable>(candidates: Candidate<Row>[], query: Query): Hit<Row>[] {
+  return [...new Map(candidates.map((candidate) => [candidate.row.id, candidate])).values()]
+    .map((candidate) => ({ ...candidate, score: score(candidate, query) }))
     .filter((hit) => hit.score > 0)
-    .sort((a, b) => b.score - a.score || newerFirst(a.row, b.row));
-  return { hits: hits.slice(0, most), partial };
+    .sort((a, b) => b.score - a.score || newerFirst(a, b));
 }
 
-/** The query's most telling terms that some row holds, rarest first. */
-function weigh<Row extends Searchable>(corpus: Corpus<Row>, terms: string[], unindexed: Analysed<Row>[]): Weights {
-  const counted = terms
-    .map((term) => ({
-      term,
-      rows: corpus.countWith(term) + unindexed.filter((row) => row.terms.includes(term)).length,
-    }))
-    .filter(({ rows }) => rows > 0)
-    .sort((a, b) => a.rows - b.rows);
-  return new Map(counted.slice(0, TERMS_USED).map(({ term, rows }) => [term, inverseFrequency(rows, corpus.size)]));
-}
-
-function shortlist<Row extends Searchable>(
-  corpus: Corpus<Row>,
-  weights: Weights,
-  size: number,
-  postings: number,
-): number[] {
-  const totals = new Map<number, number>();
-  let postingsLeft = Math.max(postings, size);
-  for (const [term, weight] of weights) {
-    const docs = corpus.docsWith(term, Math.max(postingsLeft, FEWEST_POSTINGS));
-    postingsLeft -= docs.length;
-    for (const doc of docs) totals.set(doc, (totals.get(doc) ?? 0) + weight);
-  }
-  return [...totals]
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, size)
-    .map(([doc]) => doc);
-}
-
-function newerFirst(a: Searchable, b: Searchable): number {
-  if (a.created_at !== b.created_at) return a.created_at < b.created_at ? 1 : -1;
-  return a.id < b.id ? 1 : -1;
+function newerFirst(a: Candidate<Searchable>, b: Candidate<Searchable>): number {
+  if (a.createdAt !== b.createdAt) return a.createdAt < b.createdAt ? 1 : -1;
+  return a.row.id < b.row.id ? 1 : -1;
 }

@@ -5,13 +5,11 @@ import { nameOf } from '../store/peers.ts';
 import type { Store } from '../store/store.ts';
 import { indexedFactsClaiming, unindexedFacts } from '../store/term-index.ts';
 import { termsOf } from './analyse.ts';
-import { factCorpus } from './corpus.ts';
-import { claimKey } from './indexer.ts';
+import { claimKey } from './entries.ts';
+import { factCorpus } from './fact-corpus.ts';
 import { search } from './search.ts';
 
 const CANDIDATES = 12;
-/** Few, because a queue runs this search for every change, and a close fact shares the rarest words too. */
-const POSTINGS = 500;
 const WORTH_SHOWING = 0.4;
 const MOST_SHOWN = 3;
 
@@ -50,14 +48,14 @@ export function likenessTo(store: Store, pair: Pair, content: string): (terms: r
 /** The pair's facts that are nearest in wording, nearest first. Superseded ones no longer matter. */
 export function similarFacts(store: Store, pair: Pair, content: string, exceptIds: readonly string[]): SimilarFact[] {
   const likeness = likenessTo(store, pair, content);
-  return search(factCorpus(store, pairOf(pair)), content, CANDIDATES, POSTINGS)
+  return search(factCorpus(store, { ...pairOf(pair), evidence: 'none' }), content, CANDIDATES)
     .hits.filter(({ row }) => row.status !== 'superseded' && !exceptIds.includes(row.id))
-    .map(({ row, terms }) => ({
+    .map(({ row, fields }) => ({
       id: row.id,
       content: shorten(row.content, 4_000),
       status: row.status,
       created_at: row.created_at,
-      similarity: Math.round(likeness(terms) * 100) / 100,
+      similarity: Math.round(likeness(fields.own.split(' ')) * 100) / 100,
     }))
     .filter(({ similarity }) => similarity >= WORTH_SHOWING)
     .sort((a, b) => b.similarity - a.similarity)

@@ -1,6 +1,7 @@
 import { MemdeskError } from '../../shared/errors.ts';
 import type { Pair } from '../../shared/rows.ts';
 import type { MessageFilter } from '../store/messages.ts';
+import type { FactScope } from './fact-corpus.ts';
 
 /** An agent, and who will read what it is told. */
 export interface Requester {
@@ -16,6 +17,11 @@ const HOW_TO_LIFT =
 export function visiblePair({ agentId, audience }: Requester, subjectId: string | undefined): Pair | null {
   const mayHear = audience.kind === 'owner' || (audience.kind === 'person' && audience.peerId === subjectId);
   return mayHear && subjectId !== undefined ? { subject_peer_id: subjectId, observer_peer_id: agentId } : null;
+}
+
+/** A pair's active facts as a search may use them. Their evidence counts only as far as `visibleMessages` shows it. */
+export function visibleFacts(requester: Requester, pair: Pair): FactScope {
+  return { ...pair, status: 'active', evidence: requester.audience.kind === 'owner' ? 'all' : 'by subject' };
 }
 
 /** The same for messages: the agent's own conversations, and of those a person hears only their own words. */

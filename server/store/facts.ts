@@ -47,7 +47,7 @@ export function getFacts(store: Store, ids: readonly string[]): Fact[] {
   return store.all<FactRow>(`SELECT * FROM facts WHERE id IN (${ANY_OF})`, JSON.stringify(ids)).map(toFact);
 }
 
-function countFactsIn(store: Store, filter: FactFilter): number {
+export function countFactsIn(store: Store, filter: FactFilter): number {
   const { sql, values } = whereClause(factConditions(filter));
   return store.untilMemoryChanges(`facts where ${sql} ${JSON.stringify(values)}`, () =>
     store.number(`SELECT count(*) FROM facts WHERE ${sql}`, ...values),

@@ -87,6 +87,18 @@ export function messageBefore(store: Store, { session_id, id }: Message): Messag
   );
 }
 
+/** A message with up to `each` turns of its session on either side, in order. None if there is no such message. */
+export function turnsAround(store: Store, id: number, each: number): Message[] {
+  const inSession = 'SELECT * FROM messages WHERE session_id = (SELECT session_id FROM messages WHERE id = @id)';
+  return store
+    .all<Message>(
+      `SELECT * FROM (${inSession} AND id <= @id ORDER BY id DESC LIMIT ${each + 1})
+       UNION ALL SELECT * FROM (${inSession} AND id > @id ORDER BY id LIMIT ${each})`,
+      { id },
+    )
+    .sort((a, b) => a.id - b.id);
+}
+
 export function lastMessageId(store: Store): number {
   return store.number('SELECT max(id) FROM messages');
 }

@@ -87,8 +87,9 @@ export function tookPart(store: Store, sessionId: string, peerId: string): boole
 
 /** The condition that the agent `?` took part in a session, or that no agent did. */
 export function heardBy(sessionId: string): string {
-  const members = `SELECT 1 FROM session_peers AS member JOIN peers ON peers.id = member.peer_id WHERE member.session_id = ${sessionId}`;
-  return `EXISTS (${members} AND peers.id = ?) OR NOT EXISTS (${members} AND peers.kind = 'ai')`;
+  const members = `SELECT 1 FROM session_peers AS member WHERE member.session_id = ${sessionId}`;
+  return `EXISTS (${members} AND member.peer_id = ?)
+    OR NOT EXISTS (${members} AND +member.peer_id IN (SELECT id FROM peers WHERE kind = 'ai'))`;
 }
 
 export function wasHeardBy(store: Store, sessionId: string, agentId: string): boolean {

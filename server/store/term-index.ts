@@ -1,60 +1,95 @@
 import type { Fact, Message } from '../../shared/rows.ts';
 import { type FactFilter, type FactRow, factConditions, getFacts, toFact } from './facts.ts';
 import { getMessages, type MessageFilter, messageConditions } from './messages.ts';
-import { ANY_OF, whereClause } from './query.ts';
-import type { Store } from './store.ts';
+import { ANY_OF, parseOwn, whereClause } from './query.ts';
+import type { SqlValue, Store } from './store.ts';
 
 // Two indexes serve each table: ours, over analysed terms, and the one that hermes-local-memory keeps
 // over raw words. Theirs is always current, so it covers the rows that ours has not reached yet.
 
-export type TermIndex = 'desk_fact_terms' | 'desk_message_terms';
+/** Rows that hold a term from each list. A term that ends in `*` stands for all that begin with it. */
+export type Match = (readonly string[])[];
+
+/** The terms of the messages behind a fact: those it cites, by who wrote them, and the turns around those. */
+export type EvidenceTerms = Record<'by_subject' | 'by_others' | 'question' | 'nearby', string>;
 
 /** Quoted, so that no text is read as FTS5 syntax. */
 function phrase(term: string): string {
-  return `"${term.replaceAll('"', '""')}"`;
+  return term.endsWith('*') ? `${phrase(term.slice(0, -1))}*` : `"${term.replaceAll('"', '""')}"`;
+}
+
+function expression(match: Match): string {
+  return match.map((terms) => `(${terms.map(phrase).join(' OR ')})`).join(' AND ');
 }
 
 function anyWordStarting(words: string[]): string {
-  return words.map((word) => `${phrase(word)}*`).join(' OR ');
+  return expression([words.map((word) => `${word}*`)]);
 }
 
-/** How many rows hold the term, counting no further than `most`. */
-export function countPostings(store: Store, index: TermIndex, term: string, most: number): number {
-  return store.number(
-    `SELECT count(*) FROM (SELECT 1 FROM ${index} WHERE ${index} MATCH ? LIMIT ?)`,
-    phrase(term),
-    most,
+/** As one JSON text, which crosses from SQLite several times faster than a row for each number. */
+function numbersFrom(store: Store, select: string, ...values: SqlValue[]): number[] {
+  return parseOwn<number[]>(
+    store.column<string>(`SELECT json_group_array(doc) FROM (${select})`, ...values)[0] ?? '[]',
   );
 }
 
-/** The document numbers of the facts that hold all of `terms`, newest first. */
-export function factDocsWith(store: Store, terms: string[], limit: number): number[] {
-  return store.column<number>(
-    'SELECT rowid FROM desk_fact_terms WHERE desk_fact_terms MATCH ? ORDER BY rowid DESC LIMIT ?',
-    terms.map(phrase).join(' AND '),
-    limit,
-  );
+const FACT_DOCS = 'SELECT rowid AS doc FROM desk_fact_terms WHERE desk_fact_terms MATCH ?';
+
+/** Newest first. */
+export function factDocsMatching(store: Store, match: Match, limit: number): number[] {
+  return numbersFrom(store, `${FACT_DOCS} ORDER BY rowid DESC LIMIT ?`, expression(match), limit);
+}
+
+export function spanOfFactDocs(store: Store, match: Match): [number, number] {
+  const end = (order: string): number =>
+    match.length > 0
+      ? store.number(`${FACT_DOCS} ORDER BY rowid ${order} LIMIT 1`, expression(match))
+      : store.number(`SELECT doc FROM desk_fact_docs ORDER BY doc ${order} LIMIT 1`);
+  return [end('ASC'), end('DESC')];
 }
 
 /** An index entry may be older than its fact, so the filter is applied to the row. */
-export function factsOfDocs(store: Store, docs: readonly number[], filter: FactFilter): Fact[] {
+export function factsOfDocs(
+  store: Store,
+  docs: readonly number[],
+  filter: FactFilter,
+): { fact: Fact; terms: EvidenceTerms }[] {
   const where = whereClause({ [`doc IN (${ANY_OF})`]: JSON.stringify(docs), ...factConditions(filter) });
-  const sql = `SELECT facts.* FROM desk_fact_docs CROSS JOIN facts ON id = fact_id WHERE ${where.sql}`;
-  return store.all<FactRow>(sql, ...where.values).map(toFact);
+  const rows = store.all<FactRow & EvidenceTerms>(
+    `SELECT facts.*, by_subject, by_others, question, nearby
+     FROM desk_fact_docs CROSS JOIN facts ON id = fact_id WHERE ${where.sql}`,
+    ...where.values,
+  );
+  return rows.map(({ by_subject, by_others, question, nearby, ...row }) => ({
+    fact: toFact(row),
+    terms: { by_subject, by_others, question, nearby },
+  }));
 }
 
-/** Newest first. Only the stretch of the index between the filter's first and last message is read. */
-export function messageIdsWith(store: Store, term: string, filter: MessageFilter, limit: number): number[] {
+/** The first and last id of the filter's speaker or session. */
+export function spanOfMessages(store: Store, { peer_id, session_id }: MessageFilter): [number, number] {
+  const { sql, values } = whereClause(messageConditions({ peer_id, session_id }));
+  const end = (which: string): number => store.number(`SELECT ${which}(id) FROM messages WHERE ${sql}`, ...values);
+  return [end('min'), end('max')];
+}
+
+/** Newest first. Only the stretch of the index within `span` is read. */
+export function messageIdsMatching(
+  store: Store,
+  match: Match,
+  filter: MessageFilter,
+  span: [number, number],
+  limit: number,
+): number[] {
   const { sql, values } = whereClause(messageConditions(filter));
-  return store.column<number>(
-    `SELECT id FROM desk_message_terms CROSS JOIN messages ON id = desk_message_terms.rowid
-     WHERE desk_message_terms MATCH ? AND ${sql} AND desk_message_terms.rowid
-       BETWEEN (SELECT min(id) FROM messages WHERE ${sql}) AND (SELECT max(id) FROM messages WHERE ${sql})
-     ORDER BY desk_message_terms.rowid DESC LIMIT ?`,
-    phrase(term),
+  const join = values.length > 0 ? 'CROSS JOIN messages ON id = terms.rowid' : '';
+  return numbersFrom(
+    store,
+    `SELECT terms.rowid AS doc FROM desk_message_terms(?) AS terms ${join}
+     WHERE ${sql} AND terms.rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER) ORDER BY terms.rowid DESC LIMIT ?`,
+    expression(match),
     ...values,
-    ...values,
-    ...values,
+    ...span,
     limit,
   );
 }
@@ -145,7 +180,8 @@ export function takeChangedFactIds(store: Store, limit: number): string[] {
 export interface FactEntry {
   claim: string;
   terms: string[];
-  evidence: number[];
+  cited: number[];
+  evidenceTerms: EvidenceTerms;
 }
 
 /** Replaces what the index holds for a fact. A fact that is gone has no entry. */
@@ -156,9 +192,12 @@ export function writeFactEntry(store: Store, factId: string, entry: FactEntry | 
     store.run('DELETE FROM desk_fact_evidence WHERE doc = ?', doc);
   }
   if (!entry) return;
-  const { lastInsertRowid } = store.run('INSERT INTO desk_fact_docs VALUES (?, ?, ?)', doc, factId, entry.claim);
+  const { lastInsertRowid } = store.run(
+    'INSERT INTO desk_fact_docs VALUES (@doc, @factId, @claim, @by_subject, @by_others, @question, @nearby)',
+    { doc, factId, claim: entry.claim, ...entry.evidenceTerms },
+  );
   store.run('INSERT INTO desk_fact_terms (rowid, terms) VALUES (?, ?)', Number(lastInsertRowid), entry.terms.join(' '));
-  for (const messageId of new Set(entry.evidence)) {
+  for (const messageId of new Set(entry.cited)) {
     store.run('INSERT INTO desk_fact_evidence VALUES (?, ?)', messageId, Number(lastInsertRowid));
   }
 }

@@ -3,9 +3,10 @@ import { MemdeskError } from '../../../shared/errors.ts';
 import { shorten } from '../../../shared/text.ts';
 import { type Delivery, deliver } from '../../patches/delivery.ts';
 import { buildContext } from '../../recall/context.ts';
-import { factCorpus, messageCorpus } from '../../recall/corpus.ts';
+import { factCorpus } from '../../recall/fact-corpus.ts';
+import { messageCorpus } from '../../recall/message-corpus.ts';
 import { search } from '../../recall/search.ts';
-import { refusal, visibleMessages } from '../../recall/visibility.ts';
+import { refusal, visibleFacts, visibleMessages } from '../../recall/visibility.ts';
 import { activeFactId, cardChange, newFactChange } from '../../review/edits-in-place.ts';
 import { excerptOf } from '../../review/evidence.ts';
 import { cardLines } from '../../store/cards.ts';
@@ -75,7 +76,7 @@ export const searchFacts = tool({
   input: z.object({ query, peer, limit: most('results', 10) }),
   everyday: true,
   run(store, caller, input) {
-    const corpus = factCorpus(store, { ...pairFor(store, caller, input.peer), status: 'active' });
+    const corpus = factCorpus(store, visibleFacts(caller, pairFor(store, caller, input.peer)));
     const { hits, partial } = search(corpus, input.query, bounded(input.limit));
     return { results: hits.map(({ row }) => ({ ...row, content: shorten(row.content, RESULT_LENGTH) })), partial };
   },
@@ -87,10 +88,11 @@ export const context = tool({
     'Get all that memory would put in a prompt about a peer: card, recent facts, and those that match the query.',
   input: z.object({ query: z.string().optional().describe('What the conversation is about'), peer }),
   everyday: true,
-  run: (store, caller, input) => ({
-    context: buildContext(store, pairFor(store, caller, input.peer), { session: caller.session.id, query: input.query })
-      .text,
-  }),
+  run(store, caller, input) {
+    const pair = pairFor(store, caller, input.peer);
+    const { evidence } = visibleFacts(caller, pair);
+    return { context: buildContext(store, pair, { session: caller.session.id, query: input.query, evidence }).text };
+  },
 });
 
 export const conclude = tool({
@@ -135,7 +137,7 @@ export const searchMessages = tool({
     const visible = visibleMessages(caller);
     if (!visible) throw refusal(caller);
     const filter = input.peer ? { ...visible, peer_id: pairFor(store, caller, input.peer).subject_peer_id } : visible;
-    const { hits, partial } = search(messageCorpus(store, filter), input.query, bounded(input.limit));
+    const { hits, partial } = search(messageCorpus(store, filter, visible), input.query, bounded(input.limit));
     return { results: hits.map(({ row }) => excerptOf(store, row)), partial };
   },
 });

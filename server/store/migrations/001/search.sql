@@ -2,9 +2,14 @@
 
 -- Facts have no stable rowid, so each gets a document number of its own.
 CREATE TABLE desk_fact_docs (
-  doc     INTEGER PRIMARY KEY,
-  fact_id TEXT NOT NULL UNIQUE,
-  claim   TEXT NOT NULL
+  doc        INTEGER PRIMARY KEY,
+  fact_id    TEXT NOT NULL UNIQUE,
+  claim      TEXT NOT NULL,
+  -- The terms of the messages behind it. Each field is readable by different people, or weighs differently.
+  by_subject TEXT NOT NULL,
+  by_others  TEXT NOT NULL,
+  question   TEXT NOT NULL,
+  nearby     TEXT NOT NULL
 );
 CREATE INDEX desk_fact_docs_claim ON desk_fact_docs (claim);
 CREATE TABLE desk_fact_evidence (
@@ -13,7 +18,7 @@ CREATE TABLE desk_fact_evidence (
   PRIMARY KEY (message_id, doc)
 ) WITHOUT ROWID;
 CREATE INDEX desk_fact_evidence_doc ON desk_fact_evidence (doc);
-CREATE VIRTUAL TABLE desk_fact_terms USING fts5 (terms, tokenize="ascii tokenchars '+#@'", detail=none, columnsize=0);
+CREATE VIRTUAL TABLE desk_fact_terms USING fts5 (terms, tokenize="ascii tokenchars '+#@~^'", detail=none, columnsize=0);
 
 CREATE VIRTUAL TABLE desk_message_terms USING fts5 (
   terms, content='', tokenize="ascii tokenchars '+#@'", detail=none, columnsize=0

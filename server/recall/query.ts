@@ -1,0 +1,70 @@
+import { allPeers } from '../store/peers.ts';
+import type { Store } from '../store/store.ts';
+import { isUnspaced, termOf, wordsOf } from './analyse.ts';
+import { LIGHT_WORDS } from './word-lists.ts';
+
+export interface QueryWord {
+  /** For saying why a row matched. */
+  word: string;
+  term: string;
+  /** It turns up whatever the topic. */
+  isLight: boolean;
+}
+
+export interface NamedPeer {
+  id: string;
+  name: string;
+  /** The query's term that names the peer. */
+  term: string;
+}
+
+/** A pasted page is searched by this many of its words, from its two ends, where the question is. */
+const MOST_WORDS = 120;
+const CHARACTERS_AT_EACH_END = 3_000;
+/** A first name that more peers share is no name, but a pattern such as "Guest 12". */
+const MOST_NAMESAKES = 3;
+
+const LIGHT_TERMS = new Set(LIGHT_WORDS.map(termOf));
+
+function isLight(word: string, all: readonly string[]): boolean {
+  if (!isUnspaced(word)) return LIGHT_TERMS.has(termOf(word));
+  // Japanese writes its grammar in hiragana, and one character of a longer run is only part of a word.
+  return (
+    /^\p{sc=Hiragana}+$/u.test(word) ||
+    (word.length === 1 && all.some((other) => other !== word && other.includes(word)))
+  );
+}
+
+function bothEnds<Item>(items: Item[], most: number): Item[] {
+  return items.length <= most ? items : [...items.slice(0, most / 2), ...items.slice(-most / 2)];
+}
+
+export function shortenedQuery(query: string): string {
+  const each = CHARACTERS_AT_EACH_END;
+  return query.length <= 2 * each ? query : `${query.slice(0, each)} ${query.slice(-each)}`;
+}
+
+/** One word for each distinct term. */
+export function queryWords(query: string): QueryWord[] {
+  const words = bothEnds([...new Map(wordsOf(query).map((word) => [termOf(word), word])).values()], MOST_WORDS);
+  return words.map((word) => ({ word, term: termOf(word), isLight: isLight(word, words) }));
+}
+
+/** The people and agents whose first name is among the words. */
+export function peersNamed(store: Store, words: readonly QueryWord[]): NamedPeer[] {
+  const byFirstName = store.untilMemoryChanges('peers by first name', () => {
+    const peers = new Map<string, NamedPeer[]>();
+    for (const { id, display_name, kind } of allPeers(store)) {
+      const [first] = wordsOf(String(display_name));
+      if (first === undefined || isUnspaced(first) || (kind !== 'human' && kind !== 'ai')) continue;
+      const namesakes = peers.get(first) ?? [];
+      namesakes.push({ id, name: display_name, term: termOf(first) });
+      peers.set(first, namesakes);
+    }
+    return peers;
+  });
+  return words.flatMap(({ word, isLight: isCommon }) => {
+    const namesakes = byFirstName.get(word) ?? [];
+    return isCommon || namesakes.length > MOST_NAMESAKES ? [] : namesakes;
+  });
+}
