@@ -96,7 +96,10 @@ test('every mistake is reported with the case that has it', () => {
 test('storing cases again keeps one of each, and one can be removed', () => {
   const { store } = stocked();
   addCases(store, [HOME, GRAZ]);
-  addCases(store, [Object.fromEntries(Object.entries(GRAZ).toReversed()), { ...HOME, query: 'Porto' }]);
+  addCases(store, [
+    { expected_contains: ['Graz'], query: 'lives' },
+    { ...HOME, query: 'Porto' },
+  ]);
   expect(storedCases(store).map(({ query }) => query)).toEqual(['Porto', 'lives']);
   removeCase(store, 'home');
   expect(storedCases(store)).toHaveLength(1);

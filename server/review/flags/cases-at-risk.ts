@@ -18,7 +18,7 @@ export function casesAtRisk(store: Store, cases: GoldenCase[], changes: readonly
     const recalled = store.untilMemoryChanges(key, () =>
       runCase(store, goldenCase).passed ? recalledFor(store, goldenCase) : null,
     );
-    return recalled !== null && (goldenCase.in === 'context' || canUpsetSearch(goldenCase, recalled, near));
+    return recalled !== null && canUpset(goldenCase, recalled, near);
   });
 }
 
@@ -37,9 +37,9 @@ function changesInReach(store: Store, goldenCase: GoldenCase, changes: readonly 
   });
 }
 
-/** Retiring a fact that is no result does nothing. A new fact must be forbidden, or find the results full. */
-function canUpsetSearch({ forbidden, limit }: GoldenCase, recalled: string[], changes: Change[]): boolean {
-  const mayOverflow = recalled.length + changes.length > limit;
+/** Retiring a fact that is no result does nothing. A new fact must be forbidden, or be able to crowd a result out. */
+function canUpset({ in: target, forbidden, limit }: GoldenCase, recalled: string[], changes: Change[]): boolean {
+  const mayOverflow = target === 'context' || recalled.length + changes.length > limit;
   return changes.some((change) => {
     if (change.op === 'set_fact_status' && !isLive(change.status)) return recalled.includes(change.base.content);
     if (change.op !== 'add_fact') return true;
