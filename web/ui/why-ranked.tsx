@@ -22,7 +22,7 @@ export function WhyRanked({ ranking }: { ranking: Ranking }): ReactElement {
   );
 }
 
-/** The weightiest reason alone, in whatever room is left on a list row's last line. */
+/** The weightiest reason alone, if there is room for it on a list row's last line. */
 export function WhyHint({ ranking }: { ranking: Ranking }): ReactElement {
   return (
     <span className="why-hint">
