@@ -77,7 +77,7 @@ test('a read-only store can be searched, and offers no way to write', async ({ p
   await expect(listRows(page, 'Facts')).toHaveCount(5);
   await press(page, '/');
   await page.keyboard.type('kilns');
-  await expect(listRows(page, 'Facts')).toHaveText([/three kilns/]);
+  await expect(listRows(page, 'Facts')).toHaveText([/three kilns/, /evidence/, /evidence/]);
   await page.reload();
   await expect(region(page, 'Fact')).toContainText('We keep two kilns');
   await expect(page.getByRole('list', { name: 'Why it matches' })).toContainText(/\d+% .*kiln/);
