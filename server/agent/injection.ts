@@ -52,15 +52,17 @@ function reminderLines(store: Store, { audience, isUnattended }: Caller): Contex
 }
 
 function truthTest(store: Store, pair: Pair): (line: ContextLine) => boolean {
-  const card = new Set(cardLines(store, pair).map((item) => cardLine(item).text));
-  return (line) => {
-    if (line.section === 'card') return card.has(line.text);
+  const isTrue = (line: ContextLine): boolean => {
+    if (line.section === 'card') return cardLines(store, pair).some((item) => cardLine(item).text === line.text);
     if (!line.fact_id) return true;
     const fact = getFact(store, line.fact_id);
     return (
       fact?.status === 'active' && samePair(fact, pair) && statementOf(factLine(fact, 'durable')) === statementOf(line)
     );
   };
+  // Every turn asks again about all that the conversation has been sent.
+  const key = `is true ${JSON.stringify(pair)}`;
+  return (line) => store.untilMemoryChanges(`${key} ${line.fact_id} ${line.text}`, () => isTrue(line));
 }
 
 export function isAcknowledgement(query: string): boolean {
@@ -98,7 +100,12 @@ export function injectionFor(store: Store, caller: Caller, message: string, afre
   const { earlier, update, reminder } = store.read(() => {
     const sent = afresh ? null : sentLines(store, thread);
     const { evidence } = visibleFacts(caller, pair);
-    const context = buildContext(store, pair, { session: session.id, query, evidence, without: isHeldByHermes(caller) });
+    const context = buildContext(store, pair, {
+      session: session.id,
+      query,
+      evidence,
+      without: isHeldByHermes(caller),
+    });
     return {
       earlier: sent,
       update: unsent(context.lines, sent, truthTest(store, pair)),

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { describeIssues, plainWords } from '../../shared/issues.ts';
 import { isObject } from '../../shared/read-json.ts';
@@ -43,7 +44,11 @@ export async function serveBridge({ input, output, open: openStore, onIdle, onEr
   async function handle(request: Request): Promise<object> {
     const waitUntil = Date.now() + request.deadline_ms * WAITING_SHARE;
     const access = await openStore();
-    const afterwards = (store: Store, work: () => void): void => void inTurn(store, waitUntil, work).catch(onError);
+    const afterwards = (store: Store, work: () => void): void => {
+      // Lets the reply go out first, so that it does not wait for this commit to reach the disk.
+      lastWrite = lastWrite.then(() => setImmediate());
+      inTurn(store, waitUntil, work).catch(onError);
+    };
     const write = async (work: (store: Store, caller: Caller) => object | void): Promise<object> => {
       const store = await writerWithin(access, waitUntil - Date.now());
       const caller = callerOf(store, request.conversation);

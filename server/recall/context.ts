@@ -24,8 +24,8 @@ export interface Turn {
 export type BuiltContext = Omit<Context, 'omitted' | 'matches'> & { omitted: Omission[]; found: Relevant };
 
 const FACTS_PER_SECTION = 8;
-/** Enough to fill a section when many of the best are copies of one another. */
-const FACTS_CONSIDERED = 64;
+const FIRST_CONSIDERED = 12;
+const MOST_CONSIDERED = 300;
 
 const TITLE = '# Local Memory';
 const OVER_BUDGET = '(over budget)';
@@ -39,12 +39,18 @@ const SECTIONS = [
 
 /** The text injected into a prompt, with where each line came from and what did not fit. */
 export function buildContext(store: Store, pair: Pair, { session, query, evidence, without }: Turn = {}): BuiltContext {
-  const omitted: Omission[] = [];
-  const found = relevantFacts(store, { ...pairOf(pair), status: 'active', evidence }, query ?? '', FACTS_CONSIDERED);
-  const distinct = distinctFacts(omitted);
-  const pick = (facts: Fact[]): Fact[] => distinct(facts.filter((fact) => !without?.(fact)));
-  const durable = pick(latestActiveFacts(store, pair, FACTS_CONSIDERED)).map((fact) => factLine(fact, 'durable'));
-  const retrieved = pick(found.hits.map(({ row }) => row)).map((fact) => factLine(fact, 'retrieved'));
+  const scope = { ...pairOf(pair), status: 'active' as const, evidence };
+  const latest = fillSection(new Map(), without, (limit) => ({ facts: latestActiveFacts(store, pair, limit) }));
+  const relevant = fillSection(latest.byClaim, without, (limit) => {
+    const found = relevantFacts(store, scope, query ?? '', limit);
+    return { found, facts: found.hits.map(({ row }) => row) };
+  });
+  const { found } = relevant;
+  const omitted = [...new Set([...latest.copies, ...relevant.copies])].map(
+    (fact_id): Omission => ({ fact_id, reason: 'duplicate' }),
+  );
+  const durable = latest.picked.map((fact) => factLine(fact, 'durable'));
+  const retrieved = relevant.picked.map((fact) => factLine(fact, 'retrieved'));
 
   const identity = identityLines(store, pair, session);
   const card = cardLines(store, pair).map(cardLine);
@@ -65,23 +71,37 @@ export function buildContext(store: Store, pair: Pair, { session, query, evidenc
   return { text, lines, omitted, tokens: estimateTokens(text), budget, partial: found.partial, found };
 }
 
-/** Picks one section's facts at a time, passing over any claim that an earlier line already makes. */
-function distinctFacts(omitted: Omission[]): (facts: Fact[]) => Fact[] {
-  const seenIds = new Set<string>();
-  const seenClaims = new Set<string>();
-  return (facts) => {
-    const picked: Fact[] = [];
-    for (const fact of facts) {
-      if (picked.length === FACTS_PER_SECTION) break;
-      if (seenIds.has(fact.id)) continue;
-      seenIds.add(fact.id);
-      const claim = claimForm(fact.content.slice(0, LIMITS.lineCharacters));
-      if (seenClaims.has(claim)) omitted.push({ fact_id: fact.id, reason: 'duplicate' });
-      else picked.push(fact);
-      seenClaims.add(claim);
-    }
-    return picked;
-  };
+interface Section {
+  picked: Fact[];
+  /** The ids of facts that were passed over, because a picked one or an earlier line makes their claim. */
+  copies: string[];
+  /** The id of the fact that makes each claim so far. */
+  byClaim: Map<string, string>;
+}
+
+/** Picks a section's facts from those that `fetch` gives, and asks for more while copies leave it short. */
+function fillSection<Fetched extends { facts: Fact[] }>(
+  earlier: Section['byClaim'],
+  without: Turn['without'],
+  fetch: (limit: number) => Fetched,
+  limit = FIRST_CONSIDERED,
+): Fetched & Section {
+  const fetched = fetch(limit);
+  const section: Section = { picked: [], copies: [], byClaim: new Map(earlier) };
+  for (const fact of fetched.facts) {
+    if (section.picked.length === FACTS_PER_SECTION) break;
+    if (without?.(fact)) continue;
+    const claim = claimForm(fact.content.slice(0, LIMITS.lineCharacters));
+    const maker = section.byClaim.get(claim);
+    if (maker === undefined) {
+      section.picked.push(fact);
+      section.byClaim.set(claim, fact.id);
+    } else if (maker !== fact.id) section.copies.push(fact.id);
+  }
+  const isShort = section.picked.length < FACTS_PER_SECTION && fetched.facts.length === limit;
+  return isShort && limit < MOST_CONSIDERED
+    ? fillSection(earlier, without, fetch, limit * 5)
+    : { ...fetched, ...section };
 }
 
 /** The card has first call on half of the room, so that a long card cannot crowd out what the question needs. */

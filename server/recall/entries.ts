@@ -1,11 +1,11 @@
-import { type Fact, type Message, type Pair } from '../../shared/rows.ts';
+import { type Fact, factStatusSchema, type Message, type Pair } from '../../shared/rows.ts';
 import { claimForm } from '../../shared/text.ts';
 import type { FactFilter } from '../store/facts.ts';
 import { digest } from '../store/ids.ts';
 import { turnsAround } from '../store/messages.ts';
 import { wasHeardBy } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
-import type { EvidenceTerms, FactEntry } from '../store/term-index.ts';
+import type { EvidenceTerms, FactEntry, Match } from '../store/term-index.ts';
 import { termsOf } from './analyse.ts';
 import { surroundings } from './surroundings.ts';
 
@@ -32,19 +32,33 @@ function dateTags(timestamp: string): string[] {
   return [timestamp.slice(5, 7), timestamp.slice(5, 10)].map(dateTag);
 }
 
-/** They let the index apply a filter without reading any fact. Most searches are for a pair's active facts, so those need one. */
-export function filterTags({ subject_peer_id, observer_peer_id, status, kind, source }: FactFilter): string[] {
-  const whose =
-    subject_peer_id && observer_peer_id && status
-      ? [tag('pair', subject_peer_id, observer_peer_id, status)]
-      : [
-          subject_peer_id && peerTag(subject_peer_id),
-          observer_peer_id && tag('observer', observer_peer_id),
-          status && tag('status', status),
-        ];
-  return [...whose, kind && tag('kind', kind), source && tag('source', source)].filter((term) =>
-    Boolean(term),
-  ) as string[];
+const isWord = (term: string): boolean => !/^[@~^]/.test(term);
+
+/** A pair's facts of one status have a shelf in the index: their words are held again behind its tag. */
+const shelfOf = (pair: Pair, status: string): string =>
+  tag('shelf', pair.subject_peer_id, pair.observer_peer_id, status);
+
+function filterTags({ subject_peer_id, observer_peer_id, status, kind, source }: FactFilter): string[] {
+  return Object.entries({ peer: subject_peer_id, observer: observer_peer_id, status, kind, source }).flatMap(
+    ([name, value]) => (value ? [tag(name, value)] : []),
+  );
+}
+
+/** Narrows a match to the filter's facts, without reading any. Reading a shelf costs no more than its own size. */
+export function narrowing(filter: FactFilter): (match: Match) => Match {
+  const { subject_peer_id, observer_peer_id, status, kind, source } = filter;
+  const alsoHaving = (tags: FactFilter): Match => filterTags(tags).map((one) => [one]);
+  if (!subject_peer_id || !observer_peer_id) {
+    const tags = alsoHaving(filter);
+    return (match) => [...match, ...tags];
+  }
+  const shelves = (status ? [status] : factStatusSchema.options).map((one) =>
+    shelfOf({ subject_peer_id, observer_peer_id }, one),
+  );
+  const tags = alsoHaving({ kind, source });
+  const shelved = (terms: readonly string[]): readonly string[] =>
+    terms.every(isWord) ? terms.flatMap((term) => shelves.map((shelf) => shelf + term)) : terms;
+  return (match) => [...match.map(shelved), ...(match.some((terms) => terms.every(isWord)) ? [] : [shelves]), ...tags];
 }
 
 /** Only conversations that the fact's observer may read are used. */
@@ -71,7 +85,8 @@ export function evidenceTermsOf(store: Store, fact: Fact): EvidenceTerms {
 }
 
 export function factEntry(store: Store, fact: Fact): FactEntry {
-  const { subject_peer_id, observer_peer_id, status } = fact;
+  const words = termsOf(fact.content);
+  const shelf = shelfOf(fact, fact.status);
   const evidenceTerms = evidenceTermsOf(store, fact);
   const marked = (mark: string, terms: string): string[] =>
     terms
@@ -79,10 +94,12 @@ export function factEntry(store: Store, fact: Fact): FactEntry {
       .filter(Boolean)
       .map((term) => mark + term);
   const terms = new Set([
-    ...termsOf(fact.content),
+    ...words,
+    ...words.map((word) => shelf + word),
+    shelf,
     ...marked(EVIDENCE_MARKS.bySubject, evidenceTerms.by_subject),
     ...marked(EVIDENCE_MARKS.byOthers, `${evidenceTerms.by_others} ${evidenceTerms.question}`),
-    ...[fact, { subject_peer_id, status }, { observer_peer_id }].flatMap(filterTags),
+    ...filterTags(fact),
     ...dateTags(String(fact.created_at)),
   ]);
   return { claim: claimKey(fact, fact.content), terms: [...terms], cited: fact.evidence_message_ids, evidenceTerms };

@@ -4,7 +4,7 @@ import type { Store } from '../store/store.ts';
 import * as index from '../store/term-index.ts';
 import { termsOf } from './analyse.ts';
 import { type Candidate, type Corpus, MOST_UNINDEXED } from './corpus.ts';
-import { EVIDENCE_MARKS, evidenceTermsOf, filterTags } from './entries.ts';
+import { EVIDENCE_MARKS, evidenceTermsOf, narrowing } from './entries.ts';
 import { peersNamed } from './query.ts';
 
 /** Which of the messages behind a fact the requester may read, and so which may help to find it. */
@@ -32,7 +32,7 @@ function candidateOf(row: Fact, readable: ReadableEvidence, termsBehind: () => i
 
 export function factCorpus(store: Store, { evidence = 'all', ...filter }: FactScope): Corpus<Fact> {
   const key = JSON.stringify(filter);
-  const tags = filterTags(filter).map((tag) => [tag]);
+  const narrowed = narrowing(filter);
   const analysed = (fact: Fact): Candidate<Fact> => candidateOf(fact, evidence, () => evidenceTermsOf(store, fact));
   const backlog = store.untilAnyWrite('unindexed fact count', () => index.countUnindexedFacts(store));
   const unindexed = (): Candidate<Fact>[] =>
@@ -41,8 +41,9 @@ export function factCorpus(store: Store, { evidence = 'all', ...filter }: FactSc
     );
   return {
     size: countFactsIn(store, filter),
-    docsMatching: (match, limit) => index.factDocsMatching(store, [...match, ...tags], limit),
-    span: () => store.untilMemoryChanges(`fact span ${key} ${backlog}`, () => index.spanOfFactDocs(store, tags)),
+    docsMatching: (match, limit) => index.factDocsMatching(store, narrowed(match), limit),
+    span: () =>
+      store.untilMemoryChanges(`fact span ${key} ${backlog}`, () => index.spanOfFactDocs(store, narrowed([]))),
     evidenceMarks: MARKS[evidence],
     load: (docs) =>
       index.factsOfDocs(store, docs, filter).map(({ fact, terms }) => candidateOf(fact, evidence, () => terms)),

@@ -1,17 +1,21 @@
 import { getFact } from '../store/facts.ts';
+import { getMemo, setMemo } from '../store/memos.ts';
 import type { Store } from '../store/store.ts';
 import {
   appendMessageEntries,
   countUnindexedFacts,
   countUnindexedMessages,
+  mergeIndexes,
   takeChangedFactIds,
   unindexedMessages,
   writeFactEntry,
 } from '../store/term-index.ts';
+import { MOST_UNINDEXED } from './corpus.ts';
 import { factEntry, messageTerms } from './entries.ts';
 
 /** Small enough that a writer who waits behind one batch does not notice. */
 const BATCH = 400;
+const NEEDS_MERGING = 'index needs merging';
 const IDLE_MS = 1_000;
 const PAUSE_MS = 25;
 
@@ -23,20 +27,24 @@ export function indexFacts(store: Store): void {
   }
 }
 
-function indexMessages(store: Store): number {
+function indexMessages(store: Store): void {
   const messages = unindexedMessages(store, {}, BATCH);
   appendMessageEntries(
     store,
     messages.map((message) => ({ id: message.id, terms: messageTerms(message) })),
   );
-  return messages.length;
 }
 
 /** Indexes one batch unless another process is writing, and says whether there may be more. */
 export function indexNextBatch(store: Store): boolean {
-  if (countUnindexedFacts(store) > 0) store.writeIfFree(() => indexFacts(store));
-  else if (countUnindexedMessages(store) > 0) store.writeIfFree(() => indexMessages(store));
-  else return false;
+  const [facts, messages] = [countUnindexedFacts(store), countUnindexedMessages(store)];
+  if (facts + messages === 0 && !getMemo<boolean>(store, NEEDS_MERGING)) return false;
+  store.writeIfFree(() => {
+    if (facts + messages > MOST_UNINDEXED) setMemo(store, NEEDS_MERGING, true);
+    if (facts > 0) indexFacts(store);
+    else if (messages > 0) indexMessages(store);
+    else setMemo(store, NEEDS_MERGING, mergeIndexes(store));
+  });
   return true;
 }
 

@@ -32,14 +32,14 @@ export function messageCorpus(store: Store, filter: MessageFilter, readable: Mes
   };
 }
 
-/** Each message and the turn on either side of it, all with their surroundings. */
+/** Each message and the two turns on either side of it, all with their surroundings. */
 function withNeighbours(store: Store, best: Candidate<Message>[], readable: MessageFilter): Candidate<Message>[] {
   const found = new Map<number, Candidate<Message>>();
   for (const { row } of best) {
-    const turns = turnsAround(store, row.id, 3).filter(({ peer_id }) => peer_id === (readable.peer_id ?? peer_id));
+    const turns = turnsAround(store, row.id, 4).filter(({ peer_id }) => peer_id === (readable.peer_id ?? peer_id));
     const middle = turns.findIndex(({ id }) => id === row.id);
     for (const [at, turn] of turns.entries()) {
-      if (Math.abs(at - middle) > 1 || found.has(turn.id)) continue;
+      if (Math.abs(at - middle) > 2 || found.has(turn.id)) continue;
       const candidate = candidateOf(turn);
       found.set(turn.id, { ...candidate, fields: { ...candidate.fields, ...surroundings(turns, at) } });
     }

@@ -19,6 +19,6 @@ export function asDataLine(text: string, length: number): string {
 
 /** About four characters of Latin text make a token; in other scripts it is nearer one. */
 export function estimateTokens(text: string): number {
-  const wide = text.replace(/[^\u0370-\uffff]/g, '').length;
+  const wide = text.length - text.replace(/[\u0370-\uffff]+/g, '').length;
   return Math.ceil((text.length - wide) / 4 + wide);
 }

@@ -12,7 +12,7 @@ const FIELDS = {
   citing: { weight: 0.5, signal: 'cited_by', says: 'A fact that cites it has' },
   // An answer seldom repeats the words of its question.
   question: { weight: 0.6, signal: 'neighbours', says: 'It answers a question with' },
-  nearby: { weight: 0.2, signal: 'neighbours', says: 'The turns around it have' },
+  nearby: { weight: 0.3, signal: 'neighbours', says: 'The turns around it have' },
 } as const;
 export type Field = keyof typeof FIELDS;
 

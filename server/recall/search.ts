@@ -19,8 +19,8 @@ export interface Found<Row> {
 export const NOTHING_FOUND: Found<never> = { hits: [], query: { words: [], peers: [], date: null }, partial: false };
 
 /** Ranking may reorder the shortlist, so it is longer than the limit by this many. */
-const SPARE = 30;
-const MOST_WIDENED = 30;
+const SPARE = 20;
+const MOST_WIDENED = 25;
 const MOST_RAW_WORDS = 24;
 
 /** The best `limit` rows for a text. The index picks a bounded set of candidates, and `score` ranks them. */

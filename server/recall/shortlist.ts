@@ -27,7 +27,7 @@ function rootOf(term: string, isHeld: boolean): string | null {
   if (!/^\p{LC}+$/u.test(term)) return null;
   const shortest = /^[a-z]+$/.test(term) ? 5 : 4;
   if (term.length >= shortest) return term.slice(0, Math.max(shortest, term.length - 2));
-  return isHeld || term.length < 3 ? null : term;
+  return isHeld || term.length < 4 ? null : term;
 }
 
 /** The most telling words that some row may hold, rarest first. */

@@ -89,11 +89,13 @@ export function messageBefore(store: Store, { session_id, id }: Message): Messag
 
 /** A message with up to `each` turns of its session on either side, in order. None if there is no such message. */
 export function turnsAround(store: Store, id: number, each: number): Message[] {
+  // A file that Memdesk has never written has no index of sessions, so the search must stop somewhere.
+  const reach = store.format === 0 ? 200 : Number.MAX_SAFE_INTEGER;
   const inSession = 'SELECT * FROM messages WHERE session_id = (SELECT session_id FROM messages WHERE id = @id)';
   return store
     .all<Message>(
-      `SELECT * FROM (${inSession} AND id <= @id ORDER BY id DESC LIMIT ${each + 1})
-       UNION ALL SELECT * FROM (${inSession} AND id > @id ORDER BY id LIMIT ${each})`,
+      `SELECT * FROM (${inSession} AND id BETWEEN @id - ${reach} AND @id ORDER BY id DESC LIMIT ${each + 1})
+       UNION ALL SELECT * FROM (${inSession} AND id BETWEEN @id + 1 AND @id + ${reach} ORDER BY id LIMIT ${each})`,
       { id },
     )
     .sort((a, b) => a.id - b.id);

@@ -28,6 +28,8 @@ export class Store {
   private readonly byMemory = new VersionedCache();
   /** Set while writing. It dies with the transaction, since a rollback hands out the same versions again. */
   private uncommitted: { startedAt: number; cache: VersionedCache } | null = null;
+  /** Set while reading, when nothing can move. */
+  private snapshot: { memoryVersion?: number } | null = null;
 
   constructor(
     readonly db: Database.Database,
@@ -83,10 +85,12 @@ export class Store {
     if (this.db.inTransaction) return work();
     this.run('BEGIN');
     try {
+      this.snapshot = {};
       return work();
     } catch (error) {
       throw explainFailure(error, this.path);
     } finally {
+      this.snapshot = null;
       this.rollBack();
     }
   }
@@ -171,7 +175,10 @@ export class Store {
 
   private memoryVersion(): number {
     if (this.format === 0) return this.version();
-    return this.number(`SELECT seq FROM main.sqlite_sequence WHERE name = 'desk_changed'`);
+    if (this.snapshot?.memoryVersion !== undefined) return this.snapshot.memoryVersion;
+    const version = this.number(`SELECT seq FROM main.sqlite_sequence WHERE name = 'desk_changed'`);
+    if (this.snapshot) this.snapshot.memoryVersion = version;
+    return version;
   }
 
   private statement(sql: string): Database.Statement<SqlParameter[]> {

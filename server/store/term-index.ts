@@ -221,3 +221,14 @@ export function citedMessageIds(store: Store): number[] {
     `SELECT DISTINCT cited.value FROM facts, json_each(iif(json_valid(evidence_json), evidence_json, '[]')) AS cited`,
   );
 }
+
+/** Does a little towards merging each index into one piece, which halves a search's time. True while there is more. */
+export function mergeIndexes(store: Store): boolean {
+  const written = (): number => store.number('SELECT total_changes()');
+  return ['desk_fact_terms', 'desk_message_terms'].some((index) => {
+    const before = written();
+    store.run(`INSERT INTO ${index} (${index}, rank) VALUES ('merge', -500)`);
+    // FTS5 counts one change for a command that found nothing to do.
+    return written() - before > 1;
+  });
+}

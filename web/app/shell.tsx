@@ -16,6 +16,7 @@ import { SCREENS } from './navigation.ts';
 import { Palette } from './palette.tsx';
 import { ConnectionPage } from './problem-pages.tsx';
 import { ProgressLine } from './progress-line.tsx';
+import { ShadowNotice } from './shadow-notice.tsx';
 import './shell.css';
 
 export function Shell(): ReactElement {
@@ -29,6 +30,7 @@ export function Shell(): ReactElement {
       <Sidebar status={status} live={!error} />
       <main>
         {error ? <Failure error={error} /> : <ProgressLine status={status} />}
+        <ShadowNotice />
         <Outlet />
         <ToastRegion />
       </main>

@@ -1,4 +1,3 @@
-import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Sandbox } from '../../support/sandbox.ts';
 import { cachedStore } from '../cache.ts';
@@ -8,8 +7,8 @@ import { HOW_TO_GET_LOCOMO, readLocomo } from '../locomo/read.ts';
 import { CORPORA, meanPercent, scoreMemdesk } from '../locomo/score.ts';
 import { writeBuriedStore, writeLocomoStore } from '../locomo/write.ts';
 import type { Options } from '../options.ts';
-import { copyInto, untilIndexed, whileServing } from '../serving.ts';
-import { INDEX_SOURCES } from './indexing.ts';
+import { copyInto } from '../serving.ts';
+import { cachedIndex } from './indexing.ts';
 
 const LOCOMO_SOURCES = ['e2e/bench/locomo/read.ts', 'e2e/bench/locomo/write.ts'];
 
@@ -39,12 +38,5 @@ async function indexedBuriedStore(sandbox: Sandbox, locomo: string, size: StoreS
     console.error(`Burying LoCoMo in the ${size} store...`);
     writeBuriedStore(path, readLocomo(locomo), size);
   });
-  return cachedStore(`${size}-buried-indexed`, [...sources, ...INDEX_SOURCES], async (path) => {
-    console.error('Migrating and indexing it...');
-    const db = copyInto(sandbox, written);
-    await whileServing(sandbox, db, async (server) => {
-      for (const corpus of CORPORA) await untilIndexed(server, corpus);
-    });
-    copyFileSync(db, path);
-  });
+  return cachedIndex(sandbox, `${size}-buried`, sources, async () => written);
 }

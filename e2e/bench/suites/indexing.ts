@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { copyFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -10,16 +10,15 @@ import { cachedStore } from '../cache.ts';
 import { figure, table } from '../figures.ts';
 import { GENERATOR_SOURCES, generatedStore, type StoreSize } from '../generator/generate.ts';
 import type { Options } from '../options.ts';
-import { copyInto, untilIndexed, whileServing } from '../serving.ts';
+import { copyInto, measuredMemdesk, untilIndexed, whileServing } from '../serving.ts';
 
-export const INDEX_SOURCES = ['server/store/migrations', 'server/recall/analyse.ts', 'server/recall/indexer.ts'];
+const INDEX_SOURCES = ['server/store/migrations', 'server/recall/analyse.ts', 'server/recall/entries.ts'];
 
 /** What it costs, once, to serve a store that only the Python package has written. */
 export async function indexing(sandbox: Sandbox, { sizes }: Options): Promise<string[]> {
   const rows: string[][] = [];
   for (const size of sizes) {
-    const { db, figures } = await serveFirstTime(sandbox, size);
-    await keep(size, async () => db);
+    const figures = await serveFirstTime(sandbox, size);
     rows.push([size, ...[...figures, await longestWait(sandbox, size)].map((value) => figure(value))]);
   }
   const header = ['Store', 'First answer, s', 'Writable, s', 'Facts indexed, s', 'Messages indexed, s', 'Peak RSS, MB'];
@@ -28,15 +27,28 @@ export async function indexing(sandbox: Sandbox, { sizes }: Options): Promise<st
 
 /** A generated store, migrated and indexed. It is shared between runs, so work on a copy. */
 export function indexedStore(sandbox: Sandbox, size: StoreSize): Promise<string> {
-  return keep(size, async () => (await serveFirstTime(sandbox, size)).db);
+  return cachedIndex(sandbox, size, GENERATOR_SOURCES, () => generatedStore(size));
 }
 
-function keep(size: StoreSize, indexed: () => Promise<string>): Promise<string> {
-  const sources = [...GENERATOR_SOURCES, ...INDEX_SOURCES];
-  return cachedStore(`${size}-indexed`, sources, async (path) => copyFileSync(await indexed(), path));
+export function cachedIndex(
+  sandbox: Sandbox,
+  name: string,
+  sources: string[],
+  written: () => Promise<string>,
+): Promise<string> {
+  return cachedStore(`${name}-indexed`, [...sources, ...INDEX_SOURCES], async (path) => {
+    const db = copyInto(sandbox, await written(), `${name}-to-index.sqlite`);
+    console.error(`Migrating and indexing the ${name} store...`);
+    execFileSync(process.execPath, measuredMemdesk('index', '--db', db), {
+      cwd: sandbox.folder,
+      env: sandbox.env,
+      stdio: 'ignore',
+    });
+    copyFileSync(db, path);
+  });
 }
 
-async function serveFirstTime(sandbox: Sandbox, size: StoreSize): Promise<{ db: string; figures: number[] }> {
+async function serveFirstTime(sandbox: Sandbox, size: StoreSize): Promise<number[]> {
   const db = copyInto(sandbox, await generatedStore(size));
   const megabytes = (): number => statSync(db).size / 1e6;
   const sizeBefore = megabytes();
@@ -55,7 +67,7 @@ async function serveFirstTime(sandbox: Sandbox, size: StoreSize): Promise<{ db: 
     }
     return marks;
   });
-  return { db, figures: [...result, peakMegabytes, sizeBefore, megabytes()] };
+  return [...result, peakMegabytes, sizeBefore, megabytes()];
 }
 
 /** A run of its own, so that the kept store has no added messages. It ends when the facts are indexed. */

@@ -2,7 +2,6 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { routeQuery } from '../../api/queries.ts';
 import { ScrollRegion } from '../../ui/scroll-region.tsx';
-import { ShadowNotice } from '../../ui/shadow-notice.tsx';
 import { Awaited } from '../../ui/states.tsx';
 import { AgentsSection } from './agents-section.tsx';
 import { BackupsSection } from './backups-section.tsx';
@@ -23,7 +22,6 @@ export function SettingsScreen(): ReactElement {
     <ScrollRegion label="Settings" className="settings stack">
       <title>Settings · Memdesk</title>
       <h1>Settings</h1>
-      <ShadowNotice />
       <Awaited label="the settings" query={query}>
         {({ settings, agents, backups }) => (
           <>
