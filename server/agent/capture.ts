@@ -22,17 +22,22 @@ export interface CapturedMessage {
 const CUT_MARKER = ' [cut: the message was longer than 1 MB]';
 
 /** Appends a message, and its session and speaker if they are new. Returns the message's id. */
-export function captureMessage(store: Store, { session, speaker, content }: CapturedMessage): number {
+export function captureMessage(store: Store, message: CapturedMessage): number {
   return store.write(() => {
-    touchSession(store, session);
-    const peer = identify(store, speaker, session.platform ?? null);
-    const role = speaker.kind === 'ai' || peer.kind === 'ai' ? 'assistant' : 'user';
-    return appendMessage(
-      store,
-      { session_id: session.id, peer_id: peer.id, role, content: withinLimit(content) },
-      speaker.alias,
-    );
+    touchSession(store, message.session);
+    return appendSpeech(store, message);
   });
+}
+
+/** The same inside a write, for a session that is already stored. */
+export function appendSpeech(store: Store, { session, speaker, content }: CapturedMessage): number {
+  const peer = identify(store, speaker, session.platform ?? null);
+  const role = speaker.kind === 'ai' || peer.kind === 'ai' ? 'assistant' : 'user';
+  return appendMessage(
+    store,
+    { session_id: session.id, peer_id: peer.id, role, content: withinLimit(content) },
+    speaker.alias,
+  );
 }
 
 /** The speaker's peer, which is stored first if it is new, as is its alias. */

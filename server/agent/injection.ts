@@ -15,7 +15,7 @@ import { getMemo, setMemo } from '../store/memos.ts';
 import { getSetting } from '../store/settings.ts';
 import { logShadowRecord, pruneShadowLog } from '../store/shadow-log.ts';
 import type { Store } from '../store/store.ts';
-import { takeConclusions } from '../store/turns.ts';
+import { pruneTurnIds, takeConclusions } from '../store/turns.ts';
 import type { Caller } from './caller.ts';
 import { isHeldByHermes } from './mirror.ts';
 import { compareLiveTurn } from './shadow/live.ts';
@@ -61,8 +61,8 @@ function truthTest(store: Store, pair: Pair): (line: ContextLine) => boolean {
     );
   };
   // Every turn asks again about all that the conversation has been sent.
-  const key = `is true ${JSON.stringify(pair)}`;
-  return (line) => store.untilMemoryChanges(`${key} ${line.fact_id} ${line.text}`, () => isTrue(line));
+  const trueLines = store.untilMemoryChanges(`true lines ${JSON.stringify(pair)}`, () => new Set<string>());
+  return (line) => trueLines.has(line.text) || (isTrue(line) && Boolean(trueLines.add(line.text)));
 }
 
 export function isAcknowledgement(query: string): boolean {
@@ -85,6 +85,8 @@ export function injectionFor(store: Store, caller: Caller, message: string, afre
     if (afresh) forgetSentLines(store, session.id);
     // Any that are left belong to a turn that was interrupted, and must not cite this one.
     takeConclusions(store, session.id);
+    // A host sends a turn again within minutes, if at all.
+    pruneTurnIds(store, daysAgo(store, 1));
   };
   if (!pair || isAcknowledgement(query)) return { text: '', record: () => store.write(beginTurn) };
   if (getSetting(store, 'recall.shadow')) {

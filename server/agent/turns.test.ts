@@ -196,10 +196,9 @@ describe('injection', () => {
         .match(/berth \d+/g)
         ?.sort(),
     ).toEqual(['berth 12', 'berth 21']);
-    expect([sent.join().includes('olive'), Math.max(...sent.map(({ length }) => length)) <= 800]).toEqual([
-      false,
-      true,
-    ]);
+    expect(sent.slice(1)).toEqual(Array.from({ length: 10 }, () => ''));
+    expect(sent[0]).not.toMatch(/## Relevant retrieved memories.*olive/s);
+    expect(sent[0]?.length).toBeLessThanOrEqual(800);
   });
 
   test('reminds the owner once of proposals that have waited, without their text, and nobody else', async () => {

@@ -6,7 +6,7 @@ import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { claimTurn, takeConclusions } from '../store/turns.ts';
 import { type Caller, enrol } from './caller.ts';
-import { captureMessage, type Speaker } from './capture.ts';
+import { appendSpeech, type Speaker } from './capture.ts';
 
 export interface Turn {
   user: string;
@@ -26,7 +26,7 @@ export function captureTurn(store: Store, caller: Caller, turn: Turn): number[] 
   const { session } = caller;
   const capture = (speaker: Speaker, text: string): number | null => {
     const content = storable(store, speechIn(text));
-    return content === '' ? null : captureMessage(store, { session, speaker, content });
+    return content === '' ? null : appendSpeech(store, { session, speaker, content });
   };
   return store.write(() => {
     if (turn.turn_id && !claimTurn(store, turn.turn_id)) return [];

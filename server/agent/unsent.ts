@@ -34,8 +34,11 @@ export function unsent(
   const keyOf = (line: ContextLine): string => `${line.fact_id ? 'fact' : line.section} ${statementOf(line)}`;
   const known = new Set(standing.map(keyOf));
   const fresh = items.filter((line) => !known.has(keyOf(line)));
-  const current = new Set([...standing, ...items].map(statementOf));
-  const withdrawn = sent.filter((line) => !isIdentity(line) && !current.has(statementOf(line)));
+  const fallen =
+    standing.length === sent.length ? [] : sent.filter((line) => !isIdentity(line) && !standing.includes(line));
+  const withdrawn = fallen.filter(
+    (line) => ![...standing, ...items].some((other) => statementOf(other) === statementOf(line)),
+  );
 
   const blocks: ContextLine[] = [];
   let heading: ContextLine[] = [];

@@ -27,11 +27,9 @@ export function browseInjections(store: Store, query: InjectionFilter & PageQuer
   };
   if (!query.reply?.trim())
     return mapPage(listInjections(store, filter, query), (injection) => viewOf(store, injection));
-  const replyIds = search(
-    messageCorpus(store, { session_id: filter.session_id }),
-    query.reply,
-    REPLIES_CONSIDERED,
-  ).hits.map(({ row }) => row.id);
+  // The pasted text is the reply itself, so the turns around it are no help.
+  const { widen: _widen, ...replies } = messageCorpus(store, { session_id: filter.session_id });
+  const replyIds = search(replies, query.reply, REPLIES_CONSIDERED).hits.map(({ row }) => row.id);
   const rank = ({ reply_id }: StoredInjection): number => replyIds.indexOf(reply_id ?? 0);
   const found = listInjections(store, { ...filter, replyIds }, { limit: -1 }).items.sort((a, b) => rank(a) - rank(b));
   return mapPage(slicePage(found, query), (injection) => viewOf(store, injection));

@@ -36,7 +36,7 @@ export async function serveBridge({ input, output, open: openStore, onIdle, onEr
 
   /** In order of arrival, so that turns are stored as they were said. */
   function inTurn<T>(store: Store, waitUntil: number, work: () => T): Promise<T> {
-    const result = lastWrite.then(() => store.whenUnlocked(waitUntil - Date.now())).then(work);
+    const result = lastWrite.then(() => store.writeWhenFree(work, waitUntil - Date.now()));
     lastWrite = result.catch(() => {});
     return result;
   }
@@ -61,6 +61,8 @@ export async function serveBridge({ input, output, open: openStore, onIdle, onEr
           mirrorBuiltIn(store, caller);
         });
       case 'recall': {
+        // The last turn's record goes first, if it is only waiting for its reply to leave.
+        await setImmediate();
         const store = access.current();
         const injection = injectionFor(store, callerOf(store, request.conversation), request.query, request.afresh);
         // What is sent while the store is being prepared goes unrecorded, so the next turn sends it again.

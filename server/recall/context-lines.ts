@@ -16,19 +16,24 @@ const MOST_EVIDENCE = 20;
 const label = (text: string): string => asDataLine(text, LABEL_LENGTH);
 const code = (text: string): string => `\`${label(text).replaceAll('`', "'")}\``;
 
-export function identityLines(store: Store, pair: Pair, sessionId: string | undefined): ContextLine[] {
+function identityLines(texts: (string | false | null | undefined)[]): ContextLine[] {
+  return texts.flatMap((text) => (text ? [{ text, section: 'identity' as const }] : []));
+}
+
+export function pairLines(store: Store, pair: Pair): ContextLine[] {
   const aliases = aliasesOf(store, pair.subject_peer_id).slice(0, MOST_ALIASES);
-  const title = sessionId && getSession(store, sessionId)?.title;
-  const texts = [
+  return identityLines([
     `Subject peer: ${code(pair.subject_peer_id)}`,
     `Subject display name: ${label(nameOf(store, pair.subject_peer_id))}`,
     `Observer peer: ${code(pair.observer_peer_id)}`,
     `Observer display name: ${label(nameOf(store, pair.observer_peer_id))}`,
     aliases.length > 0 && `Aliases: ${aliases.map(({ alias }) => code(alias)).join(', ')}`,
-    sessionId && `Session: ${code(sessionId)}`,
-    title && `Session title: ${label(title)}`,
-  ];
-  return texts.flatMap((text) => (text ? [{ text, section: 'identity' as const }] : []));
+  ]);
+}
+
+export function sessionLines(store: Store, sessionId: string | undefined): ContextLine[] {
+  const title = sessionId && getSession(store, sessionId)?.title;
+  return identityLines([sessionId && `Session: ${code(sessionId)}`, title && `Session title: ${label(title)}`]);
 }
 
 export function cardLine(item: string): ContextLine {

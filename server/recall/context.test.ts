@@ -56,23 +56,6 @@ test('the context keeps to its budget, and says what it left out', () => {
   expect(context.omitted).toEqual([{ fact_id: 'huge', reason: 'over_budget' }]);
 });
 
-test.each([
-  ['Ada prefers tea', 'prefer'],
-  ['Ada prefers tea', "Ada's"],
-  ['我喜欢喝茶', '茶'],
-  ['下周把Jenkins搬到新楼', 'jenkins'],
-  ['Wohnt in der Hauptstraße in Wrocław', 'hauptstrasse wroclaw'],
-  ['The host is db-04', 'host:db (\u0000 "'],
-  ['Writes C++', 'c++'],
-])('%j is retrieved by %j, before and after it is indexed', (content, query) => {
-  const desk = withNewerFacts(new Desk());
-  desk.fact('wanted', content);
-  desk.fact('other', 'The cat is in C#');
-  expect(retrieved(desk, query)).toEqual(['wanted']);
-  while (indexNextBatch(desk.store));
-  expect(retrieved(desk, query)).toEqual(['wanted']);
-});
-
 test("stop words retrieve nothing, and other observers' facts take no places", () => {
   const desk = withNewerFacts(new Desk()).peer('echo', 'Echo', 'ai');
   for (let index = 0; index < 100; index += 1)

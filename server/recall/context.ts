@@ -8,7 +8,7 @@ import { summariesFor } from '../store/reflections.ts';
 import { tookPart } from '../store/sessions.ts';
 import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
-import { cardLine, factLine, identityLines, summaryLine } from './context-lines.ts';
+import { cardLine, factLine, pairLines, sessionLines, summaryLine } from './context-lines.ts';
 import type { ReadableEvidence } from './fact-corpus.ts';
 import { estimateTokens } from './prompt-text.ts';
 import { type Relevant, relevantFacts } from './relevance.ts';
@@ -40,7 +40,11 @@ const SECTIONS = [
 /** The text injected into a prompt, with where each line came from and what did not fit. */
 export function buildContext(store: Store, pair: Pair, { session, query, evidence, without }: Turn = {}): BuiltContext {
   const scope = { ...pairOf(pair), status: 'active' as const, evidence };
-  const latest = fillSection(new Map(), without, (limit) => ({ facts: latestActiveFacts(store, pair, limit) }));
+  const untilChanged = <T>(name: string, compute: () => T): T =>
+    store.untilMemoryChanges(`context ${pair.subject_peer_id}\0${pair.observer_peer_id}\0${name}`, compute);
+  const latest = fillSection(new Map(), without, (limit) => ({
+    facts: untilChanged(`latest ${limit}`, () => latestActiveFacts(store, pair, limit)),
+  }));
   const relevant = fillSection(latest.byClaim, without, (limit) => {
     const found = relevantFacts(store, scope, query ?? '', limit);
     return { found, facts: found.hits.map(({ row }) => row) };
@@ -49,11 +53,11 @@ export function buildContext(store: Store, pair: Pair, { session, query, evidenc
   const omitted = [...new Set([...latest.copies, ...relevant.copies])].map(
     (fact_id): Omission => ({ fact_id, reason: 'duplicate' }),
   );
-  const durable = latest.picked.map((fact) => factLine(fact, 'durable'));
+  const durable = latest.picked.map((fact) => untilChanged(`line ${fact.id}`, () => factLine(fact, 'durable')));
   const retrieved = relevant.picked.map((fact) => factLine(fact, 'retrieved'));
 
-  const identity = identityLines(store, pair, session);
-  const card = cardLines(store, pair).map(cardLine);
+  const identity = [...untilChanged('identity', () => pairLines(store, pair)), ...sessionLines(store, session)];
+  const card = untilChanged('card', () => cardLines(store, pair).map(cardLine));
   const summaries =
     session && tookPart(store, session, pair.subject_peer_id)
       ? summariesFor(store, { session_id: session, observer_peer_id: pair.observer_peer_id }).map(summaryLine)

@@ -29,5 +29,5 @@ export interface Corpus<Row extends Searchable> {
   /** Those among whom the search has to choose, of the peers that the words name. */
   peersNamed(words: readonly QueryWord[]): NamedPeer[];
   /** The same rows with the fields that are costly to fill, and the rows next to them. */
-  widen?(best: Candidate<Row>[]): Candidate<Row>[];
+  widen?: (best: Candidate<Row>[]) => Candidate<Row>[];
 }

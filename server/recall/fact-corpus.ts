@@ -32,7 +32,7 @@ function candidateOf(row: Fact, readable: ReadableEvidence, termsBehind: () => i
 
 export function factCorpus(store: Store, { evidence = 'all', ...filter }: FactScope): Corpus<Fact> {
   const key = JSON.stringify(filter);
-  const narrowed = narrowing(filter);
+  const narrowed = store.untilMemoryChanges(`narrowing ${key}`, () => narrowing(filter));
   const analysed = (fact: Fact): Candidate<Fact> => candidateOf(fact, evidence, () => evidenceTermsOf(store, fact));
   const backlog = store.untilAnyWrite('unindexed fact count', () => index.countUnindexedFacts(store));
   const unindexed = (): Candidate<Fact>[] =>

@@ -6,12 +6,14 @@ const PROMPT_TAGS =
 /** A `<` that opens a closing tag, a chat template's marker, or a tag that prompts are built from. */
 export const PROMPT_TAG = new RegExp(String.raw`<(?=\s*/\s*[a-z]|\||\s*(?:${PROMPT_TAGS})(?![\w@.]))`, 'i');
 
+const EVERY_PROMPT_TAG = new RegExp(PROMPT_TAG, 'gi');
+
 /** Stored text as one line of data: it can open no heading, close no fence and hide nothing. */
 export function asDataLine(text: string, length: number): string {
   const line = revealHidden(shorten(text, length * 2))
     .replace(/\s+/g, ' ')
     .trim()
-    .replace(new RegExp(PROMPT_TAG, 'gi'), '&lt;')
+    .replace(EVERY_PROMPT_TAG, '&lt;')
     .replace(/`{3,}|~{3,}/g, (fence) => fence.replace(/./g, '\\$&'))
     .replace(/(?<=^| )#{2,}(?= )|^#(?= )/g, (marks) => marks.replace(/./g, '\\$&'));
   return shorten(line, length);

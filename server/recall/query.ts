@@ -1,7 +1,7 @@
 import { allPeers } from '../store/peers.ts';
 import type { Store } from '../store/store.ts';
 import { isUnspaced, termOf, wordsOf } from './analyse.ts';
-import { LIGHT_WORDS } from './word-lists.ts';
+import { LIGHT_WORDS, OTHER_STOP_WORDS } from './word-lists.ts';
 
 export interface QueryWord {
   /** For saying why a row matched. */
@@ -27,7 +27,7 @@ const MOST_NAMESAKES = 3;
 const LIGHT_TERMS = new Set(LIGHT_WORDS.map(termOf));
 
 function isLight(word: string, all: readonly string[]): boolean {
-  if (!isUnspaced(word)) return LIGHT_TERMS.has(termOf(word));
+  if (!isUnspaced(word)) return OTHER_STOP_WORDS.has(word) || LIGHT_TERMS.has(termOf(word));
   // Japanese writes its grammar in hiragana, and one character of a longer run is only part of a word.
   return (
     /^\p{sc=Hiragana}+$/u.test(word) ||

@@ -35,10 +35,11 @@ export function relevantFacts(
   const text = shortenedQuery(turn).replace(PLEASANTRIES, ' ');
   if (text.trim() === '') return { ...NOTHING_FOUND, weak: [] };
   // Evidence orders the facts here, but does not bring any in.
-  const found = search({ ...factCorpus(store, scope), evidenceMarks: [] }, text, limit);
+  const found = search({ ...factCorpus(store, scope), evidenceMarks: [] }, text, limit, 'quick');
   const name = termsOf(nameOf(store, scope.subject_peer_id));
   // Most of a pair's facts have the subject's name, so it counts only when it is all that was asked.
-  const topic = found.query.words.filter(({ term }, _, all) => all.length === 1 || !name.includes(term));
+  const isOneWord = found.query.words.length === 1 && text === turn;
+  const topic = found.query.words.filter(({ term }) => isOneWord || !name.includes(term));
   const telling = topic.filter(({ isLight }) => !isLight);
   const isQuestion = /[?？]|^\W*(?:wh\w+|how|do|does)\b/i.test(text);
 

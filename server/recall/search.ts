@@ -18,13 +18,26 @@ export interface Found<Row> {
 
 export const NOTHING_FOUND: Found<never> = { hits: [], query: { words: [], peers: [], date: null }, partial: false };
 
-/** Ranking may reorder the shortlist, so it is longer than the limit by this many. */
-const SPARE = 20;
+/**
+ * `sample` is how many of a word's newest rows are read; past that the word is common, and its count is estimated.
+ * Ranking may reorder the shortlist, so that is longer than the limit by `spare`.
+ */
+const EFFORTS = {
+  thorough: { sample: 600, spare: 20 },
+  /** For a search that runs before every turn, or for every change in the queue. */
+  quick: { sample: 150, spare: 6 },
+};
 const MOST_WIDENED = 25;
 const MOST_RAW_WORDS = 24;
 
 /** The best `limit` rows for a text. The index picks a bounded set of candidates, and `score` ranks them. */
-export function search<Row extends Searchable>(corpus: Corpus<Row>, whole: string, limit: number): Found<Row> {
+export function search<Row extends Searchable>(
+  corpus: Corpus<Row>,
+  whole: string,
+  limit: number,
+  effort: keyof typeof EFFORTS = 'thorough',
+): Found<Row> {
+  const { sample, spare } = EFFORTS[effort];
   const partial = corpus.unindexed === null;
   const text = shortenedQuery(whole);
   const words = queryWords(text);
@@ -33,10 +46,14 @@ export function search<Row extends Searchable>(corpus: Corpus<Row>, whole: strin
   const most = limit < 0 ? corpus.size : limit;
   const rawWords = (): string[] =>
     [...new Set(words.flatMap(({ word, term }) => [word, term]))].slice(0, MOST_RAW_WORDS);
-  const unindexed = corpus.unindexed ?? corpus.byRawWords(rawWords(), most + SPARE);
-  const query = { words: weigh(corpus, words, unindexed), peers: corpus.peersNamed(words), date: namedDateIn(text) };
+  const unindexed = corpus.unindexed ?? corpus.byRawWords(rawWords(), most + spare);
+  const query = {
+    words: weigh(corpus, words, unindexed, sample),
+    peers: corpus.peersNamed(words),
+    date: namedDateIn(text),
+  };
 
-  const hits = ranked([...corpus.load(shortlist(corpus, query, most + SPARE)), ...unindexed], query);
+  const hits = ranked([...corpus.load(shortlist(corpus, query, most + spare, sample)), ...unindexed], query);
   const widened = corpus.widen ? ranked([...hits, ...corpus.widen(hits.slice(0, MOST_WIDENED))], query) : hits;
   // Someone who looks up one word wants the rows that have it, not the talk around them.
   const isWanted = ({ fields: { own, evidence = '' }, ...hit }: Hit<Row>): boolean =>

@@ -6,13 +6,12 @@ import { frequencyIn, type Query, type WeighedWord, weightOf } from './rank.ts';
 
 // The part of a search that reads the index. What it reads is bounded, however large the store.
 
-/** A word's newest rows are read up to here. Past it the word is common, and its count is estimated. */
-const SAMPLE = 400;
 /** For all the words of a pasted page together. */
 const MOST_SAMPLED = 6_000;
 const MOST_WORDS_USED = 12;
 /** With fewer rows than this, other forms of a word are looked for too. */
 const FEW = 20;
+const MOST_CROSSED = 4;
 const EVIDENCE_SHARE = 0.5;
 
 export interface SampledWord extends WeighedWord {
@@ -35,8 +34,9 @@ export function weigh<Row extends Searchable>(
   corpus: Corpus<Row>,
   words: QueryWord[],
   unindexed: Candidate<Row>[],
+  sample: number,
 ): SampledWord[] {
-  const size = Math.min(SAMPLE, Math.ceil(MOST_SAMPLED / words.length));
+  const size = Math.min(sample, Math.ceil(MOST_SAMPLED / words.length));
   const isPasted = words.length > MOST_WORDS_USED;
   const sampled = words.flatMap((word) => {
     const exact = corpus.docsMatching([[word.term]], size);
@@ -65,16 +65,17 @@ export function shortlist<Row extends Searchable>(
   corpus: Corpus<Row>,
   query: Omit<Query, 'words'> & { words: SampledWord[] },
   size: number,
+  sample: number,
 ): number[] {
   const { words, peers, date } = query;
   const topic = words.filter((word) => !peers.some(({ term }) => term === word.term));
   const among = (tags: string[]): number[] => {
-    const docs = heaviest(corpus, topic, [tags], size);
+    const docs = heaviest(corpus, topic, [tags], size, sample);
     return docs.length < size ? [...docs, ...corpus.docsMatching([tags], size - docs.length)] : docs;
   };
   const ofPeers = peers.length > 0 ? among(peers.map(({ id }) => peerTag(id))) : [];
   const ofDate = date ? among((date.days.length > 0 ? date.days : [date.month]).map(dateTag)) : [];
-  return [...new Set([...heaviest(corpus, words, [], size), ...ofPeers, ...ofDate])];
+  return [...new Set([...heaviest(corpus, words, [], size, sample), ...ofPeers, ...ofDate])];
 }
 
 function heaviest<Row extends Searchable>(
@@ -82,21 +83,33 @@ function heaviest<Row extends Searchable>(
   words: SampledWord[],
   within: Match,
   size: number,
+  sample: number,
 ): number[] {
+  const limit = Math.max(sample, size);
+  const read = (...match: Match): number[] => corpus.docsMatching([...match, ...within], limit);
+  const lists = words.map((word) => {
+    const isSampled = within.length === 0 && (!word.isCommon || word.docs.length >= size);
+    const docs = isSampled ? word.docs : read(word.forms);
+    return { ...word, holders: new Set(docs), isCut: isSampled ? word.isCommon : docs.length === limit };
+  });
+
+  // A common word's older rows matter only if they have another of the words too.
+  const rare = lists.filter(({ isCut }) => !isCut).flatMap(({ forms }) => forms);
+  const common = lists.filter(({ isCut }) => isCut).slice(0, MOST_CROSSED);
+  const [rarest] = common;
+  for (const word of common) {
+    if (rare.length > 0) for (const doc of read(word.forms, rare)) word.holders.add(doc);
+    if (!rarest || word === rarest) continue;
+    for (const doc of read(word.forms, rarest.forms)) for (const { holders } of [word, rarest]) holders.add(doc);
+  }
+
   const totals = new Map<number, number>();
-  const read = (...match: Match): number[] => corpus.docsMatching([...match, ...within], Math.max(SAMPLE, size));
-  for (const [rank, { term, forms, docs, isCommon, weight }] of words.entries()) {
-    const holders = new Set(within.length > 0 || (isCommon && size > docs.length) ? read(forms) : docs);
-    if (rank > 0 && isCommon && holders.size >= docs.length) {
-      // A common word's older rows matter only if they have a rarer word too.
-      const rarer = words.slice(0, Math.min(rank, 3)).flatMap((word) => word.forms);
-      for (const doc of read(forms, rarer)) holders.add(doc);
-    }
-    for (const doc of holders) totals.set(doc, (totals.get(doc) ?? 0) + weight);
-    if (corpus.evidenceMarks.length === 0) continue;
-    for (const doc of read(corpus.evidenceMarks.map((mark) => mark + term))) {
-      if (!holders.has(doc)) totals.set(doc, (totals.get(doc) ?? 0) + weight * EVIDENCE_SHARE);
-    }
+  const credit = (doc: number, weight: number): unknown => totals.set(doc, (totals.get(doc) ?? 0) + weight);
+  for (const { term, holders, weight } of lists) {
+    for (const doc of holders) credit(doc, weight);
+    const marked = corpus.evidenceMarks.map((mark) => mark + term);
+    for (const doc of marked.length > 0 ? read(marked) : [])
+      if (!holders.has(doc)) credit(doc, weight * EVIDENCE_SHARE);
   }
   return highest(totals, size);
 }

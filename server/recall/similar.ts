@@ -48,7 +48,7 @@ export function likenessTo(store: Store, pair: Pair, content: string): (terms: r
 /** The pair's facts that are nearest in wording, nearest first. Superseded ones no longer matter. */
 export function similarFacts(store: Store, pair: Pair, content: string, exceptIds: readonly string[]): SimilarFact[] {
   const likeness = likenessTo(store, pair, content);
-  return search(factCorpus(store, { ...pairOf(pair), evidence: 'none' }), content, CANDIDATES)
+  return search(factCorpus(store, { ...pairOf(pair), evidence: 'none' }), content, CANDIDATES, 'quick')
     .hits.filter(({ row }) => row.status !== 'superseded' && !exceptIds.includes(row.id))
     .map(({ row, fields }) => ({
       id: row.id,

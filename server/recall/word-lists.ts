@@ -28,16 +28,18 @@ export const BASE_FORMS: ReadonlyMap<string, string> = new Map(
   }),
 );
 
-/**
- * Words that turn up whatever the topic. They help to rank, but sharing one is no reason to put a fact in a prompt.
- * Other languages' stop words are here, since one language's "die" or "son" is another's noun.
- */
+/** Words that turn up whatever the topic. They help to rank, but sharing one is no reason to put a fact in a prompt. */
 export const LIGHT_WORDS: readonly string[] = listed(`
   actually always anything bad better come cool day even ever everything feel fine get give go good great know let like
   little look lot make many maybe mean much need never new next nice now oh ok okay one really right say see something
-  sound still sure take tell thing think time today try use user want way well yeah yes
+  sound still sure take tell thing think time today try use user want way well yeah yes`);
+
+/** They count as light words, and are not dropped, since one language's "die" or "os" is another's topic. */
+export const OTHER_STOP_WORDS: ReadonlySet<string> = new Set(
+  listed(`
   aber auf das dem den der des die ein eine es fur hat ich ist mit nicht sie und von wie wir zu
   au avec ce dans de du elle en est et il je la le les ne pas pour que qui sur tu un une vous
   como con da del di el em las lo los mi na non os para per por se su uma una y che e o
   dat een het ik niet op te van
-  в и к как на не о он она по с у что это я`);
+  в и к как на не о он она по с у что это я`),
+);

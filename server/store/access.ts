@@ -18,6 +18,7 @@ export function readyAccess(current: () => Store): StoreAccess {
 
 /** The writing connection, or the error `busy` if it is not ready in time. */
 export async function writerWithin(access: StoreAccess, mostMs: number): Promise<Store> {
+  if (!access.preparation()) return access.current();
   const timer = new AbortController();
   const timeUp = sleep(Math.max(0, mostMs), null, { signal: timer.signal }).catch(() => null);
   const store = await Promise.race([access.writer(), timeUp]).finally(() => timer.abort());

@@ -2,11 +2,13 @@ import { SETTING_NAMES, type SettingName, type Settings, settingsSchema } from '
 import { parseStored } from './query.ts';
 import type { Store } from './store.ts';
 
+const DEFAULTS = settingsSchema.parse({});
+
 /** A setting that is unset, or whose stored value is not valid, has its default. */
 export function getSetting<Name extends SettingName>(store: Store, name: Name): Settings[Name] {
-  const [json = ''] = store.column<string>('SELECT value_json FROM desk_settings WHERE key = ?', name);
-  const schema = settingsSchema.shape[name];
-  return (schema.safeParse(parseStored(json)).data ?? schema.parse(undefined)) as Settings[Name];
+  const [json] = store.column<string>('SELECT value_json FROM desk_settings WHERE key = ?', name);
+  const stored = json === undefined ? undefined : settingsSchema.shape[name].safeParse(parseStored(json)).data;
+  return (stored ?? DEFAULTS[name]) as Settings[Name];
 }
 
 export function setSetting<Name extends SettingName>(store: Store, name: Name, value: Settings[Name]): void {

@@ -11,6 +11,7 @@ const LOCK_ATTEMPTS = 3;
 
 export type Clock = () => Date;
 export type SqlValue = string | number | null;
+type Ending = 'commit' | 'rehearse';
 type SqlParameter = SqlValue | object;
 
 export function readOnlyRefusal(): MemdeskError {
@@ -109,7 +110,7 @@ export class Store {
   }
 
   /** Like `write`, but gives `undefined` at once if it cannot have the lock. A rehearsal is rolled back. */
-  writeIfFree<T>(work: () => T, ending: 'commit' | 'rehearse' = 'commit'): T | undefined {
+  writeIfFree<T>(work: () => T, ending: Ending = 'commit'): T | undefined {
     if (this.readOnly) return undefined;
     if (this.uncommitted) return ending === 'commit' ? work() : this.tryOut(work);
     this.db.pragma('busy_timeout = 0');
@@ -138,13 +139,25 @@ export class Store {
     }
   }
 
-  /** Waits for another process's write to end without blocking, so that a server goes on answering reads. */
-  async whenUnlocked(mostMs = BUSY_TIMEOUT_MS * LOCK_ATTEMPTS): Promise<void> {
+  /** Like `write`, but waits for the lock without blocking, so that a server goes on answering reads. */
+  async writeWhenFree<T>(
+    work: () => T,
+    mostMs = BUSY_TIMEOUT_MS * LOCK_ATTEMPTS,
+    ending: Ending = 'commit',
+  ): Promise<T> {
+    if (this.readOnly) throw readOnlyRefusal();
     const deadline = Date.now() + mostMs;
-    while (!this.readOnly && !this.writeIfFree(() => true, 'rehearse')) {
+    for (;;) {
+      const written = this.writeIfFree(() => ({ result: work() }), ending);
+      if (written) return written.result;
       if (Date.now() > deadline) throw lockHeld(this.path);
       await sleep(20);
     }
+  }
+
+  /** The same wait, before work that makes its own transactions. */
+  async whenUnlocked(mostMs?: number): Promise<void> {
+    if (!this.readOnly) await this.writeWhenFree(() => {}, mostMs, 'rehearse');
   }
 
   /** Moves with every commit by any process. */
@@ -196,7 +209,7 @@ export class Store {
     }
   }
 
-  private finish<T>(work: () => T, ending: 'commit' | 'rehearse'): T {
+  private finish<T>(work: () => T, ending: Ending): T {
     try {
       this.uncommitted = { startedAt: this.memoryVersion(), cache: new VersionedCache() };
       const result = work();

@@ -1,4 +1,3 @@
-import { DAY_MS, parseTimestamp, toTimestamp } from '../../shared/time.ts';
 import type { Store } from './store.ts';
 
 /** A fact that an agent concluded during a turn which has not been captured yet. */
@@ -7,14 +6,13 @@ export interface Conclusion {
   proposal_id: string | null;
 }
 
-/** False if this turn has been stored before. A host retries within minutes, so a day's ids are enough. */
+/** False if this turn has been stored before. */
 export function claimTurn(store: Store, turnId: string): boolean {
-  const now = store.now();
-  store.run(
-    'DELETE FROM desk_turns WHERE stored_at < ?',
-    toTimestamp(new Date(parseTimestamp(now).getTime() - DAY_MS)),
-  );
-  return store.run('INSERT INTO desk_turns VALUES (?, ?) ON CONFLICT DO NOTHING', turnId, now).changes > 0;
+  return store.run('INSERT INTO desk_turns VALUES (?, ?) ON CONFLICT DO NOTHING', turnId, store.now()).changes > 0;
+}
+
+export function pruneTurnIds(store: Store, before: string): void {
+  store.run('DELETE FROM desk_turns WHERE stored_at < ?', before);
 }
 
 export function noteConclusion(store: Store, sessionId: string, { fact_id, proposal_id }: Conclusion): void {

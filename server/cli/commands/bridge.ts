@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { messageOf } from '../../../shared/errors.ts';
 import { serveBridge } from '../../hermes/bridge.ts';
 import { refreshSnapshot } from '../../hermes/snapshot.ts';
@@ -26,6 +27,8 @@ async function prepareOnly(invocation: Invocation): Promise<void> {
 
 export async function bridge(invocation: Invocation<{ prepare?: boolean }>): Promise<void> {
   if (invocation.prepare) return prepareOnly(invocation);
+  // A turn runs each function only a few times, too seldom for V8 to compile it by itself.
+  setFlagsFromString('--always-sparkplug');
   const onError = (error: unknown): void => note(`memdesk bridge: ${messageOf(error)}`);
   let opened: StoreAccess | undefined;
   let opening: Promise<StoreAccess> | undefined;

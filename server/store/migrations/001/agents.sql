@@ -25,8 +25,7 @@ CREATE INDEX desk_sent_at ON desk_sent (sent_at);
 CREATE TABLE desk_turns (
   id        TEXT PRIMARY KEY,
   stored_at TEXT NOT NULL
-);
-CREATE INDEX desk_turns_stored ON desk_turns (stored_at);
+) WITHOUT ROWID;
 
 -- Facts that wait for their turn to be captured, to cite it.
 CREATE TABLE desk_conclusions (
