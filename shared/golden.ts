@@ -42,6 +42,7 @@ export const goldenReportSchema = z.object({
   mean_expected_hit_rate: z.number(),
   forbidden_hit_count: z.number(),
   recall_target: z.number(),
+  partial: z.boolean().describe('The index is not built, so facts were matched by their exact words alone'),
   activation_gate: z.enum([
     'NO_GO_NO_GOLDEN_CASES',
     'NO_GO_GOLDEN_FORBIDDEN_MATCH',

@@ -50,6 +50,10 @@ export function note(text: string): void {
   process.stderr.write(`${plain(text)}\n`);
 }
 
+export function notePartial(): void {
+  note('Some rows are not indexed, and were searched by their exact words. "memdesk index" builds the index.');
+}
+
 /** Columns of text. On a terminal, the last one is cut to fit. */
 export function table(headings: readonly string[], rows: readonly (readonly string[])[]): string[] {
   const cells = [headings, ...rows.map((row) => row.map(plain))];

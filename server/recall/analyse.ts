@@ -36,6 +36,7 @@ function tokensOf(whole: string): string[] {
   const text = whole.slice(0, MOST_CHARACTERS);
   const folded = (isAscii(text) ? text.toLowerCase() : withoutAccents(text))
     .replace(/['’](?<=\p{L}.)s\b/gu, '')
+    .replace(/,(?<=\d,)(?=\d{3}(?!\d))/g, '')
     // French and Italian join an article to its noun, as in l'école.
     .replace(/\b(?:[dl]|qu|dell|all|nell)['’](?=[aehiou])/g, '')
     .replace(/['’](?<=\p{L}.)(?=\p{L})/gu, '');

@@ -26,13 +26,20 @@ const MOST_NAMESAKES = 3;
 
 const LIGHT_TERMS = new Set(LIGHT_WORDS.map(termOf));
 
-function isLight(word: string, all: readonly string[]): boolean {
-  if (!isUnspaced(word)) return OTHER_STOP_WORDS.has(word) || LIGHT_TERMS.has(termOf(word));
-  // Japanese writes its grammar in hiragana, and one character of a longer run is only part of a word.
-  return (
-    /^\p{sc=Hiragana}+$/u.test(word) ||
-    (word.length === 1 && all.some((other) => other !== word && other.includes(word)))
-  );
+/** Hiragana is mostly grammar, as are these Korean endings, and two letters of an alphabet such as Thai are no word. */
+const GRAMMAR = /^[\p{sc=Hiragana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+$|[요다까]$/u;
+/** With more characters of substance than this, a query is made of longer words, and one character is only a part. */
+const MOST_LONE_CHARACTERS = 3;
+
+function lightTest(words: readonly string[]): (word: string) => boolean {
+  const isGrammar = (word: string): boolean =>
+    GRAMMAR.test(word) || Array.from(word).every((one) => OTHER_STOP_WORDS.has(one));
+  const characters = words.filter((word) => word.length === 1 && isUnspaced(word) && !isGrammar(word));
+  const standAlone = characters.length <= MOST_LONE_CHARACTERS && characters.every((one) => /\p{sc=Han}/u.test(one));
+  return (word) => {
+    if (!isUnspaced(word)) return OTHER_STOP_WORDS.has(word) || LIGHT_TERMS.has(termOf(word));
+    return words.length > 1 && (isGrammar(word) || (word.length === 1 && !standAlone));
+  };
 }
 
 function bothEnds<Item>(items: Item[], most: number): Item[] {
@@ -47,7 +54,10 @@ export function shortenedQuery(query: string): string {
 /** One word for each distinct term. */
 export function queryWords(query: string): QueryWord[] {
   const words = bothEnds([...new Map(wordsOf(query).map((word) => [termOf(word), word])).values()], MOST_WORDS);
-  return words.map((word) => ({ word, term: termOf(word), isLight: isLight(word, words) }));
+  const isLight = lightTest(words);
+  // In the middle of a sentence, "Go" and "Will" are names.
+  const names = new Set(query.match(/(?<=\p{Ll} )\p{Lu}\p{Ll}+/gu)?.map((name) => name.toLowerCase()));
+  return words.map((word) => ({ word, term: termOf(word), isLight: isLight(word) && !names.has(word) }));
 }
 
 /** The people and agents whose first name is among the words. */

@@ -34,7 +34,10 @@ describe('any text', () => {
   test.each([
     ['Ada prefers tea', ['prefer', 'PREFERRED', "Ada's"]],
     ['Bought two kayaks for the children', ['buy', 'child']],
-    ['我喜欢喝茶', ['茶']],
+    ['我喜欢喝茶', ['茶', '我想喝点茶', '茶呢？']],
+    ['ชอบกินข้าวผัด', ['ข้าวผัด']],
+    ['Allergic to peanuts', ['any allergies?']],
+    ['Her son is Will, who earns 85,000', ['Tell me about Will', '85000']],
     ['周五前把Grafana面板迁到新机房', ['机房', 'grafana', '机房什么时候搬']],
     ['다음 달에 서울로 이사한다', ['서울', '서울에서']],
     ['来週は京都へ行きます', ['京都']],
@@ -89,6 +92,17 @@ describe('any text', () => {
       { seed: 6, numRuns: 300 },
     );
     expect(['AND', '*', 'what is the plan', '~dog"'].map((query) => facts(desk, query))).toEqual([[], [], [], ['f']]);
+  });
+
+  test('a word typed as it is stored is found while a large backlog waits for the index', () => {
+    const desk = new Desk();
+    desk.other.transaction(() => {
+      for (let n = 0; n < 1_100; n += 1) desk.fact(`f${n}`, n === 0 ? 'Born in Łódź' : `Filler ${n}`);
+    })();
+    expect(search(factCorpus(desk.store, {}), 'Łódź', 10)).toMatchObject({
+      partial: true,
+      hits: [{ row: { id: 'f0' } }],
+    });
   });
 
   test('a question is found at the end of a pasted page', () => {
@@ -197,13 +211,20 @@ describe('a prompt', () => {
     desk.fact('oil', 'Ada prefers good olive oil');
     desk.fact('swim', 'Ada swims every morning');
     desk.fact('like', 'Ada likes figs');
+    for (const text of ['Works at a mill', '서울에 살아요', 'Ist gut in Mathe']) desk.fact(text, text);
     return indexed(desk);
   }
 
-  test.each(['good morning', 'Good morning, Ada here', 'that sounds good', 'I would like to book a flight', 'good'])(
-    'gets no fact for %j',
-    (turn) => expect(retrieved(pantry(), turn)).toEqual([]),
-  );
+  test.each([
+    'thanks, that works',
+    '괜찮아요',
+    'gut, danke',
+    'good morning',
+    'Good morning, Ada here',
+    'that sounds good',
+    'I would like to book a flight',
+    'good',
+  ])('gets no fact for %j', (turn) => expect(retrieved(pantry(), turn)).toEqual([]));
 
   test('gets a fact for a telling word, and for a question that has only light ones', () => {
     const desk = pantry();

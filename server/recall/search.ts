@@ -23,7 +23,7 @@ export const NOTHING_FOUND: Found<never> = { hits: [], query: { words: [], peers
  * Ranking may reorder the shortlist, so that is longer than the limit by `spare`.
  */
 const EFFORTS = {
-  thorough: { sample: 600, spare: 20 },
+  thorough: { sample: 400, spare: 20 },
   /** For a search that runs before every turn, or for every change in the queue. */
   quick: { sample: 150, spare: 6 },
 };
@@ -44,8 +44,10 @@ export function search<Row extends Searchable>(
   if (words.length === 0 || limit === 0) return { ...NOTHING_FOUND, partial };
 
   const most = limit < 0 ? corpus.size : limit;
+  // The Python package's index folds fewer letters than ours, so it is asked for words as they were typed too.
+  const typed = (): string[] => text.match(/[\p{L}\p{M}\p{N}]+/gu)?.filter((word) => /\P{ASCII}/u.test(word)) ?? [];
   const rawWords = (): string[] =>
-    [...new Set(words.flatMap(({ word, term }) => [word, term]))].slice(0, MOST_RAW_WORDS);
+    [...new Set([...typed(), ...words.flatMap(({ word, term }) => [word, term])])].slice(0, MOST_RAW_WORDS);
   const unindexed = corpus.unindexed ?? corpus.byRawWords(rawWords(), most + spare);
   const query = {
     words: weigh(corpus, words, unindexed, sample),

@@ -7,7 +7,7 @@ export const STOP_WORDS: ReadonlySet<string> = new Set(
     didnt do does doesnt doing done dont during each for from had has have having he her here hers herself him himself
     his how i if im in into is isnt it its itself ive just me more most my myself no nor not of off on once only or
     other our ours out over own same she should so some such than that the their theirs them then there these they
-    this those through to too until up very was wasnt we were weve what when where which while who whom why will
+    this those through to too until up very was wasnt we were weve what when where which while who whom why
     with would you your youre yours youve`),
 );
 
@@ -32,7 +32,7 @@ export const BASE_FORMS: ReadonlyMap<string, string> = new Map(
 export const LIGHT_WORDS: readonly string[] = listed(`
   actually always anything bad better come cool day even ever everything feel fine get give go good great know let like
   little look lot make many maybe mean much need never new next nice now oh ok okay one really right say see something
-  sound still sure take tell thing think time today try use user want way well yeah yes`);
+  sound still sure take tell thing think time today try use user want way well will yeah yes`);
 
 /** They count as light words, and are not dropped, since one language's "die" or "os" is another's topic. */
 export const OTHER_STOP_WORDS: ReadonlySet<string> = new Set(
@@ -41,5 +41,8 @@ export const OTHER_STOP_WORDS: ReadonlySet<string> = new Set(
   au avec ce dans de du elle en est et il je la le les ne pas pour que qui sur tu un une vous
   como con da del di el em las lo los mi na non os para per por se su uma una y che e o
   dat een het ik niet op te van
-  в и к как на не о он она по с у что это я`),
+  danke gut sehr bien merci tres gracias muy obrigado muito grazie molto bene
+  है हैं का की के में से और यह वह ठीक في من على ما هذا ان
+  我 你 他 她 的 了 是 在 有 和 不 吗 呢 吧 啊 这 那 很 好 想 要 点 什 么 个 一 也 都 就 们
+  очень хорошо спасибо да нет в и к как на не о он она по с у что это я`),
 );

@@ -6,7 +6,7 @@ import { searchStore } from '../../browse/search.ts';
 import { buildContext } from '../../recall/context.ts';
 import { requirePair } from '../../store/unknown-names.ts';
 import type { Invocation } from '../command.ts';
-import { note, printLines, printPage } from '../output.ts';
+import { notePartial, printLines, printPage } from '../output.ts';
 import { reading } from '../stores.ts';
 import { FACT_COLUMNS, type ListInvocation, MESSAGE_COLUMNS } from './lists.ts';
 
@@ -21,10 +21,13 @@ export function search(invocation: ListInvocation<{ in: 'facts' | 'messages'; wh
   if (invocation.in === 'facts')
     printPage(invocation, found as Page<ListedFact & Ranking>, FACT_COLUMNS, undefined, beneath);
   else printPage(invocation, found as Page<ListedMessage & Ranking>, MESSAGE_COLUMNS, undefined, beneath);
-  if (found.partial)
-    note('Some rows are not indexed, and were searched by their exact words. "memdesk index" builds the index.');
+  if (found.partial) notePartial();
 }
 
 export function context(invocation: Invocation<ContextQuery>): void {
-  printLines([reading(invocation.db, (store) => buildContext(store, requirePair(store, invocation), invocation)).text]);
+  const { text, partial } = reading(invocation.db, (store) =>
+    buildContext(store, requirePair(store, invocation), invocation),
+  );
+  printLines([text]);
+  if (partial) notePartial();
 }

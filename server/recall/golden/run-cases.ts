@@ -2,6 +2,7 @@ import type { CaseResult, GoldenCase, GoldenReport } from '../../../shared/golde
 import { lightForm } from '../../../shared/text.ts';
 import { namesOf } from '../../store/peers.ts';
 import type { Store } from '../../store/store.ts';
+import { factCorpus } from '../fact-corpus.ts';
 import { unknownNamesIn } from './read-cases.ts';
 import { recalledFor } from './recalled.ts';
 
@@ -39,6 +40,7 @@ export function runCases(store: Store, cases: readonly GoldenCase[]): GoldenRepo
     golden_recall_rate: perCase(passed),
     mean_expected_hit_rate: perCase(total((result) => result.expected_hit_rate)),
     forbidden_hit_count: total((result) => result.forbidden_hits.length),
+    partial: factCorpus(store, {}).unindexed === null,
     recall_target: RECALL_TARGET,
   };
   const peers = cases.flatMap(({ peer, owner, requester }) => [peer ?? [], owner ?? [], requester ?? []].flat());
