@@ -3,12 +3,14 @@ import { changeSchema } from './changes.ts';
 import { decisionSchema } from './proposals.ts';
 import { namesSchema, timestampSchema } from './rows.ts';
 
-export const historyKindSchema = z.enum(['approval', 'policy', 'edit', 'import', 'undo']);
+export const historyKindSchema = z.enum(['approval', 'policy', 'edit', 'import', 'undo', 'forget']);
 export type HistoryKind = z.infer<typeof historyKindSchema>;
 
 export const historySummarySchema = z.object({
   id: z.string(),
-  kind: historyKindSchema.describe('Approved by a person, applied by policy, a direct edit, an import, or an undo'),
+  kind: historyKindSchema.describe(
+    'Approved by a person, applied by policy, a direct edit, an import, an undo, or an act of forgetting',
+  ),
   title: z.string(),
   actor: z.string().describe('Who made it happen: "reviewer", "operator" or a peer id'),
   actor_name: z.string(),
@@ -22,6 +24,7 @@ export const historySummarySchema = z.object({
   incomplete: z
     .boolean()
     .describe('An import, or its undo, that is running or was cut off. Running it again completes it.'),
+  erased: z.boolean().describe('Some of what it wrote has been forgotten, so it cannot be undone'),
   notes: z.array(z.string()).describe('What an undo left in place, and why'),
   created_at: timestampSchema,
 });

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { browseRoutes } from './routes/browse.ts';
 import { editRoutes } from './routes/edit.ts';
+import { forgetRoutes } from './routes/forget.ts';
 import { goldenRoutes } from './routes/golden.ts';
 import { importRoutes } from './routes/imports.ts';
 import { reviewRoutes } from './routes/review.ts';
@@ -14,6 +15,7 @@ export const routes = {
   ...settingsRoutes,
   ...importRoutes,
   ...goldenRoutes,
+  ...forgetRoutes,
 };
 
 export type RouteName = keyof typeof routes;

@@ -15,6 +15,7 @@ import { localUserId, MARKDOWN_SOURCE } from '../review/identity/accounts.ts';
 import { statusChange } from '../review/ops/facts.ts';
 import { submit } from '../review/submit.ts';
 import { getFact, listFacts } from '../store/facts.ts';
+import { forgottenTest } from '../store/forgotten.ts';
 import { digest } from '../store/ids.ts';
 import { getMemo, setMemo } from '../store/memos.ts';
 import { getSetting } from '../store/settings.ts';
@@ -70,6 +71,8 @@ function addition(store: Store, file: MemoryFile, pair: Pair, entry: string, isR
     return isReported && stored.status === 'superseded' ? [{ ...statusChange(stored, 'active'), basis: 'mirror' }] : [];
   if (factsClaiming(store, pair, entry).some(({ status }) => status === 'retracted')) return [];
   const content = shorten(storable(store, entry), LIMITS.lineCharacters);
+  const isForgotten = forgottenTest(store);
+  if (isForgotten?.('fact', fact_id) || isForgotten?.('claim', pair.subject_peer_id, claimForm(content))) return [];
   return [
     {
       op: 'add_fact',

@@ -2,7 +2,6 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { browseInjections } from '../browse/injections.ts';
-import { refreshSnapshot } from '../hermes/snapshot.ts';
 import { markdownSource } from '../importers/hermes/markdown.ts';
 import { runImport } from '../importers/run.ts';
 import { OPERATOR } from '../review/draft.ts';
@@ -12,6 +11,7 @@ import { openForReading } from '../store/open.ts';
 import { getAlias, resolvePeer } from '../store/peers.ts';
 import { getSession } from '../store/sessions.ts';
 import { setSetting } from '../store/settings.ts';
+import { refreshSnapshot } from '../store/snapshot.ts';
 import { Chat } from '../testing/chat.ts';
 import { Desk, patch, scratchFolder } from '../testing/desk.ts';
 

@@ -16,6 +16,7 @@ import { readOnlyRefusal } from '../store/store.ts';
 import { checkToken } from './guards.ts';
 import { browseHandlers } from './handlers/browse.ts';
 import { editHandlers } from './handlers/edit.ts';
+import { forgetHandlers } from './handlers/forget.ts';
 import { goldenHandlers } from './handlers/golden.ts';
 import type { Handlers, Served } from './handlers/handler.ts';
 import { importHandlers } from './handlers/imports.ts';
@@ -29,6 +30,7 @@ const handlers: Handlers<typeof routes> = {
   ...settingsHandlers,
   ...importHandlers,
   ...goldenHandlers,
+  ...forgetHandlers,
 };
 
 /** These count messages for every row, which takes many seconds without the indexes that preparing a store adds. */

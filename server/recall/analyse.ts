@@ -32,9 +32,14 @@ function withoutAccents(text: string): string {
     .replace(/[łđøæœðþı]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
 }
 
+/** Without case or accents. */
+export function plainForm(text: string): string {
+  return isAscii(text) ? text.toLowerCase() : withoutAccents(text);
+}
+
 function tokensOf(whole: string): string[] {
   const text = whole.slice(0, MOST_CHARACTERS);
-  const folded = (isAscii(text) ? text.toLowerCase() : withoutAccents(text))
+  const folded = plainForm(text)
     .replace(/['’](?<=\p{L}.)s\b/gu, '')
     .replace(/,(?<=\d,)(?=\d{3}(?!\d))/g, '')
     // French and Italian join an article to its noun, as in l'école.

@@ -55,6 +55,10 @@ function unfinishedUndo(store: Store, { undone_by }: StoredEntry): Journal | nul
 function requireUndoable(store: Store, id: string): StoredEntry {
   const entry = requireEntry(store, id);
   if (entry.undone_by) throw new MemdeskError('conflict', `${id} was already undone by ${entry.undone_by}.`);
+  if (entry.kind === 'forget' || entry.erased) {
+    const what = entry.erased ? `Some of what ${id} wrote has been forgotten` : 'What is forgotten is gone';
+    throw new MemdeskError('conflict', `${what}, so ${id} cannot be undone. Make the change by hand instead.`);
+  }
   if (entry.undoes && getEntry(store, entry.undoes)?.kind === 'import') {
     throw new MemdeskError(
       'conflict',

@@ -19,13 +19,23 @@ export interface EntryContents {
   lastMessageId: number;
 }
 
-type EntryRow = Omit<StoredEntry, 'notes' | 'incomplete'> & { seq: number; incomplete: number; notes_json: string };
+type EntryRow = Omit<StoredEntry, 'notes' | 'incomplete' | 'erased'> & {
+  seq: number;
+  incomplete: number;
+  erased: number;
+  notes_json: string;
+};
 
 const COLUMNS =
-  'seq, id, kind, title, actor, author, via, reason, proposal_id, undoes, undone_by, incomplete, created_at, notes_json';
+  'seq, id, kind, title, actor, author, via, reason, proposal_id, undoes, undone_by, incomplete, erased, created_at, notes_json';
 
 function toEntry({ seq: _seq, notes_json, ...row }: EntryRow): StoredEntry {
-  return { ...row, incomplete: Boolean(row.incomplete), notes: parseOwn<string[]>(notes_json) };
+  return {
+    ...row,
+    incomplete: Boolean(row.incomplete),
+    erased: Boolean(row.erased),
+    notes: parseOwn<string[]>(notes_json),
+  };
 }
 
 export function insertEntry(store: Store, { peers, changes, ...entry }: NewEntry): string {

@@ -61,6 +61,11 @@ export class Store {
       .all(...parameters) as Row[];
   }
 
+  /** One row at a time. Nothing may be written until the last. */
+  each<Row>(sql: string, ...parameters: SqlParameter[]): Iterable<Row> {
+    return this.db.prepare<SqlParameter[], Row>(sql).iterate(...parameters);
+  }
+
   /** The first column of every row. */
   column<Value extends SqlValue>(sql: string, ...parameters: SqlParameter[]): Value[] {
     return this.statement(sql)

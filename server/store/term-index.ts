@@ -232,3 +232,19 @@ export function mergeIndexes(store: Store): boolean {
     return written() - before > 1;
   });
 }
+
+/** Empties our index, with every trace of what it held, and queues all rows to be indexed again. */
+export function resetIndex(store: Store): void {
+  store.db.exec(`
+    DELETE FROM desk_fact_docs; DELETE FROM desk_fact_evidence; DELETE FROM desk_fact_terms;
+    INSERT INTO desk_fact_terms (desk_fact_terms) VALUES ('rebuild');
+    INSERT INTO desk_message_terms (desk_message_terms) VALUES ('delete-all');
+    UPDATE desk_indexed_messages SET through_id = 0;
+    DELETE FROM desk_changed;
+    INSERT INTO desk_changed (fact_id) SELECT id FROM (SELECT id FROM facts ORDER BY rowid) UNION ALL SELECT NULL`);
+}
+
+/** A deleted row's words stay in the Python package's index until this. */
+export function rebuildRawIndex(store: Store, index: 'facts_fts' | 'messages_fts'): void {
+  store.run(`INSERT INTO ${index} (${index}) VALUES ('rebuild')`);
+}

@@ -1,9 +1,9 @@
 import { setFlagsFromString } from 'node:v8';
 import { messageOf } from '../../../shared/errors.ts';
 import { serveBridge } from '../../hermes/bridge.ts';
-import { refreshSnapshot } from '../../hermes/snapshot.ts';
 import type { StoreAccess } from '../../store/access.ts';
 import { createStore, openForWriting, storeExists } from '../../store/open.ts';
+import { refreshSnapshot } from '../../store/snapshot.ts';
 import type { Invocation } from '../command.ts';
 import { openLongLived } from '../first-open.ts';
 import { note, print } from '../output.ts';

@@ -12,6 +12,7 @@ import { parseOwn } from '../../store/query.ts';
 import { getRow, keyOf, type Row, type Table } from '../../store/rows.ts';
 import { importedPeer } from '../identity/accounts.ts';
 import { mergeLines, writeCard } from '../ops/cards.ts';
+import type { Sifters } from './forgotten.ts';
 
 // An import only adds. Whatever the store already has may carry a person's edits, and stays as it is.
 
@@ -27,6 +28,8 @@ export interface ImportRun {
   /** By source id. They are inserted together, before any other row and before the transaction ends. */
   heldMessages: Map<string, Omit<Message, 'id'>>;
   skipsKnownClaims: boolean;
+  /** `null` while nothing has been forgotten. */
+  sifters: Sifters | null;
   warn(message: string): void;
 }
 
@@ -36,7 +39,7 @@ function addIfAbsent({ journal }: ImportRun, table: Table, row: Row): boolean {
   return isAbsent;
 }
 
-function storedId(run: ImportRun, peerId: string): string {
+export function storedId(run: ImportRun, peerId: string): string {
   return run.peerIds.get(peerId) ?? resolvePeer(run.journal.store, peerId)?.id ?? peerId;
 }
 
@@ -202,5 +205,7 @@ export function writeHeldMessages({ journal, heldMessages }: ImportRun): void {
 
 export function writeRow<T extends ImportTable>(run: ImportRun, table: T, row: ImportRow<T>): void {
   if (table !== 'messages' || run.heldMessages.size >= MESSAGES_AT_ONCE) writeHeldMessages(run);
-  WRITERS[table](run, row, run.journal.startedAt);
+  const allowed = run.sifters ? run.sifters[table](row) : row;
+  if (allowed) WRITERS[table](run, allowed, run.journal.startedAt);
+  else run.warn('Some rows were left out, because they have been forgotten.');
 }

@@ -1,12 +1,14 @@
 import type { ImportLists, ImportWrites } from '../../../shared/imports.ts';
+import { forgottenTest } from '../../store/forgotten.ts';
 import { deleteEntry, insertEntry, setIncomplete, setPeers, unfinishedEntry } from '../../store/history.ts';
 import { hasImported } from '../../store/imports.ts';
 import { Journal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
 import type { Actor } from '../draft.ts';
 import { closeObsolete } from '../queue.ts';
+import { forgottenSifters } from './forgotten.ts';
 import { IMPORT_TABLES } from './lists.ts';
-import { type ImportRun, writeHeldMessages, writeRow } from './rows.ts';
+import { type ImportRun, storedId, writeHeldMessages, writeRow } from './rows.ts';
 
 /** A transaction ends after this long, which with its commit keeps other writers waiting under 200 ms. */
 const SLICE_MS = 80;
@@ -47,6 +49,7 @@ export class ImportWriter {
       members: new Set(),
       heldMessages: new Map(),
       skipsKnownClaims,
+      sifters: null,
       warn,
     };
   }
@@ -58,6 +61,9 @@ export class ImportWriter {
     while (next < rows.length) {
       yield () =>
         this.store.write(() => {
+          // Asked for each slice, since something may be forgotten while a long import runs.
+          const isForgotten = forgottenTest(this.store);
+          this.run.sifters ??= isForgotten && forgottenSifters(this.store, isForgotten, (id) => storedId(this.run, id));
           const deadline = performance.now() + SLICE_MS;
           do rows[next++]?.();
           while (next < rows.length && performance.now() < deadline);

@@ -8,6 +8,7 @@ export const KINDS: Record<HistoryKind, { label: string; tone: Tone }> = {
   policy: { label: 'By policy', tone: 'neutral' },
   edit: { label: 'Direct edit', tone: 'neutral' },
   import: { label: 'Import', tone: 'neutral' },
+  forget: { label: 'Forgotten', tone: 'warning' },
   undo: { label: 'Undo', tone: 'warning' },
 };
 

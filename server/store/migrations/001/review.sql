@@ -103,6 +103,7 @@ CREATE TABLE desk_history (
   undoes          TEXT,
   undone_by       TEXT,
   incomplete      INTEGER NOT NULL DEFAULT 0,
+  erased          INTEGER NOT NULL DEFAULT 0,
   created_at      TEXT NOT NULL,
   last_message_id INTEGER NOT NULL,
   peers_json      TEXT NOT NULL,

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { copyStore } from '../store/backup.ts';
-import type { Store } from '../store/store.ts';
+import { copyStore } from './backup.ts';
+import type { Store } from './store.ts';
 
 const HOUR_MS = 60 * 60 * 1000;
 
@@ -10,8 +10,12 @@ function modifiedAt(path: string): number {
 }
 
 /** `hermes backup` copies a `.sqlite` file raw, which may tear it, but takes a `.db` file through SQLite. */
+export function snapshotPath(storePath: string): string {
+  return join(dirname(storePath), 'memdesk-snapshot.db');
+}
+
 export async function refreshSnapshot(store: Store): Promise<void> {
-  const path = join(dirname(store.path), 'memdesk-snapshot.db');
+  const path = snapshotPath(store.path);
   const takenAt = modifiedAt(path);
   const hasChanged = Math.max(modifiedAt(store.path), modifiedAt(`${store.path}-wal`)) >= takenAt;
   if (path !== store.path && hasChanged && Date.now() - takenAt >= HOUR_MS) await copyStore(store.db, path);

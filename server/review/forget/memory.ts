@@ -1,0 +1,243 @@
+import { randomBytes } from 'node:crypto';
+import type { ForgetItem } from '../../../shared/forget.ts';
+import type { Alias, Message, Peer, Session, Summary } from '../../../shared/rows.ts';
+import { claimForm, lightForm, plural } from '../../../shared/text.ts';
+import { type CardRow, readCardLines } from '../../store/cards.ts';
+import { everyRow, type Numbered } from '../../store/erasure.ts';
+import { type FactRow, toFact } from '../../store/facts.ts';
+import type { Mark } from '../../store/forgotten.ts';
+import { digest } from '../../store/ids.ts';
+import { nameOf } from '../../store/peers.ts';
+import type { Row } from '../../store/rows.ts';
+import type { Store } from '../../store/store.ts';
+import type { Target } from './target.ts';
+import { anyText } from './values.ts';
+
+// Finds the target and its mentions in the tables of hermes-local-memory.
+
+/** One row that goes, or one part of a row. */
+export interface Cut {
+  table: 'peers' | 'peer_aliases' | 'sessions' | 'messages' | 'facts' | 'cards' | 'summaries';
+  row: Numbered;
+  /** What records may know it by. */
+  id?: string | number;
+  text?: string;
+  /** The row stays, with these values, or without this card line, or under this session id. */
+  instead?: { values: Row } | { withoutLine: string } | { sessionId: string };
+  marks: Mark[];
+}
+
+export type Finding = Omit<ForgetItem, 'count' | 'optional'> & { cuts: Cut[] };
+type Why = Pick<ForgetItem, 'reason' | 'ticked'>;
+
+const DERIVED: Why = { reason: 'derived', ticked: true };
+
+class Search {
+  readonly findings = new Map<string, Finding>();
+  /** The messages that go because they are the target or a part of it. */
+  private readonly sources = new Set<number>();
+  /** The claims of the facts that go, by subject, to find the card lines that repeat them. */
+  private readonly claims = new Set<string>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly target: Target,
+  ) {}
+
+  peers(): void {
+    const { peerId, peerIds } = this.target;
+    for (const row of everyRow<Peer>(this.store, 'peers')) {
+      const cut = { table: 'peers' as const, row, marks: [] };
+      if (row.id === peerId)
+        this.own('peer', 'The peer', { ...cut, id: row.id, marks: peerIds.map((id) => ['peer', id]) });
+      else this.details(cut, `Peer ${row.id}`, { display_name: row.id, metadata_json: '{}' });
+    }
+    for (const row of everyRow<Alias>(this.store, 'peer_aliases')) {
+      const cut: Cut = { table: 'peer_aliases', row, marks: [] };
+      if (row.peer_id === peerId) this.own('alias', 'alias', cut);
+      else
+        this.add('alias', row.alias, this.mention(row.alias), row.alias, `Of ${this.name(row.peer_id)}`, {
+          ...cut,
+          marks: [['peer', row.alias]],
+        });
+    }
+  }
+
+  sessions(): void {
+    for (const row of everyRow<Session>(this.store, 'sessions')) {
+      const cut: Cut = { table: 'sessions', row, id: row.id, marks: [['session', row.id]] };
+      const where = `Session ${row.id}`;
+      if (this.target.sessionIds.has(row.id)) {
+        this.withSession(row.id, { ...cut, text: row.title ?? '' });
+        continue;
+      }
+      this.details({ table: 'sessions', row, marks: [] }, where, {
+        title: null,
+        external_id: null,
+        metadata_json: '{}',
+      });
+      const instead = { sessionId: `session-${randomBytes(6).toString('hex')}` };
+      const why = this.target.isMention(row.id) ? { reason: 'mention' as const, ticked: true } : null;
+      this.add('details', `id of ${row.id}`, why, "The session's id, which is replaced", where, {
+        table: 'sessions',
+        row,
+        marks: cut.marks,
+        instead,
+      });
+    }
+  }
+
+  messages(): void {
+    const { peerId, messageId, sessionIds, fact } = this.target;
+    for (const row of everyRow<Message>(this.store, 'messages')) {
+      const { id, session_id, source_message_id } = row;
+      const text = String(row.content);
+      const marks = (): Mark[] => [
+        source_message_id === null ? ['said', session_id, lightForm(text)] : ['source message', source_message_id],
+      ];
+      const cut = (): Cut => ({ table: 'messages', row, id, text, marks: marks() });
+      const isOwn = row.peer_id === peerId || id === messageId;
+      if (isOwn || sessionIds.has(session_id)) this.sources.add(id);
+      const isSource = fact?.evidence_message_ids.includes(id);
+      const why = this.mention(text) ?? (isSource ? { reason: 'source' as const, ticked: false } : null);
+      if (isOwn) this.own('message', 'message', cut());
+      else if (sessionIds.has(session_id)) this.withSession(session_id, cut());
+      else if (why) this.add('message', id, why, text, `${this.name(row.peer_id)}, ${row.created_at}`, cut());
+      else if (source_message_id !== null || row.metadata_json !== '{}')
+        this.details({ table: 'messages', row, marks: marks() }, `Message ${id}`, {
+          source_message_id: null,
+          metadata_json: '{}',
+        });
+    }
+  }
+
+  facts(): void {
+    const { peerId, fact: named } = this.target;
+    for (const row of everyRow<FactRow>(this.store, 'facts')) {
+      const { id, content, subject_peer_id, observer_peer_id, evidence_message_ids: cited } = toFact(row);
+      const claim = (): string => claimForm(content);
+      const cut = (): Cut => ({
+        table: 'facts',
+        row,
+        id,
+        text: content,
+        marks: [
+          ['fact', id],
+          ['claim', subject_peer_id, claim()],
+        ],
+      });
+      const isOwn = id === named?.id || [subject_peer_id, observer_peer_id].includes(peerId ?? '');
+      const isTwin = subject_peer_id === named?.subject_peer_id && claim() === claimForm(named.content);
+      const isDerived = cited.length > 0 && cited.every((messageId) => this.sources.has(messageId));
+      const why = isDerived || isTwin ? DERIVED : this.mention([id, content, row.kind, row.source, row.scope_id]);
+      if (isOwn) this.own('fact', 'fact', cut());
+      else if (why) this.add('fact', id, why, content, `About ${this.name(subject_peer_id)}`, cut());
+      if (id === named?.id || isDerived) this.claims.add(`${subject_peer_id} ${claim()}`);
+    }
+  }
+
+  cards(): void {
+    for (const row of everyRow<CardRow>(this.store, 'cards')) {
+      const { subject_peer_id, observer_peer_id, scope_id } = row;
+      const { items, damaged } = readCardLines(row.content_json);
+      const marksOf = (lines: string[]): Mark[] => lines.map((line) => ['claim', subject_peer_id, claimForm(line)]);
+      const whole: Cut = { table: 'cards', row, marks: marksOf(items) };
+      const [card, where] = [
+        [subject_peer_id, observer_peer_id, scope_id],
+        `On the card of ${this.name(subject_peer_id)}`,
+      ];
+      const wholeWhy = this.mention([scope_id, damaged ? row.content_json : '']);
+      if ([subject_peer_id, observer_peer_id].includes(this.target.peerId ?? '')) this.own('card', 'card', whole);
+      else if (wholeWhy) this.add('card', digest(...card), wholeWhy, String(row.content_json), where, whole);
+      else {
+        for (const line of new Set(items)) {
+          const why = this.claims.has(`${subject_peer_id} ${claimForm(line)}`) ? DERIVED : this.mention(line);
+          const cut = { ...whole, text: line, instead: { withoutLine: line }, marks: marksOf([line]) };
+          this.add('card', digest(...card, line), why, line, where, cut);
+        }
+      }
+    }
+  }
+
+  summaries(): void {
+    const { peerId, sessionIds, summaryIds, messageId = 0, messageSessionId } = this.target;
+    for (const row of everyRow<Summary>(this.store, 'summaries')) {
+      const { id, scope_id, covered_from_message_id: from, covered_to_message_id: to } = row;
+      const text = String(row.content);
+      const cut: Cut = { table: 'summaries', row, id, text, marks: [['summary', id]] };
+      const covers = messageSessionId === scope_id && messageId >= (from ?? 0) && messageId <= (to ?? messageId);
+      if (scope_id === peerId || summaryIds.includes(id)) this.own('summary', 'summary', cut);
+      else if (sessionIds.has(scope_id)) this.withSession(scope_id, cut);
+      else
+        this.add(
+          'summary',
+          id,
+          covers ? DERIVED : this.mention([id, text, row.model]),
+          text,
+          `Of session ${scope_id}`,
+          cut,
+        );
+    }
+  }
+
+  private name(peerId: string): string {
+    return nameOf(this.store, peerId);
+  }
+
+  private mention(value: unknown): Why | null {
+    if (anyText(value, this.target.isMention)) return { reason: 'mention', ticked: true };
+    return anyText(value, this.target.mayBeMention) ? { reason: 'mention', ticked: false } : null;
+  }
+
+  private add(
+    kind: ForgetItem['kind'],
+    id: string | number,
+    why: Why | null,
+    text: string,
+    where: string,
+    cut: Cut,
+  ): Finding | null {
+    if (!why) return null;
+    const key = `${kind}:${id}`;
+    const finding = this.findings.get(key) ?? { key, kind, ...why, text, where, cuts: [] };
+    finding.cuts.push(cut);
+    this.findings.set(key, finding);
+    return finding;
+  }
+
+  /** The target's own rows are not for choosing among, so each kind is one line. */
+  private own(kind: ForgetItem['kind'], noun: string, cut: Cut): void {
+    const finding = this.add(kind, 'all', { reason: 'target', ticked: true }, '', '', cut);
+    const isNamed = kind === 'peer' || kind === this.target.kind;
+    const nouns = { alias: 'aliases', summary: 'summaries' }[noun] ?? `${noun}s`;
+    if (finding) finding.text = isNamed ? (cut.text ?? this.target.title) : plural(finding.cuts.length, noun, nouns);
+  }
+
+  /** An agent's replies to a person are about that person, so a conversation with nobody else goes as one. */
+  private withSession(sessionId: string, cut: Cut): void {
+    const why: Why = this.target.kind === 'session' ? { reason: 'target', ticked: true } : DERIVED;
+    const finding = this.add('session', sessionId, why, cut.text || sessionId, '', cut);
+    const others = finding ? finding.cuts.length - 1 : 0;
+    if (finding && others > 0) finding.where = `With ${plural(others, 'message or summary', 'messages and summaries')}`;
+  }
+
+  /** A row that mentions the target only in passing keeps all but those columns. */
+  private details(cut: Cut, where: string, blanks: Row): void {
+    const mentioning = Object.entries(blanks).filter(([column]) =>
+      anyText({ [column]: cut.row[column] }, this.target.isMention),
+    );
+    if (mentioning.length === 0) return;
+    const text = mentioning.map(([column]) => String(cut.row[column])).join(' ');
+    this.add('details', where, { reason: 'mention', ticked: true }, text, where, {
+      ...cut,
+      instead: { values: Object.fromEntries(mentioning) },
+    });
+  }
+}
+
+/** It only reads. Messages come before facts and facts before cards, since each may rest on the one before. */
+export function findInMemory(store: Store, target: Target): Finding[] {
+  const search = new Search(store, target);
+  for (const table of ['peers', 'sessions', 'messages', 'facts', 'cards', 'summaries'] as const) search[table]();
+  return [...search.findings.values()];
+}

@@ -1,0 +1,76 @@
+import { MemdeskError } from '../../../shared/errors.ts';
+import type { ForgetTarget } from '../../../shared/forget.ts';
+import type { Fact } from '../../../shared/rows.ts';
+import { quoted } from '../../../shared/text.ts';
+import { sessionsAloneWith, summariesObservedBy } from '../../store/erasure.ts';
+import { getMessage } from '../../store/messages.ts';
+import type { Store } from '../../store/store.ts';
+import { requireFact, requirePeer, requireSession } from '../../store/unknown-names.ts';
+import { mentionOf, namesOfPeer, passageOf, type TextTest } from './needles.ts';
+
+/** What was named, and how its traces are known. */
+export interface Target {
+  kind: 'person' | 'session' | 'message' | 'fact';
+  title: string;
+  peerId?: string;
+  /** Every id and alias that has stood for the peer. */
+  peerIds: string[];
+  /** For a peer, their conversations with nobody but agents. */
+  sessionIds: Set<string>;
+  summaryIds: string[];
+  messageId?: number;
+  messageSessionId?: string;
+  fact?: Fact;
+  isMention: TextTest;
+  /** It has a name that the peer shares with another. */
+  mayBeMention: TextTest;
+  warnings: string[];
+}
+
+const NOTHING = { peerIds: [], summaryIds: [], warnings: [], isMention: () => false, mayBeMention: () => false };
+
+function person(store: Store, name: string): Target {
+  const peer = requirePeer(store, name);
+  const { ids, sure, shared } = namesOfPeer(store, peer);
+  const namesakes = `Another peer is also called ${shared.map(quoted).join(' and ')}, so those mentions are not ticked. If the two are one person, merge them first.`;
+  return {
+    kind: 'person',
+    title: `${peer.display_name} (${peer.id})`,
+    peerId: peer.id,
+    peerIds: ids,
+    sessionIds: new Set(peer.kind === 'ai' ? [] : sessionsAloneWith(store, peer.id)),
+    summaryIds: summariesObservedBy(store, peer.id),
+    isMention: mentionOf(sure),
+    mayBeMention: mentionOf(shared),
+    warnings: shared.length > 0 ? [namesakes] : [],
+  };
+}
+
+export function resolveTarget(store: Store, { peer, session, message, fact }: ForgetTarget): Target {
+  if ([peer, session, message, fact].filter((name) => name !== undefined).length !== 1)
+    throw new MemdeskError('invalid', 'Name exactly one thing to forget: a peer, a session, a message or a fact.');
+  if (peer !== undefined) return person(store, peer);
+  const sessionIds = new Set<string>();
+  if (session !== undefined) {
+    const { id, title } = requireSession(store, session);
+    return { ...NOTHING, kind: 'session', title: `the session ${quoted(title ?? id)}`, sessionIds: new Set([id]) };
+  }
+  if (fact !== undefined) {
+    const row = requireFact(store, fact);
+    const isMention = mentionOf(passageOf(row.content));
+    return { ...NOTHING, kind: 'fact', title: `the fact ${quoted(row.content)}`, sessionIds, fact: row, isMention };
+  }
+  const row = getMessage(store, message ?? 0);
+  if (!row) throw new MemdeskError('not_found', `There is no message ${message}. "memdesk messages" lists them.`);
+  const content = String(row.content);
+  const isMention = mentionOf(passageOf(content));
+  return {
+    ...NOTHING,
+    kind: 'message',
+    title: `the message ${quoted(content)}`,
+    sessionIds,
+    messageId: row.id,
+    messageSessionId: row.session_id,
+    isMention,
+  };
+}

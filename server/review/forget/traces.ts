@@ -1,0 +1,73 @@
+import { isObject } from '../../../shared/read-json.ts';
+import { claimForm } from '../../../shared/text.ts';
+import { plainForm } from '../../recall/analyse.ts';
+import { digest } from '../../store/ids.ts';
+import { parseStored } from '../../store/query.ts';
+import type { Cut, Finding } from './memory.ts';
+import type { Target } from './target.ts';
+import { anyText, anyValue } from './values.ts';
+
+/** `copy`: it holds a row that goes. `mention`: it has a name or some words of one. */
+export type Trace = 'copy' | 'mention' | null;
+export type TraceTest = (stored: unknown) => Trace;
+
+const OPENING_LENGTH = 48;
+const SHORTEST_OPENING = 4;
+
+/** Records shorten, escape and requote a text, but its first letters stay. */
+function openingOf(text: string): string {
+  return plainForm(text.slice(0, OPENING_LENGTH * 5))
+    .replace(/&lt;|[^\p{L}\p{N}]+/gu, '')
+    .slice(0, OPENING_LENGTH);
+}
+
+/** A text, and the lines and quotations in it. A context line's label is not part of what it says. */
+function piecesOf(text: string): string[] {
+  const pieces = [text, ...text.split('\n'), ...text.split(/["“”]/)];
+  return [...new Set(pieces)].map((piece) => piece.replace(/ \((?:kind|covered)=.*$/, ''));
+}
+
+function openingsOf(cuts: Cut[]): Set<string> {
+  return new Set(cuts.map(({ text = '' }) => openingOf(text)).filter(({ length }) => length >= SHORTEST_OPENING));
+}
+
+const idsOf = (cuts: Cut[]): Set<unknown> => new Set(cuts.flatMap(({ id }) => id ?? []));
+const cutsOf = (findings: Finding[]): Cut[] => findings.flatMap(({ cuts }) => cuts);
+
+function citedBy(value: Record<string, unknown>): unknown[] {
+  const cited = typeof value.evidence_json === 'string' ? parseStored(value.evidence_json) : value.evidence_message_ids;
+  return Array.isArray(cited) ? cited : [];
+}
+
+/** Judges any stored value by what goes and by what the person chose to keep. */
+export function traceTest(target: Target, going: Finding[], kept: Finding[]): TraceTest {
+  const ids = idsOf(cutsOf(going));
+  for (const id of target.peerIds) ids.add(id);
+  // The mirror remembers a file's entries by these.
+  for (const { table, text } of cutsOf(going)) if (table === 'facts' && text) ids.add(digest(claimForm(text)));
+  const keptIds = idsOf(cutsOf(kept));
+  const sources = idsOf(cutsOf(going.filter(({ reason, kind }) => reason === 'target' || kind === 'session')));
+  // Records about a person name them. Their "Vegetarian" must not take someone else's history with it.
+  const openings = openingsOf(cutsOf(going.filter(({ reason }) => target.kind !== 'person' || reason !== 'target')));
+  const keptOpenings = new Set([...openingsOf(cutsOf(kept))].filter((opening) => !openings.has(opening)));
+  const quotes = (text: string, among: Set<string>): boolean =>
+    among.size > 0 && piecesOf(text).some((piece) => among.has(openingOf(piece)));
+
+  const isCopy = (value: unknown): boolean => {
+    if (!isObject(value)) return typeof value === 'string' && ids.has(value);
+    const quotesMessage = Boolean(value.quote) && citedBy(value).some((id) => ids.has(id));
+    return quotesMessage || ids.has(value.reply_id) || ids.has(value.message_id);
+  };
+  const isMention = (value: unknown): boolean => {
+    if (!isObject(value)) return typeof value === 'string' && (target.isMention(value) || quotes(value, openings));
+    const { covered_from_message_id: from, covered_to_message_id: to } = value;
+    const { messageId = Number.NaN } = target;
+    const covers = messageId >= Number(from) && messageId <= Number(to) && value.session_id === target.messageSessionId;
+    return covers || (citedBy(value).length > 0 && citedBy(value).every((id) => sources.has(id)));
+  };
+  return (stored) => {
+    if (anyValue(stored, isCopy)) return 'copy';
+    if (!anyValue(stored, isMention)) return null;
+    return anyText(stored, (text) => keptIds.has(text) || quotes(text, keptOpenings)) ? null : 'mention';
+  };
+}

@@ -1,0 +1,21 @@
+import { parseStored } from '../../store/query.ts';
+
+/** Their values are Memdesk's own words. A message that reads "active" must not match every fact. */
+const VOCABULARY = /^(?:op|status|scope|role|basis|section|schema|decision|outcome|table_name|type|\w+_at)$/;
+
+/** Whether `test` holds for anything in a stored row, however deep in its JSON columns. */
+export function anyValue(value: unknown, test: (value: unknown) => boolean, key = ''): boolean {
+  if (VOCABULARY.test(key) && typeof value === 'string') return false;
+  if (typeof value === 'string' && key.endsWith('_json')) return anyValue(parseStored(value) ?? value, test);
+  if (Buffer.isBuffer(value)) return test(value.toString());
+  if (test(value)) return true;
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    Object.entries(value).some(([name, inner]) => anyValue(inner, test, name))
+  );
+}
+
+export function anyText(value: unknown, test: (text: string) => boolean): boolean {
+  return anyValue(value, (inner) => typeof inner === 'string' && test(inner));
+}
