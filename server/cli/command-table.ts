@@ -1,5 +1,6 @@
 import type { CommandSpec } from './command.ts';
 import { AGENT_COMMANDS } from './tables/agents.ts';
+import { FORGET_COMMAND } from './tables/forget.ts';
 import { GOLDEN_COMMANDS } from './tables/golden.ts';
 import { HERMES_IMPORT_COMMANDS } from './tables/import-hermes.ts';
 import { HONCHO_IMPORT_COMMANDS } from './tables/import-honcho.ts';
@@ -14,7 +15,7 @@ export const COMMANDS_BY_HEADING: Record<string, CommandSpec[]> = {
   'Connect an agent': AGENT_COMMANDS,
   Look: LIST_COMMANDS,
   'Check recall': GOLDEN_COMMANDS,
-  Repair: REPAIR_COMMANDS,
+  Repair: [...REPAIR_COMMANDS, FORGET_COMMAND],
   'Upkeep, for agents and scripts': UPKEEP_COMMANDS,
   'Try before you switch': SHADOW_COMMANDS,
   Migrate: [...HERMES_IMPORT_COMMANDS, ...HONCHO_IMPORT_COMMANDS],

@@ -5,8 +5,8 @@ export const OBSERVER: Flag = { usage: '--observer <peer>', help: 'the peer who 
 export const SESSION: Flag = { usage: '--session <id>', help: 'the session' };
 export const PAIR: Flag[] = [required(PEER), required(OBSERVER)];
 
-const DRY_RUN: Flag = { usage: '--dry-run', help: 'show what would change, and write nothing' };
-const APPLY: Flag = { usage: '--apply', help: 'make the changes', conflicts: ['dryRun'] };
+export const DRY_RUN: Flag = { usage: '--dry-run', help: 'show what would change, and write nothing' };
+export const APPLY: Flag = { usage: '--apply', help: 'make the changes', conflicts: ['dryRun'] };
 
 export const MODES: Flag[] = [
   DRY_RUN,
