@@ -17,7 +17,7 @@ export interface Launch {
   isWindows: boolean;
 }
 
-function shellWord(word: string, isWindows: boolean): string {
+export function shellWord(word: string, isWindows: boolean): string {
   if (/^[\w./:-]+$/.test(word)) return word;
   return isWindows ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
 }

@@ -21,6 +21,12 @@ export const settingsSchema = z.object({
     .max(3_650)
     .default(30)
     .describe('How long the log of what agents were told is kept; 0 keeps none'),
+  'backups.keep': z
+    .int()
+    .min(1)
+    .max(1_000)
+    .default(5)
+    .describe('How many automatic backups are kept; those that you ask for are never pruned'),
   'context.budget': z
     .int()
     .min(100)

@@ -6,6 +6,7 @@ import { HERMES_IMPORT_COMMANDS } from './tables/import-hermes.ts';
 import { HONCHO_IMPORT_COMMANDS } from './tables/import-honcho.ts';
 import { REVIEW_COMMANDS } from './tables/review.ts';
 import { LIST_COMMANDS, REPAIR_COMMANDS } from './tables/rows.ts';
+import { SAFEKEEPING_COMMANDS } from './tables/safekeeping.ts';
 import { SHADOW_COMMANDS } from './tables/shadow.ts';
 import { UPKEEP_COMMANDS } from './tables/upkeep.ts';
 
@@ -16,6 +17,7 @@ export const COMMANDS_BY_HEADING: Record<string, CommandSpec[]> = {
   Look: LIST_COMMANDS,
   'Check recall': GOLDEN_COMMANDS,
   Repair: [...REPAIR_COMMANDS, FORGET_COMMAND],
+  'Keep it safe': SAFEKEEPING_COMMANDS,
   'Upkeep, for agents and scripts': UPKEEP_COMMANDS,
   'Try before you switch': SHADOW_COMMANDS,
   Migrate: [...HERMES_IMPORT_COMMANDS, ...HONCHO_IMPORT_COMMANDS],

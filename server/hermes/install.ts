@@ -8,7 +8,10 @@ import { asJsonFile, jsonIn, ownCommand, type Profile } from './install-profile.
 import { SKILL_NAME, skillText } from './skill.ts';
 
 const SOURCES = import.meta.glob<string>('./plugin/*.py', { query: '?raw', import: 'default', eager: true });
-const INSTALLATION = 'installation.json';
+export const PYTHON_FILES = Object.fromEntries(
+  Object.entries(SOURCES).map(([path, text]) => [path.replace('./plugin/', ''), text]),
+);
+export const INSTALLATION = 'installation.json';
 export const PLUGIN_SKILL = join('skills', SKILL_NAME, 'SKILL.md');
 
 export function pluginFolder(home: string): string {
@@ -29,7 +32,7 @@ export function requireOwnFolder(home: string): void {
 function pluginFiles(profile: Profile): Record<string, string> {
   const { name, version, description } = manifest;
   return {
-    ...Object.fromEntries(Object.entries(SOURCES).map(([path, text]) => [path.replace('./plugin/', ''), text])),
+    ...PYTHON_FILES,
     'plugin.yaml': `name: ${name}\nversion: ${version}\ndescription: ${JSON.stringify(description)}\n`,
     [INSTALLATION]: asJsonFile({ package: name, version, ...ownCommand(), tools: TOOLS.map(schemaOf) }),
     [PLUGIN_SKILL]: skillText(profile),

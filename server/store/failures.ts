@@ -1,4 +1,5 @@
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
+import { restoreAdvice, waysBack } from './ways-back.ts';
 
 export function codeOf(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : '';
@@ -8,11 +9,14 @@ export function isBusy(error: unknown): boolean {
   return codeOf(error).startsWith('SQLITE_BUSY');
 }
 
+export function isDamage(error: unknown): boolean {
+  return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error));
+}
+
 export function notAStore(path: string, why: string): MemdeskError {
-  return new MemdeskError(
-    'bad_store',
-    `${path} is not a memory store: ${why}. Point --db at a store, or run "memdesk init" with a new path.`,
-  );
+  // With a backup beside it, it once was a store.
+  const advice = restoreAdvice(path) ?? 'Point --db at a store, or run "memdesk init" with a new path.';
+  return new MemdeskError('bad_store', `${path} is not a memory store: ${why}. ${advice}`);
 }
 
 export function lockHeld(path: string): MemdeskError {
@@ -26,7 +30,7 @@ export function explainFailure(error: unknown, path: string): unknown {
   if (isBusy(error)) return lockHeld(path);
   if (code === 'SQLITE_NOTADB') return notAStore(path, 'it is not a SQLite database');
   if (code.startsWith('SQLITE_CORRUPT')) {
-    return new MemdeskError('bad_store', `${path} is damaged (${messageOf(error)}). Restore it from a backup.`);
+    return new MemdeskError('bad_store', `${path} is damaged (${messageOf(error)}). ${waysBack(path)}`);
   }
   if (code === 'SQLITE_FULL' || code === 'ENOSPC') {
     return new MemdeskError('unavailable', `The disk that holds ${path} is full. Free some space and try again.`);
@@ -35,6 +39,12 @@ export function explainFailure(error: unknown, path: string): unknown {
     return new MemdeskError(
       'read_only',
       `${path} cannot be opened for this. Check the permissions of the file and its folder; "memdesk serve --read-only" needs only read access.`,
+    );
+  }
+  if (/^(SQLITE_IOERR_(WRITE|SHMSIZE|TRUNCATE)|EFBIG|EDQUOT)/.test(code)) {
+    return new MemdeskError(
+      'unavailable',
+      `${path} could not be written (${messageOf(error)}). The disk may be full, or a quota reached. Free some space and try again.`,
     );
   }
   if (/^(SQLITE_IOERR|ENOTDIR|EEXIST|ELOOP|ENAMETOOLONG)/.test(code)) {

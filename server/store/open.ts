@@ -1,17 +1,15 @@
 import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import Database from 'better-sqlite3';
 import { MemdeskError } from '../../shared/errors.ts';
 import { backUp } from './backup.ts';
 import { explainFailure, isBusy, notAStore } from './failures.ts';
+import { asImmutable } from './good-copy.ts';
 import { addStandIns, buildBaseIndexes, FORMAT, formatOf, migrate } from './migrate.ts';
 import { pause } from './pause.ts';
 import { prepareAlone, runsUnlessLocked } from './preparation-lock.ts';
 import { BUSY_TIMEOUT_MS, type Clock, Store } from './store.ts';
-
-// The addon reads this when it loads. `immutable=1` can only be asked for in a URI.
-process.env.SQLITE_USE_URI = '1';
+import { restoreAdvice } from './ways-back.ts';
 
 const BASE_TABLES = ['meta', 'peers', 'peer_aliases', 'sessions', 'messages', 'facts', 'cards', 'summaries'];
 
@@ -19,8 +17,9 @@ const BASE_TABLES = ['meta', 'peers', 'peer_aliases', 'sessions', 'messages', 'f
 const SMALL_STORE_BYTES = 16_000_000;
 
 /** Opens any store without changing its bytes, even one that Memdesk has never written. */
-export function openForReading(path: string): Store {
+export function openForReading(path: string, { scratchOnDisk = false } = {}): Store {
   return withConnection(path, { readonly: true }, (db) => {
+    if (scratchOnDisk) db.pragma('temp_store = FILE');
     requireKnownFormat(db, path);
     if (formatOf(db) < FORMAT) addStandIns(db);
     return new Store(db, path);
@@ -124,15 +123,14 @@ function connectToWrite(path: string): Database.Database {
 
 function withConnection<T>(path: string, { readonly }: { readonly: boolean }, adopt: (db: Database.Database) => T): T {
   if (!existsSync(path)) {
-    throw new MemdeskError(
-      'no_store',
-      `There is no store at ${path}. Name yours with --db, create one with "memdesk init", or try "memdesk demo".`,
-    );
+    const advice =
+      restoreAdvice(path) ?? 'Name yours with --db, create one with "memdesk init", or try "memdesk demo".';
+    throw new MemdeskError('no_store', `There is no store at ${path}. ${advice}`);
   }
   if (statSync(path).isDirectory()) throw notAStore(path, 'it is a folder');
   let db: Database.Database | undefined;
   try {
-    const name = readonly && cannotMakeWalFiles(path) ? `${pathToFileURL(path).href}?immutable=1` : path;
+    const name = readonly && cannotMakeWalFiles(path) ? asImmutable(path) : path;
     db = new Database(name, { readonly, fileMustExist: true, timeout: BUSY_TIMEOUT_MS });
     db.pragma('temp_store = MEMORY');
     // 4 MB. A larger cache gains little, since every commit by another process empties it.
@@ -149,7 +147,7 @@ function cannotMakeWalFiles(path: string): boolean {
   return !existsSync(`${path}-wal`) && !isWritable(dirname(path));
 }
 
-function isWritable(path: string): boolean {
+export function isWritable(path: string): boolean {
   try {
     accessSync(path, constants.W_OK);
     return true;
@@ -162,7 +160,7 @@ function tableNames(db: Database.Database): string[] {
   return db.prepare<[], string>(`SELECT name FROM sqlite_master WHERE type = 'table'`).pluck().all();
 }
 
-function requireKnownFormat(db: Database.Database, path: string): void {
+export function requireKnownFormat(db: Database.Database, path: string): void {
   const tables = tableNames(db);
   if (tables.length === 0) throw notAStore(path, 'it is empty');
   const missing = BASE_TABLES.find((table) => !tables.includes(table));

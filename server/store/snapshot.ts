@@ -5,7 +5,7 @@ import type { Store } from './store.ts';
 
 const HOUR_MS = 60 * 60 * 1000;
 
-function modifiedAt(path: string): number {
+export function modifiedAt(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 

@@ -1,0 +1,51 @@
+import { chmodSync, existsSync, realpathSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { installPlugin, isInstalled, pluginFolder } from '../hermes/install.ts';
+import { readProfile } from '../hermes/install-profile.ts';
+import { pluginFaults } from '../hermes/plugin-health.ts';
+import { isWritable } from '../store/open.ts';
+import { copiesOf } from '../store/scrub.ts';
+import { snapshotPath } from '../store/snapshot.ts';
+import { type Finding, type Repair, RUN_FIX } from './check.ts';
+
+function othersMayEnter(folder: string): boolean {
+  return (statSync(folder).mode & 0o011) !== 0 && (dirname(folder) === folder || othersMayEnter(dirname(folder)));
+}
+
+function exposure(path: string): Finding[] {
+  const mode = (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o777;
+  // Windows has access lists, and reports the same mode for every file.
+  if ((mode & 0o077) === 0 || process.platform === 'win32') return [];
+  const isExposed = othersMayEnter(dirname(realpathSync(path)));
+  return [
+    {
+      problem: `${path} has mode ${mode.toString(8)}, so ${isExposed ? 'it is open to other users' : 'only its folder keeps other users out'}.`,
+      fix: `${RUN_FIX} to keep it to its owner.`,
+      warning: !isExposed,
+      repair: () => chmodSync(path, mode & 0o700),
+    },
+  ];
+}
+
+export function checkPermissions(db: string): Finding[] {
+  const sealed = [db, dirname(db)].filter((path) => !isWritable(path));
+  return [
+    ...sealed.map((path) => ({
+      problem: `${path} cannot be written, so nothing new can be remembered.`,
+      fix: 'Give your user write access to it, or use "memdesk serve --read-only".',
+    })),
+    ...[db, `${db}-wal`, `${db}-shm`, snapshotPath(db), ...copiesOf(db)].flatMap(exposure),
+  ];
+}
+
+export function checkPlugin(home: string): Finding[] {
+  const folder = pluginFolder(home);
+  if (!existsSync(folder)) return [];
+  if (!isInstalled(home)) {
+    const problem = `${folder} has no record of being installed by Memdesk.`;
+    return [{ problem, fix: 'Move it away, and run "memdesk install-shim".' }];
+  }
+  const repair: Repair = () => installPlugin(readProfile(home));
+  const fix = `${RUN_FIX} to install the plugin again, then restart Hermes.`;
+  return pluginFaults(home).map((problem) => ({ problem, fix, repair }));
+}

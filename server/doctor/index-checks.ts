@@ -1,0 +1,61 @@
+import { plural } from '../../shared/text.ts';
+import { EVIDENCE_MARKS, factEntry } from '../recall/entries.ts';
+import { indexToTheEnd } from '../recall/index-all.ts';
+import {
+  countEntriesWithoutFact,
+  countMessagesSkipped,
+  indexedFacts,
+  isIndexAheadOfMessages,
+  type RawIndex,
+  rawIndexFault,
+} from '../store/health.ts';
+import type { Store } from '../store/store.ts';
+import { rebuildRawIndex, resetIndex } from '../store/term-index.ts';
+import { type Finding, type Repair, RUN_FIX } from './check.ts';
+
+const RAW_INDEXES: RawIndex[] = ['facts_fts', 'messages_fts'];
+const REBUILD = `${RUN_FIX} to rebuild the index.`;
+
+/** `malformed` is what SQLite's integrity check said about any search index. */
+export function checkRawIndexes(store: Store, malformed: string[]): Finding[] {
+  return RAW_INDEXES.flatMap((index) => {
+    const problem = malformed.find((line) => line.includes(index)) ?? rawIndexFault(store, index);
+    const repair: Repair = async (writer) => {
+      const writable = await writer();
+      writable.write(() => rebuildRawIndex(writable, index));
+    };
+    return problem ? [{ problem, fix: REBUILD, repair }] : [];
+  });
+}
+
+/** Evidence terms are left out: they follow the messages around a fact, and may lag. */
+function countWrongFactEntries(store: Store): number {
+  const isOwn = (term: string): boolean => !Object.values(EVIDENCE_MARKS).some((mark) => term.startsWith(mark));
+  let wrong = countEntriesWithoutFact(store);
+  for (const { fact, claim, terms } of indexedFacts(store)) {
+    const entry = factEntry(store, { ...fact, evidence_message_ids: [] });
+    if (claim !== entry.claim || terms?.split(' ').filter(isOwn).join(' ') !== entry.terms.join(' ')) wrong += 1;
+  }
+  return wrong;
+}
+
+function mismatches(store: Store): string[] {
+  const [facts, messages] = [countWrongFactEntries(store), countMessagesSkipped(store)];
+  return [
+    ...(facts > 0 ? [`The index is wrong about ${plural(facts, 'fact')}.`] : []),
+    ...(messages > 0 ? [`The index has skipped ${plural(messages, 'message')}.`] : []),
+    ...(isIndexAheadOfMessages(store) ? ['The index is ahead of the messages, and would skip the next ones.'] : []),
+  ];
+}
+
+const reindex: Repair = async (writer) => {
+  const store = await writer();
+  store.write(() => resetIndex(store));
+  await indexToTheEnd(store);
+};
+
+export function checkOwnIndex(store: Store, malformed: string[]): Finding[] {
+  if (store.format === 0) return [];
+  const ours = malformed.filter((line) => !RAW_INDEXES.some((index) => line.includes(index)));
+  return (ours.length > 0 ? ours : mismatches(store)).map((problem) => ({ problem, fix: REBUILD, repair: reindex }));
+}

@@ -1,0 +1,63 @@
+import { plural } from '../../shared/text.ts';
+import { indexFacts } from '../recall/indexer.ts';
+import { readCardLines } from '../store/cards.ts';
+import { getFacts } from '../store/facts.ts';
+import { danglingEvidence } from '../store/health.ts';
+import { insertEntry } from '../store/history.ts';
+import { Journal } from '../store/journal.ts';
+import { parseStored } from '../store/query.ts';
+import type { Table } from '../store/rows.ts';
+import type { Store } from '../store/store.ts';
+import { type DamagedCell, damagedJson } from '../store/tables.ts';
+import { OPERATOR } from './draft.ts';
+
+// The repairs of `memdesk doctor --fix` that change memory. Each is a history entry, so it can be undone.
+
+function record(store: Store, title: string, write: (journal: Journal) => void): void {
+  write(new Journal(store, insertEntry(store, { kind: 'edit', title, ...OPERATOR, peers: [], changes: [] })));
+  indexFacts(store);
+}
+
+export function dropDanglingEvidence(store: Store): void {
+  store.write(() => {
+    const dangling = danglingEvidence(store);
+    const missing = new Set(dangling.map(({ message_id }) => message_id));
+    const facts = getFacts(
+      store,
+      dangling.map(({ fact_id }) => fact_id),
+    );
+    if (facts.length === 0) return;
+    record(store, `Removed missing evidence from ${plural(facts.length, 'fact')}`, (journal) => {
+      for (const { id, evidence_message_ids } of facts) {
+        const kept = evidence_message_ids.filter((messageId) => !missing.has(messageId));
+        journal.update('facts', [id], { evidence_json: JSON.stringify(kept) });
+      }
+    });
+  });
+}
+
+/** Sound JSON with all that could be read of the cell, or `undefined` if only a person can say what it should be. */
+export function salvage({ table, column, text }: DamagedCell): [Table, unknown] | undefined {
+  const value = parseStored(text);
+  if (table === 'facts' && column === 'evidence_json')
+    return [table, Array.isArray(value) ? value.filter((id) => Number.isInteger(id)) : []];
+  if (table === 'cards' && Array.isArray(value)) return [table, readCardLines(text).items];
+  if (table === 'peers' || table === 'sessions' || table === 'messages') return [table, { damaged_metadata: text }];
+  return undefined;
+}
+
+export function mendJson(store: Store): void {
+  store.write(() => {
+    const mends = damagedJson(store).flatMap((cell) => {
+      const salvaged = salvage(cell);
+      return salvaged ? [{ cell, salvaged }] : [];
+    });
+    if (mends.length === 0) return;
+    record(store, `Repaired damaged JSON in ${plural(mends.length, 'row')}`, (journal) => {
+      for (const { cell, salvaged } of mends) {
+        const [table, value] = salvaged;
+        journal.update(table, cell.key, { [cell.column]: JSON.stringify(value) });
+      }
+    });
+  });
+}
