@@ -23,3 +23,9 @@ export function routeQuery<Name extends RouteName>(
 export function refreshAll(): Promise<void> {
   return queryClient.invalidateQueries();
 }
+
+/** Leaves no stored text in the cache. The status holds none, and the shell needs it. */
+export function dropAllRead(): void {
+  queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'status' });
+  queryClient.getMutationCache().clear();
+}

@@ -8,6 +8,7 @@ import { useLiveStatus } from '../api/status.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { useCommands, useKeyboard } from '../ui/commands.ts';
+import { ForgetHost } from '../ui/forget/forget-host.tsx';
 import { Failure } from '../ui/notice.tsx';
 import { Loading } from '../ui/states.tsx';
 import { ToastRegion } from '../ui/toast.tsx';
@@ -31,7 +32,9 @@ export function Shell(): ReactElement {
       <main>
         {error ? <Failure error={error} /> : <ProgressLine status={status} />}
         <ShadowNotice />
-        <Outlet />
+        <ForgetHost>
+          <Outlet />
+        </ForgetHost>
         <ToastRegion />
       </main>
     </div>

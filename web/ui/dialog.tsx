@@ -9,19 +9,27 @@ interface DialogProps {
   onClose: () => void;
   /** Leaves out the title bar and the padding. */
   bare?: boolean;
+  /** Keeps it open until its work is done. */
+  busy?: boolean;
   children: ReactNode;
 }
 
 /** A modal dialog, open for as long as it is rendered. */
-export function Dialog({ title, onClose, bare, children }: DialogProps): ReactElement {
+export function Dialog({ title, onClose, bare, busy, children }: DialogProps): ReactElement {
   return (
-    <ModalOverlay className="dialog-backdrop" isOpen isDismissable onOpenChange={onClose}>
+    <ModalOverlay
+      className="dialog-backdrop"
+      isOpen
+      isDismissable={!busy}
+      isKeyboardDismissDisabled={busy}
+      onOpenChange={onClose}
+    >
       <Modal className="dialog">
         <AriaDialog className={bare ? 'dialog-bare' : 'dialog-body stack'} aria-label={title}>
           {!bare && (
             <div className="row">
               <Heading slot="title">{title}</Heading>
-              <IconButton className="push" label="Close" icon={X} onClick={onClose} />
+              <IconButton className="push" label="Close" icon={X} disabled={busy} onClick={onClose} />
             </div>
           )}
           {children}

@@ -37,6 +37,8 @@ const table = {
   promote: { key: 'P', label: 'Promote facts', section: 'Facts', writes: true },
   retract: { key: 'R', label: 'Retract facts', section: 'Facts', writes: true },
   addFact: { key: 'a', label: 'Add a fact', section: 'Facts', writes: true },
+  forget: { key: 'F', label: 'Forget this peer, session or fact', section: 'Forget', writes: true },
+  forgetMessage: { key: 'X', label: 'Forget the highlighted message', section: 'Forget', writes: true },
   addPatch: { key: 'c', label: 'Add a patch', section: 'General', writes: true },
   maintenance: { key: 'M', label: 'Run maintenance', section: 'General', writes: true },
   search: { key: '/', label: 'Search', section: 'General' },

@@ -19,7 +19,7 @@ export function showToast(toast: Toast): void {
   current.set(toast);
 }
 
-function dismiss(): void {
+export function dismissToast(): void {
   current.set(null);
 }
 
@@ -35,7 +35,7 @@ export function ToastRegion(): ReactElement {
 function ToastView({ toast }: { toast: Toast }): ReactElement {
   const [held, setHeld] = useState(false);
   useEffect(() => {
-    const timer = held ? undefined : setTimeout(() => current.get() === toast && dismiss(), SHOWN_MS);
+    const timer = held ? undefined : setTimeout(() => current.get() === toast && dismissToast(), SHOWN_MS);
     return () => clearTimeout(timer);
   }, [toast, held]);
 
@@ -54,14 +54,14 @@ function ToastView({ toast }: { toast: Toast }): ReactElement {
           small
           hint={action.hint}
           onClick={() => {
-            dismiss();
+            dismissToast();
             action.run();
           }}
         >
           {action.label}
         </Button>
       )}
-      <IconButton label="Dismiss" icon={X} onClick={dismiss} />
+      <IconButton label="Dismiss" icon={X} onClick={dismissToast} />
     </div>
   );
 }

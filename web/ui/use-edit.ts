@@ -10,6 +10,11 @@ import { showToast } from './toast.tsx';
 // Outside React, since an edit often closes the form that made it.
 const lastEdit = createCell<string | null>(null);
 
+/** For an act with no undo, after which the undo key must not reach the edit before it. */
+export function dropLastEdit(): void {
+  lastEdit.set(null);
+}
+
 async function undoEdit(historyId: string): Promise<void> {
   lastEdit.set(null);
   const message = await call('undo', { params: { id: historyId }, body: {} }).then(({ title }) => title, messageOf);

@@ -11,6 +11,7 @@ import { useCommands } from '../../ui/commands.ts';
 import { Diff } from '../../ui/diff-view.tsx';
 import { FactSource } from '../../ui/fact-source.tsx';
 import { Finding } from '../../ui/finding.tsx';
+import { ForgetButton } from '../../ui/forget/forget-button.tsx';
 import { FactLink, PairLinks } from '../../ui/links.tsx';
 import { LongText } from '../../ui/long-text.tsx';
 import { Notice } from '../../ui/notice.tsx';
@@ -112,7 +113,11 @@ export function FactView({ fact, ranking, hasKeys, onBack }: FactViewProps): Rea
         <Link to="/context" search={{ peer: fact.subject_peer_id, observer: fact.observer_peer_id, about: fact.id }}>
           Is it in the context?
         </Link>
-        {canWrite && <StatusActions facts={[fact]} hasKeys={hasKeys} />}
+        {canWrite && (
+          <StatusActions facts={[fact]} hasKeys={hasKeys}>
+            {hasKeys && <ForgetButton target={{ fact: fact.id }} />}
+          </StatusActions>
+        )}
       </div>
     </section>
   );

@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { Fact, FactStatus } from '../../../shared/rows.ts';
 import { plural } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
@@ -12,10 +12,12 @@ interface StatusActionsProps {
   /** The promote and retract keys act on these facts. */
   hasKeys: boolean;
   onDone?: () => void;
+  /** Other buttons for the same row. */
+  children?: ReactNode;
 }
 
 /** Promote and Retract, for one fact or many. Each leaves out the facts that already have its status. */
-export function StatusActions({ facts, hasKeys, onDone }: StatusActionsProps): ReactElement {
+export function StatusActions({ facts, hasKeys, onDone, children }: StatusActionsProps): ReactElement {
   const edit = useEdit(
     async (body: { ids: string[]; status: FactStatus }) => {
       const reply = await call('setFactStatus', { body });
@@ -39,6 +41,7 @@ export function StatusActions({ facts, hasKeys, onDone }: StatusActionsProps): R
     <>
       {edit.error && <Failure error={edit.error} />}
       <div className="row push">
+        {children}
         {retract && (
           <Button variant="danger" hint={hasKeys ? 'retract' : undefined} onClick={retract}>
             Retract

@@ -66,7 +66,14 @@ function blocksOf({ diff, diff_omitted, changes, names }: HistoryEntry): Block[]
 /** What an entry wrote, and how that differs from what was proposed. */
 export function EntryChanges({ entry }: { entry: HistoryEntry }): ReactElement {
   const blocks = useMemo(() => blocksOf(entry), [entry]);
-  if (blocks.length === 0) return <p className="detail-body muted">This entry changed no rows.</p>;
+  if (blocks.length === 0) {
+    const isErased = entry.kind === 'forget' || entry.erased;
+    return (
+      <p className="detail-body muted">
+        {isErased ? 'History keeps no copy of what was forgotten.' : 'This entry changed no rows.'}
+      </p>
+    );
+  }
   return (
     <VirtualList className="entry-changes" label="Changes" items={blocks} rowHeight={90}>
       {({ heading, label, before, after, skipped, fact_id, peer_id, session_id }) => (

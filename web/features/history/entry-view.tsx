@@ -35,7 +35,8 @@ export function EntryView({ entry, onOpen }: EntryViewProps): ReactElement {
   });
   // History does not keep an import's messages, so its undo cannot be taken back.
   const removedImport = undone.data?.kind === 'import';
-  const canUndo = canWrite && undone_by === null && !undone.isLoading && !removedImport;
+  const isFinal = entry.kind === 'forget' || entry.erased;
+  const canUndo = canWrite && undone_by === null && !isFinal && !undone.isLoading && !removedImport;
   const verb = entry.kind === 'undo' ? 'Redo' : 'Undo';
   const [asking, setAsking] = useState(false);
   useCommands({ undo: canUndo && (() => setAsking(true)) });
@@ -105,6 +106,13 @@ export function EntryView({ entry, onOpen }: EntryViewProps): ReactElement {
           <Link to="/history/{-$id}" params={{ id: undone_by }}>
             Open its undo
           </Link>
+        )}
+        {isFinal && (
+          <span className="muted push">
+            {entry.erased
+              ? 'Some of what this wrote has been forgotten, so it cannot be undone.'
+              : 'Forgetting cannot be undone.'}
+          </span>
         )}
         {removedImport && <span className="muted push">To bring it back, run the import again.</span>}
         {canUndo && (

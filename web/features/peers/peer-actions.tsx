@@ -5,6 +5,7 @@ import { call } from '../../api/client.ts';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
 import { Checkbox } from '../../ui/field.tsx';
+import { ForgetButton } from '../../ui/forget/forget-button.tsx';
 import { Failure } from '../../ui/notice.tsx';
 import { TextDialog } from '../../ui/text-dialog.tsx';
 import { useEdit } from '../../ui/use-edit.ts';
@@ -30,6 +31,7 @@ export function PeerActions({ peer, onMerged }: { peer: PeerDetail; onMerged: (i
         />
       )}
       <div className="row push">
+        <ForgetButton target={{ peer: peer.id }} />
         <Button icon={Pencil} onClick={() => setDialog('rename')}>
           Rename…
         </Button>

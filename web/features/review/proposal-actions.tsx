@@ -1,9 +1,11 @@
+import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { RotateCcw, Undo2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Proposal } from '../../../shared/proposals.ts';
 import { formatNumber } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
+import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
@@ -128,7 +130,12 @@ export function WaitingActions({
 export function DecidedActions({ proposal, draft: { busy, failure }, verdicts }: ActionsProps): ReactElement {
   const { id, status, undone, history_id, decided_at, decision_reason } = proposal;
   const canWrite = useCanWrite();
-  const undo = history_id !== null && !undone && (() => void verdicts.undo(id, history_id));
+  const entry = useQuery({
+    ...routeQuery('historyEntry', { params: { id: history_id ?? '' } }),
+    enabled: history_id !== null,
+  });
+  const erased = entry.data?.erased ?? false;
+  const undo = history_id !== null && !undone && !erased && (() => void verdicts.undo(id, history_id));
   useCommands({ undo });
 
   const historyLink = history_id !== null && (
@@ -149,12 +156,13 @@ export function DecidedActions({ proposal, draft: { busy, failure }, verdicts }:
           {decision_reason && <UserText text={`: ${decision_reason}`} />}
         </span>
         {!failure && historyLink}
+        {erased && !undone && <span className="muted push">What is forgotten cannot be undone.</span>}
         {canWrite && undo && (
           <Button className="push" icon={Undo2} hint="undo" disabled={busy} onClick={undo}>
             Undo
           </Button>
         )}
-        {canWrite && (undone || status === 'rejected') && (
+        {canWrite && (undone || status === 'rejected') && proposal.changes.length > 0 && (
           <Button className="push" icon={RotateCcw} disabled={busy} onClick={() => void verdicts.reopen(id)}>
             Review again
           </Button>

@@ -106,7 +106,7 @@ export function ProposalView({ proposal, verdicts }: { proposal: Proposal; verdi
                 Changes <Badge>{formatNumber(changes.length)}</Badge>
               </>
             ),
-            panel: changeList,
+            panel: changes.length > 0 ? changeList : <NoChanges />,
             keep: true,
           },
           {
@@ -130,13 +130,19 @@ export function ProposalView({ proposal, verdicts }: { proposal: Proposal; verdi
   );
 }
 
+function NoChanges(): ReactElement {
+  return <p className="detail-body muted">This proposal holds no changes. Any that it had have been forgotten.</p>;
+}
+
 function PatchJson({ id }: { id: string }): ReactElement {
   return (
     <Awaited label="the patch" query={useQuery(routeQuery('proposalPatch', { params: { id } }))}>
       {({ patch }) => (
         <ScrollRegion className="detail-body" label="The patch as it arrived">
           <pre>
-            {patch == null ? 'This proposal did not come from a patch.' : revealHidden(JSON.stringify(patch, null, 2))}
+            {patch == null
+              ? 'This proposal did not come from a patch, or its patch has been forgotten.'
+              : revealHidden(JSON.stringify(patch, null, 2))}
           </pre>
         </ScrollRegion>
       )}

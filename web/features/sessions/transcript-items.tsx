@@ -1,11 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
-import { Lightbulb } from 'lucide-react';
+import { Eraser, Lightbulb } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ListedMessage, ListedSummary, SessionDetail } from '../../../shared/browse.ts';
 import { shorten } from '../../../shared/text.ts';
 import { routeQuery } from '../../api/queries.ts';
+import { useCanWrite } from '../../api/status.ts';
 import { Badge } from '../../ui/badge.tsx';
-import { Button } from '../../ui/button.tsx';
+import { Button, IconButton } from '../../ui/button.tsx';
 import { FactLink, PeerLink } from '../../ui/links.tsx';
 import { LongText, SHOWN_LENGTH } from '../../ui/long-text.tsx';
 import { Failure } from '../../ui/notice.tsx';
@@ -16,7 +17,14 @@ import { MessageLink } from './message-link.tsx';
 
 const FACT_LENGTH = 200;
 
-export function MessageView({ message, current }: { message: ListedMessage; current: boolean }): ReactElement {
+interface MessageViewProps {
+  message: ListedMessage;
+  current: boolean;
+  onForget: () => void;
+}
+
+export function MessageView({ message, current, onForget }: MessageViewProps): ReactElement {
+  const canWrite = useCanWrite();
   const { id, role, facts, damaged } = message;
   return (
     <article className="message" aria-label={`Message ${id}`} aria-current={current || undefined} data-role={role}>
@@ -32,6 +40,9 @@ export function MessageView({ message, current }: { message: ListedMessage; curr
         <span className="message-time push">
           <RelativeTime timestamp={message.created_at} /> · <MessageLink id={id}>#{id}</MessageLink>
         </span>
+        {canWrite && (
+          <IconButton className="message-forget" label={`Forget message ${id}…`} icon={Eraser} onClick={onForget} />
+        )}
       </div>
       <div className="message-text">
         {message.shortened ? <ShortenedText message={message} /> : <LongText text={message.content} />}

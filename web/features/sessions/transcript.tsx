@@ -7,6 +7,9 @@ import { call } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { Button } from '../../ui/button.tsx';
+import { useCommands } from '../../ui/commands.ts';
+import { ForgetButton } from '../../ui/forget/forget-button.tsx';
+import { forgetting } from '../../ui/forget/state.ts';
 import { Failure, Notice } from '../../ui/notice.tsx';
 import { EmptyState, ErrorState, Loading } from '../../ui/states.tsx';
 import { UserText } from '../../ui/user-text.tsx';
@@ -38,6 +41,10 @@ export function Transcript({
   // After earlier messages have loaded, the view goes to where they join the ones already read.
   const [join, setJoin] = useState<{ id: number | undefined; count: number }>();
 
+  const isHighlighted = messageId !== undefined && later.data?.[0]?.id === messageId;
+  const forgetMessage = (message: number): void => forgetting.set({ target: { message }, sessionId: session.id });
+  useCommands({ forgetMessage: isHighlighted && (() => forgetMessage(messageId)) });
+
   const error = later.error ?? earlier.error;
   if (!later.data || !earlier.data) {
     if (!error) return <Loading label="the transcript" />;
@@ -52,6 +59,7 @@ export function Transcript({
     return (
       <EmptyState icon={MessagesSquare} title="No messages">
         <p>Nothing has been said in this session yet.</p>
+        <ForgetButton target={{ session: session.id }} />
       </EmptyState>
     );
   }
@@ -64,7 +72,7 @@ export function Transcript({
 
   return (
     <>
-      {messageId !== undefined && later.data[0]?.id !== messageId && (
+      {messageId !== undefined && !isHighlighted && (
         <Notice tone="warning">Message {messageId} is not in this session.</Notice>
       )}
       <VirtualList
@@ -77,7 +85,14 @@ export function Transcript({
         onEnd={later.loadMore}
       >
         {(row) => {
-          if ('message' in row) return <MessageView message={row.message} current={row.at === messageId} />;
+          if ('message' in row)
+            return (
+              <MessageView
+                message={row.message}
+                current={row.at === messageId}
+                onForget={() => forgetMessage(row.message.id)}
+              />
+            );
           if ('summary' in row) return <SummaryView summary={row.summary} session={session} />;
           return (
             <p className="reflection-mark">
@@ -97,6 +112,7 @@ export function Transcript({
         <span className="push" />
         {messageId !== undefined && <MessageLink id={undefined}>First</MessageLink>}
         {latest && latest.id !== messageId && <MessageLink id={latest.id}>Latest</MessageLink>}
+        <ForgetButton target={{ session: session.id }} />
       </div>
     </>
   );
