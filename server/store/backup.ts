@@ -49,7 +49,7 @@ export async function copyInto(db: Database.Database, draft: string): Promise<vo
   // The addon reports a copy that met a lock as a finished one of no pages.
   if (totalPages === 0)
     throw new MemdeskError('busy', `Another program has locked ${db.name}. Try again when it is done.`);
-  const copy = new Database(draft);
+  const copy = new Database(draft, { fileMustExist: true });
   try {
     copy.pragma('journal_mode = DELETE');
   } finally {

@@ -5,9 +5,10 @@ import { MemdeskError } from '../../shared/errors.ts';
 import { backUp } from './backup.ts';
 import { explainFailure, isBusy, notAStore } from './failures.ts';
 import { asImmutable } from './good-copy.ts';
+import { removeAbandonedDrafts } from './leftovers.ts';
 import { addStandIns, buildBaseIndexes, FORMAT, formatOf, migrate } from './migrate.ts';
 import { pause } from './pause.ts';
-import { prepareAlone, runsUnlessLocked } from './preparation-lock.ts';
+import { prepareAlone, removePreparationLock, runsUnlessLocked } from './preparation-lock.ts';
 import { BUSY_TIMEOUT_MS, type Clock, Store } from './store.ts';
 import { restoreAdvice } from './ways-back.ts';
 
@@ -66,6 +67,7 @@ export async function openForWriting(
   const db = connectToWrite(path);
   const prepare = async (): Promise<void> => {
     if (formatOf(db) === FORMAT) return;
+    removeAbandonedDrafts(path);
     const backupPath = await backUp(db, path, `before-format-${FORMAT}`);
     onBackup?.(backupPath);
     switchToWal(db, lockWaitMs);
@@ -76,6 +78,8 @@ export async function openForWriting(
   };
   try {
     if (formatOf(db) < FORMAT) await prepareAlone(path, prepare);
+    else removeAbandonedDrafts(path);
+    await removePreparationLock(path);
     return readyToWrite(db, path);
   } catch (error) {
     db.close();

@@ -33,7 +33,10 @@ export async function prepareAlone(storePath: string, prepare: () => Promise<voi
   } finally {
     lock.close();
   }
-  // Only now can the file go: a second one of the same name would be a second lock. On Windows the last waiter removes it.
+}
+
+/** Only once the store is ready: a second file of the same name would be a second lock. On Windows the last waiter removes it. */
+export async function removePreparationLock(storePath: string): Promise<void> {
   await rm(lockPath(storePath), { force: true }).catch(() => {});
 }
 
