@@ -44,6 +44,15 @@ test('a store in a folder that cannot be written is served read-only, search inc
     expect((await server.api('search', { query: { q: 'kiln', in: 'messages' } })).items).toMatchObject([{ id: 2 }]);
     const writable = spawnSync(process.execPath, serve, { env: sandbox.env, encoding: 'utf8', timeout: 30_000 });
     expect(writable.stderr).toContain('--read-only');
+    for (const [command, message] of [
+      ['backup', 'its folder is read-only'],
+      ['doctor', 'cannot be written'],
+      ['index', 'Check the permissions'],
+    ] as const) {
+      const args = [...asOther, join(app, 'server/memdesk.js'), command, '--db', db];
+      const { status, stdout, stderr } = spawnSync(process.execPath, args, { env: sandbox.env, encoding: 'utf8' });
+      expect([status, stdout + stderr]).toEqual([1, expect.stringContaining(message)]);
+    }
     expect([readdirSync(folder).length, readFileSync(db).equals(bytes)]).toEqual([1, true]);
   } finally {
     await server.stop();

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { shellWord } from './shell-word.ts';
 
 export const connectionSchema = z.object({
   agent: z.string().describe('The peer that the client connects as'),
@@ -15,11 +16,6 @@ export interface Launch {
   /** Undefined for the default store. */
   db: string | undefined;
   isWindows: boolean;
-}
-
-export function shellWord(word: string, isWindows: boolean): string {
-  if (/^[\w./:-]+$/.test(word)) return word;
-  return isWindows ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 /** The command that installs the Hermes plugin. */

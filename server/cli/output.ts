@@ -15,7 +15,7 @@ process.stdout.on('error', (error) => {
 /** Stored text as one line that cannot move the cursor or restyle the terminal. */
 export function plain(text: string): string {
   return revealHidden(text)
-    .replace(/\s*[\r\n]\s*/g, ' ⏎ ')
+    .replace(/\s+/g, (space) => (/[\r\n]/.test(space) ? ' ⏎ ' : space))
     .replaceAll('\t', ' ');
 }
 
@@ -30,9 +30,13 @@ export function printLines(lines: readonly string[]): void {
 }
 
 /** JSON leaves the C1 controls unescaped, and some terminals act on them. */
-export function jsonText(value: unknown, indent?: number): string {
+export function escapeControls(json: string): string {
   const escaped = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
-  return JSON.stringify(value, null, indent).replace(/[\u007f-\u009f]/g, escaped);
+  return json.replace(/[\u007f-\u009f]/g, escaped);
+}
+
+export function jsonText(value: unknown, indent?: number): string {
+  return escapeControls(JSON.stringify(value, null, indent));
 }
 
 function printJson(value: unknown): void {

@@ -9,10 +9,11 @@ import { OPERATOR } from '../review/draft.ts';
 import { backUp } from '../store/backup.ts';
 import { getFact } from '../store/facts.ts';
 import { insertEntry, setIncomplete } from '../store/history.ts';
-import base from '../store/migrations/000-base.sql?raw';
 import { noteScrubDue } from '../store/scrub.ts';
 import { Desk, PAIR, scratchFolder } from '../testing/desk.ts';
 import { type DoctorOptions, runDoctor } from './doctor.ts';
+
+const base = readFileSync(new URL('../store/migrations/000-base.sql', import.meta.url), 'utf8');
 
 async function healthyDesk(): Promise<Desk> {
   const desk = new Desk();

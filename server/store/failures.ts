@@ -41,7 +41,7 @@ export function explainFailure(error: unknown, path: string): unknown {
       `${path} cannot be opened for this. Check the permissions of the file and its folder; "memdesk serve --read-only" needs only read access.`,
     );
   }
-  if (/^(SQLITE_IOERR_(WRITE|SHMSIZE|TRUNCATE)|EFBIG|EDQUOT)/.test(code)) {
+  if (/^(SQLITE_IOERR(_WRITE|_SHMSIZE|_TRUNCATE|$)|EFBIG|EDQUOT)/.test(code)) {
     return new MemdeskError(
       'unavailable',
       `${path} could not be written (${messageOf(error)}). The disk may be full, or a quota reached. Free some space and try again.`,

@@ -7,7 +7,7 @@ export type Mark =
   | [kind: 'peer' | 'session' | 'fact' | 'summary' | 'source message', id: string]
   | [kind: 'said' | 'claim', sessionOrSubjectId: string, normalisedText: string];
 
-const SALT = 'salt of forgotten rows';
+export const SALT = 'salt of forgotten rows';
 
 function hashOf(salt: string, mark: Mark): string {
   return createHmac('sha256', salt).update(JSON.stringify(mark)).digest('hex').slice(0, 32);

@@ -9,4 +9,25 @@ export const SAFEKEEPING_COMMANDS: CommandSpec[] = [
     flags: [{ usage: '--fix', help: 'make the repairs that are safe' }, HERMES_HOME],
     load: async () => (await import('../commands/doctor.ts')).doctor,
   },
+  {
+    name: 'backup',
+    args: '[file]',
+    summary: 'Copy the store to one file, even while agents write',
+    example: 'backup ~/memory.bak',
+    load: async () => (await import('../commands/backup.ts')).backup,
+  },
+  {
+    name: 'restore',
+    args: '<file>',
+    summary: 'Go back to a backup, after backing up the present store',
+    example: 'restore ~/memory.bak',
+    load: async () => (await import('../commands/backup.ts')).restoreBackup,
+  },
+  {
+    name: 'export',
+    args: '[file]',
+    summary: 'Write the whole store as readable JSON',
+    example: 'export memory.json',
+    load: async () => (await import('../commands/export.ts')).exportStore,
+  },
 ];

@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { DatabaseBackup } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { SettingsReply } from '../../../shared/settings.ts';
+import { plural } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
 import { refreshAll } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
@@ -11,10 +12,15 @@ import { Panel } from '../../ui/panel.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { showToast } from '../../ui/toast.tsx';
 import { UserText } from '../../ui/user-text.tsx';
+import { NumberForm } from './number-form.tsx';
 
 const megabytes = new Intl.NumberFormat('en-US', { style: 'unit', unit: 'megabyte', maximumSignificantDigits: 3 });
 
-export function BackupsSection({ backups }: Pick<SettingsReply, 'backups'>): ReactElement {
+function describe(keep: number): string {
+  return `Memdesk keeps ${plural(keep, 'automatic backup')}`;
+}
+
+export function BackupsSection({ backups, keep }: Pick<SettingsReply, 'backups'> & { keep: number }): ReactElement {
   const canWrite = useCanWrite();
   const backUp = useMutation({
     mutationFn: () => call('backUp', {}),
@@ -37,8 +43,20 @@ export function BackupsSection({ backups }: Pick<SettingsReply, 'backups'>): Rea
     >
       <p className="panel-row muted">
         {backups.length === 0 && 'There is no backup yet. '}A backup is a whole copy of the store, kept in the same
-        folder. Memdesk also takes one before it upgrades a store.
+        folder. Memdesk also takes one before an upgrade, an import or a restore, and prunes only those. To go back to
+        one, run <code>memdesk restore FILE</code>.
       </p>
+      {canWrite ? (
+        <NumberForm
+          setting="backups.keep"
+          value={keep}
+          unit="Automatic backups to keep"
+          subject="The number of backups"
+          describe={describe}
+        />
+      ) : (
+        <p className="panel-row">{describe(keep)}</p>
+      )}
       {backUp.error && (
         <div className="panel-row">
           <Failure error={backUp.error} />

@@ -7,7 +7,7 @@ import { Failure } from '../../ui/notice.tsx';
 import { useSetting } from './use-setting.ts';
 
 interface NumberFormProps {
-  setting: 'context.budget' | 'injections.keep_days';
+  setting: 'backups.keep' | 'context.budget' | 'injections.keep_days';
   value: number;
   /** As in "Tokens". */
   unit: string;

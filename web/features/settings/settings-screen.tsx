@@ -35,7 +35,7 @@ export function SettingsScreen(): ReactElement {
             <RetentionSection days={settings['injections.keep_days']} />
             <ImportSection />
             <StoreSection />
-            <BackupsSection backups={backups} />
+            <BackupsSection backups={backups} keep={settings['backups.keep']} />
           </>
         )}
       </Awaited>

@@ -1,0 +1,67 @@
+import { statSync } from 'node:fs';
+import Database from 'better-sqlite3';
+import { isDamage, notAStore } from './failures.ts';
+import { integrityFaults } from './health.ts';
+import { formatOf } from './migrate.ts';
+import { requireKnownFormat } from './open.ts';
+import { BUSY_TIMEOUT_MS, Store } from './store.ts';
+
+/** As much as can be read of the store that a restore replaces. */
+export interface Present {
+  state: 'sound' | 'damaged' | 'missing';
+  pageSize?: number;
+  counters?: { name: string; seq: number }[];
+  forgets?: string[];
+}
+
+export function forgetsOf(db: Database.Database): string[] {
+  if (formatOf(db) === 0) return [];
+  return db.prepare<[], string>(`SELECT id || created_at FROM desk_history WHERE kind = 'forget'`).pluck().all();
+}
+
+/** The number by which running processes tell whether what they remember still holds. */
+export function lastChange(db: Database.Database): number {
+  return Number(db.prepare(`SELECT seq FROM sqlite_sequence WHERE name = 'desk_changed'`).pluck().get() ?? 0);
+}
+
+/** Refuses another program's database, and a store that only a newer program understands. */
+export function readPresent(path: string): Present {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) throw notAStore(path, 'it is a folder');
+  if (!stats?.size) return { state: 'missing' };
+  const present: Present = { state: 'damaged' };
+  const db = new Database(path, { readonly: true, timeout: BUSY_TIMEOUT_MS });
+  try {
+    present.pageSize = Number(db.pragma('page_size', { simple: true }));
+    requireKnownFormat(db, path);
+    present.counters = db.prepare<[], { name: string; seq: number }>('SELECT name, seq FROM sqlite_sequence').all();
+    present.forgets = forgetsOf(db);
+    if (integrityFaults(new Store(db, path)).file.length === 0) present.state = 'sound';
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+  } finally {
+    db.close();
+  }
+  return present;
+}
+
+/** Fits a copy to take the store's place under the processes that have it open. */
+export function carryOver({ pageSize, counters = [] }: Present, draft: Database.Database): void {
+  // A file in WAL mode cannot change its page size.
+  if (pageSize && pageSize !== draft.pragma('page_size', { simple: true }))
+    draft.exec(`PRAGMA page_size = ${pageSize}; VACUUM`);
+  const add = draft.prepare(
+    'INSERT INTO sqlite_sequence SELECT @name, 0 WHERE @name NOT IN (SELECT name FROM sqlite_sequence)',
+  );
+  const raise = draft.prepare('UPDATE sqlite_sequence SET seq = max(seq, CAST(@seq AS INTEGER)) WHERE name = @name');
+  // No id is given out twice, since an open page or a packet may still hold it. The change log jumps to
+  // a number that no process has seen, even one that writes until the last moment.
+  const seen = counters.find(({ name }) => name === 'desk_changed')?.seq ?? 0;
+  const unseen = { name: 'desk_changed', seq: Math.max(seen + 1_000_000, Date.now()) };
+  draft.transaction(() => {
+    for (const counter of [...counters, unseen]) {
+      add.run({ name: counter.name });
+      raise.run(counter);
+    }
+  })();
+}

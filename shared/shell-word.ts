@@ -1,0 +1,4 @@
+export function shellWord(word: string, isWindows: boolean): string {
+  if (/^[\w./:-]+$/.test(word)) return word;
+  return isWindows ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
+}
