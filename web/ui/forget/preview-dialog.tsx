@@ -59,44 +59,46 @@ export function PreviewDialog({ target, onForgotten }: PreviewDialogProps): Reac
               </strong>{' '}
               and all that is ticked below. It is the one act in Memdesk that cannot be undone.
             </p>
-            <fieldset className="forget-items stack" disabled={forget.isPending}>
-              <ItemGroups items={loaded.items} ticks={ticks} onTick={tick} />
-            </fieldset>
             {loaded.warnings.map((warning) => (
               <Notice key={warning} tone="warning">
                 <UserText text={warning} />
               </Notice>
             ))}
+            <fieldset className="forget-items stack" disabled={forget.isPending}>
+              <ItemGroups items={loaded.items} ticks={ticks} onTick={tick} />
+            </fieldset>
             {loaded.backups.length > 0 && (
               <p className="muted">
                 It may remain in {plural(loaded.backups.length, 'backup')}, which you can delete in the next step.
               </p>
             )}
-            {forget.error && <Failure error={forget.error} />}
-            {preview.error && <Failure error={preview.error} />}
-            <TextField
-              label={`Type "${WORD}" to confirm`}
-              autoComplete="off"
-              autoCapitalize="none"
-              readOnly={forget.isPending}
-              value={typed}
-              onChange={(event) => setTyped(event.target.value)}
-            />
-            <DialogActions>
-              <span className="forget-state muted" role="status">
-                {forget.isPending || preview.isFetching ? (
-                  <Working label={forget.isPending ? 'Erasing and rewriting the file…' : 'Updating the list…'} />
-                ) : (
-                  tally(loaded.items, ticks)
-                )}
-              </span>
-              <Button disabled={forget.isPending} onClick={closeForgetting}>
-                Cancel
-              </Button>
-              <Button type="submit" variant="danger" disabled={!isReady}>
-                Forget for good
-              </Button>
-            </DialogActions>
+            <div className="forget-confirm stack">
+              {forget.error && <Failure error={forget.error} />}
+              {preview.error && <Failure error={preview.error} />}
+              <TextField
+                label={`Type "${WORD}" to confirm`}
+                autoComplete="off"
+                autoCapitalize="none"
+                readOnly={forget.isPending}
+                value={typed}
+                onChange={(event) => setTyped(event.target.value)}
+              />
+              <DialogActions>
+                <span className="forget-state muted" role="status">
+                  {forget.isPending || preview.isFetching ? (
+                    <Working label={forget.isPending ? 'Erasing and rewriting the file…' : 'Updating the list…'} />
+                  ) : (
+                    tally(loaded.items, ticks)
+                  )}
+                </span>
+                <Button disabled={forget.isPending} onClick={closeForgetting}>
+                  Cancel
+                </Button>
+                <Button type="submit" variant="danger" disabled={!isReady}>
+                  Forget for good
+                </Button>
+              </DialogActions>
+            </div>
           </form>
         )}
       </Awaited>
