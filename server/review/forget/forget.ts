@@ -21,7 +21,7 @@ const BATCHES_INDEXED = 50;
 
 const WRITERS_WAIT = 'Forgetting has no undo. It rewrites the whole file, and other writers wait until it is done.';
 const UNTOUCHED = [
-  "Hermes' own transcripts and memory files (state.db, sessions/, memories/), and the archives of `hermes backup`",
+  "Hermes' own transcripts and memory files (state.db, sessions/, memories/), and its backup archives",
   'Whatever it was imported from, and exports or backups that were saved elsewhere',
   'Conversations that are open now, and whatever has been sent to a model provider',
 ];

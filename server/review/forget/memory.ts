@@ -102,7 +102,7 @@ class Search {
       const why = this.mention(text) ?? (isSource ? { reason: 'source' as const, ticked: false } : null);
       if (isOwn) this.own('message', 'message', cut());
       else if (sessionIds.has(session_id)) this.withSession(session_id, cut());
-      else if (why) this.add('message', id, why, text, `${this.name(row.peer_id)}, ${row.created_at}`, cut());
+      else if (why) this.add('message', id, why, text, `${this.name(row.peer_id)}, ${row.created_at} UTC`, cut());
       else if (source_message_id !== null || row.metadata_json !== '{}')
         this.details({ table: 'messages', row, marks: marks() }, `Message ${id}`, {
           source_message_id: null,
