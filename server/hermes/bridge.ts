@@ -33,6 +33,7 @@ const WAITING_SHARE = 0.7;
 export async function serveBridge({ input, output, open: openStore, onIdle, onError }: BridgeOptions): Promise<void> {
   const open = new Set<Promise<void>>();
   let lastWrite: Promise<unknown> = Promise.resolve();
+  let storePath = 'the store';
 
   /** In order of arrival, so that turns are stored as they were said. */
   function inTurn<T>(store: Store, waitUntil: number, work: () => T): Promise<T> {
@@ -44,6 +45,7 @@ export async function serveBridge({ input, output, open: openStore, onIdle, onEr
   async function handle(request: Request): Promise<object> {
     const waitUntil = Date.now() + request.deadline_ms * WAITING_SHARE;
     const access = await openStore();
+    storePath = access.current().path;
     const afterwards = (store: Store, work: () => void): void => {
       // Lets the reply go out first, so that it does not wait for this commit to reach the disk.
       lastWrite = lastWrite.then(() => setImmediate());
@@ -94,7 +96,7 @@ export async function serveBridge({ input, output, open: openStore, onIdle, onEr
   }
 
   function failureOf(failure: unknown): object {
-    const error = explainFailure(failure, 'the store');
+    const error = explainFailure(failure, storePath);
     if (!(error instanceof MemdeskError)) onError(error);
     return { error: { code: error instanceof MemdeskError ? error.code : 'internal', message: messageOf(error) } };
   }
