@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { quoted } from './text.ts';
+import { plural, quoted } from './text.ts';
 
 const KINDS: Record<string, string> = {
   string: 'text',
@@ -32,10 +32,15 @@ export const plainWords: z.core.$ZodErrorMap = (issue) => {
     : undefined;
 };
 
+/** More would fill a model's context, and say nothing new. */
+const MOST_ISSUES = 200;
+
 /** One sentence for each issue, beginning with the path to its field under `root`. */
 export function describeIssues(error: z.ZodError, root: string): string[] {
-  return error.issues.map(({ path, message }) => {
+  const sentences = error.issues.slice(0, MOST_ISSUES).map(({ path, message }) => {
     const field = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`)).join('');
     return `${root}${field} ${message}`;
   });
+  const more = error.issues.length - sentences.length;
+  return more > 0 ? [...sentences, `${root} has ${plural(more, 'more error')}`] : sentences;
 }

@@ -1,6 +1,9 @@
 /** Input past these is refused. Stored rows past them still open and display. */
 export const LIMITS = {
   bodyBytes: 5 * 1024 * 1024,
+  /** On the pipe of the bridge or the MCP server. Two whole messages fit, however they are escaped. */
+  requestLineBytes: 32 * 1024 * 1024,
+  jsonValues: 250_000,
   changes: 10_000,
   nesting: 32,
   lineCharacters: 4_000,

@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Readable } from 'node:stream';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { readJson, tooLarge } from '../../shared/read-json.ts';
@@ -14,33 +15,29 @@ const REASONS: Record<string, string> = {
   EACCES: 'permission is denied',
 };
 
-async function readStdin(mostBytes: number): Promise<Buffer> {
+/** Counts as it reads, since a pipe has no size to ask for. */
+async function readAtMost(stream: Readable, mostBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+  for await (const chunk of stream as AsyncIterable<Buffer>) {
     size += chunk.length;
-    if (size > mostBytes) throw tooLarge();
+    if (size > mostBytes) throw tooLarge(mostBytes);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
 }
 
-function readFile(name: string, mostBytes: number): Buffer {
-  const path = expandPath(name);
+/** What is in a file, or on stdin for `-`. */
+export async function readBytes(name: string, mostBytes: number = LIMITS.bodyBytes): Promise<Buffer> {
   try {
-    if (statSync(path).size <= mostBytes) return readFileSync(path);
+    return await readAtMost(name === STDIN ? process.stdin : createReadStream(expandPath(name)), mostBytes);
   } catch (error) {
+    if (error instanceof MemdeskError) throw error;
     throw new MemdeskError(
       'invalid',
       `Cannot read ${name}: ${REASONS[codeOf(error)] ?? messageOf(error)}. Check the path.`,
     );
   }
-  throw tooLarge();
-}
-
-/** What is in a file, or on stdin for `-`. */
-export async function readBytes(name: string, mostBytes: number = LIMITS.bodyBytes): Promise<Buffer> {
-  return name === STDIN ? await readStdin(mostBytes) : readFile(name, mostBytes);
 }
 
 export async function readJsonFile(name: string): Promise<unknown> {

@@ -63,7 +63,7 @@ export function isCompressionSummary(text: string): boolean {
 
 /** Where a person's words sit inside machine text: beside a skill or a bundle of them, and before or after a summary. */
 const WRAPPED_SPEECH = [
-  /^\[IMPORTANT: The user has invoked the [^\n]* skill bundle,[^]*?\nUser instruction: ([^]*?)(?:\n\n\[Loaded as part of the |$)/,
+  /^\[IMPORTANT: The user has invoked the (?=[^\n]* skill bundle,)[^]*?\nUser instruction: ([^]*?)(?:\n\n\[Loaded as part of the |$)/,
   /^\[IMPORTANT: The user has invoked the [^]*instruction alongside the skill invocation: ([^]*?)(?:\n\n\[Runtime note:|$)/,
   /^\[PRIOR CONTEXT[^\]]*\]([^]*?)\[END OF PRIOR CONTEXT/,
   /^\[CONTEXT [^]*--- END OF CONTEXT SUMMARY[^\n]*---([^]*)/,
@@ -71,7 +71,7 @@ const WRAPPED_SPEECH = [
 
 /** Other people's earlier messages, which a gateway puts before the new one. */
 const CHANNEL_HISTORY =
-  /^\[(?:Recent channel messages|Observed Telegram group context)[^]*?\n\[(?:New message|Current addressed message)[^\]]*\]/;
+  /^\[(?:Recent channel messages|Observed Telegram group context)[^]*?\n\[(?:New message|Current addressed message)[^\]]{0,500}\]/;
 const TRAILING_TASK_LIST = /\n\[Your active task list was preserved[^]*/;
 
 /** What the speaker said, without all that Hermes added. Empty if nothing is left. */

@@ -1,6 +1,6 @@
 import { MemdeskError } from '../../../shared/errors.ts';
 import { describeIssues, plainWords } from '../../../shared/issues.ts';
-import { isObject } from '../../../shared/read-json.ts';
+import { excessIn, isObject } from '../../../shared/read-json.ts';
 import { quoted } from '../../../shared/text.ts';
 import { refusal } from '../../recall/visibility.ts';
 import { explainFailure } from '../../store/failures.ts';
@@ -17,6 +17,8 @@ function asMeant(tool: Tool, args: Record<string, unknown>): Record<string, unkn
   const { properties, required } = schemaOf(tool).parameters;
   const entries = Object.entries(args).map(([key, value]) => {
     const isEncoded = typeof value === 'string' && properties[key] !== undefined && properties[key].type !== 'string';
+    const excess = isEncoded && excessIn(value);
+    if (excess) throw excess;
     return [
       key,
       isEncoded ? (parseStored(value.replace(/^(True|False)$/, (word) => word.toLowerCase())) ?? value) : value,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { LIMITS } from '../../../shared/limits.ts';
 import type { PatchType } from '../../../shared/patch-types.ts';
-import { isObject } from '../../../shared/read-json.ts';
+import { isObject, tooLarge } from '../../../shared/read-json.ts';
 import { compilePatchAs, type PatchDraft } from '../../patches/compile.ts';
 import { runPatch } from '../../patches/patch-results.ts';
 import { invalid } from '../../review/checks.ts';
@@ -83,6 +84,7 @@ export function patchTool(type: PatchType): Tool {
     }),
     writes: ({ apply }) => apply,
     run(store, caller, { packet, patch, apply }) {
+      if (Buffer.byteLength(JSON.stringify(patch)) > LIMITS.bodyBytes) throw tooLarge();
       const compile = (): PatchDraft => {
         const own = withOwnRoles(patch, caller);
         requireOwn(store, caller, own, packet);

@@ -4,9 +4,10 @@ import { serveBridge } from '../../hermes/bridge.ts';
 import type { StoreAccess } from '../../store/access.ts';
 import { createStore, openForWriting, storeExists } from '../../store/open.ts';
 import { refreshSnapshot } from '../../store/snapshot.ts';
+import { boundedLines } from '../bounded-lines.ts';
 import type { Invocation } from '../command.ts';
 import { openLongLived } from '../first-open.ts';
-import { note, print } from '../output.ts';
+import { note, print, printLines } from '../output.ts';
 import { noteBackup } from '../stores.ts';
 
 const IDLE_MS = 3_000;
@@ -48,7 +49,10 @@ export async function bridge(invocation: Invocation<{ prepare?: boolean }>): Pro
   const idle = setTimeout(() => {
     snapshotting = snapshotting.then(snapshot);
   }, IDLE_MS).unref();
-  await serveBridge({ input: process.stdin, output: process.stdout, open, onIdle: () => idle.refresh(), onError });
+  const input = boundedLines(process.stdin, (id, { code, message }) =>
+    printLines([JSON.stringify({ id, error: { code, message } })]),
+  );
+  await serveBridge({ input, output: process.stdout, open, onIdle: () => idle.refresh(), onError });
   // A one-shot run of Hermes ends before the bridge has ever been idle.
   await snapshotting.then(snapshot);
   opened?.current().close();

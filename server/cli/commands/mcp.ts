@@ -1,15 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
-import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
+import { LIMITS } from '../../../shared/limits.ts';
 import { conversationSchema } from '../../agent/caller.ts';
 import { buildMcpServer, type ToolSet } from '../../mcp/server.ts';
 import { expandPath } from '../../store/location.ts';
+import { boundedLines } from '../bounded-lines.ts';
 import type { Invocation } from '../command.ts';
 import { openLongLived } from '../first-open.ts';
-import { note } from '../output.ts';
+import { note, printLines } from '../output.ts';
 
 type McpInvocation = Invocation<{ agent: string; user?: string; repo?: string; tools: ToolSet }>;
+
+const INVALID_REQUEST = -32_600;
 
 function checkRepo(path: string): void {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory())
@@ -31,5 +35,10 @@ export async function mcp({ db, agent, user, repo, tools }: McpInvocation): Prom
   const access = await openLongLived(db);
   // Only stdin keeps the process alive, so it ends when the client goes.
   process.once('exit', () => access.current().close());
-  serveStdio(() => buildMcpServer(access, conversation, tools), { onerror: onError });
+  const input = boundedLines(process.stdin, (id, { message }) =>
+    printLines([JSON.stringify({ jsonrpc: '2.0', id, error: { code: INVALID_REQUEST, message } })]),
+  );
+  // The transport would hang up at a limit of its own, and several waiting lines may reach it at once.
+  const transport = new StdioServerTransport(input, process.stdout, { maxBufferSize: 2 * LIMITS.requestLineBytes });
+  serveStdio(() => buildMcpServer(access, conversation, tools), { transport, onerror: onError });
 }

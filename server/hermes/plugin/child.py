@@ -19,6 +19,8 @@ logger = logging.getLogger(__name__)
 STARTUP_SECONDS = 30.0
 IDLE_SECONDS = 600.0
 EXIT_SECONDS = 5.0
+# A little more than Memdesk keeps of a message, so that it marks the cut. A far longer request would be refused whole.
+LONGEST_TEXT = 1_100_000
 
 
 class BridgeError(Exception):
@@ -73,6 +75,7 @@ class Child:
         return not self._retired and self._process.poll() is None
 
     def call(self, request: Json, seconds: float) -> Json:
+        request = {key: value[:LONGEST_TEXT] if isinstance(value, str) else value for key, value in request.items()}
         replies: SimpleQueue[Json | None] = SimpleQueue()
         with self._lock:
             request_id = next(self._ids)

@@ -28,7 +28,8 @@ const MESSAGES_AT_ONCE = 500;
 
 function timeOf(seconds: number | undefined): string | undefined {
   const date = new Date((seconds ?? Number.NaN) * 1000);
-  return date.getUTCFullYear() <= 9999 ? toTimestamp(date) : undefined;
+  const year = date.getUTCFullYear();
+  return year >= 0 && year <= 9999 ? toTimestamp(date) : undefined;
 }
 
 /** Hermes renumbers a session's rows when it rewrites them, so a message is known by its words and which repeat it is. */

@@ -58,7 +58,9 @@ export function textOf({ content }: MessageRow): string {
   if (!content?.startsWith(STRUCTURED)) return content ?? '';
   const parts = [parseStored(content.slice(STRUCTURED.length))].flat();
   const texts = parts.map((part) => (isObject(part) ? part.text : part)).filter((text) => typeof text === 'string');
-  const images = parts.filter((part) => isObject(part) && String(part.type).includes('image')).length;
+  const images = parts.filter(
+    (part) => isObject(part) && typeof part.type === 'string' && part.type.includes('image'),
+  ).length;
   return `${images > 0 ? `[${images} image${images === 1 ? '' : 's'}] ` : ''}${texts.join('\n')}`;
 }
 
@@ -86,8 +88,12 @@ export class StateDb {
   sessions(): SessionRow[] {
     return this.reading(() => {
       const present = this.columnsOf('sessions');
-      const columns = SESSION_COLUMNS.map((name) => (present.has(name) ? name : `NULL AS ${name}`));
-      return this.db.prepare<[], SessionRow>(`SELECT ${columns.join()} FROM sessions ORDER BY started_at, rowid`).all();
+      // SQLite lets any column hold any type.
+      const typed = (name: string): string =>
+        name === 'started_at' ? name : `CAST(${name === 'source' ? "ifnull(source, 'unknown')" : name} AS TEXT)`;
+      const columns = SESSION_COLUMNS.map((name) => `${present.has(name) ? typed(name) : 'NULL'} AS ${name}`);
+      const sql = `SELECT ${columns.join()} FROM sessions WHERE id IS NOT NULL ORDER BY started_at, rowid`;
+      return this.db.prepare<[], SessionRow>(sql).all();
     });
   }
 
