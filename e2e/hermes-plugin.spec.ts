@@ -138,6 +138,11 @@ test('a frozen child with a full pipe costs a turn its memory, and is replaced',
   await expect.poll(said).toEqual(['long '.repeat(4), 'noted', 'short', 'noted too']);
 });
 
+test('a turn too long for one request is cut, not lost', async ({ chat, said }) => {
+  await chat('sync_turn', ['茶 '.repeat(5_000_000), 'noted']);
+  await expect.poll(said).toEqual(['茶 '.repeat(10), 'noted']);
+});
+
 test('a turn whose confirmation was lost is not stored again', async ({ chat, said }) => {
   await chat('lose_next_confirmation');
   await chat('sync_turn', ['ask', 'answer']);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { z } from 'zod';
 import { PATCH_TYPES, type PatchType } from '../../shared/patch-types.ts';
+import { settingsSchema } from '../../shared/settings.ts';
 import { encodeCursor } from '../store/query.ts';
 import { Desk, patch } from './desk.ts';
 import { junkNumber, junkText } from './junk.ts';
@@ -95,7 +96,9 @@ function objectsOf({ properties = {}, required = [] }: JsonSchema): fc.Arbitrary
     const values = valuesOf(field, key);
     return [key, required.includes(key) ? values : fc.oneof(fc.constant(undefined), values)] as const;
   });
-  return fields.length > 0 ? fc.record(Object.fromEntries(fields)) : fc.oneof(anyPatch, fc.constant({}));
+  return fields.length > 0
+    ? fc.record(Object.fromEntries(fields))
+    : fc.oneof(anyPatch, fc.constantFrom({}, settingsSchema.parse({})));
 }
 
 /** Values of the schema's shape. */
