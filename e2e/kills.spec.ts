@@ -80,7 +80,7 @@ const test = base.extend<{ prepared: string; survivesKills: (trial: Trial) => Pr
 });
 
 test.skip(process.platform === 'win32', 'A kill is aimed with SIGSTOP, which Windows lacks.');
-if (IS_LONG) test.setTimeout(30 * 60_000);
+test.setTimeout((IS_LONG ? 30 : 3) * 60_000);
 
 const messagesOf = (db: string): string[] =>
   stored(db, 'SELECT json_array(session_id, peer_id, role, content) FROM messages ORDER BY id');
