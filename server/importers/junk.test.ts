@@ -13,7 +13,7 @@ import { markdownSource } from './hermes/markdown.ts';
 import { hermesSessionsSource } from './hermes/sessions.ts';
 import { honchoApiSource } from './honcho/api-source.ts';
 import { findHonchoConfig } from './honcho/hermes-config.ts';
-import { runImport } from './run.ts';
+import { previewImport, runImport } from './run.ts';
 import type { ImportSource } from './source.ts';
 
 /** The import ends or is refused, and either way leaves no row that points at nothing. */
@@ -99,6 +99,15 @@ test("junk in any of Honcho's replies, or in an identity map, is imported or ref
     }),
     runs(40),
   );
+});
+
+test('a name that is half a character is refused in words', async () => {
+  scratchHome();
+  const honcho = await startHonchoServer(WORKSPACE, { unchecked: true });
+  onTestFinished(() => honcho.close());
+  const source = honchoApiSource({ baseUrl: honcho.baseUrl, workspace: '\ud800' });
+  const preview = (): Promise<unknown> => previewImport(source, { path: '', store: null }, () => {});
+  expect(await refusalOf(preview)).toContain('cannot be the name');
 });
 
 test("junk in Hermes' Honcho settings is passed over", JUNK_TIMEOUT, () => {

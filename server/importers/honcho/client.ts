@@ -92,8 +92,9 @@ export class HonchoClient {
   private urlOf({ route, name = '', query }: Call): string {
     const path = READ_ONLY_CALLS[route][1].replace(/\{(\w+)\}/g, (_, part) => {
       const value = part === 'name' ? name : this.workspace;
-      // No encoding keeps these from changing the path, and with it the route.
-      if (/^\.{0,2}$/.test(value)) throw failure(`${quoted(value)} cannot be the name of anything in Honcho's API.`);
+      // No encoding keeps dots from changing the path, and with it the route. Half a character has no encoding.
+      if (/^\.{0,2}$/.test(value) || !value.isWellFormed())
+        throw failure(`${quoted(value)} cannot be the name of anything in Honcho's API.`);
       return encodeURIComponent(value);
     });
     return `${this.baseUrl}/workspaces/${path}${query ? `?${new URLSearchParams(query).toString()}` : ''}`;

@@ -12,7 +12,7 @@ import { aliasFor } from './identity-map.ts';
 function slugOf(name: string): string {
   return name
     .replace(/[^\w.-]+/g, '-')
-    .replace(/^-+|-+$/g, '')
+    .replace(/^-+|(?<!-)-+$/g, '')
     .toLowerCase();
 }
 
