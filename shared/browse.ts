@@ -14,6 +14,7 @@ import {
   summarySchema,
   timestampSchema,
 } from './rows.ts';
+import { factSharingSchema } from './sharing.ts';
 
 // Stored rows as the dashboard lists them: with names beside the ids, and what each one leads to.
 
@@ -45,10 +46,11 @@ export const peerDetailSchema = listedPeerSchema.extend({
 });
 export type PeerDetail = z.infer<typeof peerDetailSchema>;
 
-export const listedFactSchema = factSchema.extend({ ...pairNames, shortened });
+export const listedFactSchema = factSchema.extend({ ...pairNames, shortened, shares: factSharingSchema.shape.shares });
 export type ListedFact = z.infer<typeof listedFactSchema>;
 
 export const factDetailSchema = listedFactSchema.extend({
+  readers: factSharingSchema.shape.readers,
   evidence: z.array(evidenceSchema),
   origin: historySummarySchema.nullable().describe('The entry that added it. Null if another program did.'),
   approval: historySummarySchema.nullable().describe('The entry that last made it active'),

@@ -24,6 +24,11 @@ const newFact = {
   source: z.string(),
   evidence_message_ids: z.array(z.number()),
   quote: z.string().optional(),
+  shares: z.array(z.string()).optional().describe('Who may read it besides its observer'),
+  shares_by_default: z
+    .boolean()
+    .optional()
+    .describe('The person has chosen these in advance, by a setting or a repository'),
   reason,
 };
 
@@ -118,6 +123,31 @@ const answerQuestionSchema = z.object({
   reason,
 });
 
+const shareFactSchema = z.object({
+  op: z.literal('share_fact'),
+  fact_id: z.string(),
+  ...pairSchema.shape,
+  base: factStateSchema,
+  grant: z.array(z.string()),
+  revoke: z.array(z.string()),
+  reason,
+});
+
+const editTeamSchema = z.object({
+  op: z.literal('edit_team'),
+  share: z.string().describe('The team or project'),
+  team_id: z.string().nullable().describe("A project's team"),
+  members: z.array(z.string()).nullable().describe('Null deletes it'),
+  reason,
+});
+
+const editProfileSchema = z.object({
+  op: z.literal('edit_profile'),
+  peer_id: z.string(),
+  weights: z.record(z.string(), z.number()),
+  reason,
+});
+
 export const changeSchema = z.discriminatedUnion('op', [
   addFactSchema,
   replaceFactSchema,
@@ -129,6 +159,9 @@ export const changeSchema = z.discriminatedUnion('op', [
   editFactSchema,
   editPeerSchema,
   answerQuestionSchema,
+  shareFactSchema,
+  editTeamSchema,
+  editProfileSchema,
 ]);
 export type Change = z.infer<typeof changeSchema>;
 export type Op = Change['op'];

@@ -6,13 +6,18 @@ export const contextQuerySchema = z.object({
   observer: z.string(),
   session: z.string().optional(),
   query: z.string().optional(),
+  chat: z
+    .enum(['owner', 'private', 'group'])
+    .optional()
+    .describe('Who is listening: the owner (by default), the peer in a private chat, or a group'),
+  repo: z.string().optional().describe('The id of the repository that the observer works in'),
   about: z.string().optional().describe('A fact id, or words: say why those facts are absent. By default, the query.'),
 });
 export type ContextQuery = z.infer<typeof contextQuerySchema>;
 
 const contextLineSchema = z.object({
   text: z.string(),
-  section: z.enum(['identity', 'card', 'durable', 'summary', 'retrieved']).optional(),
+  section: z.enum(['identity', 'card', 'durable', 'summary', 'retrieved', 'claim']).optional(),
   fact_id: z.string().optional(),
   summary_id: z.string().optional(),
 });
@@ -25,6 +30,9 @@ const omissionSchema = z.object({
     'duplicate',
     'not_matched',
     'weak_match',
+    'claimed',
+    'not_for_audience',
+    'other_repo',
     'pending',
     'candidate',
     'retracted',

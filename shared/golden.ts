@@ -55,7 +55,7 @@ export const goldenReportSchema = z.object({
 export type GoldenReport = z.infer<typeof goldenReportSchema>;
 
 /** A person's verdict on one line of a context, or on a fact that it left out. */
-export const judgedRecallSchema = contextQuerySchema.omit({ about: true }).extend({
+export const judgedRecallSchema = contextQuerySchema.omit({ about: true, chat: true, repo: true }).extend({
   verdict: z.enum(['expected', 'forbidden']),
   fact_id: z.string().optional(),
   text: filled.describe('The line as shown. A stored fact is taken in its own words instead.'),

@@ -72,6 +72,7 @@ const findingsSchema = z.object({
   evidence: z.array(evidenceSchema),
   similar: z.array(similarFactSchema),
   moves: mergePreviewSchema.nullable().describe('What a merge would move'),
+  new_readers: z.array(z.string()).describe('Who would newly be able to read the fact, in words'),
 });
 export type Findings = z.infer<typeof findingsSchema>;
 

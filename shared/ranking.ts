@@ -1,9 +1,19 @@
 import { z } from 'zod';
 
 export const reasonSchema = z.object({
-  signal: z.enum(['words', 'word_parts', 'evidence', 'neighbours', 'cited_by', 'named_peer', 'named_date']),
+  signal: z.enum([
+    'words',
+    'word_parts',
+    'evidence',
+    'neighbours',
+    'cited_by',
+    'named_peer',
+    'named_date',
+    'profile',
+    'fading',
+  ]),
   text: z.string().describe('In words, such as: has "park" and "bay"'),
-  points: z.number().describe('Its share of the score'),
+  points: z.number().describe('Its share of the score, which is negative if it lowered the score'),
 });
 export type Reason = z.infer<typeof reasonSchema>;
 

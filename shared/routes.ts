@@ -6,6 +6,7 @@ import { goldenRoutes } from './routes/golden.ts';
 import { importRoutes } from './routes/imports.ts';
 import { reviewRoutes } from './routes/review.ts';
 import { settingsRoutes } from './routes/settings.ts';
+import { sharingRoutes } from './routes/sharing.ts';
 
 /** The HTTP API. The server's validation, its OpenAPI description and the web client all read this. */
 export const routes = {
@@ -15,6 +16,7 @@ export const routes = {
   ...settingsRoutes,
   ...importRoutes,
   ...goldenRoutes,
+  ...sharingRoutes,
   ...forgetRoutes,
 };
 

@@ -11,6 +11,14 @@ export const settingsSchema = z.object({
     .enum(['apply', 'propose'])
     .default('apply')
     .describe('Whether changes made on the command line apply at once, or wait for review'),
+  share_default: z
+    .string()
+    .regex(
+      /^(?:private|global|team|project|(?:agent|team|project):.+)$/,
+      'must be private, global, team, project, or agent:, team: or project: and an id',
+    )
+    .default('private')
+    .describe("Who may read an agent's conclusion when it does not say"),
   'capture.redact': z.boolean().default(true).describe('Replace credentials in captured turns before they are stored'),
   'mirror.enabled': z.boolean().default(true).describe("Keep the entries of Hermes' MEMORY.md and USER.md as facts"),
   'episodes.enabled': z.boolean().default(true).describe("Keep subagents' results as episodic notes"),

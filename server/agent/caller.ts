@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Requester } from '../recall/visibility.ts';
 import { mergeChange } from '../review/edits-in-place.ts';
@@ -42,6 +43,8 @@ export const conversationSchema = z.object({
   chat_type: optional,
   session_title: optional,
   hermes_home: optional,
+  /** The agent's running instance, which holds its claims. */
+  instance: optional,
 });
 export type Conversation = z.infer<typeof conversationSchema>;
 
@@ -55,8 +58,10 @@ export interface Caller extends Requester {
   /** A scheduled job or a subagent, whose prompts are not a person's words. */
   isUnattended: boolean;
   hermesHome: string | undefined;
+  holderId: string;
 }
 
+const THIS_PROCESS = randomUUID();
 const LOCAL_PLATFORMS = ['cli', 'tui', 'desktop', 'acp', 'mcp'];
 const UNATTENDED = ['cron', 'subagent', 'flush'];
 const PRIVATE_CHATS = ['dm', 'direct', 'private'];
@@ -129,6 +134,7 @@ export function callerOf(store: Store, conversation: Conversation): Caller {
     via: unattended ?? platform,
     isUnattended: unattended !== undefined,
     hermesHome: conversation.hermes_home,
+    holderId: conversation.instance ?? `${THIS_PROCESS} ${agentId}`,
   };
 }
 

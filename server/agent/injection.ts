@@ -1,12 +1,12 @@
 import type { ContextLine } from '../../shared/context.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { type Pair, samePair } from '../../shared/rows.ts';
+import type { Pair } from '../../shared/rows.ts';
 import { lightForm, plural, shorten } from '../../shared/text.ts';
 import { DAY_MS, parseTimestamp, toTimestamp } from '../../shared/time.ts';
 import { speechIn } from '../importers/conversation-text.ts';
 import { buildContext } from '../recall/context.ts';
 import { cardLine, factLine } from '../recall/context-lines.ts';
-import { visibleFacts, visiblePair } from '../recall/visibility.ts';
+import { isVisible, type VisibleFacts, visibleFacts } from '../recall/visibility.ts';
 import { waitingProposals } from '../review/queue.ts';
 import { cardLines } from '../store/cards.ts';
 import { getFact } from '../store/facts.ts';
@@ -17,6 +17,7 @@ import { logShadowRecord, pruneShadowLog } from '../store/shadow-log.ts';
 import type { Store } from '../store/store.ts';
 import { pruneTurnIds, takeConclusions } from '../store/turns.ts';
 import type { Caller } from './caller.ts';
+import { withholdingFor } from './claims.ts';
 import { isHeldByHermes } from './mirror.ts';
 import { compareLiveTurn } from './shadow/live.ts';
 import { storable } from './turns.ts';
@@ -51,18 +52,27 @@ function reminderLines(store: Store, { audience, isUnattended }: Caller): Contex
   return [{ text: '' }, { text: '## Reminder' }, { text }];
 }
 
-function truthTest(store: Store, pair: Pair): (line: ContextLine) => boolean {
-  const isTrue = (line: ContextLine): boolean => {
-    if (line.section === 'card') return cardLines(store, pair).some((item) => cardLine(item).text === line.text);
-    if (!line.fact_id) return true;
+type Standing = 'true' | 'untrue' | 'no longer shared';
+
+function standingTest(store: Store, pair: Pair, scope: VisibleFacts): (line: ContextLine) => Standing {
+  const standingOf = (line: ContextLine): Standing => {
+    if (line.section === 'card')
+      return cardLines(store, pair).some((item) => cardLine(item).text === line.text) ? 'true' : 'untrue';
+    if (!line.fact_id) return 'true';
     const fact = getFact(store, line.fact_id);
-    return (
-      fact?.status === 'active' && samePair(fact, pair) && statementOf(factLine(fact, 'durable')) === statementOf(line)
-    );
+    if (!fact) return 'untrue';
+    if (isVisible(store, scope, fact.id))
+      return statementOf(factLine(store, fact, scope.reader, 'durable')) === statementOf(line) ? 'true' : 'untrue';
+    // Taking it back would say it once more, to someone who may no longer hear it.
+    const isShared = fact.observer_peer_id !== pair.observer_peer_id || scope.reader.subject_id === null;
+    return isShared && fact.status === 'active' ? 'no longer shared' : 'untrue';
   };
   // Every turn asks again about all that the conversation has been sent.
-  const trueLines = store.untilMemoryChanges(`true lines ${JSON.stringify(pair)}`, () => new Set<string>());
-  return (line) => trueLines.has(line.text) || (isTrue(line) && Boolean(trueLines.add(line.text)));
+  const known = store.untilMemoryChanges(
+    `standings ${JSON.stringify(scope.reader)}`,
+    () => new Map<string, Standing>(),
+  );
+  return (line) => known.get(line.text) ?? known.set(line.text, standingOf(line)).get(line.text) ?? 'true';
 }
 
 export function isAcknowledgement(query: string): boolean {
@@ -80,7 +90,8 @@ function logTurn(store: Store, log: () => void): void {
 export function injectionFor(store: Store, caller: Caller, message: string, afresh: boolean): Injection {
   const { session } = caller;
   const query = speechIn(message);
-  const pair = visiblePair(caller, caller.user.id);
+  const pair = { subject_peer_id: caller.user.id, observer_peer_id: caller.agentId };
+  const scope = visibleFacts(store, caller, caller.user.id);
   const beginTurn = (): void => {
     if (afresh) forgetSentLines(store, session.id);
     // Any that are left belong to a turn that was interrupted, and must not cite this one.
@@ -88,7 +99,7 @@ export function injectionFor(store: Store, caller: Caller, message: string, afre
     // A host sends a turn again within minutes, if at all.
     pruneTurnIds(store, daysAgo(store, 1));
   };
-  if (!pair || isAcknowledgement(query)) return { text: '', record: () => store.write(beginTurn) };
+  if (!scope || isAcknowledgement(query)) return { text: '', record: () => store.write(beginTurn) };
   if (getSetting(store, 'recall.shadow')) {
     const compared = compareLiveTurn(store, caller, pair, query);
     const recordShadow = (): void => {
@@ -100,17 +111,19 @@ export function injectionFor(store: Store, caller: Caller, message: string, afre
 
   const thread = { ...pair, session_id: session.id };
   const { earlier, update, reminder } = store.read(() => {
-    const sent = afresh ? null : sentLines(store, thread);
-    const { evidence } = visibleFacts(caller, pair);
+    const standingOf = standingTest(store, pair, scope);
+    const sent =
+      (afresh ? null : sentLines(store, thread))?.filter((line) => standingOf(line) !== 'no longer shared') ?? null;
     const context = buildContext(store, pair, {
       session: session.id,
       query,
-      evidence,
+      requester: caller,
+      claims: withholdingFor(store, caller),
       without: isHeldByHermes(caller),
     });
     return {
       earlier: sent,
-      update: unsent(context.lines, sent, truthTest(store, pair)),
+      update: unsent(context.lines, sent, (line) => standingOf(line) === 'true'),
       reminder: reminderLines(store, caller),
     };
   });

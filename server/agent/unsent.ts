@@ -1,4 +1,5 @@
 import type { ContextLine } from '../../shared/context.ts';
+import { TITLE } from '../recall/context.ts';
 
 export interface Update {
   /** What to send now. */
@@ -26,16 +27,16 @@ export function unsent(
   const items = context.filter(({ section }) => section !== undefined);
   if (sent === null) return { lines: [...context], sent: items };
 
-  // An identity line is replaced by its successor, with no need to withdraw it.
-  const isIdentity = ({ section }: ContextLine): boolean => section === 'identity';
+  // An identity line or a claim is replaced by its successor, with no need to withdraw it.
+  const isPassing = ({ section }: ContextLine): boolean => section === 'identity' || section === 'claim';
   const standing = sent.filter((line) =>
-    isIdentity(line) ? items.some(({ text }) => text === line.text) : isStillTrue(line),
+    isPassing(line) ? items.some(({ text }) => text === line.text) : isStillTrue(line),
   );
   const keyOf = (line: ContextLine): string => `${line.fact_id ? 'fact' : line.section} ${statementOf(line)}`;
   const known = new Set(standing.map(keyOf));
   const fresh = items.filter((line) => !known.has(keyOf(line)));
   const fallen =
-    standing.length === sent.length ? [] : sent.filter((line) => !isIdentity(line) && !standing.includes(line));
+    standing.length === sent.length ? [] : sent.filter((line) => !isPassing(line) && !standing.includes(line));
   const withdrawn = fallen.filter(
     (line) => ![...standing, ...items].some((other) => statementOf(other) === statementOf(line)),
   );
@@ -52,5 +53,5 @@ export function unsent(
       { text: WITHDRAWN },
       ...withdrawn.map((line) => ({ text: statementOf(line), fact_id: line.fact_id })),
     );
-  return { lines: blocks.length > 0 ? [...context.slice(0, 1), ...blocks] : [], sent: [...standing, ...fresh] };
+  return { lines: blocks.length > 0 ? [{ text: TITLE }, ...blocks] : [], sent: [...standing, ...fresh] };
 }

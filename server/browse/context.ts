@@ -1,14 +1,19 @@
 import { isNewFact } from '../../shared/changes.ts';
 import type { Context, ContextQuery, Omission } from '../../shared/context.ts';
 import { type Fact, type Pair, samePair } from '../../shared/rows.ts';
+import { isRepoShare } from '../../shared/sharing.ts';
 import { termsOf } from '../recall/analyse.ts';
+import { Withholding } from '../recall/claims.ts';
 import { buildContext } from '../recall/context.ts';
 import { factCorpus } from '../recall/fact-corpus.ts';
 import type { Relevant } from '../recall/relevance.ts';
 import { rankingOf, search } from '../recall/search.ts';
+import { isVisible, type Requester, visibleFacts, withOwner } from '../recall/visibility.ts';
 import { waitingChanges } from '../review/queue.ts';
+import { requireRepo } from '../review/sharing/names.ts';
 import { getFact } from '../store/facts.ts';
-import { nameOf } from '../store/peers.ts';
+import { grantsOf } from '../store/grants.ts';
+import { marksOf, nameOf } from '../store/peers.ts';
 import type { Store } from '../store/store.ts';
 import { requirePair, requireSession } from '../store/unknown-names.ts';
 import { linkTo } from './display.ts';
@@ -22,6 +27,9 @@ const IN_WORDS: Record<Omission['reason'], string> = {
   duplicate: 'Another line says the same.',
   not_matched: 'Not matched: it is not among the newest facts, and the query has none of its words.',
   weak_match: 'Held back: it matches the query too weakly to earn a place in the prompt.',
+  claimed: 'Withheld: another agent has claimed this work.',
+  not_for_audience: 'It may not be told in this kind of chat.',
+  other_repo: 'It is a note for a repository that the agent is not working in.',
   pending: 'Pending: it is waiting for review.',
   candidate: 'It is a candidate, and has not been promoted.',
   retracted: 'It was retracted.',
@@ -30,11 +38,29 @@ const IN_WORDS: Record<Omission['reason'], string> = {
   other_subject: 'It is about someone else',
 };
 
+/** In a private chat an owner is still an owner. */
+function requesterFor(
+  store: Store,
+  { subject_peer_id: peerId, observer_peer_id }: Pair,
+  { chat = 'owner', repo }: ContextQuery,
+): Requester {
+  const isOwner = chat === 'owner' || (chat === 'private' && marksOf(store, peerId).owner);
+  const audience: Requester['audience'] = chat === 'group' ? { kind: 'nobody' } : { kind: 'person', peerId };
+  return {
+    ...withOwner(observer_peer_id),
+    ...(!isOwner && { audience }),
+    repoId: repo ? requireRepo(store, repo).id : undefined,
+  };
+}
+
 /** The context, with why each fact that was asked about, or that the query matches, is not in it. */
 export function explainContext(store: Store, request: ContextQuery): Context {
   const pair = requirePair(store, request);
   if (request.session) requireSession(store, request.session);
-  const { found, ...context } = buildContext(store, pair, request);
+  const requester = requesterFor(store, pair, request);
+  // The person views as the agent, whichever of its instances holds a claim.
+  const claims = new Withholding(store, requester, ({ agent_id }) => agent_id === requester.agentId);
+  const { found, ...context } = buildContext(store, pair, { ...request, requester, claims });
   const about = request.about?.trim() || request.query || '';
   const named = getFact(store, about);
   const asked = named
@@ -52,7 +78,7 @@ export function explainContext(store: Store, request: ContextQuery): Context {
       return fact ? [absence(fact, reason)] : [];
     }),
     ...(named ? [] : pendingMatches(store, pair, about)),
-    ...asked.filter(({ id }) => !accounted.has(id)).map((fact) => explain(store, pair, fact, found)),
+    ...asked.filter(({ id }) => !accounted.has(id)).map((fact) => explain(store, pair, requester, fact, found)),
   ];
   const listed = new Set([...context.lines, ...omitted].map(({ fact_id }) => fact_id));
   const matches = [...found.hits, ...found.weak]
@@ -84,16 +110,26 @@ function whyLeftOut(fact: Fact, { hits, weak, query }: Relevant): Omission['reas
   return matches ? 'over_budget' : 'not_matched';
 }
 
-function explain(store: Store, pair: Pair, fact: Fact, found: Relevant): Absence {
+function explain(store: Store, pair: Pair, requester: Requester, fact: Fact, found: Relevant): Absence {
+  const mayRead = (asking: Requester): boolean =>
+    isVisible(store, visibleFacts(store, asking, pair.subject_peer_id), fact.id);
+  if (mayRead(requester)) return absence(fact, whyLeftOut(fact, found));
+  if (mayRead({ ...requester, audience: { kind: 'owner' } })) return absence(fact, 'not_for_audience');
+  if (fact.status === 'active' && grantsOf(store, fact.id).some(isRepoShare)) return absence(fact, 'other_repo');
   if (fact.subject_peer_id !== pair.subject_peer_id)
     return absence(fact, 'other_subject', `: ${nameOf(store, fact.subject_peer_id)}.`);
   if (fact.observer_peer_id !== pair.observer_peer_id)
-    return absence(fact, 'other_observer', `: ${nameOf(store, fact.observer_peer_id)}.`);
-  if (fact.status === 'active') return absence(fact, whyLeftOut(fact, found));
+    return absence(
+      fact,
+      'other_observer',
+      `: ${nameOf(store, fact.observer_peer_id)}, and is not shared with this one.`,
+    );
   const promotion = waitingChanges(store).find(
     ({ change }) => change.op === 'set_fact_status' && change.fact_id === fact.id && change.status === 'active',
   );
-  return promotion ? { ...absence(fact, 'pending'), proposal_id: promotion.proposalId } : absence(fact, fact.status);
+  return promotion
+    ? { ...absence(fact, 'pending'), proposal_id: promotion.proposalId }
+    : absence(fact, fact.status === 'active' ? 'not_matched' : fact.status);
 }
 
 /** New facts that exist only in a waiting proposal, named by their future id or by words. */

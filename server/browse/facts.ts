@@ -7,8 +7,10 @@ import { describeEdit } from '../review/diff.ts';
 import { evidenceFor } from '../review/evidence.ts';
 import { requireEntry, summariseEntry } from '../review/history-views.ts';
 import { waitingChanges } from '../review/queue.ts';
+import { labelled, readersOf } from '../review/sharing/readers.ts';
 import { provenanceOf } from '../store/fact-notes.ts';
 import { type FactFilter, getFact, listFacts } from '../store/facts.ts';
+import { grantsOf } from '../store/grants.ts';
 import { contentsOf } from '../store/history.ts';
 import { editsOfFact } from '../store/journal.ts';
 import { nameOf } from '../store/peers.ts';
@@ -30,7 +32,12 @@ export function factFilterOf(store: Store, { peer, observer, status, kind, sourc
 }
 
 export function listedFact(store: Store, fact: Fact): ListedFact {
-  return { ...fact, ...listedContent(fact), ...pairNames(store, fact) };
+  return {
+    ...fact,
+    ...listedContent(fact),
+    ...pairNames(store, fact),
+    shares: labelled(store, grantsOf(store, fact.id)),
+  };
 }
 
 export function browseFacts(store: Store, query: FactQuery & PageQuery): Page<ListedFact> {
@@ -74,6 +81,8 @@ export function viewFact(store: Store, id: string): FactDetail {
     ...fact,
     ...pairNames(store, fact),
     shortened: false,
+    shares: labelled(store, grantsOf(store, id)),
+    readers: readersOf(store, fact.observer_peer_id, grantsOf(store, id)),
     evidence: evidenceFor(store, fact.evidence_message_ids),
     origin: inEffect.findLast(({ before }) => before === null)?.entry ?? null,
     approval:

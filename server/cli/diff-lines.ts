@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff';
 import type { Change } from '../../shared/changes.ts';
+import { describeChange } from '../../shared/describe-change.ts';
 import type { DecidedChange, DiffItem } from '../../shared/history.ts';
 import type { Flag, Proposal, ReviewedChange } from '../../shared/proposals.ts';
 import type { Names } from '../../shared/rows.ts';
@@ -25,60 +26,17 @@ export function itemLines({ label, before, after }: DiffItem): string[] {
 }
 
 function itemOf(change: Change, names: Names): DiffItem {
-  const name = (id: string): string => names[id] ?? id;
-  switch (change.op) {
-    case 'add_fact':
-      return {
-        label: `New fact about ${name(change.subject_peer_id)} (${change.kind})`,
-        before: [],
-        after: [change.content],
-      };
-    case 'replace_fact':
-      return {
-        label: `Replace a fact about ${name(change.subject_peer_id)}`,
-        before: [change.base.content],
-        after: [change.content],
-      };
-    case 'set_fact_status': {
-      const isActive = change.status === 'active';
-      return {
-        label: `Fact about ${name(change.subject_peer_id)}: ${change.base.status} → ${change.status}`,
-        before: isActive ? (change.replaces ? [change.replaces.content] : []) : [change.content],
-        after: isActive ? [change.content] : [],
-      };
-    }
-    case 'replace_card':
-      return { label: `Card of ${name(change.subject_peer_id)}`, before: change.base, after: change.items };
-    case 'add_summary':
-      return {
-        label: `Summary of messages ${change.covered_from_message_id} to ${change.covered_to_message_id}`,
-        before: [],
-        after: [change.content],
-      };
-    case 'move_alias':
-      return {
-        label: `Alias ${change.alias}`,
-        before: change.from_peer_id ? [name(change.from_peer_id)] : [],
-        after: [name(change.to_peer_id)],
-      };
-    case 'edit_fact':
-      return {
-        label: `Edit a fact about ${name(change.subject_peer_id)}`,
-        before: [change.base.content],
-        after: [change.content],
-      };
-    case 'edit_peer':
-    case 'answer_question':
-      return { label: `Settle who ${name(change.peer_id)} is`, before: [], after: [] };
-    case 'merge_peers':
-      return { label: 'Merge peers', before: [name(change.from_peer_id)], after: [name(change.to_peer_id)] };
-  }
+  const { title, about, before, after } = describeChange(change, names);
+  return { label: `${title}${'kind' in change ? ` (${change.kind})` : ''}${about && `: ${about}`}`, before, after };
 }
 
-export function changeLines(change: Change & { flags?: Flag[] }, names: Names): string[] {
+export function changeLines(change: Change & { flags?: Flag[]; new_readers?: string[] }, names: Names): string[] {
   return [
     '',
     ...itemLines(itemOf(change, names)),
+    ...(change.new_readers?.length
+      ? [paint('yellow', plain(`  Newly readable by: ${change.new_readers.join(', ')}`))]
+      : []),
     ...(change.flags ?? []).map(({ message }) => paint('yellow', `  ! ${plain(message)}`)),
   ];
 }

@@ -5,6 +5,7 @@ import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { describeIssues, plainWords } from '../../shared/issues.ts';
 import { isObject } from '../../shared/read-json.ts';
 import { type Caller, callerOf, enrol } from '../agent/caller.ts';
+import { release } from '../agent/claims.ts';
 import { noteEpisode } from '../agent/episodes.ts';
 import { injectionFor } from '../agent/injection.ts';
 import { mirrorBuiltIn } from '../agent/mirror.ts';
@@ -62,6 +63,8 @@ export async function serveBridge({ input, output, open: openStore, onIdle, onEr
           enrol(store, caller);
           mirrorBuiltIn(store, caller);
         });
+      case 'end':
+        return write((store, caller) => void release(store, caller));
       case 'recall': {
         // The last turn's record goes first, if it is only waiting for its reply to leave.
         await setImmediate();

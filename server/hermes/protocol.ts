@@ -15,6 +15,8 @@ const request = z.object({
 export const requestSchema = z.discriminatedUnion('method', [
   /** A conversation begins. Gives `{}`. */
   request.extend({ method: z.literal('start') }),
+  /** The instance is shutting down, and its claims end. Gives `{}`. */
+  request.extend({ method: z.literal('end') }),
   /** Gives `{text}`. Set `afresh` when earlier injections have left the prompt, or the last one never reached it. */
   request.extend({ method: z.literal('recall'), query: z.string(), afresh: z.boolean().default(false) }),
   /** Gives `{message_ids}`. A turn is stored once, however often its id is sent. */

@@ -22,6 +22,7 @@ import type { Handlers, Served } from './handlers/handler.ts';
 import { importHandlers } from './handlers/imports.ts';
 import { reviewHandlers } from './handlers/review.ts';
 import { settingsHandlers } from './handlers/settings.ts';
+import { sharingHandlers } from './handlers/sharing.ts';
 
 const handlers: Handlers<typeof routes> = {
   ...reviewHandlers,
@@ -30,6 +31,7 @@ const handlers: Handlers<typeof routes> = {
   ...settingsHandlers,
   ...importHandlers,
   ...goldenHandlers,
+  ...sharingHandlers,
   ...forgetHandlers,
 };
 

@@ -1,8 +1,10 @@
 import type { ContextLine } from '../../shared/context.ts';
 import type { Fact, Pair, Summary } from '../../shared/rows.ts';
+import type { Reader } from '../store/grants.ts';
 import { aliasesOf, nameOf } from '../store/peers.ts';
 import { getSession } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
+import type { ClaimNotice } from './claims.ts';
 import { asDataLine } from './prompt-text.ts';
 
 // The wording of these lines is hermes-local-memory's, which users' prompts and scripts rely on.
@@ -40,11 +42,27 @@ export function cardLine(item: string): ContextLine {
   return { text: `- ${asDataLine(item, ITEM_LENGTH)}`, section: 'card' };
 }
 
-export function factLine(fact: Fact, section: 'durable' | 'retrieved'): ContextLine {
-  const ids = fact.evidence_message_ids.slice(0, MOST_EVIDENCE);
-  const evidence = ids.length > 0 ? `, evidence=[${ids.join(', ')}]` : '';
-  const text = `- ${asDataLine(fact.content, ITEM_LENGTH)} (kind=${label(fact.kind)}, source=${label(fact.source)}${evidence})`;
-  return { text, section, fact_id: fact.id };
+/** Another agent's fact says whose it is, and cites nothing, since its messages are not shared. */
+export function factLine(store: Store, fact: Fact, reader: Reader, section: 'durable' | 'retrieved'): ContextLine {
+  const isOwn = fact.observer_peer_id === reader.agent_id;
+  const ids = isOwn ? fact.evidence_message_ids.slice(0, MOST_EVIDENCE) : [];
+  const labels = [
+    `kind=${label(fact.kind)}`,
+    `source=${label(fact.source)}`,
+    ids.length > 0 && `evidence=[${ids.join(', ')}]`,
+    !isOwn && `from=${label(nameOf(store, fact.observer_peer_id))}`,
+    reader.subject_id === null && `about=${label(nameOf(store, fact.subject_peer_id))}`,
+  ];
+  return {
+    text: `- ${asDataLine(fact.content, ITEM_LENGTH)} (${labels.filter(Boolean).join(', ')})`,
+    section,
+    fact_id: fact.id,
+  };
+}
+
+export function claimLine({ topic, holder, lapses_at }: ClaimNotice): ContextLine {
+  const text = `- ${label(holder)} is working on ${code(topic)} until ${lapses_at} UTC. Memory of it is withheld; leave that work to them.`;
+  return { text, section: 'claim' };
 }
 
 export function summaryLine(summary: Summary): ContextLine {

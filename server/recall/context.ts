@@ -1,33 +1,28 @@
 import type { Context, ContextLine, Omission } from '../../shared/context.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { type Fact, type Pair, pairOf } from '../../shared/rows.ts';
-import { claimForm } from '../../shared/text.ts';
+import { type Pair, pairOf } from '../../shared/rows.ts';
 import { cardLines } from '../store/cards.ts';
-import { latestActiveFacts } from '../store/facts.ts';
 import { summariesFor } from '../store/reflections.ts';
 import { tookPart } from '../store/sessions.ts';
 import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
-import { cardLine, factLine, pairLines, sessionLines, summaryLine } from './context-lines.ts';
-import type { ReadableEvidence } from './fact-corpus.ts';
+import { type FactChoice, pickFacts } from './context-facts.ts';
+import { cardLine, claimLine, pairLines, sessionLines, summaryLine } from './context-lines.ts';
 import { estimateTokens } from './prompt-text.ts';
-import { type Relevant, relevantFacts } from './relevance.ts';
+import type { Relevant } from './relevance.ts';
+import { NOTHING_FOUND } from './search.ts';
+import { type Requester, visibleFacts, visiblePair, withOwner } from './visibility.ts';
 
-export interface Turn {
+export interface Turn extends FactChoice {
   session?: string | undefined;
-  query?: string | undefined;
-  evidence?: ReadableEvidence | undefined;
-  /** Facts that the prompt has from elsewhere. */
-  without?: (fact: Fact) => boolean;
+  /** By default the pair's observer, talking to the owner. */
+  requester?: Requester;
 }
 
 export type BuiltContext = Omit<Context, 'omitted' | 'matches'> & { omitted: Omission[]; found: Relevant };
 
-const FACTS_PER_SECTION = 8;
-const FIRST_CONSIDERED = 12;
-const MOST_CONSIDERED = 300;
-
-const TITLE = '# Local Memory';
+const MOST_NOTICES = 3;
+export const TITLE = '# Local Memory';
 const OVER_BUDGET = '(over budget)';
 const SECTIONS = [
   { section: 'identity', heading: '## Identity', whenEmpty: null },
@@ -35,77 +30,67 @@ const SECTIONS = [
   { section: 'durable', heading: '## Durable facts', whenEmpty: '(no active facts)' },
   { section: 'summary', heading: '## Current session summary', whenEmpty: null },
   { section: 'retrieved', heading: '## Relevant retrieved memories', whenEmpty: null },
+  { section: 'claim', heading: '## Claimed by other agents', whenEmpty: null },
 ] as const;
 
+const NO_CONTEXT = {
+  text: '',
+  lines: [],
+  omitted: [],
+  tokens: 0,
+  partial: false,
+  found: { ...NOTHING_FOUND, weak: [] },
+};
+
 /** The text injected into a prompt, with where each line came from and what did not fit. */
-export function buildContext(store: Store, pair: Pair, { session, query, evidence, without }: Turn = {}): BuiltContext {
-  const scope = { ...pairOf(pair), status: 'active' as const, evidence };
-  const untilChanged = <T>(name: string, compute: () => T): T =>
-    store.untilMemoryChanges(`context ${pair.subject_peer_id}\0${pair.observer_peer_id}\0${name}`, compute);
-  const latest = fillSection(new Map(), without, (limit) => ({
-    facts: untilChanged(`latest ${limit}`, () => latestActiveFacts(store, pair, limit)),
-  }));
-  const relevant = fillSection(latest.byClaim, without, (limit) => {
-    const found = relevantFacts(store, scope, query ?? '', limit);
-    return { found, facts: found.hits.map(({ row }) => row) };
-  });
-  const { found } = relevant;
-  const omitted = [...new Set([...latest.copies, ...relevant.copies])].map(
-    (fact_id): Omission => ({ fact_id, reason: 'duplicate' }),
-  );
-  const durable = latest.picked.map((fact) => untilChanged(`line ${fact.id}`, () => factLine(fact, 'durable')));
-  const retrieved = relevant.picked.map((fact) => factLine(fact, 'retrieved'));
-
-  const identity = [...untilChanged('identity', () => pairLines(store, pair)), ...sessionLines(store, session)];
-  const card = untilChanged('card', () => cardLines(store, pair).map(cardLine));
-  const summaries =
-    session && tookPart(store, session, pair.subject_peer_id)
-      ? summariesFor(store, { session_id: session, observer_peer_id: pair.observer_peer_id }).map(summaryLine)
-      : [];
-
+export function buildContext(store: Store, pair: Pair, turn: Turn = {}): BuiltContext {
+  const { query = '', requester = withOwner(pair.observer_peer_id), claims } = turn;
   const budget = getSetting(store, 'context.budget');
+  const scope = visibleFacts(store, requester, pair.subject_peer_id);
+  if (!scope) return { ...NO_CONTEXT, budget };
+
+  const { durable, retrieved, found, omitted } = pickFacts(store, scope, turn);
+  const isOpen = ({ text }: ContextLine): boolean => !claims?.withholds(text);
+  const { identity, ...about } = visiblePair(requester, pair.subject_peer_id)
+    ? aboutPair(store, pair, turn.session)
+    : ABOUT_NOBODY;
+  const [card, summaries] = [about.card.filter(isOpen), about.summaries.filter(isOpen)];
+  const notices = claims?.notices(query).map(claimLine) ?? [];
+  if ([identity, durable, retrieved].every(({ length }) => length === 0)) return { ...NO_CONTEXT, budget };
+
   const matching = durable.filter((line) => found.hits.some(({ row }) => row.id === line.fact_id));
-  const kept = fitToBudget(budget, identity, card, [...matching, ...retrieved, ...durable, ...summaries.toReversed()]);
+  const kept = fitToBudget(budget, identity, card, [
+    ...notices.slice(0, MOST_NOTICES),
+    ...matching,
+    ...retrieved,
+    ...durable,
+    ...summaries.toReversed(),
+  ]);
   for (const line of [...durable, ...retrieved]) {
     if (line.fact_id && !kept.has(line)) omitted.push({ fact_id: line.fact_id, reason: 'over_budget' });
   }
 
-  const lines = layOut([...identity, ...card, ...durable, ...summaries, ...retrieved], kept);
+  const lines = layOut([...identity, ...card, ...durable, ...summaries, ...retrieved, ...notices], kept);
   const text = lines.map((line) => line.text).join('\n');
   return { text, lines, omitted, tokens: estimateTokens(text), budget, partial: found.partial, found };
 }
 
-interface Section {
-  picked: Fact[];
-  /** The ids of facts that were passed over, because a picked one or an earlier line makes their claim. */
-  copies: string[];
-  /** The id of the fact that makes each claim so far. */
-  byClaim: Map<string, string>;
-}
+const ABOUT_NOBODY = { identity: [], card: [], summaries: [] };
 
-/** Picks a section's facts from those that `fetch` gives, and asks for more while copies leave it short. */
-function fillSection<Fetched extends { facts: Fact[] }>(
-  earlier: Section['byClaim'],
-  without: Turn['without'],
-  fetch: (limit: number) => Fetched,
-  limit = FIRST_CONSIDERED,
-): Fetched & Section {
-  const fetched = fetch(limit);
-  const section: Section = { picked: [], copies: [], byClaim: new Map(earlier) };
-  for (const fact of fetched.facts) {
-    if (section.picked.length === FACTS_PER_SECTION) break;
-    if (without?.(fact)) continue;
-    const claim = claimForm(fact.content.slice(0, LIMITS.lineCharacters));
-    const maker = section.byClaim.get(claim);
-    if (maker === undefined) {
-      section.picked.push(fact);
-      section.byClaim.set(claim, fact.id);
-    } else if (maker !== fact.id) section.copies.push(fact.id);
-  }
-  const isShort = section.picked.length < FACTS_PER_SECTION && fetched.facts.length === limit;
-  return isShort && limit < MOST_CONSIDERED
-    ? fillSection(earlier, without, fetch, limit * 5)
-    : { ...fetched, ...section };
+function aboutPair(
+  store: Store,
+  pair: Pair,
+  session: string | undefined,
+): Record<keyof typeof ABOUT_NOBODY, ContextLine[]> {
+  const { identity, card } = store.untilMemoryChanges(`about ${JSON.stringify(pairOf(pair))}`, () => ({
+    identity: pairLines(store, pair),
+    card: cardLines(store, pair).map(cardLine),
+  }));
+  const summaries =
+    session && tookPart(store, session, pair.subject_peer_id)
+      ? summariesFor(store, { session_id: session, observer_peer_id: pair.observer_peer_id }).map(summaryLine)
+      : [];
+  return { identity: [...identity, ...sessionLines(store, session)], card, summaries };
 }
 
 /** The card has first call on half of the room, so that a long card cannot crowd out what the question needs. */
@@ -115,7 +100,10 @@ function fitToBudget(
   card: ContextLine[],
   byPriority: ContextLine[],
 ): Set<ContextLine> {
-  const frame = [TITLE, ...SECTIONS.map(({ heading }) => `\n${heading}`), OVER_BUDGET, OVER_BUDGET].join('\n');
+  const used = SECTIONS.filter(
+    ({ section, whenEmpty }) => whenEmpty || [...identity, ...byPriority].some((line) => line.section === section),
+  );
+  const frame = [TITLE, ...used.map(({ heading }) => `\n${heading}`), OVER_BUDGET, OVER_BUDGET].join('\n');
   const kept = new Set<ContextLine>();
   let tokens = estimateTokens(frame);
   let characters = frame.length;

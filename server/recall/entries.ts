@@ -1,15 +1,16 @@
-import { type Fact, factStatusSchema, type Message, type Pair } from '../../shared/rows.ts';
+import { type Fact, type Message, type Pair } from '../../shared/rows.ts';
 import { claimForm } from '../../shared/text.ts';
-import type { FactFilter } from '../store/facts.ts';
+import { grantsOf } from '../store/grants.ts';
 import { digest } from '../store/ids.ts';
 import { turnsAround } from '../store/messages.ts';
 import { wasHeardBy } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
-import type { EvidenceTerms, FactEntry, Match } from '../store/term-index.ts';
+import type { EvidenceTerms, FactEntry } from '../store/term-index.ts';
 import { termsOf } from './analyse.ts';
 import { surroundings } from './surroundings.ts';
+import { dateTags, filterTags, peerTag, shelvesOf } from './tags.ts';
 
-// What the index holds for a row: its terms, and tags, which are terms that no text yields.
+// What the index holds for a row: its terms and its tags.
 
 const MOST_CITED = 5;
 const CITED_LENGTH = 1_000;
@@ -20,45 +21,6 @@ export const EVIDENCE_MARKS = { bySubject: '~', byOthers: '^' };
 /** Equal for the facts of a pair that make the same claim. */
 export function claimKey(pair: Pair, content: string): string {
   return digest(pair.subject_peer_id, pair.observer_peer_id, claimForm(content));
-}
-
-const tag = (...parts: string[]): string => `@${digest(...parts).slice(0, 8)}`;
-
-export const peerTag = (peerId: string): string => tag('peer', peerId);
-/** For a month as `MM`, or a day as `MM-DD`. */
-export const dateTag = (date: string): string => `@${date.replace(/\D/g, '')}`;
-
-function dateTags(timestamp: string): string[] {
-  return [timestamp.slice(5, 7), timestamp.slice(5, 10)].map(dateTag);
-}
-
-const isWord = (term: string): boolean => !/^[@~^]/.test(term);
-
-/** A pair's facts of one status have a shelf in the index: their words are held again behind its tag. */
-const shelfOf = (pair: Pair, status: string): string =>
-  tag('shelf', pair.subject_peer_id, pair.observer_peer_id, status);
-
-function filterTags({ subject_peer_id, observer_peer_id, status, kind, source }: FactFilter): string[] {
-  return Object.entries({ peer: subject_peer_id, observer: observer_peer_id, status, kind, source }).flatMap(
-    ([name, value]) => (value ? [tag(name, value)] : []),
-  );
-}
-
-/** Narrows a match to the filter's facts, without reading any. Reading a shelf costs no more than its own size. */
-export function narrowing(filter: FactFilter): (match: Match) => Match {
-  const { subject_peer_id, observer_peer_id, status, kind, source } = filter;
-  const alsoHaving = (tags: FactFilter): Match => filterTags(tags).map((one) => [one]);
-  if (!subject_peer_id || !observer_peer_id) {
-    const tags = alsoHaving(filter);
-    return (match) => [...match, ...tags];
-  }
-  const shelves = (status ? [status] : factStatusSchema.options).map((one) =>
-    shelfOf({ subject_peer_id, observer_peer_id }, one),
-  );
-  const tags = alsoHaving({ kind, source });
-  const shelved = (terms: readonly string[]): readonly string[] =>
-    terms.every(isWord) ? terms.flatMap((term) => shelves.map((shelf) => shelf + term)) : terms;
-  return (match) => [...match.map(shelved), ...(match.some((terms) => terms.every(isWord)) ? [] : [shelves]), ...tags];
 }
 
 /** Only conversations that the fact's observer may read are used. */
@@ -86,7 +48,7 @@ export function evidenceTermsOf(store: Store, fact: Fact): EvidenceTerms {
 
 export function factEntry(store: Store, fact: Fact): FactEntry {
   const words = termsOf(fact.content);
-  const shelf = shelfOf(fact, fact.status);
+  const shelves = shelvesOf(fact, grantsOf(store, fact.id));
   const evidenceTerms = evidenceTermsOf(store, fact);
   const marked = (mark: string, terms: string): string[] =>
     terms
@@ -95,8 +57,7 @@ export function factEntry(store: Store, fact: Fact): FactEntry {
       .map((term) => mark + term);
   const terms = new Set([
     ...words,
-    ...words.map((word) => shelf + word),
-    shelf,
+    ...shelves.flatMap((shelf) => [shelf, ...words.map((word) => shelf + word)]),
     ...marked(EVIDENCE_MARKS.bySubject, evidenceTerms.by_subject),
     ...marked(EVIDENCE_MARKS.byOthers, `${evidenceTerms.by_others} ${evidenceTerms.question}`),
     ...filterTags(fact),

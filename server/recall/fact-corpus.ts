@@ -1,11 +1,17 @@
-import type { Fact } from '../../shared/rows.ts';
+import { EPISODIC, type Fact } from '../../shared/rows.ts';
+import { DAY_MS, parseTimestamp } from '../../shared/time.ts';
 import { countFactsIn, type FactFilter } from '../store/facts.ts';
+import { countGrants, doorsOf } from '../store/grants.ts';
+import { renewedAt } from '../store/renewals.ts';
 import type { Store } from '../store/store.ts';
+import { weightsOf } from '../store/teams.ts';
 import * as index from '../store/term-index.ts';
 import { termsOf } from './analyse.ts';
 import { type Candidate, type Corpus, MOST_UNINDEXED } from './corpus.ts';
-import { EVIDENCE_MARKS, evidenceTermsOf, narrowing } from './entries.ts';
+import { EVIDENCE_MARKS, evidenceTermsOf } from './entries.ts';
 import { peersNamed } from './query.ts';
+import type { Factor } from './rank.ts';
+import { narrowing } from './tags.ts';
 
 /** Which of the messages behind a fact the requester may read, and so which may help to find it. */
 export type ReadableEvidence = 'all' | 'by subject' | 'none';
@@ -20,35 +26,75 @@ const MARKS: Record<ReadableEvidence, string[]> = {
   none: [],
 };
 
-function candidateOf(row: Fact, readable: ReadableEvidence, termsBehind: () => index.EvidenceTerms): Candidate<Fact> {
-  const fields: Candidate<Fact>['fields'] = { own: termsOf(row.content).join(' ') };
-  if (readable === 'by subject') fields.evidence = termsBehind().by_subject;
-  if (readable === 'all') {
-    const { by_subject, by_others, question, nearby } = termsBehind();
-    Object.assign(fields, { evidence: `${by_subject} ${by_others}`, question, nearby });
-  }
-  return { row, peerId: row.subject_peer_id, createdAt: String(row.created_at), fields };
+const HALF_LIFE_MS = 30 * DAY_MS;
+
+function fieldsOf(
+  row: Fact,
+  readable: ReadableEvidence,
+  termsBehind: () => index.EvidenceTerms,
+): Candidate<Fact>['fields'] {
+  const own = termsOf(row.content).join(' ');
+  if (readable === 'none') return { own };
+  const { by_subject, by_others, question, nearby } = termsBehind();
+  return readable === 'all'
+    ? { own, evidence: `${by_subject} ${by_others}`, question, nearby }
+    : { own, evidence: by_subject };
+}
+
+/** The reader's recall profile, and the fading of an episodic note. They order results and hide none. */
+function factorsOf(store: Store, { id, kind, created_at }: Fact, weights: Map<string, number> | undefined): Factor[] {
+  const weight = weights?.get(kind);
+  const factors: Factor[] = weight === undefined ? [] : [{ source: 'profile', what: kind, times: weight }];
+  if (kind !== EPISODIC) return factors;
+  const since = renewedAt(store, id) ?? String(created_at);
+  const age = Math.max(0, parseTimestamp(store.now()).getTime() - parseTimestamp(since).getTime()) || 0;
+  return [
+    ...factors,
+    { source: 'fading', what: since.slice(0, 10), times: Math.max(0.5 ** (age / HALF_LIFE_MS), Number.EPSILON) },
+  ];
+}
+
+/** About how many facts there are to choose among. Counting a reader's exactly would read every fact. */
+function sizeOf(store: Store, { reader, ...filter }: FactFilter): number {
+  if (!reader) return countFactsIn(store, filter);
+  const { subject_id, agent_id } = reader;
+  const own =
+    subject_id === null
+      ? 0
+      : countFactsIn(store, { ...filter, subject_peer_id: subject_id, observer_peer_id: agent_id });
+  return own + countGrants(store, doorsOf(reader));
 }
 
 export function factCorpus(store: Store, { evidence = 'all', ...filter }: FactScope): Corpus<Fact> {
+  const { reader } = filter;
   const key = JSON.stringify(filter);
   const narrowed = store.untilMemoryChanges(`narrowing ${key}`, () => narrowing(filter));
-  const analysed = (fact: Fact): Candidate<Fact> => candidateOf(fact, evidence, () => evidenceTermsOf(store, fact));
+  const weights = reader && weightsOf(store, reader.agent_id);
+  const candidateOf = (row: Fact, termsBehind = () => evidenceTermsOf(store, row)): Candidate<Fact> => {
+    const isShared = reader !== undefined && row.observer_peer_id !== reader.agent_id;
+    const fields = fieldsOf(row, isShared ? 'none' : evidence, termsBehind);
+    return { row, peerId: row.subject_peer_id, createdAt: String(row.created_at), fields };
+  };
+  const weighed = (candidate: Candidate<Fact>): Candidate<Fact> => ({
+    ...candidate,
+    factors: factorsOf(store, candidate.row, weights),
+  });
   const backlog = store.untilAnyWrite('unindexed fact count', () => index.countUnindexedFacts(store));
   const unindexed = (): Candidate<Fact>[] =>
     store.untilMemoryChanges(`unindexed facts ${key} ${evidence} ${backlog}`, () =>
-      index.unindexedFacts(store, filter, MOST_UNINDEXED).map(analysed),
+      index.unindexedFacts(store, filter, MOST_UNINDEXED).map((fact) => candidateOf(fact)),
     );
   return {
-    size: countFactsIn(store, filter),
+    size: sizeOf(store, filter),
     docsMatching: (match, limit) => index.factDocsMatching(store, narrowed(match), limit),
     span: () =>
       store.untilMemoryChanges(`fact span ${key} ${backlog}`, () => index.spanOfFactDocs(store, narrowed([]))),
     evidenceMarks: MARKS[evidence],
     load: (docs) =>
-      index.factsOfDocs(store, docs, filter).map(({ fact, terms }) => candidateOf(fact, evidence, () => terms)),
-    unindexed: backlog > MOST_UNINDEXED ? null : unindexed(),
-    byRawWords: (words, limit) => index.factsByRawWords(store, words, filter, limit).map(analysed),
-    peersNamed: (words) => (filter.subject_peer_id ? [] : peersNamed(store, words)),
+      index.factsOfDocs(store, docs, filter).map(({ fact, terms }) => weighed(candidateOf(fact, () => terms))),
+    unindexed: backlog > MOST_UNINDEXED ? null : unindexed().map(weighed),
+    byRawWords: (words, limit) =>
+      index.factsByRawWords(store, words, filter, limit).map((fact) => weighed(candidateOf(fact))),
+    peersNamed: (words) => ((reader?.subject_id ?? filter.subject_peer_id) ? [] : peersNamed(store, words)),
   };
 }

@@ -2,7 +2,7 @@ import type { Reason } from '../../shared/ranking.ts';
 import { type NamedDate, nearnessTo } from './named-date.ts';
 import type { NamedPeer, QueryWord } from './query.ts';
 
-// BM25 over several fields, with two boosts. Nothing here reads the store.
+// BM25 over several fields, with a few boosts. Nothing here reads the store.
 
 /** How much a word counts in each field, beside the row's own text. */
 const FIELDS = {
@@ -40,12 +40,20 @@ export interface Query {
   date: NamedDate | null;
 }
 
+/** Multiplies a row's score, whatever the query. */
+export interface Factor {
+  source: 'profile' | 'fading';
+  what: string;
+  times: number;
+}
+
 export interface Rankable {
   /** The speaker or the subject. */
   peerId: string;
   createdAt: string;
   /** Each field's terms, with a space between them. */
   fields: { own: string } & Partial<Record<Field, string>>;
+  factors?: Factor[];
 }
 
 export function weightOf({ isLight }: QueryWord, rowsWithIt: number, rows: number): number {
@@ -65,12 +73,16 @@ export function frequencyIn(terms: string, { term, root }: Pick<WeighedWord, 'te
   return frequency;
 }
 
-type Credit = (source: Field | 'part' | 'peer' | 'date', points: number, what: string) => void;
+type Credit = (source: Field | 'part' | 'peer' | 'date' | Factor['source'], points: number, what: string) => void;
 
 const FIELD_NAMES = Object.keys(FIELDS) as Field[];
 
 /** The row's score. `credit` is told where each part of it comes from. */
-export function score({ peerId, createdAt, fields }: Rankable, { words, peers, date }: Query, credit?: Credit): number {
+export function score(
+  { peerId, createdAt, fields, factors = [] }: Rankable,
+  { words, peers, date }: Query,
+  credit?: Credit,
+): number {
   const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * fields.own.length) / TYPICAL_LENGTH);
   const peer = peers.find(({ id }) => id === peerId);
   let total = 0;
@@ -92,8 +104,12 @@ export function score({ peerId, createdAt, fields }: Rankable, { words, peers, d
     total += DATE_POINTS[nearness];
     credit?.('date', DATE_POINTS[nearness], date.text);
   }
-  if (peer && total > 0) credit?.('peer', total * NAMED_PEER_BOOST, peer.name);
-  return peer ? total * (1 + NAMED_PEER_BOOST) : total;
+  const boost = peer ? [{ source: 'peer' as const, what: peer.name, times: 1 + NAMED_PEER_BOOST }] : [];
+  for (const { source, what, times } of [...boost, ...factors]) {
+    credit?.(source, total * (times - 1), what);
+    total *= times;
+  }
+  return total;
 }
 
 const SOURCES = {
@@ -101,6 +117,8 @@ const SOURCES = {
   part: { signal: 'word_parts', says: 'Has a word like' },
   peer: { signal: 'named_peer', says: 'By or about' },
   date: { signal: 'named_date', says: 'Dated around' },
+  profile: { signal: 'profile', says: "The agent's recall profile weighs" },
+  fading: { signal: 'fading', says: 'An episodic note, fading since' },
 } as const;
 
 /** The score in words, weightiest first. */

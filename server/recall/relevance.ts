@@ -2,10 +2,11 @@ import type { Fact } from '../../shared/rows.ts';
 import { nameOf } from '../store/peers.ts';
 import type { Store } from '../store/store.ts';
 import { isUnspaced, termsOf } from './analyse.ts';
-import { type FactScope, factCorpus } from './fact-corpus.ts';
+import { factCorpus } from './fact-corpus.ts';
 import { shortenedQuery } from './query.ts';
 import { frequencyIn } from './rank.ts';
 import { type Found, type Hit, NOTHING_FOUND, search } from './search.ts';
+import type { VisibleFacts } from './visibility.ts';
 
 /** Small talk is no question: "good morning" is not about anything good, or about mornings. */
 const PLEASANTRIES = new RegExp(
@@ -30,17 +31,13 @@ export interface Relevant extends Found<Fact> {
 }
 
 /** The facts that a turn is about. A prompt is not a result page: where nothing matches well, it gets nothing. */
-export function relevantFacts(
-  store: Store,
-  scope: FactScope & { subject_peer_id: string },
-  turn: string,
-  limit: number,
-): Relevant {
+export function relevantFacts(store: Store, scope: VisibleFacts, turn: string, limit: number): Relevant {
   const text = shortenedQuery(turn).replace(PLEASANTRIES, ' ');
   if (text.trim() === '') return { ...NOTHING_FOUND, weak: [] };
   // Evidence orders the facts here, but does not bring any in.
   const found = search({ ...factCorpus(store, scope), evidenceMarks: [] }, text, limit, 'quick');
-  const name = termsOf(nameOf(store, scope.subject_peer_id));
+  const { subject_id } = scope.reader;
+  const name = subject_id === null ? found.query.peers.map(({ term }) => term) : termsOf(nameOf(store, subject_id));
   // Most of a pair's facts have the subject's name, so it counts only when it is all that was asked.
   const isOneWord = found.query.words.length === 1 && text === turn;
   const topic = found.query.words.filter(({ term }) => isOneWord || !name.includes(term));
@@ -56,6 +53,10 @@ export function relevantFacts(
     return held.some(({ isLight }) => !isLight) || pairs.length >= PAIRS_IN_A_WORD || isWholeQuestion;
   };
   const about = found.hits.filter(isAbout);
-  const hits = about.filter(({ score }) => score >= (about[0]?.score ?? 0) * SHARE_OF_BEST);
+  // A recall profile only orders results, so it has no say in which are good enough.
+  const matchOf = ({ score, factors = [] }: Hit<Fact>): number =>
+    score / (factors.find(({ source }) => source === 'profile')?.times ?? 1);
+  const best = Math.max(...about.map(matchOf));
+  const hits = about.filter((hit) => matchOf(hit) >= best * SHARE_OF_BEST);
   return { ...found, hits, weak: found.hits.filter((hit) => !hits.includes(hit)) };
 }

@@ -1,8 +1,8 @@
 import type { Match } from '../store/term-index.ts';
 import type { Candidate, Corpus, Searchable } from './corpus.ts';
-import { dateTag, peerTag } from './entries.ts';
 import type { QueryWord } from './query.ts';
 import { frequencyIn, type Query, type WeighedWord, weightOf } from './rank.ts';
+import { dateTag, peerTag } from './tags.ts';
 
 // The part of a search that reads the index. What it reads is bounded, however large the store.
 

@@ -1,6 +1,11 @@
 import { MemdeskError } from '../../shared/errors.ts';
 import type { Pair } from '../../shared/rows.ts';
+import { FOR_GROUPS, GLOBAL, shareOf } from '../../shared/sharing.ts';
+import { factMatches } from '../store/facts.ts';
+import { countGrants, type Reader } from '../store/grants.ts';
 import type { MessageFilter } from '../store/messages.ts';
+import type { Store } from '../store/store.ts';
+import { teamsOf } from '../store/teams.ts';
 import type { FactScope } from './fact-corpus.ts';
 
 /** An agent, and who will read what it is told. */
@@ -8,20 +13,63 @@ export interface Requester {
   agentId: string;
   /** `nobody` is a group chat, or someone with no trusted identity. */
   audience: { kind: 'owner' } | { kind: 'person'; peerId: string } | { kind: 'nobody' };
+  /** The repository that the agent works in. */
+  repoId?: string | undefined;
 }
+
+const EVIDENCE = { owner: 'all', person: 'by subject', nobody: 'none' } as const;
 
 const HOW_TO_LIFT =
   'The owner can lift this in a private chat, once they are marked as owner on their page in the Memdesk dashboard.';
 
-/** The one rule for what a request may see: the agent's own memory, of a subject that its audience may hear about. */
+/** The agent's own card and facts about a subject, if its audience may hear about that subject. */
 export function visiblePair({ agentId, audience }: Requester, subjectId: string | undefined): Pair | null {
   const mayHear = audience.kind === 'owner' || (audience.kind === 'person' && audience.peerId === subjectId);
   return mayHear && subjectId !== undefined ? { subject_peer_id: subjectId, observer_peer_id: agentId } : null;
 }
 
-/** A pair's active facts as a search may use them. Their evidence counts only as far as `visibleMessages` shows it. */
-export function visibleFacts(requester: Requester, pair: Pair): FactScope {
-  return { ...pair, status: 'active', evidence: requester.audience.kind === 'owner' ? 'all' : 'by subject' };
+/** The repository whose sources and notes the request may read. They are the owner's, like any other subject. */
+export function visibleRepoId({ audience, repoId }: Requester): string | undefined {
+  return audience.kind === 'owner' ? repoId : undefined;
+}
+
+/** A share that no fact has is left out, which spares every search a look for it. */
+function sharesReaching(store: Store, agentId: string): string[] {
+  return store.untilMemoryChanges(`shares reaching ${agentId}`, () =>
+    [GLOBAL, shareOf('agent', agentId), ...teamsOf(store, agentId)].filter((share) => countGrants(store, [share]) > 0),
+  );
+}
+
+export type VisibleFacts = FactScope & { reader: Reader };
+
+/**
+ * The one rule for which facts a request may see, or `null` for none: the agent's own and those shared with it,
+ * about a subject that its audience may hear about. Evidence counts only as far as `visibleMessages` shows it.
+ */
+export function visibleFacts(store: Store, requester: Requester, subjectId: string | undefined): VisibleFacts | null {
+  const { agentId, audience } = requester;
+  const subject_id = visiblePair(requester, subjectId)?.subject_peer_id ?? null;
+  if (subject_id === null && (audience.kind !== 'nobody' || countGrants(store, [FOR_GROUPS]) === 0)) return null;
+  const repoId = visibleRepoId(requester);
+  return {
+    status: 'active',
+    reader: {
+      agent_id: agentId,
+      subject_id,
+      shares: sharesReaching(store, agentId),
+      repo: repoId ? shareOf('repo', repoId) : null,
+    },
+    evidence: EVIDENCE[audience.kind],
+  };
+}
+
+export function isVisible(store: Store, scope: VisibleFacts | null, factId: string): boolean {
+  return scope !== null && factMatches(store, factId, scope);
+}
+
+/** An agent in a private chat with the owner, which is when it may read the most. */
+export function withOwner(agentId: string): Requester {
+  return { agentId, audience: { kind: 'owner' } };
 }
 
 /** The same for messages: the agent's own conversations, and of those a person hears only their own words. */
@@ -35,6 +83,6 @@ export function refusal({ audience }: Requester): MemdeskError {
   const rule =
     audience.kind === 'person'
       ? "In this chat, only this person's own memory is available."
-      : 'Memory is not available in a group chat, or to an account that is unknown or not verified.';
+      : 'Memory is not available in a group chat, or to an account that is unknown or not verified, apart from facts that are marked as fit for groups.';
   return new MemdeskError('forbidden', `${rule} ${HOW_TO_LIFT}`);
 }

@@ -1,4 +1,5 @@
 import type { DiffItem } from '../../shared/history.ts';
+import { describeShare } from '../../shared/sharing.ts';
 import { plural, shorten } from '../../shared/text.ts';
 import { readCardLines } from '../store/cards.ts';
 import { type Edit, isRepointing } from '../store/journal.ts';
@@ -75,6 +76,26 @@ const DESCRIBERS: Partial<Record<Table, Describe>> = {
     (row, name) => `Standing of ${name(text(row, 'peer_id'))}`,
     (row) => [...(row.owner ? ['An owner'] : []), ...(row.settled ? ['Identity confirmed'] : [])],
     (row) => ({ peer_id: text(row, 'peer_id') }),
+  ),
+  desk_grants: describer(
+    () => 'Share of a fact',
+    (row, name) => [`Shared with ${describeShare(text(row, 'share'), name)}`],
+    (row) => ({ fact_id: text(row, 'fact_id') }),
+  ),
+  desk_teams: describer(
+    (row) => (row.team_id === null ? 'Team' : 'Project'),
+    (row) => [text(row, 'share')],
+    () => ({}),
+  ),
+  desk_members: describer(
+    () => 'Member',
+    (row, name) => [`${name(text(row, 'agent_id'))} is in ${describeShare(text(row, 'share'), name)}`],
+    (row) => ({ peer_id: text(row, 'agent_id') }),
+  ),
+  desk_recall_weights: describer(
+    (row, name) => `Recall weight of ${name(text(row, 'agent_id'))}`,
+    (row) => [`${text(row, 'kind')} counts ${text(row, 'weight')} times`],
+    (row) => ({ peer_id: text(row, 'agent_id') }),
   ),
   desk_distinct_peers: describer(
     () => 'Note',

@@ -13,8 +13,9 @@ import { type Claim, evidenceFlags } from './flags/evidence.ts';
 import { likenessFlags, stillOnCardFlags } from './flags/likeness.ts';
 import { relativeDateFlags, safetyFlags } from './flags/text.ts';
 import { previewMerge } from './ops/merge.ts';
+import { newReaders } from './sharing/readers.ts';
 
-const NOTHING: Findings = { flags: [], evidence: [], similar: [], moves: null };
+const NOTHING: Findings = { flags: [], evidence: [], similar: [], moves: null, new_readers: [] };
 
 /** 0 for the gravest kind of flag, and more for each lesser one. */
 export function mildnessOf({ code }: Flag): number {
@@ -26,7 +27,7 @@ export function findingsFor(store: Store, change: Change): Findings {
   // A merge's counts include messages, whose arrival does not count as a change to memory.
   if (change.op === 'merge_peers') return { ...NOTHING, moves: previewMerge(store, change) };
   return store.untilMemoryChanges(`findings ${rejectionStamp(store)} ${JSON.stringify(change)}`, () => {
-    const findings = { ...NOTHING, ...examine(store, change) };
+    const findings = { ...NOTHING, ...examine(store, change), new_readers: newReaders(store, change) };
     return { ...findings, flags: findings.flags.toSorted((a, b) => mildnessOf(a) - mildnessOf(b)) };
   });
 }
@@ -47,6 +48,10 @@ function examine(store: Store, change: Exclude<Change, { op: 'merge_peers' }>): 
       return { flags: safetyFlags([change.content, change.model ?? '']) };
     case 'edit_fact':
       return { flags: safetyFlags([change.content, change.kind]) };
+    case 'share_fact':
+      return { flags: change.grant.length > 0 ? safetyFlags([change.base.content]) : [] };
+    case 'edit_team':
+    case 'edit_profile':
     case 'edit_peer':
     case 'answer_question':
       return {};
@@ -79,7 +84,12 @@ function examineStatus(store: Store, change: ChangeOf<'set_fact_status'>): Parti
   };
 }
 
-function examineClaim(store: Store, claim: Claim & Pair, cited: number[], ownIds: string[]): Omit<Findings, 'moves'> {
+function examineClaim(
+  store: Store,
+  claim: Claim & Pair,
+  cited: number[],
+  ownIds: string[],
+): Omit<Findings, 'moves' | 'new_readers'> {
   const messages = getMessages(store, cited);
   const similar = similarFacts(store, claim, claim.content, ownIds);
   const flags = [

@@ -1,4 +1,5 @@
 import { peersOf } from '../../shared/changes.ts';
+import { nameIn } from '../../shared/describe-change.ts';
 import { MemdeskError } from '../../shared/errors.ts';
 import type { Activity, DiffItem, HistoryEntry, HistoryFilter, HistorySummary } from '../../shared/history.ts';
 import type { Page, PageQuery } from '../../shared/paging.ts';
@@ -13,6 +14,7 @@ import type { Store } from '../store/store.ts';
 import { optionalPeerId } from '../store/unknown-names.ts';
 import { actorName } from './actors.ts';
 import { describeEdit } from './diff.ts';
+import { namesInShares } from './sharing/readers.ts';
 
 const MOST_EDITS_SHOWN = 2_000;
 
@@ -69,7 +71,8 @@ export function viewEntry(store: Store, id: string): HistoryEntry {
       table === 'peers' && before ? [[String(before.id), String(before.display_name)] as const] : [],
     );
     const formerNames = new Map(removed);
-    const name = (peerId: string): string => getPeer(store, peerId)?.display_name ?? formerNames.get(peerId) ?? peerId;
+    const name = (peerId: string): string =>
+      getPeer(store, peerId)?.display_name ?? formerNames.get(peerId) ?? nameIn(namesInShares(store), peerId);
     const diff = edits.flatMap((edit) => describeEdit(edit, name, edit.rows) ?? []);
     const named = changes.flatMap(({ change, proposed }) => [
       ...peersOf(change),
@@ -80,7 +83,7 @@ export function viewEntry(store: Store, id: string): HistoryEntry {
       changes,
       diff: [...importedMessages(store, entry), ...diff],
       diff_omitted: edits.reduce((left, { rows }) => left - rows, countEdits(store, id)),
-      names: { ...Object.fromEntries(formerNames), ...namesOf(store, [...peers, ...named]) },
+      names: { ...namesInShares(store), ...Object.fromEntries(formerNames), ...namesOf(store, [...peers, ...named]) },
     };
   });
 }

@@ -33,6 +33,7 @@ import { findingsFor, mildnessOf } from './findings.ts';
 import { casesBrokenBy } from './flags/broken-cases.ts';
 import { previewContext } from './preview.ts';
 import { currentChanges, hasBecomeNoop, requireProposal, waitingProposals } from './queue.ts';
+import { namesInShares } from './sharing/readers.ts';
 import type { Queued } from './submit.ts';
 
 export type ProposalFilter = ProposalStatus | 'decided' | 'all';
@@ -41,6 +42,7 @@ export type ProposalFilter = ProposalStatus | 'decided' | 'all';
 const RISK_OF_OP: Partial<Record<ReviewedChange['op'], number>> = {
   merge_peers: 5,
   move_alias: 4,
+  share_fact: 4,
   replace_card: 3,
   replace_fact: 2,
   set_fact_status: 1,
@@ -101,6 +103,7 @@ function reviewDecided(store: Store, changes: StoredChange[]): ReviewedChange[] 
       evidence,
       similar: [],
       moves: null,
+      new_readers: [],
       conflict: null,
       noop: false,
     };
@@ -201,7 +204,7 @@ export function viewProposal(store: Store, id: string): Proposal {
     ...view,
     context: context ?? null,
     context_unavailable: context ? null : obstacle,
-    names: namesOf(store, peers),
+    names: { ...namesInShares(store), ...namesOf(store, peers) },
   };
 }
 

@@ -4,6 +4,7 @@ import { quoted } from '../../shared/text.ts';
 import { setSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { checked, invalid } from './checks.ts';
+import { resolveShare } from './sharing/names.ts';
 
 export function settingNamed(name: string): SettingName {
   const known = SETTING_NAMES.find((candidate) => candidate === name);
@@ -20,6 +21,9 @@ export function checkedSetting(key: string, value: unknown): [SettingName, Setti
 /** Saves all of the values or none. */
 export function changeSettings(store: Store, values: Record<string, unknown>): void {
   store.write(() => {
-    for (const [key, value] of Object.entries(values)) setSetting(store, ...checkedSetting(key, value));
+    for (const [name, value] of Object.entries(values).map((entry) => checkedSetting(...entry))) {
+      const namesOne = name === 'share_default' && String(value).includes(':');
+      setSetting(store, name, namesOne ? (resolveShare(store, String(value), { agentId: '' }) ?? value) : value);
+    }
   });
 }

@@ -1,5 +1,6 @@
 import type { Change } from '../../shared/changes.ts';
 import type { FactStatus } from '../../shared/rows.ts';
+import { describeShare } from '../../shared/sharing.ts';
 import { plural, shorten } from '../../shared/text.ts';
 import { nameOf } from '../store/peers.ts';
 import { getSession } from '../store/sessions.ts';
@@ -29,6 +30,12 @@ function actionOf(change: Change): [verb: string, noun: string, nouns?: string] 
       return ['move', 'alias', 'aliases'];
     case 'edit_fact':
       return ['edit', 'fact'];
+    case 'share_fact':
+      return [change.grant.length > 0 ? 'share' : 'stop sharing', 'fact'];
+    case 'edit_team':
+      return ['edit', 'team'];
+    case 'edit_profile':
+      return ['edit', 'recall profile'];
     case 'edit_peer':
       return ['edit', 'peer'];
     case 'answer_question':
@@ -60,6 +67,9 @@ function describeOne(store: Store, change: Change, name: (id: string) => string)
       ? `Update ${alias} of ${name(change.to_peer_id)}`
       : `${verb} ${alias} to ${name(change.to_peer_id)}`;
   }
+  if (change.op === 'edit_team')
+    return `${change.members ? 'Set the members of' : 'Delete'} ${describeShare(change.share, name)}`;
+  if (change.op === 'edit_profile') return `Change the recall profile of ${name(change.peer_id)}`;
   if (change.op === 'edit_peer') {
     if (change.display_name) return `Rename ${name(change.peer_id)} to ${shorten(change.display_name, 40)}`;
     return `${name(change.peer_id)} is ${change.owner ? 'an owner' : 'not an owner'}`;

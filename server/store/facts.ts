@@ -1,6 +1,7 @@
 import type { FactState } from '../../shared/changes.ts';
 import type { Page, PageQuery } from '../../shared/paging.ts';
 import type { Fact, FactStatus, Pair } from '../../shared/rows.ts';
+import { doorsOf, type Reader, readableBy } from './grants.ts';
 import { ANY_OF, type Conditions, listPage, mapPage, parseOwn, parseStored, whereClause } from './query.ts';
 import type { Store } from './store.ts';
 
@@ -10,6 +11,7 @@ export interface FactFilter extends Partial<Pair> {
   status?: FactStatus | undefined;
   kind?: string | undefined;
   source?: string | undefined;
+  reader?: Reader | undefined;
 }
 
 const NEWEST_FIRST = ['updated_at DESC', 'created_at DESC', 'id'];
@@ -30,6 +32,7 @@ export function factConditions(filter: FactFilter): Conditions {
     '+status = ?': filter.status,
     '+kind = ?': filter.kind,
     '+source = ?': filter.source,
+    ...readableBy(filter.reader),
   };
 }
 
@@ -66,18 +69,26 @@ export function listFactsByConfidence(store: Store, filter: FactFilter, page: Pa
 }
 
 /**
- * The pair's lasting facts, last learned first. Promoting an old fact does not reorder them,
+ * The lasting facts that the reader may read, last learned first. Promoting an old fact does not reorder them,
  * and ties fall to insertion order, so the result does not depend on the second in which a write lands.
  */
-export function latestActiveFacts(store: Store, pair: Pair, limit: number): Fact[] {
+export function latestActiveFacts(store: Store, reader: Reader, limit: number): Fact[] {
+  const { sql, values } = whereClause(readableBy(reader));
+  const latest = (among: string): string => `SELECT * FROM (SELECT rowid FROM facts
+    WHERE ${among} AND status = 'active' AND kind != 'episodic' AND ${sql} ORDER BY created_at DESC, rowid DESC LIMIT ${limit})`;
+  const own = latest('subject_peer_id = ? AND observer_peer_id = ?');
+  const shared = latest(`id IN (SELECT fact_id FROM desk_grants WHERE share IN (${ANY_OF}))`);
   const rows = store.all<FactRow>(
-    `SELECT * FROM facts WHERE subject_peer_id = ? AND observer_peer_id = ? AND status = 'active' AND kind != 'episodic'
-     ORDER BY created_at DESC, rowid DESC LIMIT ?`,
-    pair.subject_peer_id,
-    pair.observer_peer_id,
-    limit,
+    `SELECT * FROM facts WHERE rowid IN (${own} UNION ALL ${shared}) ORDER BY created_at DESC, rowid DESC LIMIT ${limit}`,
+    ...[reader.subject_id, reader.agent_id, ...values],
+    ...[JSON.stringify(doorsOf(reader)), ...values],
   );
   return rows.map(toFact);
+}
+
+export function factMatches(store: Store, id: string, filter: FactFilter): boolean {
+  const { sql, values } = whereClause({ 'id = ?': id, ...factConditions(filter) });
+  return store.number(`SELECT 1 FROM facts WHERE ${sql}`, ...values) > 0;
 }
 
 /** Oldest first. */

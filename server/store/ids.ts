@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 
-export function newId(prefix: 'fact' | 'summary' | 'window' | 'distinct'): string {
+export function newId(prefix: 'fact' | 'summary' | 'window' | 'distinct' | 'claim'): string {
   return `${prefix}_${randomBytes(8).toString('hex')}`;
 }
 

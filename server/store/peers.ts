@@ -37,6 +37,10 @@ export function allPeers(store: Store): Peer[] {
   return store.all<Peer>('SELECT * FROM peers ORDER BY display_name COLLATE NOCASE, id');
 }
 
+export function allAgents(store: Store): Peer[] {
+  return allPeers(store).filter(({ kind }) => kind === 'ai');
+}
+
 export function listAliases(
   store: Store,
   filter: { peer_id?: string | undefined; q?: string | undefined },

@@ -18,6 +18,10 @@ const PRIMARY_KEYS = {
   desk_questions: ['id'],
   desk_peer_marks: ['peer_id'],
   desk_distinct_peers: ['id'],
+  desk_grants: ['fact_id', 'share'],
+  desk_teams: ['share'],
+  desk_members: ['share', 'agent_id'],
+  desk_recall_weights: ['agent_id', 'kind'],
 } as const;
 
 export type Table = keyof typeof PRIMARY_KEYS;

@@ -12,7 +12,12 @@ import { GENERATOR_SOURCES, generatedStore, type StoreSize } from '../generator/
 import type { Options } from '../options.ts';
 import { copyInto, measuredMemdesk, untilIndexed, whileServing } from '../serving.ts';
 
-const INDEX_SOURCES = ['server/store/migrations', 'server/recall/analyse.ts', 'server/recall/entries.ts'];
+const INDEX_SOURCES = [
+  'server/store/migrations',
+  'server/recall/analyse.ts',
+  'server/recall/entries.ts',
+  'server/recall/tags.ts',
+];
 
 /** What it costs, once, to serve a store that only the Python package has written. */
 export async function indexing(sandbox: Sandbox, { sizes }: Options): Promise<string[]> {

@@ -1,10 +1,10 @@
 import type { ContextLine } from '../../../shared/context.ts';
 import { messageOf } from '../../../shared/errors.ts';
-import { type Fact, type Pair, pairOf, samePair } from '../../../shared/rows.ts';
+import { type Fact, type Pair, pairOf } from '../../../shared/rows.ts';
 import type { ShadowRecord } from '../../../shared/shadow.ts';
 import { claimForm, shorten } from '../../../shared/text.ts';
 import { buildContext } from '../../recall/context.ts';
-import { type Requester, visiblePair } from '../../recall/visibility.ts';
+import { isVisible, type Requester, visibleFacts } from '../../recall/visibility.ts';
 import { getFacts } from '../../store/facts.ts';
 import type { Store } from '../../store/store.ts';
 import { storable } from '../turns.ts';
@@ -28,17 +28,15 @@ function timed<T>(work: () => T): [T, number] {
 }
 
 /** With the facts that Hermes' files also hold, which a real turn leaves out: they are what is being compared. */
-function contextFor(store: Store, { pair, query, session_id }: ShadowTurn): { lines: ContextLine[]; error?: string } {
+function contextFor(
+  store: Store,
+  { pair, requester, query, session_id }: ShadowTurn,
+): { lines: ContextLine[]; error?: string } {
   try {
-    return { lines: buildContext(store, pair, { session: session_id, query }).lines };
+    return { lines: buildContext(store, pair, { session: session_id, query, requester }).lines };
   } catch (error) {
     return { lines: [], error: messageOf(error) };
   }
-}
-
-function maySee(requester: Requester, fact: Fact): boolean {
-  const visible = visiblePair(requester, fact.subject_peer_id);
-  return visible !== null && samePair(visible, fact);
 }
 
 /** An entry is returned if a fact or a line holds all of its words in order, whatever the case and punctuation. */
@@ -70,7 +68,9 @@ export function compareTurn(store: Store, turn: ShadowTurn, entries: readonly st
     legacy_latency_ms,
     candidate_latency_ms,
     latency_delta_ms: rounded(candidate_latency_ms - legacy_latency_ms),
-    acl_zero_leakage: facts.every((fact) => maySee(turn.requester, fact)),
+    acl_zero_leakage: facts.every((fact) =>
+      isVisible(store, visibleFacts(store, turn.requester, fact.subject_peer_id), fact.id),
+    ),
   };
   return {
     timestamp: turn.timestamp,

@@ -7,8 +7,10 @@ import { explainFailure } from '../../store/failures.ts';
 import { parseStored } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';
 import { type Conversation, callerOf, enrol, isEnrolled } from '../caller.ts';
+import { withholdingFor } from '../claims.ts';
 import { RECORD_TURN, schemaOf, TOOLS, UNLISTED_TOOLS } from './table.ts';
 import type { Tool } from './tool.ts';
+import { withheldFrom } from './withhold.ts';
 
 export type ToolResult = { success: boolean; error?: string } & Record<string, unknown>;
 
@@ -51,14 +53,21 @@ export async function callTool(
           .join('; '),
       );
 
-    const run = (): object => tool.run(store, caller, parsed.data);
+    const run = (): object => {
+      const claims = withholdingFor(store, caller);
+      const result = withheldFrom(store, caller, claims, tool.run(store, caller, parsed.data, claims));
+      const withheld = claims.notices(typeof parsed.data.query === 'string' ? parsed.data.query : '');
+      return { ...result, ...(withheld.length > 0 && { withheld }) };
+    };
     const writes = tool.writes?.(parsed.data) ?? false;
     const isNew = !isEnrolled(store, caller);
     if (writes) await store.whenUnlocked(lockWaitMs);
     // A read never waits for the lock, so it enrols a new caller only if that is free.
     if (isNew && writes) enrol(store, caller);
     else if (isNew) store.writeIfFree(() => enrol(store, caller));
-    return { success: true, ...(writes ? store.write(run) : store.read(run)) };
+    const result = writes ? store.write(run) : store.read(run);
+    tool.afterwards?.(store, result);
+    return { success: true, ...result };
   } catch (failure) {
     const error = explainFailure(failure, store.path);
     if (error instanceof MemdeskError) return { success: false, error: error.message };

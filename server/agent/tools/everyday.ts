@@ -1,26 +1,15 @@
 import { z } from 'zod';
 import { MemdeskError } from '../../../shared/errors.ts';
-import { shorten } from '../../../shared/text.ts';
 import { type Delivery, deliver } from '../../patches/delivery.ts';
 import { buildContext } from '../../recall/context.ts';
-import { factCorpus } from '../../recall/fact-corpus.ts';
-import { messageCorpus } from '../../recall/message-corpus.ts';
-import { search } from '../../recall/search.ts';
-import { refusal, visibleFacts, visibleMessages } from '../../recall/visibility.ts';
 import { activeFactId, cardChange, newFactChange } from '../../review/edits-in-place.ts';
-import { excerptOf } from '../../review/evidence.ts';
 import { cardLines } from '../../store/cards.ts';
 import { getFact } from '../../store/facts.ts';
 import { noteConclusion } from '../../store/turns.ts';
 import type { Caller } from '../caller.ts';
 import { captureTurn } from '../turns.ts';
-import { actorOf, most, outcomeOf, pairFor, peer, peerIdFor, tool } from './tool.ts';
-
-const MOST_RESULTS = 100;
-const RESULT_LENGTH = 4_000;
-
-const query = z.string().trim().min(1, 'must not be blank').describe('Plain words; there are no operators');
-const bounded = (limit: number): number => (limit < 0 ? MOST_RESULTS : Math.min(limit, MOST_RESULTS));
+import { shareArgument, sharesFor } from './sharing.ts';
+import { actorOf, factsFor, outcomeOf, pairFor, peer, peerIdFor, tool } from './tool.ts';
 
 /** Why something was dropped may quote the owner's reason for rejecting it, which is not for others. */
 function toldTo({ audience }: Caller, delivery: Delivery): Delivery {
@@ -49,10 +38,12 @@ export const setCard = tool({
   }),
   everyday: true,
   writes: () => true,
-  run(store, caller, { card: after, allow_empty, ...input }) {
+  run(store, caller, { card, allow_empty, ...input }, claims) {
     const pair = pairFor(store, caller, input.peer);
     const before = cardLines(store, pair);
-    if (after.length === 0 && !allow_empty) throw new MemdeskError('invalid', 'An empty card needs allow_empty: true.');
+    // The agent was not shown these, so leaving them out was not its choice.
+    const after = [...card, ...before.filter((line) => !card.includes(line) && claims.withholds(line))];
+    if (card.length === 0 && !allow_empty) throw new MemdeskError('invalid', 'An empty card needs allow_empty: true.');
     const change = cardChange(store, {
       peer: pair.subject_peer_id,
       observer: pair.observer_peer_id,
@@ -70,28 +61,18 @@ export const setCard = tool({
   },
 });
 
-export const searchFacts = tool({
-  name: 'memory_search',
-  description: 'Search the facts that you remember about a peer, best first.',
-  input: z.object({ query, peer, limit: most('results', 10) }),
-  everyday: true,
-  run(store, caller, input) {
-    const corpus = factCorpus(store, visibleFacts(caller, pairFor(store, caller, input.peer)));
-    const { hits, partial } = search(corpus, input.query, bounded(input.limit));
-    return { results: hits.map(({ row }) => ({ ...row, content: shorten(row.content, RESULT_LENGTH) })), partial };
-  },
-});
-
 export const context = tool({
   name: 'memory_context',
   description:
     'Get all that memory would put in a prompt about a peer: card, recent facts, and those that match the query.',
   input: z.object({ query: z.string().optional().describe('What the conversation is about'), peer }),
   everyday: true,
-  run(store, caller, input) {
-    const pair = pairFor(store, caller, input.peer);
-    const { evidence } = visibleFacts(caller, pair);
-    return { context: buildContext(store, pair, { session: caller.session.id, query: input.query, evidence }).text };
+  run(store, caller, { query, ...input }, claims) {
+    const { reader } = factsFor(store, caller, input.peer);
+    const pair = { subject_peer_id: reader.subject_id ?? caller.user.id, observer_peer_id: caller.agentId };
+    return {
+      context: buildContext(store, pair, { session: caller.session.id, query, requester: caller, claims }).text,
+    };
   },
 });
 
@@ -104,6 +85,7 @@ export const conclude = tool({
     content: z.string().describe('One self-contained claim'),
     kind: z.string().default('note').describe('Such as preference, personal, identity or relation'),
     source: z.string().default('manual').describe('Where it came from'),
+    share: shareArgument.optional(),
   }),
   everyday: true,
   writes: () => true,
@@ -113,6 +95,7 @@ export const conclude = tool({
     const subject = isOwn ? caller.user.id : pairFor(store, caller, input.peer).subject_peer_id;
     const change = {
       ...newFactChange(store, { ...input, peer: subject, observer: caller.agentId }),
+      ...sharesFor(store, caller, input.kind, input.share),
       ...(!caller.isUnattended && { basis: 'turn' as const }),
     };
     const delivery = deliver(store, { type: 'conclusion', changes: [change] }, 'policy', actorOf(caller));
@@ -121,24 +104,6 @@ export const conclude = tool({
     const stored = getFact(store, activeFactId(store, change));
     const mayShow = stored?.id === change.fact_id || caller.audience.kind !== 'nobody';
     return { ...(stored && mayShow && { fact: stored }), ...outcomeOf(toldTo(caller, delivery)) };
-  },
-});
-
-export const searchMessages = tool({
-  name: 'memory_search_messages',
-  description: 'Search what was actually said in your past conversations, best first.',
-  input: z.object({
-    query,
-    peer: z.string().optional().describe('Only what this peer said'),
-    limit: most('results', 10),
-  }),
-  everyday: true,
-  run(store, caller, input) {
-    const visible = visibleMessages(caller);
-    if (!visible) throw refusal(caller);
-    const filter = input.peer ? { ...visible, peer_id: pairFor(store, caller, input.peer).subject_peer_id } : visible;
-    const { hits, partial } = search(messageCorpus(store, filter, visible), input.query, bounded(input.limit));
-    return { results: hits.map(({ row }) => excerptOf(store, row)), partial };
   },
 });
 

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { MemdeskError } from '../../../shared/errors.ts';
 import * as everyday from './everyday.ts';
 import { patchTool } from './patches.ts';
+import { searchFacts, searchMessages } from './search.ts';
+import { claimWork, releaseWork, shareFact } from './sharing.ts';
 import { type Tool, tool } from './tool.ts';
 import * as upkeep from './upkeep.ts';
 
@@ -9,7 +11,7 @@ import * as upkeep from './upkeep.ts';
 export const TOOLS: readonly Tool[] = [
   everyday.getCard,
   everyday.setCard,
-  everyday.searchFacts,
+  searchFacts,
   everyday.context,
   everyday.conclude,
   upkeep.consolidate,
@@ -26,7 +28,10 @@ export const TOOLS: readonly Tool[] = [
   patchTool('honcho-migration-review'),
   upkeep.consolidationPacket,
   patchTool('consolidation'),
-  everyday.searchMessages,
+  searchMessages,
+  shareFact,
+  claimWork,
+  releaseWork,
 ];
 
 /** For clients with no hook that captures a turn. */
@@ -45,11 +50,11 @@ const profile = tool({
   input: everyday.setCard.input.partial().extend({ action }),
   everyday: true,
   writes: (input) => input.action === 'set',
-  run(store, caller, input) {
+  run(store, caller, input, claims) {
     const hasCard = Reflect.get(input, 'card') !== undefined;
     if (hasCard !== (input.action === 'set'))
       throw new MemdeskError('invalid', 'To write a card, give both card and action "set", or use memory_set_card.');
-    return (hasCard ? everyday.setCard : everyday.getCard).run(store, caller, input);
+    return (hasCard ? everyday.setCard : everyday.getCard).run(store, caller, input, claims);
   },
 });
 

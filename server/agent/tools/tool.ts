@@ -1,14 +1,15 @@
 import { z } from 'zod';
 import type { Pair } from '../../../shared/rows.ts';
 import type { Delivery } from '../../patches/delivery.ts';
-import { refusal, visiblePair } from '../../recall/visibility.ts';
+import type { Withholding } from '../../recall/claims.ts';
+import { refusal, type VisibleFacts, visibleFacts, visiblePair } from '../../recall/visibility.ts';
 import type { Actor } from '../../review/draft.ts';
 import { resolvePeer } from '../../store/peers.ts';
 import type { Store } from '../../store/store.ts';
 import { requirePeer } from '../../store/unknown-names.ts';
 import type { Caller } from '../caller.ts';
 
-export interface Tool<Input extends z.ZodObject = z.ZodObject> {
+export interface Tool<Input extends z.ZodObject = z.ZodObject, Result extends object = object> {
   name: string;
   description: string;
   input: Input;
@@ -16,10 +17,12 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   writes?(input: z.output<Input>): boolean;
   /** For everyday conversation, where the others are for the owner's maintenance runs. */
   everyday?: true;
-  run(store: Store, caller: Caller, input: z.output<Input>): object;
+  run(store: Store, caller: Caller, input: z.output<Input>, claims: Withholding): Result;
+  /** Bookkeeping that follows a read. */
+  afterwards?(store: Store, result: Result): void;
 }
 
-export function tool<Input extends z.ZodObject>(definition: Tool<Input>): Tool {
+export function tool<Input extends z.ZodObject, Result extends object>(definition: Tool<Input, Result>): Tool {
   return definition;
 }
 
@@ -41,6 +44,12 @@ export function pairFor(store: Store, caller: Caller, name: string | undefined):
   const pair = visiblePair(caller, peerIdFor(store, caller, name));
   if (!pair) throw refusal(caller);
   return pair;
+}
+
+export function factsFor(store: Store, caller: Caller, name: string | undefined): VisibleFacts {
+  const scope = visibleFacts(store, caller, peerIdFor(store, caller, name));
+  if (!scope) throw refusal(caller);
+  return scope;
 }
 
 export function actorOf({ agentId, via }: Caller): Actor {

@@ -1,5 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { messageOf } from '../../../shared/errors.ts';
+import { releaseAllHere } from '../../agent/claims.ts';
 import { serveBridge } from '../../hermes/bridge.ts';
 import type { StoreAccess } from '../../store/access.ts';
 import { createStore, openForWriting, storeExists } from '../../store/open.ts';
@@ -53,6 +54,7 @@ export async function bridge(invocation: Invocation<{ prepare?: boolean }>): Pro
     printLines([JSON.stringify({ id, error: { code, message } })]),
   );
   await serveBridge({ input, output: process.stdout, open, onIdle: () => idle.refresh(), onError });
+  if (opened) releaseAllHere(opened.current());
   // A one-shot run of Hermes ends before the bridge has ever been idle.
   await snapshotting.then(snapshot);
   opened?.current().close();

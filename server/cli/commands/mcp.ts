@@ -4,6 +4,7 @@ import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/s
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { conversationSchema } from '../../agent/caller.ts';
+import { releaseAllHere } from '../../agent/claims.ts';
 import { buildMcpServer, type ToolSet } from '../../mcp/server.ts';
 import { expandPath } from '../../store/location.ts';
 import { boundedLines } from '../bounded-lines.ts';
@@ -34,7 +35,11 @@ export async function mcp({ db, agent, user, repo, tools }: McpInvocation): Prom
   const onError = (error: unknown): void => note(`memdesk mcp: ${messageOf(error)}`);
   const access = await openLongLived(db);
   // Only stdin keeps the process alive, so it ends when the client goes.
-  process.once('exit', () => access.current().close());
+  process.once('exit', () => {
+    releaseAllHere(access.current());
+    access.current().close();
+  });
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(0));
   const input = boundedLines(process.stdin, (id, { message }) =>
     printLines([JSON.stringify({ jsonrpc: '2.0', id, error: { code: INVALID_REQUEST, message } })]),
   );

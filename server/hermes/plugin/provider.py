@@ -42,6 +42,7 @@ class MemdeskProvider(MemoryProvider):
         self._why_no_bridge = "Memdesk has not been initialised for this conversation."
         self._conversation: Json = {"session_id": ""}
         self._authors = Authors()
+        self._instance = str(uuid4())
 
     @property
     def name(self) -> str:
@@ -92,6 +93,7 @@ class MemdeskProvider(MemoryProvider):
             **plain_fields({"agent": config.get("agent") or kwargs.get("agent_identity")}, "agent"),
             "session_id": str(session_id or uuid4()),
             "hermes_home": str(home),
+            "instance": self._instance,
         }
         self._bridge = bridge_to(store_path(home, config))
         self._post(self._request("start"), wait_seconds=0)
@@ -170,6 +172,7 @@ class MemdeskProvider(MemoryProvider):
         if self._conversation["session_id"] in self._bridge.stale_sessions:
             # Another process may resume the session, so the store has to know.
             self._post(self._request("recall", query="", afresh=True), wait_seconds=0)
+        self._post(self._request("end"), wait_seconds=0)
         self._bridge.leave(self)
 
     def _recall_afresh(self) -> None:

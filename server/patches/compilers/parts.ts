@@ -76,7 +76,9 @@ export function statusChanges(
     reader.list(key, factReference).flatMap(({ at, value: { id, reason } }) => {
       const refuse = (why: string): never[] => reader.fail(`${at}: the fact ${quoted(id)} ${why}`) ?? [];
       const fact = getFact(reader.store, id);
-      if (!fact) return refuse('does not exist; use an id from the packet');
+      // Another agent's fact is not so much as admitted to exist.
+      if (!fact || (pair && fact.observer_peer_id !== pair.observer_peer_id))
+        return refuse("does not exist in this observer's memory; use an id from the packet");
       if (pair && !samePair(fact, pair)) {
         return refuse(
           `belongs to another pair, not to ${pair.subject_peer_id} as remembered by ${pair.observer_peer_id}`,

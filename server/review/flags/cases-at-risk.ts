@@ -32,7 +32,8 @@ function changesInReach(store: Store, goldenCase: GoldenCase, changes: readonly 
     if (!('subject_peer_id' in change)) return true;
     return reach.some(
       ({ subject_peer_id = change.subject_peer_id, observer_peer_id = change.observer_peer_id }) =>
-        subject_peer_id === change.subject_peer_id && observer_peer_id === change.observer_peer_id,
+        subject_peer_id === change.subject_peer_id &&
+        (observer_peer_id === change.observer_peer_id || goldenCase.in === 'context'),
     );
   });
 }

@@ -272,6 +272,8 @@ test('every table that could hold a trace is searched', () => {
   const byOwnRules = /^desk_(history|edits|proposals|changes|fact_(docs|evidence|terms.*)|message_terms.*|changed)$/;
   const withoutText = [
     'desk_settings',
+    'desk_teams',
+    'desk_repos',
     'desk_forgotten',
     'desk_turns',
     'desk_indexed_messages',

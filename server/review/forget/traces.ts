@@ -1,4 +1,5 @@
 import { isObject } from '../../../shared/read-json.ts';
+import { shareOf } from '../../../shared/sharing.ts';
 import { claimForm } from '../../../shared/text.ts';
 import { plainForm } from '../../recall/analyse.ts';
 import { digest } from '../../store/ids.ts';
@@ -42,7 +43,7 @@ function citedBy(value: Record<string, unknown>): unknown[] {
 /** Judges any stored value by what goes and by what the person chose to keep. */
 export function traceTest(target: Target, going: Finding[], kept: Finding[]): TraceTest {
   const ids = idsOf(cutsOf(going));
-  for (const id of target.peerIds) ids.add(id);
+  for (const id of target.peerIds) ids.add(id).add(shareOf('agent', id));
   // The mirror remembers a file's entries by these.
   for (const { table, text } of cutsOf(going)) if (table === 'facts' && text) ids.add(digest(claimForm(text)));
   const keptIds = idsOf(cutsOf(kept));

@@ -1,10 +1,14 @@
 import type { ChangeOf, FactState, NewFactChange } from '../../../shared/changes.ts';
 import type { Conflict } from '../../../shared/error-schemas.ts';
 import { type Fact, type FactStatus, isLive, type Pair, pairOf } from '../../../shared/rows.ts';
+import { isRepoShare } from '../../../shared/sharing.ts';
 import { factsClaiming } from '../../recall/similar.ts';
 import { factState, getFact } from '../../store/facts.ts';
+import { grantsOf } from '../../store/grants.ts';
 import type { Journal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
+import { pairsAffected } from '../sharing/readers.ts';
+import { existingShares, grant, missingGrants, shareConflict } from './grants.ts';
 import type { Batch, Rules, Write } from './rules.ts';
 
 export function stateOf({ content, status }: FactState): FactState {
@@ -28,12 +32,21 @@ export function factConflict(store: Store, factId: string, base: FactState): Con
   };
 }
 
+/** Saying a known fact again shares it as asked. A default does not overrule how it is shared already, but a note may be for two repositories. */
+function planSharing(store: Store, { id }: Fact, { shares = [], shares_by_default }: NewFactChange): Write | null {
+  const isNote = (share: string): boolean => isRepoShare(share) && grantsOf(store, id).some(isRepoShare);
+  const missing = missingGrants(store, id, shares_by_default ? shares.filter(isNote) : shares);
+  return missing.length > 0 ? (journal) => grant(journal, id, missing) : null;
+}
+
 /** Adds the fact unless the pair already has it. An active one takes over from candidates that say the same. */
 function planInsert(store: Store, change: NewFactChange, id: string, batch: Batch): Write | null {
   const twins = factsClaiming(store, change, change.content).filter((twin) => !batch.retiredFactIds.has(twin.id));
   const isKnown = ({ status }: Fact): boolean =>
     status === change.status || (status === 'active' && change.status === 'candidate');
-  if (twins.some(isKnown)) return null;
+  const known = twins.find(isKnown);
+  if (known) return planSharing(store, known, change);
+  const inherited = change.op === 'replace_fact' ? grantsOf(store, change.fact_id) : [];
   return (journal) => {
     const { kind, content, confidence, status, source } = change;
     const now = journal.store.now();
@@ -52,6 +65,7 @@ function planInsert(store: Store, change: NewFactChange, id: string, batch: Batc
       created_at: now,
       updated_at: now,
     });
+    grant(journal, id, [...(change.shares ?? []), ...inherited]);
     if (status === 'candidate') {
       journal.upsert('desk_fact_notes', { fact_id: id, confidence_stated: Number(change.confidence_stated ?? true) });
     }
@@ -76,10 +90,16 @@ function liveFact(store: Store, id: string | undefined): Fact | undefined {
 
 export const addFact: Rules<ChangeOf<'add_fact'>> = {
   plan: (store, change, batch) => planInsert(store, change, change.fact_id, batch),
-  conflict: (store, change) => idConflict(store, change.fact_id),
-  rebase: (store, change) => (getFact(store, change.fact_id) ? null : change),
-  pairs: (_store, change) => [pairOf(change)],
-  gist: ({ content }) => ({ target: null, text: content }),
+  conflict: (store, change) => idConflict(store, change.fact_id) ?? shareConflict(store, change.shares),
+  rebase: (store, change) =>
+    getFact(store, change.fact_id)
+      ? null
+      : { ...change, shares: change.shares && existingShares(store, change.shares) },
+  pairs: pairsAffected,
+  gist: ({ content, shares, shares_by_default }) => ({
+    target: (!shares_by_default && shares?.join()) || null,
+    text: content,
+  }),
 };
 
 /** Only a reopened proposal meets its own fact, when an undo had to leave that in place. */
@@ -103,7 +123,7 @@ export const replaceFact: Rules<ChangeOf<'replace_fact'>> = {
     factConflict(store, change.fact_id, change.base) ?? idConflict(store, change.new_fact_id),
   rebase: (store, change) =>
     getFact(store, change.new_fact_id) ? null : replacing(change, liveFact(store, change.fact_id)),
-  pairs: (_store, change) => [pairOf(change)],
+  pairs: pairsAffected,
   gist: ({ fact_id, content }) => ({ target: fact_id, text: content }),
 };
 
@@ -115,6 +135,7 @@ export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
     if (fact?.status === status && !isReworded && !old) return null;
     return (journal) => {
       if (old) setStatus(journal, old.id, 'superseded');
+      if (old) grant(journal, fact_id, grantsOf(store, old.id));
       journal.update('facts', [fact_id], { status, ...(isReworded && { content }), updated_at: journal.store.now() });
     };
   },
@@ -127,7 +148,7 @@ export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
     const content = change.content === change.base.content ? fact.content : change.content;
     return { ...change, base: stateOf(fact), content, replaces: old && { id: old.id, ...stateOf(old) } };
   },
-  pairs: (_store, change) => [pairOf(change)],
+  pairs: pairsAffected,
   gist: ({ fact_id, status, content }) => ({ target: fact_id, text: `${status}: ${content}` }),
 };
 
@@ -142,7 +163,7 @@ export const editFact: Rules<ChangeOf<'edit_fact'>> = {
     const fact = getFact(store, change.fact_id);
     return fact ? { ...change, base: stateOf(fact) } : null;
   },
-  pairs: (_store, change) => [pairOf(change)],
+  pairs: pairsAffected,
   gist: ({ fact_id, content }) => ({ target: fact_id, text: content }),
 };
 

@@ -1,10 +1,12 @@
 import type { ChangeOf } from '../../../shared/changes.ts';
 import type { MergePreview } from '../../../shared/proposals.ts';
 import { type Fact, isLive, type Pair, samePair } from '../../../shared/rows.ts';
+import { isRepoShare } from '../../../shared/sharing.ts';
 import { claimForm, sameLines } from '../../../shared/text.ts';
 import { factsClaiming } from '../../recall/similar.ts';
 import { type CardKey, cardsNaming, getCard } from '../../store/cards.ts';
 import { countFactsNaming, liveFactsOf, pairsNaming } from '../../store/facts.ts';
+import { grantsOf } from '../../store/grants.ts';
 import type { Journal } from '../../store/journal.ts';
 import { countMessagesBy } from '../../store/messages.ts';
 import { aliasesOf, getPeer, marksOf, resolvePeer } from '../../store/peers.ts';
@@ -14,7 +16,9 @@ import type { Store } from '../../store/store.ts';
 import { pairsShowing, writeAlias } from './aliases.ts';
 import { withLines, writeCard } from './cards.ts';
 import { setStatus } from './facts.ts';
+import { grant } from './grants.ts';
 import type { Rules } from './rules.ts';
+import { moveSharing } from './sharing.ts';
 
 type Merge = ChangeOf<'merge_peers'>;
 type Peers = Pick<Merge, 'from_peer_id' | 'to_peer_id'>;
@@ -40,6 +44,11 @@ function fold(journal: Journal, resident: Fact, arriving: Fact): Fact {
     resident.status === 'candidate' && arriving.status === 'active' ? [arriving, resident] : [resident, arriving];
   const evidence = [...new Set([...kept.evidence_message_ids, ...folded.evidence_message_ids])];
   setStatus(journal, folded.id, 'superseded');
+  grant(
+    journal,
+    kept.id,
+    grantsOf(journal.store, folded.id).filter((share) => !isRepoShare(share)),
+  );
   if (evidence.length > kept.evidence_message_ids.length) {
     journal.update('facts', [kept.id], { evidence_json: JSON.stringify(evidence) });
   }
@@ -99,6 +108,7 @@ function merge(journal: Journal, change: Merge): void {
   for (const { alias } of aliasesOf(journal.store, from)) journal.update('peer_aliases', [alias], { peer_id: to });
   moveFacts(journal, change);
   combineCards(journal, change);
+  moveSharing(journal, from, to);
   if (change.keep_source_alias) {
     writeAlias(journal, { alias: from, peer_id: to, source: change.source, confidence: 1, verified: 1 });
   }

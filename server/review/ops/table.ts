@@ -5,6 +5,7 @@ import { addFact, editFact, replaceFact, setFactStatus } from './facts.ts';
 import { mergePeers } from './merge.ts';
 import { answerQuestion, editPeer } from './peers.ts';
 import type { Rules } from './rules.ts';
+import { editProfile, editTeam, shareFact } from './sharing.ts';
 import { addSummary } from './summaries.ts';
 
 const RULES: { [O in Op]: Rules<ChangeOf<O>> } = {
@@ -18,6 +19,9 @@ const RULES: { [O in Op]: Rules<ChangeOf<O>> } = {
   edit_fact: editFact,
   edit_peer: editPeer,
   answer_question: answerQuestion,
+  share_fact: shareFact,
+  edit_team: editTeam,
+  edit_profile: editProfile,
 };
 
 export function rulesFor(change: Change): Rules<Change> {

@@ -1,10 +1,10 @@
 import { type ReactElement, useMemo } from 'react';
 import { type Change, isNewFact } from '../../../shared/changes.ts';
+import { describeChange, nameIn } from '../../../shared/describe-change.ts';
 import type { DiffItem, HistoryEntry } from '../../../shared/history.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { plural, shorten } from '../../../shared/text.ts';
 import { Badge } from '../../ui/badge.tsx';
-import { describeChange, nameIn } from '../../ui/describe-change.ts';
 import { Diff } from '../../ui/diff-view.tsx';
 import { FactLink, PeerLink, SessionLink } from '../../ui/links.tsx';
 import { UserText } from '../../ui/user-text.tsx';

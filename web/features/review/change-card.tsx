@@ -1,10 +1,10 @@
 import { Flag } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
 import { isNewFact } from '../../../shared/changes.ts';
+import { describeChange } from '../../../shared/describe-change.ts';
 import type { ReviewedChange } from '../../../shared/proposals.ts';
 import type { Names } from '../../../shared/rows.ts';
 import { Badge } from '../../ui/badge.tsx';
-import { describeChange } from '../../ui/describe-change.ts';
 import { Diff } from '../../ui/diff-view.tsx';
 import { ConflictView, Failure, Notice } from '../../ui/notice.tsx';
 import { UserText } from '../../ui/user-text.tsx';

@@ -1,12 +1,12 @@
 import { Equal, Hourglass, Lock } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
 import { isNewFact } from '../../../shared/changes.ts';
+import { nameIn } from '../../../shared/describe-change.ts';
 import type { ContextEffect, Proposal } from '../../../shared/proposals.ts';
 import { samePair } from '../../../shared/rows.ts';
 import { foldCase, plural } from '../../../shared/text.ts';
 import { refreshAll } from '../../api/queries.ts';
 import { Button } from '../../ui/button.tsx';
-import { nameIn } from '../../ui/describe-change.ts';
 import { Diff, DiffStat } from '../../ui/diff-view.tsx';
 import { PeerLink } from '../../ui/links.tsx';
 import { Bullets, Notice } from '../../ui/notice.tsx';

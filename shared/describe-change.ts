@@ -1,5 +1,6 @@
-import type { Change } from '../../shared/changes.ts';
-import type { FactStatus, Names } from '../../shared/rows.ts';
+import type { Change } from './changes.ts';
+import type { FactStatus, Names } from './rows.ts';
+import { describeShare } from './sharing.ts';
 
 /** A change in words: what it does, whom it concerns, and its text before and after. */
 export interface ChangeDescription {
@@ -61,6 +62,25 @@ export function describeChange(change: Change, names: Names): ChangeDescription 
       };
     case 'answer_question':
       return { title: 'Answer', about: name(change.peer_id), before: [], after: [change.answer] };
+    case 'share_fact': {
+      const lines = (shares: string[]): string[] => shares.map((share) => `Shared with ${describeShare(share, name)}`);
+      const [before, after] = [
+        [change.base.content, ...lines(change.revoke)],
+        [change.base.content, ...lines(change.grant)],
+      ];
+      return { title: change.grant.length > 0 ? 'Share fact' : 'Stop sharing fact', about, before, after };
+    }
+    case 'edit_team':
+      return {
+        title: change.members ? 'Members' : 'Delete',
+        about: describeShare(change.share, name),
+        before: [],
+        after: change.members?.map(name) ?? [],
+      };
+    case 'edit_profile': {
+      const after = Object.entries(change.weights).map(([kind, weight]) => `${kind} counts ${weight} times`);
+      return { title: 'Recall profile', about: name(change.peer_id), before: [], after };
+    }
     case 'merge_peers': {
       // Peers that are merged often share a display name, so the id tells them apart.
       const full = (peerId: string): string => (name(peerId) === peerId ? peerId : `${name(peerId)} (${peerId})`);

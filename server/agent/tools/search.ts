@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { EPISODIC, type Fact } from '../../../shared/rows.ts';
+import { shorten } from '../../../shared/text.ts';
+import { viewFact } from '../../browse/facts.ts';
+import type { Withholding } from '../../recall/claims.ts';
+import type { Corpus, Searchable } from '../../recall/corpus.ts';
+import { factCorpus } from '../../recall/fact-corpus.ts';
+import { messageCorpus } from '../../recall/message-corpus.ts';
+import { type Found, search } from '../../recall/search.ts';
+import { isVisible, refusal, type VisibleFacts, visibleMessages } from '../../recall/visibility.ts';
+import { excerptOf } from '../../review/evidence.ts';
+import { getFact } from '../../store/facts.ts';
+import { nameOf } from '../../store/peers.ts';
+import { renew } from '../../store/renewals.ts';
+import type { Store } from '../../store/store.ts';
+import { factsCiting } from '../../store/term-index.ts';
+import { factsFor, most, pairFor, peer, tool } from './tool.ts';
+
+const MOST_RESULTS = 100;
+const MOST_RELATED = 3;
+const RESULT_LENGTH = 4_000;
+/** How much further a search looks when some of what it finds may be withheld. */
+const ROOM_FOR_WITHHELD = 300;
+
+const query = z.string().trim().min(1, 'must not be blank').describe('Plain words; there are no operators');
+
+function searchUnclaimed<Row extends Searchable & { content: string }>(
+  corpus: Corpus<Row>,
+  input: { query: string; limit: number },
+  claims: Withholding,
+): Found<Row> {
+  const limit = input.limit < 0 ? MOST_RESULTS : Math.min(input.limit, MOST_RESULTS);
+  const found = search(corpus, input.query, claims.isNeeded ? limit + ROOM_FOR_WITHHELD : limit);
+  const hits = [];
+  for (const hit of found.hits) if (hits.length < limit && !claims.withholds(String(hit.row.content))) hits.push(hit);
+  return { ...found, hits };
+}
+
+/** Sharing a fact does not share its messages. */
+function resultOf(store: Store, { reader }: VisibleFacts, fact: Fact): Fact & { shared_by?: string } {
+  const content = shorten(fact.content, RESULT_LENGTH);
+  if (fact.observer_peer_id === reader.agent_id) return { ...fact, content };
+  return { ...fact, content, evidence_message_ids: [], shared_by: nameOf(store, fact.observer_peer_id) };
+}
+
+/** Facts that the words did not find, but that the results lead to. Only the agent's own are followed. */
+function relatedFacts(
+  store: Store,
+  scope: VisibleFacts,
+  text: string,
+  results: Fact[],
+): { fact: Fact; reason: string }[] {
+  const { agent_id, subject_id } = scope.reader;
+  if (subject_id === null) return [];
+  const outdated = {
+    subject_peer_id: subject_id,
+    observer_peer_id: agent_id,
+    status: 'superseded',
+    evidence: 'none',
+  } as const;
+  const heirs = search(factCorpus(store, outdated), text, MOST_RELATED, 'quick').hits.flatMap(({ row }) => {
+    const fact = getFact(store, viewFact(store, row.id).replaced_by?.id ?? '');
+    return fact ? [{ fact, reason: 'It replaced a fact that matches the query.' }] : [];
+  });
+  const siblings = results
+    .filter(({ observer_peer_id }) => observer_peer_id === agent_id)
+    .slice(0, MOST_RELATED)
+    .flatMap(({ id, evidence_message_ids }) =>
+      factsCiting(store, evidence_message_ids).map((fact) => ({ fact, reason: `It shares evidence with ${id}.` })),
+    );
+  const seen = new Set(results.map(({ id }) => id));
+  return [...heirs, ...siblings]
+    .filter(
+      ({ fact }) =>
+        fact.observer_peer_id === agent_id &&
+        !seen.has(fact.id) &&
+        seen.add(fact.id) &&
+        isVisible(store, scope, fact.id),
+    )
+    .slice(0, MOST_RELATED);
+}
+
+export const searchFacts = tool({
+  name: 'memory_search',
+  description: 'Search what you remember about a peer, and what other agents have shared with you, best first.',
+  input: z.object({ query, peer, limit: most('results', 10) }),
+  everyday: true,
+  run(store, caller, input, claims) {
+    const scope = factsFor(store, caller, input.peer);
+    const { hits, partial } = searchUnclaimed(factCorpus(store, scope), input, claims);
+    const facts = hits.map(({ row }) => row);
+    const related = relatedFacts(store, scope, input.query, facts).map(({ fact, reason }) => ({
+      ...resultOf(store, scope, fact),
+      reason,
+    }));
+    return {
+      results: facts.map((fact) => resultOf(store, scope, fact)),
+      ...(related.length > 0 && { related }),
+      partial,
+    };
+  },
+  afterwards(store, { results }) {
+    const notes = results.filter(({ kind }) => kind === EPISODIC);
+    if (notes.length > 0) store.writeIfFree(() => notes.forEach(({ id }) => renew(store, id)));
+  },
+});
+
+export const searchMessages = tool({
+  name: 'memory_search_messages',
+  description: 'Search what was actually said in your past conversations, best first.',
+  input: z.object({
+    query,
+    peer: z.string().optional().describe('Only what this peer said'),
+    limit: most('results', 10),
+  }),
+  everyday: true,
+  run(store, caller, input, claims) {
+    const visible = visibleMessages(caller);
+    if (!visible) throw refusal(caller);
+    const filter = input.peer ? { ...visible, peer_id: pairFor(store, caller, input.peer).subject_peer_id } : visible;
+    const { hits, partial } = searchUnclaimed(messageCorpus(store, filter, visible), input, claims);
+    return { results: hits.map(({ row }) => excerptOf(store, row)), partial };
+  },
+});

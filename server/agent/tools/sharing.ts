@@ -1,0 +1,123 @@
+import { z } from 'zod';
+import type { NewFactChange } from '../../../shared/changes.ts';
+import { MemdeskError } from '../../../shared/errors.ts';
+import { shareOf } from '../../../shared/sharing.ts';
+import { quoted } from '../../../shared/text.ts';
+import { deliver } from '../../patches/delivery.ts';
+import { noticeOf } from '../../recall/claims.ts';
+import { refusal, visibleRepoId } from '../../recall/visibility.ts';
+import { shareChange } from '../../review/sharing/edits.ts';
+import { resolveShare, SHARE_FORMS } from '../../review/sharing/names.ts';
+import { getFact } from '../../store/facts.ts';
+import { grantsOf } from '../../store/grants.ts';
+import { getSetting } from '../../store/settings.ts';
+import type { Store } from '../../store/store.ts';
+import type { Caller } from '../caller.ts';
+import { claim, release } from '../claims.ts';
+import { actorOf, outcomeOf, tool } from './tool.ts';
+
+/** In a repository, these are about the work. The other kinds are about the person, and follow them everywhere. */
+const WORK_KINDS = ['note', 'decision', 'convention', 'project'];
+
+export const shareArgument = z
+  .string()
+  .describe(
+    `Who else may read it: ${SHARE_FORMS}. A bare team or project is your only one; groups allows it in group chats.`,
+  );
+
+const topic = z
+  .string()
+  .trim()
+  .min(1, 'must not be blank')
+  .max(200)
+  .describe('A few words that name the work, such as "risk guard"');
+
+/** Sharing and claiming are between the owner's agents, and a stranger has no say in them. */
+function requireOwner(caller: Caller): void {
+  if (caller.audience.kind !== 'owner') throw refusal(caller);
+}
+
+function defaultShare(store: Store, caller: Caller, kind: string): string | null {
+  const repoId = visibleRepoId(caller);
+  if (repoId && WORK_KINDS.includes(kind)) return shareOf('repo', repoId);
+  try {
+    return resolveShare(store, getSetting(store, 'share_default'), caller);
+  } catch (error) {
+    // The default may be `team` for an agent that is in none. Its conclusion is then private rather than lost.
+    if (error instanceof MemdeskError) return null;
+    throw error;
+  }
+}
+
+export function sharesFor(
+  store: Store,
+  caller: Caller,
+  kind: string,
+  asked: string | undefined,
+): Pick<NewFactChange, 'shares' | 'shares_by_default'> {
+  if (asked !== undefined && asked !== 'private') requireOwner(caller);
+  const byDefault = defaultShare(store, caller, kind);
+  const share = asked === undefined ? byDefault : resolveShare(store, asked, caller);
+  const isRepo = share !== null && share === shareOf('repo', caller.repoId ?? '');
+  return share === null ? {} : { shares: [share], shares_by_default: isRepo || share === byDefault };
+}
+
+export const shareFact = tool({
+  name: 'memory_share',
+  description:
+    "Let other agents read one of your facts, or stop them. Sharing more widely may wait for the owner's review.",
+  input: z.object({
+    fact_id: z.string().describe('From memory_search or memory_conclude'),
+    share: shareArgument,
+    revoke: z.boolean().default(false).describe('Take this share back. The share "private" takes back all.'),
+  }),
+  everyday: true,
+  writes: () => true,
+  run(store, caller, { fact_id, share, revoke }) {
+    requireOwner(caller);
+    const fact = getFact(store, fact_id);
+    if (fact?.observer_peer_id !== caller.agentId)
+      throw new MemdeskError(
+        'not_found',
+        `You have no fact ${quoted(fact_id)}. Only the agent that remembered a fact may share it, once it is saved.`,
+      );
+    const isRevoked = revoke && share !== 'private';
+    const change = shareChange(
+      store,
+      fact,
+      caller,
+      isRevoked ? { grant: [], revoke: [share] } : { grant: [share], revoke: [] },
+    );
+    const delivery = deliver(store, { type: 'sharing', changes: [change] }, 'policy', actorOf(caller));
+    return { fact_id, shares: grantsOf(store, fact_id), ...outcomeOf(delivery) };
+  },
+});
+
+export const claimWork = tool({
+  name: 'memory_claim',
+  description:
+    'Say what you are about to work on, so that other agents leave it alone. It lasts 30 minutes; claim again to renew it.',
+  input: z.object({ topic }),
+  everyday: true,
+  writes: () => true,
+  run(store, caller, input) {
+    requireOwner(caller);
+    const standing = claim(store, caller, input.topic);
+    const notice = noticeOf(store, standing);
+    if (standing.holder_id === caller.holderId) return { claimed: true, ...notice };
+    const error = `${notice.holder} has claimed ${quoted(notice.topic)} until ${notice.lapses_at} UTC. Do other work, or try again then.`;
+    return { success: false, claimed: false, ...notice, error };
+  },
+});
+
+export const releaseWork = tool({
+  name: 'memory_release',
+  description: 'End your claim on a topic when the work is done, or all your claims.',
+  input: z.object({ topic: topic.optional() }),
+  everyday: true,
+  writes: () => true,
+  run(store, caller, input) {
+    requireOwner(caller);
+    return { released: release(store, caller, input.topic) };
+  },
+});

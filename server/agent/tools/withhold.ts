@@ -1,0 +1,42 @@
+import { isObject } from '../../../shared/read-json.ts';
+import { isRepoShare, shareOf } from '../../../shared/sharing.ts';
+import type { Withholding } from '../../recall/claims.ts';
+import { grantsOf } from '../../store/grants.ts';
+import type { Store } from '../../store/store.ts';
+import type { Caller } from '../caller.ts';
+
+/** Keys under which a list of strings is the lines of a card. */
+const CARD_KEY = /card|^diff$/;
+
+/**
+ * Any tool's result without the rows that others have claimed, or that are notes for another repository.
+ * It works on the finished result, so that no packet can forget to.
+ */
+export function withheldFrom(store: Store, { repoId }: Caller, claims: Withholding, result: object): object {
+  if (!claims.isNeeded && !repoId) return result;
+  const isElsewhere = (id: unknown): boolean => {
+    const repos = repoId && typeof id === 'string' ? grantsOf(store, id).filter(isRepoShare) : [];
+    return (
+      repos.length > 0 &&
+      grantsOf(store, String(id)).every((share) => isRepoShare(share) && share !== shareOf('repo', repoId ?? ''))
+    );
+  };
+  const isWithheld = (item: unknown, isCard: boolean): boolean => {
+    if (!isObject(item)) return isCard && typeof item === 'string' && claims.withholds(item);
+    // Reflecting marks a window as read, so one with a gap in it waits whole.
+    const rows: unknown[] = Array.isArray(item.message_window) ? item.message_window : [];
+    const text = item.content ?? item.text;
+    return (
+      rows.some((row) => isWithheld(row, false)) ||
+      (typeof text === 'string' && claims.withholds(text)) ||
+      isElsewhere(item.fact_id ?? item.id)
+    );
+  };
+  const sift = (value: unknown, isCard: boolean): unknown => {
+    if (Array.isArray(value)) return value.filter((item) => !isWithheld(item, isCard)).map((item) => sift(item, false));
+    return isObject(value) ? siftEach(value, isCard) : value;
+  };
+  const siftEach = (value: object, isCard: boolean): object =>
+    Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, sift(inner, isCard || CARD_KEY.test(key))]));
+  return siftEach(result, false);
+}

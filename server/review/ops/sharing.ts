@@ -1,0 +1,106 @@
+import type { ChangeOf } from '../../../shared/changes.ts';
+import { idIn, shareOf } from '../../../shared/sharing.ts';
+import { sameLines } from '../../../shared/text.ts';
+import { getFact } from '../../store/facts.ts';
+import { factsSharedWith, grantsOf } from '../../store/grants.ts';
+import type { Journal } from '../../store/journal.ts';
+import { getRow } from '../../store/rows.ts';
+import { allTeams, membersOf, teamsOf, weightsOf } from '../../store/teams.ts';
+import { pairsAffected } from '../sharing/readers.ts';
+import { factConflict, stateOf } from './facts.ts';
+import { existingShares, grant, missingGrants, shareConflict } from './grants.ts';
+import type { Rules } from './rules.ts';
+
+export const shareFact: Rules<ChangeOf<'share_fact'>> = {
+  plan(store, { fact_id, grant: granted, revoke }) {
+    const going = grantsOf(store, fact_id).filter((share) => revoke.includes(share));
+    if (going.length + missingGrants(store, fact_id, granted).length === 0) return null;
+    return (journal) => {
+      for (const share of going) journal.remove('desk_grants', [fact_id, share]);
+      grant(journal, fact_id, granted);
+    };
+  },
+  // Whatever a fact now says, it is safe to share it less.
+  conflict: (store, change) =>
+    change.grant.length === 0
+      ? null
+      : (factConflict(store, change.fact_id, change.base) ?? shareConflict(store, change.grant)),
+  rebase(store, change) {
+    const fact = getFact(store, change.fact_id);
+    return fact ? { ...change, base: stateOf(fact), grant: existingShares(store, change.grant) } : null;
+  },
+  pairs: pairsAffected,
+  gist: ({ fact_id, base, grant: granted, revoke }) => ({
+    target: fact_id,
+    text: `${[...granted.map((share) => `share with ${share}`), ...revoke.map((share) => `revoke ${share}`)].join(', ')}: ${base.content}`,
+  }),
+};
+
+function setMembers(journal: Journal, share: string, members: readonly string[]): void {
+  const current = membersOf(journal.store, share);
+  for (const id of current) if (!members.includes(id)) journal.remove('desk_members', [share, id]);
+  for (const agent_id of members) if (!current.includes(agent_id)) journal.insert('desk_members', { share, agent_id });
+}
+
+function deleteTeam(journal: Journal, share: string): void {
+  for (const factId of factsSharedWith(journal.store, share)) journal.remove('desk_grants', [factId, share]);
+  setMembers(journal, share, []);
+  journal.remove('desk_teams', [share]);
+}
+
+export const editTeam: Rules<ChangeOf<'edit_team'>> = {
+  plan(store, { share, team_id, members }) {
+    const exists = getRow(store, 'desk_teams', [share]) !== undefined;
+    if (members ? exists && sameLines(members.toSorted(), membersOf(store, share).sort()) : !exists) return null;
+    const projects = allTeams(store).filter((team) => team.team_id === idIn(share, 'team'));
+    return (journal) => {
+      for (const project of projects) {
+        if (!members) deleteTeam(journal, project.share);
+        else
+          setMembers(
+            journal,
+            project.share,
+            membersOf(store, project.share).filter((id) => members.includes(id)),
+          );
+      }
+      if (!members) return deleteTeam(journal, share);
+      if (!exists) journal.insert('desk_teams', { share, team_id });
+      setMembers(journal, share, members);
+    };
+  },
+  conflict: (store, { team_id }) => shareConflict(store, team_id === null ? [] : [shareOf('team', team_id)]),
+  rebase: (_store, change) => change,
+  pairs: () => [],
+  gist: ({ share, members }) => ({ target: share, text: members?.join(', ') ?? 'deleted' }),
+};
+
+export const editProfile: Rules<ChangeOf<'edit_profile'>> = {
+  plan(store, { peer_id, weights }) {
+    const changed = Object.entries(weights).filter(
+      ([kind, weight]) => (weightsOf(store, peer_id).get(kind) ?? 1) !== weight,
+    );
+    if (changed.length === 0) return null;
+    return (journal) => {
+      for (const [kind, weight] of changed) {
+        if (weight === 1) journal.remove('desk_recall_weights', [peer_id, kind]);
+        else journal.upsert('desk_recall_weights', { agent_id: peer_id, kind, weight });
+      }
+    };
+  },
+  conflict: () => null,
+  rebase: (_store, change) => change,
+  pairs: () => [],
+  gist: ({ peer_id, weights }) => ({ target: peer_id, text: JSON.stringify(weights) }),
+};
+
+/** When two agents are merged, the one that stays may read what either could. Its own recall profile stands. */
+export function moveSharing(journal: Journal, from: string, to: string): void {
+  const { store } = journal;
+  for (const factId of factsSharedWith(store, shareOf('agent', from))) {
+    journal.remove('desk_grants', [factId, shareOf('agent', from)]);
+    grant(journal, factId, [shareOf('agent', to)]);
+  }
+  for (const share of teamsOf(store, from))
+    setMembers(journal, share, [...new Set(membersOf(store, share).map((id) => (id === from ? to : id)))]);
+  for (const kind of weightsOf(store, from).keys()) journal.remove('desk_recall_weights', [from, kind]);
+}

@@ -1,0 +1,81 @@
+import { type Change, isNewFact } from '../../../shared/changes.ts';
+import { nameIn } from '../../../shared/describe-change.ts';
+import type { Names, Pair } from '../../../shared/rows.ts';
+import { describeShare, FOR_GROUPS, GLOBAL, idIn, isRepoShare } from '../../../shared/sharing.ts';
+import { grantsOf } from '../../store/grants.ts';
+import { allAgents, nameOf } from '../../store/peers.ts';
+import { allRepos } from '../../store/repos.ts';
+import type { Store } from '../../store/store.ts';
+import { allTeams, membersOf } from '../../store/teams.ts';
+
+/** The agents and repositories that a share can name. */
+export function namesInShares(store: Store): Names {
+  return store.untilAnyWrite('names in shares', () =>
+    Object.fromEntries([
+      ...allAgents(store).map(({ id, display_name }) => [id, display_name] as const),
+      ...allRepos(store).map(({ id, name }) => [id, name] as const),
+    ]),
+  );
+}
+
+export function labelled(store: Store, shares: readonly string[]): { share: string; label: string }[] {
+  const name = (id: string): string => nameIn(namesInShares(store), id);
+  return shares.map((share) => ({ share, label: describeShare(share, name) }));
+}
+
+function agentsReachedBy(store: Store, shares: readonly string[]): string[] {
+  const reached = shares.flatMap((share) =>
+    share === GLOBAL ? allAgents(store).map(({ id }) => id) : (idIn(share, 'agent') ?? membersOf(store, share)),
+  );
+  return [...new Set(reached)];
+}
+
+/** The pairs whose context a fact with these shares may be in. */
+function pairsReading(store: Store, { subject_peer_id, observer_peer_id }: Pair, shares: readonly string[]): Pair[] {
+  const agentIds = new Set([observer_peer_id, ...agentsReachedBy(store, shares)]);
+  return [...agentIds].map((id) => ({ subject_peer_id, observer_peer_id: id }));
+}
+
+/** Who can read a fact, in words. */
+export function readersOf(store: Store, observerId: string, shares: readonly string[]): string[] {
+  const agentIds = new Set([...(shares.some(isRepoShare) ? [] : [observerId]), ...agentsReachedBy(store, shares)]);
+  const teams = allTeams(store).map(({ share }) => share);
+  const others = labelled(store, shares).flatMap(({ share, label }) => {
+    if (share === GLOBAL) return 'any agent that connects later';
+    if (share === FOR_GROUPS) return 'anyone in a group chat with them';
+    if (isRepoShare(share)) return label;
+    return teams.includes(share) ? `whoever joins ${label}` : [];
+  });
+  return [...[...agentIds].map((id) => nameOf(store, id)), ...others];
+}
+
+/** The shares that a change's fact has now, and those that it would have. A correction is shared as its predecessor was. */
+function sharesAround(store: Store, change: Change): { before: string[]; after: string[] } {
+  const of = (factId: string | undefined): string[] => (factId === undefined ? [] : grantsOf(store, factId));
+  if (isNewFact(change))
+    return {
+      before: [],
+      after: [...(change.shares ?? []), ...of(change.op === 'replace_fact' ? change.fact_id : undefined)],
+    };
+  const before = of('fact_id' in change ? change.fact_id : undefined);
+  if (change.op === 'set_fact_status') return { before, after: [...before, ...of(change.replaces?.id)] };
+  const after =
+    change.op === 'share_fact'
+      ? [...before.filter((share) => !change.revoke.includes(share)), ...change.grant]
+      : before;
+  return { before, after };
+}
+
+export function newReaders(store: Store, change: Change): string[] {
+  if (!('fact_id' in change)) return [];
+  const { before, after } = sharesAround(store, change);
+  if (before.length + after.length === 0) return [];
+  const known = readersOf(store, change.observer_peer_id, before);
+  return [...new Set(readersOf(store, change.observer_peer_id, after))].filter((reader) => !known.includes(reader));
+}
+
+/** For any change to one fact. */
+export function pairsAffected(store: Store, change: Change & Pair): Pair[] {
+  const { before, after } = sharesAround(store, change);
+  return pairsReading(store, change, [...before, ...after]);
+}

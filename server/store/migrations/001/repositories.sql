@@ -1,0 +1,4 @@
+CREATE TABLE desk_repos (
+  id   TEXT PRIMARY KEY,
+  name TEXT NOT NULL
+);
