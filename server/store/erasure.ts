@@ -79,6 +79,24 @@ export function sessionsAloneWith(store: Store, peerId: string): string[] {
   );
 }
 
+/** An importer's copy of a card is filed under a hash, so it is known by its lines: all were once on the peer's cards. */
+export function importedCardsOf(store: Store, peerIds: string[]): string[] {
+  return store.column<string>(
+    `WITH peer AS (${ANY_OF}),
+       card (lines) AS (
+         SELECT content_json FROM cards WHERE subject_peer_id IN peer OR observer_peer_id IN peer
+         UNION SELECT after_json ->> 'content_json' FROM desk_edits
+         WHERE table_name = 'cards' AND (key_json ->> 0 IN peer OR key_json ->> 1 IN peer)),
+       theirs AS (SELECT value FROM card, json_each(iif(json_valid(lines), lines, '[]')) WHERE value IS NOT NULL),
+       copy (id, lines) AS (
+         SELECT id, lines_json FROM desk_imported_cards
+         UNION SELECT key_json ->> 0, after_json ->> 'lines_json' FROM desk_edits WHERE table_name = 'desk_imported_cards')
+     SELECT DISTINCT id FROM copy
+     WHERE json_array_length(lines) > 0 AND NOT EXISTS (SELECT 1 FROM json_each(lines) WHERE value NOT IN theirs)`,
+    JSON.stringify(peerIds),
+  );
+}
+
 export function summariesObservedBy(store: Store, peerId: string): string[] {
   return store.column<string>('SELECT summary_id FROM desk_summary_observers WHERE observer_peer_id = ?', peerId);
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { type ForgetReceipt, type ForgetRequest, forgetRequestSchema } from '../../../shared/forget.ts';
-import type { ImportLists } from '../../../shared/imports.ts';
+import type { ImportLists, ImportRow } from '../../../shared/imports.ts';
 import { markdownSource } from '../../importers/hermes/markdown.ts';
 import { hermesSessionsSource } from '../../importers/hermes/sessions.ts';
 import { runImport } from '../../importers/run.ts';
@@ -156,6 +156,66 @@ describe('a person', () => {
     expect(desk.facts()).toContain('Ada owes Thornapple money');
     desk.undo(related);
     expect(desk.facts()).toEqual(['Ada likes tea']);
+  });
+
+  test.each(['kept', 'undone'])("takes the importer's copy of their card, from an import that was %s", async (fate) => {
+    const desk = new Desk().peer('thorn', 'Thornapple');
+    const cardOf = (subject_peer_id: string, line: string): ImportRow<'cards'> => ({
+      ...THORN,
+      subject_peer_id,
+      scope: 'global',
+      scope_id: '',
+      items: [line],
+    });
+    await importFrom(desk, {
+      ...source,
+      read: () => [{ cards: [cardOf('thorn', 'Has gout'), cardOf('ada', 'Rows')] }],
+    });
+    if (fate === 'undone') desk.undo(listHistory(desk.store, {}, { limit: 1 }).items[0]?.id ?? '');
+    await erase(desk, { peer: 'thorn' });
+    expect([
+      filesWith(desk, 'gout'),
+      desk.other.prepare('SELECT lines_json FROM desk_imported_cards').pluck().all(),
+    ]).toEqual([[], fate === 'kept' ? ['["Rows"]'] : []]);
+  });
+
+  test.each([
+    ['messages', 'metadata_json', '{"thornapple_peer_card": ["Has gout"]}'],
+    ['messages', 'metadata_json', '{"reply_to": 7654321}'],
+    ['messages', 'metadata_json', '{"role": "friend of Thornapple"}'],
+    ['sessions', 'platform', 'thornapple-bot'],
+  ])('is taken out of %s.%s: %s', async (table, column, value) => {
+    const desk = new Desk().peer('thorn', 'Thornapple').alias('telegram:7654321', 'thorn');
+    desk.say('ada', 'Hello');
+    desk.other.prepare(`UPDATE ${table} SET ${column} = ?`).run(value);
+    await erase(desk, { peer: 'thorn' });
+    expect([filesWith(desk, 'thorn|gout|7654321'), texts(desk)]).toEqual([[], ['Hello']]);
+  });
+
+  test.each([
+    ['Bob', '我和Bob吃饭', true],
+    ['Will', 'It will rain', false],
+    ['Al', 'Smith et al. agree', false],
+    ['Анна', 'Я видел Анну', false],
+    ['Νίκος', 'Είδα τον Νίκο', false],
+  ])('called %s is listed for "%s", and ticked only if that is sure', (name, text, ticked) => {
+    const desk = new Desk().peer('guest', name);
+    const key = `message:${desk.say('ada', text)}`;
+    expect(previewForget(desk.store, { peer: 'guest' }).items.find((item) => item.key === key)?.ticked).toBe(ticked);
+  });
+
+  test('is not brought back by repeating an import that had been undone', async () => {
+    const desk = new Desk().peer('thorn', 'Thornapple');
+    const profileHome = scratchFolder();
+    writeMemoryFile(profileHome, 'USER.md', 'Rows\n§\nLives with Thornapple');
+    await importFrom(desk, markdownSource({ profileHome }));
+    desk.undo(listHistory(desk.store, {}, { limit: 1 }).items[0]?.id ?? '');
+    await erase(desk, { peer: 'thorn' });
+    await importFrom(desk, markdownSource({ profileHome }));
+    expect([filesWith(desk, 'thorn'), desk.other.prepare('SELECT content FROM facts').pluck().all()]).toEqual([
+      [],
+      ['Rows'],
+    ]);
   });
 
   test('is known by the names of the peers merged into them', async () => {

@@ -73,6 +73,7 @@ class Search {
       }
       this.details({ table: 'sessions', row, marks: [] }, where, {
         title: null,
+        platform: null,
         external_id: null,
         metadata_json: '{}',
       });

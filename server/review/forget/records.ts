@@ -1,6 +1,8 @@
 import type { ForgetItem } from '../../../shared/forget.ts';
-import { plural } from '../../../shared/text.ts';
+import { claimForm, plural } from '../../../shared/text.ts';
+import { readCardLines } from '../../store/cards.ts';
 import { deleteRows, everyRow, type Numbered, overwrite } from '../../store/erasure.ts';
+import { type Mark, markForgotten } from '../../store/forgotten.ts';
 import { changesOf, getProposal } from '../../store/proposals.ts';
 import { parseOwn } from '../../store/query.ts';
 import type { Row } from '../../store/rows.ts';
@@ -10,7 +12,7 @@ import type { Trace, TraceTest } from './traces.ts';
 
 // Finds what goes in Memdesk's own tables.
 
-export type TracedRecord = Omit<ForgetItem, 'optional' | 'ticked'> & { erase(): void };
+export type TracedRecord = Omit<ForgetItem, 'optional' | 'ticked'> & { erase: () => void };
 
 const FORGOTTEN = 'forgotten';
 
@@ -62,6 +64,16 @@ function blanked(row: Row, blanks: Row, trace: TraceTest): Row {
   return Object.fromEntries(Object.entries(blanks).filter(([column]) => trace({ [column]: row[column] })));
 }
 
+/** After an undo only history holds what was imported, and the next import must skip that too. */
+function marksOf({ table_name, before_json, after_json }: Row, trace: TraceTest): Mark[] {
+  if (table_name !== 'facts' && table_name !== 'cards') return [];
+  const row = parseOwn<Row>(String(after_json ?? before_json));
+  const claims = table_name === 'facts' ? [String(row.content)] : readCardLines(String(row.content_json)).items;
+  return claims
+    .filter((claim) => trace(claim))
+    .map((claim) => ['claim', String(row.subject_peer_id), claimForm(claim)]);
+}
+
 function historyRecords(store: Store, trace: TraceTest): TracedRecord[] {
   const editsByEntry = groupedBy('history_id', tracedRows(store, 'desk_edits', trace));
   return [...everyRow(store, 'desk_history')].flatMap((entry) => {
@@ -75,6 +87,10 @@ function historyRecords(store: Store, trace: TraceTest): TracedRecord[] {
       const peers = parseOwn<string[]>(String(entry.peers_json)).filter((id) => !trace(id));
       const title = 'A change that has been partly forgotten';
       const blanks = { title, reason: null, notes_json: '[]', actor: FORGOTTEN, author: FORGOTTEN, via: FORGOTTEN };
+      markForgotten(
+        store,
+        edits.flatMap((edit) => marksOf(edit, trace)),
+      );
       deleteRows(store, 'desk_edits', edits);
       overwrite(store, 'desk_history', entry, {
         ...blanked(entry, blanks, trace),

@@ -2,11 +2,11 @@ import { MemdeskError } from '../../../shared/errors.ts';
 import type { ForgetTarget } from '../../../shared/forget.ts';
 import type { Fact } from '../../../shared/rows.ts';
 import { quoted } from '../../../shared/text.ts';
-import { sessionsAloneWith, summariesObservedBy } from '../../store/erasure.ts';
+import { importedCardsOf, sessionsAloneWith, summariesObservedBy } from '../../store/erasure.ts';
 import { getMessage } from '../../store/messages.ts';
 import type { Store } from '../../store/store.ts';
 import { requireFact, requirePeer, requireSession } from '../../store/unknown-names.ts';
-import { mentionOf, namesOfPeer, passageOf, type TextTest } from './needles.ts';
+import { declensionOf, mentionOf, namesOfPeer, passageOf, type TextTest } from './needles.ts';
 
 /** What was named, and how its traces are known. */
 export interface Target {
@@ -18,11 +18,12 @@ export interface Target {
   /** For a peer, their conversations with nobody but agents. */
   sessionIds: Set<string>;
   summaryIds: string[];
+  importedCardIds?: string[];
   messageId?: number;
   messageSessionId?: string;
   fact?: Fact;
   isMention: TextTest;
-  /** It has a name that the peer shares with another. */
+  /** It has a name that may as well be another peer's, or another word. */
   mayBeMention: TextTest;
   warnings: string[];
 }
@@ -31,8 +32,10 @@ const NOTHING = { peerIds: [], summaryIds: [], warnings: [], isMention: () => fa
 
 function person(store: Store, name: string): Target {
   const peer = requirePeer(store, name);
-  const { ids, sure, shared } = namesOfPeer(store, peer);
+  const { ids, sure, shared, everyday } = namesOfPeer(store, peer);
   const namesakes = `Another peer is also called ${shared.map(quoted).join(' and ')}, so those mentions are not ticked. If the two are one person, merge them first.`;
+  const words = `${everyday.map(quoted).join(' and ')} may also be an everyday word, so those mentions are not ticked.`;
+  const doubts = [mentionOf([...shared, ...everyday]), declensionOf([...sure, ...shared])];
   return {
     kind: 'person',
     title: `${peer.display_name} (${peer.id})`,
@@ -40,9 +43,10 @@ function person(store: Store, name: string): Target {
     peerIds: ids,
     sessionIds: new Set(peer.kind === 'ai' ? [] : sessionsAloneWith(store, peer.id)),
     summaryIds: summariesObservedBy(store, peer.id),
+    importedCardIds: importedCardsOf(store, [peer.id, ...ids]),
     isMention: mentionOf(sure),
-    mayBeMention: mentionOf(shared),
-    warnings: shared.length > 0 ? [namesakes] : [],
+    mayBeMention: (text) => doubts.some((test) => test(text)),
+    warnings: [...(shared.length > 0 ? [namesakes] : []), ...(everyday.length > 0 ? [words] : [])],
   };
 }
 

@@ -44,6 +44,7 @@ function citedBy(value: Record<string, unknown>): unknown[] {
 export function traceTest(target: Target, going: Finding[], kept: Finding[]): TraceTest {
   const ids = idsOf(cutsOf(going));
   for (const id of target.peerIds) ids.add(id).add(shareOf('agent', id));
+  for (const id of target.importedCardIds ?? []) ids.add(id);
   // The mirror remembers a file's entries by these.
   for (const { table, text } of cutsOf(going)) if (table === 'facts' && text) ids.add(digest(claimForm(text)));
   const keptIds = idsOf(cutsOf(kept));
