@@ -137,6 +137,7 @@ const editTeamSchema = z.object({
   op: z.literal('edit_team'),
   share: z.string().describe('The team or project'),
   team_id: z.string().nullable().describe("A project's team"),
+  base: z.array(z.string()).describe('Its members when the change was written'),
   members: z.array(z.string()).nullable().describe('Null deletes it'),
   reason,
 });

@@ -74,7 +74,7 @@ export function describeChange(change: Change, names: Names): ChangeDescription 
       return {
         title: change.members ? 'Members' : 'Delete',
         about: describeShare(change.share, name),
-        before: [],
+        before: change.base.map(name),
         after: change.members?.map(name) ?? [],
       };
     case 'edit_profile': {

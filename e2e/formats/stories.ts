@@ -64,6 +64,10 @@ async function review(server: Server): Promise<void> {
   });
   await api('undo', { params: { id: history_id ?? '' }, body: { reason: 'That is her sister.' } });
   await api('editPeer', { params: { id: 'ada' }, body: { owner: true } });
+  await api('editTeam', { body: { team: 'home', create: true, add: ['sage'] } });
+  await api('editProfile', { body: { agent: 'sage', weights: { preference: 1.5 } } });
+  const shared = (await api('listFacts')).items.slice(0, 1).map(({ id }) => id);
+  await api('shareFacts', { body: { ids: shared, grant: ['team:home', 'groups'] } });
   await api('addGoldenCases', { body: { id: 'home', query: 'Where does Ada live?', expected: ['Turku'] } });
 }
 

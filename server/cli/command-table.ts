@@ -4,10 +4,12 @@ import { FORGET_COMMAND } from './tables/forget.ts';
 import { GOLDEN_COMMANDS } from './tables/golden.ts';
 import { HERMES_IMPORT_COMMANDS } from './tables/import-hermes.ts';
 import { HONCHO_IMPORT_COMMANDS } from './tables/import-honcho.ts';
+import { IMPORT_REPO_COMMAND } from './tables/import-repo.ts';
 import { REVIEW_COMMANDS } from './tables/review.ts';
 import { LIST_COMMANDS, REPAIR_COMMANDS } from './tables/rows.ts';
 import { SAFEKEEPING_COMMANDS } from './tables/safekeeping.ts';
 import { SHADOW_COMMANDS } from './tables/shadow.ts';
+import { SHARING_COMMANDS } from './tables/sharing.ts';
 import { UPKEEP_COMMANDS } from './tables/upkeep.ts';
 
 /** Every command. Parsing, help and the docs' test all read this. */
@@ -18,9 +20,10 @@ export const COMMANDS_BY_HEADING: Record<string, CommandSpec[]> = {
   'Check recall': GOLDEN_COMMANDS,
   Repair: [...REPAIR_COMMANDS, FORGET_COMMAND],
   'Keep it safe': SAFEKEEPING_COMMANDS,
+  'Share between agents': SHARING_COMMANDS,
   'Upkeep, for agents and scripts': UPKEEP_COMMANDS,
   'Try before you switch': SHADOW_COMMANDS,
-  Migrate: [...HERMES_IMPORT_COMMANDS, ...HONCHO_IMPORT_COMMANDS],
+  Migrate: [...HERMES_IMPORT_COMMANDS, ...HONCHO_IMPORT_COMMANDS, IMPORT_REPO_COMMAND],
 };
 
 export const COMMANDS = Object.values(COMMANDS_BY_HEADING).flat();
@@ -30,8 +33,8 @@ export const GROUPS: Record<string, string> = {
   review: 'Read the queue of proposals',
   config: 'Read and change settings',
   alias: 'Add or move an alias',
-  fact: 'Add or retract a fact',
+  fact: 'Add, retract or share a fact',
   card: 'Replace a card',
   golden: 'Store or remove golden cases',
-  import: 'Bring in memory from Markdown, Hermes or Honcho',
+  import: 'Bring in memory from Markdown, Hermes, Honcho or a repository',
 };

@@ -24,7 +24,7 @@ describe('a patch is checked at the door', () => {
     );
     expect(errors).toEqual([
       'retract_fact_ids[2] must be a fact id, or an object with "id" and "reason"',
-      'retract_fact_ids[0]: the fact "nope" does not exist; use an id from the packet',
+      'retract_fact_ids[0]: the fact "nope" does not exist in this observer\'s memory; use an id from the packet',
       'retract_fact_ids[1]: the fact "bens" belongs to another pair, not to ada as remembered by sage',
       'new_facts[1].status must be one of active, superseded, retracted, candidate, not the text "bogus"',
       'new_facts[2].content must not be blank',

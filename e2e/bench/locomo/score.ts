@@ -13,6 +13,8 @@ type Questions = Conversation['questions'];
 type Search = (corpus: Corpus, question: string) => Promise<number[]>;
 
 const TOP = 10;
+/** So that the figures are for a store with grants in use. */
+const SHARED = 100;
 
 export function meanPercent(scores: Score[], corpus: Corpus): number {
   return (100 * scores.reduce((sum, score) => sum + score[corpus], 0)) / scores.length;
@@ -22,6 +24,8 @@ export function meanPercent(scores: Score[], corpus: Corpus): number {
 export async function scoreMemdesk(sandbox: Sandbox, db: string, questions: Questions): Promise<Score[]> {
   const { result } = await whileServing(sandbox, db, async (server) => {
     for (const corpus of CORPORA) await untilIndexed(server, corpus);
+    const { items: facts } = await server.api('listFacts', { query: { limit: SHARED } });
+    await server.api('shareFacts', { body: { ids: facts.map(({ id }) => id), grant: ['global'] } });
     return score(db, questions, async (corpus, q) => {
       const { items } = await server.api('search', { query: { q, in: corpus, limit: TOP } });
       return items.flatMap((item) => ('evidence_message_ids' in item ? item.evidence_message_ids : item.id));

@@ -4,6 +4,7 @@ import { atLeast, figure, percentile, table } from '../figures.ts';
 import { FACT_COUNTS, generatedStore, type StoreSize } from '../generator/generate.ts';
 import type { Options } from '../options.ts';
 import { copyInto, peakMegabytesIn } from '../serving.ts';
+import { shareFacts } from '../speed/sharing.ts';
 import { memdeskSide, pythonSide } from '../speed/sides.ts';
 import { type Counts, playWorkload, type Sample, type Task } from '../speed/workload.ts';
 import { indexedStore } from './indexing.ts';
@@ -41,10 +42,11 @@ export async function speed(sandbox: Sandbox, { sizes }: Options): Promise<strin
 }
 
 async function compareOn(sandbox: Sandbox, size: StoreSize): Promise<string[]> {
-  const ourStore = flushed(copyInto(sandbox, await indexedStore(sandbox, size), `${size}-memdesk.sqlite`));
+  const ourStore = copyInto(sandbox, await indexedStore(sandbox, size), `${size}-memdesk.sqlite`);
+  await shareFacts(sandbox, ourStore);
   const theirStore = flushed(copyInto(sandbox, await generatedStore(size), `${size}-python.sqlite`));
   console.error(`Timing both programs on the ${size} store...`);
-  const sides = { python: pythonSide(sandbox, theirStore), memdesk: memdeskSide(sandbox, ourStore) };
+  const sides = { python: pythonSide(sandbox, theirStore), memdesk: memdeskSide(sandbox, flushed(ourStore)) };
   const samples = await playWorkload(sides, COUNTS[size]);
   const [theirs, ours] = [await sides.python.close(), await sides.memdesk.close()];
   if (ours < theirs) throw new Error(`Memdesk wrote less durably: synchronous was ${ours}, against ${theirs}.`);

@@ -39,6 +39,11 @@ function contextFor(
   }
 }
 
+/** Checks each fact against the grants by itself, apart from the search that found it. */
+export function mayReadAll(store: Store, requester: Requester, facts: Fact[]): boolean {
+  return facts.every((fact) => isVisible(store, visibleFacts(store, requester, fact.subject_peer_id), fact.id));
+}
+
 /** An entry is returned if a fact or a line holds all of its words in order, whatever the case and punctuation. */
 function missedEntries(entries: string[], facts: Fact[], lines: ContextLine[]): string[] {
   const padded = (text: string): string => ` ${claimForm(text)} `;
@@ -68,9 +73,7 @@ export function compareTurn(store: Store, turn: ShadowTurn, entries: readonly st
     legacy_latency_ms,
     candidate_latency_ms,
     latency_delta_ms: rounded(candidate_latency_ms - legacy_latency_ms),
-    acl_zero_leakage: facts.every((fact) =>
-      isVisible(store, visibleFacts(store, turn.requester, fact.subject_peer_id), fact.id),
-    ),
+    acl_zero_leakage: mayReadAll(store, turn.requester, facts),
   };
   return {
     timestamp: turn.timestamp,

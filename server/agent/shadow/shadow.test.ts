@@ -1,11 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import type { ShadowRecord } from '../../../shared/shadow.ts';
+import { listFacts } from '../../store/facts.ts';
 import { setSetting } from '../../store/settings.ts';
 import { shadowRecords } from '../../store/shadow-log.ts';
 import { Chat } from '../../testing/chat.ts';
 import { Desk, failureOf, PAIR, scratchFolder } from '../../testing/desk.ts';
 import { writeMemoryFile } from '../../testing/hermes-home.ts';
-import { compareTurn, type ShadowTurn } from './compare.ts';
+import { compareTurn, mayReadAll, type ShadowTurn } from './compare.ts';
 import { summarise } from './gates.ts';
 import { incumbentEntries } from './incumbent.ts';
 import { type Replay, replayTurns } from './replay.ts';
@@ -128,11 +129,11 @@ describe('a comparison', () => {
     ['another person', { agentId: 'sage', audience: { kind: 'person', peerId: 'ben' } }],
     ['another agent', { agentId: 'pip', audience: { kind: 'owner' } }],
     ['a group', { agentId: 'sage', audience: { kind: 'nobody' } }],
-  ] as const)('finds the leak in a context that goes to %s', (_, requester) => {
+  ] as const)('would count it a leak if a private fact went to %s', (_, requester) => {
     const { store } = newtKeeper();
-    const records = [TURN, { ...TURN, requester }].map((turn) => compareTurn(store, turn, []));
-    expect(records.map((record) => record.acl_zero_leakage)).toEqual([true, false]);
-    expect(summarise(records).activation_gate).toBe('NO_GO_ACL_LEAKAGE');
+    const { items } = listFacts(store, { status: 'active' }, { limit: -1 });
+    expect([TURN.requester, requester].map((reader) => mayReadAll(store, reader, items))).toEqual([true, false]);
+    expect(compareTurn(store, { ...TURN, requester }, []).context).not.toContain('newt');
   });
 
   test('blocks the switch if the context cannot be built', () => {

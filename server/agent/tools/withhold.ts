@@ -36,7 +36,17 @@ export function withheldFrom(store: Store, { repoId }: Caller, claims: Withholdi
     if (Array.isArray(value)) return value.filter((item) => !isWithheld(item, isCard)).map((item) => sift(item, false));
     return isObject(value) ? siftEach(value, isCard) : value;
   };
+  // Why a write was dropped may quote a stored fact.
+  const explanation = (text: unknown): unknown =>
+    typeof text === 'string' && claims.withholds(text)
+      ? 'See status. The details concern work that another agent has claimed.'
+      : text;
   const siftEach = (value: object, isCard: boolean): object =>
-    Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, sift(inner, isCard || CARD_KEY.test(key))]));
+    Object.fromEntries(
+      Object.entries(value).map(([key, inner]) => [
+        key,
+        key === 'message' ? explanation(inner) : sift(inner, isCard || CARD_KEY.test(key)),
+      ]),
+    );
   return siftEach(result, false);
 }

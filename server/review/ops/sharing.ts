@@ -68,8 +68,17 @@ export const editTeam: Rules<ChangeOf<'edit_team'>> = {
       setMembers(journal, share, members);
     };
   },
-  conflict: (store, { team_id }) => shareConflict(store, team_id === null ? [] : [shareOf('team', team_id)]),
-  rebase: (_store, change) => change,
+  conflict(store, { share, team_id, base }) {
+    const now = membersOf(store, share);
+    if (!sameLines(base, now)) return { message: 'Its members have changed since.', was: base, now };
+    return shareConflict(store, team_id === null ? [] : [shareOf('team', team_id)]);
+  },
+  rebase(store, { base, members, ...change }) {
+    const now = membersOf(store, change.share);
+    const staying = now.filter((id) => !base.includes(id) || members?.includes(id));
+    const joining = members?.filter((id) => !base.includes(id) && !now.includes(id));
+    return { ...change, base: now, members: joining ? [...staying, ...joining] : null };
+  },
   pairs: () => [],
   gist: ({ share, members }) => ({ target: share, text: members?.join(', ') ?? 'deleted' }),
 };

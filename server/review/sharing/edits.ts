@@ -72,7 +72,7 @@ export function teamChange(
   const members = [...new Set([...membersOf(store, share), ...joining])].filter(
     (agentId) => !leaving.includes(agentId),
   );
-  return { op: 'edit_team', share, team_id, members: edit.delete ? null : members };
+  return { op: 'edit_team', share, team_id, base: membersOf(store, share), members: edit.delete ? null : members };
 }
 
 export function profileChange(
