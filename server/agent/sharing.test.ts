@@ -13,7 +13,8 @@ const OWNER = { platform: 'cli', user_id: null, user_peer: 'ada' };
 async function household() {
   const desk = new Desk().peer('echo', 'Echo', 'ai');
   const call = await apiOf(desk.store);
-  const post = async (url: string, body: object) => (await call('POST', `/api/${url}`, body)).json();
+  const post = async (url: string, body: object) =>
+    (await call('POST', `/api/${url}`, body)).json<{ history_id: string; error: { code: string } }>();
   await post('teams', { team: 'home', create: true, add: ['sage', 'echo'] });
   return { desk, post, sage: new Chat(desk, OWNER), echo: new Chat(desk, { ...OWNER, agent: 'echo' }) };
 }
