@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { PATCH_TYPES } from '../../../shared/patch-types.ts';
 import type { Proposal } from '../../../shared/proposals.ts';
 import { DAY_MS, parseTimestamp } from '../../../shared/time.ts';
+import { listClaims, viewSharing } from '../../browse/sharing.ts';
 import { approveMany } from '../../review/decide.ts';
 import { REVIEWER } from '../../review/draft.ts';
 import { listHistory, viewEntry } from '../../review/history-views.ts';
@@ -10,8 +11,10 @@ import { listQuestions } from '../../review/identity/question-views.ts';
 import { listProposals, type ProposalFilter, viewProposal } from '../../review/proposal-views.ts';
 import { statusOf } from '../../review/status.ts';
 import { listFacts } from '../../store/facts.ts';
+import { listInjections } from '../../store/injections.ts';
 import { getMessages } from '../../store/messages.ts';
 import { openForWriting } from '../../store/open.ts';
+import { marksOf } from '../../store/peers.ts';
 import type { Store } from '../../store/store.ts';
 import { scratchFolder } from '../../testing/desk.ts';
 import { buildDemo } from './build-demo.ts';
@@ -33,7 +36,7 @@ function proposals(store: Store, filter: ProposalFilter): Proposal[] {
 test('a proposal of every type is waiting with a reason, and so is an identity question', async () => {
   const store = await openDemo();
   const waiting = proposals(store, 'pending');
-  expect(new Set(waiting.map(({ type }) => type))).toEqual(new Set(PATCH_TYPES));
+  expect(new Set(waiting.map(({ type }) => type))).toEqual(new Set([...PATCH_TYPES, 'sharing']));
   expect(waiting.filter(({ reason, warnings }) => !reason || warnings.length > 0)).toEqual([]);
   expect(waiting.flatMap(({ changes }) => changes.map(({ op }) => op))).toContain('replace_fact');
   expect(listQuestions(store, 'open', { limit: -1 }).items.map(({ asked_by }) => asked_by)).toEqual(
@@ -52,7 +55,7 @@ test('one waiting proposal is stale, and another shows several kinds of flag', a
 test('the clean proposals can be applied together', async () => {
   const store = await openDemo();
   const clean = proposals(store, 'pending').filter(({ stale, flag_count }) => !stale && flag_count === 0);
-  expect(clean).toHaveLength(6);
+  expect(clean).toHaveLength(7);
   expect(approveMany(store, clean, REVIEWER).filter(({ history_id }) => history_id === null)).toEqual([]);
 });
 
@@ -81,4 +84,14 @@ test('every active fact rests on something that its subject said', async () => {
   const speakers = facts.map((fact) => getMessages(store, fact.evidence_message_ids).map(({ peer_id }) => peer_id));
   expect(facts.length).toBeGreaterThan(20);
   expect(speakers).toEqual(facts.map(({ subject_peer_id }) => [subject_peer_id]));
+});
+
+test('there is an owner, a team with shared facts, a live claim, and past turns with their replies', async () => {
+  const store = await openDemo();
+  expect(marksOf(store, 'maren').owner).toBe(true);
+  expect(viewSharing(store).teams).toMatchObject([{ members: ['juniper', 'rivet'], fact_count: 3 }]);
+  expect(listClaims(store)).toMatchObject([{ agent_id: 'rivet' }]);
+  const turns = listInjections(store, {}, ALL).items;
+  expect(turns.length).toBeGreaterThan(3);
+  expect(turns.filter(({ reply_id }) => reply_id === null)).toEqual([]);
 });

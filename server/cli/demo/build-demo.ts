@@ -1,12 +1,15 @@
+import { callerOf, conversationSchema } from '../../agent/caller.ts';
+import { claim } from '../../agent/claims.ts';
 import { createStore } from '../../store/open.ts';
 import { HOME_CONVERSATIONS } from './home-conversations.ts';
 import { PAST_UPKEEP } from './past-upkeep.ts';
 import { play } from './play.ts';
+import { LIVE_CLAIM, SHARING } from './sharing.ts';
 import { StoryClock } from './story-clock.ts';
 import { WAITING_UPKEEP } from './waiting-upkeep.ts';
 import { WORK_CONVERSATIONS } from './work-conversations.ts';
 
-const STORY = [...HOME_CONVERSATIONS, ...WORK_CONVERSATIONS, ...PAST_UPKEEP, ...WAITING_UPKEEP].toSorted(
+const STORY = [...HOME_CONVERSATIONS, ...WORK_CONVERSATIONS, ...PAST_UPKEEP, ...WAITING_UPKEEP, ...SHARING].toSorted(
   (a, b) => b.daysAgo - a.daysAgo || a.hour - b.hour,
 );
 
@@ -18,6 +21,9 @@ export function buildDemo(path: string): void {
     // One transaction, so that the disk is synced once rather than for every message.
     store.write(() => {
       for (const scene of STORY) play({ store, clock }, scene);
+      clock.goToPresent();
+      const { agent, topic } = LIVE_CLAIM;
+      claim(store, callerOf(store, conversationSchema.parse({ session_id: 'today', agent })), topic);
     });
   } finally {
     store.close();

@@ -1,18 +1,24 @@
+import type { Change } from '../../../shared/changes.ts';
 import { patchSchemaName } from '../../../shared/patch-types.ts';
+import type { Pair } from '../../../shared/rows.ts';
+import { callerOf, conversationSchema } from '../../agent/caller.ts';
 import { captureMessage, type Speaker } from '../../agent/capture.ts';
+import { injectionFor } from '../../agent/injection.ts';
 import { compilePatch } from '../../patches/compile.ts';
 import { proposePatch, submitPatch } from '../../patches/propose.ts';
 import { approve, reject } from '../../review/decide.ts';
 import { OPERATOR, REVIEWER } from '../../review/draft.ts';
 import { changeId, editChange } from '../../review/edit.ts';
+import { applyEdit } from '../../review/edits-in-place.ts';
 import { currentChanges, requireProposal } from '../../review/queue.ts';
-import { applyNow } from '../../review/submit.ts';
+import { applyNow, propose } from '../../review/submit.ts';
 import { undo } from '../../review/undo.ts';
 import { listFacts } from '../../store/facts.ts';
+import { attachReply } from '../../store/injections.ts';
 import { messagesAfter } from '../../store/messages.ts';
 import type { Store } from '../../store/store.ts';
 import { CAST, type Name } from './cast.ts';
-import type { Agent, Conversation, Fate, Lookup, Reflection, Scene, Upkeep } from './story.ts';
+import type { Agent, Conversation, Edit, Fate, Lookup, Reflection, Scene, Upkeep } from './story.ts';
 import type { StoryClock } from './story-clock.ts';
 
 interface Stage {
@@ -21,17 +27,30 @@ interface Stage {
 }
 
 const ALL = -1;
+/** How far back the log of past turns goes. */
+const LOGGED_DAYS = 6;
 
 /** Acts one scene out, through the same capture and write path as any agent. */
 export function play(stage: Stage, scene: Scene): void {
   stage.clock.goTo(scene);
   if ('lines' in scene) converse(stage, scene);
+  else if ('changes' in scene) edit(stage.store, scene);
   else deliver(stage, upkeepPatch(stage.store, scene), scene.agent, scene.fate);
 }
 
-function converse(stage: Stage, { id, platform, title, agent, lines, reflection }: Conversation): void {
-  for (const [name, content] of lines) {
-    captureMessage(stage.store, { session: { id, platform, title }, speaker: speakerOn(platform, name), content });
+function converse(stage: Stage, { id, platform, title, agent, lines, reflection, daysAgo }: Conversation): void {
+  const { store } = stage;
+  for (const [index, [name, content]] of lines.entries()) {
+    const messageId = captureMessage(store, {
+      session: { id, platform, title },
+      speaker: speakerOn(platform, name),
+      content,
+    });
+    if (name === agent) attachReply(store, id, messageId);
+    else if (daysAgo <= LOGGED_DAYS && lines[index + 1]?.[0] === agent) {
+      const conversation = conversationSchema.parse({ session_id: id, platform, agent, user_id: CAST[name].handle });
+      injectionFor(store, callerOf(store, conversation), content, false).record();
+    }
     stage.clock.wait(1);
   }
   if (!reflection) return;
@@ -66,11 +85,20 @@ function reflectionPatch(store: Store, sessionId: string, agent: Agent, reflecti
 
 function upkeepPatch(store: Store, { type, reason, about, agent, patch }: Upkeep): object {
   const pair = about && { subject_peer_id: about, observer_peer_id: agent };
-  const find: Lookup = {
+  return { schema: patchSchemaName(type), reason, ...pair, ...patch(lookupIn(store, pair)) };
+}
+
+function lookupIn(store: Store, pair?: Pair): Lookup {
+  return {
     fact: (words) => theOneSaying(words, listFacts(store, pair ?? {}, { limit: ALL }).items).id,
     message: (sessionId, words) => theOneSaying(words, messagesAfter(store, sessionId, 0, ALL)).id,
   };
-  return { schema: patchSchemaName(type), reason, ...pair, ...patch(find) };
+}
+
+function edit(store: Store, { reason, changes, proposedBy }: Edit): void {
+  const compile = (): Change[] => changes(store, lookupIn(store));
+  if (proposedBy) propose(store, { type: 'sharing', changes: compile(), reason }, { actor: proposedBy, via: 'cli' });
+  else applyEdit(store, REVIEWER, reason, compile);
 }
 
 function deliver({ store, clock }: Stage, patch: object, author: Agent, fate: Fate): void {

@@ -15,6 +15,10 @@ export class StoryClock {
     this.time = new Date(this.today.getFullYear(), this.today.getMonth(), this.today.getDate() - daysAgo, hour, minute);
   }
 
+  goToPresent(): void {
+    this.time = new Date(this.today);
+  }
+
   wait(minutes: number): void {
     this.time = new Date(this.time.getTime() + minutes * 60_000);
   }

@@ -1,4 +1,6 @@
+import type { Change } from '../../../shared/changes.ts';
 import type { PatchType } from '../../../shared/patch-types.ts';
+import type { Store } from '../../store/store.ts';
 import type { Name } from './cast.ts';
 
 // The shape of the demo's story. Ids do not exist until it is played, so a scene points at a message or a fact
@@ -51,4 +53,11 @@ export interface Upkeep extends Moment {
   fate: Fate;
 }
 
-export type Scene = Conversation | Upkeep;
+/** Changes that no patch can hold. The person makes them in the dashboard, unless an agent proposes them. */
+export interface Edit extends Moment {
+  reason: string;
+  changes: (store: Store, find: Lookup) => Change[];
+  proposedBy?: Agent;
+}
+
+export type Scene = Conversation | Upkeep | Edit;
