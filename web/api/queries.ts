@@ -10,6 +10,9 @@ export const queryClient = new QueryClient({
   },
 });
 
+/** A claim lapses without a write, so the status poll does not notice. A view that shows one polls for itself. */
+export const LAPSE_POLL_MS = 2000;
+
 /** The cache key and fetcher of a reading route, for `useQuery`. */
 export function routeQuery<Name extends RouteName>(
   name: Name,

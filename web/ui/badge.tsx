@@ -7,12 +7,14 @@ export type Tone = 'neutral' | 'accent' | 'success' | 'warning' | 'danger';
 interface BadgeProps {
   tone?: Tone;
   icon?: LucideIcon;
+  /** Shown on hover. */
+  title?: string;
   children: ReactNode;
 }
 
-export function Badge({ tone = 'neutral', icon: Icon, children }: BadgeProps): ReactElement {
+export function Badge({ tone = 'neutral', icon: Icon, title, children }: BadgeProps): ReactElement {
   return (
-    <span className="badge" data-tone={tone}>
+    <span className="badge" data-tone={tone} title={title}>
       {Icon && <Icon aria-hidden />}
       {children}
     </span>

@@ -39,3 +39,12 @@ export function Checkbox({ label, ...rest }: { label: string } & ComponentProps<
     </label>
   );
 }
+
+export function Checkboxes({ legend, children }: { legend: string; children: ReactNode }): ReactElement {
+  return (
+    <fieldset className="checkboxes">
+      <legend>{legend}</legend>
+      {children}
+    </fieldset>
+  );
+}

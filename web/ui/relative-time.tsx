@@ -21,14 +21,26 @@ function ago(date: Date, now: number): string {
   return `${Math.floor(elapsed / DAY_MS)}d ago`;
 }
 
-/** A stored time in the local zone, with the exact one on hover. `asDate` always shows the day instead of an age. */
-export function RelativeTime({ timestamp, asDate }: { timestamp: string; asDate?: boolean }): ReactElement {
+function until(date: Date, now: number): string {
+  return `in ${Math.max(1, Math.floor((date.getTime() - now) / MINUTE_MS))}m`;
+}
+
+interface RelativeTimeProps {
+  timestamp: string;
+  /** Always shows the day instead of an age. */
+  asDate?: boolean;
+  /** It is minutes away, and is counted down to. */
+  ahead?: boolean;
+}
+
+/** A stored time in the local zone, with the exact one on hover. */
+export function RelativeTime({ timestamp, asDate, ahead }: RelativeTimeProps): ReactElement {
   const now = useSyncExternalStore(clock.subscribe, clock.get);
   const date = parseTimestamp(timestamp);
   if (Number.isNaN(date.getTime())) return <UserText text={timestamp} />;
   return (
     <time dateTime={date.toISOString()} title={exact.format(date)}>
-      {asDate ? day.format(date) : ago(date, now)}
+      {asDate ? day.format(date) : (ahead ? until : ago)(date, now)}
     </time>
   );
 }

@@ -43,6 +43,13 @@ export function ContextLines({ lines, peer, session, selected, actions }: Contex
       );
     }
     if (section === 'card') return <PeerLink id={peer} name={text} />;
+    if (section === 'claim') {
+      return (
+        <Link to="/settings" search={{ section: 'sharing' }}>
+          {words}
+        </Link>
+      );
+    }
     if (summary_id === undefined) return words;
     const end = summaries?.find(({ id }) => id === summary_id)?.covered_to_message_id;
     return (

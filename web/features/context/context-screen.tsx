@@ -2,7 +2,8 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { getRouteApi } from '@tanstack/react-router';
 import { ScanText } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { refreshAll, routeQuery } from '../../api/queries.ts';
+import type { Context } from '../../../shared/context.ts';
+import { LAPSE_POLL_MS, refreshAll, routeQuery } from '../../api/queries.ts';
 import { useStatus } from '../../api/status.ts';
 import { useCommands } from '../../ui/commands.ts';
 import { bindSearch, Filters, OptionSelect, PartialNotice, SearchField, usePeerOptions } from '../../ui/filters.tsx';
@@ -17,6 +18,15 @@ import { useDefaults } from './use-defaults.ts';
 import './context-screen.css';
 
 const route = getRouteApi('/context');
+
+const CHATS = [
+  { id: 'private', name: 'Private, with the subject' },
+  { id: 'group', name: 'A group' },
+];
+
+function isUnderClaim({ lines, omitted }: Pick<Context, 'lines' | 'omitted'> = { lines: [], omitted: [] }): boolean {
+  return lines.some(({ section }) => section === 'claim') || omitted.some(({ reason }) => reason === 'claimed');
+}
 
 export function ContextScreen(): ReactElement {
   const hasPeers = useStatus(({ counts }) => counts.peers > 0);
@@ -47,15 +57,17 @@ function ContextView(): ReactElement {
   const navigate = route.useNavigate();
   const setSearch = (next: ContextSearch): void => void navigate({ search: next, replace: true });
   const bind = bindSearch(contextSearchSchema, search, setSearch);
-  const { peer = '', observer = '', session, query, about } = search;
+  const { peer = '', observer = '', session, query, chat, repo, about } = search;
   const defaultsError = useDefaults(search);
 
-  const turn = { peer, observer, session, query };
+  const turn = { peer, observer, session, query, chat, repo };
   const { data, error } = useQuery({
     ...routeQuery('context', { query: { ...turn, about } }),
     enabled: peer !== '' && observer !== '',
     placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => isUnderClaim(state.data) && LAPSE_POLL_MS,
   });
+  const repos = useQuery(routeQuery('sharing', {})).data?.repos ?? [];
   const peers = usePeerOptions();
   const sessions = useQuery({ ...routeQuery('listSessions', { query: { peer } }), enabled: peer !== '' }).data?.items;
   const nameOf = (id: string): string => peers.find((option) => option.id === id)?.name ?? id;
@@ -76,7 +88,7 @@ function ContextView(): ReactElement {
           showLabel
           options={peers}
           value={peer}
-          onChange={(id) => setSearch({ peer: id, query })}
+          onChange={(id) => setSearch({ peer: id, query, chat, repo })}
         />
         <OptionSelect
           label="Observer"
@@ -92,6 +104,10 @@ function ContextView(): ReactElement {
           options={sessions?.map(({ id, title }) => ({ id, name: title || id }))}
           {...bind('session')}
         />
+        <OptionSelect label="Chat" showLabel none="With the owner" options={CHATS} {...bind('chat')} />
+        {(repos.length > 0 || repo) && (
+          <OptionSelect label="Repository" showLabel none="No repository" options={repos} {...bind('repo')} />
+        )}
         <SearchField label="Query" showLabel placeholder="What they might say next" {...bind('query')} />
       </Filters>
       {data?.partial && <PartialNotice />}

@@ -7,7 +7,9 @@ import { Finding } from '../../ui/finding.tsx';
 import { FactLink } from '../../ui/links.tsx';
 import { LongText } from '../../ui/long-text.tsx';
 import { DamagedNotice, FactStatusBadge } from '../../ui/row-badges.tsx';
+import { sharesInWords } from '../../ui/shares.tsx';
 import { Awaited } from '../../ui/states.tsx';
+import { UserText } from '../../ui/user-text.tsx';
 import { WhyRanked } from '../../ui/why-ranked.tsx';
 
 interface LineSourceProps {
@@ -57,6 +59,11 @@ function ChosenFact({ id, ranking }: { id: string; ranking: Ranking | undefined 
             {ranking && (
               <Finding name="Matches">
                 <WhyRanked ranking={ranking} />
+              </Finding>
+            )}
+            {fact.shares.length > 0 && (
+              <Finding name="Belongs to">
+                <UserText text={`${fact.observer_name}, shared with ${sharesInWords(fact.shares)}`} />
               </Finding>
             )}
             <FactSource fact={fact} />

@@ -4,6 +4,7 @@ import { formatNumber } from '../../../shared/text.ts';
 import { CopyButton } from '../../ui/copy-button.tsx';
 import { PeerLink } from '../../ui/links.tsx';
 import { ContextLines } from './context-lines.tsx';
+import { NothingTold } from './nothing-told.tsx';
 import { type ShownTurn, VerdictButtons } from './verdict-buttons.tsx';
 
 interface PromptTextProps {
@@ -17,13 +18,19 @@ interface PromptTextProps {
 /** The context as the agent gets it, with its share of the budget. */
 export function PromptText({ context, turn, selected, nameOf }: PromptTextProps): ReactElement {
   const { text, lines, tokens, budget } = context;
-  const { peer, observer, session = '' } = turn;
+  const { peer, observer, session = '', chat } = turn;
   return (
     <section className="card" aria-label="Context text">
       <div className="card-header row">
         <h2 className="soft-links">
-          What <PeerLink id={observer} name={nameOf(observer)} /> is told about{' '}
-          <PeerLink id={peer} name={nameOf(peer)} />
+          What <PeerLink id={observer} name={nameOf(observer)} /> is told{' '}
+          {chat === 'group' ? (
+            'in a group chat'
+          ) : (
+            <>
+              {chat ? 'in private with' : 'about'} <PeerLink id={peer} name={nameOf(peer)} />
+            </>
+          )}
         </h2>
         <span className="context-budget row push">
           <span
@@ -39,6 +46,7 @@ export function PromptText({ context, turn, selected, nameOf }: PromptTextProps)
         </span>
         <CopyButton text={text} what="the context" />
       </div>
+      {lines.length === 0 && <NothingTold agent={nameOf(observer)} />}
       <ContextLines
         lines={lines}
         peer={peer}

@@ -6,6 +6,9 @@ export const contextSearchSchema = z.object({
   observer: z.string().optional(),
   session: z.string().optional(),
   query: z.string().optional(),
+  /** Left out for the owner's own chat. */
+  chat: z.enum(['private', 'group']).optional().catch(undefined),
+  repo: z.string().optional(),
   about: z.string().optional(),
   fact: z.string().optional(),
 });

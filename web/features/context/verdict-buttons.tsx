@@ -9,16 +9,22 @@ import { useCanWrite } from '../../api/status.ts';
 import { IconButton } from '../../ui/button.tsx';
 import { Failure } from '../../ui/notice.tsx';
 import { showToast } from '../../ui/toast.tsx';
+import type { ContextSearch } from './search.ts';
 
 /** What a context was built for. */
-export type ShownTurn = Pick<JudgedRecall, 'peer' | 'observer' | 'session' | 'query'>;
+export type ShownTurn = Pick<JudgedRecall, 'peer' | 'observer' | 'session' | 'query'> &
+  Pick<ContextSearch, 'chat' | 'repo'>;
 
 interface VerdictButtonsProps extends Pick<JudgedRecall, 'fact_id' | 'text'> {
   turn: ShownTurn;
 }
 
 /** Turns a line, or a fact that was left out, into a golden case. */
-export function VerdictButtons({ turn, fact_id, text }: VerdictButtonsProps): ReactElement | null {
+export function VerdictButtons({
+  turn: { chat, repo, ...turn },
+  fact_id,
+  text,
+}: VerdictButtonsProps): ReactElement | null {
   const navigate = useNavigate();
   const judge = useMutation({
     mutationFn: (verdict: JudgedRecall['verdict']) =>
@@ -31,7 +37,8 @@ export function VerdictButtons({ turn, fact_id, text }: VerdictButtonsProps): Re
       await refreshAll();
     },
   });
-  if (!useCanWrite()) return null;
+  // A golden case is always run in the owner's chat, outside any repository.
+  if (!useCanWrite() || chat || repo) return null;
   return (
     <>
       <div className="verdict-buttons">

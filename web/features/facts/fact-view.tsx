@@ -18,10 +18,12 @@ import { Notice } from '../../ui/notice.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DamagedNotice, FactStatusBadge } from '../../ui/row-badges.tsx';
 import { ScrollRegion } from '../../ui/scroll-region.tsx';
+import { inWords, sharesInWords } from '../../ui/shares.tsx';
 import { DetailHeader } from '../../ui/split-view.tsx';
 import { UserText } from '../../ui/user-text.tsx';
 import { WhyRanked } from '../../ui/why-ranked.tsx';
 import { FactEditor } from './fact-editor.tsx';
+import { ShareButton } from './share-button.tsx';
 import { StatusActions } from './status-actions.tsx';
 
 const QUOTED_LENGTH = 600;
@@ -76,6 +78,20 @@ export function FactView({ fact, ranking, hasKeys, onBack }: FactViewProps): Rea
             </div>
           )}
           <dl className="findings">
+            <Finding name="Readers">
+              <div className="fact-readers">
+                <div>
+                  <UserText text={`${fact.shares.length === 0 ? 'Only ' : ''}${inWords(fact.readers)}`} />
+                  {fact.shares.length > 0 && (
+                    <p className="muted">
+                      <UserText text={`Shared with ${sharesInWords(fact.shares)}`} />
+                    </p>
+                  )}
+                  {fact.status !== 'active' && <p className="muted">No agent is told it while it is not active.</p>}
+                </div>
+                {canWrite && <ShareButton small facts={[fact]} />}
+              </div>
+            </Finding>
             <FactSource fact={fact} />
             {fact.earlier_wordings.length > 0 && (
               <Finding name="Once worded">

@@ -17,6 +17,7 @@ import { matchCount, PartialNotice } from '../../ui/filters.tsx';
 import { ImportOffer } from '../../ui/import-offer.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DamagedBadge, FactStatusBadge } from '../../ui/row-badges.tsx';
+import { SharedBadge } from '../../ui/shares.tsx';
 import { ListRowText, SplitView } from '../../ui/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/states.tsx';
 import { useUndoKey } from '../../ui/use-edit.ts';
@@ -142,6 +143,7 @@ function FactRow({ fact, search }: { fact: FoundFact; search: FactsSearch }): Re
       <ListRowText title={shorten(fact.content, ROW_LENGTH)} aside={<RelativeTime timestamp={fact.updated_at} />}>
         <UserText text={`${fact.subject_name} · ${fact.observer_name}`} />
         {fact.status !== 'active' && <FactStatusBadge status={fact.status} />}
+        <SharedBadge shares={fact.shares} />
         {fact.damaged && <DamagedBadge />}
         {fact.shortened && <Badge>Shortened</Badge>}
         {fact.ranking && <WhyHint ranking={fact.ranking} />}

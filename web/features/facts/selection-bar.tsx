@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { formatNumber } from '../../../shared/text.ts';
 import { Button } from '../../ui/button.tsx';
+import { ShareButton } from './share-button.tsx';
 import { StatusActions } from './status-actions.tsx';
 import type { Selection } from './use-selection.ts';
 
@@ -21,7 +22,9 @@ export function SelectionBar({ selection, loaded }: { selection: Selection; load
           </Button>
         </span>
       </div>
-      <StatusActions facts={facts} hasKeys onDone={clear} />
+      <StatusActions facts={facts} hasKeys onDone={clear}>
+        <ShareButton facts={facts} />
+      </StatusActions>
     </section>
   );
 }

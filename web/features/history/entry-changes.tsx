@@ -45,6 +45,15 @@ function blocksOf({ diff, diff_omitted, changes, names }: HistoryEntry): Block[]
     return [...after, ...details, ...before.map((line) => `Replaces: ${line}`)];
   };
 
+  // A share's row holds only the id of its fact.
+  const sharedWording = new Map(
+    changes.flatMap(({ change }) => (change.op === 'share_fact' ? [[change.fact_id, change.base.content]] : [])),
+  );
+  const withWording = (item: DiffItem): DiffItem => {
+    const wording = sharedWording.get(item.fact_id ?? '');
+    return wording ? { ...item, before: [wording, ...item.before], after: [wording, ...item.after] } : item;
+  };
+
   const edited = changes.flatMap(({ change, proposed, decision }) =>
     proposed && decision === 'accept'
       ? { label: labelOf(change), before: wordingOf(proposed), after: wordingOf(change) }
@@ -57,7 +66,7 @@ function blocksOf({ diff, diff_omitted, changes, names }: HistoryEntry): Block[]
     diff_omitted > 0 ? [{ label: `${plural(diff_omitted, 'more row')} not shown`, before: [], after: [] }] : [];
 
   return [
-    ...section('What was written', [...diff.map(clamped), ...omitted]),
+    ...section('What was written', [...diff.map(withWording).map(clamped), ...omitted]),
     ...section('Edited in review, from the wording that was proposed', edited),
     ...section('Skipped in review', skipped),
   ];

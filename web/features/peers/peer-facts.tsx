@@ -15,6 +15,7 @@ import { Failure } from '../../ui/notice.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DamagedBadge } from '../../ui/row-badges.tsx';
+import { SharedBadge } from '../../ui/shares.tsx';
 import { Awaited } from '../../ui/states.tsx';
 import { useEdit } from '../../ui/use-edit.ts';
 import { UserText } from '../../ui/user-text.tsx';
@@ -68,6 +69,7 @@ function FactRow({ fact }: { fact: ListedFact }): ReactElement {
       <FactLink id={fact.id}>
         <UserText text={shorten(fact.content, FACT_CHARACTERS).replace(/\s+/g, ' ')} />
       </FactLink>
+      <SharedBadge shares={fact.shares} />
       {fact.damaged && <DamagedBadge />}
       <span className="panel-note push">
         <UserText text={fact.observer_name} /> · <RelativeTime timestamp={fact.updated_at} />

@@ -7,6 +7,7 @@ import type { Names } from '../../../shared/rows.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Diff } from '../../ui/diff-view.tsx';
 import { ConflictView, Failure, Notice } from '../../ui/notice.tsx';
+import { inWords } from '../../ui/shares.tsx';
 import { UserText } from '../../ui/user-text.tsx';
 import { CardLinesView } from './card-lines-view.tsx';
 import { ChangeEditor } from './change-editor.tsx';
@@ -88,6 +89,12 @@ export const ChangeCard = memo(function ChangeCard(props: ChangeCardProps): Reac
           </Notice>
         )}
         {waiting && change.noop && <Notice>The store already says this, so applying it writes nothing.</Notice>}
+        {waiting && change.new_readers.length > 0 && (
+          <Notice tone={skipped ? 'neutral' : 'accent'}>
+            <strong>Widens sharing.</strong>{' '}
+            <UserText text={`This fact would newly be read by ${inWords(change.new_readers)}.`} />
+          </Notice>
+        )}
         {change.flags.length > 0 && (
           <ul className="flags" aria-label="Flags">
             {change.flags.map(({ message }, index) => (

@@ -19,7 +19,7 @@ export function ChangeLinks({ change, names, about }: { change: Change; names: N
     return (
       <>
         <PairLinks pair={change} subject={subject} observer={observer} />
-        {change.op !== 'add_fact' && change.op !== 'replace_card' && (
+        {change.op !== 'add_fact' && change.op !== 'replace_card' && change.base && (
           <>
             {' · '}
             <FactLink id={change.fact_id}>stored fact</FactLink>
@@ -28,6 +28,7 @@ export function ChangeLinks({ change, names, about }: { change: Change; names: N
       </>
     );
   }
+  if (change.op === 'add_peer' || peersOf(change).length === 0) return <UserText text={about} />;
   return (
     <>
       {[...new Set(peersOf(change))].map((id, index) => (

@@ -1,4 +1,4 @@
-import type { ChangeOf } from '../../../shared/changes.ts';
+import { type ChangeOf, isNewFact } from '../../../shared/changes.ts';
 import type { ChangeEdit, Decision, ReviewedChange } from '../../../shared/proposals.ts';
 import { sameLines } from '../../../shared/text.ts';
 import { type CardLine, cardLines, stateOf, withText } from './card-lines.ts';
@@ -43,7 +43,7 @@ export function stopsOf(changes: ReviewedChange[]): (Stop & { asks: boolean })[]
 
 export function isEditable(change: ReviewedChange): boolean {
   if (change.op === 'set_fact_status') return change.status === 'active';
-  return change.op !== 'move_alias' && change.op !== 'merge_peers';
+  return isNewFact(change) || change.op === 'replace_card' || change.op === 'add_summary';
 }
 
 /** The edit that gives a card these lines, or null if it has them. */

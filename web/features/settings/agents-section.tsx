@@ -6,7 +6,7 @@ import { RelativeTime } from '../../ui/relative-time.tsx';
 
 export function AgentsSection({ agents }: Pick<SettingsReply, 'agents'>): ReactElement {
   return (
-    <Panel title="Agents" level={2}>
+    <Panel title="Agents">
       {agents.length === 0 && (
         <p className="panel-row muted">
           No agent has used this store. Connect one below, or open the store that yours uses with{' '}

@@ -32,7 +32,6 @@ export function BackupsSection({ backups, keep }: Pick<SettingsReply, 'backups'>
   return (
     <Panel
       title="Backups"
-      level={2}
       actions={
         canWrite && (
           <Button small icon={DatabaseBackup} disabled={backUp.isPending} onClick={() => backUp.mutate()}>

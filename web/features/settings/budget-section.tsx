@@ -8,7 +8,7 @@ import { NumberForm } from './number-form.tsx';
 export function BudgetSection({ budget }: { budget: number }): ReactElement {
   const canWrite = useCanWrite();
   return (
-    <Panel title="Context budget" level={2} actions={<Link to="/context">See the effect</Link>}>
+    <Panel title="Context budget" actions={<Link to="/context">See the effect</Link>}>
       <p className="panel-row muted">
         Roughly how much memory goes into each prompt. A larger budget recalls more, and costs more on every turn.
       </p>

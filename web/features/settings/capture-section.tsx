@@ -11,7 +11,7 @@ const SWITCHES = [
 
 export function CaptureSection({ settings }: { settings: Settings }): ReactElement {
   return (
-    <Panel title="Capture" level={2}>
+    <Panel title="Capture">
       {SWITCHES.map((each) => (
         <Switch key={each.setting} {...each} isOn={settings[each.setting]} />
       ))}

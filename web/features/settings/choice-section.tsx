@@ -32,7 +32,7 @@ export function ChoiceSection<Name extends ChoiceName>({
   const canWrite = useCanWrite();
   const save = useSetting(setting, describe);
   return (
-    <Panel title={title} level={2}>
+    <Panel title={title}>
       <p className="panel-row muted">{children}</p>
       {canWrite ? (
         <RadioRows

@@ -20,7 +20,7 @@ export function ConnectSection(): ReactElement {
   const element = useLanding(section === 'connect' && !query.isPending);
   return (
     <div className="connect-section" ref={element} tabIndex={-1}>
-      <Panel title="Connect an agent" level={2}>
+      <Panel title="Connect an agent">
         <Awaited label="the configuration" query={query}>
           {({ install_shim, clients }) => (
             <Tabs

@@ -1,8 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { routeQuery } from '../../api/queries.ts';
+import { refreshAll, routeQuery } from '../../api/queries.ts';
 import { ScrollRegion } from '../../ui/scroll-region.tsx';
 import { Awaited } from '../../ui/states.tsx';
+import { useUndoKey } from '../../ui/use-edit.ts';
 import { AgentsSection } from './agents-section.tsx';
 import { BackupsSection } from './backups-section.tsx';
 import { BudgetSection } from './budget-section.tsx';
@@ -12,33 +13,61 @@ import { ConnectSection } from './connect-section.tsx';
 import { ImportSection } from './import/import-section.tsx';
 import { PolicySection } from './policy-section.tsx';
 import { RetentionSection } from './retention-section.tsx';
+import { Group, GroupLinks } from './settings-groups.tsx';
 import { ShadowSection } from './shadow-section.tsx';
+import { ClaimsSection } from './sharing/claims-section.tsx';
+import { DefaultShareSection } from './sharing/default-share-section.tsx';
+import { ProfilesSection } from './sharing/profiles-section.tsx';
+import { TeamsSection } from './sharing/teams-section.tsx';
 import { StoreSection } from './store-section.tsx';
 import './settings-screen.css';
 
 export function SettingsScreen(): ReactElement {
-  const query = useQuery(routeQuery('settings', {}));
+  const stored = useQuery(routeQuery('settings', {}));
+  const shared = useQuery(routeQuery('sharing', {}));
+  // Both at once, so that a link lands on a group that then stays where it is.
+  const data = stored.data && shared.data && { ...stored.data, sharing: shared.data };
+  useUndoKey();
   return (
-    <ScrollRegion label="Settings" className="settings stack">
+    <>
       <title>Settings · Memdesk</title>
-      <h1>Settings</h1>
-      <Awaited label="the settings" query={query}>
-        {({ settings, agents, backups }) => (
-          <>
-            <PolicySection policy={settings['review.policy']} />
-            <CommandLineSection mode={settings['review.cli']} />
-            <BudgetSection budget={settings['context.budget']} />
-            <AgentsSection agents={agents} />
-            <ConnectSection />
-            <CaptureSection settings={settings} />
-            <ShadowSection isOn={settings['recall.shadow']} />
-            <RetentionSection days={settings['injections.keep_days']} />
-            <ImportSection />
-            <StoreSection />
-            <BackupsSection backups={backups} keep={settings['backups.keep']} />
-          </>
-        )}
-      </Awaited>
-    </ScrollRegion>
+      <div className="settings-title row">
+        <h1>Settings</h1>
+        <GroupLinks />
+      </div>
+      <ScrollRegion label="Settings" className="settings stack">
+        <Awaited label="the settings" query={{ data, error: stored.error ?? shared.error, refetch: refreshAll }}>
+          {({ settings, agents, backups, sharing }) => (
+            <>
+              <Group id="approval">
+                <PolicySection policy={settings['review.policy']} />
+                <CommandLineSection mode={settings['review.cli']} />
+              </Group>
+              <Group id="recall">
+                <BudgetSection budget={settings['context.budget']} />
+                <ProfilesSection agents={sharing.agents} />
+                <ShadowSection isOn={settings['recall.shadow']} />
+              </Group>
+              <Group id="sharing">
+                <ClaimsSection />
+                <TeamsSection teams={sharing.teams} agents={sharing.agents} />
+                <DefaultShareSection value={settings.share_default} shares={sharing.shares} />
+              </Group>
+              <Group id="agents">
+                <AgentsSection agents={agents} />
+                <ConnectSection />
+                <CaptureSection settings={settings} />
+              </Group>
+              <Group id="data">
+                <ImportSection />
+                <RetentionSection days={settings['injections.keep_days']} />
+                <StoreSection />
+                <BackupsSection backups={backups} keep={settings['backups.keep']} />
+              </Group>
+            </>
+          )}
+        </Awaited>
+      </ScrollRegion>
+    </>
   );
 }

@@ -4,7 +4,7 @@ import { Switch } from './switch.tsx';
 
 export function ShadowSection({ isOn }: { isOn: boolean }): ReactElement {
   return (
-    <Panel title="Shadow mode" level={2}>
+    <Panel title="Shadow mode">
       <p className="panel-row muted">
         Try Memdesk before your agent relies on it. Turns are still captured, and each context is compared with Hermes'
         own memory files. <code>memdesk shadow-summary</code> gives the verdict.

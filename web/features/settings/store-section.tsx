@@ -9,7 +9,7 @@ export function StoreSection(): ReactElement | null {
   if (!status) return null;
   const { peers, facts, sessions, messages } = status.counts;
   return (
-    <Panel title="Store" level={2}>
+    <Panel title="Store">
       <p className="panel-row">
         <code>
           <UserText text={status.db_path} />

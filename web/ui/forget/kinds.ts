@@ -21,6 +21,7 @@ export const KINDS: Record<ForgetItem['kind'], Kind> = {
   question: { one: 'question', many: 'questions', isRecord: true },
   golden_case: { one: 'golden case', many: 'golden cases', isRecord: true },
   injection: { one: 'past turn', many: 'past turns', isRecord: true },
+  passage: { one: 'repository passage', many: 'repository passages', isRecord: true },
   shadow_log: { one: 'shadow record', many: 'shadow records', isRecord: true },
   index: { one: 'index', many: 'indexes', isRecord: true },
 };

@@ -9,7 +9,7 @@ import { hermesFinds } from '../../../ui/hermes-finds.ts';
 import { Panel } from '../../../ui/panel.tsx';
 import { Awaited } from '../../../ui/states.tsx';
 import { useLanding } from '../../../ui/use-landing.ts';
-import { UserText } from '../../../ui/user-text.tsx';
+import { ItemRow } from '../item-row.tsx';
 import { HonchoForm } from './honcho-form.tsx';
 import { ImportOutcome } from './import-outcome.tsx';
 import { JobFailure, JobProgress } from './job-state.tsx';
@@ -26,7 +26,7 @@ export function ImportSection(): ReactElement {
 
   return (
     <div className="import-section" ref={element} tabIndex={-1}>
-      <Panel title="Import" level={2}>
+      <Panel title="Import">
         {isDemo ? (
           <p className="panel-row muted">
             The demo does not look at your files. To import from Hermes or Honcho, run <code>memdesk init</code>, then{' '}
@@ -93,14 +93,14 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
       )}
       <ul>
         {finds.map(({ name, amount, path, source }) => (
-          <SourceRow key={path} name={name} detail={`${amount} in ${path}`}>
+          <ItemRow key={path} name={name} detail={`${amount} in ${path}`}>
             {action('Preview', name, () => {
               setDialog({ title: name });
               preview.mutate(source);
             })}
-          </SourceRow>
+          </ItemRow>
         ))}
-        <SourceRow
+        <ItemRow
           name="Honcho"
           detail={
             honcho
@@ -109,7 +109,7 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
           }
         >
           {action('Connect', 'to Honcho', () => setDialog({ title: 'Honcho', asksForHoncho: true }))}
-        </SourceRow>
+        </ItemRow>
       </ul>
       {dialog && (
         <Dialog title={`Import: ${dialog.title}`} onClose={close}>
@@ -120,21 +120,5 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
         </Dialog>
       )}
     </>
-  );
-}
-
-function SourceRow({ name, detail, children }: { name: string; detail: string; children: ReactNode }): ReactElement {
-  return (
-    <li className="panel-row import-source">
-      <div>
-        <strong>
-          <UserText text={name} />
-        </strong>
-        <p className="muted">
-          <UserText text={detail} />
-        </p>
-      </div>
-      {children}
-    </li>
   );
 }

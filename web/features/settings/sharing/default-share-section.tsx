@@ -1,0 +1,44 @@
+import type { ReactElement } from 'react';
+import { settingsSchema } from '../../../../shared/settings.ts';
+import type { Sharing } from '../../../../shared/sharing.ts';
+import { useCanWrite } from '../../../api/status.ts';
+import { OptionSelect } from '../../../ui/filters.tsx';
+import { Failure } from '../../../ui/notice.tsx';
+import { Panel } from '../../../ui/panel.tsx';
+import { asChoice } from '../../../ui/shares.tsx';
+import { useSetting } from '../use-setting.ts';
+
+const RELATIVE_SHARES = [
+  { share: 'private', label: 'the agent itself, and no other' },
+  { share: 'team', label: "the agent's team, if it has just one" },
+  { share: 'project', label: "the agent's project, if it has just one" },
+];
+
+export function DefaultShareSection({ value, shares }: { value: string; shares: Sharing['shares'] }): ReactElement {
+  const canWrite = useCanWrite();
+  const choices = [...RELATIVE_SHARES, ...shares].filter(
+    ({ share }) => settingsSchema.shape.share_default.safeParse(share).success,
+  );
+  const labelOf = (id: string): string => choices.find(({ share }) => share === id)?.label ?? id;
+  const save = useSetting('share_default', (share) => `New conclusions are now read by ${labelOf(share)}`);
+  return (
+    <Panel title="Default share">
+      <p className="panel-row muted">
+        Who can read an agent's new conclusion when the agent does not say. Stored facts stay as they are.
+      </p>
+      <div className="panel-row default-share stack">
+        {canWrite ? (
+          <OptionSelect
+            label="New conclusions are read by"
+            options={choices.map(({ share, label }) => ({ id: share, name: asChoice(label) }))}
+            value={save.isPending ? save.variables : value}
+            onChange={(share) => share && save.mutate(share)}
+          />
+        ) : (
+          <p>{asChoice(labelOf(value))}</p>
+        )}
+        {save.error && <Failure error={save.error} />}
+      </div>
+    </Panel>
+  );
+}
