@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect } from '@playwright/test';
+import { GitRepo } from '../server/testing/git-repo.ts';
 import { expectAccessibleWideAndNarrow } from './support/browsing.ts';
 import { test as base, button, change, press } from './support/dashboard.ts';
 import { MEMDESK_BIN } from './support/fixtures.ts';
@@ -161,13 +162,40 @@ test('the server checks its flags before it makes a store, and ends quietly with
     code: 1,
     stderr: expect.stringContaining('blank'),
   });
-  expect(existsSync(db)).toBe(false);
   expect(await memdesk.run([...mcp, '--repo', sandbox.folder])).toMatchObject({
-    code: 0,
-    stdout: '',
-    stderr: expect.stringContaining('no repository memory yet'),
+    code: 1,
+    stderr: expect.stringContaining('is not a git repository'),
   });
+  expect(existsSync(db)).toBe(false);
+  expect(await memdesk.run(mcp)).toMatchObject({ code: 0, stdout: '' });
   expect(existsSync(db)).toBe(true);
+});
+
+test('a client in a repository finds its sources, which the operator can search and remove', async ({
+  connect,
+  memdesk,
+  sandbox,
+  db,
+}) => {
+  const repo = new GitRepo(join(sandbox.folder, 'bakery')).commit('Start', {
+    'CLAUDE.md': '# Dough\n\nProof the rye overnight.\n',
+  });
+  const passage = { kind: 'repository', content: 'Proof the rye overnight.', source: 'CLAUDE.md:3' };
+  const client = await connect('--repo', repo.folder);
+  await expect
+    .poll(() => call(client, 'memory_search', { query: 'rye' }))
+    .toMatchObject({ results: [passage], partial: false });
+  await client.close();
+
+  const json = (...words: string[]): Promise<unknown> => memdesk.json([...words, '--db', db]);
+  expect(await json('import', 'repo', repo.commit('Buy spelt').folder)).toMatchObject({ commits: 2, passages: 3 });
+  expect(await json('search', 'rye', '--repo', 'bakery')).toMatchObject([passage]);
+  expect(await memdesk.run(['doctor', '--db', db])).toMatchObject({ code: 0 });
+  await json('import', 'repo', repo.folder, '--remove');
+  expect(await memdesk.run(['search', 'rye', '--repo', repo.folder, '--db', db])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('has not been imported'),
+  });
 });
 
 test('an empty queue leads to configuration that connects a client to this store', async ({

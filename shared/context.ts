@@ -17,7 +17,7 @@ export type ContextQuery = z.infer<typeof contextQuerySchema>;
 
 const contextLineSchema = z.object({
   text: z.string(),
-  section: z.enum(['identity', 'card', 'durable', 'summary', 'retrieved', 'claim']).optional(),
+  section: z.enum(['identity', 'card', 'durable', 'summary', 'retrieved', 'repository', 'claim']).optional(),
   fact_id: z.string().optional(),
   summary_id: z.string().optional(),
 });

@@ -26,6 +26,7 @@ export const forgetItemSchema = z.object({
     'golden_case',
     'injection',
     'shadow_log',
+    'passage',
     'index',
   ]),
   reason: z

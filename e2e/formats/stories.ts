@@ -1,5 +1,6 @@
 // What the fixtures hold. A feature that adds a table adds a use of it here.
 import { join } from 'node:path';
+import { GitRepo } from '../../server/testing/git-repo.ts';
 import { HermesHistory, writeMemoryFile } from '../../server/testing/hermes-home.ts';
 import { itemAt } from '../bench/generator/random.ts';
 import { startBridge } from '../support/bridge.ts';
@@ -113,8 +114,40 @@ export async function writeWithMemdesk(sandbox: Sandbox, bin: string): Promise<s
   );
   await memdesk.output(['forget', '--message', String(locker?.id), '--apply', '--yes']);
 
+  const bundle = [
+    {
+      schema: 'memdesk.bundle.v1',
+      share: 'global',
+      team_id: null,
+      origin: 'laptop',
+      exported_at: '2026-03-01T10:00:00.000Z',
+      lines: 3,
+    },
+    { type: 'peer', id: 'ada', display_name: 'Ada', kind: 'human' },
+    { type: 'peer', id: 'scout', display_name: 'Scout', kind: 'ai' },
+    {
+      type: 'fact',
+      id: 'bike',
+      ...PAIR,
+      observer_peer_id: 'scout',
+      kind: 'note',
+      content: 'Ada cycles to work',
+      confidence: 1,
+    },
+  ];
+  const input = bundle.map((line) => JSON.stringify(line)).join('\n');
+  const { proposal_id } = await memdesk.json<{ proposal_id: string }>(['import', 'bundle', '-'], { input });
+
+  const repo = new GitRepo(join(sandbox.folder, 'boathouse')).commit('Add the rules', {
+    'AGENTS.md': '# Boats\n\nRinse the oars.\n',
+  });
+  await memdesk.output(['import', 'repo', repo.folder]);
+
   const server = await startServer(sandbox, [bin, 'serve', '--db', db, '--port', '0', '--no-open']);
-  await review(server).finally(() => server.stop());
+  await server
+    .api('approve', { params: { id: proposal_id }, body: { revision: 1 } })
+    .then(() => review(server))
+    .finally(() => server.stop());
   await memdesk.output(['index']);
   return db;
 }

@@ -19,6 +19,7 @@ import {
 import { getSession, type SessionDetails, touchSession } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
 import { identify, type Speaker } from './capture.ts';
+import { repoIdAt } from './repository.ts';
 
 const optional = z
   .union([z.string(), z.number()])
@@ -45,6 +46,8 @@ export const conversationSchema = z.object({
   hermes_home: optional,
   /** The agent's running instance, which holds its claims. */
   instance: optional,
+  /** A folder in the repository that the agent works in. */
+  repo: optional,
 });
 export type Conversation = z.infer<typeof conversationSchema>;
 
@@ -134,6 +137,7 @@ export function callerOf(store: Store, conversation: Conversation): Caller {
     via: unattended ?? platform,
     isUnattended: unattended !== undefined,
     hermesHome: conversation.hermes_home,
+    repoId: conversation.repo && repoIdAt(conversation.repo),
     holderId: conversation.instance ?? `${THIS_PROCESS} ${agentId}`,
   };
 }

@@ -9,6 +9,7 @@ import { release } from '../agent/claims.ts';
 import { noteEpisode } from '../agent/episodes.ts';
 import { injectionFor } from '../agent/injection.ts';
 import { mirrorBuiltIn } from '../agent/mirror.ts';
+import { repoWatcher } from '../agent/repository.ts';
 import { callToolWhenReady } from '../agent/tools/call-when-ready.ts';
 import { captureTurn } from '../agent/turns.ts';
 import { type StoreAccess, writerWithin } from '../store/access.ts';
@@ -35,6 +36,7 @@ export async function serveBridge({ input, output, open: openStore, onIdle, onEr
   const open = new Set<Promise<void>>();
   let lastWrite: Promise<unknown> = Promise.resolve();
   let storePath = 'the store';
+  const watchRepo = repoWatcher(onError);
 
   /** In order of arrival, so that turns are stored as they were said. */
   function inTurn<T>(store: Store, waitUntil: number, work: () => T): Promise<T> {
@@ -47,6 +49,7 @@ export async function serveBridge({ input, output, open: openStore, onIdle, onEr
     const waitUntil = Date.now() + request.deadline_ms * WAITING_SHARE;
     const access = await openStore();
     storePath = access.current().path;
+    void watchRepo(access, request.conversation.repo);
     const afterwards = (store: Store, work: () => void): void => {
       // Lets the reply go out first, so that it does not wait for this commit to reach the disk.
       lastWrite = lastWrite.then(() => setImmediate());

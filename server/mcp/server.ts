@@ -55,7 +55,12 @@ function replyOf(result: ToolResult): CallToolResult {
 }
 
 /** The tool table and the maintenance prompt, for one conversation. */
-export function buildMcpServer(access: StoreAccess, conversation: Conversation, tools: ToolSet): McpServer {
+export function buildMcpServer(
+  access: StoreAccess,
+  conversation: Conversation,
+  tools: ToolSet,
+  afterCall?: () => void,
+): McpServer {
   const server = new McpServer({ name: manifest.name, version: manifest.version }, { instructions: INSTRUCTIONS });
   for (const tool of TOOL_SETS[tools]) {
     const { name, description, parameters } = schemaOf(tool);
@@ -66,7 +71,8 @@ export function buildMcpServer(access: StoreAccess, conversation: Conversation, 
       (args) =>
         callToolWhenReady(access, conversation, { name, args }, Date.now() + WRITE_WAIT_MS)
           .catch(asResult)
-          .then(replyOf),
+          .then(replyOf)
+          .finally(afterCall),
     );
   }
 

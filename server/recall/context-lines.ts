@@ -1,16 +1,19 @@
 import type { ContextLine } from '../../shared/context.ts';
 import type { Fact, Pair, Summary } from '../../shared/rows.ts';
 import type { Reader } from '../store/grants.ts';
+import type { Passage } from '../store/passages.ts';
 import { aliasesOf, nameOf } from '../store/peers.ts';
 import { getSession } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
 import type { ClaimNotice } from './claims.ts';
+import { sourceOf } from './passage-corpus.ts';
 import { asDataLine } from './prompt-text.ts';
 
 // The wording of these lines is hermes-local-memory's, which users' prompts and scripts rely on.
 
 const LABEL_LENGTH = 80;
 const ITEM_LENGTH = 1_200;
+const PASSAGE_LENGTH = 600;
 const SUMMARY_LENGTH = 2_000;
 const MOST_ALIASES = 8;
 const MOST_EVIDENCE = 20;
@@ -58,6 +61,12 @@ export function factLine(store: Store, fact: Fact, reader: Reader, section: 'dur
     section,
     fact_id: fact.id,
   };
+}
+
+export function passageLine(passage: Passage): ContextLine {
+  const text = [passage.heading, passage.content].filter(Boolean).join(': ');
+  const source = asDataLine(sourceOf(passage), PASSAGE_LENGTH);
+  return { text: `- ${asDataLine(text, PASSAGE_LENGTH)} (source=${source})`, section: 'repository' };
 }
 
 export function claimLine({ topic, holder, lapses_at }: ClaimNotice): ContextLine {

@@ -7,11 +7,12 @@ import { tookPart } from '../store/sessions.ts';
 import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { type FactChoice, pickFacts } from './context-facts.ts';
-import { cardLine, claimLine, pairLines, sessionLines, summaryLine } from './context-lines.ts';
+import { cardLine, claimLine, pairLines, passageLine, sessionLines, summaryLine } from './context-lines.ts';
+import { claimableText } from './passage-corpus.ts';
 import { estimateTokens } from './prompt-text.ts';
-import type { Relevant } from './relevance.ts';
+import { type Relevant, relevantPassages } from './relevance.ts';
 import { NOTHING_FOUND } from './search.ts';
-import { type Requester, visibleFacts, visiblePair, withOwner } from './visibility.ts';
+import { type Requester, visibleFacts, visiblePair, visibleRepoId, withOwner } from './visibility.ts';
 
 export interface Turn extends FactChoice {
   session?: string | undefined;
@@ -22,6 +23,7 @@ export interface Turn extends FactChoice {
 export type BuiltContext = Omit<Context, 'omitted' | 'matches'> & { omitted: Omission[]; found: Relevant };
 
 const MOST_NOTICES = 3;
+const MOST_PASSAGES = 3;
 export const TITLE = '# Local Memory';
 const OVER_BUDGET = '(over budget)';
 const SECTIONS = [
@@ -30,6 +32,7 @@ const SECTIONS = [
   { section: 'durable', heading: '## Durable facts', whenEmpty: '(no active facts)' },
   { section: 'summary', heading: '## Current session summary', whenEmpty: null },
   { section: 'retrieved', heading: '## Relevant retrieved memories', whenEmpty: null },
+  { section: 'repository', heading: '## From the repository', whenEmpty: null },
   { section: 'claim', heading: '## Claimed by other agents', whenEmpty: null },
 ] as const;
 
@@ -55,14 +58,16 @@ export function buildContext(store: Store, pair: Pair, turn: Turn = {}): BuiltCo
     ? aboutPair(store, pair, turn.session)
     : ABOUT_NOBODY;
   const [card, summaries] = [about.card.filter(isOpen), about.summaries.filter(isOpen)];
+  const passages = passageLines(store, visibleRepoId(requester), turn);
   const notices = claims?.notices(query).map(claimLine) ?? [];
-  if ([identity, durable, retrieved].every(({ length }) => length === 0)) return { ...NO_CONTEXT, budget };
+  if ([identity, durable, retrieved, passages].every(({ length }) => length === 0)) return { ...NO_CONTEXT, budget };
 
   const matching = durable.filter((line) => found.hits.some(({ row }) => row.id === line.fact_id));
   const kept = fitToBudget(budget, identity, card, [
     ...notices.slice(0, MOST_NOTICES),
     ...matching,
     ...retrieved,
+    ...passages,
     ...durable,
     ...summaries.toReversed(),
   ]);
@@ -70,9 +75,17 @@ export function buildContext(store: Store, pair: Pair, turn: Turn = {}): BuiltCo
     if (line.fact_id && !kept.has(line)) omitted.push({ fact_id: line.fact_id, reason: 'over_budget' });
   }
 
-  const lines = layOut([...identity, ...card, ...durable, ...summaries, ...retrieved, ...notices], kept);
+  const lines = layOut([...identity, ...card, ...durable, ...summaries, ...retrieved, ...passages, ...notices], kept);
   const text = lines.map((line) => line.text).join('\n');
   return { text, lines, omitted, tokens: estimateTokens(text), budget, partial: found.partial, found };
+}
+
+function passageLines(store: Store, repoId: string | undefined, { query, claims }: Turn): ContextLine[] {
+  if (!repoId || !query) return [];
+  return relevantPassages(store, repoId, query)
+    .filter((passage) => !claims?.withholds(claimableText(passage)))
+    .slice(0, MOST_PASSAGES)
+    .map(passageLine);
 }
 
 const ABOUT_NOBODY = { identity: [], card: [], summaries: [] };

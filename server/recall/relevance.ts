@@ -1,10 +1,12 @@
 import type { Fact } from '../../shared/rows.ts';
+import type { Passage } from '../store/passages.ts';
 import { nameOf } from '../store/peers.ts';
 import type { Store } from '../store/store.ts';
 import { isUnspaced, termsOf } from './analyse.ts';
 import { factCorpus } from './fact-corpus.ts';
+import { passageCorpus } from './passage-corpus.ts';
 import { shortenedQuery } from './query.ts';
-import { frequencyIn } from './rank.ts';
+import { frequencyIn, type WeighedWord } from './rank.ts';
 import { type Found, type Hit, NOTHING_FOUND, search } from './search.ts';
 import type { VisibleFacts } from './visibility.ts';
 
@@ -25,6 +27,20 @@ const SHARE_OF_BEST = 0.25;
 /** In a script with no spaces, this many light pairs of characters amount to a word. */
 const PAIRS_IN_A_WORD = 3;
 
+const QUESTION = /[?？]|^\W*(?:wh\w+|how|do|does)\b/i;
+
+const PASSAGES_CONSIDERED = 12;
+const PASSAGE_SHARE_OF_BEST = 0.6;
+/** A passage needs half of a turn's telling words, within these bounds. */
+const PASSAGE_WORDS = { fewest: 2, most: 4 };
+
+const withoutSmallTalk = (turn: string): string => shortenedQuery(turn).replace(PLEASANTRIES, ' ');
+
+/** The beginning of a short word is a guess at what is being typed, which is not enough for a prompt. */
+function wordsHeld(terms: string, words: WeighedWord[]): WeighedWord[] {
+  return words.filter(({ term, root }) => frequencyIn(terms, { term, root: term.length > 4 ? root : null }) > 0);
+}
+
 export interface Relevant extends Found<Fact> {
   /** Hits that a search would list, but that do not earn a place in a prompt. */
   weak: Hit<Fact>[];
@@ -32,7 +48,7 @@ export interface Relevant extends Found<Fact> {
 
 /** The facts that a turn is about. A prompt is not a result page: where nothing matches well, it gets nothing. */
 export function relevantFacts(store: Store, scope: VisibleFacts, turn: string, limit: number): Relevant {
-  const text = shortenedQuery(turn).replace(PLEASANTRIES, ' ');
+  const text = withoutSmallTalk(turn);
   if (text.trim() === '') return { ...NOTHING_FOUND, weak: [] };
   // Evidence orders the facts here, but does not bring any in.
   const found = search({ ...factCorpus(store, scope), evidenceMarks: [] }, text, limit, 'quick');
@@ -41,13 +57,10 @@ export function relevantFacts(store: Store, scope: VisibleFacts, turn: string, l
   // Most of a pair's facts have the subject's name, so it counts only when it is all that was asked.
   const isOneWord = found.query.words.length === 1 && text === turn;
   const topic = found.query.words.filter(({ term }) => isOneWord || !name.includes(term));
-  const isQuestion = /[?？]|^\W*(?:wh\w+|how|do|does)\b/i.test(text);
+  const isQuestion = QUESTION.test(text);
 
   const isAbout = ({ fields }: Hit<Fact>): boolean => {
-    // The beginning of a short word is a guess at what is being typed, which is not enough for a prompt.
-    const held = topic.filter(
-      ({ term, root }) => frequencyIn(fields.own, { term, root: term.length > 4 ? root : null }) > 0,
-    );
+    const held = wordsHeld(fields.own, topic);
     const pairs = held.filter(({ word }) => word.length === 2 && isUnspaced(word));
     const isWholeQuestion = isQuestion && held.length > 0 && held.length === topic.length;
     return held.some(({ isLight }) => !isLight) || pairs.length >= PAIRS_IN_A_WORD || isWholeQuestion;
@@ -59,4 +72,17 @@ export function relevantFacts(store: Store, scope: VisibleFacts, turn: string, l
   const best = Math.max(...about.map(matchOf));
   const hits = about.filter((hit) => matchOf(hit) >= best * SHARE_OF_BEST);
   return { ...found, hits, weak: found.hits.filter((hit) => !hits.includes(hit)) };
+}
+
+/** The same for a repository. It has something on almost any word, so one word in common is rarely enough. */
+export function relevantPassages(store: Store, repoId: string, turn: string): Passage[] {
+  const text = withoutSmallTalk(turn);
+  const { hits, query } = search(passageCorpus(store, repoId), text, PASSAGES_CONSIDERED, 'quick');
+  const topic = query.words.filter(({ isLight }) => !isLight);
+  const isAboutOneWord = topic.length === 1 && (QUESTION.test(text) || !/\s/.test(turn.trim()));
+  const half = Math.min(Math.max(Math.ceil(topic.length / 2), PASSAGE_WORDS.fewest), PASSAGE_WORDS.most);
+  const about = hits.filter(
+    ({ fields }) => wordsHeld(`${fields.own} ${fields.evidence}`, topic).length >= (isAboutOneWord ? 1 : half),
+  );
+  return about.filter(({ score }) => score >= (about[0]?.score ?? 0) * PASSAGE_SHARE_OF_BEST).map(({ row }) => row);
 }

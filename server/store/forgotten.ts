@@ -5,7 +5,8 @@ import type { Store } from './store.ts';
 /** What a forgotten row is known by, should a source offer it again. */
 export type Mark =
   | [kind: 'peer' | 'session' | 'fact' | 'summary' | 'source message', id: string]
-  | [kind: 'said' | 'claim', sessionOrSubjectId: string, normalisedText: string];
+  | [kind: 'said' | 'claim', sessionOrSubjectId: string, normalisedText: string]
+  | [kind: 'passage', place: string, normalisedText: string];
 
 export const SALT = 'salt of forgotten rows';
 

@@ -18,7 +18,7 @@ function phrase(term: string): string {
   return term.endsWith('*') ? `${phrase(term.slice(0, -1))}*` : `"${term.replaceAll('"', '""')}"`;
 }
 
-function expression(match: Match): string {
+export function expression(match: Match): string {
   return match.map((terms) => `(${terms.map(phrase).join(' OR ')})`).join(' AND ');
 }
 
@@ -27,7 +27,7 @@ function anyWordStarting(words: string[]): string {
 }
 
 /** As one JSON text, which crosses from SQLite several times faster than a row for each number. */
-function numbersFrom(store: Store, select: string, ...values: SqlValue[]): number[] {
+export function numbersFrom(store: Store, select: string, ...values: SqlValue[]): number[] {
   return parseOwn<number[]>(
     store.column<string>(`SELECT json_group_array(doc) FROM (${select})`, ...values)[0] ?? '[]',
   );
@@ -239,6 +239,7 @@ export function resetIndex(store: Store): void {
     DELETE FROM desk_fact_docs; DELETE FROM desk_fact_evidence; DELETE FROM desk_fact_terms;
     INSERT INTO desk_fact_terms (desk_fact_terms) VALUES ('rebuild');
     INSERT INTO desk_message_terms (desk_message_terms) VALUES ('delete-all');
+    INSERT INTO desk_passage_terms (desk_passage_terms) VALUES ('rebuild');
     UPDATE desk_indexed_messages SET through_id = 0;
     DELETE FROM desk_changed;
     INSERT INTO desk_changed (fact_id) SELECT id FROM (SELECT id FROM facts ORDER BY rowid) UNION ALL SELECT NULL`);

@@ -5,13 +5,17 @@ import { viewFact } from '../../browse/facts.ts';
 import type { Withholding } from '../../recall/claims.ts';
 import type { Corpus, Searchable } from '../../recall/corpus.ts';
 import { factCorpus } from '../../recall/fact-corpus.ts';
+import { interleave } from '../../recall/interleave.ts';
 import { messageCorpus } from '../../recall/message-corpus.ts';
-import { type Found, search } from '../../recall/search.ts';
-import { isVisible, refusal, type VisibleFacts, visibleMessages } from '../../recall/visibility.ts';
+import { claimableText, passageCorpus, passageResult } from '../../recall/passage-corpus.ts';
+import { type Found, NOTHING_FOUND, search } from '../../recall/search.ts';
+import { isVisible, refusal, type VisibleFacts, visibleMessages, visibleRepoId } from '../../recall/visibility.ts';
 import { excerptOf } from '../../review/evidence.ts';
 import { getFact } from '../../store/facts.ts';
+import type { Passage } from '../../store/passages.ts';
 import { nameOf } from '../../store/peers.ts';
 import { renew } from '../../store/renewals.ts';
+import { getRepo } from '../../store/repos.ts';
 import type { Store } from '../../store/store.ts';
 import { factsCiting } from '../../store/term-index.ts';
 import { factsFor, most, pairFor, peer, tool } from './tool.ts';
@@ -24,15 +28,18 @@ const ROOM_FOR_WITHHELD = 300;
 
 const query = z.string().trim().min(1, 'must not be blank').describe('Plain words; there are no operators');
 
+const limitOf = ({ limit }: { limit: number }): number => (limit < 0 ? MOST_RESULTS : Math.min(limit, MOST_RESULTS));
+
 function searchUnclaimed<Row extends Searchable & { content: string }>(
   corpus: Corpus<Row>,
   input: { query: string; limit: number },
   claims: Withholding,
+  textOf = (row: Row): string => String(row.content),
 ): Found<Row> {
-  const limit = input.limit < 0 ? MOST_RESULTS : Math.min(input.limit, MOST_RESULTS);
+  const limit = limitOf(input);
   const found = search(corpus, input.query, claims.isNeeded ? limit + ROOM_FOR_WITHHELD : limit);
   const hits = [];
-  for (const hit of found.hits) if (hits.length < limit && !claims.withholds(String(hit.row.content))) hits.push(hit);
+  for (const hit of found.hits) if (hits.length < limit && !claims.withholds(textOf(hit.row))) hits.push(hit);
   return { ...found, hits };
 }
 
@@ -82,25 +89,31 @@ function relatedFacts(
 
 export const searchFacts = tool({
   name: 'memory_search',
-  description: 'Search what you remember about a peer, and what other agents have shared with you, best first.',
+  description:
+    'Search what you remember about a peer, what other agents have shared with you, and your repository, best first.',
   input: z.object({ query, peer, limit: most('results', 10) }),
   everyday: true,
   run(store, caller, input, claims) {
     const scope = factsFor(store, caller, input.peer);
-    const { hits, partial } = searchUnclaimed(factCorpus(store, scope), input, claims);
-    const facts = hits.map(({ row }) => row);
+    const repoId = visibleRepoId(caller);
+    const found = searchUnclaimed(factCorpus(store, scope), input, claims);
+    const passages = repoId
+      ? searchUnclaimed(passageCorpus(store, repoId), input, claims, claimableText)
+      : NOTHING_FOUND;
+    const rows = interleave<Fact, Passage>(found, passages).slice(0, limitOf(input));
+    const facts = rows.flatMap((row) => ('origin' in row ? [] : [row]));
     const related = relatedFacts(store, scope, input.query, facts).map(({ fact, reason }) => ({
       ...resultOf(store, scope, fact),
       reason,
     }));
     return {
-      results: facts.map((fact) => resultOf(store, scope, fact)),
+      results: rows.map((row) => ('origin' in row ? passageResult(row) : resultOf(store, scope, row))),
       ...(related.length > 0 && { related }),
-      partial,
+      partial: found.partial || (repoId !== undefined && !getRepo(store, repoId)?.version),
     };
   },
   afterwards(store, { results }) {
-    const notes = results.filter(({ kind }) => kind === EPISODIC);
+    const notes = results.filter((result) => 'id' in result).filter(({ kind }) => kind === EPISODIC);
     if (notes.length > 0) store.writeIfFree(() => notes.forEach(({ id }) => renew(store, id)));
   },
 });

@@ -65,7 +65,7 @@ export async function importFrom(source: ImportSource, invocation: ImportInvocat
   }
 }
 
-function warningLines(warnings: string[]): string[] {
+export function warningLines(warnings: string[]): string[] {
   return warnings.map((warning) => paint('yellow', plain(`Warning: ${warning}`)));
 }
 

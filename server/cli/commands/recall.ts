@@ -2,7 +2,9 @@ import type { ListedFact, ListedMessage } from '../../../shared/browse.ts';
 import type { ContextQuery } from '../../../shared/context.ts';
 import type { Page } from '../../../shared/paging.ts';
 import { type Ranking, shareOf } from '../../../shared/ranking.ts';
+import { searchPassages } from '../../browse/passages.ts';
 import { searchStore } from '../../browse/search.ts';
+import { importedRepo } from '../../importers/repo/refresh.ts';
 import { buildContext } from '../../recall/context.ts';
 import { requirePair } from '../../store/unknown-names.ts';
 import type { Invocation } from '../command.ts';
@@ -14,8 +16,24 @@ function reasonsOf(ranking: Ranking): string[] {
   return ranking.why.map((reason) => `${String(shareOf(reason, ranking)).padStart(5)}%  ${reason.text}`);
 }
 
-export function search(invocation: ListInvocation<{ in: 'facts' | 'messages'; why?: true }>): void {
+type SearchInvocation = ListInvocation<{ in: 'facts' | 'messages'; why?: true; repo?: string }>;
+
+function searchRepo(invocation: SearchInvocation, repo: string, q: string): void {
+  const { db, limit, why } = invocation;
+  const items = reading(db, (store) => searchPassages(store, importedRepo(store, repo).id, q, limit));
+  const page = { items, total: items.length, next: null };
+  printPage(
+    invocation,
+    page,
+    { source: (row) => row.source, content: (row) => row.content.replace(/\s+/g, ' ') },
+    undefined,
+    why && reasonsOf,
+  );
+}
+
+export function search(invocation: SearchInvocation): void {
   const [q = ''] = invocation.args;
+  if (invocation.repo !== undefined) return searchRepo(invocation, invocation.repo, q);
   const found = reading(invocation.db, (store) => searchStore(store, { ...invocation, q, status: 'active' }));
   const beneath = invocation.why && reasonsOf;
   if (invocation.in === 'facts')

@@ -8,7 +8,10 @@ export const MCP_COMMANDS: CommandSpec[] = [
     flags: [
       { usage: '--agent <peer>', help: 'the agent whose memory it is, by id or alias; created if new', required: true },
       { usage: '--user <peer>', help: "who talks to it (default: this machine's local user)" },
-      { usage: '--repo <dir>', help: 'must be a folder, and has no effect: there is no repository memory yet' },
+      {
+        usage: '--repo <dir>',
+        help: 'the git repository that the agent works in, whose sources and notes it can then search',
+      },
       {
         usage: '--tools <set>',
         help: 'the everyday and reflection tools, or every tool',

@@ -74,6 +74,11 @@ export const LIST_COMMANDS: CommandSpec[] = [
       PEER,
       OBSERVER,
       { usage: '--in <what>', help: 'what to search', default: 'facts', choices: ['facts', 'messages'] },
+      {
+        usage: '--repo <dir|name>',
+        help: 'search an imported repository instead',
+        conflicts: ['peer', 'observer', 'in', 'cursor'],
+      },
       { usage: '--why', help: 'show the reasons for each score' },
       ...paging(10),
     ],

@@ -55,6 +55,11 @@ def write_config(home: Path, values: Json) -> None:
     draft.replace(home / CONFIG_FILE)
 
 
+def repo_path(home: Path, config: Json) -> str | None:
+    """Unlike Path.expanduser, this leaves an unknown ~user as it is, for the bridge to report."""
+    return str(home / os.path.expanduser(config["repo"])) if config.get("repo") else None
+
+
 def store_path(home: Path, config: Json) -> Path:
     if config.get("db"):
         return (home / Path(config["db"]).expanduser()).resolve()

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from .bridge import Bridge, bridge_to
 from .child import BridgeError
-from .config import FIELDS, Json, installed_home, read_config, read_installation, store_path, write_config
+from .config import FIELDS, Json, installed_home, read_config, read_installation, repo_path, store_path, write_config
 from .turns import Authors, author_of, plain_fields, text_of
 
 if TYPE_CHECKING:
@@ -94,6 +94,7 @@ class MemdeskProvider(MemoryProvider):
             "session_id": str(session_id or uuid4()),
             "hermes_home": str(home),
             "instance": self._instance,
+            "repo": repo_path(home, config),
         }
         self._bridge = bridge_to(store_path(home, config))
         self._post(self._request("start"), wait_seconds=0)

@@ -3,6 +3,7 @@ import { claimForm, plural } from '../../../shared/text.ts';
 import { readCardLines } from '../../store/cards.ts';
 import { deleteRows, everyRow, type Numbered, overwrite } from '../../store/erasure.ts';
 import { type Mark, markForgotten } from '../../store/forgotten.ts';
+import { marksOfPassage } from '../../store/passages.ts';
 import { changesOf, getProposal } from '../../store/proposals.ts';
 import { parseOwn } from '../../store/query.ts';
 import type { Row } from '../../store/rows.ts';
@@ -23,10 +24,13 @@ export const SWEPT_TABLES: Record<
 > = {
   desk_questions: { kind: 'question', each: (row) => String(row.question) },
   desk_golden_cases: { kind: 'golden_case', each: (row) => parseOwn<{ query: string }>(String(row.case_json)).query },
+  desk_passages: { kind: 'passage', each: (row) => String(row.content) },
   desk_injections: { kind: 'injection', noun: 'logged injection' },
   desk_shadow_log: { kind: 'shadow_log', noun: 'shadow mode record' },
   desk_asks: null,
   desk_grants: null,
+  desk_received: null,
+  desk_bundle_news: null,
   desk_members: null,
   desk_recall_weights: null,
   desk_renewals: null,
@@ -165,13 +169,24 @@ function proposalRecords(store: Store, trace: TraceTest): TracedRecord[] {
   });
 }
 
+/** The repository still has these passages, and would bring them back. */
+function keepOut(store: Store, passages: Row[], trace: TraceTest): void {
+  markForgotten(
+    store,
+    passages.map((row) => marksOfPassage(row)[trace({ content: row.content }) ? 'anywhere' : 'inPlace']),
+  );
+}
+
 function sweptRecords(store: Store, trace: TraceTest): TracedRecord[] {
   return Object.entries(SWEPT_TABLES).flatMap(([table, listing]): TracedRecord[] => {
     if (!listing) return [];
     const { kind, each, noun = '' } = listing;
     const rows = tracedRows(store, table, trace);
     const record = (key: unknown, group: Numbered[], text: string, reason: 'copy' | 'mention'): TracedRecord => {
-      const erase = (): void => deleteRows(store, table, group);
+      const erase = (): void => {
+        deleteRows(store, table, group);
+        if (kind === 'passage') keepOut(store, group, trace);
+      };
       return { key: `${kind}:${String(key)}`, kind, reason, count: group.length, text, where: '', erase };
     };
     if (each) return rows.map((row) => record(row.id, [row], each(row), trace(row) ?? 'mention'));

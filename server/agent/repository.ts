@@ -1,0 +1,70 @@
+import { MemdeskError, messageOf } from '../../shared/errors.ts';
+import { type Checkout, locateCheckout } from '../importers/repo/git.ts';
+import { refreshRepo } from '../importers/repo/refresh.ts';
+import { surveyOf } from '../importers/repo/sources.ts';
+import type { StoreAccess } from '../store/access.ts';
+import { getRepo } from '../store/repos.ts';
+
+const LOOK_EVERY_MS = 10_000;
+
+/** By the folder that a host names. `null` while it is not a repository. */
+const checkouts = new Map<string, Checkout | null>();
+
+function locate(folder: string): Checkout {
+  const checkout = locateCheckout(folder);
+  checkouts.set(folder, checkout);
+  return checkout;
+}
+
+/** It is asked on every turn, and runs git only the first time. */
+export function repoIdAt(folder: string): string | undefined {
+  if (!checkouts.has(folder)) {
+    try {
+      locate(folder);
+    } catch {
+      // The chat goes on without it, and `repoWatcher` says why.
+      checkouts.set(folder, null);
+    }
+  }
+  return checkouts.get(folder)?.id;
+}
+
+interface Watch {
+  lookAgainAt: number;
+  version?: string;
+  problem?: string;
+}
+
+/** Call it on every request. Now and then it looks for a change, and the promise, which never fails, need not be awaited. */
+export type RepoWatcher = (access: StoreAccess, folder: string | undefined) => Promise<void>;
+
+export function repoWatcher(onError: (error: unknown) => void, now = Date.now): RepoWatcher {
+  const watches = new Map<string, Watch>();
+
+  async function look(access: StoreAccess, folder: string, watch: Watch): Promise<void> {
+    const store = await access.writer();
+    const checkout = checkouts.get(folder) ?? locate(folder);
+    const survey = await surveyOf(checkout);
+    const stored = getRepo(store, checkout.id)?.version;
+    // Another worktree may have been read since. Only a change here is a reason to replace that, or they would take turns for ever.
+    const isCurrent = stored === survey.version || (stored && watch.version === survey.version);
+    if (!isCurrent) await refreshRepo(store, checkout, survey, true);
+    watch.version = survey.version;
+  }
+
+  return async (access, folder) => {
+    if (folder === undefined) return;
+    const watch = watches.get(folder) ?? { lookAgainAt: 0 };
+    if (now() < watch.lookAgainAt) return;
+    watches.set(folder, watch);
+    watch.lookAgainAt = Number.POSITIVE_INFINITY;
+    try {
+      await look(access, folder, watch);
+    } catch (error) {
+      const isOvertaken = (error instanceof MemdeskError && error.code === 'conflict') || !access.current().db.open;
+      if (!isOvertaken && watch.problem !== messageOf(error)) onError(error);
+      watch.problem = messageOf(error);
+    }
+    watch.lookAgainAt = now() + LOOK_EVERY_MS;
+  };
+}

@@ -1,0 +1,90 @@
+import { readFile, realpath, stat } from 'node:fs/promises';
+import { isAbsolute, join, relative, sep } from 'node:path';
+import { decodeText } from '../../../shared/decode-text.ts';
+import { toTimestamp } from '../../../shared/time.ts';
+import { digest } from '../../store/ids.ts';
+import type { NewPassage } from '../../store/passages.ts';
+import { type Checkout, git } from './git.ts';
+import { paragraphsOf, piecesOf, withoutKeys } from './paragraphs.ts';
+
+export interface Document {
+  path: string;
+  text: string;
+  origin: string;
+}
+
+/** What a checkout says now. `version` moves when any of it does. */
+export interface Survey {
+  documents: Document[];
+  /** Blank before the first commit. */
+  head: string;
+  version: string;
+  warnings: string[];
+}
+
+const MOST_MEGABYTES = 1;
+const SOURCES = [
+  ...['CLAUDE.md', 'AGENTS.md', 'DECISIONS.md'],
+  ...['adr', 'docs/decisions'].flatMap((folder) =>
+    ['md', 'mdx', 'markdown', 'txt', 'rst', 'adoc'].map((ending) => `${folder}/**/*.${ending}`),
+  ),
+].map((pattern) => `:(glob,icase)**/${pattern}`);
+
+async function tracked(checkout: Checkout, pathspecs: string[]): Promise<string[]> {
+  return (await git(checkout, ['ls-files', '-z', '--', ...pathspecs])).split('\0').filter(Boolean);
+}
+
+/** The tracked file that a path leads to, which is another if it goes through a link. */
+async function targetOf(checkout: Checkout, path: string): Promise<string | undefined> {
+  const target = relative(checkout.root, await realpath(join(checkout.root, path))).replaceAll(sep, '/');
+  if (target === path) return path;
+  if (/^(?:\.\.(?:\/|$)|$)/.test(target) || isAbsolute(target)) return undefined;
+  return (await tracked(checkout, [`:(literal)${target}`])).find((found) => found === target);
+}
+
+async function readDocument(checkout: Checkout, named: string): Promise<Document> {
+  const path = await targetOf(checkout, named);
+  if (path === undefined) throw new Error('it links to something that the repository does not track');
+  const file = join(checkout.root, path);
+  const stats = await stat(file);
+  if (!stats.isFile()) throw new Error('it is not a file');
+  if (stats.size > MOST_MEGABYTES * 2 ** 20) throw new Error(`it is larger than ${MOST_MEGABYTES} MB`);
+  const text = decodeText(await readFile(file));
+  if (text.includes('\0')) throw new Error('it is not text');
+  return { path, text, origin: digest(path, text) };
+}
+
+/** Files are read from the working tree, so that a cited line is the one that an editor shows. */
+export async function surveyOf(checkout: Checkout): Promise<Survey> {
+  const documents = new Map<string, Document>();
+  const warnings: string[] = [];
+  for (const path of new Set(await tracked(checkout, SOURCES))) {
+    await readDocument(checkout, path).then(
+      (document) => documents.set(document.origin, document),
+      ({ code, message }: NodeJS.ErrnoException) => code === 'ENOENT' || warnings.push(`Skipped ${path}: ${message}.`),
+    );
+  }
+  const head = (await git(checkout, ['rev-list', '-1', '--ignore-missing', 'HEAD', '--'])).trim();
+  return { documents: [...documents.values()], head, version: digest(head, ...documents.keys()), warnings };
+}
+
+/** Oldest first. */
+export async function commitsUpTo(checkout: Checkout, head: string): Promise<string[]> {
+  return head === '' ? [] : (await git(checkout, ['rev-list', '--reverse', head, '--'])).split('\n').filter(Boolean);
+}
+
+export function documentPassages({ path, text, origin }: Document): NewPassage[] {
+  return paragraphsOf(text).map((paragraph) => ({ ...paragraph, origin, path, committed_at: null }));
+}
+
+export async function commitPassages(checkout: Checkout, commits: string[]): Promise<NewPassage[]> {
+  const asked = ['log', '--no-walk=unsorted', '--stdin', '--no-show-signature', '--encoding=UTF-8', '-z'];
+  const log = await git(checkout, [...asked, '--format=%H %ct%n%B'], `${commits.join('\n')}\n`);
+  return log.split('\0').flatMap((entry) => {
+    const [, origin = '', seconds, message = ''] = /^(\w+) (\d*)\n([^]*)/.exec(entry) ?? [];
+    const date = new Date(Number(seconds) * 1_000);
+    const place = { origin, path: null, line: null, committed_at: date.getTime() ? toTimestamp(date) : null };
+    const pieces = piecesOf({ line: 1, content: withoutKeys(message) });
+    return pieces.map(({ content }) => ({ ...place, heading: '', content }));
+  });
+}
