@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, readlinkSync, writeFileSync } fr
 import { join } from 'node:path';
 import { expect as baseExpect } from '@playwright/test';
 import Database from 'better-sqlite3';
+import { GitRepo } from '../server/testing/git-repo.ts';
 import type { Fact, Message } from '../shared/rows.ts';
 import { test as base } from './support/fixtures.ts';
 import { type Hooks, type PluginHost, startPluginHost } from './support/plugin-host.ts';
@@ -233,6 +234,13 @@ test("built-in writes and subagents' results reach the store that setup chose", 
   const facts = async (): Promise<string[]> =>
     (await memdesk.json<Fact[]>(['--db', db, 'facts', '--observer', 'scribe'])).map(({ content }) => content).sort();
   await expect.poll(facts).toEqual([FACT, 'Lives inland', 'Task: Count the boats Result: There are nine']);
+});
+
+test("a profile's repository, named from its home, reaches the prompt", async ({ host, home }) => {
+  new GitRepo(join(home, 'garden')).commit('Start', { 'AGENTS.md': 'Water the ferns at dusk.' });
+  writeFileSync(join(home, 'memdesk.json'), '{"repo": "garden"}');
+  const chat = await conversation(host, home, 'first');
+  await expect.poll(() => chat('prefetch', ['When do I water the ferns?'])).toContain('dusk. (source=AGENTS.md:1)');
 });
 
 test('a damaged memdesk.json is named, and no other store is used', async ({ host, home }) => {
