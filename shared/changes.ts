@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { factStatusSchema, pairSchema } from './rows.ts';
+import { factStatusSchema, pairSchema, peerKindSchema } from './rows.ts';
 
 // A change is data. Its `base` is the state that it was written against.
 
@@ -149,6 +149,40 @@ const editProfileSchema = z.object({
   reason,
 });
 
+const needed_by = z.string().describe('Stands for the facts that need it, so that each proposal has its own');
+
+const addPeerSchema = z.object({
+  op: z.literal('add_peer'),
+  peer_id: z.string(),
+  display_name: z.string(),
+  kind: peerKindSchema,
+  needed_by,
+  reason,
+});
+
+const addTeamSchema = editTeamSchema
+  .pick({ share: true, team_id: true, reason: true })
+  .extend({ op: z.literal('add_team'), needed_by });
+
+export const bundleEventSchema = z.enum(['shared', 'revoked', 'retracted', 'superseded']);
+export type BundleEvent = z.infer<typeof bundleEventSchema>;
+
+const receiveFactSchema = z.object({
+  op: z.literal('receive_fact'),
+  fact_id: z.string(),
+  ...pairSchema.shape,
+  event: bundleEventSchema.describe('What happened to the fact in the store that sent the bundle'),
+  share: z.string(),
+  base: factStateSchema.nullable().describe('Null for a fact that is new here'),
+  content: z.string(),
+  kind: z.string(),
+  confidence: z.number(),
+  rewords: z.boolean().describe('False if the wording here is to stay'),
+  origin: z.string().describe('Stands for the store that sent it'),
+  exported_at: z.string(),
+  reason,
+});
+
 export const changeSchema = z.discriminatedUnion('op', [
   addFactSchema,
   replaceFactSchema,
@@ -163,6 +197,9 @@ export const changeSchema = z.discriminatedUnion('op', [
   shareFactSchema,
   editTeamSchema,
   editProfileSchema,
+  addPeerSchema,
+  addTeamSchema,
+  receiveFactSchema,
 ]);
 export type Change = z.infer<typeof changeSchema>;
 export type Op = Change['op'];
@@ -171,6 +208,13 @@ export type NewFactChange = ChangeOf<'add_fact' | 'replace_fact'>;
 
 export function isNewFact(change: Change): change is NewFactChange {
   return change.op === 'add_fact' || change.op === 'replace_fact';
+}
+
+/** The display names of the peers that these changes add. */
+export function addedNames(changes: readonly Change[]): Map<string, string> {
+  return new Map(
+    changes.flatMap((change) => (change.op === 'add_peer' ? [[change.peer_id, change.display_name]] : [])),
+  );
 }
 
 /** Every peer that a change refers to. */

@@ -1,4 +1,4 @@
-import type { Change } from './changes.ts';
+import type { Change, ChangeOf } from './changes.ts';
 import type { FactStatus, Names } from './rows.ts';
 import { describeShare } from './sharing.ts';
 
@@ -19,6 +19,17 @@ const STATUS_TITLES: Record<FactStatus, string> = {
 
 export function nameIn(names: Names, peerId: string): string {
   return (Object.hasOwn(names, peerId) && names[peerId]) || peerId;
+}
+
+function describeReceived(change: ChangeOf<'receive_fact'>, audience: string): Omit<ChangeDescription, 'about'> {
+  const { event, base, content, rewords } = change;
+  const sharing = `Shared with ${audience}`;
+  if (event === 'revoked') return { title: 'Fact revoked at its source', before: [content, sharing], after: [] };
+  if (event !== 'shared') return { title: `Fact ${event} at its source`, before: [content], after: [] };
+  if (base?.status === 'active' && rewords)
+    return { title: 'Fact edited at its source', before: [base.content], after: [content] };
+  const wording = base && !rewords ? base.content : content;
+  return { title: 'Fact from a bundle', before: base?.status === 'active' ? [wording] : [], after: [wording, sharing] };
 }
 
 export function describeChange(change: Change, names: Names): ChangeDescription {
@@ -69,6 +80,16 @@ export function describeChange(change: Change, names: Names): ChangeDescription 
         [change.base.content, ...lines(change.grant)],
       ];
       return { title: change.grant.length > 0 ? 'Share fact' : 'Stop sharing fact', about, before, after };
+    }
+    case 'receive_fact':
+      return { about, ...describeReceived(change, describeShare(change.share, name)) };
+    case 'add_peer': {
+      const after = [`${change.display_name} (${change.peer_id}, ${change.kind})`];
+      return { title: 'New peer', about: change.display_name, before: [], after };
+    }
+    case 'add_team': {
+      const title = change.team_id === null ? 'New team' : 'New project';
+      return { title, about: describeShare(change.share, name), before: [], after: [change.share] };
     }
     case 'edit_team':
       return {

@@ -4,6 +4,7 @@ import { LIMITS } from './limits.ts';
 import { formatNumber, quoted } from './text.ts';
 
 const OPENING_FENCE = /^[ \t]*(`{3,}(?!`)|~{3,}(?!~))[^`{[]*/;
+const BUNDLE_START = /^\s*\{\s*"schema":\s*"memdesk\.bundle\./;
 
 function unreadable(message: string): MemdeskError {
   return new MemdeskError('invalid', message, { errors: [message] });
@@ -19,6 +20,8 @@ export function readJson(bytes: Uint8Array): unknown {
   if (bytes.length > LIMITS.bodyBytes) throw tooLarge();
   const text = withoutFence(decodeText(bytes));
   if (text.trim() === '') throw unreadable('The input is empty. It should hold JSON.');
+  if (BUNDLE_START.test(text))
+    throw unreadable('This is a bundle, not a patch. Queue it with "memdesk import bundle FILE".');
   const excess = excessIn(text);
   if (excess) throw excess;
   try {

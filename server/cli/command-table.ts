@@ -2,6 +2,7 @@ import type { CommandSpec } from './command.ts';
 import { AGENT_COMMANDS } from './tables/agents.ts';
 import { FORGET_COMMAND } from './tables/forget.ts';
 import { GOLDEN_COMMANDS } from './tables/golden.ts';
+import { BUNDLE_IMPORT_COMMAND } from './tables/import-bundle.ts';
 import { HERMES_IMPORT_COMMANDS } from './tables/import-hermes.ts';
 import { HONCHO_IMPORT_COMMANDS } from './tables/import-honcho.ts';
 import { IMPORT_REPO_COMMAND } from './tables/import-repo.ts';
@@ -23,7 +24,7 @@ export const COMMANDS_BY_HEADING: Record<string, CommandSpec[]> = {
   'Share between agents': SHARING_COMMANDS,
   'Upkeep, for agents and scripts': UPKEEP_COMMANDS,
   'Try before you switch': SHADOW_COMMANDS,
-  Migrate: [...HERMES_IMPORT_COMMANDS, ...HONCHO_IMPORT_COMMANDS, IMPORT_REPO_COMMAND],
+  Migrate: [...HERMES_IMPORT_COMMANDS, ...HONCHO_IMPORT_COMMANDS, BUNDLE_IMPORT_COMMAND, IMPORT_REPO_COMMAND],
 };
 
 export const COMMANDS = Object.values(COMMANDS_BY_HEADING).flat();

@@ -1,4 +1,4 @@
-import { type Change, peersOf } from '../../shared/changes.ts';
+import { addedNames, type Change, peersOf } from '../../shared/changes.ts';
 import type { Conflict } from '../../shared/error-schemas.ts';
 import { isLive } from '../../shared/rows.ts';
 import { quoted } from '../../shared/text.ts';
@@ -28,7 +28,11 @@ function retiredBy(change: Change): string[] {
 }
 
 export function batchOf(changes: readonly Change[]): Batch {
-  return { retiredFactIds: new Set(changes.flatMap(retiredBy)) };
+  return {
+    retiredFactIds: new Set(changes.flatMap(retiredBy)),
+    addedPeerIds: new Set(addedNames(changes).keys()),
+    addedShares: new Set(changes.flatMap((change) => (change.op === 'add_team' ? change.share : []))),
+  };
 }
 
 export function assess(store: Store, change: Change, batch: Batch): Assessment {
@@ -36,14 +40,18 @@ export function assess(store: Store, change: Change, batch: Batch): Assessment {
   const own = retiredBy(change);
   const whole = own.every((id) => batch.retiredFactIds.has(id)) ? batch : batchOf([change]);
   const write = rules.plan(store, change, whole);
-  return { write, conflict: write && (missingPeer(store, change) ?? rules.conflict(store, change)) };
+  return { write, conflict: write && (missingPeer(store, change, batch) ?? rules.conflict(store, change, batch)) };
 }
 
-function missingPeer(store: Store, change: Change): Conflict | null {
-  const id = peersOf(change).find((peerId) => !peerExists(store, peerId));
+function missingPeer(store: Store, change: Change, { addedPeerIds }: Batch): Conflict | null {
+  if (change.op === 'add_peer') return null;
+  const isComing = (peerId: string): boolean => addedPeerIds.has(peerId) && !resolvePeer(store, peerId);
+  const id = peersOf(change).find((peerId) => !peerExists(store, peerId) && !isComing(peerId));
   if (id === undefined) return null;
   const heir = resolvePeer(store, id);
-  const fate = heir ? `has been merged into ${heir.display_name}` : 'is no longer in the store';
+  const absence =
+    change.op === 'receive_fact' ? 'is not in the store, and no accepted change adds it' : 'is no longer in the store';
+  const fate = heir ? `has been merged into ${heir.display_name}` : absence;
   return { message: `The peer ${quoted(id)} ${fate}.`, was: [id], now: heir ? [heir.id] : [] };
 }
 

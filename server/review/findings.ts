@@ -50,6 +50,11 @@ function examine(store: Store, change: Exclude<Change, { op: 'merge_peers' }>): 
       return { flags: safetyFlags([change.content, change.kind]) };
     case 'share_fact':
       return { flags: change.grant.length > 0 ? safetyFlags([change.base.content]) : [] };
+    case 'receive_fact':
+      return examineReceived(store, change);
+    case 'add_peer':
+      return { flags: safetyFlags([change.display_name, change.peer_id]) };
+    case 'add_team':
     case 'edit_team':
     case 'edit_profile':
     case 'edit_peer':
@@ -68,6 +73,17 @@ function examineNewFact(store: Store, change: NewFactChange): Partial<Findings> 
     flags.push({ code: 'no_evidence', message: 'No evidence: it cites no stored message.' });
   if (change.op === 'replace_fact') flags.push(...stillOnCardFlags(store, change, change.base.content));
   return { ...findings, flags };
+}
+
+/** Its evidence stays in the store that sent it, so having none says nothing. */
+function examineReceived(store: Store, change: ChangeOf<'receive_fact'>): Partial<Findings> {
+  if (change.event !== 'shared') return { flags: stillOnCardFlags(store, change, change.content) };
+  const similar = similarFacts(store, change, change.content, [change.fact_id]);
+  const flags = [
+    ...safetyFlags([change.content, change.kind]),
+    ...likenessFlags(store, change, change.content, similar),
+  ];
+  return { flags, similar };
 }
 
 function examineStatus(store: Store, change: ChangeOf<'set_fact_status'>): Partial<Findings> {

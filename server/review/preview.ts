@@ -1,4 +1,4 @@
-import type { Change } from '../../shared/changes.ts';
+import { addedNames, type Change } from '../../shared/changes.ts';
 import type { ContextEffect } from '../../shared/proposals.ts';
 import type { Pair } from '../../shared/rows.ts';
 import { buildContext } from '../recall/context.ts';
@@ -15,7 +15,8 @@ const MOST_PAIRS = 50;
 /** The pairs that the changes concern, without any whose peer an accepted merge removes. */
 function pairsOf(store: Store, changes: readonly Change[], accepted: readonly Change[]): Pair[] {
   const merged = new Set(accepted.flatMap((change) => (change.op === 'merge_peers' ? [change.from_peer_id] : [])));
-  const remains = (id: string): boolean => !merged.has(id) && getPeer(store, id) !== undefined;
+  const added = addedNames(accepted);
+  const remains = (id: string): boolean => !merged.has(id) && (added.has(id) || getPeer(store, id) !== undefined);
   const pairs = changes.flatMap((change) => rulesFor(change).pairs(store, change));
   return [...new Map(pairs.map((pair) => [JSON.stringify(pair), pair])).values()]
     .filter((pair) => remains(pair.subject_peer_id) && remains(pair.observer_peer_id))
@@ -31,7 +32,10 @@ export function observeContext(
 ): ContextEffect[] {
   const effects = pairsOf(store, changes, accepted).map((pair) => ({
     ...pair,
-    before: buildContext(store, pair).text,
+    before:
+      getPeer(store, pair.subject_peer_id) && getPeer(store, pair.observer_peer_id)
+        ? buildContext(store, pair).text
+        : '',
   }));
   write();
   return effects.map((effect) => ({ ...effect, after: buildContext(store, effect).text }));

@@ -1,4 +1,4 @@
-import { peersOf } from '../../shared/changes.ts';
+import { addedNames, peersOf } from '../../shared/changes.ts';
 import type { Page, PageQuery } from '../../shared/paging.ts';
 import {
   type Arrival,
@@ -43,6 +43,7 @@ const RISK_OF_OP: Partial<Record<ReviewedChange['op'], number>> = {
   merge_peers: 5,
   move_alias: 4,
   share_fact: 4,
+  receive_fact: 4,
   replace_card: 3,
   replace_fact: 2,
   set_fact_status: 1,
@@ -204,7 +205,7 @@ export function viewProposal(store: Store, id: string): Proposal {
     ...view,
     context: context ?? null,
     context_unavailable: context ? null : obstacle,
-    names: { ...namesInShares(store), ...namesOf(store, peers) },
+    names: { ...Object.fromEntries(addedNames(view.changes)), ...namesInShares(store), ...namesOf(store, peers) },
   };
 }
 

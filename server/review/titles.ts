@@ -1,4 +1,4 @@
-import type { Change } from '../../shared/changes.ts';
+import { addedNames, type Change } from '../../shared/changes.ts';
 import type { FactStatus } from '../../shared/rows.ts';
 import { describeShare } from '../../shared/sharing.ts';
 import { plural, shorten } from '../../shared/text.ts';
@@ -32,6 +32,13 @@ function actionOf(change: Change): [verb: string, noun: string, nouns?: string] 
       return ['edit', 'fact'];
     case 'share_fact':
       return [change.grant.length > 0 ? 'share' : 'stop sharing', 'fact'];
+    case 'receive_fact':
+      if (change.event !== 'shared') return ['withdraw', 'fact'];
+      return [change.base ? 'update' : 'add', 'fact'];
+    case 'add_peer':
+      return ['add', 'peer'];
+    case 'add_team':
+      return ['add', change.team_id === null ? 'team' : 'project'];
     case 'edit_team':
       return ['edit', 'team'];
     case 'edit_profile':
@@ -89,7 +96,8 @@ function describeOne(store: Store, change: Change, name: (id: string) => string)
 
 /** One line for a list, such as "Ada: add 3 facts, retract 1, edit card". */
 export function titleOf(store: Store, changes: readonly Change[]): string {
-  const name = (id: string): string => shorten(nameOf(store, id), 40);
+  const added = addedNames(changes);
+  const name = (id: string): string => shorten(added.get(id) ?? nameOf(store, id), 40);
   const [first] = changes;
   if (!first) return 'Nothing to change';
   // An answer stands for the changes that carry it out.

@@ -19,6 +19,7 @@ const PRIMARY_KEYS = {
   desk_peer_marks: ['peer_id'],
   desk_distinct_peers: ['id'],
   desk_grants: ['fact_id', 'share'],
+  desk_received: ['fact_id', 'share'],
   desk_teams: ['share'],
   desk_members: ['share', 'agent_id'],
   desk_recall_weights: ['agent_id', 'kind'],
@@ -69,11 +70,15 @@ const DEPENDANTS: Partial<Record<Table, string>> = {
   sessions: `SELECT 1 FROM messages WHERE session_id = @first
     UNION ALL SELECT 1 FROM session_peers WHERE session_id = @first
     UNION ALL SELECT 1 FROM summaries WHERE scope_id = @first`,
+  desk_teams: `SELECT 1 FROM desk_members WHERE share = @first
+    UNION ALL SELECT 1 FROM desk_grants WHERE share = @first
+    UNION ALL SELECT 1 FROM desk_teams WHERE 'team:' || team_id = @first`,
   session_peers: 'SELECT 1 FROM messages WHERE session_id = @first AND peer_id = @second',
   peers: `SELECT 1 FROM messages WHERE peer_id = @first
     UNION ALL SELECT 1 FROM peer_aliases WHERE peer_id = @first
     UNION ALL SELECT 1 FROM session_peers WHERE peer_id = @first
     UNION ALL SELECT 1 FROM facts WHERE subject_peer_id = @first OR observer_peer_id = @first
+    UNION ALL SELECT 1 FROM desk_members WHERE agent_id = @first
     UNION ALL SELECT 1 FROM cards WHERE @first IN (subject_peer_id, observer_peer_id)`,
 };
 

@@ -1,31 +1,35 @@
 import { createWriteStream, renameSync, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
+import { bundleLines } from '../../importers/bundle/write.ts';
 import { withDraft } from '../../store/backup.ts';
 import { exportText } from '../../store/export.ts';
 import { openForReading } from '../../store/open.ts';
-import type { Store } from '../../store/store.ts';
 import type { Invocation } from '../command.ts';
 import { writeNewFile } from '../new-file.ts';
 import { escapeControls, plain, print } from '../output.ts';
 
-function* safeText(store: Store): Generator<string> {
-  for (const piece of exportText(store)) yield escapeControls(piece);
+function* safeText(pieces: Iterable<string>): Generator<string> {
+  for (const piece of pieces) yield escapeControls(piece);
 }
 
-function save(store: Store, path: string): Promise<void> {
+function save(text: Iterable<string>, path: string): Promise<void> {
   return withDraft(path, async (draft) => {
-    await pipeline(safeText(store), createWriteStream(draft));
+    await pipeline(safeText(text), createWriteStream(draft));
     renameSync(draft, path);
   });
 }
 
-export async function exportStore(invocation: Invocation): Promise<void> {
+export async function exportStore(invocation: Invocation<{ share?: string }>): Promise<void> {
   const [name = '-'] = invocation.args;
+  const { share } = invocation;
   const store = openForReading(invocation.db);
   try {
-    if (name === '-') return await pipeline(safeText(store), process.stdout, { end: false });
-    const path = await writeNewFile(name, invocation.db, (target) => save(store, target));
-    print(invocation, { path, bytes: statSync(path).size }, () => [plain(`Exported the store to ${path}`)]);
+    const text =
+      share === undefined ? exportText(store) : bundleLines(store, share).map((line) => `${JSON.stringify(line)}\n`);
+    if (name === '-') return await pipeline(safeText(text), process.stdout, { end: false });
+    const path = await writeNewFile(name, invocation.db, (target) => save(text, target));
+    const what = share === undefined ? 'the store' : `the bundle for ${share}`;
+    print(invocation, { path, bytes: statSync(path).size }, () => [plain(`Exported ${what} to ${path}`)]);
   } finally {
     store.close();
   }

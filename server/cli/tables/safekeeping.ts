@@ -26,8 +26,9 @@ export const SAFEKEEPING_COMMANDS: CommandSpec[] = [
   {
     name: 'export',
     args: '[file]',
-    summary: 'Write the whole store as readable JSON',
+    summary: 'Write the whole store as readable JSON, or shared facts as a bundle',
     example: 'export memory.json',
+    flags: [{ usage: '--share <share>', help: 'write a bundle of what is shared with team:ID, project:ID or global' }],
     load: async () => (await import('../commands/export.ts')).exportStore,
   },
 ];

@@ -10,6 +10,9 @@ export type Write = (journal: Journal) => void;
 export interface Batch {
   /** Facts that are being superseded or retracted, and so no longer make a new one a duplicate. */
   retiredFactIds: ReadonlySet<string>;
+  /** Peers, teams and projects that are not in the store yet, and will be. */
+  addedPeerIds: ReadonlySet<string>;
+  addedShares: ReadonlySet<string>;
 }
 
 /** Everything that the write path knows about one kind of change. Only a `Write` writes. */
@@ -17,7 +20,7 @@ export interface Rules<C extends Change> {
   /** Reads the store and returns the work to do, or `null` if the store already says this. */
   plan(store: Store, change: C, batch: Batch): Write | null;
   /** What has moved since the change was written. */
-  conflict(store: Store, change: C): Conflict | null;
+  conflict(store: Store, change: C, batch: Batch): Conflict | null;
   /** The same intent against the store as it is now, or `null` if that no longer makes sense. */
   rebase(store: Store, change: C): Change | null;
   /** The pairs whose context it may alter. */

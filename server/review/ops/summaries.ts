@@ -43,7 +43,8 @@ export const addSummary: Rules<SummaryChange> = {
     const now = rivals(store, change).map(({ content }) => content);
     return now.length > 0 ? { message: 'These messages have been summarised since.', was: [], now } : null;
   },
-  rebase: (store, change) => (addSummary.conflict(store, change) ? null : change),
+  rebase: (store, change) =>
+    getSession(store, change.session_id) && rivals(store, change).length === 0 ? change : null,
   // A summary shows only in its own session's context, and a preview has no session.
   pairs: () => [],
   gist: (change) => ({

@@ -1,9 +1,11 @@
 import type { Change, ChangeOf, Op } from '../../../shared/changes.ts';
 import { moveAlias } from './aliases.ts';
+import { addPeer, addTeam } from './arrivals.ts';
 import { replaceCard } from './cards.ts';
 import { addFact, editFact, replaceFact, setFactStatus } from './facts.ts';
 import { mergePeers } from './merge.ts';
 import { answerQuestion, editPeer } from './peers.ts';
+import { receiveFact } from './receive.ts';
 import type { Rules } from './rules.ts';
 import { editProfile, editTeam, shareFact } from './sharing.ts';
 import { addSummary } from './summaries.ts';
@@ -22,6 +24,9 @@ const RULES: { [O in Op]: Rules<ChangeOf<O>> } = {
   share_fact: shareFact,
   edit_team: editTeam,
   edit_profile: editProfile,
+  add_peer: addPeer,
+  add_team: addTeam,
+  receive_fact: receiveFact,
 };
 
 export function rulesFor(change: Change): Rules<Change> {

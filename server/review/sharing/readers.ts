@@ -58,6 +58,8 @@ function sharesAround(store: Store, change: Change): { before: string[]; after: 
       after: [...(change.shares ?? []), ...of(change.op === 'replace_fact' ? change.fact_id : undefined)],
     };
   const before = of('fact_id' in change ? change.fact_id : undefined);
+  if (change.op === 'receive_fact')
+    return { before, after: change.event === 'shared' ? [...before, change.share] : [] };
   if (change.op === 'set_fact_status') return { before, after: [...before, ...of(change.replaces?.id)] };
   const after =
     change.op === 'share_fact'

@@ -1,0 +1,128 @@
+import type { ChangeOf } from '../../../shared/changes.ts';
+import { type Fact, pairOf, samePair } from '../../../shared/rows.ts';
+import { claimForm, quoted } from '../../../shared/text.ts';
+import { stateOf } from '../../review/ops/facts.ts';
+import { wasWithdrawn } from '../../review/ops/receive.ts';
+import { factsEverIn, type Receipt, receiptOf, receiptsOf, type Wording, wordingDigest } from '../../store/bundles.ts';
+import { getFact } from '../../store/facts.ts';
+import { forgottenTest } from '../../store/forgotten.ts';
+import { grantsOf } from '../../store/grants.ts';
+import { editsOfFact } from '../../store/journal.ts';
+import { resolvePeer } from '../../store/peers.ts';
+import type { Store } from '../../store/store.ts';
+import type { FactLine, Header, WithdrawalLine } from './format.ts';
+
+export type Received = ChangeOf<'receive_fact'>;
+
+/** Works out, line by line, what a bundle asks of this store. It only reads. */
+export class Comparison {
+  readonly warnings: string[] = [];
+  forgotten = 0;
+  private readonly isForgotten: ReturnType<typeof forgottenTest>;
+  private readonly everShared: Set<string>;
+
+  constructor(
+    private readonly store: Store,
+    private readonly header: Header,
+  ) {
+    this.isForgotten = forgottenTest(store);
+    this.everShared = factsEverIn(store, 'desk_grants', header.share);
+  }
+
+  changeFor(line: FactLine | WithdrawalLine): Received | null {
+    const fact = getFact(this.store, line.id);
+    if (line.type !== 'fact') return fact ? this.withdrawal(line, fact) : null;
+    const local = (id: string): string => resolvePeer(this.store, id)?.id ?? id;
+    const sent = {
+      ...line,
+      subject_peer_id: local(line.subject_peer_id),
+      observer_peer_id: local(line.observer_peer_id),
+    };
+    if (this.bringsBackForgotten(sent)) {
+      this.forgotten += 1;
+      return null;
+    }
+    return fact ? this.update(sent, fact) : this.change(sent, { event: 'shared', base: null, rewords: true });
+  }
+
+  private bringsBackForgotten({ id, subject_peer_id, observer_peer_id, content }: FactLine): boolean {
+    const { isForgotten, store } = this;
+    if (!isForgotten) return false;
+    const isGone = (peerId: string): boolean => isForgotten('peer', peerId) && !resolvePeer(store, peerId);
+    return (
+      isForgotten('fact', id) ||
+      isForgotten('claim', subject_peer_id, claimForm(content)) ||
+      [subject_peer_id, observer_peer_id].some(isGone)
+    );
+  }
+
+  private change(fact: FactLine | Fact, what: Pick<Received, 'event' | 'base' | 'rewords'>): Received {
+    const { id: fact_id, kind, content, confidence } = fact;
+    const { share, origin, exported_at } = this.header;
+    return {
+      op: 'receive_fact',
+      fact_id,
+      ...pairOf(fact),
+      kind,
+      content,
+      confidence,
+      share,
+      origin,
+      exported_at,
+      ...what,
+    };
+  }
+
+  private receipt(factId: string): Receipt | undefined {
+    return receiptOf(this.store, factId, this.header.share);
+  }
+
+  /** Second-hand word may be an old echo of this store's own, so it counts only from where the copy came. */
+  private isHeeded({ id, relayed }: FactLine | WithdrawalLine): boolean {
+    return !relayed || this.receipt(id)?.origin === this.header.origin;
+  }
+
+  private isShared(factId: string): boolean {
+    return grantsOf(this.store, factId).includes(this.header.share);
+  }
+
+  private withdrawal(line: WithdrawalLine, fact: Fact): Received | null {
+    const receipt = this.receipt(fact.id);
+    if (!this.isHeeded(line) || !(this.isShared(fact.id) || receipt?.origin)) return null;
+    const base = { content: (line.type !== 'revoked' && receipt ? receipt : fact).content, status: 'active' as const };
+    return this.change(fact, { event: line.type, base, rewords: false });
+  }
+
+  private update(line: FactLine, fact: Fact): Received | null {
+    const [agreed] = receiptsOf(this.store, fact.id);
+    const isStranger = !agreed && !this.everShared.has(fact.id) && !this.isShared(fact.id);
+    if (isStranger && !(samePair(line, fact) && line.content === fact.content)) {
+      this.warnings.push(`${quoted(line.content)} was left out: another fact here has the id ${quoted(line.id)}.`);
+      return null;
+    }
+    const isBack = wasWithdrawn(this.store, fact.id) || Boolean(this.receipt(fact.id)?.withdrawn);
+    const isNewShare = !this.isShared(fact.id) && !this.everShared.has(fact.id);
+    const gainsShare = isBack
+      ? this.isHeeded(line) || isNewShare
+      : isNewShare && fact.status === 'active' && (!line.relayed || Boolean(agreed?.origin));
+    const before = this.wordingBeforeEdit(line, fact, agreed);
+    if (!gainsShare && !(before && this.isShared(fact.id) && !isBack)) return null;
+    const base = before ? { content: before.content, status: isBack ? fact.status : 'active' } : stateOf(fact);
+    return this.change({ ...line, ...pairOf(fact) }, { event: 'shared', base, rewords: before !== null });
+  }
+
+  /** The wording that the sender edited, or `null` if it has made no edit that is new here. */
+  private wordingBeforeEdit(line: FactLine, fact: Fact, agreed: Wording | undefined): Wording | null {
+    const [theirs, ours] = [wordingDigest(line), wordingDigest(fact)];
+    if (theirs === ours) return null;
+    if (line.base === ours) return fact;
+    const earlier = editsOfFact(this.store, fact.id).flatMap(({ before }) =>
+      typeof before?.content === 'string' ? { kind: String(before.kind), content: before.content } : [],
+    );
+    const find = (wanted: string | undefined): Wording | undefined =>
+      earlier.find((wording) => wordingDigest(wording) === wanted);
+    const isEcho = (theirs === line.base || !agreed) && find(theirs) !== undefined;
+    if (isEcho || (agreed && theirs === wordingDigest(agreed))) return null;
+    return agreed ?? find(line.base) ?? earlier[0] ?? fact;
+  }
+}

@@ -1,0 +1,75 @@
+import { MemdeskError } from '../../../shared/errors.ts';
+import { type Fact, pairOf } from '../../../shared/rows.ts';
+import { GLOBAL } from '../../../shared/sharing.ts';
+import { quoted } from '../../../shared/text.ts';
+import { requireTeam } from '../../review/sharing/names.ts';
+import { factsEverIn, receiptOf, wordingDigest } from '../../store/bundles.ts';
+import { getFacts } from '../../store/facts.ts';
+import { factsSharedWith } from '../../store/grants.ts';
+import { allPeers } from '../../store/peers.ts';
+import type { Store } from '../../store/store.ts';
+import { allTeams } from '../../store/teams.ts';
+import { BUNDLE_SCHEMA, type FactLine, type Header, type Line, type WithdrawalLine } from './format.ts';
+import { originOf } from './origin.ts';
+
+function requireShare(store: Store, text: string): string {
+  const [word = '', ...rest] = text.split(':');
+  const kind = word.trim().toLowerCase();
+  if (kind === GLOBAL && rest.length === 0) return GLOBAL;
+  if (kind === 'team' || kind === 'project') return requireTeam(store, kind, rest.join(':').trim());
+  throw new MemdeskError('invalid', `A bundle cannot be made for ${quoted(text)}. Use team:ID, project:ID or global.`);
+}
+
+function factLine(store: Store, share: string, fact: Fact): FactLine {
+  const receipt = receiptOf(store, fact.id, share);
+  return {
+    type: 'fact',
+    id: fact.id,
+    ...pairOf(fact),
+    kind: fact.kind,
+    content: fact.content,
+    // The Python package stores any number.
+    confidence: Math.min(1, Math.max(0, fact.confidence || 0)),
+    ...(receipt && { base: wordingDigest(receipt) }),
+    ...(receipt?.origin && { relayed: true }),
+  };
+}
+
+function withdrawalLines(store: Store, share: string, granted: Fact[]): WithdrawalLine[] {
+  const everReceived = factsEverIn(store, 'desk_received', share);
+  const line = (type: WithdrawalLine['type'], id: string): WithdrawalLine => {
+    const receipt = receiptOf(store, id, share);
+    // With no receipt left, the import was undone, and the fact was never this store's to revoke.
+    const relayed = receipt ? receipt.withdrawn : everReceived.has(id);
+    return { type, id, ...(relayed ? { relayed: true } : {}) };
+  };
+  const held = new Set(granted.map(({ id }) => id));
+  const revoked = [...factsEverIn(store, 'desk_grants', share)].filter((id) => !held.has(id));
+  return [
+    ...revoked.map((id) => line('revoked', id)),
+    ...granted.flatMap(({ id, status }) => (status === 'retracted' || status === 'superseded' ? line(status, id) : [])),
+  ];
+}
+
+/** The bundle of one share, a value for each line. It only reads. */
+export function bundleLines(store: Store, shareText: string, now = new Date()): [Header, ...Line[]] {
+  return store.read(() => {
+    const share = requireShare(store, shareText);
+    const granted = getFacts(store, factsSharedWith(store, share));
+    const facts = granted.filter(({ status }) => status === 'active').map((fact) => factLine(store, share, fact));
+    const named = new Set(facts.flatMap((fact) => [fact.subject_peer_id, fact.observer_peer_id]));
+    const peers = allPeers(store)
+      .filter(({ id }) => named.has(id))
+      .map(({ id, display_name, kind }): Line => ({ type: 'peer', id, display_name, kind }));
+    const lines = [...peers, ...facts, ...withdrawalLines(store, share, granted)];
+    const header: Header = {
+      schema: BUNDLE_SCHEMA,
+      share,
+      team_id: allTeams(store).find((team) => team.share === share)?.team_id ?? null,
+      origin: originOf(store),
+      exported_at: now.toISOString(),
+      lines: lines.length,
+    };
+    return [header, ...lines];
+  });
+}

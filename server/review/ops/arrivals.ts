@@ -1,0 +1,31 @@
+import type { ChangeOf } from '../../../shared/changes.ts';
+import { shareOf } from '../../../shared/sharing.ts';
+import { resolvePeer } from '../../store/peers.ts';
+import { getRow } from '../../store/rows.ts';
+import { shareConflict } from './grants.ts';
+import type { Rules } from './rules.ts';
+
+// The peers and teams that a bundle's facts need. One that is here by the time of approval stays as it is.
+
+export const addPeer: Rules<ChangeOf<'add_peer'>> = {
+  plan: (store, { peer_id: id, display_name, kind }) =>
+    resolvePeer(store, id)
+      ? null
+      : (journal) => journal.insert('peers', { id, display_name, kind, created_at: store.now() }),
+  conflict: () => null,
+  rebase: (_store, change) => change,
+  pairs: () => [],
+  gist: ({ peer_id, display_name, needed_by }) => ({ target: `${peer_id} ${needed_by}`, text: display_name }),
+};
+
+export const addTeam: Rules<ChangeOf<'add_team'>> = {
+  plan: (store, { share, team_id }) =>
+    getRow(store, 'desk_teams', [share]) ? null : (journal) => journal.insert('desk_teams', { share, team_id }),
+  conflict: (store, { team_id }, batch) =>
+    team_id === null || batch.addedShares.has(shareOf('team', team_id))
+      ? null
+      : shareConflict(store, [shareOf('team', team_id)]),
+  rebase: () => null,
+  pairs: () => [],
+  gist: ({ share, needed_by }) => ({ target: `${share} ${needed_by}`, text: share }),
+};
