@@ -21,6 +21,10 @@ test('a share is reviewed, shows in the context of the right chats, and goes wit
     await expect(change).toContainText('newly be read by Rivet and whoever joins the team assistants');
     await expect(button(change, /^Edit/)).toHaveCount(0);
     await expectAccessible(page);
+    await button(page, /^Apply all unflagged/).click();
+    await expect(page.getByRole('dialog')).not.toContainText('share 1 fact');
+    await press(page, 'Escape');
+    await expect(page.getByRole('dialog')).toHaveCount(0);
     await press(page, 'n', 'e', 'y', 'ControlOrMeta+Enter');
     await expect(button(page, /^Undo/)).toBeVisible();
     await page.goto(demo.urlOf('/history'));

@@ -16,6 +16,8 @@ import { UserText } from '../../ui/user-text.tsx';
 
 // The most that one request may approve.
 const BATCH_LIMIT = 1000;
+// Who is who, and who may read what, deserve a look of their own, flagged or not.
+const NEVER_IN_BULK = ['peer-review', 'sharing', 'bundle'];
 
 interface ApplyUnflaggedProps {
   waiting: ProposalSummary[];
@@ -23,10 +25,9 @@ interface ApplyUnflaggedProps {
 }
 
 export function ApplyUnflagged({ waiting, onApplied }: ApplyUnflaggedProps): ReactElement {
-  // Who is who deserves a look of its own, flagged or not.
   const unflagged = waiting.filter(
     ({ type, stale, flag_count, accepted_count }) =>
-      type !== 'peer-review' && !stale && flag_count === 0 && accepted_count > 0,
+      !NEVER_IN_BULK.includes(type) && !stale && flag_count === 0 && accepted_count > 0,
   );
   // Fixed when the dialog opens, so that only the listed revisions are approved.
   const [listed, setListed] = useState<ProposalSummary[] | null>(null);
