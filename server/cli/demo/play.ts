@@ -27,7 +27,7 @@ interface Stage {
 }
 
 const ALL = -1;
-/** How far back the log of past turns goes. */
+/** The first turn of each conversation this recent is logged. Later ones would add little that is new. */
 const LOGGED_DAYS = 6;
 
 /** Acts one scene out, through the same capture and write path as any agent. */
@@ -40,6 +40,7 @@ export function play(stage: Stage, scene: Scene): void {
 
 function converse(stage: Stage, { id, platform, title, agent, lines, reflection, daysAgo }: Conversation): void {
   const { store } = stage;
+  const firstReply = lines.findIndex(([name]) => name === agent);
   for (const [index, [name, content]] of lines.entries()) {
     const messageId = captureMessage(store, {
       session: { id, platform, title },
@@ -47,7 +48,7 @@ function converse(stage: Stage, { id, platform, title, agent, lines, reflection,
       content,
     });
     if (name === agent) attachReply(store, id, messageId);
-    else if (daysAgo <= LOGGED_DAYS && lines[index + 1]?.[0] === agent) {
+    else if (daysAgo <= LOGGED_DAYS && index + 1 === firstReply) {
       const conversation = conversationSchema.parse({ session_id: id, platform, agent, user_id: CAST[name].handle });
       injectionFor(store, callerOf(store, conversation), content, false).record();
     }

@@ -8,7 +8,7 @@ const GROUPS = [
   { id: 'approval', title: 'Approval' },
   { id: 'recall', title: 'Recall' },
   { id: 'sharing', title: 'Sharing' },
-  { id: 'agents', title: 'Agents' },
+  { id: 'agents', title: 'Connection' },
   { id: 'data', title: 'Data' },
 ] as const;
 
