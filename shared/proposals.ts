@@ -9,6 +9,7 @@ export const flagCodeSchema = z.enum([
   'hidden_characters',
   'false_quote',
   'breaks_case',
+  'wider_sharing',
   'card_loss',
   'assistant_evidence',
   'other_speaker',

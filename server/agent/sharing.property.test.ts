@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { bundleLines } from '../importers/bundle/write.ts';
 import { indexNextBatch } from '../recall/indexer.ts';
 import { REVIEWER } from '../review/draft.ts';
 import { applyEdit, peerChange } from '../review/edits-in-place.ts';
@@ -139,7 +140,7 @@ async function everythingTold(desk: Desk, world: World, reader: string, chat: Ch
 }
 
 test(
-  'no tool, packet, context or error tells a fact to someone who may not read it, and all who may can find it',
+  'no tool, packet, context, error or bundle tells a fact to someone who may not read it, and all who may can find it',
   async () => {
     const outcomes = { hidden: 0, own: 0, shared: 0 };
     const holds = async (world: World): Promise<void> => {
@@ -173,6 +174,15 @@ test(
             }
           }
         }
+      }
+      for (const share of ['global', 'team:red', 'team:blue', 'project:roof']) {
+        const bundle = JSON.stringify(bundleLines(desk.store, share));
+        const belong = world.facts.map((fact) => fact.status === 'active' && sharesOf(fact).includes(share));
+        expect(
+          world.facts.map((_, index) => bundle.includes(secretOf(index))),
+          share,
+        ).toEqual(belong);
+        expect(bundle).not.toContain('whisper');
       }
       desk.close();
     };

@@ -1,6 +1,7 @@
 import type { Change, ChangeOf, NewFactChange } from '../../shared/changes.ts';
 import { type Findings, type Flag, flagCodeSchema } from '../../shared/proposals.ts';
 import { isLive, type Pair } from '../../shared/rows.ts';
+import { isRepoShare } from '../../shared/sharing.ts';
 import { similarFacts } from '../recall/similar.ts';
 import { rejectionStamp } from '../store/asks.ts';
 import { getFact } from '../store/facts.ts';
@@ -17,6 +18,14 @@ import { newReaders } from './sharing/readers.ts';
 
 const NOTHING: Findings = { flags: [], evidence: [], similar: [], moves: null, new_readers: [] };
 
+const WIDER_SHARING: Flag = { code: 'wider_sharing', message: 'It shares the fact more widely.' };
+
+/** Taking a note out of its repository lets its observer use it everywhere. */
+function widensSharing(change: Change): boolean {
+  if (change.op === 'share_fact') return change.grant.length > 0 || change.revoke.some(isRepoShare);
+  return change.op === 'add_fact' && Boolean(change.shares?.length) && !change.shares_by_default;
+}
+
 /** 0 for the gravest kind of flag, and more for each lesser one. */
 export function mildnessOf({ code }: Flag): number {
   return flagCodeSchema.options.indexOf(code);
@@ -28,7 +37,8 @@ export function findingsFor(store: Store, change: Change): Findings {
   if (change.op === 'merge_peers') return { ...NOTHING, moves: previewMerge(store, change) };
   return store.untilMemoryChanges(`findings ${rejectionStamp(store)} ${JSON.stringify(change)}`, () => {
     const findings = { ...NOTHING, ...examine(store, change), new_readers: newReaders(store, change) };
-    return { ...findings, flags: findings.flags.toSorted((a, b) => mildnessOf(a) - mildnessOf(b)) };
+    const flags = [...findings.flags, ...(widensSharing(change) ? [WIDER_SHARING] : [])];
+    return { ...findings, flags: flags.toSorted((a, b) => mildnessOf(a) - mildnessOf(b)) };
   });
 }
 

@@ -1,6 +1,5 @@
 import type { Change } from '../../shared/changes.ts';
 import type { FlagCode } from '../../shared/proposals.ts';
-import { isRepoShare } from '../../shared/sharing.ts';
 import { factsClaiming } from '../recall/similar.ts';
 import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
@@ -35,11 +34,9 @@ function isCopy(change: Change): boolean {
   return 'basis' in change && (change.basis === 'mirror' || change.basis === 'episode');
 }
 
-/** A conclusion from the turn at hand, narrower sharing, or a change that leaves the pair's prompt as it is. */
+/** A conclusion from the turn at hand, sharing that no flag says is wider, or a change that leaves the pair's prompt as it is. */
 function isLowRisk(store: Store, change: Change, retiredFactIds: ReadonlySet<string>): boolean {
-  if (change.op === 'add_summary') return true;
-  if (change.op === 'share_fact') return change.grant.length === 0 && !change.revoke.some(isRepoShare);
-  if (change.op === 'add_fact' && change.shares?.length && !change.shares_by_default) return false;
+  if (change.op === 'add_summary' || change.op === 'share_fact') return true;
   if (change.op === 'add_fact') return change.status === 'candidate' || change.basis === 'turn';
   if (change.op !== 'set_fact_status' || change.status !== 'superseded') return false;
   return factsClaiming(store, change, change.content).some(
