@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { diffItemSchema, historySummarySchema } from './history.ts';
+import { meaningReportSchema } from './meaning.ts';
 import { evidenceSchema } from './proposals.ts';
 import { rankingSchema } from './ranking.ts';
 import {
@@ -105,6 +106,7 @@ export const searchReplySchema = z.object({
   ),
   total: z.number().describe('Matches among the best 500'),
   next: z.string().nullable(),
+  meaning: meaningReportSchema,
   partial: z.boolean().describe('Some rows are not indexed, and were searched by their exact words alone'),
 });
 export type SearchReply = z.infer<typeof searchReplySchema>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { meaningReportSchema } from './meaning.ts';
 import { rankingSchema } from './ranking.ts';
 
 export const contextQuerySchema = z.object({
@@ -56,6 +57,7 @@ export const contextSchema = z.object({
   matches: z
     .array(rankingSchema.extend({ fact_id: z.string() }))
     .describe('How the query ranked the facts in `lines` and `omitted` that it matches, best first'),
+  meaning: meaningReportSchema,
   tokens: z.number().describe('An estimate'),
   budget: z.number(),
   partial: z.boolean().describe('The search index is still being built'),

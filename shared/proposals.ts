@@ -121,6 +121,7 @@ export const proposalSchema = proposalSummarySchema.extend({
   changes: z.array(reviewedChangeSchema),
   context: z.array(contextEffectSchema).nullable(),
   context_unavailable: z.enum(['read_only', 'busy']).nullable().describe('Why `context` is null'),
+  context_note: z.string().nullable().describe('What the preview cannot take into account'),
   names: namesSchema,
   warnings: z.array(z.string()),
   question_ids: z.array(z.string()),

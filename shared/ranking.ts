@@ -11,6 +11,7 @@ export const reasonSchema = z.object({
     'named_date',
     'profile',
     'fading',
+    'meaning',
   ]),
   text: z.string().describe('In words, such as: has "park" and "bay"'),
   points: z.number().describe('Its share of the score, which is negative if it lowered the score'),
@@ -20,6 +21,7 @@ export type Reason = z.infer<typeof reasonSchema>;
 /** Where a search result ranked, and why. */
 export const rankingSchema = z.object({
   score: z.number(),
+  similarity: z.number().optional().describe("The cosine of its vector and the query's, in a search by meaning"),
   why: z.array(reasonSchema).describe('Weightiest first. The points add up to the score.'),
 });
 export type Ranking = z.infer<typeof rankingSchema>;

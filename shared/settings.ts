@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { embeddedSchema, endpointSchema } from './meaning.ts';
 import { timestampSchema } from './rows.ts';
 
 /** Every setting, with its default and what it is for. */
@@ -35,6 +36,16 @@ export const settingsSchema = z.object({
     .max(1_000)
     .default(5)
     .describe('How many automatic backups are kept; those that you ask for are never pruned'),
+  'embeddings.url': endpointSchema
+    .default('')
+    .describe('An OpenAI-compatible endpoint for search by meaning. Text is sent to it. Empty is off.'),
+  'embeddings.model': z.string().trim().max(200).default('').describe("The endpoint's embedding model"),
+  'embeddings.min_similarity': z
+    .number()
+    .min(0)
+    .max(1)
+    .default(0.3)
+    .describe('How close a text must be to count with none of the words'),
   'context.budget': z
     .int()
     .min(100)
@@ -49,6 +60,7 @@ export const SETTING_NAMES = settingsSchema.keyof().options;
 export const settingsReplySchema = z.object({
   settings: settingsSchema,
   agents: z.array(z.object({ id: z.string(), name: z.string(), last_contact_at: timestampSchema.nullable() })),
+  embedded: embeddedSchema.nullable().describe('Null unless search by meaning is set up'),
   backups: z
     .array(z.object({ path: z.string(), bytes: z.number(), created_at: timestampSchema }))
     .describe('Newest first'),

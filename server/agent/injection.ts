@@ -6,6 +6,8 @@ import { DAY_MS, parseTimestamp, toTimestamp } from '../../shared/time.ts';
 import { speechIn } from '../importers/conversation-text.ts';
 import { buildContext } from '../recall/context.ts';
 import { cardLine, factLine } from '../recall/context-lines.ts';
+import { endpointOf } from '../recall/meaning/endpoint.ts';
+import { type Meaning, meaningOf } from '../recall/meaning/meaning.ts';
 import { isVisible, type VisibleFacts, visibleFacts } from '../recall/visibility.ts';
 import { waitingProposals } from '../review/queue.ts';
 import { cardLines } from '../store/cards.ts';
@@ -25,6 +27,8 @@ import { statementOf, unsent } from './unsent.ts';
 
 export interface Injection {
   text: string;
+  /** Why it was searched by keywords alone. */
+  warning?: string;
   /** Logs it as sent. It is apart from building it so that a turn never waits for the write lock. */
   record(): void;
 }
@@ -87,7 +91,13 @@ function logTurn(store: Store, log: () => void): void {
 }
 
 /** What to put in front of this turn. With `afresh`, the host has lost the earlier ones, so everything goes again. */
-export function injectionFor(store: Store, caller: Caller, message: string, afresh: boolean): Injection {
+export function injectionFor(
+  store: Store,
+  caller: Caller,
+  message: string,
+  afresh: boolean,
+  meaning?: Meaning,
+): Injection {
   const { session } = caller;
   const query = speechIn(message);
   const pair = { subject_peer_id: caller.user.id, observer_peer_id: caller.agentId };
@@ -117,6 +127,7 @@ export function injectionFor(store: Store, caller: Caller, message: string, afre
     const context = buildContext(store, pair, {
       session: session.id,
       query,
+      meaning,
       requester: caller,
       claims: withholdingFor(store, caller),
       without: isHeldByHermes(caller),
@@ -138,6 +149,16 @@ export function injectionFor(store: Store, caller: Caller, message: string, afre
       );
     });
   return { text: lines.map((line) => line.text).join('\n'), record };
+}
+
+/** The same, searching by meaning too if that is set up. A turn that gets no memory is sent nowhere. */
+export async function recallFor(store: Store, caller: Caller, message: string, afresh: boolean): Promise<Injection> {
+  const query = endpointOf(store) && visibleFacts(store, caller, caller.user.id) ? speechIn(message) : '';
+  const meaning = query && !isAcknowledgement(query) ? await meaningOf(store, storable(store, query)) : undefined;
+  return {
+    ...injectionFor(store, caller, message, afresh, meaning),
+    ...(meaning && 'failure' in meaning && { warning: meaning.failure }),
+  };
 }
 
 /** The context is under the limit by itself, but what is added to it may not be. */

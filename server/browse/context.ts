@@ -6,6 +6,7 @@ import { termsOf } from '../recall/analyse.ts';
 import { Withholding } from '../recall/claims.ts';
 import { buildContext } from '../recall/context.ts';
 import { factCorpus } from '../recall/fact-corpus.ts';
+import { type Meaning, reportOn } from '../recall/meaning/meaning.ts';
 import type { Relevant } from '../recall/relevance.ts';
 import { rankingOf, search } from '../recall/search.ts';
 import { isVisible, type Requester, visibleFacts, withOwner } from '../recall/visibility.ts';
@@ -54,13 +55,13 @@ function requesterFor(
 }
 
 /** The context, with why each fact that was asked about, or that the query matches, is not in it. */
-export function explainContext(store: Store, request: ContextQuery): Context {
+export function explainContext(store: Store, request: ContextQuery, meaning?: Meaning): Context {
   const pair = requirePair(store, request);
   if (request.session) requireSession(store, request.session);
   const requester = requesterFor(store, pair, request);
   // The person views as the agent, whichever of its instances holds a claim.
   const claims = new Withholding(store, requester, ({ agent_id }) => agent_id === requester.agentId);
-  const { found, ...context } = buildContext(store, pair, { ...request, requester, claims });
+  const { found, ...context } = buildContext(store, pair, { ...request, meaning, requester, claims });
   const about = request.about?.trim() || request.query || '';
   const named = getFact(store, about);
   const asked = named
@@ -85,7 +86,7 @@ export function explainContext(store: Store, request: ContextQuery): Context {
     .filter(({ row }) => listed.has(row.id))
     .map((hit) => ({ fact_id: hit.row.id, ...rankingOf(hit, found.query) }))
     .sort((a, b) => b.score - a.score);
-  return { ...context, omitted, matches };
+  return { ...context, omitted, matches, meaning: reportOn(store, meaning, 'facts') };
 }
 
 function absence(fact: Fact, reason: Omission['reason'], detail = ''): Absence {

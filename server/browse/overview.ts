@@ -1,8 +1,10 @@
 import type { Facets } from '../../shared/browse.ts';
 import type { SettingsReply } from '../../shared/settings.ts';
+import { embeddedBy } from '../recall/meaning/embedder.ts';
+import { endpointOf } from '../recall/meaning/endpoint.ts';
 import { backupsOf } from '../store/backup.ts';
 import { distinctValues, lastContactOf } from '../store/counts.ts';
-import { allPeers } from '../store/peers.ts';
+import { allAgents } from '../store/peers.ts';
 import { allSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 
@@ -17,14 +19,15 @@ export function facetsOf(store: Store): Facets {
 }
 
 export function viewSettings(store: Store): SettingsReply {
-  const agents = allPeers(store).filter(({ kind }) => kind === 'ai');
+  const endpoint = endpointOf(store);
   return {
     settings: allSettings(store),
-    agents: agents.map(({ id, display_name }) => ({
+    agents: allAgents(store).map(({ id, display_name }) => ({
       id,
       name: display_name,
       last_contact_at: lastContactOf(store, id),
     })),
+    embedded: endpoint && embeddedBy(store, endpoint),
     backups: backupsOf(store.path),
   };
 }

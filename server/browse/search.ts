@@ -3,6 +3,8 @@ import type { SearchReply, searchQuerySchema } from '../../shared/browse.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { PageQuery } from '../../shared/paging.ts';
 import { factCorpus } from '../recall/fact-corpus.ts';
+import { type Meaning, meaningOf, reportOn } from '../recall/meaning/meaning.ts';
+import { withMeaning } from '../recall/meaning/nearest.ts';
 import { messageCorpus } from '../recall/message-corpus.ts';
 import { rankingOf, search } from '../recall/search.ts';
 import { mapPage, slicePage } from '../store/query.ts';
@@ -10,20 +12,32 @@ import type { Store } from '../store/store.ts';
 import { factFilterOf, listedFact } from './facts.ts';
 import { messageFilterOf, messageLister } from './sessions.ts';
 
-export function searchStore(store: Store, query: z.output<typeof searchQuerySchema> & PageQuery): SearchReply {
-  const most = query.limit < 0 ? -1 : Math.max(LIMITS.searchResults, query.limit);
-  if (query.in === 'facts') {
-    const { hits, partial, query: asked } = search(factCorpus(store, factFilterOf(store, query)), query.q, most);
-    return {
-      ...mapPage(slicePage(hits, query), (hit) => ({ ...listedFact(store, hit.row), ...rankingOf(hit, asked) })),
-      partial,
-    };
-  }
-  const { hits, partial, query: asked } = search(messageCorpus(store, messageFilterOf(store, query)), query.q, most);
+type SearchQuery = z.output<typeof searchQuerySchema> & PageQuery;
+
+const depthOf = ({ limit }: SearchQuery): number => (limit < 0 ? -1 : Math.max(LIMITS.searchResults, limit));
+
+function searchFacts(store: Store, query: SearchQuery, meaning: Meaning): SearchReply {
+  const corpus = withMeaning(store, 'facts', factCorpus(store, factFilterOf(store, query)), meaning);
+  const { hits, partial, query: asked } = search(corpus, query.q, depthOf(query));
+  return {
+    ...mapPage(slicePage(hits, query), (hit) => ({ ...listedFact(store, hit.row), ...rankingOf(hit, asked) })),
+    partial,
+  };
+}
+
+function searchMessages(store: Store, query: SearchQuery, meaning: Meaning): SearchReply {
+  const corpus = withMeaning(store, 'messages', messageCorpus(store, messageFilterOf(store, query)), meaning);
+  const { hits, partial, query: asked } = search(corpus, query.q, depthOf(query));
   const page = slicePage(hits, query);
   const listed = messageLister(
     store,
     page.items.map(({ row }) => row),
   );
   return { ...mapPage(page, (hit) => ({ ...listed(hit.row), ...rankingOf(hit, asked) })), partial };
+}
+
+export async function searchStore(store: Store, query: SearchQuery): Promise<SearchReply> {
+  const meaning = await meaningOf(store, query.q, query.peer ? 'one peer' : 'peers');
+  const searchIn = { facts: searchFacts, messages: searchMessages }[query.in];
+  return store.read(() => ({ ...searchIn(store, query, meaning), meaning: reportOn(store, meaning, query.in) }));
 }

@@ -1,5 +1,6 @@
 import type { CommandSpec } from './command.ts';
 import { AGENT_COMMANDS } from './tables/agents.ts';
+import { EMBED_COMMAND } from './tables/embed.ts';
 import { FORGET_COMMAND } from './tables/forget.ts';
 import { GOLDEN_COMMANDS } from './tables/golden.ts';
 import { BUNDLE_IMPORT_COMMAND } from './tables/import-bundle.ts';
@@ -18,7 +19,7 @@ export const COMMANDS_BY_HEADING: Record<string, CommandSpec[]> = {
   Review: REVIEW_COMMANDS,
   'Connect an agent': AGENT_COMMANDS,
   Look: LIST_COMMANDS,
-  'Check recall': GOLDEN_COMMANDS,
+  'Tune and check recall': [EMBED_COMMAND, ...GOLDEN_COMMANDS],
   Repair: [...REPAIR_COMMANDS, FORGET_COMMAND],
   'Keep it safe': SAFEKEEPING_COMMANDS,
   'Share between agents': SHARING_COMMANDS,

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { errorReplySchema } from '../../shared/error-schemas.ts';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { indexInBackground } from '../recall/indexer.ts';
+import { embedInBackground } from '../recall/meaning/embedder.ts';
 import { readyAccess, type StoreAccess } from '../store/access.ts';
 import { followForReading, opensAtOnce, storeExists } from '../store/open.ts';
 import { parseStored } from '../store/query.ts';
@@ -35,6 +36,7 @@ async function prepareElsewhere(db: string): Promise<void> {
 async function openAndIndex(db: string): Promise<Store> {
   const store = await openOrCreate(db);
   indexInBackground(store, (error) => note(`The search index could not be updated: ${messageOf(error)}`));
+  embedInBackground(store, (error) => note(`New text could not be embedded: ${messageOf(error)}`));
   return store;
 }
 

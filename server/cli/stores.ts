@@ -19,6 +19,12 @@ export function noteBackup(backupPath: string): void {
   note(`Backed up the store to ${backupPath}`);
 }
 
+/** For work that waits on something else, and so takes its own snapshots. */
+export async function readingWhile<T>(path: string, work: (store: Store) => Promise<T>): Promise<T> {
+  const store = openForReading(path);
+  return work(store).finally(() => store.close());
+}
+
 export function openAndReportBackup(path: string): Promise<Store> {
   return openForWriting(path, noteBackup);
 }

@@ -7,7 +7,7 @@ import { isObject } from '../../shared/read-json.ts';
 import { type Caller, callerOf, enrol } from '../agent/caller.ts';
 import { release } from '../agent/claims.ts';
 import { noteEpisode } from '../agent/episodes.ts';
-import { injectionFor } from '../agent/injection.ts';
+import { recallFor } from '../agent/injection.ts';
 import { mirrorBuiltIn } from '../agent/mirror.ts';
 import { repoWatcher } from '../agent/repository.ts';
 import { callToolWhenReady } from '../agent/tools/call-when-ready.ts';
@@ -26,13 +26,21 @@ export interface BridgeOptions {
   /** Called when the last open request has been answered. */
   onIdle: () => void;
   onError: (error: unknown) => void;
+  onWarning?: (message: string) => void;
 }
 
 /** The share of a caller's deadline that may go on waiting, which leaves time to do the work and answer. */
 const WAITING_SHARE = 0.7;
 
 /** Answers the Hermes plugin until its pipe closes. A request that waits for the write lock holds up no other. */
-export async function serveBridge({ input, output, open: openStore, onIdle, onError }: BridgeOptions): Promise<void> {
+export async function serveBridge({
+  input,
+  output,
+  open: openStore,
+  onIdle,
+  onError,
+  onWarning,
+}: BridgeOptions): Promise<void> {
   const open = new Set<Promise<void>>();
   let lastWrite: Promise<unknown> = Promise.resolve();
   let storePath = 'the store';
@@ -72,7 +80,8 @@ export async function serveBridge({ input, output, open: openStore, onIdle, onEr
         // The last turn's record goes first, if it is only waiting for its reply to leave.
         await setImmediate();
         const store = access.current();
-        const injection = injectionFor(store, callerOf(store, request.conversation), request.query, request.afresh);
+        const injection = await recallFor(store, callerOf(store, request.conversation), request.query, request.afresh);
+        if (injection.warning) onWarning?.(`Recalled by keywords alone: ${injection.warning}`);
         // What is sent while the store is being prepared goes unrecorded, so the next turn sends it again.
         if (!store.readOnly) afterwards(store, () => injection.record());
         return { text: injection.text };

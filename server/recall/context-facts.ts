@@ -6,6 +6,7 @@ import { latestActiveFacts } from '../store/facts.ts';
 import type { Store } from '../store/store.ts';
 import type { Withholding } from './claims.ts';
 import { factLine } from './context-lines.ts';
+import type { Meaning } from './meaning/meaning.ts';
 import { type Relevant, relevantFacts } from './relevance.ts';
 import type { VisibleFacts } from './visibility.ts';
 
@@ -15,6 +16,7 @@ const MOST_CONSIDERED = 300;
 
 export interface FactChoice {
   query?: string | undefined;
+  meaning?: Meaning;
   claims?: Withholding;
   /** Facts that the prompt has from elsewhere. */
   without?: (fact: Fact) => boolean;
@@ -28,7 +30,11 @@ interface Picked {
 }
 
 /** The newest facts, then those that the query is about. Each claim is made once. */
-export function pickFacts(store: Store, scope: VisibleFacts, { query = '', claims, without }: FactChoice): Picked {
+export function pickFacts(
+  store: Store,
+  scope: VisibleFacts,
+  { query = '', meaning, claims, without }: FactChoice,
+): Picked {
   const { reader } = scope;
   const key = JSON.stringify(reader);
   const withheld = new Set<string>();
@@ -38,7 +44,7 @@ export function pickFacts(store: Store, scope: VisibleFacts, { query = '', claim
     facts: store.untilMemoryChanges(`latest ${key} ${limit}`, () => latestActiveFacts(store, reader, limit)),
   }));
   const relevant = fillSection(latest.byClaim, isLeftOut, (limit) => {
-    const found = relevantFacts(store, scope, query, limit);
+    const found = relevantFacts(store, scope, query, limit, meaning);
     return { found, facts: found.hits.map(({ row }) => row) };
   });
   const omissions = (ids: Iterable<string>, reason: Omission['reason']): Omission[] =>

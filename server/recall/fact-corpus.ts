@@ -90,6 +90,10 @@ export function factCorpus(store: Store, { evidence = 'all', ...filter }: FactSc
     span: () =>
       store.untilMemoryChanges(`fact span ${key} ${backlog}`, () => index.spanOfFactDocs(store, narrowed([]))),
     evidenceMarks: MARKS[evidence],
+    admitter() {
+      const inScope = narrowed([]).length > 0 ? new Set(index.factDocsMatching(store, narrowed([]), -1)) : null;
+      return (docs) => docs.filter((doc) => inScope?.has(doc) ?? true);
+    },
     load: (docs) =>
       index.factsOfDocs(store, docs, filter).map(({ fact, terms }) => weighed(candidateOf(fact, () => terms))),
     unindexed: backlog > MOST_UNINDEXED ? null : unindexed().map(weighed),

@@ -1,5 +1,5 @@
 import type { Message } from '../../shared/rows.ts';
-import { getMessages, lastMessageId, type MessageFilter, turnsAround } from '../store/messages.ts';
+import { getMessages, lastMessageId, type MessageFilter, messageIdsAmong, turnsAround } from '../store/messages.ts';
 import type { Store } from '../store/store.ts';
 import * as index from '../store/term-index.ts';
 import { termsOf } from './analyse.ts';
@@ -21,6 +21,7 @@ export function messageCorpus(store: Store, filter: MessageFilter, readable: Mes
     docsMatching: (match, limit) => index.messageIdsMatching(store, match, filter, span, limit),
     span: () => span,
     evidenceMarks: [],
+    admitter: () => (ids) => messageIdsAmong(store, ids, filter),
     load: (ids) => getMessages(store, ids).map(candidateOf),
     unindexed: isUnindexed ? null : index.unindexedMessages(store, filter, MOST_UNINDEXED).map(candidateOf),
     byRawWords: (words, limit) => index.messagesByRawWords(store, words, filter, limit).map(candidateOf),
@@ -41,7 +42,8 @@ function withNeighbours(store: Store, best: Candidate<Message>[], readable: Mess
     for (const [at, turn] of turns.entries()) {
       if (Math.abs(at - middle) > 2 || found.has(turn.id)) continue;
       const candidate = candidateOf(turn);
-      found.set(turn.id, { ...candidate, fields: { ...candidate.fields, ...surroundings(turns, at) } });
+      const beside = [turns[at - 1], turns[at + 1]].map((other) => other && String(other.content));
+      found.set(turn.id, { ...candidate, beside, fields: { ...candidate.fields, ...surroundings(turns, at) } });
     }
   }
   return [...found.values()];

@@ -54,6 +54,7 @@ export interface Rankable {
   /** Each field's terms, with a space between them. */
   fields: { own: string } & Partial<Record<Field, string>>;
   factors?: Factor[];
+  meaning?: { similarity: number; points: number };
 }
 
 export function weightOf({ isLight }: QueryWord, rowsWithIt: number, rows: number): number {
@@ -73,13 +74,17 @@ export function frequencyIn(terms: string, { term, root }: Pick<WeighedWord, 'te
   return frequency;
 }
 
-type Credit = (source: Field | 'part' | 'peer' | 'date' | Factor['source'], points: number, what: string) => void;
+type Credit = (
+  source: Field | 'part' | 'peer' | 'date' | 'meaning' | Factor['source'],
+  points: number,
+  what: string,
+) => void;
 
 const FIELD_NAMES = Object.keys(FIELDS) as Field[];
 
 /** The row's score. `credit` is told where each part of it comes from. */
 export function score(
-  { peerId, createdAt, fields, factors = [] }: Rankable,
+  { peerId, createdAt, fields, factors = [], meaning }: Rankable,
   { words, peers, date }: Query,
   credit?: Credit,
 ): number {
@@ -104,6 +109,10 @@ export function score(
     total += DATE_POINTS[nearness];
     credit?.('date', DATE_POINTS[nearness], date.text);
   }
+  if (meaning && meaning.points > 0) {
+    total += meaning.points;
+    credit?.('meaning', meaning.points, meaning.similarity.toFixed(2));
+  }
   const boost = peer ? [{ source: 'peer' as const, what: peer.name, times: 1 + NAMED_PEER_BOOST }] : [];
   for (const { source, what, times } of [...boost, ...factors]) {
     credit?.(source, total * (times - 1), what);
@@ -117,6 +126,7 @@ const SOURCES = {
   part: { signal: 'word_parts', says: 'Has a word like' },
   peer: { signal: 'named_peer', says: 'By or about' },
   date: { signal: 'named_date', says: 'Dated around' },
+  meaning: { signal: 'meaning', says: 'Close in meaning, with a similarity of' },
   profile: { signal: 'profile', says: "The agent's recall profile weighs" },
   fading: { signal: 'fading', says: 'An episodic note, fading since' },
 } as const;
@@ -127,7 +137,8 @@ export function reasonsFor(row: Rankable, query: Query): Reason[] {
   score(row, query, (source, points, what) => {
     const { signal, says } = SOURCES[source];
     const earlier = reasons.get(source);
-    const text = earlier ? `${earlier.text}, “${what}”` : `${says} “${what}”`;
+    const shown = source === 'meaning' ? what : `“${what}”`;
+    const text = earlier ? `${earlier.text}, ${shown}` : `${says} ${shown}`;
     reasons.set(source, { signal, text, points: (earlier?.points ?? 0) + points });
   });
   return [...reasons.values()].sort((a, b) => b.points - a.points);

@@ -4,6 +4,8 @@ import { nameOf } from '../store/peers.ts';
 import type { Store } from '../store/store.ts';
 import { isUnspaced, termsOf } from './analyse.ts';
 import { factCorpus } from './fact-corpus.ts';
+import type { Meaning } from './meaning/meaning.ts';
+import { withMeaning } from './meaning/nearest.ts';
 import { passageCorpus } from './passage-corpus.ts';
 import { shortenedQuery } from './query.ts';
 import { frequencyIn, type WeighedWord } from './rank.ts';
@@ -47,19 +49,28 @@ export interface Relevant extends Found<Fact> {
 }
 
 /** The facts that a turn is about. A prompt is not a result page: where nothing matches well, it gets nothing. */
-export function relevantFacts(store: Store, scope: VisibleFacts, turn: string, limit: number): Relevant {
+export function relevantFacts(
+  store: Store,
+  scope: VisibleFacts,
+  turn: string,
+  limit: number,
+  meaning?: Meaning,
+): Relevant {
   const text = withoutSmallTalk(turn);
   if (text.trim() === '') return { ...NOTHING_FOUND, weak: [] };
   // Evidence orders the facts here, but does not bring any in.
-  const found = search({ ...factCorpus(store, scope), evidenceMarks: [] }, text, limit, 'quick');
+  const corpus = withMeaning(store, 'facts', { ...factCorpus(store, scope), evidenceMarks: [] }, meaning);
+  const found = search(corpus, text, limit, 'quick');
   const { subject_id } = scope.reader;
   const name = subject_id === null ? found.query.peers.map(({ term }) => term) : termsOf(nameOf(store, subject_id));
   // Most of a pair's facts have the subject's name, so it counts only when it is all that was asked.
   const isOneWord = found.query.words.length === 1 && text === turn;
   const topic = found.query.words.filter(({ term }) => isOneWord || !name.includes(term));
   const isQuestion = QUESTION.test(text);
+  const hasTopic = isQuestion || topic.some(({ isLight }) => !isLight);
 
-  const isAbout = ({ fields }: Hit<Fact>): boolean => {
+  const isAbout = ({ fields, meaning: near }: Hit<Fact>): boolean => {
+    if (hasTopic && near && near.similarity >= (corpus.closeness?.least ?? 1)) return true;
     const held = wordsHeld(fields.own, topic);
     const pairs = held.filter(({ word }) => word.length === 2 && isUnspaced(word));
     const isWholeQuestion = isQuestion && held.length > 0 && held.length === topic.length;

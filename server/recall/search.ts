@@ -1,5 +1,6 @@
 import type { Ranking } from '../../shared/ranking.ts';
 import type { Candidate, Corpus, Searchable } from './corpus.ts';
+import { withPointsForMeaning } from './meaning/fuse.ts';
 import { namedDateIn } from './named-date.ts';
 import { queryWords, shortenedQuery } from './query.ts';
 import { type Query, reasonsFor, score } from './rank.ts';
@@ -28,6 +29,8 @@ const EFFORTS = {
   quick: { sample: 150, spare: 6 },
 };
 const MOST_WIDENED = 25;
+/** How far past the limit a row may rank by its words, and still be lifted by its meaning. */
+const MOST_FUSED = 60;
 const MOST_RAW_WORDS = 24;
 
 /** The best `limit` rows for a text. The index picks a bounded set of candidates, and `score` ranks them. */
@@ -41,7 +44,8 @@ export function search<Row extends Searchable>(
   const partial = corpus.unindexed === null;
   const text = shortenedQuery(whole);
   const words = queryWords(text);
-  if (words.length === 0 || limit === 0) return { ...NOTHING_FOUND, partial };
+  const { closeness } = corpus;
+  if ((words.length === 0 && !closeness) || limit === 0) return { ...NOTHING_FOUND, partial };
 
   const most = limit < 0 ? corpus.size : limit;
   // The Python package's index folds fewer letters than ours, so it is asked for words as they were typed too.
@@ -60,11 +64,24 @@ export function search<Row extends Searchable>(
   // Someone who looks up one word wants the rows that have it, not the talk around them.
   const isWanted = ({ fields: { own, evidence = '' }, ...hit }: Hit<Row>): boolean =>
     words.length > 1 || score({ ...hit, fields: { own, evidence } }, query) > 0;
-  return { hits: widened.filter(isWanted).slice(0, most), query, partial };
+  const byWords = widened.filter(isWanted);
+  if (!closeness) return { hits: byWords.slice(0, most), query, partial };
+
+  const nearest = closeness.nearest
+    .slice(0, Math.min(most + spare, MOST_FUSED))
+    .filter(({ similarity }) => similarity >= closeness.least);
+  const loaded = corpus.load(nearest.map(({ doc }) => doc));
+  const near = corpus.widen?.(loaded).filter(({ row }) => loaded.some((other) => other.row.id === row.id)) ?? loaded;
+  const fused = withPointsForMeaning(
+    [...byWords.slice(0, most + MOST_FUSED), ...near],
+    closeness,
+    byWords[0]?.score ?? 0,
+  );
+  return { hits: ranked(fused, query).slice(0, most), query, partial };
 }
 
 export function rankingOf<Row>(hit: Hit<Row>, query: Query): Ranking {
-  return { score: hit.score, why: reasonsFor(hit, query) };
+  return { score: hit.score, similarity: hit.meaning?.similarity, why: reasonsFor(hit, query) };
 }
 
 /** Of two candidates for one row, the later is the more complete. */

@@ -36,7 +36,7 @@ export function weigh<Row extends Searchable>(
   unindexed: Candidate<Row>[],
   sample: number,
 ): SampledWord[] {
-  const size = Math.min(sample, Math.ceil(MOST_SAMPLED / words.length));
+  const size = Math.min(sample, Math.ceil(MOST_SAMPLED / (words.length || 1)));
   const isPasted = words.length > MOST_WORDS_USED;
   const sampled = words.flatMap((word) => {
     const exact = corpus.docsMatching([[word.term]], size);

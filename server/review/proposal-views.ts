@@ -1,4 +1,4 @@
-import { addedNames, peersOf } from '../../shared/changes.ts';
+import { addedNames, isNewFact, peersOf } from '../../shared/changes.ts';
 import type { Page, PageQuery } from '../../shared/paging.ts';
 import {
   type Arrival,
@@ -10,6 +10,7 @@ import {
   proposalStatusSchema,
   type ReviewedChange,
 } from '../../shared/proposals.ts';
+import { endpointOf } from '../recall/meaning/endpoint.ts';
 import { rejectionStamp } from '../store/asks.ts';
 import { storedCases } from '../store/golden-cases.ts';
 import { namesOf } from '../store/peers.ts';
@@ -49,6 +50,8 @@ const RISK_OF_OP: Partial<Record<ReviewedChange['op'], number>> = {
   set_fact_status: 1,
 };
 const RISK_OF_FLAG = 10;
+const NOT_EMBEDDED =
+  'New text is embedded only once it is approved, so this preview and its checks leave out search by meaning.';
 
 /** The golden cases that a waiting proposal breaks. */
 interface Breakage {
@@ -204,6 +207,7 @@ export function viewProposal(store: Store, id: string): Proposal {
   return {
     ...view,
     context: context ?? null,
+    context_note: waiting && endpointOf(store) && acceptedOf(waiting).some(isNewFact) ? NOT_EMBEDDED : null,
     context_unavailable: context ? null : obstacle,
     names: { ...Object.fromEntries(addedNames(view.changes)), ...namesInShares(store), ...namesOf(store, peers) },
   };

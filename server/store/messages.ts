@@ -61,6 +61,11 @@ export function getMessages(store: Store, ids: readonly number[]): Message[] {
   return store.all<Message>(`SELECT * FROM messages WHERE id IN (${ANY_OF}) ORDER BY id`, JSON.stringify(ids));
 }
 
+export function messageIdsAmong(store: Store, ids: readonly number[], filter: MessageFilter): number[] {
+  const { sql, values } = whereClause({ [`id IN (${ANY_OF})`]: JSON.stringify(ids), ...messageConditions(filter) });
+  return store.column<number>(`SELECT id FROM messages NOT INDEXED WHERE ${sql}`, ...values);
+}
+
 export function messagesAfter(store: Store, sessionId: string, afterId: number, limit: number): Message[] {
   return store.all<Message>(
     'SELECT * FROM messages WHERE session_id = ? AND id > ? ORDER BY id LIMIT ?',
@@ -144,6 +149,10 @@ export function appendMessage(
 
 export function countMessagesAfter(store: Store, sessionId: string, afterId: number): number {
   return store.number('SELECT count(*) FROM messages WHERE session_id = ? AND id > ?', sessionId, afterId);
+}
+
+export function countMessagesAfterId(store: Store, afterId: number): number {
+  return afterId === 0 ? countMessages(store, {}) : store.number('SELECT count(*) FROM messages WHERE id > ?', afterId);
 }
 
 export function lastMessageAt(store: Store, filter: MessageFilter): string | null {

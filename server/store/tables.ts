@@ -3,7 +3,14 @@ import type { Key } from './rows.ts';
 import type { Store } from './store.ts';
 
 /** Our search index, which is worked out from the other tables. */
-const DERIVED = ['desk_changed', 'desk_fact_docs', 'desk_fact_evidence', 'desk_indexed_messages'];
+const DERIVED = [
+  'desk_changed',
+  'desk_fact_docs',
+  'desk_fact_evidence',
+  'desk_indexed_messages',
+  'desk_vectors',
+  'desk_vector_links',
+];
 
 /** The file's tables, without SQLite's own and the search indexes. */
 export function dataTables(store: Store): string[] {

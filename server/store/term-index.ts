@@ -186,10 +186,15 @@ export interface FactEntry {
 
 /** Replaces what the index holds for a fact. A fact that is gone has no entry. */
 export function writeFactEntry(store: Store, factId: string, entry: FactEntry | null): void {
-  const [doc = null] = store.column<number>('DELETE FROM desk_fact_docs WHERE fact_id = ? RETURNING doc', factId);
+  const old = store.get<{ doc: number; claim: string }>(
+    'DELETE FROM desk_fact_docs WHERE fact_id = ? RETURNING doc, claim',
+    factId,
+  );
+  const doc = old?.doc ?? null;
   if (doc !== null) {
     store.run('DELETE FROM desk_fact_terms WHERE rowid = ?', doc);
     store.run('DELETE FROM desk_fact_evidence WHERE doc = ?', doc);
+    if (old?.claim !== entry?.claim) store.run(`DELETE FROM desk_vector_links WHERE corpus = 'facts' AND doc = ?`, doc);
   }
   if (!entry) return;
   const { lastInsertRowid } = store.run(
@@ -241,6 +246,7 @@ export function resetIndex(store: Store): void {
     INSERT INTO desk_message_terms (desk_message_terms) VALUES ('delete-all');
     INSERT INTO desk_passage_terms (desk_passage_terms) VALUES ('rebuild');
     UPDATE desk_indexed_messages SET through_id = 0;
+    DELETE FROM desk_vector_links WHERE corpus = 'facts';
     DELETE FROM desk_changed;
     INSERT INTO desk_changed (fact_id) SELECT id FROM (SELECT id FROM facts ORDER BY rowid) UNION ALL SELECT NULL`);
 }

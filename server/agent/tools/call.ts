@@ -2,12 +2,14 @@ import { MemdeskError } from '../../../shared/errors.ts';
 import { describeIssues, plainWords } from '../../../shared/issues.ts';
 import { excessIn, isObject } from '../../../shared/read-json.ts';
 import { quoted } from '../../../shared/text.ts';
+import { meaningOf } from '../../recall/meaning/meaning.ts';
 import { refusal } from '../../recall/visibility.ts';
 import { explainFailure } from '../../store/failures.ts';
 import { parseStored } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';
 import { type Conversation, callerOf, enrol, isEnrolled } from '../caller.ts';
 import { withholdingFor } from '../claims.ts';
+import { storable } from '../turns.ts';
 import { RECORD_TURN, schemaOf, TOOLS, UNLISTED_TOOLS } from './table.ts';
 import type { Tool } from './tool.ts';
 import { withheldFrom } from './withhold.ts';
@@ -53,10 +55,12 @@ export async function callTool(
           .join('; '),
       );
 
+    const query = typeof parsed.data.query === 'string' ? parsed.data.query : '';
+    const meaning = await meaningOf(store, storable(store, query), tool.searchesAcrossPeers ? 'peers' : 'one peer');
     const run = (): object => {
       const claims = withholdingFor(store, caller);
-      const result = withheldFrom(store, caller, claims, tool.run(store, caller, parsed.data, claims));
-      const withheld = claims.notices(typeof parsed.data.query === 'string' ? parsed.data.query : '');
+      const result = withheldFrom(store, caller, claims, tool.run(store, caller, parsed.data, { claims, meaning }));
+      const withheld = claims.notices(query);
       return { ...result, ...(withheld.length > 0 && { withheld }) };
     };
     const writes = tool.writes?.(parsed.data) ?? false;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { MemdeskError } from '../../../shared/errors.ts';
 import { type Delivery, deliver } from '../../patches/delivery.ts';
 import { buildContext } from '../../recall/context.ts';
+import { reportOn } from '../../recall/meaning/meaning.ts';
 import { activeFactId, cardChange, newFactChange } from '../../review/edits-in-place.ts';
 import { cardLines } from '../../store/cards.ts';
 import { getFact } from '../../store/facts.ts';
@@ -38,7 +39,7 @@ export const setCard = tool({
   }),
   everyday: true,
   writes: () => true,
-  run(store, caller, { card, allow_empty, ...input }, claims) {
+  run(store, caller, { card, allow_empty, ...input }, { claims }) {
     const pair = pairFor(store, caller, input.peer);
     const before = cardLines(store, pair);
     // The agent was not shown these, so leaving them out was not its choice.
@@ -67,11 +68,12 @@ export const context = tool({
     'Get all that memory would put in a prompt about a peer: card, recent facts, and those that match the query.',
   input: z.object({ query: z.string().optional().describe('What the conversation is about'), peer }),
   everyday: true,
-  run(store, caller, { query, ...input }, claims) {
+  run(store, caller, { query, ...input }, call) {
     const { reader } = factsFor(store, caller, input.peer);
     const pair = { subject_peer_id: reader.subject_id ?? caller.user.id, observer_peer_id: caller.agentId };
     return {
-      context: buildContext(store, pair, { session: caller.session.id, query, requester: caller, claims }).text,
+      context: buildContext(store, pair, { session: caller.session.id, query, requester: caller, ...call }).text,
+      meaning: reportOn(store, call.meaning, 'facts'),
     };
   },
 });

@@ -6,8 +6,11 @@ import type { Withholding } from '../../recall/claims.ts';
 import type { Corpus, Searchable } from '../../recall/corpus.ts';
 import { factCorpus } from '../../recall/fact-corpus.ts';
 import { interleave } from '../../recall/interleave.ts';
+import { reportOn } from '../../recall/meaning/meaning.ts';
+import { withMeaning } from '../../recall/meaning/nearest.ts';
 import { messageCorpus } from '../../recall/message-corpus.ts';
 import { claimableText, passageCorpus, passageResult } from '../../recall/passage-corpus.ts';
+import type { Rankable } from '../../recall/rank.ts';
 import { type Found, NOTHING_FOUND, search } from '../../recall/search.ts';
 import { isVisible, refusal, type VisibleFacts, visibleMessages, visibleRepoId } from '../../recall/visibility.ts';
 import { excerptOf } from '../../review/evidence.ts';
@@ -30,7 +33,7 @@ const query = z.string().trim().min(1, 'must not be blank').describe('Plain word
 
 const limitOf = ({ limit }: { limit: number }): number => (limit < 0 ? MOST_RESULTS : Math.min(limit, MOST_RESULTS));
 
-function searchUnclaimed<Row extends Searchable & { content: string }>(
+function searchUnclaimed<Row extends Searchable>(
   corpus: Corpus<Row>,
   input: { query: string; limit: number },
   claims: Withholding,
@@ -41,6 +44,10 @@ function searchUnclaimed<Row extends Searchable & { content: string }>(
   const hits = [];
   for (const hit of found.hits) if (hits.length < limit && !claims.withholds(textOf(hit.row))) hits.push(hit);
   return { ...found, hits };
+}
+
+function nearness(hit: Rankable | undefined): { similarity?: number } {
+  return hit?.meaning ? { similarity: Number(hit.meaning.similarity.toFixed(2)) } : {};
 }
 
 /** Sharing a fact does not share its messages. */
@@ -93,10 +100,10 @@ export const searchFacts = tool({
     'Search what you remember about a peer, what other agents have shared with you, and your repository, best first.',
   input: z.object({ query, peer, limit: most('results', 10) }),
   everyday: true,
-  run(store, caller, input, claims) {
+  run(store, caller, input, { claims, meaning }) {
     const scope = factsFor(store, caller, input.peer);
     const repoId = visibleRepoId(caller);
-    const found = searchUnclaimed(factCorpus(store, scope), input, claims);
+    const found = searchUnclaimed(withMeaning(store, 'facts', factCorpus(store, scope), meaning), input, claims);
     const passages = repoId
       ? searchUnclaimed(passageCorpus(store, repoId), input, claims, claimableText)
       : NOTHING_FOUND;
@@ -106,10 +113,14 @@ export const searchFacts = tool({
       ...resultOf(store, scope, fact),
       reason,
     }));
+    const similarityOf = (fact: Fact): object => nearness(found.hits.find(({ row }) => row === fact));
     return {
-      results: rows.map((row) => ('origin' in row ? passageResult(row) : resultOf(store, scope, row))),
+      results: rows.map((row) =>
+        'origin' in row ? passageResult(row) : { ...resultOf(store, scope, row), ...similarityOf(row) },
+      ),
       ...(related.length > 0 && { related }),
       partial: found.partial || (repoId !== undefined && !getRepo(store, repoId)?.version),
+      meaning: reportOn(store, meaning, 'facts'),
     };
   },
   afterwards(store, { results }) {
@@ -127,11 +138,20 @@ export const searchMessages = tool({
     limit: most('results', 10),
   }),
   everyday: true,
-  run(store, caller, input, claims) {
+  searchesAcrossPeers: true,
+  run(store, caller, input, { claims, meaning }) {
     const visible = visibleMessages(caller);
     if (!visible) throw refusal(caller);
     const filter = input.peer ? { ...visible, peer_id: pairFor(store, caller, input.peer).subject_peer_id } : visible;
-    const { hits, partial } = searchUnclaimed(messageCorpus(store, filter, visible), input, claims);
-    return { results: hits.map(({ row }) => excerptOf(store, row)), partial };
+    const { hits, partial } = searchUnclaimed(
+      withMeaning(store, 'messages', messageCorpus(store, filter, visible), meaning),
+      input,
+      claims,
+    );
+    return {
+      results: hits.map((hit) => ({ ...excerptOf(store, hit.row), ...nearness(hit) })),
+      partial,
+      meaning: reportOn(store, meaning, 'messages'),
+    };
   },
 });

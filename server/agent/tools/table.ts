@@ -50,11 +50,11 @@ const profile = tool({
   input: everyday.setCard.input.partial().extend({ action }),
   everyday: true,
   writes: (input) => input.action === 'set',
-  run(store, caller, input, claims) {
+  run(store, caller, input, call) {
     const hasCard = Reflect.get(input, 'card') !== undefined;
     if (hasCard !== (input.action === 'set'))
       throw new MemdeskError('invalid', 'To write a card, give both card and action "set", or use memory_set_card.');
-    return (hasCard ? everyday.setCard : everyday.getCard).run(store, caller, input, claims);
+    return (hasCard ? everyday.setCard : everyday.getCard).run(store, caller, input, call);
   },
 });
 

@@ -2,12 +2,20 @@ import { z } from 'zod';
 import type { Pair } from '../../../shared/rows.ts';
 import type { Delivery } from '../../patches/delivery.ts';
 import type { Withholding } from '../../recall/claims.ts';
+import type { Meaning } from '../../recall/meaning/meaning.ts';
 import { refusal, type VisibleFacts, visibleFacts, visiblePair } from '../../recall/visibility.ts';
 import type { Actor } from '../../review/draft.ts';
 import { resolvePeer } from '../../store/peers.ts';
 import type { Store } from '../../store/store.ts';
 import { requirePeer } from '../../store/unknown-names.ts';
 import type { Caller } from '../caller.ts';
+
+/** What is settled before a tool runs. */
+export interface Call {
+  claims: Withholding;
+  /** Of its `query`, if it has one. */
+  meaning: Meaning;
+}
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject, Result extends object = object> {
   name: string;
@@ -17,7 +25,9 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Result extends ob
   writes?(input: z.output<Input>): boolean;
   /** For everyday conversation, where the others are for the owner's maintenance runs. */
   everyday?: true;
-  run(store: Store, caller: Caller, input: z.output<Input>, claims: Withholding): Result;
+  run(store: Store, caller: Caller, input: z.output<Input>, call: Call): Result;
+  /** Its `query` searches the words of several peers. */
+  searchesAcrossPeers?: true;
   /** Bookkeeping that follows a read. */
   afterwards?(store: Store, result: Result): void;
 }

@@ -53,7 +53,7 @@ export async function bridge(invocation: Invocation<{ prepare?: boolean }>): Pro
   const input = boundedLines(process.stdin, (id, { code, message }) =>
     printLines([JSON.stringify({ id, error: { code, message } })]),
   );
-  await serveBridge({ input, output: process.stdout, open, onIdle: () => idle.refresh(), onError });
+  await serveBridge({ input, output: process.stdout, open, onIdle: () => idle.refresh(), onError, onWarning: onError });
   if (opened) releaseAllHere(opened.current());
   // A one-shot run of Hermes ends before the bridge has ever been idle.
   await snapshotting.then(snapshot);

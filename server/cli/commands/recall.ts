@@ -1,4 +1,4 @@
-import type { ListedFact, ListedMessage } from '../../../shared/browse.ts';
+import type { ListedFact, ListedMessage, SearchReply } from '../../../shared/browse.ts';
 import type { ContextQuery } from '../../../shared/context.ts';
 import type { Page } from '../../../shared/paging.ts';
 import { type Ranking, shareOf } from '../../../shared/ranking.ts';
@@ -6,10 +6,11 @@ import { searchPassages } from '../../browse/passages.ts';
 import { searchStore } from '../../browse/search.ts';
 import { importedRepo } from '../../importers/repo/refresh.ts';
 import { buildContext } from '../../recall/context.ts';
+import { meaningOf, reportOn } from '../../recall/meaning/meaning.ts';
 import { requirePair } from '../../store/unknown-names.ts';
 import type { Invocation } from '../command.ts';
-import { notePartial, printLines, printPage } from '../output.ts';
-import { reading } from '../stores.ts';
+import { note, notePartial, printLines, printPage } from '../output.ts';
+import { reading, readingWhile } from '../stores.ts';
 import { FACT_COLUMNS, type ListInvocation, MESSAGE_COLUMNS } from './lists.ts';
 
 function reasonsOf(ranking: Ranking): string[] {
@@ -31,21 +32,31 @@ function searchRepo(invocation: SearchInvocation, repo: string, q: string): void
   );
 }
 
-export function search(invocation: SearchInvocation): void {
+function noteShortcomings({ partial, meaning }: Pick<SearchReply, 'partial' | 'meaning'>): void {
+  if (partial) notePartial();
+  if (meaning?.note) note(meaning.note);
+}
+
+export async function search(invocation: SearchInvocation): Promise<void> {
   const [q = ''] = invocation.args;
   if (invocation.repo !== undefined) return searchRepo(invocation, invocation.repo, q);
-  const found = reading(invocation.db, (store) => searchStore(store, { ...invocation, q, status: 'active' }));
+  const found = await readingWhile(invocation.db, (store) =>
+    searchStore(store, { ...invocation, q, status: 'active' }),
+  );
   const beneath = invocation.why && reasonsOf;
   if (invocation.in === 'facts')
     printPage(invocation, found as Page<ListedFact & Ranking>, FACT_COLUMNS, undefined, beneath);
   else printPage(invocation, found as Page<ListedMessage & Ranking>, MESSAGE_COLUMNS, undefined, beneath);
-  if (found.partial) notePartial();
+  noteShortcomings(found);
 }
 
-export function context(invocation: Invocation<ContextQuery>): void {
-  const { text, partial } = reading(invocation.db, (store) =>
-    buildContext(store, requirePair(store, invocation), invocation),
-  );
-  printLines([text]);
-  if (partial) notePartial();
+export async function context(invocation: Invocation<ContextQuery>): Promise<void> {
+  await readingWhile(invocation.db, async (store) => {
+    const meaning = await meaningOf(store, invocation.query);
+    const { text, partial } = store.read(() =>
+      buildContext(store, requirePair(store, invocation), { ...invocation, meaning }),
+    );
+    printLines([text]);
+    noteShortcomings({ partial, meaning: reportOn(store, meaning, 'facts') });
+  });
 }

@@ -1,3 +1,4 @@
+import { sendingNotice } from '../../../shared/meaning.ts';
 import { describeIndexed, describePreparing, isFarBehind } from '../../../shared/progress.ts';
 import { SETTING_NAMES, settingsSchema } from '../../../shared/settings.ts';
 import { plural } from '../../../shared/text.ts';
@@ -58,5 +59,6 @@ export async function set(invocation: Invocation): Promise<void> {
     note(`Created a store at ${invocation.db}`);
   }
   await writing(invocation.db, (store) => changeSettings(store, { [name]: value }));
+  if (name === 'embeddings.url' && value) note(sendingNotice(String(value)));
   print(invocation, { [name]: value }, () => [`${name} = ${String(value)}`]);
 }

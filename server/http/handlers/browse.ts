@@ -7,6 +7,7 @@ import { facetsOf } from '../../browse/overview.ts';
 import { browseAliases, browseCards, browsePeers, viewPeer } from '../../browse/peers.ts';
 import { searchStore } from '../../browse/search.ts';
 import { browseMessages, browseSessions, browseSummaries, viewMessage, viewSession } from '../../browse/sessions.ts';
+import { meaningOf } from '../../recall/meaning/meaning.ts';
 import { listQuestions, viewQuestion } from '../../review/identity/question-views.ts';
 import type { Store } from '../../store/store.ts';
 import type { Handlers, Served } from './handler.ts';
@@ -37,6 +38,9 @@ export const browseHandlers: Handlers<typeof browseRoutes> = {
   question: byId(viewQuestion),
   compare: ({ store }, { params, query }) => store.read(() => comparePeers(store, params.id, query.with)),
   facets: ({ store }) => facetsOf(store),
-  search: byQuery(searchStore),
-  context: byQuery(explainContext),
+  search: ({ store }, { query }) => searchStore(store, query),
+  async context({ store }, { query }) {
+    const meaning = await meaningOf(store, query.query);
+    return store.read(() => explainContext(store, query, meaning));
+  },
 };

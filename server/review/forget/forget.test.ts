@@ -330,7 +330,7 @@ test('nothing is erased for a mention that the preview did not show, an unknown 
 
 test('every table that could hold a trace is searched', () => {
   const byOwnRules =
-    /^desk_(history|edits|proposals|changes|fact_(docs|evidence|terms.*)|(message|passage)_terms.*|changed)$/;
+    /^desk_(history|edits|proposals|changes|fact_(docs|evidence|terms.*)|(message|passage)_terms.*|changed|vectors|vector_links)$/;
   const withoutText = [
     'desk_settings',
     'desk_teams',

@@ -2,12 +2,15 @@ import { MemdeskError, messageOf } from '../../../shared/errors.ts';
 import type { ForgetItem, ForgetPreview, ForgetReceipt, ForgetRequest, ForgetTarget } from '../../../shared/forget.ts';
 import { quoted, shorten } from '../../../shared/text.ts';
 import { indexNextBatch } from '../../recall/indexer.ts';
+import { relinkFacts } from '../../recall/meaning/embedder.ts';
+import { textKey } from '../../recall/meaning/vectors.ts';
 import { insertEntry } from '../../store/history.ts';
 import { digest } from '../../store/ids.ts';
 import { allPeers } from '../../store/peers.ts';
 import { copiesOf, deleteCopies, noteScrubDue, scrub } from '../../store/scrub.ts';
 import type { Store } from '../../store/store.ts';
 import { resetIndex } from '../../store/term-index.ts';
+import { deleteUnusedVectors } from '../../store/vectors.ts';
 import type { Actor } from '../draft.ts';
 import { makeCuts } from './cut.ts';
 import { type Finding, findInMemory } from './memory.ts';
@@ -30,7 +33,7 @@ const INDEXES: ForgetItem = {
   kind: 'index',
   reason: 'copy',
   count: 1,
-  text: 'The search indexes, which are built again',
+  text: 'The search indexes, which are built again, and the vectors of what goes',
   where: '',
   optional: false,
   ticked: true,
@@ -118,6 +121,7 @@ function erase(
   makeCuts(store, cuts);
   for (const record of records) record.erase();
   sweepBookkeeping(store, trace);
+  deleteUnusedVectors(store, textKey);
   resetIndex(store);
   noteScrubDue(store);
 
@@ -149,6 +153,7 @@ export async function forget(store: Store, request: ForgetRequest, actor: Actor)
   const warnings: string[] = [];
   try {
     for (let batch = 0; batch < BATCHES_INDEXED && indexNextBatch(store); batch += 1);
+    relinkFacts(store);
     await scrub(store);
   } catch (error) {
     warnings.push(

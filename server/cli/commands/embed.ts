@@ -1,0 +1,42 @@
+import { MemdeskError } from '../../../shared/errors.ts';
+import { type Embedded, sendingNotice } from '../../../shared/meaning.ts';
+import { formatNumber, plural } from '../../../shared/text.ts';
+import { embedAll, embeddedBy } from '../../recall/meaning/embedder.ts';
+import { endpointOf } from '../../recall/meaning/endpoint.ts';
+import type { Invocation } from '../command.ts';
+import { note, print } from '../output.ts';
+import { openAndReportBackup, reading } from '../stores.ts';
+
+const REPORT_EVERY_MS = 3_000;
+
+function describe(embedded: Embedded): string {
+  return Object.entries(embedded)
+    .map(([corpus, { done, total }]) => `${formatNumber(done)} of ${formatNumber(total)} ${corpus}`)
+    .join(' and ');
+}
+
+export async function embed(invocation: Invocation<{ factsOnly?: boolean; reset?: boolean }>): Promise<void> {
+  const endpoint = reading(invocation.db, endpointOf);
+  if (!endpoint) {
+    throw new MemdeskError(
+      'invalid',
+      'Search by meaning is not set up. Name an endpoint and a model, as in "memdesk config set embeddings.url http://127.0.0.1:11434/v1" and "memdesk config set embeddings.model all-minilm".',
+    );
+  }
+  note(sendingNotice(endpoint.url));
+  const store = await openAndReportBackup(invocation.db);
+  const embedded = (): Embedded => embeddedBy(store, endpoint);
+  const reports = setInterval(() => note(`Embedded ${describe(embedded())}`), REPORT_EVERY_MS);
+  try {
+    const sent = await embedAll(store, endpoint, invocation);
+    print(invocation, { model: endpoint.model, sent, ...embedded() }, () => [
+      `Embedded ${describe(embedded())}. Sent ${plural(sent, 'new text')}.`,
+    ]);
+  } catch (error) {
+    note(`Stopped at ${describe(embedded())}. Running it again goes on from there.`);
+    throw error;
+  } finally {
+    clearInterval(reports);
+    store.close();
+  }
+}

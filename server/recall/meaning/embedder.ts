@@ -1,0 +1,154 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Embedded } from '../../../shared/meaning.ts';
+import { countFactsIn } from '../../store/facts.ts';
+import { countMessages, countMessagesAfterId } from '../../store/messages.ts';
+import type { Store } from '../../store/store.ts';
+import { countUnindexedFacts } from '../../store/term-index.ts';
+import * as vectors from '../../store/vectors.ts';
+import { indexFacts } from '../indexer.ts';
+import { type Endpoint, embed, endpointOf, PassingFailure } from './endpoint.ts';
+import { signsOf, textKey } from './vectors.ts';
+
+type CorpusName = vectors.CorpusName;
+
+const BATCH = 32;
+const BATCH_TIMEOUT_MS = 120_000;
+const RETRIES = 4;
+const FIRST_WAIT_MS = 500;
+const LONGEST_WAIT_MS = 60_000;
+const PAUSE_MS = 25;
+const IDLE_MS = 2_000;
+const AFTER_FAILURE_MS = 30_000;
+
+async function patiently<T>(ask: () => Promise<T>, attempt = 0): Promise<T> {
+  try {
+    return await ask();
+  } catch (error) {
+    if (!(error instanceof PassingFailure) || attempt === RETRIES) throw error;
+    await sleep(Math.min(error.retryAfterMs ?? FIRST_WAIT_MS * 2 ** attempt, LONGEST_WAIT_MS));
+    return patiently(ask, attempt + 1);
+  }
+}
+
+/** Links those of the rows whose text has a vector. Call it inside a write. */
+function linkCached(store: Store, model: string, corpus: CorpusName, rows: vectors.Embeddable[]): void {
+  for (const { doc, content } of rows) {
+    const cached = vectors.cachedVector(store, model, textKey(content));
+    if (cached) vectors.link(store, corpus, doc, cached.id, signsOf(cached.vector));
+  }
+}
+
+/** After the index has been built again, gives facts their vectors back without asking the endpoint. */
+export function relinkFacts(store: Store): void {
+  const model = vectors.linkedModel(store)?.model;
+  if (model) store.write(() => linkCached(store, model, 'facts', vectors.unlinkedRows(store, 'facts', 0, -1)));
+}
+
+/** Each batch is committed by itself, so an interrupted run loses at most one. Returns how many texts were sent. */
+async function embedCorpus(store: Store, endpoint: Endpoint, corpus: CorpusName): Promise<number> {
+  const { model } = endpoint;
+  const isCurrent = (): boolean => endpointOf(store)?.model === model && endpointOf(store)?.url === endpoint.url;
+  if (vectors.linkedModel(store)?.model !== model)
+    await store.writeWhenFree(() => isCurrent() && vectors.startLinks(store, model));
+  let sent = 0;
+  // Messages are only appended, and are embedded in order.
+  for (let after = corpus === 'messages' ? vectors.lastLinkedDoc(store, corpus) : 0; isCurrent(); ) {
+    const rows = vectors.unlinkedRows(store, corpus, after, BATCH);
+    if (rows.length === 0) break;
+    const missing = [...new Map(rows.map(({ content }) => [textKey(content), content]))].filter(
+      ([key]) => !vectors.cachedVector(store, model, key),
+    );
+    const fresh =
+      missing.length > 0
+        ? await patiently(() =>
+            embed(
+              store,
+              endpoint,
+              missing.map(([, text]) => text),
+              BATCH_TIMEOUT_MS,
+            ),
+          )
+        : [];
+    const last = rows.at(-1)?.doc ?? after;
+    await store.writeWhenFree(() => {
+      if (vectors.linkedModel(store)?.model !== model) return;
+      // Read again, since a row may have been reworded or forgotten while the endpoint worked.
+      const current = vectors.unlinkedRows(store, corpus, after, BATCH).filter(({ doc }) => doc <= last);
+      const wanted = new Set(current.map(({ content }) => textKey(content)));
+      for (const [index, vector] of fresh.entries()) {
+        const [key = ''] = missing[index] ?? [];
+        if (wanted.has(key)) vectors.cacheVector(store, model, key, vector);
+      }
+      linkCached(store, model, corpus, current);
+    });
+    [after, sent] = [last, sent + missing.length];
+    await sleep(0);
+  }
+  return sent;
+}
+
+export async function embedAll(
+  store: Store,
+  endpoint: Endpoint,
+  { factsOnly = false, reset = false } = {},
+): Promise<number> {
+  if (reset) {
+    await store.writeWhenFree(() => {
+      vectors.deleteVectorsOf(store, endpoint.model);
+      vectors.startLinks(store, endpoint.model);
+    });
+  }
+  // A fact gets its vector by its number in the index.
+  while (countUnindexedFacts(store) > 0) {
+    await store.writeWhenFree(() => indexFacts(store));
+    await sleep(PAUSE_MS);
+  }
+  const facts = await embedCorpus(store, endpoint, 'facts');
+  return factsOnly ? facts : facts + (await embedCorpus(store, endpoint, 'messages'));
+}
+
+/** How far the configured model has come. */
+export function embeddedOf(store: Store, { model }: Endpoint, corpus: CorpusName): Embedded['facts'] {
+  const isLinked = vectors.linkedModel(store)?.model === model;
+  const state = `${corpus} ${isLinked} ${vectors.lastLinkSeq(store)}`;
+  const count = (): Embedded['facts'] => {
+    const total =
+      corpus === 'facts'
+        ? countFactsIn(store, { status: 'active' }) + countFactsIn(store, { status: 'candidate' })
+        : countMessages(store, {});
+    const waiting =
+      corpus === 'facts'
+        ? vectors.countUnlinkedFacts(store) + countUnindexedFacts(store)
+        : countMessagesAfterId(store, vectors.lastLinkedDoc(store, corpus));
+    return { done: isLinked ? Math.max(0, total - waiting) : 0, total };
+  };
+  return corpus === 'facts'
+    ? store.untilMemoryChanges(`embedded ${state} ${countUnindexedFacts(store)}`, count)
+    : count();
+}
+
+export function embeddedBy(store: Store, endpoint: Endpoint): Embedded {
+  return { facts: embeddedOf(store, endpoint, 'facts'), messages: embeddedOf(store, endpoint, 'messages') };
+}
+
+/** Keeps the vectors current while a long-lived process runs. Messages follow only once a person has embedded some. */
+export function embedInBackground(store: Store, onError: (error: unknown) => void): void {
+  let lastFailure = '';
+  const step = async (): Promise<void> => {
+    const endpoint = store.db.open ? endpointOf(store) : null;
+    if (!endpoint) return;
+    const { done, total } = embeddedOf(store, endpoint, 'facts');
+    if (done < total) await embedCorpus(store, endpoint, 'facts');
+    if (vectors.linkedModel(store)?.model === endpoint.model && vectors.lastLinkedDoc(store, 'messages') > 0)
+      await embedCorpus(store, endpoint, 'messages');
+  };
+  const schedule = (ms: number): void => {
+    const onFailure = (error: unknown): void => {
+      if (store.db.open && String(error) !== lastFailure) onError(error);
+      lastFailure = String(error);
+      schedule(AFTER_FAILURE_MS);
+    };
+    setTimeout(() => void step().then(() => schedule(IDLE_MS), onFailure), ms).unref();
+  };
+  schedule(IDLE_MS / 4);
+}

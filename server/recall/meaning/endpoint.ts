@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import { MemdeskError, messageOf } from '../../../shared/errors.ts';
+import { KEY_VARIABLE } from '../../../shared/meaning.ts';
+import { quoted, shorten } from '../../../shared/text.ts';
+import { parseStored } from '../../store/query.ts';
+import { getSetting } from '../../store/settings.ts';
+import type { Store } from '../../store/store.ts';
+import { dimensionsOf } from '../../store/vectors.ts';
+import { embeddedPart, unitVector } from './vectors.ts';
+
+export interface Endpoint {
+  url: string;
+  model: string;
+}
+
+/** A failure that may pass, such as a rate limit. */
+export class PassingFailure extends MemdeskError {
+  constructor(
+    message: string,
+    readonly retryAfterMs: number | undefined,
+  ) {
+    super('unavailable', message);
+  }
+}
+
+const replySchema = z.object({
+  data: z.array(z.object({ index: z.int().optional(), embedding: z.array(z.number()).min(1) })),
+});
+const errorSchema = z.object({
+  error: z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]),
+});
+
+/** `null` unless both settings are set. Nothing is sent anywhere until then. */
+export function endpointOf(store: Store): Endpoint | null {
+  const url = getSetting(store, 'embeddings.url');
+  const model = url && getSetting(store, 'embeddings.model');
+  return model ? { url, model } : null;
+}
+
+/** OpenAI's own key goes to OpenAI alone. */
+function keyFor(url: URL): string | undefined {
+  const key = (
+    process.env[KEY_VARIABLE] || (url.hostname === 'api.openai.com' ? process.env.OPENAI_API_KEY : '')
+  )?.trim();
+  if (key && /[^!-~]/.test(key))
+    throw new MemdeskError('invalid', `The key in ${KEY_VARIABLE} holds a character that no key has. Copy it again.`);
+  return key || undefined;
+}
+
+function addressOf({ url }: Endpoint): URL {
+  const address = new URL(url);
+  const path = address.pathname.replace(/\/$/, '').replace(/\/embeddings$/, '');
+  address.pathname = `${path || '/v1'}/embeddings`;
+  return address;
+}
+
+function refusalOf({ url, model }: Endpoint, { status, headers }: Response, said: string): MemdeskError {
+  const answered = `${url} answered ${status}${said && ` (${shorten(said, 200)})`}.`;
+  if (status === 429 || status >= 500) {
+    const seconds = Number.parseFloat(headers.get('retry-after') ?? '');
+    return new PassingFailure(`${answered} Try again later.`, seconds >= 0 ? seconds * 1000 : undefined);
+  }
+  const advice =
+    status === 401 || status === 403
+      ? `Put its key in the environment variable ${KEY_VARIABLE}.`
+      : `Check embeddings.url, and that it has the embedding model ${quoted(model)}; for Ollama, run "ollama pull ${model}".`;
+  return new MemdeskError('unavailable', `${answered} ${advice}`);
+}
+
+async function post(endpoint: Endpoint, input: string[], timeoutMs: number): Promise<unknown> {
+  const address = addressOf(endpoint);
+  const key = keyFor(address);
+  let reply: { response: Response; json: unknown };
+  try {
+    const response = await fetch(address, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
+      body: JSON.stringify({ model: endpoint.model, input, encoding_format: 'float' }),
+      // Text goes where the person said, and nowhere that this points.
+      redirect: 'manual',
+      signal: AbortSignal.timeout(timeoutMs),
+    });
+    reply = { response, json: parseStored(await response.text()) };
+  } catch (error) {
+    const isLate = error instanceof Error && error.name === 'TimeoutError';
+    const why = isLate
+      ? `did not answer within ${timeoutMs / 1000} s`
+      : `cannot be reached (${messageOf(error instanceof Error ? (error.cause ?? error) : error)})`;
+    throw new MemdeskError('unavailable', `${endpoint.url} ${why}. Check that its server is running.`);
+  }
+  if (reply.response.ok) return reply.json;
+  const said = errorSchema.safeParse(reply.json).data?.error ?? '';
+  throw refusalOf(endpoint, reply.response, key ? said.replaceAll(key, '…') : said);
+}
+
+/** One vector for each text, of the size that the model's stored vectors have. */
+export async function embed(
+  store: Store,
+  endpoint: Endpoint,
+  texts: readonly string[],
+  timeoutMs: number,
+): Promise<Float32Array[]> {
+  const storedSize = dimensionsOf(store, endpoint.model);
+  const data = replySchema.safeParse(await post(endpoint, texts.map(embeddedPart), timeoutMs)).data?.data;
+  if (data?.length !== texts.length)
+    throw new MemdeskError(
+      'unavailable',
+      `${endpoint.url} did not answer with one vector for each text. Check that it is an OpenAI-compatible endpoint.`,
+    );
+  const vectors = data
+    .toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0))
+    .map(({ embedding }) => unitVector(embedding));
+  const size = storedSize || vectors[0]?.length;
+  const odd = vectors.find(({ length }) => length !== size);
+  if (!odd) return vectors;
+  throw new MemdeskError(
+    'unavailable',
+    `${endpoint.url} gave a vector of ${odd.length} numbers, where the others of ${quoted(endpoint.model)} have ${size}. If the model behind that name has changed, run "memdesk embed --reset".`,
+  );
+}

@@ -1,0 +1,71 @@
+import { messageOf } from '../../../shared/errors.ts';
+import type { MeaningReport } from '../../../shared/meaning.ts';
+import { lastMessageId } from '../../store/messages.ts';
+import type { Store } from '../../store/store.ts';
+import { type CorpusName, lastLinkedDoc, linkedModel } from '../../store/vectors.ts';
+import { termsOf } from '../analyse.ts';
+import { peersNamed, queryWords, shortenedQuery } from '../query.ts';
+import { embeddedOf } from './embedder.ts';
+import { type Endpoint, embed, endpointOf } from './endpoint.ts';
+
+/** A query's vector, or why there is none. `undefined` while search by meaning is not set up. */
+export type Meaning = { endpoint: Endpoint; vector: Float32Array } | { failure: string } | undefined;
+
+const DEADLINE_MS = 1_500;
+/** After a failure, so that a server which is down does not cost every turn its deadline. */
+const RESTS_MS = 10_000;
+const MOST_REMEMBERED = 50;
+
+const resting = new Map<string, { until: number; failure: string }>();
+/** The dashboard asks again after every write. Queries' vectors are never stored. */
+const remembered = new Map<string, Float32Array>();
+
+/** Searching is synchronous, so this comes first. It never fails, and never takes longer than its deadline. */
+export async function meaningOf(
+  store: Store,
+  text: string | undefined,
+  across: 'peers' | 'one peer' = 'one peer',
+): Promise<Meaning> {
+  const endpoint = text?.trim() ? endpointOf(store) : null;
+  if (!endpoint || !text) return undefined;
+  const query = across === 'peers' ? inFirstPerson(store, shortenedQuery(text)) : text;
+  const name = JSON.stringify(endpoint);
+  const key = `${name} ${linkedModel(store)?.id} ${query.slice(0, 2_000)}`;
+  const rest = resting.get(name);
+  if (rest && Date.now() < rest.until && !remembered.has(key)) return rest;
+  try {
+    const vector = remembered.get(key) ?? (await embed(store, endpoint, [query], DEADLINE_MS))[0];
+    if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+    if (vector) remembered.set(key, vector);
+    return vector && { endpoint, vector };
+  } catch (error) {
+    const failure = messageOf(error);
+    resting.set(name, { until: Date.now() + RESTS_MS, failure });
+    return { failure };
+  }
+}
+
+/**
+ * For a search across peers. A name would dominate the vector and draw the messages that are addressed to that person,
+ * so it is put as they would put it. Ranking favours their rows by itself.
+ */
+function inFirstPerson(store: Store, query: string): string {
+  const names = new Set(peersNamed(store, queryWords(query)).map(({ term }) => term));
+  const rewritten = query.replace(/\p{L}+(['’]s\b)?/gu, (word, possessive) => {
+    if (!names.has(termsOf(word)[0] ?? '')) return word;
+    return possessive ? 'my' : 'I';
+  });
+  return termsOf(rewritten).length > 0 ? rewritten : query;
+}
+
+/** What to tell whoever searched. It gives no count, which would include rows that they may not read. */
+export function reportOn(store: Store, meaning: Meaning, corpus: CorpusName): MeaningReport {
+  if (!meaning) return undefined;
+  if ('failure' in meaning) return { used: false, note: `Searched by keywords alone: ${meaning.failure}` };
+  const facts = corpus === 'facts' && embeddedOf(store, meaning.endpoint, corpus);
+  const isComplete = facts
+    ? facts.done === facts.total
+    : linkedModel(store)?.model === meaning.endpoint.model && lastLinkedDoc(store, corpus) >= lastMessageId(store);
+  const note = `Some ${corpus} are not embedded yet, and are found by keywords alone. "memdesk embed" adds them.`;
+  return { used: true, note: isComplete ? null : note };
+}
