@@ -13,6 +13,7 @@ import { indexing } from './suites/indexing.ts';
 import { maintenance } from './suites/maintenance.ts';
 import { recall } from './suites/recall.ts';
 import { speed } from './suites/speed.ts';
+import { vectors } from './suites/vectors.ts';
 
 /** A suite returns its tables. */
 const SUITES = new Map<string, (sandbox: Sandbox, options: Options) => Promise<string[]>>([
@@ -20,6 +21,7 @@ const SUITES = new Map<string, (sandbox: Sandbox, options: Options) => Promise<s
   ['speed', speed],
   ['recall', recall],
   ['buried', buried],
+  ['vectors', vectors],
   ['dashboard', dashboard],
   ['import', honchoImport],
   ['maintenance', maintenance],

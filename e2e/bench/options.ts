@@ -6,6 +6,7 @@ export interface Options {
   sizes: StoreSize[];
   /** The path of the LoCoMo data, which is not in the repository. */
   locomo: string | undefined;
+  embeddings: { url: string; model: string } | undefined;
 }
 
 const SIZES: StoreSize[] = ['small', 'large'];
@@ -15,12 +16,23 @@ export function readArguments(): { names: string[]; options: Options } {
     .argument('[suites...]')
     .addOption(new Option('--size <size>', 'only this store, in indexing, speed and buried').choices(SIZES))
     .option('--locomo <file>', 'the LoCoMo data, for recall and buried; a bare *.json argument means the same')
+    .option('--embeddings <url>', 'an endpoint on this machine, to measure recall by meaning too')
+    .option('--model <name>', 'its embedding model', 'all-minilm')
     .parse();
   const isData = (argument: string): boolean => /\.json$/i.test(argument);
-  const { size, locomo = command.args.find(isData) } = command.opts<{ size?: StoreSize; locomo?: string }>();
+  const {
+    size,
+    locomo = command.args.find(isData),
+    embeddings,
+    model,
+  } = command.opts<{ size?: StoreSize; locomo?: string; embeddings?: string; model: string }>();
   return {
     names: command.args.filter((argument) => !isData(argument)),
     // npm runs a script in the package's folder, and says in INIT_CWD where it was called.
-    options: { sizes: size ? [size] : SIZES, locomo: locomo && resolve(process.env.INIT_CWD ?? '', locomo) },
+    options: {
+      sizes: size ? [size] : SIZES,
+      locomo: locomo && resolve(process.env.INIT_CWD ?? '', locomo),
+      embeddings: embeddings ? { url: embeddings, model } : undefined,
+    },
   };
 }

@@ -38,7 +38,7 @@ function vectorOf(text: string, model: string, size = 40): number[] {
   return model === 'reversed' ? vector.reverse() : vector;
 }
 
-export async function startEmbeddingsServer(): Promise<EmbeddingsServer> {
+export async function startEmbeddingsServer(embed = vectorOf): Promise<EmbeddingsServer> {
   const requests: EmbeddingsRequest[] = [];
   const faults: EmbeddingsServer['faults'] = [];
   const server = createServer((request, response) => {
@@ -51,7 +51,7 @@ export async function startEmbeddingsServer(): Promise<EmbeddingsServer> {
       if (fault && 'status' in fault)
         return void response.writeHead(fault.status, fault.headers).end(JSON.stringify(fault.body ?? {}));
       // The API promises no order but that of `index`.
-      const data = input.map((text, index) => ({ index, embedding: vectorOf(text, model, fault?.size) })).reverse();
+      const data = input.map((text, index) => ({ index, embedding: embed(text, model, fault?.size) })).reverse();
       response.end(JSON.stringify({ data }));
     });
   });

@@ -27,7 +27,8 @@ export async function scoreMemdesk(sandbox: Sandbox, db: string, questions: Ques
     const { items: facts } = await server.api('listFacts', { query: { limit: SHARED } });
     await server.api('shareFacts', { body: { ids: facts.map(({ id }) => id), grant: ['global'] } });
     return score(db, questions, async (corpus, q) => {
-      const { items } = await server.api('search', { query: { q, in: corpus, limit: TOP } });
+      const { items, meaning } = await server.api('search', { query: { q, in: corpus, limit: TOP } });
+      if (meaning?.note) throw new Error(meaning.note);
       return items.flatMap((item) => ('evidence_message_ids' in item ? item.evidence_message_ids : item.id));
     });
   });
