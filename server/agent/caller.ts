@@ -65,7 +65,7 @@ export interface Caller extends Requester {
 }
 
 const THIS_PROCESS = randomUUID();
-const LOCAL_PLATFORMS = ['cli', 'tui', 'desktop', 'acp', 'mcp'];
+const LOCAL_PLATFORMS = ['cli', 'tui', 'desktop', 'acp', 'mcp', 'chat'];
 const UNATTENDED = ['cron', 'subagent', 'flush'];
 const PRIVATE_CHATS = ['dm', 'direct', 'private'];
 

@@ -1,10 +1,12 @@
 import type { CommandSpec } from '../command.ts';
+import { CHAT_COMMAND } from './chat.ts';
 import { HERMES_COMMANDS } from './hermes.ts';
 import { MCP_COMMANDS } from './mcp.ts';
 
 export const AGENT_COMMANDS: CommandSpec[] = [
   ...HERMES_COMMANDS,
   ...MCP_COMMANDS,
+  CHAT_COMMAND,
   {
     name: 'bridge',
     summary: 'Serve the Hermes plugin on stdin and stdout. The plugin starts this itself.',

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { MemdeskError, messageOf } from '../../shared/errors.ts';
+import { quoted, shorten } from '../../shared/text.ts';
+import { codeOf } from '../store/failures.ts';
+import { parseStored } from '../store/query.ts';
+import type { ChatSettings } from './settings.ts';
+
+const errorBodySchema = z
+  .object({ error: z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]) })
+  .transform(({ error }) => error);
+
+const CHECK_URL = 'Check --base-url: one that ends in /v1 is OpenAI-compatible, and any other is Ollama.';
+
+export function errorIn(body: string): string | undefined {
+  return errorBodySchema.safeParse(parseStored(body)).data;
+}
+
+/** What the server said, for a message. Some repeat the key that they were sent. */
+function saying({ key }: ChatSettings, said: string): string {
+  const text = shorten((key ? said.replaceAll(key, '[key]') : said).replace(/\s+/g, ' ').trim(), 300);
+  return text && ` (${text})`;
+}
+
+export function noServer(settings: ChatSettings, error: unknown): MemdeskError {
+  const cause = error instanceof Error ? (error.cause ?? error) : error;
+  const start = settings.api === 'ollama' ? 'Start it with "ollama serve"' : 'Start the server';
+  return new MemdeskError(
+    'unavailable',
+    `Nothing answers at ${settings.baseUrl}${saying(settings, codeOf(cause) || messageOf(cause))}. ${start}, or name another with --base-url.`,
+  );
+}
+
+export function noModel({ baseUrl }: ChatSettings, model: string | undefined, known: string[]): MemdeskError {
+  const missing = model ? `has no model ${quoted(model)}` : 'lists no chat model';
+  const choice = known.length > 0 ? `Use --model with one of ${known.slice(0, 8).join(', ')}` : 'Name one with --model';
+  return new MemdeskError(
+    'not_found',
+    `The server at ${baseUrl} ${missing}. ${choice}, or on Ollama run "ollama pull ${model ?? 'llama3.2'}".`,
+  );
+}
+
+export function brokenStream(settings: ChatSettings, said = ''): MemdeskError {
+  return new MemdeskError(
+    'unavailable',
+    `The reply broke off before its end${saying(settings, said)}. Check that the server is still running, then ask again.`,
+  );
+}
+
+export function notAChatServer({ baseUrl }: ChatSettings): MemdeskError {
+  return new MemdeskError('unavailable', `The server at ${baseUrl} did not answer as a chat server does. ${CHECK_URL}`);
+}
+
+function nextStep({ status, headers }: Response): string {
+  if (status === 401 || status === 403) return 'Put a valid key in MEMDESK_CHAT_API_KEY.';
+  if (status === 429) {
+    const seconds = Number(headers.get('retry-after'));
+    return `It has too many requests. Wait ${seconds > 0 ? `${seconds} s` : 'a moment'}, then ask again.`;
+  }
+  if (status >= 500) return "Ask again. If it goes on failing, read the server's log, or try a smaller model.";
+  return [400, 413, 422].includes(status) ? "Check the model, and the template's parameters and num_ctx." : CHECK_URL;
+}
+
+export function refused(settings: ChatSettings, response: Response, said: string): MemdeskError {
+  return new MemdeskError(
+    'unavailable',
+    `The server at ${settings.baseUrl} answered ${response.status}${saying(settings, said)}. ${nextStep(response)}`,
+  );
+}

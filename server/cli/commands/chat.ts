@@ -1,0 +1,82 @@
+import { statSync } from 'node:fs';
+import { parseEnv } from 'node:util';
+import { decodeText } from '../../../shared/decode-text.ts';
+import { MemdeskError } from '../../../shared/errors.ts';
+import { plural, shorten } from '../../../shared/text.ts';
+import { type Chat, historyOf, openChat } from '../../chat/chat.ts';
+import { respond } from '../../chat/respond.ts';
+import { type ChatSettings, type Environment, isOnThisMachine, settingsFrom } from '../../chat/settings.ts';
+import { NO_TEMPLATE, readTemplate } from '../../chat/template.ts';
+import { writerWithin } from '../../store/access.ts';
+import { explainFailure } from '../../store/failures.ts';
+import { chatInputs, chatScreen } from '../chat-terminal.ts';
+import type { Invocation } from '../command.ts';
+import { readBytes } from '../files.ts';
+import { openLongLived } from '../first-open.ts';
+import { jsonText, note, plain, printLines } from '../output.ts';
+
+type ChatInvocation = Invocation<{ baseUrl?: string; model?: string; template?: string; agent: string; user?: string }>;
+
+const PREPARATION_MS = 30 * 60_000;
+
+const readText = async (name: string): Promise<string> => decodeText(await readBytes(name));
+
+/** `.env` is never copied into the process, so it can set nothing but the chat's own variables. */
+async function environment(): Promise<Environment> {
+  // A Python virtual environment is often a folder of this name.
+  const hasFile = statSync('.env', { throwIfNoEntry: false })?.isFile();
+  return { ...(hasFile && parseEnv(await readText('.env'))), ...process.env };
+}
+
+async function readSettings(invocation: ChatInvocation): Promise<ChatSettings> {
+  const env = await environment();
+  const file = invocation.template ?? env.TEMPLATE_CONFIG;
+  const template = file ? readTemplate(await readText(file), file) : NO_TEMPLATE;
+  if (template.ignored.length > 0) note(`These keys of ${file} are not used: ${template.ignored.join(', ')}.`);
+  return settingsFrom(invocation, template, env);
+}
+
+function greet(chat: Chat): void {
+  const { baseUrl, model = 'the first model' } = chat.model.settings;
+  const { messages, total } = historyOf(chat, 2);
+  if (!isOnThisMachine(baseUrl)) note(`Your messages and what is remembered about you will be sent to ${baseUrl}.`);
+  if (!process.stdin.isTTY) return;
+  chat.screen.remark(`Talking to ${model} at ${baseUrl}. /help lists the commands.`);
+  if (total > 0) chat.screen.remark(`Resuming a conversation of ${plural(total, 'message')}. /new starts another.`);
+  for (const { role, content } of messages) chat.screen.remark(`  ${role}: ${shorten(content, 200)}`);
+}
+
+export async function chat(invocation: ChatInvocation): Promise<void> {
+  const { db, json, agent, user } = invocation;
+  if (agent.trim() === '' || user?.trim() === '')
+    throw new MemdeskError('invalid', '--agent and --user cannot be blank. Name a peer, as in --agent assistant.');
+  const settings = await readSettings(invocation);
+  const store = await writerWithin(await openLongLived(db), PREPARATION_MS);
+  process.once('exit', () => store.close());
+  const screen = chatScreen(!json);
+  const opened = openChat(store, settings, invocation, screen);
+  greet(opened);
+
+  let running: AbortController | undefined;
+  const stop = (): boolean => {
+    running?.abort();
+    return running !== undefined;
+  };
+  for await (const input of chatInputs(stop)) {
+    running = new AbortController();
+    try {
+      const { result, lines, isLast } = await respond(opened, input, running.signal);
+      if (isLast) return;
+      printLines(json ? [jsonText(result)] : lines.map(plain));
+    } catch (failure) {
+      screen.endLine();
+      const error = explainFailure(failure, db);
+      if (!(error instanceof MemdeskError)) throw error;
+      note(`memdesk: ${error.message}`);
+      if (json) printLines([jsonText({ error: { code: error.code, message: error.message } })]);
+      // A person has seen it and gone on. A script has only the exit code.
+      if (!process.stdin.isTTY) process.exitCode = 1;
+    }
+    running = undefined;
+  }
+}
