@@ -58,6 +58,10 @@ function reminderLines(store: Store, { audience, isUnattended }: Caller): Contex
 
 type Standing = 'true' | 'untrue' | 'no longer shared';
 
+function knownStandings(store: Store, { reader }: VisibleFacts): Map<string, Standing> {
+  return store.untilMemoryChanges(`standings ${JSON.stringify(reader)}`, () => new Map<string, Standing>());
+}
+
 function standingTest(store: Store, pair: Pair, scope: VisibleFacts): (line: ContextLine) => Standing {
   const standingOf = (line: ContextLine): Standing => {
     if (line.section === 'card')
@@ -132,6 +136,8 @@ export function injectionFor(
       claims: withholdingFor(store, caller),
       without: isHeldByHermes(caller),
     });
+    const known = knownStandings(store, scope);
+    for (const { text, fact_id } of context.lines) if (fact_id) known.set(text, 'true');
     return {
       earlier: sent,
       update: unsent(context.lines, sent, (line) => standingOf(line) === 'true'),

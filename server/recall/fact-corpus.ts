@@ -6,6 +6,7 @@ import { renewedAt } from '../store/renewals.ts';
 import type { Store } from '../store/store.ts';
 import { weightsOf } from '../store/teams.ts';
 import * as index from '../store/term-index.ts';
+import { VersionedCache } from '../store/versioned-cache.ts';
 import { termsOf } from './analyse.ts';
 import { type Candidate, type Corpus, MOST_UNINDEXED } from './corpus.ts';
 import { EVIDENCE_MARKS, evidenceTermsOf } from './entries.ts';
@@ -26,6 +27,8 @@ const MARKS: Record<ReadableEvidence, string[]> = {
   none: [],
 };
 
+const MOST_SAMPLES = 1_000;
+const MOST_KEPT = 200;
 const HALF_LIFE_MS = 30 * DAY_MS;
 
 function fieldsOf(
@@ -84,9 +87,14 @@ export function factCorpus(store: Store, { evidence = 'all', ...filter }: FactSc
     store.untilMemoryChanges(`unindexed facts ${key} ${evidence} ${backlog}`, () =>
       index.unindexedFacts(store, filter, MOST_UNINDEXED).map((fact) => candidateOf(fact)),
     );
+  // A conversation keeps coming back to the same words, and so does a queue of proposals.
+  const samples = store.untilMemoryChanges(`samples ${key}`, () => new VersionedCache(MOST_SAMPLES));
   return {
     size: sizeOf(store, filter),
-    docsMatching: (match, limit) => index.factDocsMatching(store, narrowed(match), limit),
+    docsMatching(match, limit) {
+      const read = (): number[] => index.factDocsMatching(store, narrowed(match), limit);
+      return limit > MOST_KEPT ? read() : samples.get(backlog, `${limit} ${match.join(' ')}`, read);
+    },
     span: () =>
       store.untilMemoryChanges(`fact span ${key} ${backlog}`, () => index.spanOfFactDocs(store, narrowed([]))),
     evidenceMarks: MARKS[evidence],

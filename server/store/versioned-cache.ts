@@ -1,12 +1,12 @@
-const MOST_ENTRIES = 30_000;
-
 /** Remembers results for one version of the store, and forgets them all when that moves. */
 export class VersionedCache {
   private version = Number.NaN;
   private readonly entries = new Map<string, unknown>();
 
+  constructor(private readonly mostEntries = 30_000) {}
+
   get<T>(version: number, key: string, compute: () => T): T {
-    if (version !== this.version || this.entries.size > MOST_ENTRIES) {
+    if (version !== this.version || this.entries.size > this.mostEntries) {
       this.entries.clear();
       this.version = version;
     }
