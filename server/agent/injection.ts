@@ -76,10 +76,7 @@ function standingTest(store: Store, pair: Pair, scope: VisibleFacts): (line: Con
     return isShared && fact.status === 'active' ? 'no longer shared' : 'untrue';
   };
   // Every turn asks again about all that the conversation has been sent.
-  const known = store.untilMemoryChanges(
-    `standings ${JSON.stringify(scope.reader)}`,
-    () => new Map<string, Standing>(),
-  );
+  const known = knownStandings(store, scope);
   return (line) => known.get(line.text) ?? known.set(line.text, standingOf(line)).get(line.text) ?? 'true';
 }
 
