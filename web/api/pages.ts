@@ -1,5 +1,6 @@
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
+import type { MeaningReport } from '../../shared/meaning.ts';
 import type { Page } from '../../shared/paging.ts';
 
 export interface Pages<Item> {
@@ -8,6 +9,7 @@ export interface Pages<Item> {
   hasMore: boolean;
   /** A search that could not use its whole index. */
   partial: boolean;
+  meaning: MeaningReport;
   error: Error | null;
   /** The items are still those of the previous key. */
   outdated: boolean;
@@ -19,7 +21,9 @@ export interface Pages<Item> {
 /** A list that is read a page at a time. While a new key loads, the old items stay on screen. */
 export function usePages<Item>(
   key: readonly unknown[],
-  readPage: (cursor: string | undefined) => Promise<Page<Item> & { partial?: boolean }>,
+  readPage: (cursor: string | undefined) => Promise<Page<Item> & { partial?: boolean; meaning?: MeaningReport }>,
+  /** The key is about to change. */
+  isSettling = false,
 ): Pages<Item> {
   const query = useInfiniteQuery({
     queryKey: ['pages', ...key],
@@ -35,8 +39,9 @@ export function usePages<Item>(
     total: pages?.[0]?.total,
     hasMore: query.hasNextPage,
     partial: pages?.[0]?.partial ?? false,
+    meaning: pages?.[0]?.meaning,
     error: query.error,
-    outdated: query.isPlaceholderData,
+    outdated: isSettling || query.isPlaceholderData,
     refetch: query.refetch,
     loadMore: canLoad ? () => void query.fetchNextPage({ cancelRefetch: false }) : undefined,
   };

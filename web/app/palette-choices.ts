@@ -3,6 +3,7 @@ import { useNavigate } from '@tanstack/react-router';
 import { lightForm } from '../../shared/text.ts';
 import { routeQuery } from '../api/queries.ts';
 import { useCanWrite } from '../api/status.ts';
+import { useSettledQuery } from '../api/use-settled-query.ts';
 import { handlerOf } from '../ui/commands.ts';
 import { COMMANDS, type Command, SHORTCUTS } from '../ui/keys.ts';
 import { SCREENS } from './navigation.ts';
@@ -25,6 +26,10 @@ function useFound<Reply>(text: string, query: UseQueryOptions<Reply>): Reply | u
   return text === '' ? undefined : data;
 }
 
+function withSimilarity(detail: string, similarity: number | undefined): string {
+  return similarity === undefined ? detail : `${detail} · ${similarity.toFixed(2)} similar`;
+}
+
 /** What the palette offers for the typed text, by section. A screen with something to search adds a section here. */
 export function useChoices(text: string): Record<string, Choice[]> {
   const navigate = useNavigate();
@@ -34,11 +39,15 @@ export function useChoices(text: string): Record<string, Choice[]> {
     id === text || words.every((word) => lightForm(label).includes(word));
 
   const query = { q: text, limit: FOUND_LIMIT };
+  const settled = useSettledQuery(text) ?? '';
   const waiting = useQuery(routeQuery('listProposals', { query: { status: 'pending', limit: -1 } })).data;
   const peers = useFound(text, routeQuery('listPeers', { query }));
-  const facts = useFound(text, routeQuery('search', { query: { ...query, in: 'facts', status: 'all' } }));
+  const facts = useFound(
+    settled,
+    routeQuery('search', { query: { ...query, q: settled, in: 'facts', status: 'all' } }),
+  );
   const sessions = useFound(text, routeQuery('listSessions', { query }));
-  const messages = useFound(text, routeQuery('search', { query: { ...query, in: 'messages' } }));
+  const messages = useFound(settled, routeQuery('search', { query: { ...query, q: settled, in: 'messages' } }));
   const history = useFound(text, routeQuery('listHistory', { query }));
 
   return {
@@ -58,10 +67,10 @@ export function useChoices(text: string): Record<string, Choice[]> {
       .slice(0, WAITING_LIMIT),
     Facts: (facts?.items ?? [])
       .filter((hit) => 'status' in hit)
-      .map(({ id, content, subject_name, status }) => ({
+      .map(({ id, content, subject_name, status, similarity }) => ({
         id,
         label: content,
-        detail: status === 'active' ? subject_name : `${subject_name}, ${status}`,
+        detail: withSimilarity(status === 'active' ? subject_name : `${subject_name}, ${status}`, similarity),
         run: () => navigate({ to: '/facts/{-$id}', params: { id } }),
       })),
     Sessions: (sessions?.items ?? []).map(({ id, title, platform }) => ({
@@ -72,10 +81,10 @@ export function useChoices(text: string): Record<string, Choice[]> {
     })),
     Messages: (messages?.items ?? [])
       .filter((hit) => 'speaker' in hit)
-      .map(({ id, content, speaker, session_id }) => ({
+      .map(({ id, content, speaker, session_id, similarity }) => ({
         id: String(id),
         label: content,
-        detail: speaker,
+        detail: withSimilarity(speaker, similarity),
         run: () => navigate({ to: '/sessions/{-$id}', params: { id: session_id }, search: { message: String(id) } }),
       })),
     History: (history?.items ?? []).map(({ id, title }) => ({

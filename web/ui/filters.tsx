@@ -1,11 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useRef, useState } from 'react';
+import type { SearchReply } from '../../shared/browse.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { plural, revealHidden, shorten } from '../../shared/text.ts';
 import { routeQuery } from '../api/queries.ts';
 import { useCommands } from './commands.ts';
 import { Select, TextField } from './field.tsx';
 import { Notice } from './notice.tsx';
+import { UserText } from './user-text.tsx';
 import './filters.css';
 
 /** The controls above a list. Selects go in a `filter-selects` box. */
@@ -68,10 +70,17 @@ export function matchCount(total: number): string {
   return total < LIMITS.searchResults ? plural(total, 'match', 'matches') : `Best ${total} matches`;
 }
 
-export function PartialNotice(): ReactElement {
+/** What a search could not take into account. */
+export function SearchNotices({ partial, meaning }: Pick<SearchReply, 'partial' | 'meaning'>): ReactElement | null {
+  if (!partial && !meaning?.note) return null;
   return (
-    <div className="partial-notice">
-      <Notice>Some rows are not in the search index, so they match by their exact words only.</Notice>
+    <div className="partial-notice" role="status">
+      {partial && <Notice>Some rows are not in the search index, so they match by their exact words only.</Notice>}
+      {meaning?.note && (
+        <Notice tone={meaning.used ? 'neutral' : 'warning'}>
+          <UserText text={meaning.note} />
+        </Notice>
+      )}
     </div>
   );
 }

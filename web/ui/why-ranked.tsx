@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { type Ranking, shareOf } from '../../shared/ranking.ts';
+import { Badge } from './badge.tsx';
 import { UserText } from './user-text.tsx';
 import './why-ranked.css';
 
@@ -22,11 +23,21 @@ export function WhyRanked({ ranking }: { ranking: Ranking }): ReactElement {
   );
 }
 
-/** The weightiest reason alone, if there is room for it on a list row's last line. */
+export function Similarity({ ranking: { similarity } }: { ranking: Ranking }): ReactElement | null {
+  if (similarity === undefined) return null;
+  return (
+    <Badge title="How near it is to the query in meaning, where 1 is the same">{similarity.toFixed(2)} similar</Badge>
+  );
+}
+
+/** The weightiest reason in words, if there is room for it on a list row's last line, and the similarity. */
 export function WhyHint({ ranking }: { ranking: Ranking }): ReactElement {
   return (
-    <span className="why-hint">
-      <UserText text={ranking.why[0]?.text ?? ''} />
-    </span>
+    <>
+      <span className="why-hint">
+        <UserText text={ranking.why.find(({ signal }) => signal !== 'meaning')?.text ?? ''} />
+      </span>
+      <Similarity ranking={ranking} />
+    </>
   );
 }

@@ -13,6 +13,8 @@ import { note, notePartial, printLines, printPage } from '../output.ts';
 import { reading, readingWhile } from '../stores.ts';
 import { FACT_COLUMNS, type ListInvocation, MESSAGE_COLUMNS } from './lists.ts';
 
+const SIMILARITY_COLUMN = { SIMILARITY: ({ similarity }: Ranking) => similarity?.toFixed(2) ?? null };
+
 function reasonsOf(ranking: Ranking): string[] {
   return ranking.why.map((reason) => `${String(shareOf(reason, ranking)).padStart(5)}%  ${reason.text}`);
 }
@@ -44,9 +46,11 @@ export async function search(invocation: SearchInvocation): Promise<void> {
     searchStore(store, { ...invocation, q, status: 'active' }),
   );
   const beneath = invocation.why && reasonsOf;
+  const first = found.items.some(({ similarity }) => similarity !== undefined) ? SIMILARITY_COLUMN : {};
   if (invocation.in === 'facts')
-    printPage(invocation, found as Page<ListedFact & Ranking>, FACT_COLUMNS, undefined, beneath);
-  else printPage(invocation, found as Page<ListedMessage & Ranking>, MESSAGE_COLUMNS, undefined, beneath);
+    printPage(invocation, found as Page<ListedFact & Ranking>, { ...first, ...FACT_COLUMNS }, undefined, beneath);
+  else
+    printPage(invocation, found as Page<ListedMessage & Ranking>, { ...first, ...MESSAGE_COLUMNS }, undefined, beneath);
   noteShortcomings(found);
 }
 

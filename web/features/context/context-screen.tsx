@@ -5,8 +5,9 @@ import type { ReactElement } from 'react';
 import type { Context } from '../../../shared/context.ts';
 import { LAPSE_POLL_MS, refreshAll, routeQuery } from '../../api/queries.ts';
 import { useStatus } from '../../api/status.ts';
+import { useSettledQuery } from '../../api/use-settled-query.ts';
 import { useCommands } from '../../ui/commands.ts';
-import { bindSearch, Filters, OptionSelect, PartialNotice, SearchField, usePeerOptions } from '../../ui/filters.tsx';
+import { bindSearch, Filters, OptionSelect, SearchField, SearchNotices, usePeerOptions } from '../../ui/filters.tsx';
 import { ImportOffer } from '../../ui/import-offer.tsx';
 import { Awaited, EmptyState } from '../../ui/states.tsx';
 import { ContextViews } from './context-views.tsx';
@@ -60,7 +61,7 @@ function ContextView(): ReactElement {
   const { peer = '', observer = '', session, query, chat, repo, about } = search;
   const defaultsError = useDefaults(search);
 
-  const turn = { peer, observer, session, query, chat, repo };
+  const turn = { peer, observer, session, query: useSettledQuery(query), chat, repo };
   const { data, error } = useQuery({
     ...routeQuery('context', { query: { ...turn, about } }),
     enabled: peer !== '' && observer !== '',
@@ -110,7 +111,7 @@ function ContextView(): ReactElement {
         )}
         <SearchField label="Query" showLabel placeholder="What they might say next" {...bind('query')} />
       </Filters>
-      {data?.partial && <PartialNotice />}
+      {data && <SearchNotices {...data} />}
       <Awaited label="the context" query={{ data, error: error ?? defaultsError, refetch: refreshAll }}>
         {(context) => (
           <div className="context-columns">

@@ -10,10 +10,11 @@ import { call } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite, useStatus } from '../../api/status.ts';
+import { useSettledQuery } from '../../api/use-settled-query.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
-import { matchCount, PartialNotice } from '../../ui/filters.tsx';
+import { matchCount, SearchNotices } from '../../ui/filters.tsx';
 import { ImportOffer } from '../../ui/import-offer.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DamagedBadge, FactStatusBadge } from '../../ui/row-badges.tsx';
@@ -50,7 +51,8 @@ export function FactsScreen(): ReactElement {
   const search = route.useSearch();
   const navigate = route.useNavigate();
   const canWrite = useCanWrite();
-  const facts = usePages(['facts', search], (cursor) => readFacts(search, cursor));
+  const asked = { ...search, q: useSettledQuery(search.q) };
+  const facts = usePages(['facts', asked], (cursor) => readFacts(asked, cursor), asked.q !== search.q);
   const current = (!facts.outdated && facts.data) || [];
   const selection = useSelection(current);
   const [adding, setAdding] = useState(false);
@@ -97,7 +99,7 @@ export function FactsScreen(): ReactElement {
         actions={
           <>
             <span className="muted" aria-live="polite">
-              {facts.total !== undefined && (search.q ? matchCount(facts.total) : plural(facts.total, 'fact'))}
+              {facts.total !== undefined && (asked.q ? matchCount(facts.total) : plural(facts.total, 'fact'))}
             </span>
             {canWrite && (
               <Button small icon={Plus} onClick={() => setAdding(true)}>
@@ -109,7 +111,7 @@ export function FactsScreen(): ReactElement {
         list={
           <>
             <FactFilters search={search} onChange={setSearch} />
-            {facts.partial && <PartialNotice />}
+            <SearchNotices {...facts} />
             <Awaited label="the facts" query={facts}>
               {(items) => (
                 <VirtualList label="Facts" items={items} rowHeight={61} selectedId={id} onEnd={facts.loadMore}>

@@ -26,7 +26,7 @@ export function EffectStat({ context }: { context: ContextEffect[] }): ReactElem
 
 /** The context of each pair before and after the accepted changes. */
 export function PromptEffect({ proposal }: { proposal: Proposal }): ReactElement {
-  const { context, context_unavailable, names, stale, status } = proposal;
+  const { context, context_note, context_unavailable, names, stale, status } = proposal;
   if (context_unavailable === 'read_only') {
     return (
       <EmptyState icon={Lock} title="No preview in read-only mode">
@@ -52,12 +52,14 @@ export function PromptEffect({ proposal }: { proposal: Proposal }): ReactElement
               ? 'Rebase the proposal to see its effect.'
               : 'The accepted changes touch no card or fact that a prompt always carries.'}
         </p>
+        {context_note && <p>{context_note}</p>}
       </EmptyState>
     );
   }
   return (
     <ScrollRegion className="detail-body stack" label="Context before and after">
       {stale && <Notice tone="warning">This leaves out the changes that conflict. Rebase to see them here.</Notice>}
+      {context_note && <Notice>{context_note}</Notice>}
       {context.map((effect) => (
         <section key={`${effect.subject_peer_id} ${effect.observer_peer_id}`} className="stack">
           <AbsentFacts proposal={proposal} effect={effect} />

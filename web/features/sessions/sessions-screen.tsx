@@ -6,6 +6,7 @@ import { plural } from '../../../shared/text.ts';
 import { usePages } from '../../api/pages.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useStatus } from '../../api/status.ts';
+import { useSettledQuery } from '../../api/use-settled-query.ts';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
 import {
@@ -13,8 +14,8 @@ import {
   Filters,
   matchCount,
   OptionSelect,
-  PartialNotice,
   SearchField,
+  SearchNotices,
   usePeerOptions,
 } from '../../ui/filters.tsx';
 import { ImportOffer } from '../../ui/import-offer.tsx';
@@ -38,7 +39,8 @@ export function SessionsScreen(): ReactElement {
   const { message, ...search } = route.useSearch();
   const navigate = route.useNavigate();
   const tab = search.in ?? 'sessions';
-  const rows = usePages(['sessions', search], (cursor) => readRows(search, cursor));
+  const asked = { ...search, q: useSettledQuery(search.q) };
+  const rows = usePages(['sessions', asked], (cursor) => readRows(asked, cursor), asked.q !== search.q);
   const selectedId = id !== undefined && tab === 'messages' ? (message ?? id) : id;
 
   const listed = rows.data;
@@ -69,7 +71,7 @@ export function SessionsScreen(): ReactElement {
   const panel = (
     <>
       <SessionFilters search={search} onChange={setSearch} />
-      {rows.partial && <PartialNotice />}
+      <SearchNotices {...rows} />
       <Awaited label={`the ${tab}`} query={rows}>
         {(items) => (
           <VirtualList label={label} items={items} rowHeight={61} selectedId={selectedId} onEnd={rows.loadMore}>

@@ -11,6 +11,7 @@ import { CaptureSection } from './capture-section.tsx';
 import { CommandLineSection } from './command-line-section.tsx';
 import { ConnectSection } from './connect-section.tsx';
 import { ImportSection } from './import/import-section.tsx';
+import { MeaningSection } from './meaning/meaning-section.tsx';
 import { PolicySection } from './policy-section.tsx';
 import { RetentionSection } from './retention-section.tsx';
 import { Group, GroupLinks } from './settings-groups.tsx';
@@ -37,7 +38,7 @@ export function SettingsScreen(): ReactElement {
       </div>
       <ScrollRegion label="Settings" className="settings stack">
         <Awaited label="the settings" query={{ data, error: stored.error ?? shared.error, refetch: refreshAll }}>
-          {({ settings, agents, backups, sharing }) => (
+          {({ settings, agents, backups, embedded, sharing }) => (
             <>
               <Group id="approval">
                 <PolicySection policy={settings['review.policy']} />
@@ -45,6 +46,7 @@ export function SettingsScreen(): ReactElement {
               </Group>
               <Group id="recall">
                 <BudgetSection budget={settings['context.budget']} />
+                <MeaningSection settings={settings} embedded={embedded} />
                 <ProfilesSection agents={sharing.agents} />
                 <ShadowSection isOn={settings['recall.shadow']} />
               </Group>

@@ -1,0 +1,61 @@
+import type { ReactElement } from 'react';
+import { type Embedded, sendingNotice } from '../../../../shared/meaning.ts';
+import type { SettingsReply } from '../../../../shared/settings.ts';
+import { formatNumber } from '../../../../shared/text.ts';
+import { useCanWrite } from '../../../api/status.ts';
+import { Badge } from '../../../ui/badge.tsx';
+import { Panel } from '../../../ui/panel.tsx';
+import { UserText } from '../../../ui/user-text.tsx';
+import { EndpointForm } from './endpoint-form.tsx';
+import { TrialSearch } from './trial-search.tsx';
+import './meaning-section.css';
+
+export function MeaningSection({ settings, embedded }: Pick<SettingsReply, 'settings' | 'embedded'>): ReactElement {
+  const canWrite = useCanWrite();
+  return (
+    <Panel
+      title="Search by meaning"
+      aside={<Badge tone={embedded ? 'success' : 'neutral'}>{embedded ? 'On' : 'Off'}</Badge>}
+    >
+      <p className="panel-row muted">
+        With an embedding model, “programming preferences” finds “likes Python more than JavaScript”. Any
+        OpenAI-compatible endpoint will do, such as Ollama's. While this is off, search sends nothing anywhere.
+      </p>
+      {canWrite && <EndpointForm settings={settings} isOn={embedded !== null} />}
+      {!canWrite && embedded && (
+        <p className="panel-row">
+          <UserText
+            text={`${sendingNotice(settings['embeddings.url'])} The model is ${settings['embeddings.model']}.`}
+          />
+        </p>
+      )}
+      {embedded && (
+        <>
+          <div className="panel-row stack">
+            <Progress name="Facts" {...embedded.facts} />
+            <Progress name="Messages" {...embedded.messages} />
+            <p className="muted">
+              {canWrite && 'Facts are embedded in the background. '}Messages wait until you run{' '}
+              <code>memdesk embed</code>, and new ones follow from then on.
+            </p>
+          </div>
+          <TrialSearch />
+        </>
+      )}
+    </Panel>
+  );
+}
+
+function Progress({ name, done, total }: { name: string } & Embedded['facts']): ReactElement {
+  return (
+    <p className="embedded">
+      {name}{' '}
+      <span className="meter" aria-hidden>
+        <span style={{ width: `${total > 0 ? (100 * done) / total : 0}%` }} />
+      </span>
+      <span>
+        {formatNumber(done)} of {formatNumber(total)} embedded
+      </span>
+    </p>
+  );
+}
