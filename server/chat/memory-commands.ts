@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MemdeskError } from '../../shared/errors.ts';
+import { meaningReportSchema } from '../../shared/meaning.ts';
 import { plural } from '../../shared/text.ts';
 import { callerOf, enrol } from '../agent/caller.ts';
 import { callTool } from '../agent/tools/call.ts';
@@ -16,7 +17,9 @@ import { describeMeter } from './window.ts';
 const NOTE = new RegExp(String.raw`^(?:(${KINDS.join('|')})(?::\s*|\s+|$))?(?:\[([^\]]+)\]\s*)?(.*)$`, 'is');
 const LABELLED = 'chat:';
 
-const foundSchema = z.array(z.object({ kind: z.string(), content: z.string(), source: z.string().nullish() }));
+const foundSchema = z.array(
+  z.object({ kind: z.string(), content: z.string(), source: z.string().nullish(), similarity: z.number().optional() }),
+);
 
 /** The person's own act, like `fact add`. The label is kept in the fact's source. */
 export async function remember({ store, conversation }: Chat, text: string): Promise<Outcome> {
@@ -44,14 +47,17 @@ export async function remember({ store, conversation }: Chat, text: string): Pro
   };
 }
 
-function describeFact({ kind, content, source }: z.infer<typeof foundSchema>[number]): string {
-  return `${kind}${source?.startsWith(LABELLED) ? ` [${source.slice(LABELLED.length)}]` : ''}: ${content}`;
+function describeFact({ kind, content, source, similarity }: z.infer<typeof foundSchema>[number]): string {
+  const label = source?.startsWith(LABELLED) ? ` [${source.slice(LABELLED.length)}]` : '';
+  return `${kind}${label}: ${content}${similarity === undefined ? '' : ` (similarity ${similarity})`}`;
 }
 
-export async function search({ store, conversation }: Chat, query: string): Promise<Outcome> {
+export async function search({ store, conversation, screen }: Chat, query: string): Promise<Outcome> {
   if (!query) throw new MemdeskError('invalid', 'Say what to look for, as in: /recall programming languages');
   const result = await callTool(store, conversation, 'memory_search', { query });
   if (!result.success) throw new MemdeskError('invalid', result.error ?? '');
+  const note = meaningReportSchema.parse(result.meaning)?.note;
+  if (note) screen.remark(note);
   const lines = foundSchema.parse(result.results).map(describeFact);
   return { result, lines: lines.length > 0 ? lines : ['Nothing in memory matches.'] };
 }

@@ -76,6 +76,13 @@ function oldestWithin(messages: Window, room: number): Window {
     });
 }
 
+/** The person's words come last and apart, or a small model takes its own replies for facts about them. */
+function transcriptOf(window: Window): string {
+  const saidBy = (speaker: string): string =>
+    window.flatMap(({ id, role, content }) => (role === speaker ? [`[${id}] ${content}`] : [])).join('\n');
+  return `The assistant's replies, which are not facts:\n${saidBy('assistant')}\n\nThe user's messages. Take the facts from these:\n${saidBy('user')}`;
+}
+
 function answerIn(text: string): Answer {
   const json = text.replace(/^\s*<think>.*?<\/think>/s, '');
   const parsed = answerSchema.safeParse(readJson(Buffer.from(json)), { error: plainWords });
@@ -147,10 +154,9 @@ export async function reflect(chat: Chat, signal: AbortSignal): Promise<Outcome>
   const known = knownIn(packet);
   const room = Math.floor(model.settings.window / 2) - tokensIn([{ content: INSTRUCTIONS + known }]);
   const window = oldestWithin(packet.message_window, Math.max(room, LINE_LENGTH));
-  const transcript = window.map(({ id, role, content }) => `[${id}] ${role}: ${content}`).join('\n');
   const question: ChatMessage[] = [
     { role: 'system', content: INSTRUCTIONS },
-    { role: 'user', content: `${known}The conversation:\n${transcript}\n\nWhat did the user say about themselves?` },
+    { role: 'user', content: known + transcriptOf(window) },
   ];
   screen.remark(`Reflecting on ${plural(window.length, 'message')}.`);
   const { facts, summary, ...receipt } = await askUntilValid(chat, question, formatFor(window), signal, (answer) => ({

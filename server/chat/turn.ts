@@ -1,15 +1,14 @@
-import { formatNumber, quoted, shorten } from '../../shared/text.ts';
+import { quoted } from '../../shared/text.ts';
 import { callerOf } from '../agent/caller.ts';
 import { type Injection, isAcknowledgement, recallFor } from '../agent/injection.ts';
-import { captureTurn, storable } from '../agent/turns.ts';
+import { captureTurn } from '../agent/turns.ts';
 import { estimateTokens } from '../recall/prompt-text.ts';
 import type { ChatMessage } from './api.ts';
-import { type Chat, historyOf, type Outcome } from './chat.ts';
+import { type Chat, historyOf, type Outcome, type Screen } from './chat.ts';
 import { CHAT_TOOLS, runCalls } from './tool-calls.ts';
-import { alternating, describeMeter, newestWithin, promptRoom, tokensIn } from './window.ts';
+import { alternating, describeMeter, type Meter, newestWithin, promptRoom, tokensIn } from './window.ts';
 
 const MOST_TOOL_ROUNDS = 4;
-const TITLE_LENGTH = 60;
 const TOOL_TOKENS = estimateTokens(JSON.stringify(CHAT_TOOLS));
 
 /**
@@ -73,12 +72,18 @@ async function converse(
   }
 }
 
-async function capture(chat: Chat, user: string, assistant: string): Promise<void> {
-  const { store, conversation } = chat;
+async function capture({ store, conversation }: Chat, user: string, assistant: string): Promise<void> {
   await store.whenUnlocked();
-  const isFirst = historyOf(chat, 1).total === 0;
-  const session_title = isFirst ? shorten(storable(store, user).replace(/\s+/g, ' '), TITLE_LENGTH) : undefined;
-  captureTurn(store, callerOf(store, { ...conversation, session_title }), { user, assistant });
+  captureTurn(store, callerOf(store, conversation), { user, assistant });
+}
+
+function showMeter(screen: Screen, meter: Meter, reply: string): void {
+  if (meter.tokens > meter.window)
+    screen.remark(
+      'Memory and this message alone overflow the window, so the server may have cut them. Raise num_ctx in the template, or lower the setting context.budget.',
+    );
+  meter.tokens += estimateTokens(reply);
+  screen.remark(describeMeter(meter));
 }
 
 /** Sends a message and streams the reply. A turn that is stopped or breaks off is stored as far as it got. */
@@ -101,15 +106,10 @@ export async function takeTurn(chat: Chat, message: string, signal: AbortSignal)
   }
   await capture(chat, message, progress.text);
 
-  const meter = chat.last?.meter;
   if (signal.aborted) screen.remark('Stopped.');
   else if (progress.text.trim() === '') screen.remark('The model said nothing. Ask again, or try another model.');
-  if (meter && meter.tokens > meter.window)
-    screen.remark(
-      `Memory and this message alone overflow the window of ${formatNumber(meter.window)} tokens, so the server may have cut them. Raise num_ctx in the template, or lower the setting context.budget.`,
-    );
-  if (meter) meter.tokens += estimateTokens(progress.text);
-  if (meter) screen.remark(describeMeter(meter));
+  const meter = chat.last?.meter;
+  if (meter) showMeter(screen, meter, progress.text);
   const result = { reply: progress.text.trim(), stopped: signal.aborted, tools: progress.tools, meter };
   return { result: { session_id: conversation.session_id, ...result }, lines: [] };
 }

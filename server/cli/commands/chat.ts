@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { parseEnv } from 'node:util';
 import { decodeText } from '../../../shared/decode-text.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
+import { KEY_VARIABLE } from '../../../shared/meaning.ts';
 import { plural, shorten } from '../../../shared/text.ts';
 import { type Chat, historyOf, openChat } from '../../chat/chat.ts';
 import { respond } from '../../chat/respond.ts';
@@ -21,7 +22,7 @@ const PREPARATION_MS = 30 * 60_000;
 
 const readText = async (name: string): Promise<string> => decodeText(await readBytes(name));
 
-/** `.env` is never copied into the process, so it can set nothing but the chat's own variables. */
+/** `.env` is not copied into the process, so it can set nothing but the variables that a chat reads. */
 async function environment(): Promise<Environment> {
   // A Python virtual environment is often a folder of this name.
   const hasFile = statSync('.env', { throwIfNoEntry: false })?.isFile();
@@ -30,6 +31,7 @@ async function environment(): Promise<Environment> {
 
 async function readSettings(invocation: ChatInvocation): Promise<ChatSettings> {
   const env = await environment();
+  if (env[KEY_VARIABLE]) process.env[KEY_VARIABLE] = env[KEY_VARIABLE];
   const file = invocation.template ?? env.TEMPLATE_CONFIG;
   const template = file ? readTemplate(await readText(file), file) : NO_TEMPLATE;
   if (template.ignored.length > 0) note(`These keys of ${file} are not used: ${template.ignored.join(', ')}.`);
