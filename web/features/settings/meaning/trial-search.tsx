@@ -3,6 +3,7 @@ import { type ReactElement, useState } from 'react';
 import { shorten } from '../../../../shared/text.ts';
 import { routeQuery } from '../../../api/queries.ts';
 import { useSettledQuery } from '../../../api/use-settled-query.ts';
+import { Button } from '../../../ui/button.tsx';
 import { TextField } from '../../../ui/field.tsx';
 import { SearchNotices } from '../../../ui/filters.tsx';
 import { FactLink } from '../../../ui/links.tsx';
@@ -17,7 +18,7 @@ const FACT_LENGTH = 200;
 export function TrialSearch(): ReactElement {
   const [typed, setTyped] = useState('');
   const q = useSettledQuery(typed.trim()) ?? '';
-  const { data, error } = useQuery({
+  const { data, error, refetch } = useQuery({
     ...routeQuery('search', { query: { q, in: 'facts', status: 'active', limit: SHOWN } }),
     enabled: q !== '',
     placeholderData: keepPreviousData,
@@ -35,6 +36,12 @@ export function TrialSearch(): ReactElement {
       {q && data && (
         <>
           <SearchNotices {...data} />
+          {data.meaning?.used === false && (
+            <div className="row">
+              <Button onClick={() => void refetch()}>Try again</Button>
+              <span className="muted">After a failure, the endpoint is left alone for a few seconds.</span>
+            </div>
+          )}
           {data.items.length === 0 && <p className="muted">No fact matches.</p>}
           <ul className="trial-hits stack soft-links">
             {data.items.map((hit) => (
