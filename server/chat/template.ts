@@ -84,7 +84,8 @@ export function readTemplate(text: string, name: string): Template {
     new MemdeskError('invalid', `The template ${name} cannot be used: ${why}. Fix that and try again.`);
   let document: unknown;
   try {
-    document = parseYaml(text);
+    // Text that was copied from a web page may have no-break spaces.
+    document = parseYaml(text.replaceAll('\u00a0', ' '));
   } catch (error) {
     // The rest of the parser's message quotes the file, which may hold a key.
     throw unusable(messageOf(error).replace(/:?\n.*/s, ''));

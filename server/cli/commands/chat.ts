@@ -10,7 +10,8 @@ import { type ChatSettings, type Environment, isOnThisMachine, settingsFrom } fr
 import { NO_TEMPLATE, readTemplate } from '../../chat/template.ts';
 import { writerWithin } from '../../store/access.ts';
 import { explainFailure } from '../../store/failures.ts';
-import { chatInputs, chatScreen } from '../chat-terminal.ts';
+import { chatInputs } from '../chat-input.ts';
+import { chatScreen } from '../chat-screen.ts';
 import type { Invocation } from '../command.ts';
 import { readBytes } from '../files.ts';
 import { openLongLived } from '../first-open.ts';
@@ -60,14 +61,12 @@ export async function chat(invocation: ChatInvocation): Promise<void> {
   greet(opened);
 
   let running: AbortController | undefined;
-  const stop = (): boolean => {
-    running?.abort();
-    return running !== undefined;
-  };
-  for await (const input of chatInputs(stop)) {
+  for await (const input of chatInputs(() => running?.abort())) {
     running = new AbortController();
+    screen.wait();
     try {
       const { result, lines, isLast } = await respond(opened, input, running.signal);
+      screen.endLine();
       if (isLast) return;
       printLines(json ? [jsonText(result)] : lines.map(plain));
     } catch (failure) {
@@ -79,6 +78,5 @@ export async function chat(invocation: ChatInvocation): Promise<void> {
       // A person has seen it and gone on. A script has only the exit code.
       if (!process.stdin.isTTY) process.exitCode = 1;
     }
-    running = undefined;
   }
 }
