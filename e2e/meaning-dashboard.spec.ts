@@ -50,7 +50,7 @@ test('search by meaning is turned on, finds a fact in other words, falls back an
 
   await page.goto(desk.server.urlOf('/context?peer=noor&observer=pip&query=programming'));
   await page.getByRole('link', { name: FACT }).click();
-  await expect(page.getByRole('list', { name: 'Why it matches' })).toContainText('Close in meaning');
+  await expect(page.getByRole('list', { name: 'Why it matches' })).toContainText('Its meaning has a similarity');
 
   await desk.review(patchOf('Noor keeps a newt'));
   await page.getByRole('tab', { name: 'Effect on prompt' }).click();

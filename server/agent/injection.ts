@@ -157,7 +157,8 @@ export function injectionFor(
 /** The same, searching by meaning too if that is set up. A turn that gets no memory is sent nowhere. */
 export async function recallFor(store: Store, caller: Caller, message: string, afresh: boolean): Promise<Injection> {
   const query = endpointOf(store) && visibleFacts(store, caller, caller.user.id) ? speechIn(message) : '';
-  const meaning = query && !isAcknowledgement(query) ? await meaningOf(store, storable(store, query)) : undefined;
+  const meaning =
+    query && !isAcknowledgement(query) ? await meaningOf(store, storable(store, query), caller.user.id) : undefined;
   return {
     ...injectionFor(store, caller, message, afresh, meaning),
     ...(meaning && 'failure' in meaning && { warning: meaning.failure }),

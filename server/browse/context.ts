@@ -26,7 +26,7 @@ const MOST_EXPLAINED = 24;
 const IN_WORDS: Record<Omission['reason'], string> = {
   over_budget: 'Over budget: other lines came first.',
   duplicate: 'Another line says the same.',
-  not_matched: 'Not matched: it is not among the newest facts, and the query has none of its words.',
+  not_matched: 'Not matched: it is not among the newest facts, and the query does not match it.',
   weak_match: 'Held back: it matches the query too weakly to earn a place in the prompt.',
   claimed: 'Withheld: another agent has claimed this work.',
   not_for_audience: 'It may not be told in this kind of chat.',

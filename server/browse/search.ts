@@ -9,6 +9,7 @@ import { messageCorpus } from '../recall/message-corpus.ts';
 import { rankingOf, search } from '../recall/search.ts';
 import { mapPage, slicePage } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
+import { optionalPeerId } from '../store/unknown-names.ts';
 import { factFilterOf, listedFact } from './facts.ts';
 import { messageFilterOf, messageLister } from './sessions.ts';
 
@@ -37,7 +38,7 @@ function searchMessages(store: Store, query: SearchQuery, meaning: Meaning): Sea
 }
 
 export async function searchStore(store: Store, query: SearchQuery): Promise<SearchReply> {
-  const meaning = await meaningOf(store, query.q, query.peer ? 'one peer' : 'peers');
+  const meaning = await meaningOf(store, query.q, optionalPeerId(store, query.peer));
   const searchIn = { facts: searchFacts, messages: searchMessages }[query.in];
   return store.read(() => ({ ...searchIn(store, query, meaning), meaning: reportOn(store, meaning, query.in) }));
 }

@@ -126,7 +126,7 @@ const SOURCES = {
   part: { signal: 'word_parts', says: 'Has a word like' },
   peer: { signal: 'named_peer', says: 'By or about' },
   date: { signal: 'named_date', says: 'Dated around' },
-  meaning: { signal: 'meaning', says: 'Close in meaning, with a similarity of' },
+  meaning: { signal: 'meaning', says: 'Its meaning has a similarity of' },
   profile: { signal: 'profile', says: "The agent's recall profile weighs" },
   fading: { signal: 'fading', says: 'An episodic note, fading since' },
 } as const;

@@ -31,6 +31,8 @@ const EFFORTS = {
 const MOST_WIDENED = 25;
 /** How far past the limit a row may rank by its words, and still be lifted by its meaning. */
 const MOST_FUSED = 60;
+/** A list of results may hold rows that are less near than a prompt demands. */
+const LISTED_SHARE = 2 / 3;
 const MOST_RAW_WORDS = 24;
 
 /** The best `limit` rows for a text. The index picks a bounded set of candidates, and `score` ranks them. */
@@ -69,13 +71,15 @@ export function search<Row extends Searchable>(
 
   const nearest = closeness.nearest
     .slice(0, Math.min(most + spare, MOST_FUSED))
-    .filter(({ similarity }) => similarity >= closeness.least);
+    .filter(({ similarity }) => similarity >= closeness.least * LISTED_SHARE);
   const loaded = corpus.load(nearest.map(({ doc }) => doc));
   const near = corpus.widen?.(loaded).filter(({ row }) => loaded.some((other) => other.row.id === row.id)) ?? loaded;
+  // Where the words found little, a perfect match by words is the measure, so that meaning can outrank a poor one.
+  const weightOfAll = query.words.reduce((sum, { weight }) => sum + weight, 0);
   const fused = withPointsForMeaning(
     [...byWords.slice(0, most + MOST_FUSED), ...near],
     closeness,
-    byWords[0]?.score ?? 0,
+    Math.max(byWords[0]?.score ?? 0, weightOfAll),
   );
   return { hits: ranked(fused, query).slice(0, most), query, partial };
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import type { Sandbox } from '../../support/sandbox.ts';
 import { startPythonDriver } from '../python-driver.ts';
@@ -26,11 +27,14 @@ export async function scoreMemdesk(sandbox: Sandbox, db: string, questions: Ques
     for (const corpus of CORPORA) await untilIndexed(server, corpus);
     const { items: facts } = await server.api('listFacts', { query: { limit: SHARED } });
     await server.api('shareFacts', { body: { ids: facts.map(({ id }) => id), grant: ['global'] } });
-    return score(db, questions, async (corpus, q) => {
+    const search = async (corpus: Corpus, q: string, tries = 3): Promise<number[]> => {
       const { items, meaning } = await server.api('search', { query: { q, in: corpus, limit: TOP } });
-      if (meaning?.note) throw new Error(meaning.note);
+      // A fallback to keywords must not pass for a search by meaning. After one, Memdesk lets the endpoint rest.
+      if (meaning?.note && tries === 0) throw new Error(meaning.note);
+      if (meaning?.note) return sleep(11_000).then(() => search(corpus, q, tries - 1));
       return items.flatMap((item) => ('evidence_message_ids' in item ? item.evidence_message_ids : item.id));
-    });
+    };
+    return score(db, questions, search);
   });
   return result;
 }

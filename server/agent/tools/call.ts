@@ -11,7 +11,7 @@ import { type Conversation, callerOf, enrol, isEnrolled } from '../caller.ts';
 import { withholdingFor } from '../claims.ts';
 import { storable } from '../turns.ts';
 import { RECORD_TURN, schemaOf, TOOLS, UNLISTED_TOOLS } from './table.ts';
-import type { Tool } from './tool.ts';
+import { peerIdFor, type Tool } from './tool.ts';
 import { withheldFrom } from './withhold.ts';
 
 export type ToolResult = { success: boolean; error?: string } & Record<string, unknown>;
@@ -56,7 +56,9 @@ export async function callTool(
       );
 
     const query = typeof parsed.data.query === 'string' ? parsed.data.query : '';
-    const meaning = await meaningOf(store, storable(store, query), tool.searchesAcrossPeers ? 'peers' : 'one peer');
+    const { peer = tool.searchesAcrossPeers ? undefined : 'user' } = parsed.data;
+    const subjectId = query && typeof peer === 'string' ? peerIdFor(store, caller, peer) : undefined;
+    const meaning = await meaningOf(store, storable(store, query), subjectId);
     const run = (): object => {
       const claims = withholdingFor(store, caller);
       const result = withheldFrom(store, caller, claims, tool.run(store, caller, parsed.data, { claims, meaning }));

@@ -56,10 +56,9 @@ export async function search(invocation: SearchInvocation): Promise<void> {
 
 export async function context(invocation: Invocation<ContextQuery>): Promise<void> {
   await readingWhile(invocation.db, async (store) => {
-    const meaning = await meaningOf(store, invocation.query);
-    const { text, partial } = store.read(() =>
-      buildContext(store, requirePair(store, invocation), { ...invocation, meaning }),
-    );
+    const pair = requirePair(store, invocation);
+    const meaning = await meaningOf(store, invocation.query, pair.subject_peer_id);
+    const { text, partial } = store.read(() => buildContext(store, pair, { ...invocation, meaning }));
     printLines([text]);
     noteShortcomings({ partial, meaning: reportOn(store, meaning, 'facts') });
   });

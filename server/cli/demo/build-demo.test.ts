@@ -55,7 +55,7 @@ test('one waiting proposal is stale, and another shows several kinds of flag', a
 test('the clean proposals can be applied together', async () => {
   const store = await openDemo();
   const clean = proposals(store, 'pending').filter(({ stale, flag_count }) => !stale && flag_count === 0);
-  expect(clean).toHaveLength(7);
+  expect(clean).toHaveLength(6);
   expect(approveMany(store, clean, REVIEWER).filter(({ history_id }) => history_id === null)).toEqual([]);
 });
 

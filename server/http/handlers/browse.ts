@@ -10,6 +10,7 @@ import { browseMessages, browseSessions, browseSummaries, viewMessage, viewSessi
 import { meaningOf } from '../../recall/meaning/meaning.ts';
 import { listQuestions, viewQuestion } from '../../review/identity/question-views.ts';
 import type { Store } from '../../store/store.ts';
+import { optionalPeerId } from '../../store/unknown-names.ts';
 import type { Handlers, Served } from './handler.ts';
 
 /** Each reply comes from one snapshot of the store. */
@@ -40,7 +41,7 @@ export const browseHandlers: Handlers<typeof browseRoutes> = {
   facets: ({ store }) => facetsOf(store),
   search: ({ store }, { query }) => searchStore(store, query),
   async context({ store }, { query }) {
-    const meaning = await meaningOf(store, query.query);
+    const meaning = await meaningOf(store, query.query, optionalPeerId(store, query.peer));
     return store.read(() => explainContext(store, query, meaning));
   },
 };

@@ -84,9 +84,9 @@ async function post(endpoint: Endpoint, input: string[], timeoutMs: number): Pro
   } catch (error) {
     const isLate = error instanceof Error && error.name === 'TimeoutError';
     const why = isLate
-      ? `did not answer within ${timeoutMs / 1000} s`
-      : `cannot be reached (${messageOf(error instanceof Error ? (error.cause ?? error) : error)})`;
-    throw new MemdeskError('unavailable', `${endpoint.url} ${why}. Check that its server is running.`);
+      ? `did not answer within ${timeoutMs / 1000} s. It may be busy, or loading its model.`
+      : `cannot be reached (${messageOf(error instanceof Error ? (error.cause ?? error) : error)}). Check that its server is running.`;
+    throw new MemdeskError('unavailable', `${endpoint.url} ${why}`);
   }
   if (reply.response.ok) return reply.json;
   const said = errorSchema.safeParse(reply.json).data?.error ?? '';

@@ -1,7 +1,7 @@
 import type { Candidate, Closeness, Searchable } from '../corpus.ts';
 
 /** The nearest row gains this share of the best keyword score. */
-const SHARE = 0.65;
+const SHARE = 0.5;
 const FEWEST_POINTS = 3;
 const LEAST_SPREAD = 0.1;
 /** A reply seldom means much without the turn before it. */

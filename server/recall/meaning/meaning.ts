@@ -24,11 +24,11 @@ const remembered = new Map<string, Float32Array>();
 export async function meaningOf(
   store: Store,
   text: string | undefined,
-  across: 'peers' | 'one peer' = 'one peer',
+  subjectId: string | undefined,
 ): Promise<Meaning> {
   const endpoint = text?.trim() ? endpointOf(store) : null;
   if (!endpoint || !text) return undefined;
-  const query = across === 'peers' ? inFirstPerson(store, shortenedQuery(text)) : text;
+  const query = inFirstPerson(store, shortenedQuery(text), subjectId);
   const name = JSON.stringify(endpoint);
   const key = `${name} ${linkedModel(store)?.id} ${query.slice(0, 2_000)}`;
   const rest = resting.get(name);
@@ -46,16 +46,20 @@ export async function meaningOf(
 }
 
 /**
- * For a search across peers. A name would dominate the vector and draw the messages that are addressed to that person,
- * so it is put as they would put it. Ranking favours their rows by itself.
+ * The name of whoever is asked about would dominate the vector, and draw every text that has it. So the query is put
+ * as they would put it. Other people's names stay when the search is about one subject.
  */
-function inFirstPerson(store: Store, query: string): string {
-  const names = new Set(peersNamed(store, queryWords(query)).map(({ term }) => term));
+function inFirstPerson(store: Store, query: string, subjectId: string | undefined): string {
+  const names = new Set(
+    peersNamed(store, queryWords(query))
+      .filter(({ id }) => id === (subjectId ?? id))
+      .map(({ term }) => term),
+  );
   const rewritten = query.replace(/\p{L}+(['’]s\b)?/gu, (word, possessive) => {
     if (!names.has(termsOf(word)[0] ?? '')) return word;
     return possessive ? 'my' : 'I';
   });
-  return termsOf(rewritten).length > 0 ? rewritten : query;
+  return /\s/.test(query.trim()) ? rewritten : query;
 }
 
 /** What to tell whoever searched. It gives no count, which would include rows that they may not read. */
