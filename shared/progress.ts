@@ -7,7 +7,6 @@ export type Progress = z.infer<typeof progressSchema>;
 export const preparingSchema = progressSchema.extend({
   error: z.string().nullable().describe('Why it stopped. The next write starts it again.'),
 });
-export type Preparing = z.infer<typeof preparingSchema>;
 
 export const indexedSchema = z.object({ facts: progressSchema, messages: progressSchema });
 export type Indexed = z.infer<typeof indexedSchema>;

@@ -55,6 +55,7 @@ for (const report of [UNIT_REPORT, E2E_REPORT]) rmSync(join(ROOT, report), { for
 check('format', 'npm', ['exec', '--', 'biome', 'check']);
 check('lint', 'npm', ['run', '--silent', 'lint']);
 check('types', 'npm', ['run', '--silent', 'typecheck']);
+check('unused code', 'npm', ['run', '--silent', 'unused']);
 if (python) {
   const ruff = ['--config=e2e/python/ruff.toml', '--no-cache', ...PYTHON_FOLDERS];
   check('Python format', venvProgram('ruff'), ['format', '--check', ...ruff]);

@@ -1,19 +1,12 @@
 import type { ContextLine } from '../../shared/context.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import type { Pair } from '../../shared/rows.ts';
-import { lightForm, plural, shorten } from '../../shared/text.ts';
-import { DAY_MS, parseTimestamp, toTimestamp } from '../../shared/time.ts';
+import { lightForm, shorten } from '../../shared/text.ts';
 import { speechIn } from '../importers/conversation-text.ts';
 import { buildContext } from '../recall/context.ts';
-import { cardLine, factLine } from '../recall/context-lines.ts';
 import { endpointOf } from '../recall/meaning/endpoint.ts';
 import { type Meaning, meaningOf } from '../recall/meaning/meaning.ts';
-import { isVisible, type VisibleFacts, visibleFacts } from '../recall/visibility.ts';
-import { waitingProposals } from '../review/queue.ts';
-import { cardLines } from '../store/cards.ts';
-import { getFact } from '../store/facts.ts';
+import { visibleFacts } from '../recall/visibility.ts';
 import { forgetSentLines, logInjection, pruneInjections, saveSentLines, sentLines } from '../store/injections.ts';
-import { getMemo, setMemo } from '../store/memos.ts';
 import { getSetting } from '../store/settings.ts';
 import { logShadowRecord, pruneShadowLog } from '../store/shadow-log.ts';
 import type { Store } from '../store/store.ts';
@@ -21,9 +14,10 @@ import { pruneTurnIds, takeConclusions } from '../store/turns.ts';
 import type { Caller } from './caller.ts';
 import { withholdingFor } from './claims.ts';
 import { isHeldByHermes } from './mirror.ts';
+import { noteReminded, reminderLines } from './reminder.ts';
+import { updateFor } from './sent-lines.ts';
 import { compareLiveTurn } from './shadow/live.ts';
 import { storable } from './turns.ts';
-import { statementOf, unsent } from './unsent.ts';
 
 export interface Injection {
   text: string;
@@ -34,51 +28,8 @@ export interface Injection {
 }
 
 const ACKNOWLEDGEMENTS = ['', 'ok', 'okay', 'yes', 'no', 'thanks', 'thank you', 'continue'];
-const REMIND_AFTER_DAYS = 3;
-const REMINDED_AT = 'reminded at';
 const LOGGED_QUERY_LENGTH = 2_000;
 const SENT_KEPT_DAYS = 30;
-
-function daysAgo(store: Store, days: number): string {
-  return toTimestamp(new Date(parseTimestamp(store.now()).getTime() - days * DAY_MS));
-}
-
-/** Counts only: a proposal's text has not been approved, so it must not reach a prompt. */
-function reminderLines(store: Store, { audience, isUnattended }: Caller): ContextLine[] {
-  if (audience.kind !== 'owner' || isUnattended || (getMemo<string>(store, REMINDED_AT) ?? '') > daysAgo(store, 1))
-    return [];
-  const waiting = waitingProposals(store);
-  const days = Math.floor(
-    (parseTimestamp(store.now()).getTime() - parseTimestamp(waiting[0]?.created_at ?? store.now()).getTime()) / DAY_MS,
-  );
-  if (days < REMIND_AFTER_DAYS) return [];
-  const text = `Tell the user once, in a sentence: ${plural(waiting.length, 'memory proposal')} waiting for review, the oldest for ${plural(days, 'day')}. Running \`memdesk\` opens the queue.`;
-  return [{ text: '' }, { text: '## Reminder' }, { text }];
-}
-
-type Standing = 'true' | 'untrue' | 'no longer shared';
-
-function knownStandings(store: Store, { reader }: VisibleFacts): Map<string, Standing> {
-  return store.untilMemoryChanges(`standings ${JSON.stringify(reader)}`, () => new Map<string, Standing>());
-}
-
-function standingTest(store: Store, pair: Pair, scope: VisibleFacts): (line: ContextLine) => Standing {
-  const standingOf = (line: ContextLine): Standing => {
-    if (line.section === 'card')
-      return cardLines(store, pair).some((item) => cardLine(item).text === line.text) ? 'true' : 'untrue';
-    if (!line.fact_id) return 'true';
-    const fact = getFact(store, line.fact_id);
-    if (!fact) return 'untrue';
-    if (isVisible(store, scope, fact.id))
-      return statementOf(factLine(store, fact, scope.reader, 'durable')) === statementOf(line) ? 'true' : 'untrue';
-    // Taking it back would say it once more, to someone who may no longer hear it.
-    const isShared = fact.observer_peer_id !== pair.observer_peer_id || scope.reader.subject_id === null;
-    return isShared && fact.status === 'active' ? 'no longer shared' : 'untrue';
-  };
-  // Every turn asks again about all that the conversation has been sent.
-  const known = knownStandings(store, scope);
-  return (line) => known.get(line.text) ?? known.set(line.text, standingOf(line)).get(line.text) ?? 'true';
-}
 
 export function isAcknowledgement(query: string): boolean {
   return ACKNOWLEDGEMENTS.includes(lightForm(query));
@@ -87,7 +38,7 @@ export function isAcknowledgement(query: string): boolean {
 /** Drops what is too old from both logs of turns, then calls `log` unless none is kept. */
 function logTurn(store: Store, log: () => void): void {
   const days = getSetting(store, 'injections.keep_days');
-  for (const prune of [pruneInjections, pruneShadowLog]) prune(store, daysAgo(store, days === 0 ? -1 : days));
+  for (const prune of [pruneInjections, pruneShadowLog]) prune(store, store.daysAgo(days === 0 ? -1 : days));
   if (days > 0) log();
 }
 
@@ -108,7 +59,7 @@ export function injectionFor(
     // Any that are left belong to a turn that was interrupted, and must not cite this one.
     takeConclusions(store, session.id);
     // A host sends a turn again within minutes, if at all.
-    pruneTurnIds(store, daysAgo(store, 1));
+    pruneTurnIds(store, store.daysAgo(1));
   };
   if (!scope || isAcknowledgement(query)) return { text: '', record: () => store.write(beginTurn) };
   if (getSetting(store, 'recall.shadow')) {
@@ -122,9 +73,7 @@ export function injectionFor(
 
   const thread = { ...pair, session_id: session.id };
   const { earlier, update, reminder } = store.read(() => {
-    const standingOf = standingTest(store, pair, scope);
-    const sent =
-      (afresh ? null : sentLines(store, thread))?.filter((line) => standingOf(line) !== 'no longer shared') ?? null;
+    const sent = afresh ? null : sentLines(store, thread);
     const context = buildContext(store, pair, {
       session: session.id,
       query,
@@ -133,11 +82,9 @@ export function injectionFor(
       claims: withholdingFor(store, caller),
       without: isHeldByHermes(caller),
     });
-    const known = knownStandings(store, scope);
-    for (const { text, fact_id } of context.lines) if (fact_id) known.set(text, 'true');
     return {
       earlier: sent,
-      update: unsent(context.lines, sent, (line) => standingOf(line) === 'true'),
+      update: updateFor(store, pair, scope, context.lines, sent),
       reminder: reminderLines(store, caller),
     };
   });
@@ -145,8 +92,8 @@ export function injectionFor(
   const record = (): void =>
     store.write(() => {
       beginTurn();
-      saveSentLines(store, thread, update.sent, daysAgo(store, SENT_KEPT_DAYS));
-      if (reminder.length > 0) setMemo(store, REMINDED_AT, store.now());
+      saveSentLines(store, thread, update.sent, store.daysAgo(SENT_KEPT_DAYS));
+      if (reminder.length > 0) noteReminded(store);
       logTurn(store, () =>
         logInjection(store, thread, shorten(storable(store, query), LOGGED_QUERY_LENGTH), lines, earlier === null),
       );

@@ -9,9 +9,9 @@ import { statusOf } from '../review/status.ts';
 import { getMessage } from '../store/messages.ts';
 import { openForReading } from '../store/open.ts';
 import { getAlias, resolvePeer } from '../store/peers.ts';
+import { refreshSnapshot } from '../store/safekeeping/snapshot.ts';
 import { getSession } from '../store/sessions.ts';
 import { setSetting } from '../store/settings.ts';
-import { refreshSnapshot } from '../store/snapshot.ts';
 import { Chat } from '../testing/chat.ts';
 import { Desk, patch, scratchFolder } from '../testing/desk.ts';
 

@@ -2,9 +2,9 @@ import type { Facets } from '../../shared/browse.ts';
 import type { SettingsReply } from '../../shared/settings.ts';
 import { embeddedBy } from '../recall/meaning/embedder.ts';
 import { endpointOf } from '../recall/meaning/endpoint.ts';
-import { backupsOf } from '../store/backup.ts';
 import { distinctValues, lastContactOf } from '../store/counts.ts';
 import { allAgents } from '../store/peers.ts';
+import { backupsOf } from '../store/safekeeping/backup.ts';
 import { allSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 

@@ -4,6 +4,7 @@ import { MemdeskError } from '../../shared/errors.ts';
 import type { Page, PageQuery } from '../../shared/paging.ts';
 import type { Message, Session } from '../../shared/rows.ts';
 import { quoted } from '../../shared/text.ts';
+import { factsCiting } from '../store/citations.ts';
 import {
   countMessages,
   countMessagesAfter,
@@ -17,7 +18,6 @@ import { encodeCursor, mapPage } from '../store/query.ts';
 import { appliedCheckpoint, listSummaries, offeredCheckpoint, reflectorsOf } from '../store/reflections.ts';
 import { listSessions, participantsOf } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
-import { factsCiting } from '../store/term-index.ts';
 import { optionalPeerId, requireSession } from '../store/unknown-names.ts';
 import { linkTo, listedContent, metadataDamage } from './display.ts';
 

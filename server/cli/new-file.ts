@@ -1,10 +1,10 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { MemdeskError } from '../../shared/errors.ts';
-import { SIDE_FILES } from '../store/backup.ts';
 import { explainFailure, isDamage } from '../store/failures.ts';
 import { expandPath } from '../store/location.ts';
 import { isWritable } from '../store/open.ts';
+import { SIDE_FILES } from '../store/safekeeping/backup.ts';
 
 function obstacle(path: string, db: string): string | null {
   if (['', ...SIDE_FILES].some((suffix) => path === db + suffix)) return 'it belongs to the store';

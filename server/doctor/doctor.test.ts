@@ -6,10 +6,10 @@ import { installPlugin, pluginFolder } from '../hermes/install.ts';
 import { readProfile } from '../hermes/install-profile.ts';
 import { indexToTheEnd } from '../recall/index-all.ts';
 import { OPERATOR } from '../review/draft.ts';
-import { backUp } from '../store/backup.ts';
 import { getFact } from '../store/facts.ts';
 import { insertEntry, setIncomplete } from '../store/history.ts';
-import { noteScrubDue } from '../store/scrub.ts';
+import { backUp } from '../store/safekeeping/backup.ts';
+import { noteScrubDue } from '../store/safekeeping/scrub.ts';
 import { Desk, PAIR, scratchFolder } from '../testing/desk.ts';
 import { type DoctorOptions, runDoctor } from './doctor.ts';
 

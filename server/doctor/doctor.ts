@@ -1,9 +1,9 @@
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { explainFailure } from '../store/failures.ts';
-import { integrityFaults } from '../store/health.ts';
 import { openForReading, openForWriting } from '../store/open.ts';
+import { integrityFaults } from '../store/safekeeping/health.ts';
+import { waysBack } from '../store/safekeeping/ways-back.ts';
 import type { Store } from '../store/store.ts';
-import { waysBack } from '../store/ways-back.ts';
 import type { Finding } from './check.ts';
 import { checkPermissions, checkPlugin } from './file-checks.ts';
 import { checkOwnIndex, checkRawIndexes } from './index-checks.ts';

@@ -4,8 +4,8 @@ import { installPlugin, isInstalled, pluginFolder } from '../hermes/install.ts';
 import { readProfile } from '../hermes/install-profile.ts';
 import { pluginFaults } from '../hermes/plugin-health.ts';
 import { isWritable } from '../store/open.ts';
-import { copiesOf } from '../store/scrub.ts';
-import { snapshotPath } from '../store/snapshot.ts';
+import { copiesOf } from '../store/safekeeping/scrub.ts';
+import { snapshotPath } from '../store/safekeeping/snapshot.ts';
 import { type Finding, type Repair, RUN_FIX } from './check.ts';
 
 function othersMayEnter(folder: string): boolean {

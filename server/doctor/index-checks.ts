@@ -1,6 +1,7 @@
 import { plural } from '../../shared/text.ts';
 import { EVIDENCE_MARKS, factEntry } from '../recall/entries.ts';
 import { indexToTheEnd } from '../recall/index-all.ts';
+import { rebuildRawIndex, resetIndex } from '../store/index-upkeep.ts';
 import {
   countEntriesWithoutFact,
   countMessagesSkipped,
@@ -8,9 +9,8 @@ import {
   isIndexAheadOfMessages,
   type RawIndex,
   rawIndexFault,
-} from '../store/health.ts';
+} from '../store/safekeeping/health.ts';
 import type { Store } from '../store/store.ts';
-import { rebuildRawIndex, resetIndex } from '../store/term-index.ts';
 import { type Finding, type Repair, RUN_FIX } from './check.ts';
 
 const RAW_INDEXES: RawIndex[] = ['facts_fts', 'messages_fts'];

@@ -1,7 +1,7 @@
 import { plural } from '../../shared/text.ts';
 import { dropDanglingEvidence, mendJson, salvage } from '../review/mend.ts';
-import { danglingEvidence, orphanCounts, unfinishedEntries } from '../store/health.ts';
-import { isScrubDue, scrub } from '../store/scrub.ts';
+import { danglingEvidence, orphanCounts, unfinishedEntries } from '../store/safekeeping/health.ts';
+import { isScrubDue, scrub } from '../store/safekeeping/scrub.ts';
 import type { Store } from '../store/store.ts';
 import { type DamagedCell, damagedJson } from '../store/tables.ts';
 import { type Finding, type Repair, RUN_FIX } from './check.ts';

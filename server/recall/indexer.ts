@@ -1,15 +1,8 @@
 import { getFact } from '../store/facts.ts';
+import { appendMessageEntries, mergeIndexes, takeChangedFactIds, writeFactEntry } from '../store/index-upkeep.ts';
 import { getMemo, setMemo } from '../store/memos.ts';
 import type { Store } from '../store/store.ts';
-import {
-  appendMessageEntries,
-  countUnindexedFacts,
-  countUnindexedMessages,
-  mergeIndexes,
-  takeChangedFactIds,
-  unindexedMessages,
-  writeFactEntry,
-} from '../store/term-index.ts';
+import { countUnindexedFacts, countUnindexedMessages, unindexedMessages } from '../store/term-index.ts';
 import { MOST_UNINDEXED } from './corpus.ts';
 import { factEntry, messageTerms } from './entries.ts';
 

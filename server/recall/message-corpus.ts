@@ -1,4 +1,5 @@
 import type { Message } from '../../shared/rows.ts';
+import { factsCiting } from '../store/citations.ts';
 import { getMessages, lastMessageId, type MessageFilter, messageIdsAmong, turnsAround } from '../store/messages.ts';
 import type { Store } from '../store/store.ts';
 import * as index from '../store/term-index.ts';
@@ -54,11 +55,10 @@ function withCitingFacts(
   found: Candidate<Message>[],
   { heard_by, peer_id }: MessageFilter,
 ): Candidate<Message>[] {
-  const facts = index
-    .factsCiting(
-      store,
-      found.map(({ row }) => row.id),
-    )
+  const facts = factsCiting(
+    store,
+    found.map(({ row }) => row.id),
+  )
     .filter((fact) => fact.status === 'active')
     .filter(
       (fact) =>

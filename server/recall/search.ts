@@ -1,8 +1,8 @@
 import type { Ranking } from '../../shared/ranking.ts';
 import type { Candidate, Corpus, Searchable } from './corpus.ts';
-import { withPointsForMeaning } from './meaning/fuse.ts';
+import { fuse } from './meaning/fuse.ts';
 import { namedDateIn } from './named-date.ts';
-import { queryWords, shortenedQuery } from './query.ts';
+import { type QueryWord, queryWords, shortenedQuery } from './query.ts';
 import { type Query, reasonsFor, score } from './rank.ts';
 import { shortlist, weigh } from './shortlist.ts';
 
@@ -29,11 +29,13 @@ const EFFORTS = {
   quick: { sample: 150, spare: 6 },
 };
 const MOST_WIDENED = 25;
-/** How far past the limit a row may rank by its words, and still be lifted by its meaning. */
-const MOST_FUSED = 60;
-/** A list of results may hold rows that are less near than a prompt demands. */
-const LISTED_SHARE = 2 / 3;
 const MOST_RAW_WORDS = 24;
+
+/** The Python package's index folds fewer letters than ours, so it is asked for words as they were typed too. */
+function rawWords(text: string, words: QueryWord[]): string[] {
+  const typed = text.match(/[\p{L}\p{M}\p{N}]+/gu)?.filter((word) => /\P{ASCII}/u.test(word)) ?? [];
+  return [...new Set([...typed, ...words.flatMap(({ word, term }) => [word, term])])].slice(0, MOST_RAW_WORDS);
+}
 
 /** The best `limit` rows for a text. The index picks a bounded set of candidates, and `score` ranks them. */
 export function search<Row extends Searchable>(
@@ -50,11 +52,7 @@ export function search<Row extends Searchable>(
   if ((words.length === 0 && !closeness) || limit === 0) return { ...NOTHING_FOUND, partial };
 
   const most = limit < 0 ? corpus.size : limit;
-  // The Python package's index folds fewer letters than ours, so it is asked for words as they were typed too.
-  const typed = (): string[] => text.match(/[\p{L}\p{M}\p{N}]+/gu)?.filter((word) => /\P{ASCII}/u.test(word)) ?? [];
-  const rawWords = (): string[] =>
-    [...new Set([...typed(), ...words.flatMap(({ word, term }) => [word, term])])].slice(0, MOST_RAW_WORDS);
-  const unindexed = corpus.unindexed ?? corpus.byRawWords(rawWords(), most + spare);
+  const unindexed = corpus.unindexed ?? corpus.byRawWords(rawWords(text, words), most + spare);
   const query = {
     words: weigh(corpus, words, unindexed, sample),
     peers: corpus.peersNamed(words),
@@ -67,21 +65,8 @@ export function search<Row extends Searchable>(
   const isWanted = ({ fields: { own, evidence = '' }, ...hit }: Hit<Row>): boolean =>
     words.length > 1 || score({ ...hit, fields: { own, evidence } }, query) > 0;
   const byWords = widened.filter(isWanted);
-  if (!closeness) return { hits: byWords.slice(0, most), query, partial };
-
-  const nearest = closeness.nearest
-    .slice(0, Math.min(most + spare, MOST_FUSED))
-    .filter(({ similarity }) => similarity >= closeness.least * LISTED_SHARE);
-  const loaded = corpus.load(nearest.map(({ doc }) => doc));
-  const near = corpus.widen?.(loaded).filter(({ row }) => loaded.some((other) => other.row.id === row.id)) ?? loaded;
-  // Where the words found little, a perfect match by words is the measure, so that meaning can outrank a poor one.
-  const weightOfAll = query.words.reduce((sum, { weight }) => sum + weight, 0);
-  const fused = withPointsForMeaning(
-    [...byWords.slice(0, most + MOST_FUSED), ...near],
-    closeness,
-    Math.max(byWords[0]?.score ?? 0, weightOfAll),
-  );
-  return { hits: ranked(fused, query).slice(0, most), query, partial };
+  const best = closeness ? ranked(fuse(corpus, closeness, byWords, query, most), query) : byWords;
+  return { hits: best.slice(0, most), query, partial };
 }
 
 export function rankingOf<Row>(hit: Hit<Row>, query: Query): Ranking {

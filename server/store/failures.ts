@@ -1,5 +1,5 @@
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
-import { restoreAdvice, waysBack } from './ways-back.ts';
+import { restoreAdvice, waysBack } from './safekeeping/ways-back.ts';
 
 export function codeOf(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : '';

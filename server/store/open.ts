@@ -2,15 +2,15 @@ import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, stat
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { MemdeskError } from '../../shared/errors.ts';
-import { backUp } from './backup.ts';
 import { explainFailure, isBusy, notAStore } from './failures.ts';
-import { asImmutable } from './good-copy.ts';
-import { removeAbandonedDrafts } from './leftovers.ts';
 import { addStandIns, buildBaseIndexes, FORMAT, formatOf, migrate } from './migrate.ts';
 import { pause } from './pause.ts';
 import { prepareAlone, removePreparationLock, runsUnlessLocked } from './preparation-lock.ts';
+import { backUp } from './safekeeping/backup.ts';
+import { asImmutable } from './safekeeping/good-copy.ts';
+import { removeAbandonedDrafts } from './safekeeping/leftovers.ts';
+import { restoreAdvice } from './safekeeping/ways-back.ts';
 import { BUSY_TIMEOUT_MS, type Clock, Store } from './store.ts';
-import { restoreAdvice } from './ways-back.ts';
 
 const BASE_TABLES = ['meta', 'peers', 'peer_aliases', 'sessions', 'messages', 'facts', 'cards', 'summaries'];
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type Database from 'better-sqlite3';
 import { MemdeskError } from '../../shared/errors.ts';
-import { toTimestamp } from '../../shared/time.ts';
+import { DAY_MS, toTimestamp } from '../../shared/time.ts';
 import { explainFailure, isBusy, lockHeld } from './failures.ts';
 import { formatOf } from './migrate.ts';
 import { VersionedCache } from './versioned-cache.ts';
@@ -47,6 +47,10 @@ export class Store {
 
   now(): string {
     return toTimestamp(this.clock());
+  }
+
+  daysAgo(days: number): string {
+    return toTimestamp(new Date(this.clock().getTime() - days * DAY_MS));
   }
 
   get<Row>(sql: string, ...parameters: SqlParameter[]): Row | undefined {

@@ -14,13 +14,13 @@ import type { Rankable } from '../../recall/rank.ts';
 import { type Found, NOTHING_FOUND, search } from '../../recall/search.ts';
 import { isVisible, refusal, type VisibleFacts, visibleMessages, visibleRepoId } from '../../recall/visibility.ts';
 import { excerptOf } from '../../review/evidence.ts';
+import { factsCiting } from '../../store/citations.ts';
 import { getFact } from '../../store/facts.ts';
 import type { Passage } from '../../store/passages.ts';
 import { nameOf } from '../../store/peers.ts';
 import { renew } from '../../store/renewals.ts';
 import { getRepo } from '../../store/repos.ts';
 import type { Store } from '../../store/store.ts';
-import { factsCiting } from '../../store/term-index.ts';
 import { factsFor, most, pairFor, peer, tool } from './tool.ts';
 
 const MOST_RESULTS = 100;

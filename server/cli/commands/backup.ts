@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
-import { copyStore, newBackupPath } from '../../store/backup.ts';
-import { isGoodCopy } from '../../store/good-copy.ts';
 import { expandPath } from '../../store/location.ts';
 import { openForReading } from '../../store/open.ts';
-import { restore } from '../../store/restore.ts';
+import { copyStore, newBackupPath } from '../../store/safekeeping/backup.ts';
+import { isGoodCopy } from '../../store/safekeeping/good-copy.ts';
+import { restore } from '../../store/safekeeping/restore.ts';
 import type { Invocation } from '../command.ts';
 import { writeNewFile } from '../new-file.ts';
 import { note, paint, plain, print } from '../output.ts';

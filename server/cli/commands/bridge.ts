@@ -4,7 +4,7 @@ import { releaseAllHere } from '../../agent/claims.ts';
 import { serveBridge } from '../../hermes/bridge.ts';
 import type { StoreAccess } from '../../store/access.ts';
 import { createStore, openForWriting, storeExists } from '../../store/open.ts';
-import { refreshSnapshot } from '../../store/snapshot.ts';
+import { refreshSnapshot } from '../../store/safekeeping/snapshot.ts';
 import { boundedLines } from '../bounded-lines.ts';
 import type { Invocation } from '../command.ts';
 import { openLongLived } from '../first-open.ts';

@@ -1,9 +1,9 @@
 import { createWriteStream, renameSync, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { bundleLines } from '../../importers/bundle/write.ts';
-import { withDraft } from '../../store/backup.ts';
-import { exportText } from '../../store/export.ts';
 import { openForReading } from '../../store/open.ts';
+import { withDraft } from '../../store/safekeeping/backup.ts';
+import { exportText } from '../../store/safekeeping/export.ts';
 import type { Invocation } from '../command.ts';
 import { writeNewFile } from '../new-file.ts';
 import { escapeControls, plain, print } from '../output.ts';

@@ -4,7 +4,7 @@ import type { ForgetItem, ForgetPreview, ForgetReceipt, ForgetTarget } from '../
 import { plural } from '../../../shared/text.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { forget as forgetInStore, previewForget, requireChoices } from '../../review/forget/forget.ts';
-import { deleteCopies } from '../../store/scrub.ts';
+import { deleteCopies } from '../../store/safekeeping/scrub.ts';
 import type { Invocation } from '../command.ts';
 import { note, paint, plain, print, table } from '../output.ts';
 import { openAndReportBackup, reading } from '../stores.ts';

@@ -4,8 +4,8 @@ import { viewSettings } from '../../browse/overview.ts';
 import { closeObsolete } from '../../review/queue.ts';
 import { changeSettings } from '../../review/settings.ts';
 import { statusOf } from '../../review/status.ts';
-import { backUp } from '../../store/backup.ts';
 import { storePath } from '../../store/location.ts';
+import { backUp } from '../../store/safekeeping/backup.ts';
 import type { Handlers } from './handler.ts';
 
 export const settingsHandlers: Handlers<typeof settingsRoutes> = {

@@ -1,7 +1,7 @@
 import { isNewFact } from '../../../shared/changes.ts';
+import { citedMessageIds } from '../../store/citations.ts';
 import { countImportedMessages, eraseMessages, importedMessageIds } from '../../store/imports.ts';
 import type { Store } from '../../store/store.ts';
-import { citedMessageIds } from '../../store/term-index.ts';
 import { waitingChanges } from '../queue.ts';
 
 const MESSAGES_AT_ONCE = 2_000;

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Store } from '../store.ts';
 import { copyStore } from './backup.ts';
-import type { Store } from './store.ts';
 
 const HOUR_MS = 60 * 60 * 1000;
 

@@ -1,4 +1,4 @@
-import { shellWord } from '../../shared/shell-word.ts';
+import { shellWord } from '../../../shared/shell-word.ts';
 import { backupsOf } from './backup.ts';
 import { isGoodCopy } from './good-copy.ts';
 import { modifiedAt, snapshotPath } from './snapshot.ts';

@@ -12,15 +12,15 @@ import {
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
-import { MemdeskError, messageOf } from '../../shared/errors.ts';
+import { MemdeskError, messageOf } from '../../../shared/errors.ts';
+import { isDamage, lockHeld } from '../failures.ts';
+import { migrate } from '../migrate.ts';
+import { requireKnownFormat } from '../open.ts';
+import { BUSY_TIMEOUT_MS, Store } from '../store.ts';
 import { copyInto, EVERY_PAGE, newBackupPath, removeSideFiles, withDraft } from './backup.ts';
-import { isDamage, lockHeld } from './failures.ts';
 import { openCopy } from './good-copy.ts';
 import { integrityFaults } from './health.ts';
-import { migrate } from './migrate.ts';
-import { requireKnownFormat } from './open.ts';
 import { carryOver, forgetsOf, lastChange, type Present, readPresent } from './restore-state.ts';
-import { BUSY_TIMEOUT_MS, Store } from './store.ts';
 import { DAMAGED } from './ways-back.ts';
 
 export interface Restored {

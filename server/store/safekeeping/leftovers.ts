@@ -1,6 +1,6 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { codeOf } from './failures.ts';
+import { codeOf } from '../failures.ts';
 import { snapshotPath } from './snapshot.ts';
 
 const DRAFT = /\.(\d+)\.partial(?:-wal|-shm|-journal)?$/;

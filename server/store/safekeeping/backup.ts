@@ -2,10 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
-import { MemdeskError } from '../../shared/errors.ts';
-import { toTimestamp } from '../../shared/time.ts';
+import { MemdeskError } from '../../../shared/errors.ts';
+import { toTimestamp } from '../../../shared/time.ts';
+import { parseStored } from '../query.ts';
 import { isGoodCopy } from './good-copy.ts';
-import { parseStored } from './query.ts';
 
 export const EVERY_PAGE = 0x7fffffff;
 
@@ -89,7 +89,7 @@ function isAutomatic(storePath: string, backupPath: string): boolean {
 
 async function backupsToKeep(db: Database.Database): Promise<number> {
   // Loaded late, because every command loads this file and few need the schemas.
-  const { settingsSchema } = await import('../../shared/settings.ts');
+  const { settingsSchema } = await import('../../../shared/settings.ts');
   const hasSettings = db.prepare(`SELECT 1 FROM sqlite_master WHERE name = 'desk_settings'`).get();
   const json =
     hasSettings && db.prepare(`SELECT value_json FROM desk_settings WHERE key = 'backups.keep'`).pluck().get();

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { MemdeskError } from '../../shared/errors.ts';
+import { MemdeskError } from '../../../shared/errors.ts';
+import { explainFailure } from '../failures.ts';
+import { rebuildRawIndex } from '../index-upkeep.ts';
+import { getMemo, setMemo } from '../memos.ts';
+import type { Store } from '../store.ts';
 import { copyStore } from './backup.ts';
-import { explainFailure } from './failures.ts';
-import { getMemo, setMemo } from './memos.ts';
 import { snapshotPath } from './snapshot.ts';
-import type { Store } from './store.ts';
-import { rebuildRawIndex } from './term-index.ts';
 
 // Deleting a row leaves its bytes in free pages, in the word indexes, in the WAL and in copies of the file.
 

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import Database from 'better-sqlite3';
-import { isDamage, notAStore } from './failures.ts';
+import { isDamage, notAStore } from '../failures.ts';
+import { formatOf } from '../migrate.ts';
+import { requireKnownFormat } from '../open.ts';
+import { BUSY_TIMEOUT_MS, Store } from '../store.ts';
 import { integrityFaults } from './health.ts';
-import { formatOf } from './migrate.ts';
-import { requireKnownFormat } from './open.ts';
-import { BUSY_TIMEOUT_MS, Store } from './store.ts';
 
 /** As much as can be read of the store that a restore replaces. */
 export interface Present {

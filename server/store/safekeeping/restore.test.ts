@@ -2,18 +2,18 @@ import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, 
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { runDoctor } from '../doctor/doctor.ts';
-import { OPERATOR } from '../review/draft.ts';
-import { Desk, failureOf, scratchFolder } from '../testing/desk.ts';
+import { runDoctor } from '../../doctor/doctor.ts';
+import { OPERATOR } from '../../review/draft.ts';
+import { Desk, failureOf, scratchFolder } from '../../testing/desk.ts';
+import { countActiveFacts } from '../facts.ts';
+import { markForgotten } from '../forgotten.ts';
+import { insertEntry } from '../history.ts';
+import { getMemo } from '../memos.ts';
+import { openForReading } from '../open.ts';
+import { setSetting } from '../settings.ts';
 import { backUp, backupsOf, copyStore } from './backup.ts';
 import { exportText } from './export.ts';
-import { countActiveFacts } from './facts.ts';
-import { markForgotten } from './forgotten.ts';
-import { insertEntry } from './history.ts';
-import { getMemo } from './memos.ts';
-import { openForReading } from './open.ts';
 import { restore } from './restore.ts';
-import { setSetting } from './settings.ts';
 import { snapshotPath } from './snapshot.ts';
 
 const base = readFileSync(new URL('./migrations/000-base.sql', import.meta.url), 'utf8');

@@ -1,0 +1,42 @@
+import type { ContextLine } from '../../shared/context.ts';
+import type { Pair } from '../../shared/rows.ts';
+import { cardLine, factLine } from '../recall/context-lines.ts';
+import { isVisible, type VisibleFacts } from '../recall/visibility.ts';
+import { cardLines } from '../store/cards.ts';
+import { getFact } from '../store/facts.ts';
+import type { Store } from '../store/store.ts';
+import { statementOf, type Update, unsent } from './unsent.ts';
+
+type Standing = 'true' | 'untrue' | 'no longer shared';
+
+function standingOf(store: Store, pair: Pair, scope: VisibleFacts, line: ContextLine): Standing {
+  if (line.section === 'card')
+    return cardLines(store, pair).some((item) => cardLine(item).text === line.text) ? 'true' : 'untrue';
+  if (!line.fact_id) return 'true';
+  const fact = getFact(store, line.fact_id);
+  if (!fact) return 'untrue';
+  if (isVisible(store, scope, fact.id))
+    return statementOf(factLine(store, fact, scope.reader, 'durable')) === statementOf(line) ? 'true' : 'untrue';
+  // Taking it back would say it once more, to someone who may no longer hear it.
+  const isShared = fact.observer_peer_id !== pair.observer_peer_id || scope.reader.subject_id === null;
+  return isShared && fact.status === 'active' ? 'no longer shared' : 'untrue';
+}
+
+/** What a conversation needs of the context, given the lines that it has been sent and how each stands now. */
+export function updateFor(
+  store: Store,
+  pair: Pair,
+  scope: VisibleFacts,
+  context: ContextLine[],
+  sent: ContextLine[] | null,
+): Update {
+  // Every turn asks again about all that the conversation has been sent.
+  const known = store.untilMemoryChanges(
+    `standings ${JSON.stringify(scope.reader)}`,
+    () => new Map<string, Standing>(),
+  );
+  for (const { text, fact_id } of context) if (fact_id) known.set(text, 'true');
+  for (const line of sent ?? []) if (!known.has(line.text)) known.set(line.text, standingOf(store, pair, scope, line));
+  const heard = sent?.filter(({ text }) => known.get(text) !== 'no longer shared') ?? null;
+  return unsent(context, heard, ({ text }) => known.get(text) === 'true');
+}
