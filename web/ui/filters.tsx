@@ -4,6 +4,7 @@ import type { SearchReply } from '../../shared/browse.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { plural, revealHidden, shorten } from '../../shared/text.ts';
 import { routeQuery } from '../api/queries.ts';
+import { Button } from './button.tsx';
 import { useCommands } from './commands.ts';
 import { Select, TextField } from './field.tsx';
 import { Notice } from './notice.tsx';
@@ -15,6 +16,32 @@ export function Filters({ children }: { children: ReactNode }): ReactElement {
   return (
     <div className="filters" role="search">
       {children}
+    </div>
+  );
+}
+
+export interface FiltersProps<Search> {
+  search: Search;
+  onChange: (search: Search) => void;
+}
+
+interface SearchRowProps {
+  /** The value of each filter of the list. */
+  values: unknown[];
+  onClear: () => void;
+  children: ReactNode;
+}
+
+/** A search field, with a button beside it while any filter is set. */
+export function SearchRow({ values, onClear, children }: SearchRowProps): ReactElement {
+  return (
+    <div className="filter-search">
+      {children}
+      {values.some(Boolean) && (
+        <Button small onClick={onClear}>
+          Clear filters
+        </Button>
+      )}
     </div>
   );
 }

@@ -6,12 +6,12 @@ import { shorten } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
 import { Badge } from '../../ui/badge.tsx';
-import { Filters, OptionSelect, SearchField, usePeerOptions } from '../../ui/filters.tsx';
+import { Filters, OptionSelect, SearchField, SearchRow, usePeerOptions } from '../../ui/filters.tsx';
+import { currentIds, PagedList } from '../../ui/paged-list.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { ListRowText, SplitView } from '../../ui/split-view.tsx';
-import { Awaited, EmptyState } from '../../ui/states.tsx';
+import { EmptyState } from '../../ui/states.tsx';
 import { UserText } from '../../ui/user-text.tsx';
-import { VirtualList } from '../../ui/virtual-list.tsx';
 import { ContextViews } from './context-views.tsx';
 import type { TurnsSearch } from './search.ts';
 import { TurnView, titleOf } from './turn-view.tsx';
@@ -45,33 +45,33 @@ export function TurnsScreen(): ReactElement {
     <SplitView
       title="Context"
       actions={<ContextViews />}
-      ids={(!turns.outdated && turns.data?.map((turn) => turn.id)) || []}
+      ids={currentIds(turns)}
       selectedId={id}
       onSelect={select}
       list={
         <>
           <Filters>
-            <SearchField
-              label="Find a turn by its reply"
-              placeholder="Paste a reply to find its turn"
-              value={filter.reply}
-              onChange={(reply) => setFilter({ reply: reply && shorten(reply, PASTED_LENGTH) })}
-            />
-            <OptionSelect
-              label="Subject"
-              none="About anyone"
-              options={peers}
-              value={filter.peer}
-              onChange={(peer) => setFilter({ peer })}
-            />
+            <SearchRow values={Object.values(filter)} onClear={() => void navigate({ search: {}, replace: true })}>
+              <SearchField
+                label="Find a turn by its reply"
+                placeholder="Paste a reply to find its turn"
+                value={filter.reply}
+                onChange={(reply) => setFilter({ reply: reply && shorten(reply, PASTED_LENGTH) })}
+              />
+            </SearchRow>
+            <div className="filter-selects">
+              <OptionSelect
+                label="Subject"
+                none="About anyone"
+                options={peers}
+                value={filter.peer}
+                onChange={(peer) => setFilter({ peer })}
+              />
+            </div>
           </Filters>
-          <Awaited label="the past turns" query={turns}>
-            {(items) => (
-              <VirtualList label="Turns" items={items} rowHeight={61} selectedId={id} onEnd={turns.loadMore}>
-                {(turn) => <TurnRow turn={turn} filter={filter} />}
-              </VirtualList>
-            )}
-          </Awaited>
+          <PagedList label="Turns" pages={turns} selectedId={id}>
+            {(turn) => <TurnRow turn={turn} filter={filter} />}
+          </PagedList>
         </>
       }
     >

@@ -1,32 +1,29 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { routeQuery } from '../../api/queries.ts';
-import { Button } from '../../ui/button.tsx';
-import { bindSearch, Filters, OptionSelect, SearchField, usePeerOptions } from '../../ui/filters.tsx';
+import {
+  bindSearch,
+  Filters,
+  type FiltersProps,
+  OptionSelect,
+  SearchField,
+  SearchRow,
+  usePeerOptions,
+} from '../../ui/filters.tsx';
 import { FACT_STATUSES } from '../../ui/row-badges.tsx';
 import { type FactsSearch, factsSearchSchema } from './search.ts';
 
 const STATUS_OPTIONS = Object.entries(FACT_STATUSES).map(([id, { label }]) => ({ id, name: label }));
 
-interface FactFiltersProps {
-  search: FactsSearch;
-  onChange: (search: FactsSearch) => void;
-}
-
-export function FactFilters({ search, onChange }: FactFiltersProps): ReactElement {
+export function FactFilters({ search, onChange }: FiltersProps<FactsSearch>): ReactElement {
   const facets = useQuery(routeQuery('facets', {})).data;
   const peers = usePeerOptions();
   const bind = bindSearch(factsSearchSchema, search, onChange);
   return (
     <Filters>
-      <div className="filter-search">
+      <SearchRow values={Object.values(search)} onClear={() => onChange({})}>
         <SearchField label="Search facts" {...bind('q')} />
-        {Object.values(search).some(Boolean) && (
-          <Button small onClick={() => onChange({})}>
-            Clear filters
-          </Button>
-        )}
-      </div>
+      </SearchRow>
       <div className="filter-selects">
         <OptionSelect label="Subject" none="About anyone" options={peers} {...bind('peer')} />
         <OptionSelect label="Observer" none="Known to anyone" options={peers} {...bind('observer')} />

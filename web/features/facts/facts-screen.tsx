@@ -16,6 +16,7 @@ import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
 import { matchCount, SearchNotices } from '../../ui/filters.tsx';
 import { ImportOffer } from '../../ui/import-offer.tsx';
+import { ListCount, PagedList } from '../../ui/paged-list.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DamagedBadge, FactStatusBadge } from '../../ui/row-badges.tsx';
 import { SharedBadge } from '../../ui/shares.tsx';
@@ -23,7 +24,6 @@ import { ListRowText, SplitView } from '../../ui/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/states.tsx';
 import { useUndoKey } from '../../ui/use-edit.ts';
 import { UserText } from '../../ui/user-text.tsx';
-import { VirtualList } from '../../ui/virtual-list.tsx';
 import { WhyHint } from '../../ui/why-ranked.tsx';
 import { AddFact } from './add-fact.tsx';
 import { FactFilters } from './fact-filters.tsx';
@@ -98,9 +98,9 @@ export function FactsScreen(): ReactElement {
         onSelect={open}
         actions={
           <>
-            <span className="muted" aria-live="polite">
+            <ListCount>
               {facts.total !== undefined && (asked.q ? matchCount(facts.total) : plural(facts.total, 'fact'))}
-            </span>
+            </ListCount>
             {canWrite && (
               <Button small icon={Plus} onClick={() => setAdding(true)}>
                 Add fact
@@ -112,13 +112,9 @@ export function FactsScreen(): ReactElement {
           <>
             <FactFilters search={search} onChange={setSearch} />
             <SearchNotices {...facts} />
-            <Awaited label="the facts" query={facts}>
-              {(items) => (
-                <VirtualList label="Facts" items={items} rowHeight={61} selectedId={id} onEnd={facts.loadMore}>
-                  {row}
-                </VirtualList>
-              )}
-            </Awaited>
+            <PagedList label="Facts" pages={facts} selectedId={id}>
+              {row}
+            </PagedList>
             {selection.facts.length > 0 && <SelectionBar selection={selection} loaded={current.length} />}
           </>
         }

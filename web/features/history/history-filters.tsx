@@ -2,7 +2,15 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { historyKindSchema } from '../../../shared/history.ts';
 import { routeQuery } from '../../api/queries.ts';
-import { bindSearch, Filters, OptionSelect, SearchField, usePeerOptions } from '../../ui/filters.tsx';
+import {
+  bindSearch,
+  Filters,
+  type FiltersProps,
+  OptionSelect,
+  SearchField,
+  SearchRow,
+  usePeerOptions,
+} from '../../ui/filters.tsx';
 import { ActivityChart } from './activity-chart.tsx';
 import { KINDS } from './entry-badges.tsx';
 import { type HistorySearch, historySearchSchema } from './search.ts';
@@ -11,12 +19,7 @@ const CHART_DAYS = 45;
 const KIND_OPTIONS = historyKindSchema.options.map((id) => ({ id, name: KINDS[id].label }));
 const UTC_OFFSET = -new Date().getTimezoneOffset();
 
-interface HistoryFiltersProps {
-  search: HistorySearch;
-  onChange: (search: HistorySearch) => void;
-}
-
-export function HistoryFilters({ search, onChange }: HistoryFiltersProps): ReactElement {
+export function HistoryFilters({ search, onChange }: FiltersProps<HistorySearch>): ReactElement {
   const activity = useQuery(routeQuery('activity', { query: { days: CHART_DAYS, utc_offset: UTC_OFFSET } })).data;
   const peers = usePeerOptions();
   const bind = bindSearch(historySearchSchema, search, onChange);
@@ -24,7 +27,9 @@ export function HistoryFilters({ search, onChange }: HistoryFiltersProps): React
   return (
     <Filters>
       <ActivityChart days={activity?.days ?? []} selected={search.day} onSelect={bind('day').onChange} />
-      <SearchField label="Search history" {...bind('q')} />
+      <SearchRow values={[search.day, search.q, search.kind, search.actor, search.peer]} onClear={() => onChange({})}>
+        <SearchField label="Search history" {...bind('q')} />
+      </SearchRow>
       <div className="filter-selects">
         <OptionSelect label="Kind" none="Any kind" options={KIND_OPTIONS} {...bind('kind')} />
         <OptionSelect label="Actor" none="Any actor" options={activity?.actors} {...bind('actor')} />

@@ -7,13 +7,12 @@ import { plural } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
 import { routeQuery } from '../../api/queries.ts';
-import { Button } from '../../ui/button.tsx';
 import { ImportOffer } from '../../ui/import-offer.tsx';
+import { currentIds, ListCount, PagedList } from '../../ui/paged-list.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { ListRowText, SplitView } from '../../ui/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/states.tsx';
 import { UserText } from '../../ui/user-text.tsx';
-import { VirtualList } from '../../ui/virtual-list.tsx';
 import { EntryBadges } from './entry-badges.tsx';
 import { EntryView } from './entry-view.tsx';
 import { HistoryFilters } from './history-filters.tsx';
@@ -43,32 +42,21 @@ export function HistoryScreen(): ReactElement {
   return (
     <SplitView
       title="History"
-      ids={(!entries.outdated && entries.data?.map((entry) => entry.id)) || []}
+      ids={currentIds(entries)}
       selectedId={id}
       onSelect={select}
       actions={
-        <>
-          <span className="muted" aria-live="polite">
-            {entries.total !== undefined && plural(entries.total, 'entry', 'entries')}
-            {day && ` on ${dayLabel(day)}`}
-          </span>
-          {filtered && (
-            <Button small onClick={() => setSearch({})}>
-              Clear filters
-            </Button>
-          )}
-        </>
+        <ListCount>
+          {entries.total !== undefined && plural(entries.total, 'entry', 'entries')}
+          {day && ` on ${dayLabel(day)}`}
+        </ListCount>
       }
       list={
         <>
           <HistoryFilters search={search} onChange={setSearch} />
-          <Awaited label="the history" query={entries}>
-            {(items) => (
-              <VirtualList label="Entries" items={items} rowHeight={61} selectedId={id} onEnd={entries.loadMore}>
-                {(entry) => <EntryRow entry={entry} search={search} />}
-              </VirtualList>
-            )}
-          </Awaited>
+          <PagedList label="Entries" pages={entries} selectedId={id}>
+            {(entry) => <EntryRow entry={entry} search={search} />}
+          </PagedList>
         </>
       }
     >

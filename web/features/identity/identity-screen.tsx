@@ -9,13 +9,13 @@ import { usePages } from '../../api/pages.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { useCommands } from '../../ui/commands.ts';
+import { PagedList } from '../../ui/paged-list.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { ListRowText, SplitView } from '../../ui/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/states.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
 import { useUndoKey } from '../../ui/use-edit.ts';
 import { UserText } from '../../ui/user-text.tsx';
-import { VirtualList } from '../../ui/virtual-list.tsx';
 import { AnswerBadge } from './answer-badge.tsx';
 import { QuestionView } from './question-view.tsx';
 import './identity-screen.css';
@@ -52,13 +52,9 @@ export function IdentityScreen(): ReactElement {
   }
 
   const list = (
-    <Awaited label="the questions" query={shown}>
-      {(questions) => (
-        <VirtualList label="Questions" items={questions} rowHeight={61} selectedId={id} onEnd={shown.loadMore}>
-          {(question) => <QuestionRow question={question} status={status} />}
-        </VirtualList>
-      )}
-    </Awaited>
+    <PagedList label="Questions" pages={shown} selectedId={id}>
+      {(question) => <QuestionRow question={question} status={status} />}
+    </PagedList>
   );
 
   return (

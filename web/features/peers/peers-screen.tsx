@@ -7,22 +7,20 @@ import { plural } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
 import { routeQuery } from '../../api/queries.ts';
-import { Button } from '../../ui/button.tsx';
-import { Filters, OptionSelect, SearchField } from '../../ui/filters.tsx';
 import { ImportOffer } from '../../ui/import-offer.tsx';
-import { PEER_KINDS, PeerBadges } from '../../ui/peer-badges.tsx';
+import { currentIds, ListCount, PagedList } from '../../ui/paged-list.tsx';
+import { PeerBadges } from '../../ui/peer-badges.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { ListRowText, SplitView } from '../../ui/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/states.tsx';
 import { useUndoKey } from '../../ui/use-edit.ts';
-import { VirtualList } from '../../ui/virtual-list.tsx';
+import { PeerFilters } from './peer-filters.tsx';
 import { PeerView } from './peer-view.tsx';
-import { type PeersSearch, peersSearchSchema } from './search.ts';
+import type { PeersSearch } from './search.ts';
 import './peers-screen.css';
 
 const route = getRouteApi('/peers/{-$id}');
 const PAGE_SIZE = 100;
-const KIND_OPTIONS = Object.entries(PEER_KINDS).map(([id, name]) => ({ id, name }));
 
 export function PeersScreen(): ReactElement {
   const { id } = route.useParams();
@@ -40,53 +38,22 @@ export function PeersScreen(): ReactElement {
       void navigate({ to: '/peers/{-$id}', params: { id: next }, search: true, ...options }),
     [navigate],
   );
-  const setSearch = (next: { q?: string; kind?: string }): void =>
-    void navigate({
-      to: '/peers/{-$id}',
-      params: { id: undefined },
-      search: peersSearchSchema.parse(next),
-      replace: true,
-    });
+  const setSearch = (next: PeersSearch): void =>
+    void navigate({ to: '/peers/{-$id}', params: { id: undefined }, search: next, replace: true });
 
   return (
     <SplitView
       title="Peers"
-      ids={(!peers.outdated && peers.data?.map((peer) => peer.id)) || []}
+      ids={currentIds(peers)}
       selectedId={id}
       onSelect={select}
-      actions={
-        <>
-          <span className="muted" aria-live="polite">
-            {peers.total !== undefined && plural(peers.total, 'peer')}
-          </span>
-          {filtered && (
-            <Button small onClick={() => setSearch({})}>
-              Clear filters
-            </Button>
-          )}
-        </>
-      }
+      actions={<ListCount>{peers.total !== undefined && plural(peers.total, 'peer')}</ListCount>}
       list={
         <>
-          <Filters>
-            <div className="peer-filters">
-              <SearchField label="Search peers" value={q} onChange={(text) => setSearch({ kind, q: text })} />
-              <OptionSelect
-                label="Kind"
-                none="Any kind"
-                options={KIND_OPTIONS}
-                value={kind}
-                onChange={(picked) => setSearch({ q, kind: picked })}
-              />
-            </div>
-          </Filters>
-          <Awaited label="the peers" query={peers}>
-            {(items) => (
-              <VirtualList label="Peers" items={items} rowHeight={61} selectedId={id} onEnd={peers.loadMore}>
-                {(peer) => <PeerRow peer={peer} search={search} />}
-              </VirtualList>
-            )}
-          </Awaited>
+          <PeerFilters search={search} onChange={setSearch} />
+          <PagedList label="Peers" pages={peers} selectedId={id}>
+            {(peer) => <PeerRow peer={peer} search={search} />}
+          </PagedList>
         </>
       }
     >

@@ -8,12 +8,12 @@ import { usePages } from '../../api/pages.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Badge } from '../../ui/badge.tsx';
+import { PagedList } from '../../ui/paged-list.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { ListRowText, SplitView } from '../../ui/split-view.tsx';
 import { Awaited } from '../../ui/states.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
 import { UserText } from '../../ui/user-text.tsx';
-import { VirtualList } from '../../ui/virtual-list.tsx';
 import { AddPatch } from './add-patch.tsx';
 import { ApplyUnflagged } from './apply-unflagged.tsx';
 import { EmptyQueue } from './empty-queue.tsx';
@@ -44,19 +44,9 @@ export function ReviewScreen(): ReactElement {
   );
 
   const list = (
-    <Awaited label="the proposals" query={shown}>
-      {(proposals) => (
-        <VirtualList
-          label="Proposals"
-          items={proposals}
-          rowHeight={61}
-          selectedId={id}
-          onEnd={status && decided.loadMore}
-        >
-          {(proposal) => <QueueRow proposal={proposal} status={status} />}
-        </VirtualList>
-      )}
-    </Awaited>
+    <PagedList label="Proposals" pages={shown} selectedId={id}>
+      {(proposal) => <QueueRow proposal={proposal} status={status} />}
+    </PagedList>
   );
 
   return (

@@ -9,25 +9,18 @@ import { useStatus } from '../../api/status.ts';
 import { useSettledQuery } from '../../api/use-settled-query.ts';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
-import {
-  bindSearch,
-  Filters,
-  matchCount,
-  OptionSelect,
-  SearchField,
-  SearchNotices,
-  usePeerOptions,
-} from '../../ui/filters.tsx';
+import { matchCount, SearchNotices } from '../../ui/filters.tsx';
 import { ImportOffer } from '../../ui/import-offer.tsx';
+import { currentIds, ListCount, PagedList } from '../../ui/paged-list.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DamagedBadge } from '../../ui/row-badges.tsx';
 import { ListRowText, SplitView } from '../../ui/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/states.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
 import { UserText } from '../../ui/user-text.tsx';
-import { VirtualList } from '../../ui/virtual-list.tsx';
 import { WhyHint } from '../../ui/why-ranked.tsx';
-import { type SessionsSearch, sessionsSearchSchema } from './search.ts';
+import type { SessionsSearch } from './search.ts';
+import { SessionFilters } from './session-filters.tsx';
 import { type ListedRow, readRows } from './session-list.ts';
 import { SessionView, type SessionViewProps } from './session-view.tsx';
 import './sessions-screen.css';
@@ -72,27 +65,19 @@ export function SessionsScreen(): ReactElement {
     <>
       <SessionFilters search={search} onChange={setSearch} />
       <SearchNotices {...rows} />
-      <Awaited label={`the ${tab}`} query={rows}>
-        {(items) => (
-          <VirtualList label={label} items={items} rowHeight={61} selectedId={selectedId} onEnd={rows.loadMore}>
-            {(row) => <Row row={row} search={search} />}
-          </VirtualList>
-        )}
-      </Awaited>
+      <PagedList label={label} pages={rows} selectedId={selectedId}>
+        {(row) => <Row row={row} search={search} />}
+      </PagedList>
     </>
   );
 
   return (
     <SplitView
       title="Sessions"
-      ids={(!rows.outdated && listed?.map((row) => row.id)) || []}
+      ids={currentIds(rows)}
       selectedId={selectedId}
       onSelect={open}
-      actions={
-        <span className="muted" aria-live="polite">
-          {rows.total !== undefined && !rows.outdated && count(rows.total)}
-        </span>
-      }
+      actions={<ListCount>{rows.total !== undefined && !rows.outdated && count(rows.total)}</ListCount>}
       list={
         <div className="session-lists">
           <Tabs
@@ -117,36 +102,12 @@ export function SessionsScreen(): ReactElement {
         />
       )}
       {id === undefined && listed?.length === 0 && (
-        <NoRows onMessages={tab === 'sessions' && search.q ? () => showTab('messages') : undefined} />
+        <NoRows
+          noun={tab === 'messages' ? 'message' : 'session'}
+          onMessages={tab === 'sessions' && search.q ? () => showTab('messages') : undefined}
+        />
       )}
     </SplitView>
-  );
-}
-
-interface SessionFiltersProps {
-  search: SessionsSearch;
-  onChange: (search: SessionsSearch) => void;
-}
-
-function SessionFilters({ search, onChange }: SessionFiltersProps): ReactElement {
-  const platforms = useQuery(routeQuery('facets', {})).data?.platforms;
-  const peers = usePeerOptions();
-  const bind = bindSearch(sessionsSearchSchema, search, onChange);
-  return (
-    <Filters>
-      <div className="filter-search">
-        <SearchField label={search.in ? 'Search messages' : 'Search session titles'} {...bind('q')} />
-        {[search.q, search.peer, search.platform].some(Boolean) && (
-          <Button small onClick={() => onChange({ in: search.in })}>
-            Clear filters
-          </Button>
-        )}
-      </div>
-      <div className="filter-selects">
-        <OptionSelect label="Peer" none={search.in ? 'Any speaker' : 'Any peer'} options={peers} {...bind('peer')} />
-        {!search.in && <OptionSelect label="Platform" none="Any platform" options={platforms} {...bind('platform')} />}
-      </div>
-    </Filters>
   );
 }
 
@@ -176,9 +137,9 @@ function OpenSession({ id, ...rest }: { id: string } & Omit<SessionViewProps, 's
   );
 }
 
-function NoRows({ onMessages }: { onMessages: (() => void) | undefined }): ReactElement {
+function NoRows({ noun, onMessages }: { noun: string; onMessages: (() => void) | undefined }): ReactElement {
   return useStatus(({ counts }) => counts.sessions > 0) ? (
-    <EmptyState icon={SearchX} title="Nothing matches">
+    <EmptyState icon={SearchX} title={`No ${noun} matches`}>
       <p>Try other words, or clear the filters.</p>
       {onMessages && <Button onClick={onMessages}>Search the messages</Button>}
     </EmptyState>
