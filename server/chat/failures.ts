@@ -1,19 +1,10 @@
-import { z } from 'zod';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
+import { waitAskedFor } from '../../shared/http-replies.ts';
 import { quoted, shorten } from '../../shared/text.ts';
 import { codeOf } from '../store/failures.ts';
-import { parseStored } from '../store/query.ts';
 import type { ChatSettings } from './settings.ts';
 
-const errorBodySchema = z
-  .object({ error: z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]) })
-  .transform(({ error }) => error);
-
 const CHECK_URL = 'Check --base-url: one that ends in /v1 is OpenAI-compatible, and any other is Ollama.';
-
-export function errorIn(body: string): string | undefined {
-  return errorBodySchema.safeParse(parseStored(body)).data;
-}
 
 /** What the server said, for a message. Some repeat the key that they were sent. */
 function saying({ key }: ChatSettings, said: string): string {
@@ -50,10 +41,11 @@ export function notAChatServer({ baseUrl }: ChatSettings): MemdeskError {
   return new MemdeskError('unavailable', `The server at ${baseUrl} did not answer as a chat server does. ${CHECK_URL}`);
 }
 
-function nextStep({ status, headers }: Response): string {
+function nextStep(response: Response): string {
+  const { status } = response;
   if (status === 401 || status === 403) return 'Put a valid key in MEMDESK_CHAT_API_KEY.';
   if (status === 429) {
-    const seconds = Number(headers.get('retry-after'));
+    const seconds = Math.ceil((waitAskedFor(response) ?? 0) / 1000);
     return `It has too many requests. Wait ${seconds > 0 ? `${seconds} s` : 'a moment'}, then ask again.`;
   }
   if (status >= 500) return "Ask again. If it goes on failing, read the server's log, or try a smaller model.";

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { MemdeskError } from '../../shared/errors.ts';
+import { errorIn } from '../../shared/http-replies.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { parseStored } from '../store/query.ts';
 import type { Api, ModelRequest, Piece, ToolCall } from './api.ts';
-import { brokenStream, errorIn, noModel, noServer, notAChatServer, refused } from './failures.ts';
+import { brokenStream, noModel, noServer, notAChatServer, refused } from './failures.ts';
 import { OLLAMA } from './ollama.ts';
 import { OPENAI } from './openai.ts';
 import type { ChatSettings } from './settings.ts';
@@ -63,7 +64,7 @@ export class Model {
     const response = await this.send(this.api.chatPath, signal, this.api.body(this.name, possible));
     if (response.ok) return this.read(response, onText);
 
-    const said = errorIn(await response.text().catch(() => '')) ?? '';
+    const said = errorIn(parseStored(await response.text().catch(() => ''))) ?? '';
     const lacking = FEATURES.find(({ feature, complaint }) => possible[feature] && complaint.test(said));
     if (lacking) {
       this.lacks.add(lacking.feature);
@@ -77,7 +78,7 @@ export class Model {
   private async chatModels(signal: AbortSignal): Promise<string[]> {
     const response = await this.send(this.api.modelsPath, signal);
     const body = await response.text().catch(() => '');
-    if (!response.ok) throw refused(this.settings, response, errorIn(body) ?? '');
+    if (!response.ok) throw refused(this.settings, response, errorIn(parseStored(body)) ?? '');
     const names = this.api.models.safeParse(parseStored(body)).data;
     if (!names) throw notAChatServer(this.settings);
     return names.filter((name) => !EMBEDDING_MODEL.test(name));
@@ -102,7 +103,7 @@ export class Model {
       for await (const line of body ? linesOf(body) : []) {
         const payload = this.api.payloadOf(line);
         if (payload === undefined) continue;
-        const error = errorIn(payload);
+        const error = errorIn(parseStored(payload));
         if (error !== undefined) throw brokenStream(this.settings, error);
         const piece = this.api.piece.safeParse(parseStored(payload)).data;
         if (!piece) break;

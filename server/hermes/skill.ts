@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { MemdeskError } from '../../shared/errors.ts';
 import { PATCH_TYPES } from '../../shared/patch-types.ts';
 import { isObject } from '../../shared/read-json.ts';
+import { shellWord } from '../../shared/shell-word.ts';
 import { MAINTENANCE_CYCLE } from '../agent/maintenance-cycle.ts';
 import { patchTool } from '../agent/tools/patches.ts';
 import { schemaOf } from '../agent/tools/table.ts';
@@ -35,16 +36,14 @@ export interface SkillCleanup {
 }
 
 /** Hermes runs commands in a POSIX shell, on Windows too. */
-function shellWord(word: string): string {
-  return /^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
+const posixWord = (word: string): string => shellWord(word, false);
 
 export function skillText({ db, agent = 'ai' }: Profile): string {
   const { node, script } = ownCommand();
   const parts: Record<string, string> = {
     cycle: MAINTENANCE_CYCLE,
-    command: [node, script, '--db', db].map(shellWord).join(' '),
-    observer: shellWord(agent),
+    command: [node, script, '--db', db].map(posixWord).join(' '),
+    observer: posixWord(agent),
     patches: PATCH_TYPES.map(
       (type) => `- **${type}.** ${String(schemaOf(patchTool(type)).parameters.properties.patch?.description)}.`,
     ).join('\n'),

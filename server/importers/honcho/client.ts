@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
+import { waitAskedFor } from '../../../shared/http-replies.ts';
 import { describeIssues, plainWords } from '../../../shared/issues.ts';
 import { isObject } from '../../../shared/read-json.ts';
 import { quoted, shorten } from '../../../shared/text.ts';
@@ -48,12 +49,6 @@ export function parseBaseUrl(text: string): URL {
     throw failure('The Honcho URL must not hold a user name, password or query. Put the key in HONCHO_API_KEY.');
   if (url.pathname === '/') url.pathname = '/v3';
   return url;
-}
-
-function waitAskedFor(response: Response): number | undefined {
-  const header = response.headers.get('retry-after')?.trim() ?? '';
-  const wait = /^\d+(\.\d+)?$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
-  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
 }
 
 export class HonchoClient {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
+import { errorIn, waitAskedFor } from '../../../shared/http-replies.ts';
 import { KEY_VARIABLE } from '../../../shared/meaning.ts';
 import { quoted, shorten } from '../../../shared/text.ts';
 import { parseStored } from '../../store/query.ts';
@@ -26,9 +27,6 @@ export class PassingFailure extends MemdeskError {
 const replySchema = z.object({
   data: z.array(z.object({ index: z.int().optional(), embedding: z.array(z.number()).min(1) })),
 });
-const errorSchema = z.object({
-  error: z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]),
-});
 
 /** `null` unless both settings are set. Nothing is sent anywhere until then. */
 export function endpointOf(store: Store): Endpoint | null {
@@ -54,12 +52,11 @@ function addressOf({ url }: Endpoint): URL {
   return address;
 }
 
-function refusalOf({ url, model }: Endpoint, { status, headers }: Response, said: string): MemdeskError {
+function refusalOf({ url, model }: Endpoint, response: Response, said: string): MemdeskError {
+  const { status } = response;
   const answered = `${url} answered ${status}${said && ` (${shorten(said, 200)})`}.`;
-  if (status === 429 || status >= 500) {
-    const seconds = Number.parseFloat(headers.get('retry-after') ?? '');
-    return new PassingFailure(`${answered} Try again later.`, seconds >= 0 ? seconds * 1000 : undefined);
-  }
+  if (status === 429 || status >= 500)
+    return new PassingFailure(`${answered} Try again later.`, waitAskedFor(response));
   const advice =
     status === 401 || status === 403
       ? `Put its key in the environment variable ${KEY_VARIABLE}.`
@@ -89,7 +86,7 @@ async function post(endpoint: Endpoint, input: string[], timeoutMs: number): Pro
     throw new MemdeskError('unavailable', `${endpoint.url} ${why}`);
   }
   if (reply.response.ok) return reply.json;
-  const said = errorSchema.safeParse(reply.json).data?.error ?? '';
+  const said = errorIn(reply.json) ?? '';
   throw refusalOf(endpoint, reply.response, key ? said.replaceAll(key, '…') : said);
 }
 
