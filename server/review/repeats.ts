@@ -40,12 +40,18 @@ export function asRepeat(store: Store, change: Change): DroppedChange | null {
   const [rejected] = earlier;
   const weighed = new Set(earlier.flatMap(({ evidence }) => evidence));
   if (!rejected || ask.evidence.some((id) => !weighed.has(id))) return null;
+  // A conclusion cites its turn only once that is stored. If the rejected one's has been, this is a later turn.
+  if (isFromTurnInProgress(change) && rejected.evidence.length > 0) return null;
   const why = rejected.reason ? `: ${quoted(rejected.reason)}` : '';
   return {
     reason: 'already_rejected',
     proposal_id: rejected.proposal_id,
     message: `${quoted(ask.text)} was already rejected in ${rejected.proposal_id}${why}. Only new evidence reopens it.`,
   };
+}
+
+function isFromTurnInProgress(change: Change): boolean {
+  return change.op === 'add_fact' && change.basis === 'turn' && change.evidence_message_ids.length === 0;
 }
 
 /** Adds a second replacement of one fact to the change that is waiting, so that the person decides once. */

@@ -14,6 +14,22 @@ function withOwner(): { desk: Desk; chat: Chat } {
 }
 
 describe('writes', () => {
+  test('a rejected conclusion waits for review again when a later turn says it', async () => {
+    const { desk, chat } = withOwner();
+    const conclude = (): Promise<object> => chat.tool('memory_conclude', { content: 'Keeps bees' });
+    setSetting(desk.store, 'review.policy', 'strict');
+    await conclude();
+    await chat.turn('I might keep bees one day');
+    desk.reject('p1', 'Only a wish');
+
+    setSetting(desk.store, 'review.policy', 'balanced');
+    expect(await conclude()).toMatchObject({ status: 'pending_review', proposal_id: 'p2' });
+    await chat.turn('My first hive came today');
+    expect(desk.view('p2').changes).toMatchObject([
+      { flags: [{ code: 'similar_rejected' }], evidence_message_ids: [expect.any(Number)] },
+    ]);
+  });
+
   test('a held write says so, and no tool can approve it or read it as memory', async () => {
     const { desk, chat } = withOwner();
     setSetting(desk.store, 'review.policy', 'strict');
