@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Fact } from '../../shared/rows.ts';
 import { explainContext } from '../browse/context.ts';
+import { viewFact } from '../browse/facts.ts';
 import { topicTest } from '../recall/claims.ts';
 import { changeSettings } from '../review/settings.ts';
 import { grantsOf } from '../store/grants.ts';
@@ -51,6 +52,17 @@ describe('a share', () => {
       shares: [],
     });
     expect(await echo.recall('Do I row?')).not.toContain('Ada rows');
+  });
+
+  test("is in its fact's history, and is not taken for the fact's origin", async () => {
+    const { desk, post } = await household();
+    await post('facts/shares', { ids: [desk.fact('f', 'Ada rows'), desk.fact('g', 'Ada sings')], grant: ['global'] });
+    expect(viewFact(desk.store, 'f').events).toHaveLength(1);
+    await post('facts/shares', { ids: ['f'], revoke: ['global'] });
+    expect(viewFact(desk.store, 'f')).toMatchObject({
+      origin: null,
+      events: [{ diff: { label: 'Share of a fact added' } }, { diff: { label: 'Share of a fact removed' } }],
+    });
   });
 
   test('by default applies without review, and is private for an agent that the default does not fit', async () => {

@@ -12,7 +12,7 @@ import { provenanceOf } from '../store/fact-notes.ts';
 import { type FactFilter, getFact, listFacts } from '../store/facts.ts';
 import { grantsOf } from '../store/grants.ts';
 import { contentsOf } from '../store/history.ts';
-import { editsOfFact } from '../store/journal.ts';
+import { editsOfFactAndShares } from '../store/journal.ts';
 import { nameOf } from '../store/peers.ts';
 import { mapPage } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
@@ -57,11 +57,13 @@ export function concernsFact(change: Change, factId: string): boolean {
 
 export function viewFact(store: Store, id: string): FactDetail {
   const fact = requireFact(store, id);
-  const edits = editsOfFact(store, id).map((edit) => ({
+  const edits = editsOfFactAndShares(store, id).map((edit) => ({
     ...edit,
     entry: summariseEntry(store, requireEntry(store, edit.historyId)),
   }));
-  const inEffect = edits.filter(({ entry }) => entry.kind !== 'undo' && entry.undone_by === null);
+  const inEffect = edits.filter(
+    ({ table, entry }) => table === 'facts' && entry.kind !== 'undo' && entry.undone_by === null,
+  );
   const applied = [...new Set(inEffect.map(({ historyId }) => historyId))]
     .flatMap((historyId) => contentsOf(store, historyId).changes)
     .filter(({ change, decision }) => decision === 'accept' && concernsFact(change, id));

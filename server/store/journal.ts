@@ -140,11 +140,32 @@ export function countEdits(store: Store, historyId: string): number {
   return store.number('SELECT count(*) FROM desk_edits WHERE history_id = ?', historyId);
 }
 
+type EntryEditRow = EditRow & { history_id: string };
+type EntryEdit = Edit & { historyId: string };
+
+const EDITS_OF_FACT = `SELECT * FROM desk_edits WHERE table_name = 'facts' AND key_json = ?`;
+
+function toEntryEdit(row: EntryEditRow): EntryEdit {
+  return { ...toEdit(row), historyId: row.history_id };
+}
+
 /** Every recorded write of one fact, oldest first, with its entry. */
-export function editsOfFact(store: Store, factId: string): (Edit & { historyId: string })[] {
-  const rows = store.all<EditRow & { history_id: string }>(
-    `SELECT * FROM desk_edits WHERE table_name = 'facts' AND key_json = ? ORDER BY seq`,
-    JSON.stringify([factId]),
+export function editsOfFact(store: Store, factId: string): EntryEdit[] {
+  return store.all<EntryEditRow>(`${EDITS_OF_FACT} ORDER BY seq`, JSON.stringify([factId])).map(toEntryEdit);
+}
+
+/** As `editsOfFact`, with the writes of its shares among them. */
+export function editsOfFactAndShares(store: Store, factId: string): EntryEdit[] {
+  // No index covers these, so they are found once for all facts.
+  const ofShares = store.untilMemoryChanges('edits of shares', () =>
+    JSON.stringify(store.column(`SELECT seq FROM desk_edits WHERE table_name = 'desk_grants'`)),
   );
-  return rows.map((row) => ({ ...toEdit(row), historyId: row.history_id }));
+  const rows = store.all<EntryEditRow>(
+    `${EDITS_OF_FACT} UNION ALL
+     SELECT * FROM desk_edits WHERE seq IN (${ANY_OF}) AND json_extract(key_json, '$[0]') = ? ORDER BY seq`,
+    JSON.stringify([factId]),
+    ofShares,
+    factId,
+  );
+  return rows.map(toEntryEdit);
 }
