@@ -100,7 +100,7 @@ export async function forget(invocation: ForgetInvocation): Promise<void> {
 
   const { backups } = receipt;
   if (backups.length === 0) return;
-  if (yes) note('Delete those backups yourself, or next time add --delete-backups.');
+  if (yes) note("Memdesk's own backups were kept. Delete them yourself, or next time add --delete-backups.");
   else if ((await answerTo(`Delete ${plural(backups.length, 'backup')}? [y/N] `)).startsWith('y'))
     note(`Deleted ${plural(deleteCopies(db, backups).length, 'backup')}.`);
 }
