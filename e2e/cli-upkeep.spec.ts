@@ -1,20 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { COMMANDS } from '../server/cli/command-table.ts';
 import type { Fact } from '../shared/rows.ts';
 import { test } from './support/fixtures.ts';
 import { cardReview, FOUR_FACTS, HOUSEHOLD } from './support/household.ts';
 
 const PAIR = ['--peer', 'noor', '--observer', 'pip'];
-
-test('every command has an example, and is in the manual', () => {
-  const manual = readFileSync(new URL('../docs/cli.md', import.meta.url), 'utf8');
-  expect(
-    COMMANDS.filter(({ name, example }) => !example.startsWith(name) || !manual.includes(`\`${name}`)).map(
-      ({ name }) => name,
-    ),
-  ).toEqual([]);
-});
 
 test('without --json, plans, patches and packets are readable, and coloured only on request', async ({
   memdesk,

@@ -68,7 +68,7 @@ test("the command line's page names no flag that does not exist", () => {
 test.each([
   ['tool', 'docs/tools.md', [...TOOLS, RECORD_TURN, ...UNLISTED_TOOLS].map(({ name }) => name)],
   ['route', 'docs/api.md', Object.values(routes).map(({ method, path }) => `${method} ${path}`)],
-  ['setting', 'docs/cli.md', SETTING_NAMES],
+  ['setting', 'docs/settings.md', SETTING_NAMES],
   ['flag code', 'docs/patches.md', flagCodeSchema.options],
   ['error code', 'docs/api.md', errorCodeSchema.options],
 ])('every %s is in %s', (_, page, names) => {
@@ -79,7 +79,9 @@ test.each([
 test('every relative link leads to a file, and every anchor to a heading', () => {
   const broken = ['README.md', 'AGENTS.md', ...MANUAL].flatMap((page) =>
     linksOf(page)
-      .filter(({ target, anchor }) => !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor)))
+      .filter(
+        ({ target, anchor }) => !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor)),
+      )
       .map(({ link }) => `${page}: ${link}`),
   );
   expect(broken).toEqual([]);

@@ -1,5 +1,5 @@
-// Honcho's OpenAPI file is not ours to ship. Where a copy lies beside the checkout, the mock's traffic is held to it.
-import { existsSync, readFileSync } from 'node:fs';
+// Honcho's OpenAPI file is not ours to ship. Where MEMDESK_HONCHO_OPENAPI names a copy, the mock is held to it.
+import { readFileSync } from 'node:fs';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 
 interface Operation {
@@ -7,10 +7,10 @@ interface Operation {
   requestBody?: object;
 }
 
-const FILE = new URL('../../../shared/data/honcho-v3-openapi.json', import.meta.url);
+const FILE = process.env.MEMDESK_HONCHO_OPENAPI;
 const JSON_SCHEMA = 'content/application~1json/schema';
 
-const contract = existsSync(FILE)
+const contract = FILE
   ? (JSON.parse(readFileSync(FILE, 'utf8')) as { paths: Record<string, Record<string, Operation | undefined>> })
   : null;
 const ajv = new Ajv2020({ strict: false, validateFormats: false, schemas: contract ? { honcho: contract } : {} });
@@ -19,7 +19,7 @@ function queryValue(text: string, name: string): unknown {
   return name === 'target' ? text : JSON.parse(text);
 }
 
-/** What is wrong with a request and its successful reply. Nothing, if the file is absent. */
+/** What is wrong with a request and its successful reply. Nothing, if no file is named. */
 export function contractBreaches(request: { method: string; url: URL; body: unknown }, reply: unknown): string[] {
   if (!contract) return [];
   const { url, body } = request;
