@@ -19,7 +19,7 @@ test('a fact is reworded and another added, and each edit can be undone', async 
   await expect(listRows(page, 'Facts')).toContainText([HOME]);
 
   await press(page, 'a');
-  await expect(page.getByLabel('Known to', { exact: true })).toHaveValue('pip');
+  await expect(page.getByRole('dialog').getByLabel('Observer', { exact: true })).toHaveValue('pip');
   await page.getByRole('textbox', { name: 'Fact' }).fill('Noor sails');
   await press(page, 'Enter');
   await expect(fact).toContainText('Noor sails');

@@ -7,7 +7,7 @@ const NEW_CARD = ['Teaches ceramics', 'Runs on Sundays before work', 'Has a grey
 test('decisions and edits survive a reload', async ({ page, desk }) => {
   await desk.review(FOUR_FACTS);
   await press(page, 'x', 'e');
-  await page.getByLabel('About').selectOption('emil');
+  await page.getByLabel('Subject').selectOption('emil');
   await page.getByLabel('Kind').fill('hobby');
   await page.getByLabel('Keep as candidate').check();
   await button(page, 'Save').click();

@@ -2,6 +2,7 @@ import { ArrowLeft } from 'lucide-react';
 import { type ReactElement, type ReactNode, useEffect, useSyncExternalStore } from 'react';
 import { IconButton } from './button.tsx';
 import { useCommands } from './commands.ts';
+import { ScreenTitle, TabTitle } from './screen-title.tsx';
 import { UserText } from './user-text.tsx';
 import './split-view.css';
 
@@ -13,7 +14,8 @@ function subscribeToWidth(listener: () => void): () => void {
 }
 
 interface SplitViewProps {
-  title: string;
+  /** Left out under a frame that already names the screen. */
+  title?: string;
   /** Controls beside the title. */
   actions?: ReactNode;
   list: ReactNode;
@@ -43,17 +45,22 @@ export function SplitView({ title, actions, list, ids, selectedId, onSelect, chi
   const showsList = isWide || selectedId === undefined;
   return (
     <div className="split" data-empty={ids.length === 0 && selectedId === undefined}>
-      <title>{`${title} · Memdesk`}</title>
       {showsList ? (
         <div className="split-list">
-          <div className="split-title row">
-            <h1>{title}</h1>
-            <div className="row push">{actions}</div>
-          </div>
+          {title && (
+            <ScreenTitle title={title}>
+              <div className="row push">{actions}</div>
+            </ScreenTitle>
+          )}
           {list}
         </div>
       ) : (
-        <h1 className="visually-hidden">{title}</h1>
+        title && (
+          <>
+            <TabTitle title={title} />
+            <h1 className="visually-hidden">{title}</h1>
+          </>
+        )
       )}
       <div className="split-detail" hidden={!isWide && showsList && ids.length > 0}>
         {children}

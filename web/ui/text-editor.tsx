@@ -40,14 +40,14 @@ export function TextEditor({ label, initial, multiline, onSave, onCancel, childr
     >
       <TextArea ref={focusAtEnd} label={label} value={text} onChange={(event) => setText(event.target.value)} />
       {children}
-      <div className="row">
-        <Button small type="submit" variant="primary">
-          Save
-        </Button>
+      <div className="editor-actions row">
+        <span className="editor-hint muted">{multiline ? 'Ctrl or Cmd with Enter' : 'Enter'} saves, Esc cancels</span>
         <Button small onClick={onCancel}>
           Cancel
         </Button>
-        <span className="editor-hint muted">{multiline ? 'Ctrl or Cmd with Enter' : 'Enter'} saves, Esc cancels</span>
+        <Button small type="submit" variant="primary">
+          Save
+        </Button>
       </div>
     </form>
   );

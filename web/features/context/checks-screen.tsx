@@ -7,23 +7,17 @@ import { formatNumber, plural } from '../../../shared/text.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { Awaited, EmptyState } from '../../ui/states.tsx';
 import { CheckRow } from './check-row.tsx';
-import { ContextViews } from './context-views.tsx';
-import './context-screen.css';
+import { ContextFrame } from './context-frame.tsx';
 import './checks-screen.css';
 
 export function ChecksScreen(): ReactElement {
   const report = useQuery(routeQuery('goldenCases', {}));
   return (
-    <div className="context">
-      <title>Context · Memdesk</title>
-      <div className="context-title row">
-        <h1>Context</h1>
-        <ContextViews />
-      </div>
+    <ContextFrame>
       <Awaited label="the checks" query={report}>
         {(data) => (data.cases === 0 ? <NoChecks /> : <Checks report={data} />)}
       </Awaited>
-    </div>
+    </ContextFrame>
   );
 }
 

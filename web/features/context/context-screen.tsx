@@ -10,13 +10,12 @@ import { useCommands } from '../../ui/commands.ts';
 import { bindSearch, Filters, OptionSelect, SearchField, SearchNotices, usePeerOptions } from '../../ui/filters.tsx';
 import { ImportOffer } from '../../ui/import-offer.tsx';
 import { Awaited, EmptyState } from '../../ui/states.tsx';
-import { ContextViews } from './context-views.tsx';
+import { ContextFrame } from './context-frame.tsx';
 import { LeftOut } from './left-out.tsx';
 import { LineSource } from './line-source.tsx';
 import { PromptText } from './prompt-text.tsx';
 import { type ContextSearch, contextSearchSchema } from './search.ts';
 import { useDefaults } from './use-defaults.ts';
-import './context-screen.css';
 
 const route = getRouteApi('/context');
 
@@ -32,12 +31,7 @@ function isUnderClaim({ lines, omitted }: Pick<Context, 'lines' | 'omitted'> = {
 export function ContextScreen(): ReactElement {
   const hasPeers = useStatus(({ counts }) => counts.peers > 0);
   return (
-    <div className="context">
-      <title>Context · Memdesk</title>
-      <div className="context-title row">
-        <h1>Context</h1>
-        <ContextViews />
-      </div>
+    <ContextFrame>
       {hasPeers ? (
         <ContextView />
       ) : (
@@ -49,7 +43,7 @@ export function ContextScreen(): ReactElement {
           <ImportOffer />
         </EmptyState>
       )}
-    </div>
+    </ContextFrame>
   );
 }
 

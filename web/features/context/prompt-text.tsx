@@ -43,8 +43,8 @@ export function PromptText({ context, turn, selected, nameOf }: PromptTextProps)
             <span style={{ width: `${(100 * tokens) / budget}%` }} />
           </span>
           About {formatNumber(tokens)} of {formatNumber(budget)} tokens
+          <CopyButton text={text} what="the context" />
         </span>
-        <CopyButton text={text} what="the context" />
       </div>
       {lines.length === 0 && <NothingTold agent={nameOf(observer)} />}
       <ContextLines

@@ -12,10 +12,9 @@ import { RelativeTime } from '../../ui/relative-time.tsx';
 import { ListRowText, SplitView } from '../../ui/split-view.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { UserText } from '../../ui/user-text.tsx';
-import { ContextViews } from './context-views.tsx';
+import { ContextFrame } from './context-frame.tsx';
 import type { TurnsSearch } from './search.ts';
 import { TurnView, titleOf } from './turn-view.tsx';
-import './context-screen.css';
 
 const route = getRouteApi('/context/turns');
 
@@ -42,49 +41,49 @@ export function TurnsScreen(): ReactElement {
   });
 
   return (
-    <SplitView
-      title="Context"
-      actions={<ContextViews />}
-      ids={currentIds(turns)}
-      selectedId={id}
-      onSelect={select}
-      list={
-        <>
-          <Filters>
-            <SearchRow values={Object.values(filter)} onClear={() => void navigate({ search: {}, replace: true })}>
-              <SearchField
-                label="Find a turn by its reply"
-                placeholder="Paste a reply to find its turn"
-                value={filter.reply}
-                onChange={(reply) => setFilter({ reply: reply && shorten(reply, PASTED_LENGTH) })}
-              />
-            </SearchRow>
-            <div className="filter-selects">
-              <OptionSelect
-                label="Subject"
-                none="About anyone"
-                options={peers}
-                value={filter.peer}
-                onChange={(peer) => setFilter({ peer })}
-              />
-            </div>
-          </Filters>
-          <PagedList label="Turns" pages={turns} selectedId={id}>
-            {(turn) => <TurnRow turn={turn} filter={filter} />}
-          </PagedList>
-        </>
-      }
-    >
-      {open && <TurnView key={open.id} turn={open} factId={fact} onBack={() => select(undefined)} />}
-      {isMissing && !turns.hasMore && (
-        <EmptyState icon={SearchX} title="That turn is not in the log">
-          <p>
-            It may be older than the log is kept for. <Link to="/context/turns">See the latest turns</Link>.
-          </p>
-        </EmptyState>
-      )}
-      {id === undefined && turns.data?.length === 0 && <NoTurns filtered={Object.values(filter).some(Boolean)} />}
-    </SplitView>
+    <ContextFrame>
+      <SplitView
+        ids={currentIds(turns)}
+        selectedId={id}
+        onSelect={select}
+        list={
+          <>
+            <Filters>
+              <SearchRow values={Object.values(filter)} onClear={() => void navigate({ search: {}, replace: true })}>
+                <SearchField
+                  label="Find a turn by its reply"
+                  placeholder="Paste a reply to find its turn"
+                  value={filter.reply}
+                  onChange={(reply) => setFilter({ reply: reply && shorten(reply, PASTED_LENGTH) })}
+                />
+              </SearchRow>
+              <div className="filter-selects">
+                <OptionSelect
+                  label="Subject"
+                  none="About anyone"
+                  options={peers}
+                  value={filter.peer}
+                  onChange={(peer) => setFilter({ peer })}
+                />
+              </div>
+            </Filters>
+            <PagedList label="Turns" pages={turns} selectedId={id}>
+              {(turn) => <TurnRow turn={turn} filter={filter} />}
+            </PagedList>
+          </>
+        }
+      >
+        {open && <TurnView key={open.id} turn={open} factId={fact} onBack={() => select(undefined)} />}
+        {isMissing && !turns.hasMore && (
+          <EmptyState icon={SearchX} title="That turn is not in the log">
+            <p>
+              It may be older than the log is kept for. <Link to="/context/turns">See the latest turns</Link>.
+            </p>
+          </EmptyState>
+        )}
+        {id === undefined && turns.data?.length === 0 && <NoTurns filtered={Object.values(filter).some(Boolean)} />}
+      </SplitView>
+    </ContextFrame>
   );
 }
 

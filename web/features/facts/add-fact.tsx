@@ -40,14 +40,14 @@ export function AddFact({ search, onAdded, onClose }: AddFactProps): ReactElemen
           <TextEditor label="Fact" initial="" onSave={(text) => add.isPending || add.mutate(text)} onCancel={onClose}>
             <div className="editor-fields">
               <OptionSelect
-                label="About"
+                label="Subject"
                 showLabel
                 options={peers}
                 value={peer}
                 onChange={(id) => setChosen({ ...chosen, peer: id })}
               />
               <OptionSelect
-                label="Known to"
+                label="Observer"
                 showLabel
                 options={peers}
                 value={observer}

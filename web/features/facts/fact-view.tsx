@@ -162,7 +162,7 @@ function FactEvent({ entry, diff }: FactDetail['events'][number]): ReactElement 
         {entry.kind === 'undo' && <Badge tone="warning">Undo</Badge>}
         {entry.undone_by !== null && <Badge>Undone</Badge>}
         <span className="muted push">
-          <UserText text={entry.actor_name} />, <RelativeTime timestamp={entry.created_at} />
+          <UserText text={entry.actor_name} /> · <RelativeTime timestamp={entry.created_at} />
         </span>
       </div>
       <Diff before={diff.before.map(brief)} after={diff.after.map(brief)} />

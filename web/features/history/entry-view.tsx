@@ -58,7 +58,7 @@ export function EntryView({ entry, onOpen }: EntryViewProps): ReactElement {
     <section className="entry" aria-label="Entry">
       <DetailHeader title={entry.title} badges={<EntryBadges entry={entry} />} onBack={() => onOpen(undefined)}>
         <p className="muted">
-          <UserText text={entry.actor_name} />, <RelativeTime timestamp={entry.created_at} />
+          <UserText text={entry.actor_name} /> · <RelativeTime timestamp={entry.created_at} />
           {author_name !== null && author_name !== entry.actor_name && (
             <UserText text={` · proposed by ${author_name}`} />
           )}

@@ -51,7 +51,7 @@ export function PeerFacts({ peer }: { peer: PeerDetail }): ReactElement {
           items.length === 0 ? (
             <p className="panel-row muted">No active fact is about this peer.</p>
           ) : (
-            <ul className="quiet-links">
+            <ul className="soft-links">
               {items.map((fact) => (
                 <FactRow key={fact.id} fact={fact} />
               ))}
@@ -93,7 +93,7 @@ function NewFact({ peer, onClose }: { peer: PeerDetail; onClose: () => void }): 
         onAdd={(content) => add.mutate(content, { onSuccess: onClose })}
         onClose={onClose}
       >
-        <Select label="Known to" value={observer} onChange={(event) => setObserver(event.target.value)}>
+        <Select label="Observer" value={observer} onChange={(event) => setObserver(event.target.value)}>
           {peer.observers.map(({ id, name }) => (
             <option key={id} value={id}>
               {revealHidden(name)}

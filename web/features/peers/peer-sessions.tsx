@@ -33,7 +33,7 @@ export function PeerSessions({ peer }: { peer: Peer }): ReactElement {
           items.length === 0 ? (
             <p className="panel-row muted">This peer has taken part in no session.</p>
           ) : (
-            <ul className="quiet-links">
+            <ul className="soft-links">
               {items.map((session) => (
                 <SessionRow key={session.id} session={session} />
               ))}

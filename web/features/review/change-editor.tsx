@@ -69,7 +69,7 @@ function FactEditor({ change, refused, onClose }: EditorProps<NewFactChange>): R
   return (
     <TextEditor label="Fact" initial={refused?.content ?? change.content} onSave={save} onCancel={() => onClose(null)}>
       <div className="editor-fields">
-        <Select label="About" value={subject} onChange={(event) => setSubject(event.target.value)}>
+        <Select label="Subject" value={subject} onChange={(event) => setSubject(event.target.value)}>
           {(peers ?? [{ id: subject, display_name: subject }]).map(({ id, display_name }) => (
             <option key={id} value={id}>
               {revealHidden(display_name === id ? id : `${display_name} (${id})`)}

@@ -19,7 +19,7 @@ export function RunMaintenance(): ReactElement {
   return (
     <>
       <Button small variant="quiet" icon={Wrench} aria-label="Run maintenance" title="Run maintenance" onClick={open}>
-        <span className="maintenance-label">Maintenance</span>
+        <span className="maintenance-label">Maintenance…</span>
       </Button>
       {isOpen && <MaintenanceDialog onClose={() => setOpen(false)} />}
     </>
@@ -58,6 +58,7 @@ function MaintenanceDialog({ onClose }: { onClose: () => void }): ReactElement {
         {run.error && <Failure error={run.error} />}
       </div>
       <DialogActions>
+        <Button onClick={onClose}>Cancel</Button>
         <Button
           variant="primary"
           autoFocus

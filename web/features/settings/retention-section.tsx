@@ -12,7 +12,7 @@ function describe(days: number): string {
 export function RetentionSection({ days }: { days: number }): ReactElement {
   const canWrite = useCanWrite();
   return (
-    <Panel title="Past turns" actions={<Link to="/context/turns">See them</Link>}>
+    <Panel title="Past turns" actions={<Link to="/context/turns">See the turns</Link>}>
       <p className="panel-row muted">
         How long to keep the log of what Hermes was told. Older entries are deleted at its next turn, and 0 keeps none.
         The messages themselves stay.

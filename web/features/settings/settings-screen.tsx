@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { refreshAll, routeQuery } from '../../api/queries.ts';
+import { ScreenTitle } from '../../ui/screen-title.tsx';
 import { ScrollRegion } from '../../ui/scroll-region.tsx';
 import { Awaited } from '../../ui/states.tsx';
 import { useUndoKey } from '../../ui/use-edit.ts';
@@ -31,11 +32,9 @@ export function SettingsScreen(): ReactElement {
   useUndoKey();
   return (
     <>
-      <title>Settings · Memdesk</title>
-      <div className="settings-title row">
-        <h1>Settings</h1>
+      <ScreenTitle title="Settings">
         <GroupLinks />
-      </div>
+      </ScreenTitle>
       <ScrollRegion label="Settings" className="settings stack">
         <Awaited label="the settings" query={{ data, error: stored.error ?? shared.error, refetch: refreshAll }}>
           {({ settings, agents, backups, embedded, sharing }) => (
