@@ -46,6 +46,7 @@ test('a pasted reply finds its turn, with the text as it was sent and the source
   await expect(listRows(page, 'Turns')).toHaveText([/dessert.*Nothing new/, /tonight.*Update/, /walk.*Noor to Pip$/]);
   const open = region(page, 'Turn');
   await expect(open).toContainText('Nothing new was sent.');
+  await expect(region(page, 'Sent earlier in this session')).toContainText('Noor bakes rye bread');
 
   async function expectSent(text: string): Promise<void> {
     const sent = region(page, 'Text as sent');
@@ -69,6 +70,23 @@ test('a pasted reply finds its turn, with the text as it was sent and the source
   await expectSent(first);
   await paste.fill('zeppelin');
   await expect(page.getByRole('heading', { name: 'No turn matches' })).toBeVisible();
+
+  await test.step('a fact behind a reply is reworded and retracted there, by keyboard', async () => {
+    await page.goto(desk.server.urlOf('/context/turns'));
+    await expect(region(page, 'Sent earlier in this session')).toBeVisible();
+    const source = region(page, 'Source of the line');
+    await press(page, 'n');
+    await expect(button(source, 'Edit')).toBeVisible();
+    await press(page, 'e');
+    await source.getByRole('textbox').fill('Noor lives in Leiden');
+    await press(page, 'Enter');
+    await expect(button(source, 'Retract')).toBeEnabled();
+    expect(await desk.facts()).toContain('Noor lives in Leiden');
+    await press(page, 'Shift+R');
+    await expect(source).toContainText(/Leiden.*retracted/i);
+    await press(page, 'z');
+    await expect(button(source, 'Retract')).toBeEnabled();
+  });
 
   await page.goto(desk.server.urlOf('/context/turns?turn=gone'));
   await expect(page.getByRole('heading', { name: 'That turn is not in the log' })).toBeVisible();

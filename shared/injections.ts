@@ -17,6 +17,11 @@ export const injectionSchema = pairSchema.extend({
 });
 export type Injection = z.infer<typeof injectionSchema>;
 
+export const carriedSchema = z.object({
+  lines: contextSchema.shape.lines.describe('Sent before earlier turns of the session, and not withdrawn by then'),
+});
+export type Carried = z.infer<typeof carriedSchema>;
+
 export const injectionFilterSchema = z.object({
   peer: z.string().optional(),
   observer: z.string().optional(),

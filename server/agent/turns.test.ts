@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { browseInjections } from '../browse/injections.ts';
+import { browseInjections, viewCarried } from '../browse/injections.ts';
 import { markdownSource } from '../importers/hermes/markdown.ts';
 import { runImport } from '../importers/run.ts';
 import { OPERATOR } from '../review/draft.ts';
@@ -215,6 +215,21 @@ describe('injection', () => {
       heard.match(/3 memory proposals waiting for review, the oldest for 9 days/g)?.length,
       heard.includes('Sails'),
     ]).toEqual([1, false]);
+  });
+
+  test('is traced to the earlier turns that carried it, without what was withdrawn since', async () => {
+    const desk = new Desk();
+    desk.fact('f', 'Rows');
+    desk.fact('g', 'Sails');
+    const chat = new Chat(desk);
+    await chat.recall('Any plans?');
+    await chat.recall('And Monday?');
+    desk.other.exec(`UPDATE facts SET status = 'retracted' WHERE id = 'g'`);
+    await chat.recall('And Tuesday?');
+    await chat.turn('And Tuesday?');
+    const carried = (id: string): unknown[] => viewCarried(desk.store, id).lines.map(({ fact_id }) => fact_id);
+    expect([carried('i1'), carried('i2').length, carried('i3')]).toEqual([[], 2, ['f']]);
+    expect(() => carried('i4')).toThrow('not in the log');
   });
 
   test('is logged as sent, found from a pasted reply, and dropped after its retention', async () => {

@@ -1,9 +1,12 @@
-import type { Injection, InjectionFilter } from '../../shared/injections.ts';
+import type { ContextLine } from '../../shared/context.ts';
+import { MemdeskError } from '../../shared/errors.ts';
+import type { Carried, Injection, InjectionFilter } from '../../shared/injections.ts';
 import type { Page, PageQuery } from '../../shared/paging.ts';
+import { quoted } from '../../shared/text.ts';
 import { messageCorpus } from '../recall/message-corpus.ts';
 import { search } from '../recall/search.ts';
 import { excerptOf } from '../review/evidence.ts';
-import { listInjections, type StoredInjection } from '../store/injections.ts';
+import { linesUpTo, listInjections, type StoredInjection } from '../store/injections.ts';
 import { getMessage } from '../store/messages.ts';
 import { mapPage, slicePage } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
@@ -11,6 +14,8 @@ import { optionalPeerId } from '../store/unknown-names.ts';
 import { pairNames } from './display.ts';
 
 const REPLIES_CONSIDERED = 100;
+/** These lapse without being withdrawn. */
+const PASSING: ContextLine['section'][] = ['identity', 'claim'];
 
 function viewOf(store: Store, { reply_id, ...injection }: StoredInjection): Injection {
   const reply = reply_id === null ? undefined : getMessage(store, reply_id);
@@ -33,4 +38,23 @@ export function browseInjections(store: Store, query: InjectionFilter & PageQuer
   const rank = ({ reply_id }: StoredInjection): number => replyIds.indexOf(reply_id ?? 0);
   const found = listInjections(store, { ...filter, replyIds }, { limit: -1 }).items.sort((a, b) => rank(a) - rank(b));
   return mapPage(slicePage(found, query), (injection) => viewOf(store, injection));
+}
+
+/** A line is withdrawn by being sent again outside any section: a fact's under its id, a card's word for word. */
+function keyOf({ fact_id, text }: ContextLine): string {
+  return fact_id ?? text;
+}
+
+/** A session is sent each line once, so most of what lies behind a reply went out before an earlier turn. */
+export function viewCarried(store: Store, id: string): Carried {
+  const turns = linesUpTo(store, id);
+  if (turns.length === 0)
+    throw new MemdeskError('not_found', `The turn ${quoted(id)} is not in the log. List the past turns to find one.`);
+  const held = new Map<string, ContextLine>();
+  for (const lines of turns) {
+    for (const line of lines) held.delete(keyOf(line));
+    if (lines === turns.at(-1)) break;
+    for (const line of lines) if (line.section && !PASSING.includes(line.section)) held.set(keyOf(line), line);
+  }
+  return { lines: [...held.values()] };
 }

@@ -61,6 +61,18 @@ export function listInjections(
   );
 }
 
+/** The lines of each turn of its thread, from the last that was sent whole up to this one. Empty if it is not logged. */
+export function linesUpTo(store: Store, id: string): ContextLine[][] {
+  const turns = store.column<string>(
+    `WITH thread AS (
+       SELECT earlier.* FROM desk_injections AS turn JOIN desk_injections AS earlier USING (session_id, observer_peer_id)
+       WHERE turn.seq = ? AND earlier.seq <= turn.seq)
+     SELECT lines_json FROM thread WHERE seq >= (SELECT coalesce(max(seq), 0) FROM thread WHERE whole) ORDER BY seq`,
+    Number(/^i(\d+)$/.exec(id)?.[1] ?? 0),
+  );
+  return turns.map((json) => parseOwn<ContextLine[]>(json));
+}
+
 /** Whoever the subject was: after a merge is undone, what was said of the other person has to be taken back. */
 const BY_THREAD = 'session_id = @session_id AND observer_peer_id = @observer_peer_id';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import * as browse from '../browse.ts';
 import { contextQuerySchema, contextSchema } from '../context.ts';
-import { injectionFilterSchema, injectionSchema } from '../injections.ts';
+import { carriedSchema, injectionFilterSchema, injectionSchema } from '../injections.ts';
 import { pageQueryShape, pageSchema } from '../paging.ts';
 import { comparisonSchema, questionSchema } from '../questions.ts';
 import { aliasSchema } from '../rows.ts';
@@ -34,6 +34,13 @@ export const browseRoutes = {
   listSummaries: list('summaries', browse.summaryFilterSchema, 100, browse.listedSummarySchema),
   listQuestions: list('questions', questionFilter, 100, questionSchema),
   listInjections: list('injections', injectionFilterSchema, 50, injectionSchema),
+  carried: {
+    method: 'GET',
+    path: '/api/injections/:id/carried',
+    summary: 'What the agent still had from earlier turns',
+    params: byId,
+    reply: carriedSchema,
+  },
   peer: one('peers', 'A peer, by id or alias, with its aliases and cards', browse.peerDetailSchema),
   fact: one('facts', 'A fact with its evidence and its history', browse.factDetailSchema),
   session: one('sessions', 'A session with its summaries and how far reflection has come', browse.sessionDetailSchema),

@@ -2,7 +2,7 @@ import type { browseRoutes } from '../../../shared/routes/browse.ts';
 import { comparePeers } from '../../browse/comparison.ts';
 import { explainContext } from '../../browse/context.ts';
 import { browseFacts, viewFact } from '../../browse/facts.ts';
-import { browseInjections } from '../../browse/injections.ts';
+import { browseInjections, viewCarried } from '../../browse/injections.ts';
 import { facetsOf } from '../../browse/overview.ts';
 import { browseAliases, browseCards, browsePeers, viewPeer } from '../../browse/peers.ts';
 import { searchStore } from '../../browse/search.ts';
@@ -32,6 +32,7 @@ export const browseHandlers: Handlers<typeof browseRoutes> = {
   listSummaries: byQuery(browseSummaries),
   listQuestions: ({ store }, { query }) => store.read(() => listQuestions(store, query.status, query)),
   listInjections: byQuery(browseInjections),
+  carried: byId(viewCarried),
   peer: byId(viewPeer),
   fact: byId(viewFact),
   session: byId(viewSession),

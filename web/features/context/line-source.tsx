@@ -5,12 +5,13 @@ import { routeQuery } from '../../api/queries.ts';
 import { FactSource } from '../../ui/fact-source.tsx';
 import { Finding } from '../../ui/finding.tsx';
 import { FactLink } from '../../ui/links.tsx';
-import { LongText } from '../../ui/long-text.tsx';
-import { DamagedNotice, FactStatusBadge } from '../../ui/row-badges.tsx';
+import { DamagedNotice } from '../../ui/row-badges.tsx';
 import { sharesInWords } from '../../ui/shares.tsx';
 import { Awaited } from '../../ui/states.tsx';
+import { useUndoKey } from '../../ui/use-edit.ts';
 import { UserText } from '../../ui/user-text.tsx';
 import { WhyRanked } from '../../ui/why-ranked.tsx';
+import { CorrectableFact } from './correctable-fact.tsx';
 
 interface LineSourceProps {
   factId: string | undefined;
@@ -20,6 +21,7 @@ interface LineSourceProps {
 
 /** The fact behind the chosen line, with who approved it and its evidence. */
 export function LineSource({ factId, ranking }: LineSourceProps): ReactElement {
+  useUndoKey();
   return (
     <section className="card" aria-label="Source of the line">
       <div className="card-header row">
@@ -32,7 +34,7 @@ export function LineSource({ factId, ranking }: LineSourceProps): ReactElement {
       </div>
       {factId === undefined ? (
         <p className="context-panel muted">
-          Choose a fact's line to see who approved it and the message that it came from.
+          Choose a fact's line to see who approved it and the message that it came from, or to correct it.
         </p>
       ) : (
         <ChosenFact key={factId} id={factId} ranking={ranking} />
@@ -51,9 +53,7 @@ function ChosenFact({ id, ranking }: { id: string; ranking: Ranking | undefined 
     <Awaited label="the fact" query={useQuery(routeQuery('fact', { params: { id } }))}>
       {(fact) => (
         <div ref={revealPanel} className="context-panel stack">
-          <div className="context-fact">
-            <LongText text={fact.content} /> {fact.status !== 'active' && <FactStatusBadge status={fact.status} />}
-          </div>
+          <CorrectableFact fact={fact} />
           {fact.damaged && <DamagedNotice damage={fact.damaged} />}
           <dl className="findings">
             {ranking && (

@@ -1,11 +1,15 @@
+import { useQuery } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import type { Injection } from '../../../shared/injections.ts';
 import { shorten } from '../../../shared/text.ts';
+import { routeQuery } from '../../api/queries.ts';
+import { useCommands } from '../../ui/commands.ts';
 import { CopyButton } from '../../ui/copy-button.tsx';
 import { Finding } from '../../ui/finding.tsx';
 import { PairLinks, SessionLink } from '../../ui/links.tsx';
 import { LongText } from '../../ui/long-text.tsx';
-import { Notice } from '../../ui/notice.tsx';
+import { Failure, Notice } from '../../ui/notice.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DetailHeader } from '../../ui/split-view.tsx';
 import { ContextLines } from './context-lines.tsx';
@@ -27,6 +31,17 @@ interface TurnViewProps {
 /** One past turn: what was asked, what memory added to the prompt, and what the agent answered. */
 export function TurnView({ turn, factId, onBack }: TurnViewProps): ReactElement {
   const { query, reply, text, lines, whole, session_id } = turn;
+  const navigate = useNavigate({ from: '/context/turns' });
+  const earlier = useQuery({ ...routeQuery('carried', { params: { id: turn.id } }), enabled: !whole });
+  const carried = earlier.data?.lines ?? [];
+  const factIds = [...new Set([...lines, ...carried].flatMap((line) => line.fact_id ?? []))];
+  function step(by: number): void {
+    const index = factIds.indexOf(factId ?? '');
+    const fact = factIds[index < 0 ? 0 : index + by] ?? factId;
+    void navigate({ search: (old) => ({ ...old, fact }), replace: true });
+  }
+  useCommands({ nextChange: () => step(1), previousChange: () => step(-1) });
+
   return (
     <section className="detail-pane" aria-label="Turn">
       <DetailHeader title={titleOf(turn)} onBack={onBack}>
@@ -34,7 +49,7 @@ export function TurnView({ turn, factId, onBack }: TurnViewProps): ReactElement 
           <PairLinks pair={turn} subject={turn.subject_name} observer={turn.observer_name} /> ·{' '}
           <RelativeTime timestamp={turn.created_at} /> ·{' '}
           <SessionLink id={session_id} messageId={reply?.id}>
-            Open the transcript
+            Open the session
           </SessionLink>
         </p>
       </DetailHeader>
@@ -64,7 +79,16 @@ export function TurnView({ turn, factId, onBack }: TurnViewProps): ReactElement 
             <ContextLines lines={lines} peer={turn.subject_peer_id} session={session_id} selected={factId} />
           </section>
         )}
-        {lines.some((line) => line.fact_id) && <LineSource factId={factId} />}
+        {earlier.error && <Failure error={earlier.error} />}
+        {carried.length > 0 && (
+          <section className="card" aria-label="Sent earlier in this session">
+            <div className="card-header row">
+              <h2>Sent earlier in this session</h2>
+            </div>
+            <ContextLines lines={carried} peer={turn.subject_peer_id} session={session_id} selected={factId} />
+          </section>
+        )}
+        {factIds.length > 0 && <LineSource factId={factId} />}
       </div>
     </section>
   );
