@@ -96,6 +96,7 @@ export const proposalSummarySchema = z.object({
   id: z.string(),
   type: z.string().describe('The patch type, or what else made it'),
   title: z.string(),
+  excerpt: z.string().nullable().describe('The start of the text, if it waits and has one change with a text'),
   status: proposalStatusSchema,
   revision: z.number(),
   stale: z.boolean().describe('An accepted change has a conflict'),

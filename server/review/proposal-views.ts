@@ -10,6 +10,7 @@ import {
   proposalStatusSchema,
   type ReviewedChange,
 } from '../../shared/proposals.ts';
+import { shorten } from '../../shared/text.ts';
 import { endpointOf } from '../recall/meaning/endpoint.ts';
 import { rejectionStamp } from '../store/asks.ts';
 import { storedCases } from '../store/golden-cases.ts';
@@ -50,6 +51,7 @@ const RISK_OF_OP: Partial<Record<ReviewedChange['op'], number>> = {
   set_fact_status: 1,
 };
 const RISK_OF_FLAG = 10;
+const EXCERPT_LENGTH = 100;
 const NOT_EMBEDDED =
   'New text is embedded only once it is approved, so this preview and its checks leave out search by meaning.';
 
@@ -114,10 +116,16 @@ function reviewDecided(store: Store, changes: StoredChange[]): ReviewedChange[] 
   });
 }
 
+/** A day's conclusions all have one title, so a list needs their words to tell them apart. */
+function excerptOf([change, ...others]: ReviewedChange[]): string | null {
+  return change && others.length === 0 && 'content' in change ? shorten(change.content, EXCERPT_LENGTH) : null;
+}
+
 function summarise(store: Store, proposal: StoredProposal, waiting: ReviewedChange[]): ProposalSummary {
   const accepted = waiting.filter(({ decision }) => decision === 'accept');
   return {
     ...proposal,
+    excerpt: excerptOf(waiting),
     author_name: actorName(store, proposal.author),
     stale: accepted.some(({ conflict }) => conflict !== null),
     undone: isUndone(store, proposal.history_id),

@@ -20,7 +20,7 @@ import { EmptyQueue } from './empty-queue.tsx';
 import { ProposalBadges } from './proposal-badges.tsx';
 import { ProposalView } from './proposal-view.tsx';
 import { RunMaintenance } from './run-maintenance.tsx';
-import { useQueue } from './use-queue.ts';
+import { nextAfter, useQueue, useReadAhead } from './use-queue.ts';
 import { useVerdicts, type Verdicts } from './use-verdicts.ts';
 import './review-screen.css';
 
@@ -35,7 +35,9 @@ export function ReviewScreen(): ReactElement {
   const waiting = useQueue();
   const decided = usePages(['decided'], (cursor) => call('listProposals', { query: { status: 'decided', cursor } }));
   const shown = status === 'decided' ? decided : waiting;
-  const verdicts = useVerdicts(waiting.data?.map((proposal) => proposal.id) ?? []);
+  const waitingIds = waiting.data?.map((proposal) => proposal.id) ?? [];
+  const verdicts = useVerdicts(waitingIds);
+  useReadAhead(id === undefined || status ? undefined : nextAfter(waitingIds, id));
 
   const select = useCallback(
     (next: string | undefined, options?: { replace: boolean }) =>
@@ -103,7 +105,7 @@ export function ReviewScreen(): ReactElement {
 }
 
 function QueueRow({ proposal, status }: { proposal: ProposalSummary; status: 'decided' | undefined }): ReactElement {
-  const { id, title, author_name, change_count, created_at, decided_at } = proposal;
+  const { id, title, excerpt, author_name, change_count, created_at, decided_at } = proposal;
   return (
     <Link
       className="list-row"
@@ -112,7 +114,10 @@ function QueueRow({ proposal, status }: { proposal: ProposalSummary; status: 'de
       search={{ status }}
       activeOptions={{ includeSearch: false }}
     >
-      <ListRowText title={title} aside={<RelativeTime timestamp={decided_at ?? created_at} />}>
+      <ListRowText
+        title={excerpt === null ? title : `${title} · ${excerpt}`}
+        aside={<RelativeTime timestamp={decided_at ?? created_at} />}
+      >
         <span>
           <UserText text={author_name} /> · {plural(change_count, 'change')}
         </span>

@@ -25,3 +25,13 @@ export function useQueue(): Queue {
   );
   return { data, error, refetch };
 }
+
+/** The proposal that opens once this one is decided. */
+export function nextAfter(waitingIds: string[], id: string): string | undefined {
+  return waitingIds[waitingIds.indexOf(id) + 1] ?? waitingIds.find((other) => other !== id);
+}
+
+/** Keeps a proposal loaded and current, so that it takes keys the moment it opens. */
+export function useReadAhead(id: string | undefined): void {
+  useQuery({ ...routeQuery('proposal', { params: { id: id ?? '' } }), enabled: id !== undefined });
+}

@@ -8,7 +8,7 @@ import { queryClient } from '../../api/queries.ts';
 import { useCommands } from '../../ui/commands.ts';
 import { showToast } from '../../ui/toast.tsx';
 import { act } from './draft.ts';
-import { waitingQuery } from './use-queue.ts';
+import { nextAfter, waitingQuery } from './use-queue.ts';
 
 const route = getRouteApi('/review/{-$id}');
 
@@ -36,7 +36,7 @@ export function useVerdicts(waitingIds: string[]): Verdicts {
       (page) => page && { ...page, items: page.items.filter((item) => item.id !== id) },
     );
     if (router.state.location.pathname !== `/review/${id}`) return;
-    await open(waitingIds[waitingIds.indexOf(id) + 1] ?? waitingIds.find((other) => other !== id));
+    await open(nextAfter(waitingIds, id));
   }
 
   async function closeAsRejected(proposal: Proposal): Promise<void> {
