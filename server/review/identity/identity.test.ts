@@ -49,6 +49,13 @@ describe('questions', () => {
     expect(open(desk)).toEqual([]);
   });
 
+  test("an imported agent is offered the store's own agents, and no person", () => {
+    const desk = new Desk().peer('honcho-hermes', 'hermes', 'ai').alias('honcho:hermes', 'honcho-hermes');
+    expect(about(desk, 'honcho-hermes')?.suggestions).toMatchObject([
+      { peer_id: 'sage', reason: 'It is an agent of this store.' },
+    ]);
+  });
+
   test('suggestions state their signals, strongest first, and never rest on similar spelling', () => {
     const desk = withNewcomer('Ada L.')
       .alias('honcho:42', 'ben', true)

@@ -70,7 +70,10 @@ export function suggestionsFor(store: Store, peerId: string, suggestedAliases: r
     if (ruledOut.has(id)) return [];
     const isSameKind = kind === ours.standing.peer.kind;
     const sessions = isSameKind ? (shared.get(id) ?? 0) : 0;
+    // An imported agent shares no name or session with its successor, who reads none of its memory until they are one.
+    const isOurAgent = isSameKind && kind === 'ai' && ours.standing.provisional && !theirs.standing.provisional;
     const signals = [
+      ...(isOurAgent ? [{ weight: 1, reason: 'It is an agent of this store.' }] : []),
       ...(suggested.has(id) ? [{ weight: 6, reason: 'The agent suggested it.' }] : []),
       ...(isSameKind ? likenessSignals(ours, theirs) : []),
       ...(sessions > 0 ? [{ weight: 1, reason: `Both took part in ${plural(sessions, 'session')}.` }] : []),

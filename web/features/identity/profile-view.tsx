@@ -18,7 +18,7 @@ export function ProfileView({ profile: { peer, aliases, messages, facts } }: { p
       aside={<PeerBadges peer={peer} />}
       actions={
         <Link to="/peers/{-$id}" params={{ id: peer.id }}>
-          Open peer
+          Open the peer
         </Link>
       }
     >
@@ -44,7 +44,7 @@ export function ProfileView({ profile: { peer, aliases, messages, facts } }: { p
           </li>
         ))}
       </Samples>
-      <Samples name="Facts" total={peer.fact_count}>
+      <Samples name="Active facts" total={peer.fact_count}>
         {facts.map(({ id, content }) => (
           <li key={id} className="sample">
             <FactLink id={id}>
@@ -59,7 +59,7 @@ export function ProfileView({ profile: { peer, aliases, messages, facts } }: { p
 
 function Samples({ name, total, children }: { name: string; total: number; children: ReactElement[] }): ReactElement {
   return (
-    <div className="samples panel-row quiet-links">
+    <div className="samples panel-row soft-links">
       <h4 className="panel-note">
         {name} · {total === 0 ? 'none' : formatNumber(total)}
       </h4>
