@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { MemdeskError } from '../../../shared/errors.ts';
 import type { ForgetItem, ForgetPreview, ForgetReceipt, ForgetTarget } from '../../../shared/forget.ts';
-import { plural } from '../../../shared/text.ts';
+import { formatNumber, plural } from '../../../shared/text.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { forget as forgetInStore, previewForget, requireChoices } from '../../review/forget/forget.ts';
 import { deleteCopies } from '../../store/safekeeping/scrub.ts';
@@ -36,9 +36,16 @@ function previewLines({ title, items }: ForgetPreview): string[] {
     where ? `${text} (${where})` : text,
   ]);
   const hint = items.some(({ optional }) => optional)
-    ? ['', 'Untick an item with --keep KEY, or tick one with --also KEY.']
+    ? ['Untick an item with --keep KEY, or tick one with --also KEY.']
     : [];
-  return [paint('bold', plain(`Forget ${title}`)), ...table(['WILL', 'KEY', 'WHY', 'WHAT'], rows), ...hint];
+  const erased = items.filter(({ ticked }) => ticked).length;
+  return [
+    paint('bold', plain(`Forget ${title}`)),
+    ...table(['WILL', 'KEY', 'WHY', 'WHAT'], rows),
+    '',
+    `${plural(erased, 'item')} to erase, and ${formatNumber(items.length - erased)} to keep.`,
+    ...hint,
+  ];
 }
 
 function receiptLines({ erased, kept, backups, deleted_backups, untouched }: ForgetReceipt): string[] {

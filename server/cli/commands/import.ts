@@ -94,7 +94,10 @@ function resultLines({ writes, history_id, backup_path, proposal_ids, warnings, 
     ...(history_id ? [`"memdesk undo ${history_id}" takes the import back.`] : []),
     ...(proposal_ids.length > 0 ? [`Waiting for review: ${proposal_ids.join(', ')}.`] : []),
     ...(history_id && source.kind.startsWith('honcho')
-      ? ['Next, run "memdesk" and settle who is who on the Identity screen.']
+      ? [
+          "Honcho's conclusions are candidates, which stay out of the prompt until they are promoted.",
+          'Next, run "memdesk" and settle who is who on the Identity screen.',
+        ]
       : []),
   ];
 }
