@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
@@ -21,9 +21,13 @@ export interface Server {
 
 const PRINTED_URL = /http:\/\/127\.0\.0\.1:\d+\/#token=\S+/;
 
-/** Starts Node with `args`, and waits for the URL that Memdesk prints once it listens. */
-export async function startServer(sandbox: Sandbox, args: string[]): Promise<Server> {
-  const child = spawn(process.execPath, args, { cwd: sandbox.folder, env: sandbox.env, stdio: 'pipe' });
+/** Starts Node with `args`, as a server. */
+export function startServer(sandbox: Sandbox, args: string[]): Promise<Server> {
+  return awaitServer(spawn(process.execPath, args, { cwd: sandbox.folder, env: sandbox.env, stdio: 'pipe' }));
+}
+
+/** Waits for the URL that Memdesk prints once it listens. */
+export async function awaitServer(child: ChildProcessWithoutNullStreams): Promise<Server> {
   const closed = once(child, 'close');
   const stderr = text(child.stderr);
   const stop = async () => {
@@ -37,7 +41,7 @@ export async function startServer(sandbox: Sandbox, args: string[]): Promise<Ser
       const url = PRINTED_URL.exec(line)?.[0];
       if (url) return { ...clientFor(url), stop };
     }
-    throw new Error(`${args.join(' ')} ended without printing its URL:\n${await stderr}`);
+    throw new Error(`${child.spawnargs.join(' ')} ended without printing its URL:\n${await stderr}`);
   } finally {
     clearTimeout(deadline);
     child.stdout.resume();
