@@ -122,6 +122,9 @@ test('the core tools say which of them only read, and all the tools add maintena
     memory_build_reflection_packets: true,
     memory_apply_reflection_patch: false,
     memory_search_messages: true,
+    memory_share: false,
+    memory_claim: false,
+    memory_release: false,
     memory_record_turn: false,
   });
   expect(core.getInstructions()).toContain('pending_review');

@@ -1,5 +1,5 @@
-// Honcho's OpenAPI file is not ours to ship. Where MEMDESK_HONCHO_OPENAPI names a copy, the mock is held to it.
-import { readFileSync } from 'node:fs';
+// Honcho's OpenAPI file is not ours to ship. Where there is a copy, the mock's traffic is held to it.
+import { existsSync, readFileSync } from 'node:fs';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 
 interface Operation {
@@ -7,10 +7,11 @@ interface Operation {
   requestBody?: object;
 }
 
-const FILE = process.env.MEMDESK_HONCHO_OPENAPI;
+const FILE =
+  process.env.MEMDESK_HONCHO_OPENAPI ?? new URL('../../../shared/data/honcho-v3-openapi.json', import.meta.url);
 const JSON_SCHEMA = 'content/application~1json/schema';
 
-const contract = FILE
+const contract = existsSync(FILE)
   ? (JSON.parse(readFileSync(FILE, 'utf8')) as { paths: Record<string, Record<string, Operation | undefined>> })
   : null;
 const ajv = new Ajv2020({ strict: false, validateFormats: false, schemas: contract ? { honcho: contract } : {} });
@@ -19,7 +20,7 @@ function queryValue(text: string, name: string): unknown {
   return name === 'target' ? text : JSON.parse(text);
 }
 
-/** What is wrong with a request and its successful reply. Nothing, if no file is named. */
+/** What is wrong with a request and its successful reply. Nothing, if the file is absent. */
 export function contractBreaches(request: { method: string; url: URL; body: unknown }, reply: unknown): string[] {
   if (!contract) return [];
   const { url, body } = request;

@@ -16,7 +16,7 @@ import { exportText } from './export.ts';
 import { restore } from './restore.ts';
 import { snapshotPath } from './snapshot.ts';
 
-const base = readFileSync(new URL('./migrations/000-base.sql', import.meta.url), 'utf8');
+const base = readFileSync(new URL('../migrations/000-base.sql', import.meta.url), 'utf8');
 
 function factIds(path: string): string[] {
   const store = openForReading(path);
