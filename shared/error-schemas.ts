@@ -28,6 +28,7 @@ export type Conflict = z.infer<typeof conflictSchema>;
 const errorDetailsSchema = z.object({
   errors: z.array(z.string()).optional(),
   conflicts: z.array(conflictSchema).optional(),
+  has_rest: z.boolean().optional().describe('For an undo: some of the entry is clear of the conflicts'),
 });
 export type ErrorDetails = z.infer<typeof errorDetailsSchema>;
 

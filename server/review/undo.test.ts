@@ -42,6 +42,13 @@ describe('undo', () => {
     expect([desk.card(), desk.facts()]).toEqual([['Eats well'], []]);
   });
 
+  test('does not offer to undo the rest when later work changed all that the entry wrote', () => {
+    const desk = new Desk();
+    const first = desk.apply(card('Rows'));
+    desk.apply(card('Rows', 'Sails'));
+    expect(() => desk.undo(first)).toThrow('or make the change by hand');
+  });
+
   test('compares only the columns that the entry changed, and survives a vacuum', () => {
     const desk = new Desk();
     desk.fact('filler', 'Filler');

@@ -82,14 +82,18 @@ function revertEntry(store: Store, id: string, actor: Actor, { reason, skip_conf
 
   const conflicts: Conflict[] = [];
   const aliasEdits: Edit[] = [];
+  let editCount = 0;
   for (const edit of editsInReverse(store, id)) {
+    editCount += 1;
     const reversal = revert(journal, edit);
     if (reversal === 'moved') conflicts.push(describeConflict(store, edit));
     else if (edit.table === 'peer_aliases') aliasEdits.push(edit);
   }
   if (conflicts.length > 0 && !skip_conflicts) {
-    const message = `Later work changed ${plural(conflicts.length, 'thing')} that ${id} wrote, so nothing was undone. Undo the later work first, or undo only the rest.`;
-    throw new MemdeskError('conflict', message, { conflicts: conflicts.slice(0, MOST_REPORTED) });
+    const has_rest = conflicts.length < editCount;
+    const otherwise = has_rest ? 'undo only the rest' : 'make the change by hand';
+    const message = `Later work changed ${plural(conflicts.length, 'thing')} that ${id} wrote, so nothing was undone. Undo the later work first, or ${otherwise}.`;
+    throw new MemdeskError('conflict', message, { conflicts: conflicts.slice(0, MOST_REPORTED), has_rest });
   }
 
   const returned = returnLaterMessages(journal, aliasEdits, lastMessageId);

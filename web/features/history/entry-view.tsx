@@ -52,7 +52,7 @@ export function EntryView({ entry, onOpen }: EntryViewProps): ReactElement {
       void refreshAll();
     },
   });
-  const hasConflicts = undo.error instanceof MemdeskError && Boolean(undo.error.details?.conflicts?.length);
+  const hasRest = undo.error instanceof MemdeskError && undo.error.details?.has_rest;
 
   return (
     <section className="entry" aria-label="Entry">
@@ -82,7 +82,7 @@ export function EntryView({ entry, onOpen }: EntryViewProps): ReactElement {
           <Failure
             error={undo.error}
             action={
-              hasConflicts && (
+              hasRest && (
                 <Button small autoFocus onClick={() => undo.mutate({ ...undo.variables, skip_conflicts: true })}>
                   {verb} the rest
                 </Button>
