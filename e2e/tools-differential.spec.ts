@@ -87,7 +87,10 @@ test("the Python provider's 17 tools come first, with its parameters, and the sc
   });
   const expected = theirs.tools.map(signatureOf);
   expect(expected).toHaveLength(17);
-  const added = { memory_build_reflection_packets: { max_packets: { type: 'integer' } } };
+  const added = {
+    memory_conclude: { share: { type: 'string' } },
+    memory_build_reflection_packets: { max_packets: { type: 'integer' } },
+  };
   for (const [name, types] of Object.entries(added))
     Object.assign(expected.find((tool) => tool.name === name)?.types ?? {}, types);
   expect(ours.tools.slice(0, 17).map(signatureOf)).toEqual(expected);
@@ -95,6 +98,9 @@ test("the Python provider's 17 tools come first, with its parameters, and the sc
     'memory_build_consolidation_packet',
     'memory_apply_consolidation_patch',
     'memory_search_messages',
+    'memory_share',
+    'memory_claim',
+    'memory_release',
   ]);
 
   const called = Object.values(SCENES).flatMap(({ calls }) => Object.values(calls).flat());
