@@ -107,6 +107,7 @@ export function reportFailure(failure: unknown, storePath: string, json: boolean
     ...(details?.conflicts ?? []).map((conflict) => conflict.message),
   ])
     note(`  ${line}`);
+  if (details?.has_rest) note('Add --skip-conflicts to undo only the rest.');
   if (process.env.MEMDESK_DEBUG) console.error(failure);
   if (json) printJson({ error: { code, message, details } });
 }

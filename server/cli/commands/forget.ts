@@ -1,6 +1,13 @@
 import { createInterface } from 'node:readline/promises';
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { ForgetItem, ForgetPreview, ForgetReceipt, ForgetTarget } from '../../../shared/forget.ts';
+import {
+  type ForgetItem,
+  type ForgetPreview,
+  type ForgetReceipt,
+  type ForgetTarget,
+  forgetItemSchema,
+} from '../../../shared/forget.ts';
+import { KINDS } from '../../../shared/forget-kinds.ts';
 import { formatNumber, plural } from '../../../shared/text.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { forget as forgetInStore, previewForget, requireChoices } from '../../review/forget/forget.ts';
@@ -31,7 +38,7 @@ const REASONS: Record<ForgetItem['reason'], string> = {
 function previewLines({ title, items }: ForgetPreview): string[] {
   const rows = items.map(({ key, kind, optional, ticked, reason, text, where }) => [
     ticked ? 'erase' : 'keep',
-    optional ? key : kind.replace('_', ' '),
+    optional ? key : KINDS[kind].one,
     REASONS[reason],
     where ? `${text} (${where})` : text,
   ]);
@@ -49,7 +56,9 @@ function previewLines({ title, items }: ForgetPreview): string[] {
 }
 
 function receiptLines({ erased, kept, backups, deleted_backups, untouched }: ForgetReceipt): string[] {
-  const counts = Object.entries(erased).map(([kind, count]) => `${kind.replace('_', ' ')} ${count}`);
+  const counts = forgetItemSchema.shape.kind.options.flatMap((kind) =>
+    erased[kind] ? plural(erased[kind], KINDS[kind].one, KINDS[kind].many) : [],
+  );
   const listed = (heading: string, lines: string[]): string[] =>
     lines.length > 0 ? ['', heading, ...lines.map((line) => plain(`  ${line}`))] : [];
   return [

@@ -69,13 +69,18 @@ export function warningLines(warnings: string[]): string[] {
   return warnings.map((warning) => paint('yellow', plain(`Warning: ${warning}`)));
 }
 
+function nounFor(table: string, count: number): string {
+  const nouns = table === 'session_peers' ? 'memberships' : table;
+  return count === 1 ? nouns.replace(/ies$/, 'y').replace(/(?<=alias)es$|s$/, '') : nouns;
+}
+
 function previewLines({ counts, already_stored, preview, warnings, target }: ImportPreview): string[] {
   const stored: Record<string, number> = already_stored;
   return [
     plain(`This would import into ${target.db_path}:`),
     ...Object.entries(counts).map(
       ([table, count]) =>
-        `  ${formatNumber(count).padStart(9)}  ${table}${stored[table] ? ` (${formatNumber(stored[table])} already there)` : ''}`,
+        `  ${formatNumber(count).padStart(9)}  ${nounFor(table, count)}${stored[table] ? ` (${formatNumber(stored[table])} already there)` : ''}`,
     ),
     ...preview.facts
       .slice(0, 10)

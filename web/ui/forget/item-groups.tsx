@@ -1,13 +1,13 @@
 import { Eraser } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
 import type { ForgetItem } from '../../../shared/forget.ts';
+import { KINDS } from '../../../shared/forget-kinds.ts';
 import { formatNumber } from '../../../shared/text.ts';
 import { Badge } from '../badge.tsx';
 import { Checkbox } from '../field.tsx';
 import { UserText } from '../user-text.tsx';
 import { VirtualList } from '../virtual-list.tsx';
 import { goes, type Ticks } from './choices.ts';
-import { KINDS } from './kinds.ts';
 
 const GROUPS: { reason: ForgetItem['reason']; title: string; hint: string }[] = [
   { reason: 'target', title: 'What you named', hint: 'All of this goes.' },

@@ -2,13 +2,13 @@ import { useMutation } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { type ForgetReceipt, forgetItemSchema } from '../../../shared/forget.ts';
+import { KINDS } from '../../../shared/forget-kinds.ts';
 import { plural } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
 import { Button } from '../button.tsx';
 import { Dialog, DialogActions } from '../dialog.tsx';
 import { Bullets, Failure, Notice } from '../notice.tsx';
 import { ScrollRegion } from '../scroll-region.tsx';
-import { KINDS } from './kinds.ts';
 import { closeForgetting } from './state.ts';
 
 export function ReceiptDialog({ receipt }: { receipt: ForgetReceipt }): ReactElement {

@@ -1,4 +1,4 @@
-import type { ForgetItem } from '../../../shared/forget.ts';
+import type { ForgetItem } from './forget.ts';
 
 interface Kind {
   one: string;
