@@ -12,7 +12,7 @@ import { Panel } from '../../ui/panel.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { showToast } from '../../ui/toast.tsx';
 import { UserText } from '../../ui/user-text.tsx';
-import { NumberForm } from './number-form.tsx';
+import { NumberSetting } from './number-setting.tsx';
 
 const megabytes = new Intl.NumberFormat('en-US', { style: 'unit', unit: 'megabyte', maximumSignificantDigits: 3 });
 
@@ -45,17 +45,13 @@ export function BackupsSection({ backups, keep }: Pick<SettingsReply, 'backups'>
         folder. Memdesk also takes one before an upgrade, an import or a restore, and prunes only those. To go back to
         one, run <code>memdesk restore FILE</code>.
       </p>
-      {canWrite ? (
-        <NumberForm
-          setting="backups.keep"
-          value={keep}
-          unit="Automatic backups to keep"
-          subject="The number of backups"
-          describe={describe}
-        />
-      ) : (
-        <p className="panel-row">{describe(keep)}</p>
-      )}
+      <NumberSetting
+        setting="backups.keep"
+        value={keep}
+        unit="Automatic backups to keep"
+        subject="The number of backups"
+        describe={describe}
+      />
       {backUp.error && (
         <div className="panel-row">
           <Failure error={backUp.error} />

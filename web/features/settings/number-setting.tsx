@@ -1,12 +1,13 @@
 import { type ReactElement, useState } from 'react';
 import { settingsSchema } from '../../../shared/settings.ts';
 import { formatNumber } from '../../../shared/text.ts';
+import { useCanWrite } from '../../api/status.ts';
 import { Button } from '../../ui/button.tsx';
 import { TextField } from '../../ui/field.tsx';
 import { Failure } from '../../ui/notice.tsx';
 import { useSetting } from './use-setting.ts';
 
-interface NumberFormProps {
+interface NumberSettingProps {
   setting: 'backups.keep' | 'context.budget' | 'injections.keep_days';
   value: number;
   /** As in "Tokens". */
@@ -15,10 +16,18 @@ interface NumberFormProps {
   subject: string;
   /** The toast for a value that has been saved. */
   describe: (value: number) => string;
+  /** What a read-only page shows, if not the toast's words. */
+  readOnlyText?: string;
 }
 
 /** A setting that is a whole number, within the bounds of its schema. */
-export function NumberForm({ setting, value, unit, subject, describe }: NumberFormProps): ReactElement {
+export function NumberSetting({ readOnlyText, ...props }: NumberSettingProps): ReactElement {
+  const canWrite = useCanWrite();
+  if (canWrite) return <NumberForm {...props} />;
+  return <p className="panel-row">{readOnlyText ?? props.describe(props.value)}</p>;
+}
+
+function NumberForm({ setting, value, unit, subject, describe }: NumberSettingProps): ReactElement {
   const [typed, setTyped] = useState<string | null>(null);
   const [refused, setRefused] = useState(false);
   const save = useSetting(setting, describe);
