@@ -111,6 +111,7 @@ export async function embedAll(
 export function embeddedOf(store: Store, { model }: Endpoint, corpus: CorpusName): Embedded['facts'] {
   const isLinked = vectors.linkedModel(store)?.model === model;
   const state = `${corpus} ${isLinked} ${vectors.lastLinkSeq(store)}`;
+  const unindexed = corpus === 'facts' ? countUnindexedFacts(store) : 0;
   const count = (): Embedded['facts'] => {
     const total =
       corpus === 'facts'
@@ -118,13 +119,11 @@ export function embeddedOf(store: Store, { model }: Endpoint, corpus: CorpusName
         : countMessages(store, {});
     const waiting =
       corpus === 'facts'
-        ? vectors.countUnlinkedFacts(store) + countUnindexedFacts(store)
+        ? vectors.countUnlinkedFacts(store) + unindexed
         : countMessagesAfterId(store, vectors.lastLinkedDoc(store, corpus));
     return { done: isLinked ? Math.max(0, total - waiting) : 0, total };
   };
-  return corpus === 'facts'
-    ? store.untilMemoryChanges(`embedded ${state} ${countUnindexedFacts(store)}`, count)
-    : count();
+  return corpus === 'facts' ? store.untilMemoryChanges(`embedded ${state} ${unindexed}`, count) : count();
 }
 
 export function embeddedBy(store: Store, endpoint: Endpoint): Embedded {
