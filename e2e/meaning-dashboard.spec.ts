@@ -43,7 +43,7 @@ test('search by meaning is turned on, finds a fact in other words, falls back an
 
   await page.getByRole('navigation').getByRole('link', { name: 'Facts' }).click();
   endpoint.requests.length = 0;
-  await page.getByRole('searchbox').pressSequentially('programming');
+  await page.getByLabel('Search facts').pressSequentially('programming');
   await expect(page.getByRole('link', { name: FACT })).toContainText(/0\.\d\d similar/);
   expect(endpoint.requests.flatMap(({ input }) => input)).toContain('programming');
   expect(endpoint.requests.length).toBeLessThan('programming'.length / 2);
