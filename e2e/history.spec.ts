@@ -47,6 +47,23 @@ test('an undo that meets later work shows the conflict, and can undo the rest', 
   expect(await desk.card()).toEqual(['Likes porcelain']);
 });
 
+test('an old card edit is undone line by line, by keyboard or command', async ({ page, desk, memdesk }) => {
+  const yacht = await desk.approve(cardReview([...CARD, 'Owns a yacht']));
+  const castle = await desk.approve(cardReview([...CARD, 'Owns a yacht', 'Owns a castle']));
+  await desk.approve(cardReview([...CARD, 'Owns a yacht', 'Owns a castle', 'Owns a kayak']));
+  await page.goto(desk.server.urlOf(`/history/${yacht}`));
+  await expect(button(page, 'Undo…')).toBeVisible();
+  await press(page, 'z', 'Enter');
+  await expect(page.getByRole('alert')).toContainText(/Undone line by line(?!.*yacht).*castle.*kayak/);
+  await expect(button(page, 'Undo line by line')).toBeFocused();
+  await press(page, 'Enter');
+  await expect(button(page, 'Redo…')).toBeVisible();
+
+  expect((await memdesk.run(['undo', castle, '--db', desk.db])).stderr).toContain('Add --by-line');
+  await memdesk.output(['undo', castle, '--by-line', '--db', desk.db]);
+  expect(await desk.card()).toEqual([...CARD, 'Owns a kayak']);
+});
+
 test('filters narrow the list and live in the address', async ({ page, desk }) => {
   await desk.approve(FOUR_FACTS);
   await desk.approve(cardReview([...CARD, 'Owns a kayak']));

@@ -39,6 +39,10 @@ test('a similar fact can be replaced instead of kept', async ({ page, desk }) =>
   await desk.review(reflection({ content: 'Noor lives in Leiden', cites: 4 }));
   await button(page, 'Replace it').click();
   await expect(page.locator('del')).toHaveText('Utrecht');
+  await press(page, 'u');
+  await expect(button(page, 'Replace it')).toBeVisible();
+  await press(page, 'u');
+  await expect(button(page, 'Keep both')).toBeVisible();
   await button(page, 'Apply 1').click();
   await expect(page.getByText('Applied 1 change')).toBeVisible();
   expect(await desk.facts()).toEqual(['Noor lives in Leiden']);

@@ -22,6 +22,7 @@ export const conflictSchema = z.object({
   message: z.string(),
   was: z.array(z.string()).describe('The lines that were expected'),
   now: z.array(z.string()).describe('The lines that are there now'),
+  by_line: z.array(z.string()).optional().describe('For the undo of a card: what undoing it line by line would leave'),
 });
 export type Conflict = z.infer<typeof conflictSchema>;
 

@@ -30,6 +30,11 @@ export const historySummarySchema = z.object({
 });
 export type HistorySummary = z.infer<typeof historySummarySchema>;
 
+export const listedEntrySchema = historySummarySchema.extend({
+  excerpt: z.string().nullable().describe('The start of the first fact or card line that it wrote or removed'),
+});
+export type ListedEntry = z.infer<typeof listedEntrySchema>;
+
 /** One thing that an entry wrote, as lines of text before and after. */
 export const diffItemSchema = z.object({
   label: z.string(),

@@ -107,6 +107,8 @@ export function reportFailure(failure: unknown, storePath: string, json: boolean
     ...(details?.conflicts ?? []).map((conflict) => conflict.message),
   ])
     note(`  ${line}`);
+  if (details?.conflicts?.some(({ by_line }) => by_line))
+    note("Add --by-line to take back only this entry's lines of the card.");
   if (details?.has_rest) note('Add --skip-conflicts to undo only the rest.');
   if (process.env.MEMDESK_DEBUG) console.error(failure);
   if (json) printJson({ error: { code, message, details } });

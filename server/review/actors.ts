@@ -4,5 +4,5 @@ import { OPERATOR, REVIEWER } from './draft.ts';
 
 export function actorName(store: Store, actor: string): string {
   if (actor === REVIEWER.actor) return 'You';
-  return actor === OPERATOR.actor ? 'Operator' : nameOf(store, actor);
+  return actor === OPERATOR.actor ? 'Command line' : nameOf(store, actor);
 }

@@ -1,13 +1,20 @@
 import { peersOf } from '../../shared/changes.ts';
 import { nameIn } from '../../shared/describe-change.ts';
 import { MemdeskError } from '../../shared/errors.ts';
-import type { Activity, DiffItem, HistoryEntry, HistoryFilter, HistorySummary } from '../../shared/history.ts';
+import type {
+  Activity,
+  DiffItem,
+  HistoryEntry,
+  HistoryFilter,
+  HistorySummary,
+  ListedEntry,
+} from '../../shared/history.ts';
 import type { Page, PageQuery } from '../../shared/paging.ts';
-import { plural, quoted } from '../../shared/text.ts';
+import { plural, quoted, shorten } from '../../shared/text.ts';
 import { DAY_MS, parseTimestamp, toTimestamp } from '../../shared/time.ts';
 import { allActors, contentsOf, entriesByDay, getEntry, listEntries, type StoredEntry } from '../store/history.ts';
 import { countAddedMessages } from '../store/imports.ts';
-import { countEdits, groupedEdits } from '../store/journal.ts';
+import { countEdits, firstEdits, groupedEdits, isRepointing } from '../store/journal.ts';
 import { getPeer, namesOf } from '../store/peers.ts';
 import { mapPage } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
@@ -15,8 +22,10 @@ import { optionalPeerId } from '../store/unknown-names.ts';
 import { actorName } from './actors.ts';
 import { describeEdit } from './diff.ts';
 import { namesInShares } from './sharing/readers.ts';
+import { EXCERPT_LENGTH } from './titles.ts';
 
 const MOST_EDITS_SHOWN = 2_000;
+const EDITS_FOR_EXCERPT = 5;
 
 export function requireEntry(store: Store, id: string): StoredEntry {
   const entry = getEntry(store, id);
@@ -43,7 +52,19 @@ function asTimestamp(name: string, text: string | undefined): string | undefined
   );
 }
 
-export function listHistory(store: Store, filter: HistoryFilter, page: PageQuery): Page<HistorySummary> {
+function excerptOf(store: Store, { id, kind }: StoredEntry): string | null {
+  if (kind === 'import') return null;
+  const [line] = firstEdits(store, id, EDITS_FOR_EXCERPT)
+    .filter((edit) => (edit.table === 'facts' || edit.table === 'cards') && !isRepointing(edit))
+    .flatMap((edit) => describeEdit(edit, String) ?? [])
+    .flatMap(({ before, after }) => [
+      ...after.filter((text) => !before.includes(text)),
+      ...before.filter((text) => !after.includes(text)),
+    ]);
+  return line === undefined ? null : shorten(line, EXCERPT_LENGTH);
+}
+
+export function listHistory(store: Store, filter: HistoryFilter, page: PageQuery): Page<ListedEntry> {
   // A peer that has been merged away still has entries under its id.
   const known = filter.peer && listEntries(store, { peer: filter.peer }, { limit: 1 }).total > 0;
   const bounds = {
@@ -52,7 +73,10 @@ export function listHistory(store: Store, filter: HistoryFilter, page: PageQuery
     until: asTimestamp('until', filter.until),
   };
   return store.read(() =>
-    mapPage(listEntries(store, { ...filter, ...bounds }, page), (entry) => summariseEntry(store, entry)),
+    mapPage(listEntries(store, { ...filter, ...bounds }, page), (entry) => ({
+      ...summariseEntry(store, entry),
+      excerpt: excerptOf(store, entry),
+    })),
   );
 }
 

@@ -37,6 +37,7 @@ import { previewContext } from './preview.ts';
 import { currentChanges, hasBecomeNoop, requireProposal, waitingProposals } from './queue.ts';
 import { namesInShares } from './sharing/readers.ts';
 import type { Queued } from './submit.ts';
+import { EXCERPT_LENGTH } from './titles.ts';
 
 export type ProposalFilter = ProposalStatus | 'decided' | 'all';
 
@@ -51,7 +52,6 @@ const RISK_OF_OP: Partial<Record<ReviewedChange['op'], number>> = {
   set_fact_status: 1,
 };
 const RISK_OF_FLAG = 10;
-const EXCERPT_LENGTH = 100;
 const NOT_EMBEDDED =
   'New text is embedded only once it is approved, so this preview and its checks leave out search by meaning.';
 
@@ -116,7 +116,6 @@ function reviewDecided(store: Store, changes: StoredChange[]): ReviewedChange[] 
   });
 }
 
-/** A day's conclusions all have one title, so a list needs their words to tell them apart. */
 function excerptOf([change, ...others]: ReviewedChange[]): string | null {
   return change && others.length === 0 && 'content' in change ? shorten(change.content, EXCERPT_LENGTH) : null;
 }

@@ -6,6 +6,9 @@ import { nameOf } from '../store/peers.ts';
 import { getSession } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
 
+/** Many titles are alike, so a list adds this much of the text to tell them apart. */
+export const EXCERPT_LENGTH = 100;
+
 const STATUS_VERBS: Record<FactStatus, string> = {
   active: 'promote',
   candidate: 'demote',

@@ -45,8 +45,50 @@ describe('undo', () => {
   test('does not offer to undo the rest when later work changed all that the entry wrote', () => {
     const desk = new Desk();
     const first = desk.apply(card('Rows'));
-    desk.apply(card('Rows', 'Sails'));
+    desk.apply(card('Sails'));
     expect(() => desk.undo(first)).toThrow('or make the change by hand');
+    expect(() => desk.undo(first, { by_line: true })).toThrow('or make the change by hand');
+  });
+
+  test("line by line, takes back an entry's lines of a card and keeps later lines in their order", () => {
+    const desk = new Desk();
+    desk.setCard(['Vegan', 'Lives in Ghent', 'Rows', 'Sails']);
+    const mistake = desk.apply(card('Vegan', 'Lives in Oslo', 'Rows', 'Sails', 'Owns a yacht'));
+    const later = ['Sails', 'Lives in Oslo', 'Rows', 'Owns a yacht', 'Plays bass'];
+    desk.apply(card(...later));
+    const mended = ['Sails', 'Lives in Ghent', 'Rows', 'Plays bass'];
+
+    const { message, details } = failureOf(() => desk.undo(mistake));
+    expect(message).toContain('undo the card line by line');
+    expect([details?.conflicts?.[0]?.by_line, desk.card()]).toEqual([mended, later]);
+
+    const entry = desk.undo(mistake, { by_line: true });
+    expect(desk.card()).toEqual(mended);
+    desk.undo(entry.id);
+    expect(desk.card()).toEqual(later);
+  });
+
+  test('line by line, keeps the later lines of a card that the entry began', () => {
+    const desk = new Desk();
+    const first = desk.apply(card('Rows'));
+    desk.apply(card('Rows', 'Sails'));
+    desk.undo(first, { by_line: true });
+    expect(desk.card()).toEqual(['Sails']);
+  });
+
+  test('line by line, writes nothing while a fact conflicts too, and leaves a damaged card alone', () => {
+    const desk = new Desk();
+    const first = desk.apply(patch('consolidation', { card_replace: ['Eats'], new_facts: [{ content: 'Rows' }] }));
+    desk.apply(card('Eats', 'Sails'));
+    desk.other.exec(`UPDATE facts SET content = 'Rows daily'`);
+    expect(failureOf(() => desk.undo(first, { by_line: true })).details).toMatchObject({
+      conflicts: [{ now: ['Rows daily'] }],
+      has_rest: true,
+    });
+    expect(desk.card()).toEqual(['Eats', 'Sails']);
+
+    desk.other.exec(`UPDATE cards SET content_json = '["Eats", {"note": 1}]'`);
+    expect(failureOf(() => desk.undo(first, { by_line: true })).details?.conflicts).toHaveLength(2);
   });
 
   test('compares only the columns that the entry changed, and survives a vacuum', () => {
@@ -117,6 +159,16 @@ describe('a merge', () => {
     expect(participantsOf(desk.store, 'chat').map(({ peer_id }) => peer_id)).toEqual(['slack-U9', 'ada']);
     expect(notes).toEqual(['1 later message went with the alias that sent it.']);
   });
+});
+
+test('the history list tells like entries apart by the first text that each wrote or removed', () => {
+  const desk = new Desk();
+  desk.setCard(['Vegan', 'Rows']);
+  desk.undo(desk.apply(patch('consolidation', { new_facts: [{ content: 'Sails' }] })));
+  desk.apply(card('Vegan', 'Rows', 'Plays bass'));
+  desk.apply(card('Vegan', 'Plays bass'));
+  const { items } = listHistory(desk.store, {}, { limit: 10 });
+  expect(items.map(({ excerpt }) => excerpt)).toEqual(['Rows', 'Plays bass', 'Sails', 'Sails']);
 });
 
 test('history can be filtered and paged, and is counted by local day', () => {

@@ -21,12 +21,15 @@ import { requireEntry } from './history-views.ts';
 import { removeImportedMessages } from './import/undo-messages.ts';
 import { closeObsolete } from './queue.ts';
 import { revert } from './revert.ts';
+import { linesWithout, revertLines } from './revert-lines.ts';
 import { returnLaterMessages } from './split-merge.ts';
 
 export interface UndoOptions {
   reason?: string | undefined;
   /** Undo the rest, and leave whatever later work has changed. */
   skip_conflicts?: boolean | undefined;
+  /** Of a card that later work has changed, take back only the entry's own lines. */
+  by_line?: boolean | undefined;
 }
 
 const MOST_REPORTED = 50;
@@ -68,7 +71,8 @@ function requireUndoable(store: Store, id: string): StoredEntry {
   return entry;
 }
 
-function revertEntry(store: Store, id: string, actor: Actor, { reason, skip_conflicts }: UndoOptions): Journal {
+function revertEntry(store: Store, id: string, actor: Actor, options: UndoOptions): Journal {
+  const { reason, skip_conflicts, by_line } = options;
   const entry = requireUndoable(store, id);
   const { peers, lastMessageId } = contentsOf(store, id);
   const newEntry = {
@@ -85,16 +89,11 @@ function revertEntry(store: Store, id: string, actor: Actor, { reason, skip_conf
   let editCount = 0;
   for (const edit of editsInReverse(store, id)) {
     editCount += 1;
-    const reversal = revert(journal, edit);
-    if (reversal === 'moved') conflicts.push(describeConflict(store, edit));
+    const hasMoved = revert(journal, edit) === 'moved' && !(by_line && revertLines(journal, edit));
+    if (hasMoved) conflicts.push(describeConflict(store, edit));
     else if (edit.table === 'peer_aliases') aliasEdits.push(edit);
   }
-  if (conflicts.length > 0 && !skip_conflicts) {
-    const has_rest = conflicts.length < editCount;
-    const otherwise = has_rest ? 'undo only the rest' : 'make the change by hand';
-    const message = `Later work changed ${plural(conflicts.length, 'thing')} that ${id} wrote, so nothing was undone. Undo the later work first, or ${otherwise}.`;
-    throw new MemdeskError('conflict', message, { conflicts: conflicts.slice(0, MOST_REPORTED), has_rest });
-  }
+  if (conflicts.length > 0 && !skip_conflicts) throw refusal(id, conflicts, conflicts.length < editCount);
 
   const returned = returnLaterMessages(journal, aliasEdits, lastMessageId);
   const notes = conflicts.slice(0, MOST_REPORTED).map(({ message }) => `${message} It was left as it is.`);
@@ -104,6 +103,17 @@ function revertEntry(store: Store, id: string, actor: Actor, { reason, skip_conf
   setIncomplete(store, journal.historyId, true);
   markUndone(store, entry, journal.historyId);
   return journal;
+}
+
+function refusal(id: string, conflicts: Conflict[], has_rest: boolean): MemdeskError {
+  const reported = conflicts.slice(0, MOST_REPORTED);
+  const ways = [
+    ...(reported.some(({ by_line }) => by_line) ? ['undo the card line by line'] : []),
+    ...(has_rest ? ['undo only the rest'] : []),
+  ];
+  const otherwise = ways.join(', or ') || 'make the change by hand';
+  const message = `Later work changed ${plural(conflicts.length, 'thing')} that ${id} wrote, so nothing was undone. Undo the later work first, or ${otherwise}.`;
+  return new MemdeskError('conflict', message, { conflicts: reported, has_rest });
 }
 
 /** A second try at the peers and sessions that the entry added, now that its messages have gone or moved. */
@@ -128,8 +138,10 @@ function describeConflict(store: Store, edit: Edit): Conflict {
   const written = describeEdit(edit, name);
   const current = getRow(store, edit.table, edit.key) ?? null;
   const since = isRepointing(edit) ? null : describeEdit({ ...edit, before: edit.after, after: current }, name);
-  if (since && (edit.after || current))
-    return { message: `${since.label} since.`, was: since.before, now: since.after };
+  if (since && (edit.after || current)) {
+    const by_line = linesWithout(store, edit);
+    return { message: `${since.label} since.`, was: since.before, now: since.after, ...(by_line && { by_line }) };
+  }
   return {
     message: `${written?.label ?? 'A row was written'}, and what it refers to has changed since.`,
     was: written?.after ?? [],

@@ -136,6 +136,12 @@ export function groupedEdits(store: Store, historyId: string, limit: number): (E
   return groups.map((group) => ({ ...toEdit(group), rows: group.rows }));
 }
 
+export function firstEdits(store: Store, historyId: string, limit: number): Edit[] {
+  return store
+    .all<EditRow>('SELECT * FROM desk_edits WHERE history_id = ? ORDER BY seq LIMIT ?', historyId, limit)
+    .map(toEdit);
+}
+
 export function countEdits(store: Store, historyId: string): number {
   return store.number('SELECT count(*) FROM desk_edits WHERE history_id = ?', historyId);
 }

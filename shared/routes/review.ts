@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { activitySchema, historyEntrySchema, historyFilterSchema, historySummarySchema } from '../history.ts';
+import { activitySchema, historyEntrySchema, historyFilterSchema, listedEntrySchema } from '../history.ts';
 import { packetQuerySchema, patchTypeSchema } from '../packets.ts';
 import { pageQueryShape, pageSchema } from '../paging.ts';
 import {
@@ -121,7 +121,7 @@ export const reviewRoutes = {
     path: '/api/history',
     summary: 'List history entries, newest first',
     query: historyFilterSchema.extend(pageQueryShape(50)),
-    reply: pageSchema(historySummarySchema),
+    reply: pageSchema(listedEntrySchema),
   },
   activity: {
     method: 'GET',
@@ -145,7 +145,7 @@ export const reviewRoutes = {
     path: '/api/history/:id/undo',
     summary: 'Undo a history entry',
     params: byId,
-    body: z.object({ reason, skip_conflicts: z.boolean().optional() }),
+    body: z.object({ reason, skip_conflicts: z.boolean().optional(), by_line: z.boolean().optional() }),
     reply: historyEntrySchema,
   },
 } as const satisfies Record<string, Route>;

@@ -20,6 +20,7 @@ const table = {
   accept: { key: 'y', label: 'Accept the change', section: 'Decide', writes: true },
   skip: { key: 'x', label: 'Skip the change', section: 'Decide', writes: true },
   edit: { key: 'e', label: 'Edit in place', section: 'Decide', writes: true },
+  replaceSimilar: { key: 'u', label: 'Replace the similar fact, or keep both', section: 'Decide', writes: true },
   moveLineUp: { key: 'Alt+ArrowUp', label: 'Move the card line up', section: 'Decide', writes: true },
   moveLineDown: { key: 'Alt+ArrowDown', label: 'Move the card line down', section: 'Decide', writes: true },
   apply: { key: 'Mod+Enter', label: 'Apply the proposal', section: 'Finish', writes: true },

@@ -70,6 +70,9 @@ export function ConflictView({ conflict }: { conflict: Conflict }): ReactElement
         <dl>
           <ConflictSide name="Was" lines={conflict.was} other={conflict.now} />
           <ConflictSide name="Now" lines={conflict.now} other={conflict.was} />
+          {conflict.by_line && (
+            <ConflictSide name="Undone line by line" lines={conflict.by_line} other={conflict.now} />
+          )}
         </dl>
       )}
     </div>

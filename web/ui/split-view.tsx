@@ -92,22 +92,26 @@ export function DetailHeader({ title, onBack, badges, children }: DetailHeaderPr
   );
 }
 
-/** The inside of a list's link, which takes the `list-row` class. */
-export function ListRowText({
-  title,
-  aside,
-  children,
-}: {
+interface ListRowTextProps {
   title: string;
+  excerpt?: string | null;
   aside: ReactNode;
   children: ReactNode;
-}): ReactElement {
+}
+
+/** The inside of a list's link, which takes the `list-row` class. */
+export function ListRowText({ title, excerpt, aside, children }: ListRowTextProps): ReactElement {
   return (
     <>
       <span className="list-row-title">
         <UserText text={title} />
       </span>
       <span className="list-row-aside">{aside}</span>
+      {excerpt && (
+        <span className="list-row-excerpt">
+          <UserText text={excerpt} />
+        </span>
+      )}
       <span className="list-row-meta row">{children}</span>
     </>
   );

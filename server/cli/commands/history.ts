@@ -54,16 +54,19 @@ export function history(invocation: Invocation<HistoryFilter & PageQuery>): void
   );
 }
 
-export async function undo(invocation: Invocation<{ reason?: string; skipConflicts?: boolean }>): Promise<void> {
+export async function undo(
+  invocation: Invocation<{ reason?: string; skipConflicts?: boolean; byLine?: boolean }>,
+): Promise<void> {
   const {
     db,
     args: [id = ''],
     reason,
     skipConflicts,
+    byLine,
   } = invocation;
   reading(db, (store) => requireEntry(store, id));
   const entry = await writing(db, (store) =>
-    viewEntry(store, undoEntry(store, id, OPERATOR, { reason, skip_conflicts: skipConflicts })),
+    viewEntry(store, undoEntry(store, id, OPERATOR, { reason, skip_conflicts: skipConflicts, by_line: byLine })),
   );
   print(invocation, entry, entryLines);
 }

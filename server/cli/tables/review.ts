@@ -79,6 +79,7 @@ export const REVIEW_COMMANDS: CommandSpec[] = [
     example: 'undo h12 --reason "wrong person"',
     flags: [
       { usage: '--reason <text>', help: 'why, for the history' },
+      { usage: '--by-line', help: "of a card that has changed since, take back only this entry's lines" },
       { usage: '--skip-conflicts', help: 'undo the rest, and leave what later work has changed' },
     ],
     load: async () => (await import('../commands/history.ts')).undo,

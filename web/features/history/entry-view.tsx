@@ -2,7 +2,6 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { Redo2, Undo2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { MemdeskError } from '../../../shared/errors.ts';
 import type { HistoryEntry } from '../../../shared/history.ts';
 import type { RouteInput } from '../../../shared/routes.ts';
 import { call } from '../../api/client.ts';
@@ -10,7 +9,7 @@ import { refreshAll, routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
-import { Bullets, Failure, Notice } from '../../ui/notice.tsx';
+import { Bullets, Notice } from '../../ui/notice.tsx';
 import { ReasonDialog } from '../../ui/reason-dialog.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DetailHeader } from '../../ui/split-view.tsx';
@@ -19,6 +18,7 @@ import { UserText } from '../../ui/user-text.tsx';
 import { EntryBadges } from './entry-badges.tsx';
 import { EntryChanges } from './entry-changes.tsx';
 import { IncompleteNotice } from './incomplete-notice.tsx';
+import { UndoFailure } from './undo-failure.tsx';
 
 interface EntryViewProps {
   entry: HistoryEntry;
@@ -52,7 +52,6 @@ export function EntryView({ entry, onOpen }: EntryViewProps): ReactElement {
       void refreshAll();
     },
   });
-  const hasRest = undo.error instanceof MemdeskError && undo.error.details?.has_rest;
 
   return (
     <section className="entry" aria-label="Entry">
@@ -77,19 +76,8 @@ export function EntryView({ entry, onOpen }: EntryViewProps): ReactElement {
         )}
       </DetailHeader>
       <EntryChanges entry={entry} />
-      {undo.error && (
-        <div className="entry-failure">
-          <Failure
-            error={undo.error}
-            action={
-              hasRest && (
-                <Button small autoFocus onClick={() => undo.mutate({ ...undo.variables, skip_conflicts: true })}>
-                  {verb} the rest
-                </Button>
-              )
-            }
-          />
-        </div>
+      {undo.error && !asking && (
+        <UndoFailure error={undo.error} verb={verb} onRetry={(way) => undo.mutate({ ...undo.variables, ...way })} />
       )}
       <div className="detail-actions entry-actions row">
         {proposal_id !== null && (

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { History, SearchX } from 'lucide-react';
 import { type ReactElement, useCallback } from 'react';
-import type { HistorySummary } from '../../../shared/history.ts';
+import type { ListedEntry } from '../../../shared/history.ts';
 import { plural } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
@@ -66,10 +66,10 @@ export function HistoryScreen(): ReactElement {
   );
 }
 
-function EntryRow({ entry, search }: { entry: HistorySummary; search: HistorySearch }): ReactElement {
+function EntryRow({ entry, search }: { entry: ListedEntry; search: HistorySearch }): ReactElement {
   return (
     <Link className="list-row" to="/history/{-$id}" params={{ id: entry.id }} search={search}>
-      <ListRowText title={entry.title} aside={<RelativeTime timestamp={entry.created_at} />}>
+      <ListRowText title={entry.title} excerpt={entry.excerpt} aside={<RelativeTime timestamp={entry.created_at} />}>
         <UserText text={entry.author_name ?? entry.actor_name} />
         <EntryBadges entry={entry} />
       </ListRowText>

@@ -2,7 +2,6 @@ import type { ReactElement, ReactNode } from 'react';
 import { isNewFact } from '../../../shared/changes.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import type { ChangeEdit, MergePreview, ReviewedChange } from '../../../shared/proposals.ts';
-import { isLive } from '../../../shared/rows.ts';
 import { plural, shorten } from '../../../shared/text.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
@@ -10,6 +9,7 @@ import { EvidenceView } from '../../ui/evidence.tsx';
 import { Finding } from '../../ui/finding.tsx';
 import { FactLink } from '../../ui/links.tsx';
 import { UserText } from '../../ui/user-text.tsx';
+import { replaceableIds, replacedFact, replacementToggle } from './replacement.ts';
 
 const BASES = {
   turn: 'From the turn in progress, so no stored message is cited yet.',
@@ -31,11 +31,16 @@ export function ChangeFindings({ change, onEdit }: ChangeFindingsProps): ReactEl
   const alternatives = change.alternatives.filter((wording) => wording !== content && wording !== original);
   const replaced = replacedFact(change);
   const similar = change.similar.filter((fact) => fact.id !== replaced?.id);
-  const canReplace = isNewFact(change) || (change.op === 'set_fact_status' && change.status === 'active');
+  const replaceable = replaceableIds(change);
+  const keyed = replacementToggle(change);
 
   const offer = (label: string, edit: ChangeEdit): ReactNode =>
     onEdit && (
-      <Button small onClick={() => onEdit(edit)}>
+      <Button
+        small
+        hint={keyed && edit.replaces === keyed.replaces ? 'replaceSimilar' : undefined}
+        onClick={() => onEdit(edit)}
+      >
         {label}
       </Button>
     );
@@ -81,7 +86,7 @@ export function ChangeFindings({ change, onEdit }: ChangeFindingsProps): ReactEl
           {similar.map((fact) => (
             <Option key={fact.id} text={fact.content} factId={fact.id}>
               {fact.status !== 'active' && <Badge>{fact.status}</Badge>}
-              {canReplace && isLive(fact.status) && offer('Replace it', { replaces: fact.id })}
+              {replaceable.includes(fact.id) && offer('Replace it', { replaces: fact.id })}
             </Option>
           ))}
         </Finding>
@@ -93,11 +98,6 @@ export function ChangeFindings({ change, onEdit }: ChangeFindingsProps): ReactEl
       )}
     </dl>
   );
-}
-
-function replacedFact(change: ReviewedChange): { id: string; content: string } | undefined {
-  if (change.op === 'replace_fact') return { id: change.fact_id, content: change.base.content };
-  return change.op === 'set_fact_status' ? change.replaces : undefined;
 }
 
 function describeMoves({ aliases, messages, sessions, facts, card_lines }: MergePreview): string {

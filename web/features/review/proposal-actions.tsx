@@ -1,12 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
-import { RotateCcw, Undo2 } from 'lucide-react';
+import { Flag, RotateCcw, Undo2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Proposal } from '../../../shared/proposals.ts';
 import { formatNumber } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
+import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
 import { Failure, Notice } from '../../ui/notice.tsx';
@@ -33,6 +34,7 @@ export function WaitingActions({
   const canWrite = useCanWrite();
   const [rejecting, setRejecting] = useState(false);
   const accepted = changes.filter((change) => change.decision === 'accept');
+  const flagged = accepted.filter((change) => change.flags.length > 0).length;
   const stale = accepted.some((change) => change.conflict !== null);
   // Someone typing quickly must not apply past a decision that was lost.
   const failedChange = changes.findIndex((change) => change.id === failure?.changeId);
@@ -93,6 +95,11 @@ export function WaitingActions({
         <span aria-live="polite">
           {formatNumber(accepted.length)} of {formatNumber(changes.length)} accepted
         </span>
+        {flagged > 0 && (
+          <Badge tone="warning" icon={Flag}>
+            {formatNumber(flagged)} flagged
+          </Badge>
+        )}
         {canWrite && (
           <>
             <span className="draft-state muted">

@@ -114,10 +114,7 @@ function QueueRow({ proposal, status }: { proposal: ProposalSummary; status: 'de
       search={{ status }}
       activeOptions={{ includeSearch: false }}
     >
-      <ListRowText
-        title={excerpt === null ? title : `${title} · ${excerpt}`}
-        aside={<RelativeTime timestamp={decided_at ?? created_at} />}
-      >
+      <ListRowText title={title} excerpt={excerpt} aside={<RelativeTime timestamp={decided_at ?? created_at} />}>
         <span>
           <UserText text={author_name} /> · {plural(change_count, 'change')}
         </span>

@@ -3,6 +3,7 @@ import type { ChangeEdit, Decision, ReviewedChange } from '../../../shared/propo
 import { useCommands } from '../../ui/commands.ts';
 import { withMove } from './card-lines.ts';
 import { saveEdit } from './draft.ts';
+import { replacementToggle } from './replacement.ts';
 import { decisionEdit, isEditable, itemsEdit, linesOf, type Stop, sameStop, stopsOf } from './stops.ts';
 
 /** `reveal` asks the stop to take the focus and scroll into view, which a click must not cause. */
@@ -92,12 +93,14 @@ export function useChangeCursor({ proposalId, changes, visible, writable }: Opti
 
   const decides = visible && writable;
   const onLine = decides && cursor.lineKey !== undefined;
+  const replacement = change && replacementToggle(change);
   useCommands({
     nextChange: visible && (() => goTo(stops[index + 1])),
     previousChange: visible && (() => goTo(stops[index - 1])),
     accept: decides && (() => decideAndAdvance('accept')),
     skip: decides && (() => decideAndAdvance('reject')),
     edit: decides && change && isEditable(change) && (() => actions.openEditor(cursor)),
+    replaceSimilar: decides && replacement && (() => actions.save(cursor, replacement)),
     moveLineUp: onLine && (() => actions.moveLine(cursor, -1)),
     moveLineDown: onLine && (() => actions.moveLine(cursor, 1)),
   });

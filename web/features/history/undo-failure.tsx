@@ -1,0 +1,39 @@
+import { type ReactElement, useEffect, useRef } from 'react';
+import { MemdeskError } from '../../../shared/errors.ts';
+import type { RouteInput } from '../../../shared/routes.ts';
+import { Button } from '../../ui/button.tsx';
+import { Failure } from '../../ui/notice.tsx';
+
+interface UndoFailureProps {
+  error: unknown;
+  verb: string;
+  onRetry: (way: RouteInput<'undo'>['body']) => void;
+}
+
+/** Why an undo was refused, and the ways past its conflicts. */
+export function UndoFailure({ error, verb, onRetry }: UndoFailureProps): ReactElement {
+  const { has_rest, conflicts } = (error instanceof MemdeskError && error.details) || {};
+  const element = useRef<HTMLDivElement>(null);
+  // `autoFocus` comes too early: the closing dialog still keeps the page inert.
+  useEffect(() => element.current?.querySelector('button')?.focus(), []);
+
+  const ways = (
+    <>
+      {conflicts?.some(({ by_line }) => by_line) && (
+        <Button small onClick={() => onRetry({ by_line: true })}>
+          {verb} line by line
+        </Button>
+      )}
+      {has_rest && (
+        <Button small onClick={() => onRetry({ skip_conflicts: true })}>
+          {verb} the rest
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <div ref={element} className="entry-failure">
+      <Failure error={error} action={ways} />
+    </div>
+  );
+}
