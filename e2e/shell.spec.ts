@@ -1,4 +1,4 @@
-import { expect } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { button, change, press, test } from './support/dashboard.ts';
 import { FOUR_FACTS } from './support/household.ts';
 
@@ -65,3 +65,39 @@ test('the palette runs commands and finds screens, and the help lists the keys',
   }
   await expect(page.getByRole('heading', { name: 'No history yet' })).toBeVisible();
 });
+
+/** Keeps requests waiting until they are released, and then until the page has drawn the first answer. */
+async function hold(page: Page, url: string): Promise<{ asked: Promise<unknown>; release(): Promise<void> }> {
+  let open = (): void => {};
+  const opened = new Promise<void>((resolve) => (open = resolve));
+  await page.route(url, (route) => opened.then(() => route.continue()));
+  const asked = page.waitForRequest(url);
+  return {
+    asked,
+    async release() {
+      open();
+      await (await (await asked).response())?.finished();
+      for (let frame = 0; frame < 5; frame += 1) await page.evaluate(() => new Promise(requestAnimationFrame));
+    },
+  };
+}
+
+for (const [path, data] of [
+  ['/review', '**/api/proposals?*'],
+  ['/context', '**/api/sessions?*'],
+] as const) {
+  test(`data that reaches ${path} while the next screen loads does not bring the person back`, async ({
+    page,
+    desk,
+  }) => {
+    await desk.propose(FOUR_FACTS);
+    const [held, nextScreen] = [await hold(page, data), await hold(page, '**/history-screen-*.js')];
+    await page.goto(desk.server.urlOf(path));
+    await held.asked;
+    await page.getByRole('link', { name: 'History', exact: true }).click();
+    await nextScreen.asked;
+    await held.release();
+    await nextScreen.release();
+    await expect(page.getByRole('heading', { name: 'No history yet' })).toBeVisible();
+  });
+}

@@ -3,6 +3,7 @@ import { type ReactElement, type ReactNode, useEffect, useSyncExternalStore } fr
 import { IconButton } from './button.tsx';
 import { useCommands } from './commands.ts';
 import { ScreenTitle, TabTitle } from './screen-title.tsx';
+import { useIsStaying } from './use-is-staying.ts';
 import { UserText } from './user-text.tsx';
 import './split-view.css';
 
@@ -30,7 +31,8 @@ interface SplitViewProps {
 /** A screen of a list beside its selected item. A narrow window shows one of the two; a wide one opens the first item. */
 export function SplitView({ title, actions, list, ids, selectedId, onSelect, children }: SplitViewProps): ReactElement {
   const isWide = useSyncExternalStore(subscribeToWidth, () => wide.matches);
-  const opening = isWide && selectedId === undefined ? ids[0] : undefined;
+  const isStaying = useIsStaying();
+  const opening = isWide && isStaying && selectedId === undefined ? ids[0] : undefined;
   useEffect(() => {
     if (opening !== undefined) onSelect(opening, { replace: true });
   }, [opening, onSelect]);

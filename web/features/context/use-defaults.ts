@@ -3,6 +3,7 @@ import { useNavigate } from '@tanstack/react-router';
 import { useEffect } from 'react';
 import { routeQuery } from '../../api/queries.ts';
 import { useDefaultPair } from '../../ui/use-default-pair.ts';
+import { useIsStaying } from '../../ui/use-is-staying.ts';
 import type { ContextSearch } from './search.ts';
 
 /**
@@ -27,7 +28,7 @@ export function useDefaults(search: ContextSearch): Error | null {
   });
   const session = search.session ?? sessions.data?.items[0]?.id;
 
-  const ready = incomplete && observer !== undefined && !asked.isLoading && !sessions.isPending;
+  const ready = useIsStaying() && incomplete && observer !== undefined && !asked.isLoading && !sessions.isPending;
   useEffect(() => {
     if (ready) void navigate({ search: (old) => ({ ...old, peer, observer, session }), replace: true });
   }, [ready, navigate, peer, observer, session]);

@@ -96,8 +96,8 @@ function NoPeers({ filtered }: { filtered: boolean }): ReactElement {
     <EmptyState icon={Users} title="No peers yet">
       <p>People and agents appear here once an agent has written to this store.</p>
       <p>
-        Open your agent's store with <code>memdesk serve --db PATH</code>, or look around with <code>memdesk demo</code>
-        .
+        To open another store, run <code>memdesk serve --db PATH</code>. To look around sample data, run{' '}
+        <code>memdesk demo</code>.
       </p>
       <ImportOffer />
     </EmptyState>
