@@ -41,7 +41,7 @@ test('two dashboards answer while one backup and migration wait, and then a wait
 
   other.exec('COMMIT');
   await write;
-  await expect(page.getByRole('progressbar')).toBeHidden();
+  await expect(page.getByRole('progressbar')).toHaveCount(0);
   await expect.poll(() => server.api('search', SEARCH)).toMatchObject({ partial: false });
   expect(await memdesk.json(['config', 'get', 'injections.keep_days', '--db', other.name])).toBe(3);
   expect(readdirSync(sandbox.folder).filter((name) => /\.bak|preparing/.test(name))).toHaveLength(1);
