@@ -87,12 +87,12 @@ test("the Python provider's 17 tools come first, with its parameters, and the sc
   });
   const expected = theirs.tools.map(signatureOf);
   expect(expected).toHaveLength(17);
-  const added = {
+  const added: Record<string, object> = {
     memory_conclude: { share: { type: 'string' } },
     memory_build_reflection_packets: { max_packets: { type: 'integer' } },
   };
-  for (const [name, types] of Object.entries(added))
-    Object.assign(expected.find((tool) => tool.name === name)?.types ?? {}, types);
+  for (const { name, types } of expected)
+    Object.assign(types, added[name], name.startsWith('memory_build_') && { max_chars: { type: 'integer' } });
   expect(ours.tools.slice(0, 17).map(signatureOf)).toEqual(expected);
   expect(ours.tools.slice(17).map(({ name }) => name)).toEqual([
     'memory_build_consolidation_packet',

@@ -15,6 +15,7 @@ export const packetQuerySchema = z.object({
   max_active: count,
   max_candidates: count,
   max_messages: count,
+  max_chars: count,
   since_message_id: count,
 });
 export type PacketQuery = z.infer<typeof packetQuerySchema>;

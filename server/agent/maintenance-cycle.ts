@@ -13,7 +13,7 @@ export const MAINTENANCE_CYCLE = `Look after long-term memory by working through
 ## The cycle
 
 1. **Peer review.** Call \`memory_build_peer_review_packet\`, and answer with \`memory_apply_peer_review_patch\`. A shared name does not make two accounts one person: when in doubt, ask through \`human_prompts\`.
-2. **Reflection.** Call \`memory_build_reflection_packets\`, and answer each packet with \`memory_apply_reflection_patch\`: one claim to a fact, each with its \`evidence_message_ids\` and a \`quote\`, and a summary of the session. Send the summary even if you found no facts, so that the messages count as read.
+2. **Reflection.** Call \`memory_build_reflection_packets\`, and answer each packet with \`memory_apply_reflection_patch\`: one claim to a fact, each with its \`evidence_message_ids\` and a \`quote\`, and a summary of the session. Send the summary even if you found no facts, so that the messages count as read. One call gives only a few packets: once you have sent their patches, call again, until it gives none or you have answered twenty.
 3. **Maintenance.** Call \`memory_maintenance\` to retire duplicate candidates. Leave \`promote_candidates\` off.
 4. **Candidate review.** For each peer with candidates, call \`memory_build_candidate_review_packet\`, and answer with \`memory_apply_candidate_review_patch\`. Promote what the evidence supports, supersede what is out of date, and retract what is wrong.
 5. **Card review.** For each peer whose facts changed, call \`memory_build_card_review_packet\`. If the card is wrong, repetitive or missing something that matters in most conversations, answer with \`memory_apply_card_review_patch\`. \`card_replace\` is the whole card, so repeat the lines that stay.

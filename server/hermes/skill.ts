@@ -8,6 +8,7 @@ import { shellWord } from '../../shared/shell-word.ts';
 import { MAINTENANCE_CYCLE } from '../agent/maintenance-cycle.ts';
 import { patchTool } from '../agent/tools/patches.ts';
 import { schemaOf } from '../agent/tools/table.ts';
+import { AGENT_PACKET_CHARS } from '../patches/packets/fit.ts';
 import { asJsonFile, jsonIn, ownCommand, type Profile } from './install-profile.ts';
 import template from './skill.md?raw';
 
@@ -44,6 +45,7 @@ export function skillText({ db, agent = 'ai' }: Profile): string {
     cycle: MAINTENANCE_CYCLE,
     command: [node, script, '--db', db].map(posixWord).join(' '),
     observer: posixWord(agent),
+    fit: `--max-chars ${AGENT_PACKET_CHARS}`,
     patches: PATCH_TYPES.map(
       (type) => `- **${type}.** ${String(schemaOf(patchTool(type)).parameters.properties.patch?.description)}.`,
     ).join('\n'),

@@ -14,7 +14,12 @@ test('a short conversation is due for reflection once it has gone quiet', () => 
   const desk = new Desk();
   desk.say('ada', 'Finished', { session: 'over', at: '2026-03-09 20:00:00' });
   desk.say('ada', 'Still going', { session: 'live', at: '2026-03-10 08:55:00' });
-  const { packets } = reflectionPlan(desk.store, 'sage', { min_messages: 20, max_messages: 100, max_packets: -1 });
+  const { packets } = reflectionPlan(desk.store, 'sage', {
+    min_messages: 20,
+    max_messages: 100,
+    max_packets: -1,
+    max_chars: -1,
+  });
   expect(packets).toMatchObject([{ session: { id: 'over' } }]);
 });
 

@@ -3,9 +3,12 @@ import type { PacketQuery } from '../../../shared/packets.ts';
 import type { PatchType } from '../../../shared/patch-types.ts';
 import { consolidate as consolidatePair, maintain } from '../../patches/maintenance-results.ts';
 import { buildPacket } from '../../patches/packets/build.ts';
+import { AGENT_PACKET_CHARS } from '../../patches/packets/fit.ts';
 import { reflectionPlan } from '../../patches/packets/reflection-plan.ts';
 import { wasHeardBy } from '../../store/sessions.ts';
 import { actorOf, most, outcomeOf, pairFor, peer, type Tool, tool } from './tool.ts';
+
+const max_chars = most('characters of JSON', AGENT_PACKET_CHARS);
 
 const maintenanceInput = {
   promote_candidates: z.boolean().default(false).describe('Also promote confident candidates'),
@@ -58,6 +61,7 @@ export const reflectionPackets = tool({
     min_messages: z.int().default(20).describe('Unread messages that make a session due before it has gone quiet'),
     max_messages: most('messages in a packet', 100),
     max_packets: most('packets; counts.sessions_left says how many more are due', 10),
+    max_chars,
   }),
   run: (store, { agentId }, policy) => ({
     plan: reflectionPlan(store, agentId, policy, (sessionId) => wasHeardBy(store, sessionId, agentId)),
@@ -69,7 +73,7 @@ function packetTool(type: PatchType, holding: string, shape: z.ZodRawShape): Too
   return tool({
     name: `memory_build_${name}_packet`,
     description: `Get ${holding}, with what is already waiting or was rejected. Answer with memory_apply_${name}_patch.`,
-    input: z.object(shape),
+    input: z.object({ ...shape, max_chars }),
     run(store, caller, input: PacketQuery) {
       const subject = type === 'peer-review' ? undefined : pairFor(store, caller, input.peer).subject_peer_id;
       return { packet: buildPacket(store, type, { ...input, peer: subject, observer: caller.agentId }) };

@@ -9,15 +9,16 @@ import { print } from '../output.ts';
 import { reading } from '../stores.ts';
 
 type PacketFlags = Pick<PacketQuery, 'peer' | 'observer' | 'session' | 'source' | 'limit'> &
-  Partial<Record<'maxActive' | 'maxCandidates' | 'maxMessages' | 'sinceMessageId', number>>;
+  Partial<Record<'maxActive' | 'maxCandidates' | 'maxMessages' | 'maxChars' | 'sinceMessageId', number>>;
 
 export function packet(type: PatchType, invocation: Invocation<PacketFlags>): void {
-  const { maxActive, maxCandidates, maxMessages, sinceMessageId } = invocation;
+  const { maxActive, maxCandidates, maxMessages, maxChars, sinceMessageId } = invocation;
   const query = {
     ...invocation,
     max_active: maxActive,
     max_candidates: maxCandidates,
     max_messages: maxMessages,
+    max_chars: maxChars,
     since_message_id: sinceMessageId,
   };
   print(
@@ -28,12 +29,15 @@ export function packet(type: PatchType, invocation: Invocation<PacketFlags>): vo
 }
 
 export function reflectionMaintenance(
-  invocation: Invocation<{ observer: string; minMessages: number; maxMessages: number; maxPackets: number }>,
+  invocation: Invocation<
+    { observer: string } & Record<'minMessages' | 'maxMessages' | 'maxPackets' | 'maxChars', number>
+  >,
 ): void {
   const policy = {
     min_messages: invocation.minMessages,
     max_messages: invocation.maxMessages,
     max_packets: invocation.maxPackets,
+    max_chars: invocation.maxChars,
   };
   print(
     invocation,

@@ -4,6 +4,7 @@ import { MODES, most, OBSERVER, PAIR, required, SESSION } from './flags.ts';
 
 const EXAMPLE_PAIR = '--peer user --observer ai';
 const MAX_MESSAGES = most('max-messages', 'messages in a packet', 100);
+const MAX_CHARS: Flag = { ...most('max-chars', 'characters of JSON', -1), own: true };
 const MAINTENANCE: Flag[] = [
   ...MODES,
   { usage: '--promote-candidates', help: 'also promote confident candidates' },
@@ -54,7 +55,7 @@ function commandsFor(type: PatchType): CommandSpec[] {
       name: `${type}-packet`,
       summary: `Build a packet of ${about}`,
       example: `${type}-packet ${example} --json`,
-      flags,
+      flags: [...flags, MAX_CHARS],
       load: async () => async (invocation: Invocation) =>
         (await import('../commands/packets.ts')).packet(type, invocation),
     },
@@ -94,6 +95,7 @@ export const UPKEEP_COMMANDS: CommandSpec[] = [
       { usage: '--min-messages <n>', help: 'unread messages that make a session due before it is idle', default: 20 },
       MAX_MESSAGES,
       { ...most('max-packets', 'packets', -1), own: true },
+      MAX_CHARS,
     ],
     load: async () => (await import('../commands/packets.ts')).reflectionMaintenance,
   },

@@ -3,6 +3,7 @@ import type { PatchType } from '../../../shared/patch-types.ts';
 import { invalid } from '../../review/checks.ts';
 import type { Store } from '../../store/store.ts';
 import { requirePeer, requireSession } from '../../store/unknown-names.ts';
+import { fitted } from './fit.ts';
 import type { Packet } from './frame.ts';
 import { candidateReviewPacket, cardReviewPacket, consolidationPacket, honchoMigrationReviewPacket } from './pair.ts';
 import { peerReviewPacket } from './peer-review.ts';
@@ -22,7 +23,7 @@ export function buildPacket(store: Store, type: PatchType, query: PacketQuery): 
     if (!value) throw invalid(`A ${type} packet cannot be built`, [`${name} is required`]);
     return value;
   };
-  return store.read(() => {
+  const whole = store.read(() => {
     if (type === 'peer-review') return peerReviewPacket(store, query);
     const observer_peer_id = requirePeer(store, required('observer')).id;
     if (type === 'reflection')
@@ -33,4 +34,5 @@ export function buildPacket(store: Store, type: PatchType, query: PacketQuery): 
       query,
     );
   });
+  return fitted(whole, query.max_chars ?? -1);
 }

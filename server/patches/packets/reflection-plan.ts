@@ -3,14 +3,16 @@ import { countMessagesAfter, lastMessageAt } from '../../store/messages.ts';
 import { offeredCheckpoint } from '../../store/reflections.ts';
 import { listSessions } from '../../store/sessions.ts';
 import type { Store } from '../../store/store.ts';
+import { charsOf, fitted } from './fit.ts';
 import type { Packet } from './frame.ts';
 import { reflectionPacket } from './reflection.ts';
 
 export interface ReflectionPolicy {
   min_messages: number;
   max_messages: number;
-  /** Negative for no limit. */
+  /** These two are negative for no limit. */
   max_packets: number;
+  max_chars: number;
 }
 
 export interface ReflectionPlan {
@@ -31,7 +33,7 @@ export function reflectionPlan(
   policy: ReflectionPolicy,
   includes: (sessionId: string) => boolean = () => true,
 ): ReflectionPlan {
-  const { min_messages, max_messages, max_packets } = policy;
+  const { min_messages, max_messages, max_packets, max_chars } = policy;
   const idleSince = parseTimestamp(store.now()).getTime() - IDLE_HOURS * 60 * 60 * 1000;
   const sessions = listSessions(store, {}, { limit: -1 }).items.filter(({ id }) => includes(id));
   const due = sessions.flatMap((session) => {
@@ -44,17 +46,26 @@ export function reflectionPlan(
       parseTimestamp(lastMessageAt(store, { session_id: session.id }) ?? '').getTime() <= idleSince;
     return backlog > 0 && (backlog >= min_messages || isIdle()) ? [{ session, backlog }] : [];
   });
-  const chosen = max_packets < 0 ? due : due.slice(0, max_packets);
-  return {
+  const planOf = (packets: Packet[]): ReflectionPlan => ({
     schema: 'hermes-local-memory.reflection-maintenance-plan.v1',
     observer_peer_id,
     policy: { min_messages, max_messages, run_before_consolidation: true, idle_hours: IDLE_HOURS },
     counts: {
       sessions: sessions.length,
-      packets: chosen.length,
-      unreflected_messages: chosen.reduce((total, { backlog }) => total + backlog, 0),
-      sessions_left: due.length - chosen.length,
+      packets: packets.length,
+      unreflected_messages: due.slice(0, packets.length).reduce((total, { backlog }) => total + backlog, 0),
+      sessions_left: due.length - packets.length,
     },
-    packets: chosen.map(({ session }) => reflectionPacket(store, session, observer_peer_id, { max_messages })),
-  };
+    packets,
+  });
+
+  const packets: Packet[] = [];
+  const charsWith = (next: Packet): number => charsOf(planOf([...packets, next]));
+  for (const { session } of max_packets < 0 ? due : due.slice(0, max_packets)) {
+    const next = reflectionPacket(store, session, observer_peer_id, { max_messages });
+    // Only the first is shortened. A later one comes first in the next plan, and may fit there whole.
+    if (packets.length > 0 && max_chars >= 0 && charsWith(next) > max_chars) break;
+    packets.push(fitted(next, max_chars, charsWith));
+  }
+  return planOf(packets);
 }
