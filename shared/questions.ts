@@ -3,6 +3,9 @@ import { listedPeerSchema } from './browse.ts';
 import { excerptSchema, mergePreviewSchema } from './proposals.ts';
 import { aliasSchema, timestampSchema } from './rows.ts';
 
+/** Who asks the questions that no agent did. */
+export const OWN_CHECK = 'memdesk';
+
 const suggestionSchema = z.object({
   peer_id: z.string(),
   name: z.string(),
@@ -40,6 +43,7 @@ export type Answer = z.infer<typeof answerSchema>;
 const profileSchema = z.object({
   peer: listedPeerSchema,
   aliases: z.array(aliasSchema),
+  card: z.object({ lines: z.array(z.string()).describe('The first few, of any observer'), total: z.number() }),
   messages: z.array(excerptSchema).describe('The latest few'),
   facts: z.array(z.object({ id: z.string(), content: z.string() })).describe('The latest few active ones'),
 });
@@ -49,7 +53,12 @@ export const comparisonSchema = z.object({
   peer: profileSchema,
   other: profileSchema.nullable(),
   moving_aliases: z.array(z.string()).describe('What "same" moves without a merge'),
-  merge: mergePreviewSchema.extend({ duplicate_facts: z.number().describe('Folded into equal ones') }).nullable(),
+  merge: mergePreviewSchema
+    .extend({
+      duplicate_facts: z.number().describe('Folded into equal ones'),
+      new_name: z.string().nullable().describe('What the other peer is then called, if it has no name yet'),
+    })
+    .nullable(),
   newly_told: z
     .array(z.object({ observer_peer_id: z.string(), observer_name: z.string(), lines: z.array(z.string()) }))
     .describe("The card lines and facts that the account's prompts would gain"),

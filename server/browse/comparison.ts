@@ -2,8 +2,10 @@ import type { Comparison, Profile } from '../../shared/questions.ts';
 import type { Pair } from '../../shared/rows.ts';
 import { buildContext } from '../recall/context.ts';
 import { excerptOf } from '../review/evidence.ts';
+import { inheritedName } from '../review/identity/names.ts';
 import { doubtfulAliases, type Standing, standingOf } from '../review/identity/standing.ts';
 import { countDuplicateFacts, previewMerge } from '../review/ops/merge.ts';
+import { listCards } from '../store/cards.ts';
 import { listFacts, pairsNaming } from '../store/facts.ts';
 import { listMessages } from '../store/messages.ts';
 import { nameOf } from '../store/peers.ts';
@@ -17,9 +19,12 @@ const SAMPLE_LENGTH = 400;
 
 function profileOf(store: Store, standing: Standing): Profile {
   const { id } = standing.peer;
+  const cards = listCards(store, { subject_peer_id: id }, { limit: -1 }).items;
+  const lines = [...new Set(cards.flatMap(({ items }) => items))];
   return {
     peer: listedPeer(store, standing),
     aliases: standing.aliases,
+    card: { lines: lines.slice(0, SAMPLE.limit), total: lines.length },
     messages: listMessages(store, { peer_id: id }, 'desc', SAMPLE).items.map((message) =>
       excerptOf(store, message, SAMPLE_LENGTH),
     ),
@@ -64,7 +69,7 @@ export function comparePeers(store: Store, name: string, otherName: string | und
   return {
     ...alone,
     other: profileOf(store, other),
-    merge: { ...previewMerge(store, merge), duplicate_facts },
+    merge: { ...previewMerge(store, merge), duplicate_facts, new_name: inheritedName(standing, other) },
     newly_told,
   };
 }

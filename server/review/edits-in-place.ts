@@ -12,6 +12,8 @@ import type { Store } from '../store/store.ts';
 import { requireFact, requirePair, requirePeer } from '../store/unknown-names.ts';
 import { anyText, cardProblems, checked, confidence, factText, invalid, labelText } from './checks.ts';
 import type { Actor } from './draft.ts';
+import { inheritedName } from './identity/names.ts';
+import { standingOf } from './identity/standing.ts';
 import { cardReplacement } from './ops/cards.ts';
 import { stateOf, statusChange } from './ops/facts.ts';
 import { applyNow } from './submit.ts';
@@ -135,4 +137,13 @@ export function peerChange(
 export function mergeChange(from_peer_id: string, to_peer_id: string): Change {
   if (from_peer_id === to_peer_id) throw invalid(REFUSAL, ['a peer cannot be merged into itself; choose another']);
   return { op: 'merge_peers', from_peer_id, to_peer_id, keep_source_alias: true, source: 'manual' };
+}
+
+/** A merge that a person asked for. */
+export function mergeKeepingName(store: Store, from: string, to: string): Change[] {
+  const merged = standingOf(store, requirePeer(store, from));
+  const kept = standingOf(store, requirePeer(store, to));
+  const merge = mergeChange(merged.peer.id, kept.peer.id);
+  const display_name = inheritedName(merged, kept);
+  return display_name === null ? [merge] : [{ op: 'edit_peer', peer_id: kept.peer.id, display_name }, merge];
 }

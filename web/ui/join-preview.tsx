@@ -73,6 +73,7 @@ export function MergePreview({ comparison: { peer, merge }, other }: JoinProps):
     'Card lines': merge.card_lines,
   };
   const folded = merge.duplicate_facts > 0 ? `, with ${plural(merge.duplicate_facts, 'duplicate fact')} folded` : '';
+  const renamed = merge.new_name ? ` ${other.peer.display_name} takes the name ${merge.new_name}.` : '';
   return (
     <Panel title="What a merge moves">
       <dl className="merge-counts panel-row">
@@ -92,7 +93,7 @@ export function MergePreview({ comparison: { peer, merge }, other }: JoinProps):
       )}
       <p className="panel-row muted">
         <UserText
-          text={`All of it goes to ${other.peer.display_name}${folded}, and ${peer.peer.id} stops being a separate peer. You can undo a merge at any time.`}
+          text={`All of it goes to ${other.peer.display_name}${folded}, and ${peer.peer.id} stops being a separate peer.${renamed} You can undo a merge at any time.`}
         />
       </p>
     </Panel>

@@ -2,7 +2,6 @@ import type { editRoutes } from '../../../shared/routes/edit.ts';
 import { REVIEWER } from '../../review/draft.ts';
 import * as edits from '../../review/edits-in-place.ts';
 import { answerQuestion } from '../../review/identity/answer.ts';
-import { requirePeer } from '../../store/unknown-names.ts';
 import type { Handlers } from './handler.ts';
 
 export const editHandlers: Handlers<typeof editRoutes> = {
@@ -24,8 +23,6 @@ export const editHandlers: Handlers<typeof editRoutes> = {
   editPeer: ({ store }, { params, body }) =>
     edits.applyEdit(store, REVIEWER, body.reason, () => [edits.peerChange(store, params.id, body)]),
   mergePeer: ({ store }, { params, body }) =>
-    edits.applyEdit(store, REVIEWER, body.reason, () => [
-      edits.mergeChange(requirePeer(store, params.id).id, requirePeer(store, body.into).id),
-    ]),
+    edits.applyEdit(store, REVIEWER, body.reason, () => edits.mergeKeepingName(store, params.id, body.into)),
   answer: ({ store }, { params, body }) => answerQuestion(store, params.id, body, REVIEWER),
 };

@@ -5,7 +5,7 @@ import type { Store } from '../../store/store.ts';
 import { optionalPeerId, requirePeer } from '../../store/unknown-names.ts';
 import { checked, invalid, labelText } from '../checks.ts';
 import type { Actor } from '../draft.ts';
-import { mergeChange } from '../edits-in-place.ts';
+import { mergeKeepingName } from '../edits-in-place.ts';
 import { applyNow } from '../submit.ts';
 import { viewQuestion } from './question-views.ts';
 import { doubtfulAliases, type Standing, standingOf } from './standing.ts';
@@ -38,12 +38,13 @@ export function answerQuestion(store: Store, id: string, answer: Answer, person:
       answer: answer.answer,
       other_peer_ids,
     };
-    applyNow(store, { type: 'answer', changes: [record, ...consequences(standing, answer, otherId)] }, person);
+    applyNow(store, { type: 'answer', changes: [record, ...consequences(store, standing, answer, otherId)] }, person);
     return viewQuestion(store, id);
   });
 }
 
 function consequences(
+  store: Store,
   standing: Standing,
   { answer, merge, display_name }: Answer,
   otherId: string | undefined,
@@ -70,7 +71,7 @@ function consequences(
   if (answer !== 'same') return [];
   if (!otherId) throw invalid(REFUSAL, ['peer_id is required with "same": name who it is']);
   if (otherId === peer_id) return [...vouchFor(peer_id), settle];
-  if (merge) return [...vouchFor(otherId), mergeChange(peer_id, otherId)];
+  if (merge) return [...vouchFor(otherId), ...mergeKeepingName(store, peer_id, otherId)];
   if (doubtfulAliases(standing).length === 0)
     throw invalid(REFUSAL, ['the peer has no alias to move; merge it instead']);
   return [...vouchFor(otherId), settle];

@@ -56,6 +56,28 @@ describe('questions', () => {
     ]);
   });
 
+  test.each(['Name: Cleo', 'full name : cleo (she/her)', 'The user’s name is Cleo.'])(
+    'the card line %j names a peer that has no name, and a merge gives it one until that is undone',
+    (line) => {
+      const desk = withNewcomer('Cleo').peer('owner', 'User').peer('other', 'default');
+      desk.apply(patch('card-review', { subject_peer_id: 'owner', card_replace: ['Likes tea', line] }));
+      desk.apply(patch('card-review', { subject_peer_id: 'other', card_replace: ["Cat's name: Cleo"] }));
+      expect(about(desk, 'discord-42')?.suggestions).toMatchObject([
+        { peer_id: 'owner', reason: expect.stringMatching(/^Both are called "cleo", going by a card\.$/i) },
+      ]);
+      expect(comparePeers(desk.store, 'discord-42', 'owner')).toMatchObject({
+        other: { card: { lines: ['Likes tea', line], total: 2 } },
+        merge: { new_name: 'Cleo' },
+      });
+      expect(comparePeers(desk.store, 'discord-42', 'ada').merge?.new_name).toBeNull();
+
+      const { history_id } = answer(desk, 'discord-42', { answer: 'same', peer_id: 'owner', merge: true });
+      expect(resolvePeer(desk.store, 'discord:42')).toMatchObject({ id: 'owner', display_name: 'Cleo' });
+      desk.undo(history_id ?? '');
+      expect(resolvePeer(desk.store, 'owner')?.display_name).toBe('User');
+    },
+  );
+
   test('suggestions state their signals, strongest first, and never rest on similar spelling', () => {
     const desk = withNewcomer('Ada L.')
       .alias('honcho:42', 'ben', true)

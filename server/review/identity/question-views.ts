@@ -1,13 +1,13 @@
 import { MemdeskError } from '../../../shared/errors.ts';
 import type { Page, PageQuery } from '../../../shared/paging.ts';
-import type { Question } from '../../../shared/questions.ts';
+import { OWN_CHECK, type Question } from '../../../shared/questions.ts';
 import { quoted } from '../../../shared/text.ts';
 import { getPeer } from '../../store/peers.ts';
 import { mapPage, slicePage } from '../../store/query.ts';
 import type { StoredQuestion } from '../../store/questions.ts';
 import type { Store } from '../../store/store.ts';
 import { actorName } from '../actors.ts';
-import { allQuestions, isDeferred, isOpen, OWN_CHECK } from './questions.ts';
+import { allQuestions, isDeferred, isOpen } from './questions.ts';
 import { suggestionsFor } from './suggestions.ts';
 
 function viewOf(store: Store, question: StoredQuestion): Question {

@@ -1,3 +1,4 @@
+import { OWN_CHECK } from '../../../shared/questions.ts';
 import { claimForm } from '../../../shared/text.ts';
 import { DAY_MS, parseTimestamp } from '../../../shared/time.ts';
 import { digest } from '../../store/ids.ts';
@@ -6,9 +7,6 @@ import { insertQuestion, type NewQuestion, type StoredQuestion, storedQuestions 
 import type { Store } from '../../store/store.ts';
 import { allStandings, doubtfulAliases, type Standing } from './standing.ts';
 import { suggestionsFor } from './suggestions.ts';
-
-/** Who asks the questions that no agent did. */
-export const OWN_CHECK = 'memdesk';
 
 const DEFERRED_MS = 7 * DAY_MS;
 const UNANSWERED = { answer: null, answer_peer_id: null, answered_at: null, history_id: null };

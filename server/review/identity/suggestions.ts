@@ -1,21 +1,21 @@
 import type { Suggestion } from '../../../shared/questions.ts';
 import { lightForm, plural, quoted } from '../../../shared/text.ts';
-import { wordsOf } from '../../recall/analyse.ts';
 import { distinctFrom, resolvePeer } from '../../store/peers.ts';
 import { sharedSessionCounts } from '../../store/sessions.ts';
 import type { Store } from '../../store/store.ts';
+import { GENERIC_NAMES, namesOnCards, tellingWords } from './names.ts';
 import { allStandings, type Standing } from './standing.ts';
 
 // Every signal is an exact match. Similar spelling is none: "Roman" is not "Oman", nor 5001 the same as 5007.
 
 const MOST_SUGGESTED = 5;
-const GENERIC = new Set(['user', 'default', 'assistant', 'unknown', 'peer', 'bot', 'the']);
 
 interface Traits {
   standing: Standing;
   /** Each account's id without its platform, with the alias that it came from. */
   accounts: Map<string, string>;
-  name: string;
+  /** Its display name and the name on its card, by their light forms. */
+  names: Map<string, string>;
   nameParts: Set<string>;
 }
 
@@ -24,22 +24,18 @@ interface Signal {
   reason: string;
 }
 
-function traitsOf(standing: Standing): Traits {
+function traitsOf(standing: Standing, nameOnCard = ''): Traits {
   const accounts = standing.aliases
     .filter(({ alias }) => alias.includes(':'))
     .map(({ alias }) => [alias.slice(alias.indexOf(':') + 1).toLowerCase(), alias] as const)
-    .filter(([id]) => !GENERIC.has(id));
-  // A peer that is named after its account has the platform in its name, as every other account there does.
-  const platforms = standing.aliases.flatMap(({ alias }) =>
-    alias.includes(':') ? wordsOf(alias.split(':')[0] ?? '') : [],
-  );
-  const words = (text: string): string[] =>
-    wordsOf(text).filter((word) => !GENERIC.has(word) && !platforms.includes(word));
-  const parts = [standing.peer.display_name, ...accounts.map(([id]) => id.replace(/@[^@]*$/, ''))].flatMap(words);
+    .filter(([id]) => !GENERIC_NAMES.has(id));
+  const words = (text: string): string[] => tellingWords(standing, text);
+  const names = [nameOnCard, standing.peer.display_name].filter((name) => words(name).length > 0);
+  const parts = [...names, ...accounts.map(([id]) => id.replace(/@[^@]*$/, ''))].flatMap(words);
   return {
     standing,
     accounts: new Map(accounts),
-    name: words(standing.peer.display_name).length > 0 ? lightForm(standing.peer.display_name) : '',
+    names: new Map(names.map((name) => [lightForm(name), name])),
     nameParts: new Set(parts.filter((part) => /^\p{L}{3,}$/u.test(part))),
   };
 }
@@ -50,15 +46,20 @@ function likenessSignals(ours: Traits, theirs: Traits): Signal[] {
   if (account)
     signals.push({ weight: 8, reason: `${account[1]} has the same id as ${theirs.accounts.get(account[0])}.` });
   const part = [...ours.nameParts].find((word) => theirs.nameParts.has(word));
-  if (ours.name !== '' && ours.name === theirs.name) {
-    signals.push({ weight: 4, reason: `Both are called ${quoted(theirs.standing.peer.display_name)}.` });
+  const name = [...theirs.names].find(([form]) => ours.names.has(form))?.[1];
+  if (name) {
+    const isOnCard = [ours, theirs].some(({ standing }) => lightForm(standing.peer.display_name) !== lightForm(name));
+    signals.push({ weight: 4, reason: `Both are called ${quoted(name)}${isOnCard ? ', going by a card' : ''}.` });
   } else if (part) signals.push({ weight: 2, reason: `Both names contain ${quoted(part)}.` });
   return signals;
 }
 
 /** Who the peer may be, likeliest first, leaving out anyone that a person has ruled out. */
 export function suggestionsFor(store: Store, peerId: string, suggestedAliases: readonly string[]): Suggestion[] {
-  const everyone = store.untilAnyWrite('traits', () => allStandings(store).map(traitsOf));
+  const everyone = store.untilAnyWrite('traits', () => {
+    const names = namesOnCards(store);
+    return allStandings(store).map((standing) => traitsOf(standing, names.get(standing.peer.id)));
+  });
   const ours = everyone.find(({ standing }) => standing.peer.id === peerId);
   if (!ours) return [];
   const ruledOut = new Set([peerId, ...distinctFrom(store, peerId)]);

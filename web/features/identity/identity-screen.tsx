@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { Archive, UserRoundCheck } from 'lucide-react';
 import { type ReactElement, useCallback } from 'react';
-import type { Question } from '../../../shared/questions.ts';
+import { OWN_CHECK, type Question } from '../../../shared/questions.ts';
 import { formatNumber } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
@@ -89,8 +89,9 @@ export function IdentityScreen(): ReactElement {
 }
 
 function QuestionRow({ question, status }: { question: Question; status: 'answered' | undefined }): ReactElement {
-  const { id, peer_name, suggestions, asked_by_name, created_at, answered_at } = question;
+  const { id, peer_name, suggestions, asked_by, asked_by_name, created_at, answered_at } = question;
   const likeliest = question.status === 'open' ? suggestions[0] : undefined;
+  const about = asked_by === OWN_CHECK ? question.question : `${asked_by_name} asks`;
   return (
     <Link
       className="list-row"
@@ -100,7 +101,7 @@ function QuestionRow({ question, status }: { question: Question; status: 'answer
       activeOptions={{ includeSearch: false }}
     >
       <ListRowText title={peer_name} aside={<RelativeTime timestamp={(status && answered_at) ?? created_at} />}>
-        <UserText text={likeliest ? `${asked_by_name} · may be ${likeliest.name}` : asked_by_name} />
+        <UserText text={likeliest ? `May be ${likeliest.name}` : about} />
         <AnswerBadge question={question} />
       </ListRowText>
     </Link>

@@ -11,7 +11,7 @@ import { UserText } from '../../ui/user-text.tsx';
 const SAMPLE_CHARACTERS = 200;
 
 /** One side of the comparison. */
-export function ProfileView({ profile: { peer, aliases, messages, facts } }: { profile: Profile }): ReactElement {
+export function ProfileView({ profile: { peer, aliases, card, messages, facts } }: { profile: Profile }): ReactElement {
   return (
     <Panel
       title={peer.display_name}
@@ -29,6 +29,13 @@ export function ProfileView({ profile: { peer, aliases, messages, facts } }: { p
               <UserText text={alias.alias} />
             </code>
             <AliasBadge alias={alias} />
+          </li>
+        ))}
+      </Samples>
+      <Samples name="Card lines" total={card.total}>
+        {card.lines.map((line) => (
+          <li key={line} className="sample">
+            <UserText text={shorten(line, SAMPLE_CHARACTERS)} />
           </li>
         ))}
       </Samples>

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
-import type { Comparison, Question } from '../../../shared/questions.ts';
+import { type Comparison, OWN_CHECK, type Question } from '../../../shared/questions.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { MergePreview, NewlyTold } from '../../ui/join-preview.tsx';
@@ -29,7 +29,8 @@ export function QuestionView({ question, onAnswered, onBack }: QuestionProps & {
     <section className="detail-pane" aria-label="Question">
       <DetailHeader title={question.peer_name} badges={<AnswerBadge question={question} />} onBack={onBack}>
         <p className="muted">
-          <UserText text={question.asked_by_name} /> asked <RelativeTime timestamp={question.created_at} />
+          <UserText text={question.asked_by === OWN_CHECK ? 'First seen' : `${question.asked_by_name} asked`} />{' '}
+          <RelativeTime timestamp={question.created_at} />
           <UserText text={` · ${question.peer_id}`} />
         </p>
         <p className="question-text">
@@ -57,7 +58,8 @@ function Unanswered({ question, onAnswered }: QuestionProps): ReactElement {
       <ScrollRegion label="Comparison" className="detail-body stack">
         <Suggestions
           question={question}
-          selectedId={otherId}
+          // A suggestion that has been merged away since stands for the peer that it became.
+          selectedId={comparison.data?.other?.peer.id ?? otherId}
           selectedName={comparison.data?.other?.peer.display_name}
           onSelect={(id) => void navigate({ search: (search) => ({ ...search, with: id }), replace: true })}
         />
