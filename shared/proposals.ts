@@ -96,7 +96,7 @@ export const proposalSummarySchema = z.object({
   id: z.string(),
   type: z.string().describe('The patch type, or what else made it'),
   title: z.string(),
-  excerpt: z.string().nullable().describe('The start of the text, if it waits and has one change with a text'),
+  excerpt: z.string().nullable().describe('If it waits, the start of the first accepted change that has a text'),
   status: proposalStatusSchema,
   revision: z.number(),
   stale: z.boolean().describe('An accepted change has a conflict'),

@@ -99,3 +99,15 @@ test('a subject must have taken part in the session', () => {
   });
   expect(chatOf(1).errors(body)).toEqual([expect.stringContaining('"ben" is not a subject of this session')]);
 });
+
+test('the queue tells reflections apart by who spoke and by their first accepted text', () => {
+  const desk = chatOf(9);
+  expect(desk.propose(patch('reflection', covering(1, 4)))).toMatchObject({
+    title: expect.stringMatching(/^Summarise a session with Ada/),
+    excerpt: 'From 1',
+  });
+  expect(desk.propose(citing(6, covering(5, 9)))).toMatchObject({
+    title: 'Ada: add 1 fact, add summary',
+    excerpt: 'Said 6',
+  });
+});

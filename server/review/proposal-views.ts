@@ -116,15 +116,16 @@ function reviewDecided(store: Store, changes: StoredChange[]): ReviewedChange[] 
   });
 }
 
-function excerptOf([change, ...others]: ReviewedChange[]): string | null {
-  return change && others.length === 0 && 'content' in change ? shorten(change.content, EXCERPT_LENGTH) : null;
+function excerptOf(changes: ReviewedChange[]): string | null {
+  const first = changes.find((change) => 'content' in change);
+  return first ? shorten(first.content, EXCERPT_LENGTH) : null;
 }
 
 function summarise(store: Store, proposal: StoredProposal, waiting: ReviewedChange[]): ProposalSummary {
   const accepted = waiting.filter(({ decision }) => decision === 'accept');
   return {
     ...proposal,
-    excerpt: excerptOf(waiting),
+    excerpt: excerptOf(accepted),
     author_name: actorName(store, proposal.author),
     stale: accepted.some(({ conflict }) => conflict !== null),
     undone: isUndone(store, proposal.history_id),

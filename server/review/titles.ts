@@ -3,7 +3,7 @@ import type { FactStatus } from '../../shared/rows.ts';
 import { describeShare } from '../../shared/sharing.ts';
 import { plural, shorten } from '../../shared/text.ts';
 import { nameOf } from '../store/peers.ts';
-import { getSession } from '../store/sessions.ts';
+import { getSession, participantsOf } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
 
 /** Many titles are alike, so a list adds this much of the text to tell them apart. */
@@ -67,6 +67,10 @@ function describeActions(changes: readonly Change[]): string {
   return phrases.join(', ');
 }
 
+function listOf(ids: string[], name: (id: string) => string): string {
+  return ids.length <= 2 ? ids.map(name).join(' and ') : `${name(ids[0] ?? '')} and ${ids.length - 1} others`;
+}
+
 /** Changes that say it all by themselves. */
 function describeOne(store: Store, change: Change, name: (id: string) => string): string | null {
   if (change.op === 'merge_peers') return `Merge ${name(change.from_peer_id)} into ${name(change.to_peer_id)}`;
@@ -94,7 +98,17 @@ function describeOne(store: Store, change: Change, name: (id: string) => string)
     }[change.answer];
   }
   if (change.op !== 'add_summary') return null;
-  return `Summarise ${shorten(getSession(store, change.session_id)?.title ?? change.session_id, 60)}`;
+  const title = getSession(store, change.session_id)?.title;
+  if (title) return `Summarise ${shorten(title, 60)}`;
+  const others = participantsOf(store, change.session_id).filter(({ peer_id }) => peer_id !== change.observer_peer_id);
+  return `Summarise a session${
+    others.length > 0
+      ? ` with ${listOf(
+          others.map(({ peer_id }) => peer_id),
+          name,
+        )}`
+      : ''
+  }`;
 }
 
 /** One line for a list, such as "Ada: add 3 facts, retract 1, edit card". */
@@ -113,9 +127,5 @@ export function titleOf(store: Store, changes: readonly Change[]): string {
   ];
   const actions = describeActions(changes);
   if (subjects.length === 0) return actions.replace(/^./, (letter) => letter.toUpperCase());
-  const who =
-    subjects.length <= 2
-      ? subjects.map(name).join(' and ')
-      : `${name(subjects[0] ?? '')} and ${subjects.length - 1} others`;
-  return `${who}: ${actions}`;
+  return `${listOf(subjects, name)}: ${actions}`;
 }

@@ -75,11 +75,16 @@ function Confirmation({ proposals, onApplied, onClose }: ConfirmationProps): Rea
           : 'These have no flags and no conflicts. Each is applied by itself, and can be undone in History.'}
       </p>
       <ul className="outcomes card">
-        {proposals.map(({ id, title, accepted_count }) => (
+        {proposals.map(({ id, title, excerpt, accepted_count }) => (
           <li key={id} className="row">
             <UserText text={title} />
             <span className="muted">{plural(accepted_count, 'change')}</span>
             <Outcome result={results?.find((result) => result.id === id)} />
+            {excerpt && (
+              <span className="outcome-excerpt list-row-excerpt muted">
+                <UserText text={excerpt} />
+              </span>
+            )}
           </li>
         ))}
       </ul>
