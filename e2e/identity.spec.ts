@@ -69,6 +69,22 @@ test('a merge is previewed, loses nothing, and is undone with one key', async ({
   expect(await aliasesOf(server, 'honcho-5001')).toEqual(['honcho:5001']);
 });
 
+test('a question that is opened again does not suggest a peer that has been merged into it', async ({
+  page,
+  server,
+}) => {
+  await server.api('editPeer', { params: { id: 'telegram-7002' }, body: { display_name: 'clay_n' } });
+  await server.api('setAlias', { body: { alias: 'slack:7002', peer: 'honcho-5001' } });
+  await page.goto(server.urlOf('/identity'));
+  await expect(page.getByRole('radio', { name: /clay_n/ })).toBeChecked();
+  await press(page, 'j');
+  await expect(page.getByRole('radio', { name: /telegram:7002 has the same id/ })).toBeChecked();
+  await expect(button(page, 'Same: merge')).toBeEnabled();
+  await press(page, 'm');
+  await expect(rows(page)).toHaveCount(1);
+  await expect(page.getByRole('radio', { name: /Noor/ })).toBeChecked();
+});
+
 test('"later" puts a question last, and "new person" names the account', async ({ page, server }) => {
   await openQuestion(page, server, '7002');
   await press(page, 'l');

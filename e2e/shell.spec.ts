@@ -1,4 +1,5 @@
 import { expect, type Page } from '@playwright/test';
+import { INNER_PLACES } from '../web/app/navigation.ts';
 import { button, change, press, test } from './support/dashboard.ts';
 import { FOUR_FACTS } from './support/household.ts';
 
@@ -81,6 +82,35 @@ async function hold(page: Page, url: string): Promise<{ asked: Promise<unknown>;
     },
   };
 }
+
+test('the palette keeps its top result highlighted when that arrives last', async ({ page, desk }) => {
+  await page.goto(desk.server.urlOf('/history'));
+  await expect(page.getByText('No history yet')).toBeVisible();
+  const peers = await hold(page, '**/api/peers?*');
+  await press(page, 'ControlOrMeta+k');
+  await page.keyboard.type('Noor');
+  await expect(page.getByRole('group', { name: 'Facts' }).getByRole('menuitem').first()).toHaveAttribute(
+    'data-focused',
+  );
+  await peers.release();
+  await expect(page.getByRole('group', { name: 'Peers' }).getByRole('menuitem')).toHaveAttribute('data-focused');
+  await press(page, 'Enter');
+  await expect(page).toHaveURL(/peers\/noor$/);
+});
+
+test('the palette leads to each place inside a screen', async ({ page, desk }) => {
+  await page.goto(desk.server.urlOf('/history'));
+  await expect(page.getByText('No history yet')).toBeVisible();
+  for (const { label, link } of INNER_PLACES) {
+    await press(page, 'ControlOrMeta+k');
+    await page.getByPlaceholder('Search or run a command').fill(label);
+    await page.getByRole('group', { name: 'Go to' }).getByRole('menuitem', { name: label }).click();
+    const { section } = (link.search ?? {}) as { section?: string };
+    if (section)
+      await expect(page.locator(`#settings-${section}`).getByRole('group', { name: label }).first()).toBeVisible();
+    else await expect(page.getByRole('link', { name: label })).toHaveAttribute('aria-current');
+  }
+});
 
 for (const [path, data] of [
   ['/review', '**/api/proposals?*'],

@@ -41,3 +41,20 @@ export const SCREENS: Screen[] = [
   { label: 'History', icon: History, link: linkOptions({ to: '/history/{-$id}', params: { id: undefined } }) },
   { label: 'Settings', icon: Settings, link: linkOptions({ to: '/settings' }) },
 ];
+
+const SETTINGS_BY_SECTION = [
+  ['approval', ['Review policy']],
+  ['recall', ['Context budget', 'Search by meaning', 'Recall profiles', 'Shadow mode']],
+  ['sharing', ['Live claims', 'Teams and projects', 'Default share']],
+  ['agents', ['Connect an agent', 'Capture']],
+  ['data', ['Import', 'Backups']],
+] as const;
+
+/** Places inside a screen, which the palette offers once something is typed. */
+export const INNER_PLACES: (Pick<Screen, 'label' | 'link'> & { detail: string })[] = [
+  { label: 'Past turns', detail: 'Context', link: linkOptions({ to: '/context/turns' }) },
+  { label: 'Checks', detail: 'Context', link: linkOptions({ to: '/context/checks' }) },
+  ...SETTINGS_BY_SECTION.flatMap(([section, labels]) =>
+    labels.map((label) => ({ label, detail: 'Settings', link: linkOptions({ to: '/settings', search: { section } }) })),
+  ),
+];

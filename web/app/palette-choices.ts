@@ -6,7 +6,7 @@ import { useCanWrite } from '../api/status.ts';
 import { useSettledQuery } from '../api/use-settled-query.ts';
 import { handlerOf } from '../ui/commands.ts';
 import { COMMANDS, type Command, SHORTCUTS } from '../ui/keys.ts';
-import { SCREENS } from './navigation.ts';
+import { INNER_PLACES, SCREENS } from './navigation.ts';
 
 export interface Choice {
   /** Unique in its section. */
@@ -51,7 +51,9 @@ export function useChoices(text: string): Record<string, Choice[]> {
   const history = useFound(text, routeQuery('listHistory', { query }));
 
   return {
-    'Go to': SCREENS.map(({ label, link }) => ({ id: label, label, run: () => navigate(link) })).filter(matches),
+    'Go to': [...SCREENS, ...(text === '' ? [] : INNER_PLACES)]
+      .map(({ link, ...place }) => ({ ...place, id: place.label, run: () => navigate(link) }))
+      .filter(matches),
     Commands: COMMANDS.filter((id) => id !== 'palette' && id !== 'search' && handlerOf(id, canWrite))
       .map((id) => ({ id, label: SHORTCUTS[id].label, hint: id, run: () => handlerOf(id, canWrite)?.() }))
       .filter(matches),

@@ -14,6 +14,7 @@ const LABEL_LENGTH = 200;
 export function Palette({ onClose }: { onClose: () => void }): ReactElement {
   const [text, setText] = useState('');
   const sections = Object.entries(useChoices(text.trim())).filter(([, choices]) => choices.length > 0);
+  const [firstTitle, firstChoices] = sections[0] ?? [];
 
   function choose({ run }: Choice): void {
     onClose();
@@ -29,7 +30,13 @@ export function Palette({ onClose }: { onClose: () => void }): ReactElement {
           <Input placeholder="Search or run a command" />
         </TextField>
         <ScrollRegion className="palette-menu" label="Choices">
-          <Menu aria-label="Results" renderEmptyState={() => 'Nothing matches.'}>
+          {/* Sections arrive one by one. A new top result restarts the menu, or Enter would open whichever came first. */}
+          <Menu
+            key={`${firstTitle} ${firstChoices?.[0]?.id}`}
+            autoFocus={text !== '' && 'first'}
+            aria-label="Results"
+            renderEmptyState={() => 'Nothing matches.'}
+          >
             {sections.map(([title, choices]) => (
               <MenuSection key={title} id={title}>
                 <Header>{title}</Header>

@@ -110,8 +110,10 @@ function QuestionRow({ question, status }: { question: Question; status: 'answer
 
 function OpenQuestion(props: { id: string; onAnswered: () => Promise<void>; onBack: () => void }): ReactElement {
   const { id, ...handlers } = props;
+  // The view holds on to the first suggestion that it is given, so that must not come from an earlier visit.
+  const query = useQuery({ ...routeQuery('question', { params: { id } }), gcTime: 0 });
   return (
-    <Awaited label="the question" query={useQuery(routeQuery('question', { params: { id } }))}>
+    <Awaited label="the question" query={query}>
       {(question) => <QuestionView question={question} {...handlers} />}
     </Awaited>
   );
