@@ -13,7 +13,13 @@ const web: ViteUserConfig = {
       output: { codeSplitting: { groups: [{ name: 'react', test: /node_modules.react(-dom)?[\\/]/ }] } },
     },
   },
-  test: { root: import.meta.dirname, include: ['{server,shared,web}/**/*.test.ts'], testTimeout: 60_000 },
+  test: {
+    root: import.meta.dirname,
+    include: ['{server,shared,web}/**/*.test.ts'],
+    testTimeout: 60_000,
+    // By default one core is left idle, which is half of a small machine.
+    maxWorkers: '100%',
+  },
 };
 
 // Everything but the native addon is bundled, so users install one dependency and start fast.

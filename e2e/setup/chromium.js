@@ -2,7 +2,9 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fail, run, works } from './commands.js';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome'];
+// The headless shell draws no browser window for each test, and is Playwright's own default.
+const DEBIAN_PACKAGES = ['chromium-headless-shell', 'chromium'];
+const NAMES = [...DEBIAN_PACKAGES, 'chromium-browser', 'google-chrome-stable', 'google-chrome'];
 
 /**
  * The browser that MEMDESK_CHROMIUM names, else one on PATH. Without either, Playwright looks for its own.
@@ -29,8 +31,10 @@ export async function installChromium() {
   if (process.getuid?.() === 0 && works('apt-get', ['--version'])) {
     const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
     run('apt-get', ['update'], { env });
-    run('apt-get', ['install', '--yes', '--no-install-recommends', 'chromium', 'fonts-liberation'], { env });
-    if (findChromium()) return;
+    for (const name of DEBIAN_PACKAGES) {
+      run('apt-get', ['install', '--yes', '--no-install-recommends', name, 'fonts-liberation'], { env });
+      if (findChromium()) return;
+    }
   }
   if (!run('npm', ['exec', '--', 'playwright', 'install', 'chromium'])) {
     fail('Chromium could not be installed. Install it or Chrome yourself, and set MEMDESK_CHROMIUM to its path.');
