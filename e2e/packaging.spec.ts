@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect } from '@playwright/test';
 import manifest from '../package.json' with { type: 'json' };
 import { ROOT } from './setup/commands.js';
-import { test } from './support/fixtures.ts';
+import { MEMDESK_BIN, test } from './support/fixtures.ts';
 import { program, type Sandbox } from './support/sandbox.ts';
 
 /** Lays the tarball out as `npm install` would, but links the checkout's dependencies to spare a compile. */
@@ -33,4 +33,29 @@ test('the packed tarball serves the demo from outside the checkout', async ({ sa
   const { items } = await server.api('listProposals');
   await page.goto(server.url);
   for (const { title } of items) await expect(page.getByText(title).first()).toBeVisible();
+});
+
+test('a SQLite addon that is missing or does not load is named, with the command that builds it', async ({
+  sandbox,
+  memdesk,
+}) => {
+  await memdesk.output(['init']);
+  const app = join(sandbox.folder, 'app');
+  cpSync(join(dirname(MEMDESK_BIN), '..'), app, { recursive: true });
+  sandbox.write('app/package.json', { type: 'module' });
+  for (const name of ['better-sqlite3/package.json', 'better-sqlite3/lib', 'bindings', 'file-uri-to-path'])
+    cpSync(join(ROOT, 'node_modules', name), join(app, 'node_modules', name), { recursive: true });
+  const addon = join(app, 'node_modules/better-sqlite3');
+
+  async function expectRefusal(cause: string): Promise<void> {
+    for (const command of ['peers', 'doctor', 'backup', 'demo', 'serve']) {
+      const { code, stderr } = await program(sandbox, process.execPath, join(app, 'server/memdesk.js')).run([command]);
+      expect([code, stderr], command).toEqual([1, expect.stringContaining(cause)]);
+      expect(stderr).toContain(`npm run install --prefix ${addon}`);
+    }
+  }
+  await expectRefusal('npm did not run its install script');
+  mkdirSync(join(addon, 'build'));
+  sandbox.write('app/node_modules/better-sqlite3/build/better_sqlite3.node', 'built for something else');
+  await expectRefusal(`does not load in Node ${process.version}`);
 });

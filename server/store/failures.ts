@@ -1,4 +1,5 @@
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
+import { addonFailure } from './native-addon.ts';
 import { restoreAdvice, waysBack } from './safekeeping/ways-back.ts';
 
 export function codeOf(error: unknown): string {
@@ -53,5 +54,5 @@ export function explainFailure(error: unknown, path: string): unknown {
       `${path} cannot be used (${messageOf(error)}). Check the path and the disk.`,
     );
   }
-  return error;
+  return addonFailure(code, messageOf(error)) ?? error;
 }

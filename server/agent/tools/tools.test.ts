@@ -279,3 +279,15 @@ describe('who may be told', () => {
     expect(allPeers(desk.store)).toHaveLength(3);
   });
 });
+
+test('by default, packets fit what Hermes passes on to its smallest model', async () => {
+  const { desk, chat } = withOwner();
+  const new_facts = Array.from({ length: 200 }, (_, n) => ({ content: `Owns thing${n}`, status: 'candidate' }));
+  desk.apply(patch('consolidation', { new_facts }));
+  for (let turn = 0; turn < 50; turn += 1) await chat.turn('So much to tell. '.repeat(50), 'Go on.');
+  for (const name of ['memory_build_reflection_packets', 'memory_build_candidate_review_packet']) {
+    const sizeOf = async (args: object): Promise<number> => JSON.stringify(await chat.tool(name, args), null, 1).length;
+    expect(await sizeOf({ max_chars: -1 })).toBeGreaterThan(38_400);
+    expect(await sizeOf({})).toBeLessThan(38_400);
+  }
+});
