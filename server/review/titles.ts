@@ -100,15 +100,10 @@ function describeOne(store: Store, change: Change, name: (id: string) => string)
   if (change.op !== 'add_summary') return null;
   const title = getSession(store, change.session_id)?.title;
   if (title) return `Summarise ${shorten(title, 60)}`;
-  const others = participantsOf(store, change.session_id).filter(({ peer_id }) => peer_id !== change.observer_peer_id);
-  return `Summarise a session${
-    others.length > 0
-      ? ` with ${listOf(
-          others.map(({ peer_id }) => peer_id),
-          name,
-        )}`
-      : ''
-  }`;
+  const others = participantsOf(store, change.session_id)
+    .map(({ peer_id }) => peer_id)
+    .filter((id) => id !== change.observer_peer_id);
+  return others.length > 0 ? `Summarise a session with ${listOf(others, name)}` : 'Summarise a session';
 }
 
 /** One line for a list, such as "Ada: add 3 facts, retract 1, edit card". */

@@ -3,6 +3,7 @@ import { isObject } from '../../../shared/read-json.ts';
 import type { Message } from '../../../shared/rows.ts';
 import { shorten } from '../../../shared/text.ts';
 import type { Packet } from './frame.ts';
+import { windowOf } from './reflection.ts';
 
 /** Hermes passes on 38,400 characters from a tool for the smallest model that it takes, and 50,000 from a terminal. */
 export const AGENT_PACKET_CHARS = 36_000;
@@ -42,8 +43,7 @@ function startOf<Item>(list: Item[], chars: number): Item[] {
 
 function windowWithin(messages: Message[], chars: number): object {
   const kept = startOf(messages, chars).map((message) => ({ ...message, content: shorten(message.content, chars) }));
-  const [first, last] = [kept.at(0), kept.at(-1)];
-  return first && last ? { message_window: kept, reviewed_window: { from: first.id, to: last.id } } : {};
+  return kept.length > 0 ? windowOf(kept) : {};
 }
 
 function listsWithin(part: Record<string, unknown>, chars: number): Record<string, unknown> {

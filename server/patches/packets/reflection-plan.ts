@@ -64,8 +64,9 @@ export function reflectionPlan(
   for (const { session } of max_packets < 0 ? due : due.slice(0, max_packets)) {
     const next = reflectionPacket(store, session, observer_peer_id, { max_messages });
     // Only the first is shortened. A later one comes first in the next plan, and may fit there whole.
-    if (packets.length > 0 && max_chars >= 0 && charsWith(next) > max_chars) break;
-    packets.push(fitted(next, max_chars, charsWith));
+    if (packets.length === 0) packets.push(fitted(next, max_chars, charsWith));
+    else if (max_chars < 0 || charsWith(next) <= max_chars) packets.push(next);
+    else break;
   }
   return planOf(packets);
 }

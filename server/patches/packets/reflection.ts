@@ -1,5 +1,5 @@
 import type { PacketQuery } from '../../../shared/packets.ts';
-import type { Pair, Session } from '../../../shared/rows.ts';
+import type { Message, Pair, Session } from '../../../shared/rows.ts';
 import { cardLines } from '../../store/cards.ts';
 import { listFacts } from '../../store/facts.ts';
 import { countMessagesAfter, messagesAfter } from '../../store/messages.ts';
@@ -11,6 +11,12 @@ import { earlierAsks, type Packet, packet } from './frame.ts';
 export const DEFAULT_WINDOW_MESSAGES = 100;
 const FACTS_PER_SUBJECT = 25;
 
+/** The messages, and the range that a patch marks as read by answering them. */
+export function windowOf(messages: Message[]): object {
+  const [first, last] = [messages.at(0), messages.at(-1)];
+  return { message_window: messages, reviewed_window: first && last ? { from: first.id, to: last.id } : null };
+}
+
 export function reflectionPacket(store: Store, session: Session, observer_peer_id: string, query: PacketQuery): Packet {
   const since = query.since_message_id ?? offeredCheckpoint(store, { session_id: session.id, observer_peer_id });
   const messages = messagesAfter(store, session.id, since, query.max_messages ?? DEFAULT_WINDOW_MESSAGES);
@@ -21,15 +27,13 @@ export function reflectionPacket(store: Store, session: Session, observer_peer_i
   const pairs = [...subjects].map((subject_peer_id) => ({ subject_peer_id, observer_peer_id }));
   const bySubject = (read: (pair: Pair) => unknown): object =>
     Object.fromEntries(pairs.map((pair) => [pair.subject_peer_id, read(pair)]));
-  const [first, last] = [messages.at(0), messages.at(-1)];
 
   const body = {
     session,
     observer_peer_id,
     since_message_id: since,
     participants,
-    message_window: messages,
-    reviewed_window: first && last ? { from: first.id, to: last.id } : null,
+    ...windowOf(messages),
     current_cards: bySubject((pair) => cardLines(store, pair)),
     existing_facts: bySubject(
       (pair) => listFacts(store, { ...pair, status: 'active' }, { limit: FACTS_PER_SUBJECT }).items,
