@@ -106,14 +106,20 @@ function describeOne(store: Store, change: Change, name: (id: string) => string)
   return others.length > 0 ? `Summarise a session with ${listOf(others, name)}` : 'Summarise a session';
 }
 
+/** An answer stands for the changes that carry it out, and a merge for the name that it passes on. */
+function principalOf(changes: readonly Change[]): Change | undefined {
+  const [first, second] = changes;
+  if (changes.length === 1) return first;
+  if (changes.length === 2 && first?.op === 'edit_peer' && second?.op === 'merge_peers') return second;
+  return changes.find(({ op }) => op === 'answer_question');
+}
+
 /** One line for a list, such as "Ada: add 3 facts, retract 1, edit card". */
 export function titleOf(store: Store, changes: readonly Change[]): string {
   const added = addedNames(changes);
   const name = (id: string): string => shorten(added.get(id) ?? nameOf(store, id), 40);
-  const [first] = changes;
-  if (!first) return 'Nothing to change';
-  // An answer stands for the changes that carry it out.
-  const principal = changes.length === 1 ? first : changes.find(({ op }) => op === 'answer_question');
+  if (changes.length === 0) return 'Nothing to change';
+  const principal = principalOf(changes);
   const alone = principal && describeOne(store, principal, name);
   if (alone) return alone;
 

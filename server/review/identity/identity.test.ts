@@ -5,7 +5,9 @@ import { buildPacket } from '../../patches/packets/build.ts';
 import { allPeers, getAlias, resolvePeer } from '../../store/peers.ts';
 import { Desk, failureOf, PAIR, patch } from '../../testing/desk.ts';
 import { REVIEWER } from '../draft.ts';
+import { mergeKeepingName } from '../edits-in-place.ts';
 import { statusOf } from '../status.ts';
+import { titleOf } from '../titles.ts';
 import { answerQuestion } from './answer.ts';
 import { listQuestions } from './question-views.ts';
 
@@ -77,6 +79,13 @@ describe('questions', () => {
       expect(resolvePeer(desk.store, 'owner')?.display_name).toBe('User');
     },
   );
+
+  test('a merge that passes a name on is titled as a merge', () => {
+    const { store } = withNewcomer('Cleo').peer('owner', 'User');
+    const changes = mergeKeepingName(store, 'discord-42', 'owner');
+    expect(changes).toHaveLength(2);
+    expect(titleOf(store, changes)).toBe('Merge Cleo into User');
+  });
 
   test('suggestions state their signals, strongest first, and never rest on similar spelling', () => {
     const desk = withNewcomer('Ada L.')
