@@ -1,3 +1,5 @@
+import { withoutSentencePunctuation } from './punctuation.ts';
+
 /** Lower case with the folds that `toLowerCase` leaves out, so that "Straße" equals "STRASSE". */
 export function foldCase(text: string): string {
   return text.normalize('NFC').toLowerCase().replaceAll('ß', 'ss').replaceAll('ς', 'σ');
@@ -11,20 +13,32 @@ export function lightForm(text: string): string {
     .trim();
 }
 
-const SENTENCE_PUNCTUATION = /[!?;"'`‘’“”„«»()[\]{}…—–。、，！？；：「」।]|(?<!\d)[.,:]|[.,:](?!\d)/gu;
+const PUNCTUATION = /[!?;"'`‘’“”„«»()[\]{}…—–。、，！？；：「」।]|(?<!\d)[.,:]|[.,:](?!\d)/gu;
 const JOINING_HYPHEN = /-(?<=\p{L}-)(?=\p{L})|-(?<=(?:^|\s)-)-*(?=\s)/gu;
 /** Most facts, and they need none of the slower steps. */
 const PLAIN_SENTENCE = /^[A-Za-z\d]+(?: [A-Za-z\d]+)*\.?$/;
 
+const plainSentenceForm = (text: string): string => (text.endsWith('.') ? text.slice(0, -1) : text).toLowerCase();
+const unlabelled = (text: string): string => lightForm(text).replace(/^preference:/, '');
+
 /**
  * Equal for texts that make the same claim: it also ignores sentence punctuation.
- * Symbols, signs and combining marks stay, since "C++" is not "C#" and "-5" is not "5".
+ * Every other mark stays, since "C++" is not "C#", ".5" is not "5" and "!=" is not "=".
  */
 export function claimForm(text: string): string {
-  if (PLAIN_SENTENCE.test(text)) return (text.endsWith('.') ? text.slice(0, -1) : text).toLowerCase();
-  const light = lightForm(text).replace(/^preference:/, '');
-  const words = light.replace(SENTENCE_PUNCTUATION, ' ').replace(JOINING_HYPHEN, ' ');
-  return lightForm(words) || light;
+  if (PLAIN_SENTENCE.test(text)) return plainSentenceForm(text);
+  const light = unlabelled(text);
+  return /[\p{L}\p{N}\p{So}]/u.test(light) ? lightForm(withoutSentencePunctuation(light.trim())) : light;
+}
+
+/**
+ * For keys that stores hold, so it never changes. Texts with one `claimForm` have one `keyForm`, but ".5" and "5" do
+ * too: it finds candidates, and does not show that two texts say the same.
+ */
+export function keyForm(text: string): string {
+  if (PLAIN_SENTENCE.test(text)) return plainSentenceForm(text);
+  const light = unlabelled(text);
+  return lightForm(light.replace(PUNCTUATION, ' ').replace(JOINING_HYPHEN, ' ')) || light;
 }
 
 const INVISIBLE = /[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029\u115f\u1160\u3164\uffa0\u{e0100}-\u{e01ef}]/gu;

@@ -1,5 +1,5 @@
 import { type Fact, type Message, type Pair } from '../../shared/rows.ts';
-import { claimForm } from '../../shared/text.ts';
+import { keyForm } from '../../shared/text.ts';
 import { grantsOf } from '../store/grants.ts';
 import { digest } from '../store/ids.ts';
 import type { FactEntry } from '../store/index-upkeep.ts';
@@ -19,9 +19,9 @@ const CITED_LENGTH = 1_000;
 /** Evidence has terms of its own, so that it finds a fact only for someone who may read it. */
 export const EVIDENCE_MARKS = { bySubject: '~', byOthers: '^' };
 
-/** Equal for the facts of a pair that make the same claim. */
+/** Equal for the facts of a pair that make the same claim, and for some that do not: compare the texts too. */
 export function claimKey(pair: Pair, content: string): string {
-  return digest(pair.subject_peer_id, pair.observer_peer_id, claimForm(content));
+  return digest(pair.subject_peer_id, pair.observer_peer_id, keyForm(content));
 }
 
 /** Only conversations that the fact's observer may read are used. */

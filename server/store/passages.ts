@@ -1,4 +1,4 @@
-import { claimForm } from '../../shared/text.ts';
+import { keyForm } from '../../shared/text.ts';
 import type { Mark } from './forgotten.ts';
 import { ANY_OF } from './query.ts';
 import type { Store } from './store.ts';
@@ -61,6 +61,6 @@ export function marksOfPassage({
   heading,
   content,
 }: Partial<Record<keyof NewPassage, unknown>>): Record<'anywhere' | 'inPlace', Mark> {
-  const words = claimForm(String(content));
+  const words = keyForm(String(content));
   return { anywhere: ['passage', '', words], inPlace: ['passage', JSON.stringify([path, heading]), words] };
 }

@@ -1,6 +1,6 @@
 import type { Flag } from '../../../shared/proposals.ts';
 import type { Message } from '../../../shared/rows.ts';
-import { claimForm, quoted } from '../../../shared/text.ts';
+import { claimForm, lightForm, quoted } from '../../../shared/text.ts';
 import { termsOf } from '../../recall/analyse.ts';
 import { nameOf } from '../../store/peers.ts';
 import type { Store } from '../../store/store.ts';
@@ -14,12 +14,13 @@ export interface Claim {
 /** Someone else's words: quoted lines, a forwarded message, or reported speech in quotation marks. */
 const QUOTATION =
   /^[ \t]*>.*$|^[- ]*(?:begin )?forwarded (?:message|from)[\s\S]*|(?<=\b(?:said|says|wrote|writes|told \w{1,20}|texted|asked|replied)\b[^"“\n]{0,20})["“][^"”]+["”]|(?<=\bwrote:\r?\n)(?![ \t\r\n]*>)[\s\S]*/gim;
+const ENDS_INSIDE_NUMBER = /(?:\d|(?:^|\P{L})[-–—−.,])$/u;
 
 /** Warnings about whether the cited messages bear the claim out. */
 export function evidenceFlags(store: Store, claim: Claim, messages: readonly Message[]): Flag[] {
   const flags: Flag[] = [];
   const { quote } = claim;
-  if (quote && !messages.some(({ content }) => claimForm(content).includes(claimForm(quote)))) {
+  if (quote && !messages.some(({ content }) => holdsQuote(content, quote))) {
     flags.push({ code: 'false_quote', message: `The quote ${quoted(quote)} is in none of the cited messages.` });
   }
   if (messages.length === 0) return flags;
@@ -41,6 +42,15 @@ export function evidenceFlags(store: Store, claim: Claim, messages: readonly Mes
     });
   }
   return flags;
+}
+
+/** A quote may stop inside brackets or a word, but "5 mg" is not a quote of ".5 mg". */
+function holdsQuote(content: string, quote: string): boolean {
+  return [claimForm, lightForm].some((form) => {
+    const wanted = form(quote);
+    const leads = form(content).split(wanted).slice(0, -1);
+    return leads.some((lead) => !/^\d/.test(wanted) || !ENDS_INSIDE_NUMBER.test(lead.slice(-2)));
+  });
 }
 
 function restsOnQuotation(claim: Claim, { content }: Message): boolean {
