@@ -50,6 +50,7 @@ export const decidedChangeSchema = z.object({
   change: changeSchema,
   proposed: changeSchema.nullable().describe('As its author wrote it, if a person edited it'),
   decision: decisionSchema,
+  noop: z.boolean().optional().describe('It was accepted, and had nothing to write'),
 });
 export type DecidedChange = z.infer<typeof decidedChangeSchema>;
 
@@ -76,3 +77,9 @@ export const activitySchema = z.object({
   actors: z.array(z.object({ id: z.string(), name: z.string() })),
 });
 export type Activity = z.infer<typeof activitySchema>;
+
+export const undoRequestSchema = z.object({
+  reason: z.string().max(4000).optional(),
+  skip_conflicts: z.boolean().optional(),
+  by_line: z.boolean().optional(),
+});

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { changeSchema } from './changes.ts';
+import { type Change, changeSchema } from './changes.ts';
 import { conflictSchema, errorReplySchema } from './error-schemas.ts';
 import { factStatusSchema, namesSchema, pairSchema, timestampSchema } from './rows.ts';
 
@@ -77,16 +77,21 @@ const findingsSchema = z.object({
 });
 export type Findings = z.infer<typeof findingsSchema>;
 
-const reviewedChangeSchema = changeSchema.and(
-  findingsSchema.extend({
-    id: z.string(),
-    decision: decisionSchema,
-    proposed: changeSchema.nullable().describe('The change as its author wrote it, once a person has edited it'),
-    alternatives: z.array(z.string()).describe('Other wordings proposed for the same replacement'),
-    conflict: conflictSchema.nullable(),
-    noop: z.boolean().describe('The store already says this, so applying it writes nothing'),
-  }),
-);
+const reviewShape = {
+  ...findingsSchema.shape,
+  flag_keys: z.array(z.string()).describe('A name for each of `flags`, in their order'),
+  id: z.string(),
+  decision: decisionSchema,
+  proposed: changeSchema.nullable().describe('The change as its author wrote it, once a person has edited it'),
+  alternatives: z.array(z.string()).describe('Other wordings proposed for the same replacement'),
+  conflict: conflictSchema.nullable(),
+  noop: z.boolean().describe('The store or an earlier change already says this, so applying it writes nothing'),
+};
+
+// Each op is extended by itself: an intersection is published as an `allOf` whose halves forbid each other's keys.
+const reviewedChangeSchema = z.union(
+  changeSchema.options.map((option: z.ZodObject) => option.extend(reviewShape)),
+) as unknown as z.ZodType<Change & z.infer<z.ZodObject<typeof reviewShape>>>;
 export type ReviewedChange = z.infer<typeof reviewedChangeSchema>;
 
 export const proposalStatusSchema = z.enum(['pending', 'applied', 'rejected', 'obsolete']);
@@ -111,7 +116,9 @@ export const proposalSummarySchema = z.object({
   undone: z.boolean(),
   change_count: z.number(),
   accepted_count: z.number(),
+  write_count: z.number().describe('The accepted changes that would write something or, once it is applied, that did'),
   flag_count: z.number().describe('Flags on the accepted changes of a waiting proposal'),
+  flag_keys: z.array(z.string()).describe('Those flags, for an approval to name'),
 });
 export type ProposalSummary = z.infer<typeof proposalSummarySchema>;
 
@@ -146,6 +153,7 @@ export const changeEditSchema = z.strictObject({
   decision: decisionSchema.optional(),
   content: z.string().optional(),
   items: z.array(z.string()).optional(),
+  base: z.array(z.string()).optional().describe("The change's `base` when `items` was written"),
   kind: z.string().optional(),
   subject_peer_id: z.string().optional(),
   status: z.enum(['active', 'candidate']).optional().describe('How a new fact is stored'),
@@ -154,6 +162,17 @@ export const changeEditSchema = z.strictObject({
   revision: z.int().optional().describe('Refuse the edit if the proposal has moved past this'),
 });
 export type ChangeEdit = z.infer<typeof changeEditSchema>;
+
+/** What the person saw of a proposal. An approval is refused if there is now more to see. */
+export const seenSchema = z.object({
+  revision: z.int(),
+  flag_keys: z.array(z.string()).optional().describe('Refuse if it has any other flag'),
+  flag_count: z
+    .int()
+    .optional()
+    .describe('Refuse if it has more flags. By default, as many as this server last showed.'),
+});
+export type Seen = z.infer<typeof seenSchema>;
 
 export const approvalResultSchema = z.object({
   id: z.string(),

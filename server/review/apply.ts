@@ -10,7 +10,7 @@ import { appliedCheckpoint } from '../store/reflections.ts';
 import type { Store } from '../store/store.ts';
 import { assess, batchOf } from './assess.ts';
 import type { Write } from './ops/rules.ts';
-import { askOf } from './repeats.ts';
+import { withoutTwins } from './repeats.ts';
 import { titleOf } from './titles.ts';
 
 export interface Plan {
@@ -30,13 +30,9 @@ export function acceptedOf(decided: readonly DecidedChange[]): Change[] {
 export function planChanges(store: Store, changes: readonly Change[]): Plan {
   const plan: Plan = { effective: [], writes: [], conflicts: [] };
   const batch = batchOf(changes);
-  const seen = new Set<string>();
   // Merges go last, so that the other changes still find the peers that they name.
   const isMerge = (change: Change): number => Number(change.op === 'merge_peers');
-  for (const change of changes.toSorted((a, b) => isMerge(a) - isMerge(b))) {
-    const { fingerprint } = askOf(change);
-    if (seen.has(fingerprint)) continue;
-    seen.add(fingerprint);
+  for (const change of withoutTwins(changes).sort((a, b) => isMerge(a) - isMerge(b))) {
     const { write, conflict } = assess(store, change, batch);
     if (conflict) plan.conflicts.push(conflict);
     else if (write) {
@@ -65,11 +61,14 @@ export function applyChanges(
     if (writes.length === 0 && !isNewWindow) return null;
 
     const title = effective.length > 0 ? titleOf(store, effective) : 'Reflected on a session, with nothing to add';
+    const written = new Set(effective);
     const historyId = insertEntry(store, {
       ...attribution,
       title,
       peers: effective.flatMap(peersOf),
-      changes: decided,
+      changes: decided.map((one) =>
+        one.decision === 'reject' || written.has(one.change) ? one : { ...one, noop: true },
+      ),
     });
     const journal = new Journal(store, historyId);
     for (const write of writes) write(journal);

@@ -1,14 +1,23 @@
 import { MemdeskError } from '../../shared/errors.ts';
-import type { ApprovalResult } from '../../shared/proposals.ts';
+import type { ApprovalResult, Seen } from '../../shared/proposals.ts';
 import { setOutcome } from '../store/asks.ts';
-import { storedCases } from '../store/golden-cases.ts';
 import { getEntry } from '../store/history.ts';
-import { attachmentsOf, changesOf, getProposal, raiseRevision, saveChange, setVerdict } from '../store/proposals.ts';
+import {
+  attachmentsOf,
+  changesOf,
+  countChanges,
+  getProposal,
+  raiseRevision,
+  type StoredChange,
+  type StoredProposal,
+  saveChange,
+  setVerdict,
+} from '../store/proposals.ts';
 import type { Store } from '../store/store.ts';
 import { acceptedOf, applyChanges } from './apply.ts';
+import { checkThenWrite } from './before-lock.ts';
 import type { Actor } from './draft.ts';
 import { findingsFor } from './findings.ts';
-import { casesBrokenBy } from './flags/broken-cases.ts';
 import { observeContext } from './preview.ts';
 import {
   closeAsObsolete,
@@ -19,59 +28,76 @@ import {
   requireProposal,
 } from './queue.ts';
 import { rememberAsks, settleAsks } from './repeats.ts';
+import { acceptedFlags } from './reviewed-changes.ts';
 
-/** Applies the accepted changes of the revision that the person saw. Skipping every one is a rejection. */
-export function approve(store: Store, id: string, revision: number, reviewer: Actor): string | null {
-  store.write(() => {
-    const proposal = requirePending(store, id, revision);
-    const stored = currentChanges(store, id);
-    const accepted = acceptedOf(stored);
-    if (accepted.length === 0) return reject(store, id);
-    if (hasBecomeNoop(store, proposal)) return closeAsObsolete(store, id);
+const MOST_FLAGS_QUOTED = 3;
 
-    const decided = stored.map(({ change, proposed, decision }) => ({ change, proposed, decision }));
-    const attribution = {
-      kind: 'approval' as const,
-      ...reviewer,
-      author: proposal.author,
-      reason: proposal.reason,
-      proposal_id: id,
-    };
-    let historyId: string | undefined;
-    const context = observeContext(
-      store,
-      stored.map(({ change }) => change),
-      accepted,
-      () => {
-        historyId = applyChanges(store, decided, attribution, attachmentsOf(store, id).window) ?? undefined;
-      },
-    );
-    // Card additions follow the card while they wait, so the record takes them as they were applied.
-    for (const change of stored) if (change.change.op === 'replace_card') saveChange(store, id, change);
-    setVerdict(store, id, { status: historyId ? 'applied' : 'obsolete', historyId, context });
-    settleAsks(store, id, stored);
-  });
+/** Applies the accepted changes, unless the proposal has moved or gained a flag since the person saw it. */
+export function approve(store: Store, id: string, seen: Seen, reviewer: Actor): string | null {
+  checkThenWrite(
+    store,
+    countChanges(store, id).change_count,
+    () => refuseUnseenFlags(store, requirePending(store, id, seen.revision), seen),
+    () => applyProposal(store, requirePending(store, id, seen.revision), reviewer),
+  );
   closeObsolete(store);
   return getProposal(store, id)?.history_id ?? null;
+}
+
+function refuseUnseenFlags(store: Store, proposal: StoredProposal, { flag_keys, flag_count }: Seen): void {
+  if ((flag_keys === undefined && flag_count === undefined) || hasBecomeNoop(store, proposal)) return;
+  const flags = acceptedFlags(store, proposal);
+  const seen = new Set(flag_keys);
+  const unseen = [...flags].filter(([key]) => !seen.has(key));
+  if (flag_keys ? unseen.length === 0 : flags.size <= (flag_count ?? 0)) return;
+  const warnings = [...new Set(unseen.map(([, { message }]) => message))].slice(0, MOST_FLAGS_QUOTED).join(' ');
+  throw new MemdeskError(
+    'conflict',
+    `Proposal ${proposal.id} has gained a flag, so nothing was written. ${warnings} Look at it again before you decide.`,
+  );
+}
+
+function applyProposal(store: Store, proposal: StoredProposal, reviewer: Actor): void {
+  const { id, author, reason } = proposal;
+  const stored = currentChanges(store, id);
+  const accepted = acceptedOf(stored);
+  if (accepted.length === 0) return reject(store, id);
+  if (hasBecomeNoop(store, proposal)) return closeAsObsolete(store, id);
+
+  const decided = stored.map(({ change, proposed, decision }) => ({ change, proposed, decision }));
+  const attribution = { kind: 'approval' as const, ...reviewer, author, reason, proposal_id: id };
+  let historyId: string | undefined;
+  const context = observeContext(
+    store,
+    stored.map(({ change }) => change),
+    accepted,
+    () => {
+      historyId = applyChanges(store, decided, attribution, attachmentsOf(store, id).window) ?? undefined;
+    },
+  );
+  // Card additions follow the card while they wait, so the record takes them as they were applied.
+  for (const change of stored) if (change.change.op === 'replace_card') saveChange(store, id, change);
+  // If nothing was written, the person either skipped all that was new or reworded it as something that is known.
+  const unwritten = stored.some(hasSkips) ? 'rejected' : 'obsolete';
+  setVerdict(store, id, { status: historyId ? 'applied' : unwritten, historyId, context });
+  settleAsks(store, id, stored);
+}
+
+function hasSkips({ change, proposed, decision }: StoredChange): boolean {
+  return decision === 'reject' || (change.op === 'replace_card' && proposed !== null);
 }
 
 /** Each proposal has a transaction and a result of its own, so one conflict does not hold up the others. */
 export function approveMany(
   store: Store,
-  proposals: readonly { id: string; revision: number }[],
+  proposals: readonly (Seen & { id: string })[],
   reviewer: Actor,
 ): ApprovalResult[] {
-  const flagCount = (id: string): number =>
-    acceptedOf(currentChanges(store, id)).flatMap((change) => findingsFor(store, change).flags).length;
-  const flagsSeen = proposals.map(({ id }) => flagCount(id));
-  return proposals.map(({ id, revision }, index) => {
+  // Two proposals that are each clean may contradict one another, so even a caller that names no flags has a limit.
+  const bound = proposals.map((seen) => ({ ...seen, flag_count: seen.flag_count ?? presentFlagCount(store, seen) }));
+  return bound.map(({ id, ...seen }) => {
     try {
-      // Two proposals that are each clean may contradict one another.
-      if (getProposal(store, id)?.status === 'pending' && flagCount(id) > (flagsSeen[index] ?? 0)) {
-        throw new MemdeskError('conflict', 'It is close to something that was applied just now. Review it by itself.');
-      }
-      refuseIfBreaking(store, id);
-      return { id, history_id: approve(store, id, revision, reviewer), error: null };
+      return { id, history_id: approve(store, id, seen, reviewer), error: null };
     } catch (error) {
       if (!(error instanceof MemdeskError)) throw error;
       return { id, history_id: null, error: { code: error.code, message: error.message, details: error.details } };
@@ -79,23 +105,24 @@ export function approveMany(
   });
 }
 
-/** Waits for the lock, since the queue that the person saw may have been listed without it, and so without this flag. */
-function refuseIfBreaking(store: Store, id: string): void {
-  if (storedCases(store).length === 0 || getProposal(store, id)?.status !== 'pending') return;
-  const [broken] = store.write(() => casesBrokenBy(store, acceptedOf(currentChanges(store, id))));
-  if (broken) throw new MemdeskError('conflict', `${broken.flag.message} Review it by itself.`);
+/** Without broken golden cases, which a list lacks if it was made while the lock was busy. */
+function presentFlagCount(store: Store, { id, flag_keys }: Seen & { id: string }): number {
+  return (
+    flag_keys?.length ??
+    acceptedOf(currentChanges(store, id)).flatMap((change) => findingsFor(store, change).flags).length
+  );
 }
 
 /** The reason goes into the author's next packet. */
-export function reject(store: Store, id: string, reason?: string): void {
+export function reject(store: Store, id: string, reason?: string, revision?: number): void {
   store.write(() => {
-    requirePending(store, id);
+    requirePending(store, id, revision);
     setVerdict(store, id, { status: 'rejected', reason: reason?.trim() });
     setOutcome(store, id, 'rejected');
   });
 }
 
-export function isUndone(store: Store, historyId: string | null): boolean {
+function isUndone(store: Store, historyId: string | null): boolean {
   return historyId !== null && Boolean(getEntry(store, historyId)?.undone_by);
 }
 

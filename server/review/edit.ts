@@ -10,13 +10,13 @@ import { changesOf, raiseRevision, type StoredChange, saveChange } from '../stor
 import type { Store } from '../store/store.ts';
 import { unknownPeerMessage } from '../store/unknown-names.ts';
 import { acceptedOf } from './apply.ts';
-import { assess, batchOf, rebased } from './assess.ts';
+import { assess, batchOf, rebased, upToDate } from './assess.ts';
 import { cardProblems, checked, factText, invalid, labelText, summaryText } from './checks.ts';
 import { replacing, stateOf } from './ops/facts.ts';
 import { currentChanges, requirePending } from './queue.ts';
 import { askOf } from './repeats.ts';
 
-type Fields = Omit<ChangeEdit, 'decision' | 'revision' | 'allow_empty'>;
+type Fields = Omit<ChangeEdit, 'decision' | 'revision' | 'allow_empty' | 'base'>;
 
 const FACT_FIELDS = ['content', 'kind', 'subject_peer_id', 'status', 'replaces'] as const;
 
@@ -26,11 +26,12 @@ export function changeId(position: number): string {
 
 /** Saves a person's decision or edit on one change, as a new revision of the proposal. */
 export function editChange(store: Store, proposalId: string, id: string, edit: ChangeEdit): void {
-  const { decision, revision, allow_empty = false, ...fields } = edit;
+  const { decision, revision, allow_empty = false, base, ...fields } = edit;
   store.write(() => {
     requirePending(store, proposalId, revision);
     const stored = requireChange(currentChanges(store, proposalId), proposalId, id);
-    const change = withOwnEvidence(store, proposalId, withFields(store, stored.change, fields, allow_empty));
+    const shown = base && fields.items ? onBase(stored.change, base) : stored.change;
+    const change = upToDate(store, withOwnEvidence(store, proposalId, withFields(store, shown, fields, allow_empty)));
     const original = stored.proposed ?? stored.change;
     const proposed = isSameChange(original, change) ? null : original;
     saveChange(store, proposalId, { ...stored, change, proposed, decision: decision ?? stored.decision });
@@ -55,6 +56,11 @@ export function decideChanges(
   });
 }
 
+/** Card additions follow the card with no new revision, so their edit is read against the card that the person saw. */
+function onBase(change: Change, base: string[]): Change {
+  return change.op === 'replace_card' ? { ...change, base } : change;
+}
+
 function requireChange(changes: StoredChange[], proposalId: string, id: string): StoredChange {
   const stored = changes.find(({ position }) => changeId(position) === id);
   if (stored) return stored;
@@ -70,9 +76,9 @@ function withOwnEvidence(store: Store, proposalId: string, change: Change): Chan
 }
 
 /** Rewrites each conflicting change against the store as it is now, and skips any that no longer makes sense. */
-export function rebase(store: Store, proposalId: string): void {
+export function rebase(store: Store, proposalId: string, revision?: number): void {
   store.write(() => {
-    requirePending(store, proposalId);
+    requirePending(store, proposalId, revision);
     const changes = currentChanges(store, proposalId);
     const batch = batchOf(acceptedOf(changes));
     for (const stored of changes) {

@@ -1,4 +1,4 @@
-import type { Change, ChangeOf, NewFactChange } from '../../shared/changes.ts';
+import type { Change } from '../../shared/changes.ts';
 import { type Findings, type Flag, flagCodeSchema } from '../../shared/proposals.ts';
 import { isLive, type Pair } from '../../shared/rows.ts';
 import { isRepoShare } from '../../shared/sharing.ts';
@@ -19,6 +19,7 @@ import { newReaders } from './sharing/readers.ts';
 const NOTHING: Findings = { flags: [], evidence: [], similar: [], moves: null, new_readers: [] };
 
 const WIDER_SHARING: Flag = { code: 'wider_sharing', message: 'It shares the fact more widely.' };
+const NO_EVIDENCE: Flag = { code: 'no_evidence', message: 'No evidence: it cites no stored message.' };
 
 /** Taking a note out of its repository lets its observer use it everywhere. */
 function widensSharing(change: Change): boolean {
@@ -31,24 +32,43 @@ export function mildnessOf({ code }: Flag): number {
   return flagCodeSchema.options.indexOf(code);
 }
 
+export function gravestFirst(flags: Flag[]): Flag[] {
+  return flags.toSorted((a, b) => mildnessOf(a) - mildnessOf(b));
+}
+
 /** What a person should know before deciding on a change. It only reads, and calls no model. */
 export function findingsFor(store: Store, change: Change): Findings {
   // A merge's counts include messages, whose arrival does not count as a change to memory.
   if (change.op === 'merge_peers') return { ...NOTHING, moves: previewMerge(store, change) };
   return store.untilMemoryChanges(`findings ${rejectionStamp(store)} ${JSON.stringify(change)}`, () => {
-    const findings = { ...NOTHING, ...examine(store, change), new_readers: newReaders(store, change) };
-    const flags = [...findings.flags, ...(widensSharing(change) ? [WIDER_SHARING] : [])];
-    return { ...findings, flags: flags.toSorted((a, b) => mildnessOf(a) - mildnessOf(b)) };
+    const own = lastingFindingsFor(store, change);
+    const { flags = [], similar = [] } = compareWithMemory(store, change);
+    return { ...own, flags: gravestFirst([...own.flags, ...flags]), similar, new_readers: newReaders(store, change) };
   });
 }
 
-function examine(store: Store, change: Exclude<Change, { op: 'merge_peers' }>): Partial<Findings> {
+/** What the change and its evidence say by themselves, which still holds once it is decided and memory has moved on. */
+export function lastingFindingsFor(store: Store, change: Change): Findings {
+  const findings = { ...NOTHING, ...examine(store, change) };
+  return { ...findings, flags: gravestFirst([...findings.flags, ...(widensSharing(change) ? [WIDER_SHARING] : [])]) };
+}
+
+function examine(store: Store, change: Change): Partial<Findings> {
   switch (change.op) {
     case 'add_fact':
-    case 'replace_fact':
-      return examineNewFact(store, change);
-    case 'set_fact_status':
-      return examineStatus(store, change);
+    case 'replace_fact': {
+      const { flags, evidence } = examineClaim(store, change, change.evidence_message_ids);
+      const isBaseless = !change.basis && evidence.every(({ message }) => message === null);
+      const safety = safetyFlags([change.content, change.kind, change.source]);
+      return { flags: [...flags, ...safety, ...(isBaseless ? [NO_EVIDENCE] : [])], evidence };
+    }
+    case 'set_fact_status': {
+      const fact = getFact(store, change.fact_id);
+      const cited = fact?.evidence_message_ids ?? [];
+      if (!isLive(change.status)) return { evidence: evidenceFor(store, cited) };
+      const { flags, evidence } = examineClaim(store, change, cited);
+      return { flags: [...flags, ...safetyFlags([change.content, fact?.kind ?? '', fact?.source ?? ''])], evidence };
+    }
     case 'replace_card': {
       const added = change.items.filter((line) => !change.base.includes(line));
       const loss = cardLossFlags(change, nameOf(store, change.subject_peer_id));
@@ -61,67 +81,47 @@ function examine(store: Store, change: Exclude<Change, { op: 'merge_peers' }>): 
     case 'share_fact':
       return { flags: change.grant.length > 0 ? safetyFlags([change.base.content]) : [] };
     case 'receive_fact':
-      return examineReceived(store, change);
+      // Its evidence stays in the store that sent it, so having none says nothing.
+      return { flags: change.event === 'shared' ? safetyFlags([change.content, change.kind]) : [] };
     case 'add_peer':
       return { flags: safetyFlags([change.display_name, change.peer_id]) };
+    case 'move_alias':
+      return { flags: safetyFlags([change.alias]) };
     case 'add_team':
     case 'edit_team':
     case 'edit_profile':
     case 'edit_peer':
     case 'answer_question':
+    case 'merge_peers':
       return {};
-    case 'move_alias':
-      return { flags: safetyFlags([change.alias]) };
   }
 }
 
-function examineNewFact(store: Store, change: NewFactChange): Partial<Findings> {
-  const ownIds = change.op === 'replace_fact' ? [change.fact_id, change.new_fact_id] : [change.fact_id];
-  const findings = examineClaim(store, change, change.evidence_message_ids, ownIds);
-  const flags = [...findings.flags, ...safetyFlags([change.content, change.kind, change.source])];
-  if (!change.basis && findings.evidence.every(({ message }) => message === null))
-    flags.push({ code: 'no_evidence', message: 'No evidence: it cites no stored message.' });
-  if (change.op === 'replace_fact') flags.push(...stillOnCardFlags(store, change, change.base.content));
-  return { ...findings, flags };
-}
-
-/** Its evidence stays in the store that sent it, so having none says nothing. */
-function examineReceived(store: Store, change: ChangeOf<'receive_fact'>): Partial<Findings> {
-  if (change.event !== 'shared') return { flags: stillOnCardFlags(store, change, change.content) };
-  const similar = similarFacts(store, change, change.content, [change.fact_id]);
-  const flags = [
-    ...safetyFlags([change.content, change.kind]),
-    ...likenessFlags(store, change, change.content, similar),
-  ];
-  return { flags, similar };
-}
-
-function examineStatus(store: Store, change: ChangeOf<'set_fact_status'>): Partial<Findings> {
-  const fact = getFact(store, change.fact_id);
-  const cited = fact?.evidence_message_ids ?? [];
-  if (!isLive(change.status)) {
-    const flags = change.status === 'retracted' ? stillOnCardFlags(store, change, change.content) : [];
-    return { flags, evidence: evidenceFor(store, cited) };
-  }
-  const findings = examineClaim(store, change, cited, [change.fact_id, change.replaces?.id ?? '']);
-  return {
-    ...findings,
-    flags: [...findings.flags, ...safetyFlags([change.content, fact?.kind ?? '', fact?.source ?? ''])],
-  };
-}
-
-function examineClaim(
-  store: Store,
-  claim: Claim & Pair,
-  cited: number[],
-  ownIds: string[],
-): Omit<Findings, 'moves' | 'new_readers'> {
+function examineClaim(store: Store, claim: Claim & Pair, cited: number[]): Pick<Findings, 'flags' | 'evidence'> {
   const messages = getMessages(store, cited);
-  const similar = similarFacts(store, claim, claim.content, ownIds);
-  const flags = [
-    ...evidenceFlags(store, claim, messages),
-    ...relativeDateFlags(claim.content, messages.at(-1)),
-    ...likenessFlags(store, claim, claim.content, similar),
-  ];
-  return { flags, evidence: evidenceFor(store, cited), similar };
+  const flags = [...evidenceFlags(store, claim, messages), ...relativeDateFlags(claim.content, messages.at(-1))];
+  return { flags, evidence: evidenceFor(store, cited) };
+}
+
+function compareWithMemory(store: Store, change: Change): Partial<Pick<Findings, 'flags' | 'similar'>> {
+  const nearest = (claim: Pair & { content: string }, ownIds: string[]): Pick<Findings, 'flags' | 'similar'> => {
+    const similar = similarFacts(store, claim, claim.content, ownIds);
+    return { flags: likenessFlags(store, claim, claim.content, similar), similar };
+  };
+  switch (change.op) {
+    case 'add_fact':
+      return nearest(change, [change.fact_id]);
+    case 'replace_fact': {
+      const { flags, similar } = nearest(change, [change.fact_id, change.new_fact_id]);
+      return { flags: [...flags, ...stillOnCardFlags(store, change, change.base.content)], similar };
+    }
+    case 'set_fact_status':
+      if (isLive(change.status)) return nearest(change, [change.fact_id, change.replaces?.id ?? '']);
+      return change.status === 'retracted' ? { flags: stillOnCardFlags(store, change, change.content) } : {};
+    case 'receive_fact':
+      if (change.event === 'shared') return nearest(change, [change.fact_id]);
+      return { flags: stillOnCardFlags(store, change, change.content) };
+    default:
+      return {};
+  }
 }

@@ -14,12 +14,14 @@ import { shorten } from '../../shared/text.ts';
 import { endpointOf } from '../recall/meaning/endpoint.ts';
 import { rejectionStamp } from '../store/asks.ts';
 import { storedCases } from '../store/golden-cases.ts';
+import { getEntry } from '../store/history.ts';
 import { namesOf } from '../store/peers.ts';
 import {
   attachmentsOf,
   changesOf,
   countChanges,
   listProposalsIn,
+  noopPositions,
   patchOf,
   type StoredChange,
   type StoredProposal,
@@ -28,13 +30,10 @@ import { mapPage, slicePage } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
 import { actorName } from './actors.ts';
 import { acceptedOf } from './apply.ts';
-import { assess, batchOf } from './assess.ts';
-import { isUndone } from './decide.ts';
-import { changeId } from './edit.ts';
 import { findingsFor, mildnessOf } from './findings.ts';
-import { casesBrokenBy } from './flags/broken-cases.ts';
 import { previewContext } from './preview.ts';
 import { currentChanges, hasBecomeNoop, requireProposal, waitingProposals } from './queue.ts';
+import { type Breakage, breakageOf, NO_BREAKAGE, reviewDecided, reviewWaiting } from './reviewed-changes.ts';
 import { namesInShares } from './sharing/readers.ts';
 import type { Queued } from './submit.ts';
 import { EXCERPT_LENGTH } from './titles.ts';
@@ -55,67 +54,6 @@ const RISK_OF_FLAG = 10;
 const NOT_EMBEDDED =
   'New text is embedded only once it is approved, so this preview and its checks leave out search by meaning.';
 
-/** The golden cases that a waiting proposal breaks. */
-interface Breakage {
-  /** For the accepted changes, as edited. */
-  flags: { position: number | undefined; flag: Flag }[];
-  asProposed: Flag | undefined;
-}
-const NO_BREAKAGE: Breakage = { flags: [], asProposed: undefined };
-
-/** It rehearses, so it cannot be called while reading a snapshot. */
-function breakageOf(store: Store, proposal: StoredProposal): Breakage {
-  if (proposal.status !== 'pending' || storedCases(store).length === 0) return NO_BREAKAGE;
-  const changes = currentChanges(store, proposal.id);
-  const accepted = changes.filter(({ decision }) => decision === 'accept');
-  const proposed = changes.map((stored) => stored.proposed ?? stored.change);
-  return {
-    flags: casesBrokenBy(store, acceptedOf(accepted)).map(({ index, flag }) => ({
-      position: accepted[index]?.position,
-      flag,
-    })),
-    asProposed: casesBrokenBy(store, proposed)[0]?.flag,
-  };
-}
-
-function reviewWaiting(store: Store, changes: StoredChange[], breakage: Breakage): ReviewedChange[] {
-  const batch = batchOf(acceptedOf(changes));
-  return changes.map(({ position, change, ...stored }) => {
-    const { write, conflict } = assess(store, change, batch);
-    const findings = findingsFor(store, change);
-    const breaks = breakage.flags.filter((broken) => broken.position === position).map(({ flag }) => flag);
-    return {
-      id: changeId(position),
-      ...change,
-      ...stored,
-      ...findings,
-      flags: [...findings.flags, ...breaks].sort((a, b) => mildnessOf(a) - mildnessOf(b)),
-      conflict,
-      noop: write === null,
-    };
-  });
-}
-
-/** Once a change is decided, comparing it with the store says nothing of what the person saw. Its evidence still does. */
-function reviewDecided(store: Store, changes: StoredChange[]): ReviewedChange[] {
-  return changes.map(({ position, change, ...stored }) => {
-    const { evidence, flags } = findingsFor(store, change);
-    const lasting = flags.filter(({ code }) => !code.startsWith('similar_') && code !== 'still_on_card');
-    return {
-      id: changeId(position),
-      ...change,
-      ...stored,
-      flags: lasting,
-      evidence,
-      similar: [],
-      moves: null,
-      new_readers: [],
-      conflict: null,
-      noop: false,
-    };
-  });
-}
-
 function excerptOf(changes: ReviewedChange[]): string | null {
   const first = changes.find((change) => 'content' in change);
   return first ? shorten(first.content, EXCERPT_LENGTH) : null;
@@ -123,14 +61,23 @@ function excerptOf(changes: ReviewedChange[]): string | null {
 
 function summarise(store: Store, proposal: StoredProposal, waiting: ReviewedChange[]): ProposalSummary {
   const accepted = waiting.filter(({ decision }) => decision === 'accept');
+  const flag_keys = accepted.flatMap((change) => change.flag_keys);
+  const counts = countChanges(store, proposal.id);
+  const entry = proposal.history_id === null ? undefined : getEntry(store, proposal.history_id);
   return {
     ...proposal,
+    // The entry's title counts what was written, where the proposal's counts what was asked.
+    title: entry?.title ?? proposal.title,
     excerpt: excerptOf(accepted),
     author_name: actorName(store, proposal.author),
     stale: accepted.some(({ conflict }) => conflict !== null),
-    undone: isUndone(store, proposal.history_id),
-    ...countChanges(store, proposal.id),
-    flag_count: accepted.reduce((count, { flags }) => count + flags.length, 0),
+    undone: Boolean(entry?.undone_by),
+    ...counts,
+    write_count: entry
+      ? counts.accepted_count - noopPositions(store, entry.id).length
+      : accepted.filter(({ noop }) => !noop).length,
+    flag_count: flag_keys.length,
+    flag_keys,
   };
 }
 
@@ -195,7 +142,7 @@ export function viewProposal(store: Store, id: string): Proposal {
     const proposal = withTrueStatus(store, requireProposal(store, id));
     const isPending = proposal.status === 'pending';
     const stored = isPending ? currentChanges(store, id) : changesOf(store, id);
-    const changes = isPending ? reviewWaiting(store, stored, breakage) : reviewDecided(store, stored);
+    const changes = isPending ? reviewWaiting(store, stored, breakage) : reviewDecided(store, proposal, stored);
     const { context, warnings, question_ids } = attachmentsOf(store, id);
     const summary = summarise(store, proposal, isPending ? changes : []);
     return { view: { ...summary, changes, context, warnings, question_ids }, waiting: isPending ? stored : null };

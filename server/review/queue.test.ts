@@ -176,7 +176,7 @@ describe('no update is lost', () => {
     const desk = new Desk();
     const { id, revision } = desk.propose(adding('Rows'));
     desk.edit(id, 'c1', { content: 'Sails' });
-    expect(failureOf(() => approve(desk.store, id, revision, REVIEWER)).message).toContain('revision 2, not 1');
+    expect(failureOf(() => approve(desk.store, id, { revision }, REVIEWER)).message).toContain('revision 2, not 1');
     expect(desk.facts()).toEqual([]);
     desk.approve(id);
     for (const again of [

@@ -24,6 +24,12 @@ export function askOf(change: Change): Ask {
   };
 }
 
+/** Of the changes that ask for the same thing, the first. */
+export function withoutTwins(changes: readonly Change[]): Change[] {
+  const seen = new Set<string>();
+  return changes.filter((change) => seen.size < seen.add(askOf(change).fingerprint).size);
+}
+
 /** Why a change is not to be asked again, if it has been asked before. */
 export function asRepeat(store: Store, change: Change): DroppedChange | null {
   const ask = askOf(change);

@@ -7,7 +7,7 @@ import type { Store } from './store.ts';
 
 export type StoredProposal = Omit<
   ProposalSummary,
-  'stale' | 'author_name' | 'undone' | 'change_count' | 'accepted_count' | 'flag_count'
+  'stale' | 'author_name' | 'undone' | 'change_count' | 'accepted_count' | 'write_count' | 'flag_count' | 'flag_keys'
 >;
 
 /** The parts of a proposal that a list does not need. */
@@ -159,4 +159,10 @@ export function countChanges(store: Store, proposalId: string): { change_count: 
   const count = (condition: string): number =>
     store.number(`SELECT count(*) FROM desk_changes WHERE proposal_id = ? AND ${condition}`, proposalId);
   return { change_count: count('TRUE'), accepted_count: count(`decision = 'accept'`) };
+}
+
+/** Which of the changes of an applied proposal had nothing to write, by position. */
+export function noopPositions(store: Store, historyId: string): number[] {
+  const sql = `SELECT key + 1 FROM desk_history, json_each(changes_json) WHERE desk_history.id = ? AND json_extract(value, '$.noop')`;
+  return store.column<number>(sql, historyId);
 }

@@ -165,7 +165,7 @@ export class Desk {
   }
 
   approve(id: string): string {
-    return approve(this.store, id, this.view(id).revision, REVIEWER) ?? '';
+    return approve(this.store, id, this.view(id), REVIEWER) ?? '';
   }
 
   reject(id: string, reason?: string): void {

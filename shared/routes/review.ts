@@ -1,5 +1,11 @@
 import { z } from 'zod';
-import { activitySchema, historyEntrySchema, historyFilterSchema, listedEntrySchema } from '../history.ts';
+import {
+  activitySchema,
+  historyEntrySchema,
+  historyFilterSchema,
+  listedEntrySchema,
+  undoRequestSchema,
+} from '../history.ts';
 import { packetQuerySchema, patchTypeSchema } from '../packets.ts';
 import { pageQueryShape, pageSchema } from '../paging.ts';
 import {
@@ -10,10 +16,11 @@ import {
   proposalSchema,
   proposalStatusSchema,
   proposalSummarySchema,
+  seenSchema,
 } from '../proposals.ts';
 import { byId, type Route } from './route.ts';
 
-const reason = z.string().max(4000).optional();
+const revision = z.int().optional().describe('Refuse if the proposal has moved past this');
 
 export const reviewRoutes = {
   packet: {
@@ -69,7 +76,7 @@ export const reviewRoutes = {
     path: '/api/proposals/:id/changes',
     summary: 'Save decisions on several changes, as one revision',
     params: byId,
-    body: z.object({ decisions: z.record(z.string(), decisionSchema), revision: z.int().optional() }),
+    body: z.object({ decisions: z.record(z.string(), decisionSchema), revision }),
     reply: proposalSchema,
   },
   approve: {
@@ -77,14 +84,14 @@ export const reviewRoutes = {
     path: '/api/proposals/:id/approve',
     summary: 'Apply every change that is not rejected',
     params: byId,
-    body: z.object({ revision: z.int() }),
+    body: seenSchema,
     reply: proposalSchema,
   },
   approveMany: {
     method: 'POST',
     path: '/api/proposals/approve',
-    summary: 'Approve several proposals, each with its own result, holding any that an earlier one flags',
-    body: z.object({ proposals: z.array(z.object({ id: z.string(), revision: z.int() })).max(1000) }),
+    summary: 'Approve several proposals, each with its own result, holding any that has gained a flag',
+    body: z.object({ proposals: z.array(seenSchema.extend({ id: z.string() })).max(1000) }),
     reply: z.object({ results: z.array(approvalResultSchema) }),
   },
   reject: {
@@ -92,7 +99,7 @@ export const reviewRoutes = {
     path: '/api/proposals/:id/reject',
     summary: 'Reject a proposal, with a reason for its author',
     params: byId,
-    body: z.object({ reason }),
+    body: z.object({ reason: z.string().max(4000).optional(), revision }),
     reply: proposalSchema,
   },
   rebase: {
@@ -100,6 +107,7 @@ export const reviewRoutes = {
     path: '/api/proposals/:id/rebase',
     summary: 'Rewrite a stale proposal against the store as it is now',
     params: byId,
+    body: z.object({ revision }),
     reply: proposalSchema,
   },
   reopen: {
@@ -145,7 +153,7 @@ export const reviewRoutes = {
     path: '/api/history/:id/undo',
     summary: 'Undo a history entry',
     params: byId,
-    body: z.object({ reason, skip_conflicts: z.boolean().optional(), by_line: z.boolean().optional() }),
+    body: undoRequestSchema,
     reply: historyEntrySchema,
   },
 } as const satisfies Record<string, Route>;

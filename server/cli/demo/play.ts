@@ -122,7 +122,7 @@ function review({ store, clock }: Stage, id: string, fate: Extract<Fate, { is: '
   );
   if (fate.reword) editChange(store, id, theOneSaying(fate.reword.from, changes).id, { content: fate.reword.to });
   if (fate.skip) editChange(store, id, theOneSaying(fate.skip, changes).id, { decision: 'reject' });
-  const historyId = approve(store, id, requireProposal(store, id).revision, REVIEWER);
+  const historyId = approve(store, id, requireProposal(store, id), REVIEWER);
   if (historyId && fate.undoneBecause) {
     clock.wait(200);
     undo(store, historyId, REVIEWER, { reason: fate.undoneBecause });

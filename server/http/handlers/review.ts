@@ -1,3 +1,4 @@
+import type { Proposal } from '../../../shared/proposals.ts';
 import type { reviewRoutes } from '../../../shared/routes/review.ts';
 import { maintain } from '../../patches/maintenance-results.ts';
 import { buildPacket } from '../../patches/packets/build.ts';
@@ -8,43 +9,61 @@ import { decideChanges, editChange, rebase } from '../../review/edit.ts';
 import { activityOf, listHistory, viewEntry } from '../../review/history-views.ts';
 import { listProposals, viewArrival, viewPatch, viewProposal } from '../../review/proposal-views.ts';
 import { undo } from '../../review/undo.ts';
+import type { Store } from '../../store/store.ts';
+import { ShownFlags } from '../shown-flags.ts';
 import type { Handlers } from './handler.ts';
+
+const listed = new ShownFlags();
+const listedOrOpened = new ShownFlags();
+
+function show(store: Store, id: string): Proposal {
+  const proposal = viewProposal(store, id);
+  listedOrOpened.note(store, [proposal]);
+  return proposal;
+}
 
 export const reviewHandlers: Handlers<typeof reviewRoutes> = {
   packet: ({ store }, { params, query }) => buildPacket(store, params.type, query),
 
-  listProposals: ({ store }, { query }) => listProposals(store, query.status, query),
+  listProposals({ store }, { query }) {
+    const page = listProposals(store, query.status, query);
+    for (const shown of [listed, listedOrOpened]) shown.note(store, page.items);
+    return page;
+  },
   propose({ store }, request) {
     const queued = proposePatch(store, request.body, { via: 'api', type: request.query.type });
     if (queued.queued) request.created();
     return viewArrival(store, queued);
   },
-  proposal: ({ store }, { params }) => viewProposal(store, params.id),
+  proposal: ({ store }, { params }) => show(store, params.id),
   proposalPatch: ({ store }, { params }) => ({ patch: viewPatch(store, params.id) }),
   editChange({ store }, { params, body }) {
     editChange(store, params.id, params.change, body);
-    return viewProposal(store, params.id);
+    return show(store, params.id);
   },
   decideChanges({ store }, { params, body }) {
     decideChanges(store, params.id, body.decisions, body.revision);
-    return viewProposal(store, params.id);
+    return show(store, params.id);
   },
   approve({ store }, { params, body }) {
-    approve(store, params.id, body.revision, REVIEWER);
-    return viewProposal(store, params.id);
+    approve(store, params.id, listedOrOpened.complete(store, params.id, body), REVIEWER);
+    return show(store, params.id);
   },
-  approveMany: ({ store }, { body }) => ({ results: approveMany(store, body.proposals, REVIEWER) }),
+  approveMany({ store }, { body }) {
+    const proposals = body.proposals.map(({ id, ...seen }) => ({ id, ...listed.complete(store, id, seen) }));
+    return { results: approveMany(store, proposals, REVIEWER) };
+  },
   reject({ store }, { params, body }) {
-    reject(store, params.id, body.reason);
-    return viewProposal(store, params.id);
+    reject(store, params.id, body.reason, body.revision);
+    return show(store, params.id);
   },
-  rebase({ store }, { params }) {
-    rebase(store, params.id);
-    return viewProposal(store, params.id);
+  rebase({ store }, { params, body }) {
+    rebase(store, params.id, body.revision);
+    return show(store, params.id);
   },
   reopen({ store }, { params }) {
     reopen(store, params.id);
-    return viewProposal(store, params.id);
+    return show(store, params.id);
   },
 
   proposeMaintenance({ store }, { body }) {

@@ -41,7 +41,7 @@ export function WaitingActions({
   const canApply = !stale && !editing && !busy && failedChange < 0;
 
   const apply = (): void => void verdicts.apply(id);
-  const rebase = (): void => void act(id, () => call('rebase', { params: { id } }));
+  const rebase = (): void => void act(id, () => call('rebase', { params: { id }, body: {} }));
   function askToReject(): void {
     dismissFailure(id);
     setRejecting(true);
