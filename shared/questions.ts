@@ -32,11 +32,23 @@ export const questionSchema = z.object({
 });
 export type Question = z.infer<typeof questionSchema>;
 
+export const seenComparisonSchema = z
+  .object({
+    aliases: z.array(z.string()).describe("The account's"),
+    owners: z.array(z.string()).describe('Those of the two peers that are owners'),
+    told: z.array(z.string()).describe('The lines of `newly_told`'),
+    facts: z.number().describe('That a merge moves'),
+    card_lines: z.number(),
+  })
+  .describe('The comparison that the person saw. If it has moved, or either peer has been merged, nothing is saved.');
+export type SeenComparison = z.infer<typeof seenComparisonSchema>;
+
 export const answerSchema = z.strictObject({
   answer: z.enum(['same', 'new', 'different', 'later']),
   peer_id: z.string().optional().describe('Who it is, or is not. "different" without it rules out every suggestion.'),
   merge: z.boolean().optional().describe('With "same": move everything, and not only the aliases'),
   display_name: z.string().optional().describe('With "new": what to call them'),
+  seen: seenComparisonSchema.optional(),
 });
 export type Answer = z.infer<typeof answerSchema>;
 
@@ -64,3 +76,13 @@ export const comparisonSchema = z.object({
     .describe("The card lines and facts that the account's prompts would gain"),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
+
+export function seenIn({ peer, other, merge, newly_told }: Comparison): SeenComparison {
+  return {
+    aliases: peer.aliases.map(({ alias }) => alias),
+    owners: [peer, other].flatMap((side) => (side?.peer.owner ? side.peer.id : [])),
+    told: newly_told.flatMap(({ lines }) => lines),
+    facts: merge?.facts ?? 0,
+    card_lines: merge?.card_lines ?? 0,
+  };
+}

@@ -54,11 +54,13 @@ const circle = {
   fact_count: z.number().describe('Facts shared with it'),
 };
 
+const teamSchema = z.object({ ...circle, projects: z.array(z.object(circle)) });
+
 export const sharingSchema = z.object({
   agents: z.array(
     named.extend({ weights: z.record(z.string(), weightSchema).describe('Its recall profile, by fact kind') }),
   ),
-  teams: z.array(z.object({ ...circle, projects: z.array(z.object(circle)) })),
+  teams: z.array(teamSchema),
   repos: z.array(named),
   shares: z.array(labelledShare).describe('All that a fact can be shared with'),
 });
@@ -75,8 +77,16 @@ export const shareEditSchema = z.strictObject({
   ids: z.array(z.string()).min(1).max(10_000),
   grant: z.array(z.string()).max(100).default([]),
   revoke: z.array(z.string()).max(100).default([]),
+  seen: z
+    .object({
+      facts: z.record(z.string(), z.string()).describe('The wording of each, by id'),
+      members: z.record(z.string(), z.array(z.string())).describe('Of each team or project, by share'),
+    })
+    .optional()
+    .describe('What the person saw. A grant is refused if that has moved, or its agent has been merged.'),
   reason,
 });
+export type ShareEdit = z.output<typeof shareEditSchema>;
 export const teamEditSchema = z.strictObject({
   team: z.string(),
   project: z.string().optional().describe('Edit this project of the team, rather than the team'),
@@ -84,11 +94,22 @@ export const teamEditSchema = z.strictObject({
   delete: z.boolean().default(false).describe("With its grants, and a team's projects"),
   add: z.array(z.string()).default([]).describe('Agents'),
   remove: z.array(z.string()).default([]),
+  seen: teamSchema
+    .nullable()
+    .optional()
+    .describe(
+      'The team as it was listed, or null for a new one. Adding and deleting are refused if that has moved, or an agent has been merged.',
+    ),
   reason,
 });
 export type TeamEdit = z.output<typeof teamEditSchema>;
 export const profileEditSchema = z.strictObject({
   agent: z.string(),
   weights: z.record(z.string(), weightSchema).describe('By fact kind. 1 takes a kind off the profile.'),
+  seen: z
+    .record(z.string(), weightSchema)
+    .optional()
+    .describe('The profile that the person saw. The edit is refused if that has moved, or the agent has been merged.'),
   reason,
 });
+export type ProfileEdit = z.output<typeof profileEditSchema>;

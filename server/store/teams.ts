@@ -10,6 +10,11 @@ export function allTeams(store: Store): Team[] {
   return store.all<Team>('SELECT * FROM desk_teams ORDER BY team_id IS NOT NULL, share');
 }
 
+/** The shares of a team's projects, given the team's own. */
+export function projectsOf(store: Store, share: string): string[] {
+  return store.column<string>(`SELECT share FROM desk_teams WHERE 'team:' || team_id = ? ORDER BY share`, share);
+}
+
 export function membersOf(store: Store, share: string): string[] {
   return store.column<string>('SELECT agent_id FROM desk_members WHERE share = ? ORDER BY agent_id', share);
 }

@@ -7,6 +7,7 @@ import { checked, invalid, labelText } from '../checks.ts';
 import type { Actor } from '../draft.ts';
 import { mergeKeepingName } from '../edits-in-place.ts';
 import { applyNow } from '../submit.ts';
+import { requireAsCompared } from './joining.ts';
 import { viewQuestion } from './question-views.ts';
 import { doubtfulAliases, type Standing, standingOf } from './standing.ts';
 
@@ -22,6 +23,7 @@ export function answerQuestion(store: Store, id: string, answer: Answer, person:
         `This question was already answered in ${question.history_id}. Undo that to answer it again.`,
       );
     }
+    requireAsCompared(store, question.peer_id, answer, answer.seen);
     const standing = standingOf(store, requirePeer(store, question.peer_id));
     const otherId = optionalPeerId(store, answer.peer_id);
     const others: Record<Answer['answer'], (string | undefined)[]> = {

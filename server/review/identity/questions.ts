@@ -1,5 +1,5 @@
 import { OWN_CHECK } from '../../../shared/questions.ts';
-import { claimForm } from '../../../shared/text.ts';
+import { keyForm } from '../../../shared/text.ts';
 import { DAY_MS, parseTimestamp } from '../../../shared/time.ts';
 import { digest } from '../../store/ids.ts';
 import { distinctFrom, getPeer, nameOf, resolvePeer } from '../../store/peers.ts';
@@ -12,7 +12,7 @@ const DEFERRED_MS = 7 * DAY_MS;
 const UNANSWERED = { answer: null, answer_peer_id: null, answered_at: null, history_id: null };
 
 function questionId(peerId: string, question: string): string {
-  return `q${digest(peerId, claimForm(question)).slice(0, 10)}`;
+  return `q${digest(peerId, keyForm(question)).slice(0, 10)}`;
 }
 
 export function isOpen({ answer }: StoredQuestion): boolean {

@@ -1,8 +1,7 @@
-import type { z } from 'zod';
 import type { ChangeOf } from '../../../shared/changes.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
 import { type Fact, pairOf } from '../../../shared/rows.ts';
-import { type profileEditSchema, type shareEditSchema, shareOf, type TeamEdit } from '../../../shared/sharing.ts';
+import { type ProfileEdit, type ShareEdit, shareOf, type TeamEdit } from '../../../shared/sharing.ts';
 import { quoted } from '../../../shared/text.ts';
 import { grantsOf } from '../../store/grants.ts';
 import type { Store } from '../../store/store.ts';
@@ -10,6 +9,7 @@ import { allTeams, membersOf } from '../../store/teams.ts';
 import { requireFact } from '../../store/unknown-names.ts';
 import { checked, labelText } from '../checks.ts';
 import { stateOf } from '../ops/facts.ts';
+import { requireProfileAsSeen, requireSharingAsSeen, requireTeamAsSeen } from './as-seen.ts';
 import { requireAgentId, requireTeam, resolveShare, type Sharer } from './names.ts';
 
 const TEAM_ID = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u;
@@ -32,7 +32,8 @@ export function shareChange(
   return { op: 'share_fact', fact_id: fact.id, ...pairOf(fact), base: stateOf(fact), grant, revoke };
 }
 
-export function shareChanges(store: Store, edit: z.output<typeof shareEditSchema>): ChangeOf<'share_fact'>[] {
+export function shareChanges(store: Store, edit: ShareEdit): ChangeOf<'share_fact'>[] {
+  requireSharingAsSeen(store, edit);
   return edit.ids.map((id) => {
     const fact = requireFact(store, id);
     return shareChange(store, fact, { agentId: fact.observer_peer_id }, edit);
@@ -54,10 +55,8 @@ function newShare(store: Store, kind: 'team' | 'project', id: string): string {
   return share;
 }
 
-export function teamChange(
-  store: Store,
-  { team, project, create, add, remove, ...edit }: TeamEdit,
-): ChangeOf<'edit_team'> {
+export function teamChange(store: Store, edit: TeamEdit): ChangeOf<'edit_team'> {
+  const { team, project, create, add, remove } = edit;
   const [kind, id, team_id] =
     project === undefined ? (['team', team, null] as const) : (['project', project, team] as const);
   const teamMembers = team_id === null ? null : membersOf(store, requireTeam(store, 'team', team_id));
@@ -65,6 +64,7 @@ export function teamChange(
   const owner = allTeams(store).find((known) => known.share === share)?.team_id ?? team_id;
   if (owner !== team_id)
     throw new MemdeskError('invalid', `The project ${quoted(id)} belongs to the team ${owner}. Name that team.`);
+  requireTeamAsSeen(store, share, edit);
 
   const [joining = [], leaving = []] = [add, remove].map((names) => names.map((name) => requireAgentId(store, name)));
   const outsider = joining.find((agentId) => teamMembers && !teamMembers.includes(agentId));
@@ -75,10 +75,9 @@ export function teamChange(
   return { op: 'edit_team', share, team_id, base: membersOf(store, share), members: edit.delete ? null : members };
 }
 
-export function profileChange(
-  store: Store,
-  { agent, weights }: z.output<typeof profileEditSchema>,
-): ChangeOf<'edit_profile'> {
+export function profileChange(store: Store, edit: ProfileEdit): ChangeOf<'edit_profile'> {
+  const { agent, weights } = edit;
+  requireProfileAsSeen(store, edit);
   const byKind = Object.entries(weights).map(([kind, weight]) => [checked(labelText, 'kind', kind), weight] as const);
   return { op: 'edit_profile', peer_id: requireAgentId(store, agent), weights: Object.fromEntries(byKind) };
 }

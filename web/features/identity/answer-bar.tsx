@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import type { Answer, Comparison, Question } from '../../../shared/questions.ts';
+import { type Answer, type Comparison, type Question, seenIn } from '../../../shared/questions.ts';
 import { plural } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
 import { Button } from '../../ui/button.tsx';
@@ -36,7 +36,10 @@ export function AnswerBar({ question, comparison, onAnswered }: AnswerBarProps):
     ({ message }) => message,
   );
   const send = (body: Answer): void =>
-    answer.mutate({ body, message: describe(body, question.peer_name, other?.display_name ?? '') });
+    answer.mutate({
+      body: { ...body, seen: comparison && seenIn(comparison) },
+      message: describe(body, question.peer_name, other?.display_name ?? ''),
+    });
 
   const idle = !answer.isPending;
   const about = (body: Answer) => idle && other && (() => send({ ...body, peer_id: other.id }));

@@ -1,0 +1,69 @@
+import type { Answer, Comparison, SeenComparison } from '../../../shared/questions.ts';
+import type { Pair } from '../../../shared/rows.ts';
+import { plural } from '../../../shared/text.ts';
+import { buildContext } from '../../recall/context.ts';
+import { pairsNaming } from '../../store/facts.ts';
+import { aliasesOf, marksOf, nameOf } from '../../store/peers.ts';
+import type { Store } from '../../store/store.ts';
+import { requireNothingMore, requireSame, requireUnmerged } from '../as-seen.ts';
+import { previewMerge } from '../ops/merge.ts';
+
+/** The card lines and facts of a pair's prompt, without the notes on where each came from. */
+function told(store: Store, pair: Pair): string[] {
+  return buildContext(store, pair)
+    .lines.filter(({ section }) => section === 'card' || section === 'durable')
+    .map(({ text, fact_id }) => (fact_id ? text.slice(2, text.lastIndexOf(' (kind=')) : text.slice(2)));
+}
+
+/** What the peer's prompts would gain if it counted as the other. */
+export function newlyTold(store: Store, peerId: string, otherId: string): Comparison['newly_told'] {
+  return store
+    .untilMemoryChanges(`pairs naming ${otherId}`, () => pairsNaming(store, otherId))
+    .filter((pair) => pair.subject_peer_id === otherId)
+    .map((pair) => {
+      const known = told(store, { ...pair, subject_peer_id: peerId });
+      const { observer_peer_id } = pair;
+      return {
+        observer_peer_id,
+        observer_name: nameOf(store, observer_peer_id),
+        lines: told(store, pair).filter((line) => !known.includes(line)),
+      };
+    })
+    .filter(({ lines }) => lines.length > 0);
+}
+
+/**
+ * Refuses an answer or a merge if the comparison has moved in a way that bears on it.
+ * New messages do not count, or an account that is writing could never be identified.
+ */
+export function requireAsCompared(
+  store: Store,
+  id: string,
+  { answer, peer_id: otherId, merge }: Answer,
+  seen: SeenComparison | undefined,
+): void {
+  if (!seen || answer === 'later') return;
+  const ids = otherId === undefined ? [id] : [id, otherId];
+  for (const peerId of ids) requireUnmerged(store, peerId);
+  if (answer === 'different') return;
+
+  const aliases = aliasesOf(store, id).map(({ alias }) => alias);
+  requireSame(`${nameOf(store, id)} has other aliases now.`, seen.aliases, aliases);
+  if (answer !== 'same' || otherId === undefined) return;
+
+  const owners = ids.filter((peerId) => marksOf(store, peerId).owner);
+  requireNothingMore('One of the two has become an owner, who may be told about anyone.', seen.owners, owners);
+  const lines = newlyTold(store, id, otherId).flatMap((gain) => gain.lines);
+  requireNothingMore(`${nameOf(store, id)} would now be told more.`, seen.told, lines);
+  if (!merge) return;
+
+  const moving = ({ facts, card_lines }: { facts: number; card_lines: number }): string[] => [
+    plural(facts, 'fact'),
+    plural(card_lines, 'card line'),
+  ];
+  requireSame(
+    'The merge would now move other memory.',
+    moving(seen),
+    moving(previewMerge(store, { from_peer_id: id })),
+  );
+}

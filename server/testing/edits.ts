@@ -1,0 +1,29 @@
+import type { Change } from '../../shared/changes.ts';
+import type { FactStatus } from '../../shared/rows.ts';
+import type { TeamEdit } from '../../shared/sharing.ts';
+import { REVIEWER } from '../review/draft.ts';
+import { applyEdit, mergeKeepingName, statusChanges } from '../review/edits-in-place.ts';
+import { shareChanges, teamChange } from '../review/sharing/edits.ts';
+import type { Desk } from './desk.ts';
+
+// A person's own edits. Each returns its history id.
+
+export function editAsPerson({ store }: Desk, ...changes: Change[]): string {
+  return applyEdit(store, REVIEWER, undefined, () => changes).history_id ?? '';
+}
+
+export function merge(desk: Desk, from: string, to: string): string {
+  return editAsPerson(desk, ...mergeKeepingName(desk.store, from, to));
+}
+
+export function share(desk: Desk, factId: string, target: string, way: 'grant' | 'revoke' = 'grant'): string {
+  return editAsPerson(desk, ...shareChanges(desk.store, { ids: [factId], grant: [], revoke: [], [way]: [target] }));
+}
+
+export function editTeam(desk: Desk, edit: Partial<TeamEdit> & { team: string }): string {
+  return editAsPerson(desk, teamChange(desk.store, { create: false, delete: false, add: [], remove: [], ...edit }));
+}
+
+export function setStatus(desk: Desk, factId: string, status: FactStatus): string {
+  return editAsPerson(desk, ...statusChanges(desk.store, { ids: [factId], status }));
+}
