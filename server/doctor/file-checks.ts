@@ -3,9 +3,10 @@ import { dirname } from 'node:path';
 import { installPlugin, isInstalled, pluginFolder } from '../hermes/install.ts';
 import { readProfile } from '../hermes/install-profile.ts';
 import { pluginFaults } from '../hermes/plugin-health.ts';
+import { realFile } from '../store/location.ts';
 import { isWritable } from '../store/open.ts';
 import { copiesOf } from '../store/safekeeping/scrub.ts';
-import { snapshotPath } from '../store/safekeeping/snapshot.ts';
+import { snapshotsOf } from '../store/safekeeping/snapshot-owners.ts';
 import { type Finding, type Repair, RUN_FIX } from './check.ts';
 
 function othersMayEnter(folder: string): boolean {
@@ -28,13 +29,15 @@ function exposure(path: string): Finding[] {
 }
 
 export function checkPermissions(db: string): Finding[] {
-  const sealed = [db, dirname(db)].filter((path) => !isWritable(path));
+  const file = realFile(db);
+  const copies = new Set([...snapshotsOf(db).map(({ path }) => path), ...copiesOf(db)]);
+  const sealed = [db, dirname(file)].filter((path) => !isWritable(path));
   return [
     ...sealed.map((path) => ({
       problem: `${path} cannot be written, so nothing new can be remembered.`,
       fix: 'Give your user write access to it, or use "memdesk serve --read-only".',
     })),
-    ...[db, `${db}-wal`, `${db}-shm`, snapshotPath(db), ...copiesOf(db)].flatMap(exposure),
+    ...[db, `${file}-wal`, `${file}-shm`, ...copies].flatMap(exposure),
   ];
 }
 

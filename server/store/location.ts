@@ -1,10 +1,36 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { parseStored } from './query.ts';
 
 export function expandPath(path: string): string {
   return resolve(path.replace(/^~(?=$|[\\/])/, () => homedir()));
+}
+
+const MOST_LINKS = 40;
+
+/** The file that a link leads to, even one that is gone. Any other path is left as it was written. */
+export function realFile(path: string): string {
+  let file = path;
+  try {
+    for (let links = 0; links < MOST_LINKS && lstatSync(file).isSymbolicLink(); links += 1)
+      file = resolve(realpathSync(dirname(file)), readlinkSync(file));
+  } catch {
+    // Nothing is there, so this is as far as it leads.
+  }
+  return file;
+}
+
+/** The names beside which a store's copies may lie. New ones go beside the file, but some were made beside a link. */
+export function namesOf(storePath: string): string[] {
+  const file = realFile(storePath);
+  if (file === storePath) return [file];
+  return [file, join(realpathSync(dirname(storePath)), basename(storePath))];
+}
+
+export function filesBeside(path: string): string[] {
+  const folder = dirname(path);
+  return (existsSync(folder) ? readdirSync(folder) : []).sort().map((name) => join(folder, name));
 }
 
 export function hermesHome(): string {

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { MemdeskError } from '../../shared/errors.ts';
 import { explainFailure, isBusy, notAStore } from './failures.ts';
+import { realFile } from './location.ts';
 import { addStandIns, buildBaseIndexes, FORMAT, formatOf, migrate } from './migrate.ts';
 import { pause } from './pause.ts';
 import { prepareAlone, removePreparationLock, runsUnlessLocked } from './preparation-lock.ts';
@@ -89,7 +90,7 @@ export async function openForWriting(
 
 /** A writing connection to the reader's store, unless that would need a migration or permissions that are missing. */
 export function openIfWritable({ path, format }: Store): Store | null {
-  if (format < FORMAT || !isWritable(path) || !isWritable(dirname(path))) return null;
+  if (format < FORMAT || !isWritable(path) || !isWritable(dirname(realFile(path)))) return null;
   return withConnection(path, { readonly: false }, (db) => readyToWrite(db, path));
 }
 
@@ -148,7 +149,8 @@ function withConnection<T>(path: string, { readonly }: { readonly: boolean }, ad
 
 /** Reading a WAL database creates two files beside it, unless a writer already has. */
 function cannotMakeWalFiles(path: string): boolean {
-  return !existsSync(`${path}-wal`) && !isWritable(dirname(path));
+  const file = realFile(path);
+  return !existsSync(`${file}-wal`) && !isWritable(dirname(file));
 }
 
 export function isWritable(path: string): boolean {

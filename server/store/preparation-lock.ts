@@ -3,11 +3,12 @@ import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { isBusy } from './failures.ts';
+import { realFile } from './location.ts';
 
 // The lock is SQLite's own, on an empty file beside the store, so the system frees it if its holder is killed.
 
 function lockPath(storePath: string): string {
-  return `${storePath}-preparing`;
+  return `${realFile(storePath)}-preparing`;
 }
 
 /** Runs `sql` unless another connection's lock is in the way. */

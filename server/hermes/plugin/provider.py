@@ -10,6 +10,7 @@ from uuid import uuid4
 from .bridge import Bridge, bridge_to
 from .child import BridgeError
 from .config import FIELDS, Json, installed_home, read_config, read_installation, repo_path, store_path, write_config
+from .snapshots import snapshots_of
 from .turns import Authors, author_of, plain_fields, text_of
 
 if TYPE_CHECKING:
@@ -77,8 +78,8 @@ class MemdeskProvider(MemoryProvider):
     def backup_paths(self) -> list[str]:
         """Hermes backs up its own home anyway. For a store elsewhere, the snapshot is the copy that cannot tear."""
         home = installed_home().resolve()
-        snapshot = store_path(home, read_config(home)).with_name("memdesk-snapshot.db")
-        return [str(snapshot)] if snapshot.exists() and not snapshot.is_relative_to(home) else []
+        snapshots = snapshots_of(store_path(home, read_config(home)))
+        return [str(path) for path in snapshots if not path.is_relative_to(home)]
 
     def initialize(self, session_id: str, **kwargs: object) -> None:
         home = Path(str(kwargs.get("hermes_home") or installed_home())).expanduser().absolute()

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { MemdeskError } from '../../../shared/errors.ts';
-import { toTimestamp } from '../../../shared/time.ts';
+import { isAhead, toTimestamp } from '../../../shared/time.ts';
+import { filesBeside, namesOf, realFile } from '../location.ts';
 import { parseStored } from '../query.ts';
 import { isGoodCopy } from './good-copy.ts';
 
@@ -19,14 +19,14 @@ export function removeSideFiles(path: string): void {
 /** A label that starts with `before-` marks a backup that nobody asked for, which may be pruned. */
 export function newBackupPath(storePath: string, label: string): string {
   const stamp = new Date().toISOString().replace(/[-:]|\.\d+/g, '');
-  return `${storePath}-${stamp}-${label}-${randomBytes(2).toString('hex')}.bak`;
+  return `${realFile(storePath)}-${stamp}-${label}-${randomBytes(2).toString('hex')}.bak`;
 }
 
 /** Copies the store, commits that are still in its WAL included, and returns the copy's path. */
 export async function backUp(db: Database.Database, storePath: string, label: string): Promise<string> {
   const target = newBackupPath(storePath, label);
   await copyStore(db, target);
-  if (isAutomatic(storePath, target)) await pruneBackups(db, storePath);
+  if (isAutomatic(target)) await pruneBackups(db, storePath);
   return target;
 }
 
@@ -66,25 +66,52 @@ export function copyStore(db: Database.Database, target: string): Promise<void> 
   });
 }
 
-/** The backups beside a store, newest first. */
-export function backupsOf(storePath: string): { path: string; bytes: number; created_at: string }[] {
-  const folder = dirname(storePath);
-  return (existsSync(folder) ? readdirSync(folder) : [])
-    .filter((name) => name.startsWith(`${basename(storePath)}-`) && name.endsWith('.bak'))
-    .flatMap((name) => {
-      const path = join(folder, name);
+export function modifiedAt(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}
+
+export interface Copy {
+  path: string;
+  bytes: number;
+  created_at: string;
+}
+
+/** One that is dated ahead of the clock is of unknown age, and comes last. */
+export function newestFirst(paths: readonly string[]): Copy[] {
+  const rank = ({ mtimeMs }: Stats): number => (isAhead(mtimeMs, Date.now()) ? 0 : mtimeMs);
+  return paths
+    .flatMap((path) => {
       // Another process may have pruned it since the listing.
       const stats = statSync(path, { throwIfNoEntry: false });
       return stats ? [{ path, stats }] : [];
     })
-    .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)
+    .sort((a, b) => rank(b.stats) - rank(a.stats))
     .map(({ path, stats }) => ({ path, bytes: stats.size, created_at: toTimestamp(stats.mtime) }));
 }
 
-/** Whether Memdesk took it unasked. A backup that a person has renamed is theirs. */
-function isAutomatic(storePath: string, backupPath: string): boolean {
-  const suffix = basename(backupPath).slice(basename(storePath).length);
-  return /^-\d{8}T\d{6}Z-before-[\w-]+-[\da-f]{4}\.bak$/.test(suffix);
+/** A name that Memdesk gave: the store's path, the time and the label. */
+const GIVEN_NAME = /^(.*)-\d{8}T\d{6}Z-([\w-]+)-[\da-f]{4}\.bak$/s;
+
+/** A person may rename a backup. But `work-old` is a store of its own, and its backups are not those of `work`. */
+export function isBackupOf(storeName: string, path: string): boolean {
+  return (
+    path.startsWith(`${storeName}-`) && path.endsWith('.bak') && (GIVEN_NAME.exec(path)?.[1] ?? storeName) === storeName
+  );
+}
+
+/** The backups beside a store, newest first. */
+export function backupsOf(storePath: string): Copy[] {
+  return newestFirst(namesOf(storePath).flatMap((name) => filesBeside(name).filter((path) => isBackupOf(name, path))));
+}
+
+/** Empty for a backup that a person has renamed, which is then theirs. */
+export function labelOf(backupPath: string): string {
+  return GIVEN_NAME.exec(backupPath)?.[2] ?? '';
+}
+
+/** Whether Memdesk took it unasked. */
+function isAutomatic(backupPath: string): boolean {
+  return labelOf(backupPath).startsWith('before-');
 }
 
 async function backupsToKeep(db: Database.Database): Promise<number> {
@@ -97,13 +124,20 @@ async function backupsToKeep(db: Database.Database): Promise<number> {
   return schema.safeParse(typeof json === 'string' ? parseStored(json) : undefined).data ?? schema.parse(undefined);
 }
 
-/** Deletes the oldest automatic backups, but never the newest good one. */
+/**
+ * Deletes the oldest automatic backups. It spares those of unknown age, the newest good one, and the newest good one
+ * from before the store's file was made, which may be all that is left of a lost store.
+ */
 async function pruneBackups(db: Database.Database, storePath: string): Promise<void> {
   const keep = await backupsToKeep(db);
-  const paths = backupsOf(storePath).map(({ path }) => path);
-  const surplus = paths.filter((path) => isAutomatic(storePath, path)).slice(keep);
-  const newestGood = surplus.length > 0 && paths.find(isGoodCopy);
-  for (const path of surplus.filter((one) => one !== newestGood)) {
+  const paths = backupsOf(storePath)
+    .map(({ path }) => path)
+    .filter((path) => !isAhead(modifiedAt(path), Date.now()));
+  const surplus = paths.filter(isAutomatic).slice(keep);
+  if (surplus.length === 0) return;
+  const madeAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.birthtimeMs ?? 0;
+  const spared = [paths, paths.filter((path) => madeAt(path) < madeAt(storePath))].map((some) => some.find(isGoodCopy));
+  for (const path of surplus.filter((one) => !spared.includes(one))) {
     rmSync(path, { force: true });
     removeSideFiles(path);
   }

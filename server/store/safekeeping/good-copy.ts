@@ -1,6 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import Database from 'better-sqlite3';
+import { realFile } from '../location.ts';
+import { identifier } from '../tables.ts';
 
 // The addon reads this when it loads. `immutable=1` can only be asked for in a URI.
 process.env.SQLITE_USE_URI = '1';
@@ -12,27 +15,46 @@ export function asImmutable(path: string): string {
 
 /** Opens a copy to read it, and leaves nothing beside it. */
 export function openCopy(path: string): Database.Database {
-  return new Database(existsSync(`${path}-wal`) ? path : asImmutable(path), { readonly: true, fileMustExist: true });
+  const hasWal = existsSync(`${realFile(path)}-wal`);
+  return new Database(hasWal ? path : asImmutable(path), { readonly: true, fileMustExist: true });
+}
+
+/** `undefined` if the file is missing, or cannot be read that way. */
+export function readCopy<T>(path: string, read: (db: Database.Database) => T): T | undefined {
+  let db: Database.Database | undefined;
+  try {
+    db = openCopy(path);
+    return read(db);
+  } catch {
+    return undefined;
+  } finally {
+    db?.close();
+  }
 }
 
 /** A server on a damaged store asks at every request, and a check reads the whole copy. */
 const verdicts = new Map<string, boolean>();
 
 export function isGoodCopy(path: string): boolean {
-  let db: Database.Database | undefined;
-  try {
-    const { mtimeMs, size } = statSync(path);
-    const key = `${mtimeMs} ${size} ${path}`;
-    if (!verdicts.has(key)) {
-      verdicts.set(key, false);
-      db = openCopy(path);
-      db.prepare('SELECT 1 FROM facts, messages');
-      verdicts.set(key, db.pragma('quick_check(1)', { simple: true }) === 'ok');
-    }
-    return verdicts.get(key) ?? false;
-  } catch {
-    return false;
-  } finally {
-    db?.close();
+  const stats = statSync(path, { throwIfNoEntry: false });
+  const key = `${stats?.mtimeMs} ${stats?.size} ${path}`;
+  const check = (db: Database.Database): boolean => {
+    db.prepare('SELECT 1 FROM facts, messages');
+    return db.pragma('quick_check(1)', { simple: true }) === 'ok';
+  };
+  const verdict = verdicts.get(key) ?? readCopy(path, check) ?? false;
+  verdicts.set(key, verdict);
+  return verdict;
+}
+
+/** A lighter check, for a process with turns to answer: a table at a time, and not what the search indexes say. */
+export async function hasSoundTables(path: string): Promise<boolean> {
+  const tables = readCopy(path, (db) =>
+    db.prepare<[], string>(`SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0`).pluck().all(),
+  );
+  for (const table of tables ?? []) {
+    await nextTurn();
+    if (readCopy(path, (db) => db.pragma(`quick_check(${identifier(table)})`, { simple: true })) !== 'ok') return false;
   }
+  return tables !== undefined;
 }

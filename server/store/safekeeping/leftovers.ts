@@ -1,7 +1,8 @@
-import { readdirSync, rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { codeOf } from '../failures.ts';
-import { snapshotPath } from './snapshot.ts';
+import { filesBeside, namesOf } from '../location.ts';
+import { SHARED_NAME } from './snapshot-owners.ts';
 
 const DRAFT = /\.(\d+)\.partial(?:-wal|-shm|-journal)?$/;
 
@@ -15,16 +16,20 @@ function hasEnded(pid: number): boolean {
   }
 }
 
-/** Deletes the unfinished copies of a store that killed processes left. Each may be as large, and as private, as it is. */
+/** The unfinished backups and snapshots beside a store. Each may be as large, and as private, as it is. */
+export function draftsOf(storePath: string): string[] {
+  const drafts = namesOf(storePath).flatMap((name) =>
+    filesBeside(name).filter(
+      (path) => DRAFT.test(path) && [name, join(dirname(name), SHARED_NAME)].some((owner) => path.startsWith(owner)),
+    ),
+  );
+  return [...new Set(drafts)];
+}
+
+/** Deletes those that killed processes left. */
 export function removeAbandonedDrafts(storePath: string): void {
-  const folder = dirname(storePath);
-  const owners = [storePath, snapshotPath(storePath)].map((path) => basename(path));
   try {
-    for (const name of readdirSync(folder)) {
-      const pid = DRAFT.exec(name)?.[1];
-      if (pid && owners.some((owner) => name.startsWith(owner)) && hasEnded(Number(pid)))
-        rmSync(join(folder, name), { force: true });
-    }
+    for (const path of draftsOf(storePath)) if (hasEnded(Number(DRAFT.exec(path)?.[1]))) rmSync(path, { force: true });
   } catch {
     // A folder that cannot be tidied is no reason to refuse a write.
   }

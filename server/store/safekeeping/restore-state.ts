@@ -1,10 +1,12 @@
 import { statSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { isDamage, notAStore } from '../failures.ts';
+import { setMemo } from '../memos.ts';
 import { formatOf } from '../migrate.ts';
 import { requireKnownFormat } from '../open.ts';
 import { BUSY_TIMEOUT_MS, Store } from '../store.ts';
 import { integrityFaults } from './health.ts';
+import { STAMP, type Stamp, stampOf } from './snapshot-owners.ts';
 
 /** As much as can be read of the store that a restore replaces. */
 export interface Present {
@@ -12,6 +14,7 @@ export interface Present {
   pageSize?: number;
   counters?: { name: string; seq: number }[];
   forgets?: string[];
+  stamp?: Stamp | undefined;
 }
 
 export function forgetsOf(db: Database.Database): string[] {
@@ -36,6 +39,7 @@ export function readPresent(path: string): Present {
     requireKnownFormat(db, path);
     present.counters = db.prepare<[], { name: string; seq: number }>('SELECT name, seq FROM sqlite_sequence').all();
     present.forgets = forgetsOf(db);
+    present.stamp = stampOf(db);
     if (integrityFaults(new Store(db, path)).file.length === 0) present.state = 'sound';
   } catch (error) {
     if (!isDamage(error)) throw error;
@@ -46,7 +50,7 @@ export function readPresent(path: string): Present {
 }
 
 /** Fits a copy to take the store's place under the processes that have it open. */
-export function carryOver({ pageSize, counters = [] }: Present, draft: Database.Database): void {
+export function carryOver({ state, pageSize, counters = [], stamp }: Present, draft: Database.Database): void {
   // A file in WAL mode cannot change its page size.
   if (pageSize && pageSize !== draft.pragma('page_size', { simple: true }))
     draft.exec(`PRAGMA page_size = ${pageSize}; VACUUM`);
@@ -62,6 +66,11 @@ export function carryOver({ pageSize, counters = [] }: Present, draft: Database.
     for (const counter of [...counters, unseen]) {
       add.run({ name: counter.name });
       raise.run(counter);
+    }
+    // A sound store is backed up first, so its snapshot may follow the restore. Any other's may be its last good copy.
+    if (state === 'sound' && stamp) {
+      const marks = [...(stampOf(draft)?.marks ?? []), ...stamp.marks];
+      setMemo(new Store(draft, draft.name), STAMP, { ...stamp, marks } satisfies Stamp);
     }
   })();
 }

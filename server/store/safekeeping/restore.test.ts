@@ -11,10 +11,10 @@ import { insertEntry } from '../history.ts';
 import { getMemo } from '../memos.ts';
 import { openForReading } from '../open.ts';
 import { setSetting } from '../settings.ts';
-import { backUp, backupsOf, copyStore } from './backup.ts';
+import { backUp, backupsOf } from './backup.ts';
 import { exportText } from './export.ts';
 import { restore } from './restore.ts';
-import { snapshotPath } from './snapshot.ts';
+import { refreshSnapshot } from './snapshot.ts';
 
 const base = readFileSync(new URL('../migrations/000-base.sql', import.meta.url), 'utf8');
 
@@ -112,11 +112,11 @@ test('a backup that is older than a forget comes with a warning', async () => {
 
 test('the error for a damaged store passes over a damaged backup, to the snapshot', async () => {
   const { desk, backup } = await backedUp();
-  await copyStore(desk.store.db, snapshotPath(desk.path));
+  await refreshSnapshot(desk.store);
   desk.close();
   for (const path of [desk.path, backup]) writeFileSync(path, readFileSync(path).subarray(0, 20_000));
   expect(failureOf(() => openForReading(desk.path)).message).toContain(
-    `memdesk restore ${snapshotPath(desk.path)} --db ${desk.path}`,
+    `memdesk restore ${join(dirname(desk.path), 'memdesk-snapshot.db')} --db ${desk.path}`,
   );
 });
 

@@ -4,7 +4,6 @@ import {
   copyFileSync,
   existsSync,
   mkdirSync,
-  realpathSync,
   renameSync,
   statSync,
   writeFileSync,
@@ -14,6 +13,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
 import { isDamage, lockHeld } from '../failures.ts';
+import { realFile } from '../location.ts';
 import { migrate } from '../migrate.ts';
 import { requireKnownFormat } from '../open.ts';
 import { BUSY_TIMEOUT_MS, Store } from '../store.ts';
@@ -129,7 +129,7 @@ function forgetWarnings({ forgets }: Present, draft: Database.Database): string[
 
 /** Makes the store hold what `file` holds. It may be in use, damaged or missing. */
 export async function restore(file: string, storePath: string): Promise<Restored> {
-  const path = existsSync(storePath) ? realpathSync(storePath) : storePath;
+  const path = realFile(storePath);
   requireOtherFile(file, path);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   return withDraft(newBackupPath(path, 'restoring'), async (draftPath) => {

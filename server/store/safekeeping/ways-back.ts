@@ -1,28 +1,37 @@
 import { shellWord } from '../../../shared/shell-word.ts';
-import { backupsOf } from './backup.ts';
+import { backupsOf, type Copy, labelOf, modifiedAt, newestFirst } from './backup.ts';
 import { isGoodCopy } from './good-copy.ts';
-import { modifiedAt, snapshotPath } from './snapshot.ts';
+import { snapshotsOf } from './snapshot-owners.ts';
 
 /** The label of the raw copy that a restore keeps of a damaged store. */
 export const DAMAGED = 'damaged';
 
-/** Among the backups beside the store, and its snapshot. */
-function newestGoodCopy(storePath: string): string | undefined {
+/** The backups and snapshots that are known to be this store's, newest first. */
+export function ownCopies(storePath: string): Copy[] {
+  const snapshots = snapshotsOf(storePath).filter(({ kind }) => kind !== 'unknown');
+  return newestFirst([...backupsOf(storePath), ...snapshots].map(({ path }) => path));
+}
+
+export function restoreCommand(copy: string, storePath: string): string {
+  const word = (path: string): string => shellWord(path, process.platform === 'win32');
+  return `memdesk restore ${word(copy)} --db ${word(storePath)}`;
+}
+
+export function restoreAdvice(storePath: string): string | undefined {
   try {
-    return [...backupsOf(storePath).map(({ path }) => path), snapshotPath(storePath)]
-      .filter((path) => path !== storePath && !path.includes(`Z-${DAMAGED}-`))
-      .sort((a, b) => modifiedAt(b) - modifiedAt(a))
-      .find(isGoodCopy);
+    const own = ownCopies(storePath).find(({ path }) => labelOf(path) !== DAMAGED && isGoodCopy(path));
+    const unknown = snapshotsOf(storePath).find(({ path, kind }) => kind === 'unknown' && isGoodCopy(path));
+    if (own && (!unknown || modifiedAt(unknown.path) <= modifiedAt(own.path)))
+      return `Go back to the newest good copy with: ${restoreCommand(own.path, storePath)}`;
+    const otherwise = own ? ` If not, go back with: ${restoreCommand(own.path, storePath)}` : '';
+    return (
+      unknown &&
+      `The snapshot beside it does not say which store it is of. If it is of this one, go back with: ${restoreCommand(unknown.path, storePath)}${otherwise}`
+    );
   } catch {
     // A folder that cannot be listed must not hide the error that is being explained.
     return undefined;
   }
-}
-
-export function restoreAdvice(storePath: string): string | undefined {
-  const copy = newestGoodCopy(storePath);
-  const word = (path: string): string => shellWord(path, process.platform === 'win32');
-  return copy && `Go back to the newest good copy with: memdesk restore ${word(copy)} --db ${word(storePath)}`;
 }
 
 /** The next step for a damaged store. */
