@@ -80,7 +80,7 @@ export function injectionFor(
       meaning,
       requester: caller,
       claims: withholdingFor(store, caller),
-      without: isHeldByHermes(caller),
+      without: isHeldByHermes(store, caller),
     });
     return {
       earlier: sent,

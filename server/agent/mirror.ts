@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Change } from '../../shared/changes.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Fact, Pair } from '../../shared/rows.ts';
-import { claimForm, sameLines, shorten } from '../../shared/text.ts';
+import { claimForm, keyForm, sameLines, shorten } from '../../shared/text.ts';
 import {
   entryFactId,
   MEMORY_FILES,
@@ -48,11 +48,13 @@ export function entriesOf({ hermesHome }: Caller, file: MemoryFile): string[] | 
 }
 
 /** Hermes puts its own files in the prompt, so their mirrored facts would be said twice. */
-export function isHeldByHermes(caller: Caller): (fact: Fact) => boolean {
+export function isHeldByHermes(store: Store, caller: Caller): (fact: Fact) => boolean {
   let claims: Set<string> | undefined;
   return ({ source, content }) => {
     if (source !== MIRROR_SOURCE) return false;
-    claims ??= new Set(MEMORY_FILES.flatMap((file) => entriesOf(caller, file) ?? []).map(claimForm));
+    claims ??= new Set(
+      MEMORY_FILES.flatMap((file) => entriesOf(caller, file) ?? []).map((entry) => claimForm(storable(store, entry))),
+    );
     return claims.has(claimForm(content));
   };
 }
@@ -70,7 +72,7 @@ function addition(store: Store, file: MemoryFile, pair: Pair, entry: string, isR
   if (stored)
     return isReported && stored.status === 'superseded' ? [{ ...statusChange(stored, 'active'), basis: 'mirror' }] : [];
   if (factsClaiming(store, pair, entry).some(({ status }) => status === 'retracted')) return [];
-  const content = shorten(storable(store, entry), LIMITS.lineCharacters);
+  const content = shorten(entry, LIMITS.lineCharacters);
   const isForgotten = forgottenTest(store);
   if (isForgotten?.('fact', fact_id) || isForgotten?.('claim', pair.subject_peer_id, claimForm(content))) return [];
   return [
@@ -119,8 +121,11 @@ function removals(facts: Fact[], { before, now, reported }: FileChange): Change[
   const part = (reported?.old_text || (reported?.action === 'remove' ? reported.content : '')).trim();
   const absent = facts.filter(({ content }) => !now.includes(keyOf(content)) && content !== writtenBy(reported));
   const named = absent.filter(({ content }) => part !== '' && content.includes(part));
+  // Earlier releases remembered entries by a looser key.
+  const wasThere = ({ content }: Fact): boolean =>
+    before.includes(keyOf(content)) || before.includes(digest(keyForm(content)));
   return absent
-    .filter((fact) => before.includes(keyOf(fact.content)) || (named.length === 1 && named[0] === fact))
+    .filter((fact) => wasThere(fact) || (named.length === 1 && named[0] === fact))
     .map((fact) => ({ ...statusChange(fact, 'superseded'), basis: 'mirror' }));
 }
 
@@ -145,7 +150,8 @@ function additions(
 function mirrorFile(store: Store, caller: Caller, file: MemoryFile, reported: BuiltInWrite | undefined): void {
   const memo = `mirrored ${digest(caller.hermesHome ?? '', caller.agentId, file)}`;
   const before = getMemo<string[]>(store, memo) ?? [];
-  const entries = entriesOf(caller, file);
+  // Facts are stored without credentials, so that is the form in which entries are compared with them.
+  const entries = entriesOf(caller, file)?.map((entry) => storable(store, entry));
   const change: FileChange = { file, entries: entries ?? [], before, now: entries?.map(keyOf) ?? before, reported };
   if (!reported && sameLines(change.now, before)) return;
 
@@ -163,5 +169,10 @@ function mirrorFile(store: Store, caller: Caller, file: MemoryFile, reported: Bu
 export function mirrorBuiltIn(store: Store, caller: Caller, reported?: BuiltInWrite): void {
   if (!getSetting(store, 'mirror.enabled')) return;
   const target = reported && (reported.target === 'user' ? 'USER.md' : 'MEMORY.md');
-  for (const file of MEMORY_FILES) mirrorFile(store, caller, file, file === target ? reported : undefined);
+  const write = reported && {
+    ...reported,
+    content: storable(store, reported.content),
+    old_text: storable(store, reported.old_text ?? ''),
+  };
+  for (const file of MEMORY_FILES) mirrorFile(store, caller, file, file === target ? write : undefined);
 }

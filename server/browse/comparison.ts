@@ -1,14 +1,12 @@
 import type { Comparison, Profile } from '../../shared/questions.ts';
-import type { Pair } from '../../shared/rows.ts';
-import { buildContext } from '../recall/context.ts';
 import { excerptOf } from '../review/evidence.ts';
+import { newlyTold } from '../review/identity/joining.ts';
 import { inheritedName } from '../review/identity/names.ts';
 import { doubtfulAliases, type Standing, standingOf } from '../review/identity/standing.ts';
 import { countDuplicateFacts, previewMerge } from '../review/ops/merge.ts';
 import { listCards } from '../store/cards.ts';
-import { listFacts, pairsNaming } from '../store/facts.ts';
+import { listFacts } from '../store/facts.ts';
 import { listMessages } from '../store/messages.ts';
-import { nameOf } from '../store/peers.ts';
 import type { Store } from '../store/store.ts';
 import { requirePeer } from '../store/unknown-names.ts';
 import { linkTo } from './display.ts';
@@ -32,13 +30,6 @@ function profileOf(store: Store, standing: Standing): Profile {
   };
 }
 
-/** The card lines and facts of a pair's prompt, without the notes on where each came from. */
-function told(store: Store, pair: Pair): string[] {
-  return buildContext(store, pair)
-    .lines.filter(({ section }) => section === 'card' || section === 'durable')
-    .map(({ text, fact_id }) => (fact_id ? text.slice(2, text.lastIndexOf(' (kind=')) : text.slice(2)));
-}
-
 /** Two peers side by side, and what would follow if the first turned out to be the second. */
 export function comparePeers(store: Store, name: string, otherName: string | undefined): Comparison {
   const standing = standingOf(store, requirePeer(store, name));
@@ -50,19 +41,6 @@ export function comparePeers(store: Store, name: string, otherName: string | und
   if (!other || other.peer.id === standing.peer.id) return { ...alone, other: null, merge: null, newly_told: [] };
 
   const merge = { from_peer_id: standing.peer.id, to_peer_id: other.peer.id };
-  const newly_told = store
-    .untilMemoryChanges(`pairs naming ${other.peer.id}`, () => pairsNaming(store, other.peer.id))
-    .filter((pair) => pair.subject_peer_id === other.peer.id)
-    .map((pair) => {
-      const known = told(store, { ...pair, subject_peer_id: standing.peer.id });
-      const { observer_peer_id } = pair;
-      return {
-        observer_peer_id,
-        observer_name: nameOf(store, observer_peer_id),
-        lines: told(store, pair).filter((line) => !known.includes(line)),
-      };
-    })
-    .filter(({ lines }) => lines.length > 0);
   const duplicate_facts = store.untilMemoryChanges(`duplicates ${JSON.stringify(merge)}`, () =>
     countDuplicateFacts(store, merge),
   );
@@ -70,6 +48,6 @@ export function comparePeers(store: Store, name: string, otherName: string | und
     ...alone,
     other: profileOf(store, other),
     merge: { ...previewMerge(store, merge), duplicate_facts, new_name: inheritedName(standing, other) },
-    newly_told,
+    newly_told: newlyTold(store, standing.peer.id, other.peer.id),
   };
 }

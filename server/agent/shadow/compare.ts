@@ -2,7 +2,7 @@ import type { ContextLine } from '../../../shared/context.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { type Fact, type Pair, pairOf } from '../../../shared/rows.ts';
 import type { ShadowRecord } from '../../../shared/shadow.ts';
-import { claimForm, shorten } from '../../../shared/text.ts';
+import { keyForm, shorten } from '../../../shared/text.ts';
 import { buildContext } from '../../recall/context.ts';
 import { isVisible, type Requester, visibleFacts } from '../../recall/visibility.ts';
 import { getFacts } from '../../store/facts.ts';
@@ -46,7 +46,7 @@ export function mayReadAll(store: Store, requester: Requester, facts: Fact[]): b
 
 /** An entry is returned if a fact or a line holds all of its words in order, whatever the case and punctuation. */
 function missedEntries(entries: string[], facts: Fact[], lines: ContextLine[]): string[] {
-  const padded = (text: string): string => ` ${claimForm(text)} `;
+  const padded = (text: string): string => ` ${keyForm(text)} `;
   const said = [
     ...facts.map(({ content }) => content),
     ...lines.flatMap(({ text, fact_id }) => (fact_id ? [] : text)),

@@ -1,4 +1,4 @@
-import { claimForm, shorten } from '../../../shared/text.ts';
+import { keyForm, shorten } from '../../../shared/text.ts';
 import { digest } from '../../store/ids.ts';
 
 /** Small models read no more than this, and some servers refuse a longer text rather than cut it. */
@@ -10,7 +10,7 @@ export function embeddedPart(text: string): string {
 }
 
 export function textKey(text: string): string {
-  return digest(claimForm(embeddedPart(text)));
+  return digest(keyForm(embeddedPart(text)));
 }
 
 /** The cosine, since both have length 1. */
