@@ -2,6 +2,7 @@ import { speechIn } from '../importers/conversation-text.ts';
 import { redactSecrets } from '../review/secrets.ts';
 import { linkConclusions } from '../review/turn-evidence.ts';
 import { attachReply } from '../store/injections.ts';
+import { joinSession } from '../store/sessions.ts';
 import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { claimTurn, takeConclusions } from '../store/turns.ts';
@@ -32,6 +33,8 @@ export function captureTurn(store: Store, caller: Caller, turn: Turn): number[] 
     if (turn.turn_id && !claimTurn(store, turn.turn_id)) return [];
     enrol(store, caller);
     const [said, replied] = [capture(caller.user, turn.user), capture(caller.agent, turn.assistant)];
+    // It heard the turn, even if it said nothing.
+    if (said !== null) joinSession(store, session.id, caller.agentId, 'assistant');
     const conclusions = takeConclusions(store, session.id);
     if (said !== null) linkConclusions(store, conclusions, said);
     if (replied !== null) attachReply(store, session.id, replied);

@@ -1,7 +1,7 @@
 import type { Page, PageQuery } from '../../shared/paging.ts';
 import type { Message } from '../../shared/rows.ts';
 import { ANY_OF, type Conditions, listPage, whereClause } from './query.ts';
-import { heardBy } from './sessions.ts';
+import { heardBy, joinSession } from './sessions.ts';
 import type { Store } from './store.ts';
 
 export interface MessageFilter {
@@ -131,12 +131,7 @@ export function appendMessage(
   alias?: string,
 ): number {
   const row = { ...message, now: store.now() };
-  store.run(
-    `INSERT INTO session_peers (session_id, peer_id, role, joined_at)
-     VALUES (@session_id, @peer_id, iif(@role = 'assistant', 'assistant', 'participant'), @now)
-     ON CONFLICT DO NOTHING`,
-    row,
-  );
+  joinSession(store, row.session_id, row.peer_id, row.role === 'assistant' ? 'assistant' : 'participant');
   const { lastInsertRowid } = store.run(
     `INSERT INTO messages (session_id, peer_id, role, content, created_at)
      VALUES (@session_id, @peer_id, @role, @content, @now)`,
