@@ -20,6 +20,12 @@ export const settingsSchema = z.object({
     )
     .default('private')
     .describe("Who may read an agent's conclusion when it does not say"),
+  'jobs.trusted': z
+    .string()
+    .trim()
+    .max(2_000)
+    .default('')
+    .describe('Ids of scheduled Hermes jobs that may read private memory wherever they deliver, with commas between'),
   'capture.redact': z.boolean().default(true).describe('Replace credentials in captured turns before they are stored'),
   'mirror.enabled': z.boolean().default(true).describe("Keep the entries of Hermes' MEMORY.md and USER.md as facts"),
   'episodes.enabled': z.boolean().default(true).describe("Keep subagents' results as episodic notes"),

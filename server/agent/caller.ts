@@ -17,6 +17,7 @@ import {
   resolvePeer,
 } from '../store/peers.ts';
 import { getSession, type SessionDetails, touchSession } from '../store/sessions.ts';
+import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { identify, type Speaker } from './capture.ts';
 import { repoIdAt } from './repository.ts';
@@ -33,6 +34,8 @@ export const conversationSchema = z.object({
   agent: optional.transform((agent) => agent ?? 'assistant'),
   /** `cron`, `subagent` and the like, from hosts that tell. */
   agent_context: optional,
+  /** `local` for a scheduled job that is known to report to no chat. */
+  delivery: optional,
   user_id: optional,
   user_name: optional,
   /** A peer that the host names outright, for a local client. */
@@ -84,19 +87,29 @@ function accountUser(store: Store, platform: string, id: string, name = id): Spe
   };
 }
 
+/** Hermes names a run's session after its job. */
+function isTrustedJob(store: Store, { session_id }: Conversation): boolean {
+  const ids = getSetting(store, 'jobs.trusted').match(/[^\s,]+/g) ?? [];
+  return ids.some((id) => session_id.startsWith(`cron_${id}_`));
+}
+
 /** Only the platform's own account id says who someone is. A display name never does. */
 function whoIsThere(
   store: Store,
   conversation: Conversation,
-  isUnattended: boolean,
+  unattended: string | undefined,
 ): Pick<Caller, 'user' | 'audience'> {
   const { platform, user_id, author_id, chat_type, chat_id } = conversation;
-  if (LOCAL_PLATFORMS.includes(platform) || (isUnattended && !user_id)) {
+  const isLocal = LOCAL_PLATFORMS.includes(platform);
+  if (isLocal || unattended === 'cron' || (unattended && !user_id)) {
     const user =
       user_id && user_id !== 'default'
         ? accountUser(store, platform, user_id, conversation.user_name)
         : localUser(store, conversation);
-    return { user, audience: { kind: 'owner' } };
+    if (unattended !== 'cron') return { user, audience: { kind: isLocal ? 'owner' : 'nobody' } };
+    // A job may deliver to several chats, and Hermes tells only the first, so not even the owner's own chat is proof.
+    const isPrivate = conversation.delivery === 'local' || isTrustedJob(store, conversation);
+    return { user, audience: isPrivate ? { kind: 'owner' } : { kind: 'nobody', isJob: true } };
   }
   const isShared = chat_type !== undefined && !PRIVATE_CHATS.includes(chat_type);
   // In a shared chat, `user_id` is only whoever spoke first.
@@ -132,7 +145,7 @@ export function callerOf(store: Store, conversation: Conversation): Caller {
   return {
     agentId,
     agent: { id: agentId, display_name: agent, kind: 'ai' },
-    ...whoIsThere(store, conversation, unattended !== undefined),
+    ...whoIsThere(store, conversation, unattended),
     session: { id: session_id, platform, external_id: user_id ?? 'default', title: session_title },
     via: unattended ?? platform,
     isUnattended: unattended !== undefined,

@@ -2,7 +2,7 @@ import { MemdeskError } from '../../shared/errors.ts';
 import type { Pair } from '../../shared/rows.ts';
 import { FOR_GROUPS, GLOBAL, shareOf } from '../../shared/sharing.ts';
 import { factMatches } from '../store/facts.ts';
-import { countGrants, type Reader } from '../store/grants.ts';
+import { countGrants, factsSharedWith, type Reader } from '../store/grants.ts';
 import type { MessageFilter } from '../store/messages.ts';
 import type { Store } from '../store/store.ts';
 import { teamsOf } from '../store/teams.ts';
@@ -11,8 +11,8 @@ import type { FactScope } from './fact-corpus.ts';
 /** An agent, and who will read what it is told. */
 export interface Requester {
   agentId: string;
-  /** `nobody` is a group chat, or someone with no trusted identity. */
-  audience: { kind: 'owner' } | { kind: 'person'; peerId: string } | { kind: 'nobody' };
+  /** `nobody` is a group chat, someone with no trusted identity, or a scheduled job that may report to either. */
+  audience: { kind: 'owner' } | { kind: 'person'; peerId: string } | { kind: 'nobody'; isJob?: true };
   /** The repository that the agent works in. */
   repoId?: string | undefined;
 }
@@ -21,6 +21,9 @@ const EVIDENCE = { owner: 'all', person: 'by subject', nobody: 'none' } as const
 
 const HOW_TO_LIFT =
   'The owner can lift this in a private chat, once they are marked as owner on their page in the Memdesk dashboard.';
+
+const FOR_A_JOB =
+  'This scheduled job may report to a group, so it gets only facts that are marked as fit for groups. The owner can lift this by having the job deliver locally (after running "memdesk install-shim" again), or by adding its id to the setting jobs.trusted.';
 
 /** The agent's own card and facts about a subject, if its audience may hear about that subject. */
 export function visiblePair({ agentId, audience }: Requester, subjectId: string | undefined): Pair | null {
@@ -49,18 +52,21 @@ export type VisibleFacts = FactScope & { reader: Reader };
 export function visibleFacts(store: Store, requester: Requester, subjectId: string | undefined): VisibleFacts | null {
   const { agentId, audience } = requester;
   const subject_id = visiblePair(requester, subjectId)?.subject_peer_id ?? null;
-  if (subject_id === null && (audience.kind !== 'nobody' || countGrants(store, [FOR_GROUPS]) === 0)) return null;
   const repoId = visibleRepoId(requester);
-  return {
-    status: 'active',
-    reader: {
-      agent_id: agentId,
-      subject_id,
-      shares: sharesReaching(store, agentId),
-      repo: repoId ? shareOf('repo', repoId) : null,
-    },
-    evidence: EVIDENCE[audience.kind],
+  const reader = {
+    agent_id: agentId,
+    subject_id,
+    shares: sharesReaching(store, agentId),
+    repo: repoId ? shareOf('repo', repoId) : null,
   };
+  if (subject_id === null && (audience.kind !== 'nobody' || !hasFactsForGroups(store, reader))) return null;
+  return { status: 'active', reader, evidence: EVIDENCE[audience.kind] };
+}
+
+function hasFactsForGroups(store: Store, reader: Reader): boolean {
+  return store.untilMemoryChanges(`facts for groups ${reader.agent_id}`, () =>
+    factsSharedWith(store, FOR_GROUPS).some((id) => factMatches(store, id, { reader })),
+  );
 }
 
 export function isVisible(store: Store, scope: VisibleFacts | null, factId: string): boolean {
@@ -80,6 +86,7 @@ export function visibleMessages({ agentId, audience }: Requester): MessageFilter
 
 /** The same words whatever was asked for, so that a refusal does not show whether it exists. */
 export function refusal({ audience }: Requester): MemdeskError {
+  if (audience.kind === 'nobody' && audience.isJob) return new MemdeskError('forbidden', FOR_A_JOB);
   const rule =
     audience.kind === 'person'
       ? "In this chat, only this person's own memory is available."

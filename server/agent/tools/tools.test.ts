@@ -192,7 +192,7 @@ describe('writes', () => {
     };
     const queues: string[][] = [];
     for (let night = 0; night < 30; night += 1) {
-      const cron = new Chat(desk, { platform: 'cron', user_id: null });
+      const cron = new Chat(desk, { platform: 'cron', user_id: null, delivery: 'local' });
       for (const [type, body] of Object.entries(patches))
         await cron.tool(`memory_apply_${type}_patch`, { packet: {}, patch: body, apply: true });
       await cron.tool('memory_maintenance', { apply: true, promote_candidates: true });

@@ -2,7 +2,7 @@ import { plural } from '../../../shared/text.ts';
 import type { MaintenanceOptions } from '../../patches/maintenance.ts';
 import { consolidate as consolidatePair, maintain, type PairResult } from '../../patches/maintenance-results.ts';
 import { OPERATOR } from '../../review/draft.ts';
-import { requirePair } from '../../store/unknown-names.ts';
+import { optionalPeerId, requirePair } from '../../store/unknown-names.ts';
 import type { Invocation } from '../command.ts';
 import { deliveryLines, inMode, type ModeFlags, modeOf } from '../modes.ts';
 import { paint, plain, print } from '../output.ts';
@@ -56,10 +56,11 @@ export async function consolidate(
   print(invocation, plan, () => report([plan], deliveryLines(plan)));
 }
 
-export async function maintenance(invocation: Invocation<MaintenanceFlags>): Promise<void> {
-  const result = await inMode(invocation.db, modeOf(invocation), (store, how) =>
-    maintain(store, optionsOf(invocation), how, OPERATOR),
-  );
+export async function maintenance(invocation: Invocation<MaintenanceFlags & { observer?: string }>): Promise<void> {
+  const result = await inMode(invocation.db, modeOf(invocation), (store, how) => {
+    const only = optionalPeerId(store, invocation.observer);
+    return maintain(store, optionsOf(invocation), how, OPERATOR, (pair) => !only || pair.observer_peer_id === only);
+  });
   print(invocation, result, () =>
     report(result.pairs, deliveryLines({ ...result, proposal_id: result.proposal_ids.join(', ') })),
   );

@@ -2,6 +2,7 @@ import type { PacketQuery } from '../../../shared/packets.ts';
 import type { PatchType } from '../../../shared/patch-types.ts';
 import { buildPacket } from '../../patches/packets/build.ts';
 import { reflectionPlan } from '../../patches/packets/reflection-plan.ts';
+import { wasHeardBy } from '../../store/sessions.ts';
 import { requirePeer } from '../../store/unknown-names.ts';
 import type { Invocation } from '../command.ts';
 import { outline } from '../outline.ts';
@@ -30,7 +31,10 @@ export function packet(type: PatchType, invocation: Invocation<PacketFlags>): vo
 
 export function reflectionMaintenance(
   invocation: Invocation<
-    { observer: string } & Record<'minMessages' | 'maxMessages' | 'maxPackets' | 'maxChars', number>
+    { observer: string; ownSessions?: boolean } & Record<
+      'minMessages' | 'maxMessages' | 'maxPackets' | 'maxChars',
+      number
+    >
   >,
 ): void {
   const policy = {
@@ -41,7 +45,10 @@ export function reflectionMaintenance(
   };
   print(
     invocation,
-    reading(invocation.db, (store) => reflectionPlan(store, requirePeer(store, invocation.observer).id, policy)),
+    reading(invocation.db, (store) => {
+      const { id } = requirePeer(store, invocation.observer);
+      return reflectionPlan(store, id, policy, (session) => !invocation.ownSessions || wasHeardBy(store, session, id));
+    }),
     outline,
   );
 }

@@ -52,7 +52,10 @@ export function get(invocation: Invocation): void {
 
 export async function set(invocation: Invocation): Promise<void> {
   const [key = '', text = ''] = invocation.args;
-  const [name, value] = checkedSetting(key, parseStored(text) ?? text);
+  const parsed = parseStored(text) ?? text;
+  // An id or a model's name may be all digits.
+  const isText = typeof settingsSchema.shape[settingNamed(key)].parse(undefined) === 'string';
+  const [name, value] = checkedSetting(key, isText && typeof parsed === 'number' ? text : parsed);
   // A policy is worth setting before an agent's first turn, which is what would create the store.
   if (!storeExists(invocation.db)) {
     createStore(invocation.db).close();

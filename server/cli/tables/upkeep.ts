@@ -5,6 +5,7 @@ import { MODES, most, OBSERVER, PAIR, required, SESSION } from './flags.ts';
 const EXAMPLE_PAIR = '--peer user --observer ai';
 const MAX_MESSAGES = most('max-messages', 'messages in a packet', 100);
 const MAX_CHARS: Flag = { ...most('max-chars', 'characters of JSON', -1), own: true };
+const ONE_OBSERVER: Flag = { ...OBSERVER, help: "use only this observer's memory", own: true };
 const MAINTENANCE: Flag[] = [
   ...MODES,
   { usage: '--promote-candidates', help: 'also promote confident candidates' },
@@ -38,7 +39,7 @@ const PACKETS: Record<PatchType, { about: string; example: string; flags: Flag[]
   'peer-review': {
     about: 'unverified identities',
     example: '--limit 20',
-    flags: [most('limit', 'peers in each list', 100)],
+    flags: [most('limit', 'peers in each list', 100), ONE_OBSERVER],
   },
   'honcho-migration-review': {
     about: "a pair's imported candidates",
@@ -83,7 +84,7 @@ export const UPKEEP_COMMANDS: CommandSpec[] = [
     name: 'maintenance',
     summary: 'Consolidate every pair',
     example: 'maintenance --promote-candidates --propose',
-    flags: MAINTENANCE,
+    flags: [...MAINTENANCE, ONE_OBSERVER],
     load: async () => (await import('../commands/maintenance.ts')).maintenance,
   },
   {
@@ -93,6 +94,7 @@ export const UPKEEP_COMMANDS: CommandSpec[] = [
     flags: [
       required(OBSERVER),
       { usage: '--min-messages <n>', help: 'unread messages that make a session due before it is idle', default: 20 },
+      { usage: '--own-sessions', help: "leave out other agents' conversations", own: true },
       MAX_MESSAGES,
       { ...most('max-packets', 'packets', -1), own: true },
       MAX_CHARS,

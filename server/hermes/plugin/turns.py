@@ -1,7 +1,8 @@
-"""What was said in a turn, and by whom, from the shapes that Hermes uses."""
+"""What was said in a turn, by whom and for whom, from the shapes that Hermes uses."""
 
 import threading
 from collections import deque
+from importlib import import_module
 
 from .config import Json
 
@@ -23,6 +24,16 @@ def plain_fields(values: Json, *keys: str) -> Json:
 def author_of(account_id: object, name: object) -> Json:
     author = plain_fields({"author_id": account_id, "author_name": name}, "author_id", "author_name")
     return author if "author_id" in author else {}
+
+
+def job_delivery() -> Json:
+    """Hermes blanks a job's chat when it delivers to none. Anything else, or not knowing, may mean a group."""
+    try:
+        read = import_module("gateway.session_context").get_session_env
+        chat = [read(f"HERMES_CRON_AUTO_DELIVER_{part}", "unknown") for part in ("PLATFORM", "CHAT_ID")]
+    except (ImportError, AttributeError, TypeError):
+        return {}
+    return {"delivery": "local"} if chat == ["", ""] else {}
 
 
 class Authors:
