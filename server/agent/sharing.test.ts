@@ -86,17 +86,19 @@ describe('a share', () => {
     expect(grantsOf(desk.store, heir)).toEqual(['agent:pip', 'team:home']);
   });
 
-  test('with an unknown team, project or agent is an error that lists the known ones', async () => {
+  test('with an unknown team, project or agent is an error that lists only the agent’s own teams', async () => {
     const { desk, post, sage } = await household();
+    await post('teams', { team: 'home', add: ['sage'] });
     await post('teams', { team: 'home', project: 'roof', create: true });
+    await post('teams', { team: 'lawyers', create: true });
     const errorFor = async (share: string) =>
       (await sage.tool('memory_conclude', { content: 'Ada rows', share })).error;
     expect(await errorFor('team:hom')).toBe('There is no team "hom". Known ones: home.');
-    expect(await errorFor('project:x')).toContain('Known ones: roof.');
+    expect(await errorFor('project:x')).not.toContain('roof');
     expect(await errorFor('agent:ben')).toContain('Known ones: echo, sage.');
     expect(await errorFor('project')).toContain('is in no project');
     expect(failureOf(() => changeSettings(desk.store, { share_default: 'team:x' })).message).toContain(
-      'Known ones: home.',
+      'Known ones: home, lawyers.',
     );
     expect(desk.facts()).toEqual([]);
   });

@@ -23,7 +23,7 @@ const COMPILERS: Record<PatchType, (reader: PatchReader) => Compiled> = {
   'honcho-migration-review': compileHonchoMigrationReview,
 };
 
-export type PatchDraft = Draft & Compiled & { type: PatchType };
+export type PatchDraft = Draft & Compiled & { type: PatchType; agentId: string | undefined };
 
 const REFUSAL = 'The patch is not valid, so nothing was stored';
 
@@ -34,17 +34,17 @@ export function compilePatch(store: Store, patch: unknown, fallbackType?: PatchT
   return compilePatchAs(store, patch, found.type);
 }
 
-/** The same, for a caller that takes only one type. */
-export function compilePatchAs(store: Store, patch: unknown, type: PatchType): PatchDraft {
+/** The same, for a caller that takes only one type. An agent's patch can name only what `agentId` may read. */
+export function compilePatchAs(store: Store, patch: unknown, type: PatchType, agentId?: string): PatchDraft {
   if (!isObject(patch)) throw invalid(REFUSAL, ['a patch must be one JSON object, with keys such as "schema"']);
   requireFewEnoughChanges(patch);
   return store.read(() => {
     const problems: Problems = { errors: [], warnings: [] };
-    const reader = new PatchReader(store, patch, type, problems);
+    const reader = new PatchReader(store, patch, type, problems, agentId);
     const reason = reader.field('reason', optionalText);
     const compiled = COMPILERS[type](reader);
     if (problems.errors.length > 0) throw invalid(REFUSAL, [...new Set(problems.errors)]);
-    return { ...compiled, type, reason, warnings: problems.warnings, patch };
+    return { ...compiled, type, agentId, reason, warnings: problems.warnings, patch };
   });
 }
 

@@ -2,9 +2,12 @@ import { z } from 'zod';
 import { describeIssues, plainWords } from '../../shared/issues.ts';
 import { type PatchType, patchSchemaName } from '../../shared/patch-types.ts';
 import { isObject } from '../../shared/read-json.ts';
-import type { Pair, Peer } from '../../shared/rows.ts';
+import type { Fact, Message, Pair, Peer, Session } from '../../shared/rows.ts';
 import { quoted } from '../../shared/text.ts';
+import { getFact } from '../store/facts.ts';
+import { getMessage } from '../store/messages.ts';
 import { resolvePeer } from '../store/peers.ts';
+import { getSession, wasHeardBy } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
 import { unknownPeerMessage } from '../store/unknown-names.ts';
 import { keysOf, misspeltKey, typesWith } from './keys.ts';
@@ -22,13 +25,17 @@ export interface Problems {
 
 export const peerName = z.string().min(1, 'must not be blank');
 
-/** Reads a patch one part at a time and carries on past a bad part, so that its author hears of every error at once. */
+/**
+ * Reads a patch one part at a time and carries on past a bad part, so that its author hears of every error at once.
+ * Compilers look rows up through it: to an agent, one that it may not read does not exist.
+ */
 export class PatchReader {
   constructor(
     readonly store: Store,
     private readonly patch: Record<string, unknown>,
     type: PatchType,
     private readonly problems: Problems,
+    private readonly agentId: string | undefined,
     private readonly prefix = '',
   ) {
     const schema = patch.schema ?? patchSchemaName(type);
@@ -64,7 +71,10 @@ export class PatchReader {
   inner(key: string, type: PatchType): PatchReader | undefined {
     const patch = this.field(key, z.record(z.string(), z.unknown(), { error: 'is required, as an object' }));
     const { base_card, allow_empty } = this.patch;
-    return patch && new PatchReader(this.store, { base_card, allow_empty, ...patch }, type, this.problems, `${key}: `);
+    return (
+      patch &&
+      new PatchReader(this.store, { base_card, allow_empty, ...patch }, type, this.problems, this.agentId, `${key}: `)
+    );
   }
 
   peer(at: string, name: string | undefined): Peer | undefined {
@@ -81,9 +91,27 @@ export class PatchReader {
     return subject && observer && { subject_peer_id: subject.id, observer_peer_id: observer.id };
   }
 
+  session(id: string): Session | undefined {
+    return this.mayHear(id) ? getSession(this.store, id) : undefined;
+  }
+
+  message(id: number): Message | undefined {
+    const message = getMessage(this.store, id);
+    return message && this.mayHear(message.session_id) ? message : undefined;
+  }
+
+  fact(id: string): Fact | undefined {
+    const fact = getFact(this.store, id);
+    return this.agentId === undefined || fact?.observer_peer_id === this.agentId ? fact : undefined;
+  }
+
   /** Joins what each key gave, in the order that the patch has its keys. */
   inOrder<T>(byKey: Record<string, T[]>): T[] {
     return Object.keys(this.patch).flatMap((key) => (Object.hasOwn(byKey, key) ? (byKey[key] ?? []) : []));
+  }
+
+  private mayHear(sessionId: string): boolean {
+    return this.agentId === undefined || wasHeardBy(this.store, sessionId, this.agentId);
   }
 
   private parse<T>(at: string, raw: unknown, schema: z.ZodType<T>): T | undefined {

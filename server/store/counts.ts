@@ -1,5 +1,7 @@
 import type { Counts } from '../../shared/status.ts';
 import { countMessages } from './messages.ts';
+import { type Conditions, whereClause } from './query.ts';
+import { heardBy } from './sessions.ts';
 import type { Store } from './store.ts';
 
 export function countRows(store: Store): Omit<Counts, 'pending_proposals' | 'open_questions' | 'due_questions'> {
@@ -36,16 +38,21 @@ export function lastContactOf(store: Store, peerId: string): string | null {
 
 type PeerReference = 'aliases' | 'messages' | 'session_peers' | `${'subject' | 'observer'}_${'facts' | 'cards'}`;
 
-export function countRowsNaming(store: Store, peerId: string): Record<PeerReference, number> {
-  const count = (table: string, column = 'peer_id'): number =>
-    store.number(`SELECT count(*) FROM ${table} WHERE ${column} = ?`, peerId);
+/** For an agent, only the rows of its own conversations and memory. */
+export function countRowsNaming(store: Store, peerId: string, agentId?: string): Record<PeerReference, number> {
+  const count = (table: string, column: string, own: Conditions = {}): number => {
+    const { sql, values } = whereClause({ [`${table}.${column} = ?`]: peerId, ...own });
+    return store.number(`SELECT count(*) FROM ${table} WHERE ${sql}`, ...values);
+  };
+  const heard = (table: string): number => count(table, 'peer_id', { [heardBy(`${table}.session_id`)]: agentId });
+  const observed = { 'observer_peer_id = ?': agentId };
   return {
-    aliases: count('peer_aliases'),
-    messages: count('messages'),
-    session_peers: count('session_peers'),
-    subject_facts: count('facts', 'subject_peer_id'),
-    observer_facts: count('facts', 'observer_peer_id'),
-    subject_cards: count('cards', 'subject_peer_id'),
-    observer_cards: count('cards', 'observer_peer_id'),
+    aliases: count('peer_aliases', 'peer_id'),
+    messages: heard('messages'),
+    session_peers: heard('session_peers'),
+    subject_facts: count('facts', 'subject_peer_id', observed),
+    observer_facts: count('facts', 'observer_peer_id', observed),
+    subject_cards: count('cards', 'subject_peer_id', observed),
+    observer_cards: count('cards', 'observer_peer_id', observed),
   };
 }

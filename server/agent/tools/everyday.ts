@@ -17,6 +17,13 @@ function toldTo({ audience }: Caller, delivery: Delivery): Delivery {
   return audience.kind === 'owner' ? delivery : { ...delivery, dropped: [] };
 }
 
+/** Whether a conclusion is new, close to a stored fact or was rejected would let a group guess at private memory. */
+const RECEIVED = {
+  status: 'received',
+  message:
+    'It is saved if it is new and needs no review. Which it was is not told in this chat, so do not call it saved.',
+};
+
 export const getCard = tool({
   name: 'memory_get_card',
   description: "Read a peer's card: the short profile that goes into every prompt.",
@@ -103,9 +110,9 @@ export const conclude = tool({
     const delivery = deliver(store, { type: 'conclusion', changes: [change] }, 'policy', actorOf(caller));
     if (change.basis)
       noteConclusion(store, caller.session.id, { fact_id: change.fact_id, proposal_id: delivery.proposal_id ?? null });
+    if (caller.audience.kind === 'nobody') return RECEIVED;
     const stored = getFact(store, activeFactId(store, change));
-    const mayShow = stored?.id === change.fact_id || caller.audience.kind !== 'nobody';
-    return { ...(stored && mayShow && { fact: stored }), ...outcomeOf(toldTo(caller, delivery)) };
+    return { ...(stored && { fact: stored }), ...outcomeOf(toldTo(caller, delivery)) };
   },
 });
 

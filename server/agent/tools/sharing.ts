@@ -12,6 +12,7 @@ import { getFact } from '../../store/facts.ts';
 import { grantsOf } from '../../store/grants.ts';
 import { getSetting } from '../../store/settings.ts';
 import type { Store } from '../../store/store.ts';
+import { teamsOf } from '../../store/teams.ts';
 import type { Caller } from '../caller.ts';
 import { claim, release } from '../claims.ts';
 import { actorOf, outcomeOf, tool } from './tool.ts';
@@ -37,6 +38,24 @@ function requireOwner(caller: Caller): void {
   if (caller.audience.kind !== 'owner') throw refusal(caller);
 }
 
+/** A name that is not found is answered with the agent's own teams, and not with everyone's teams and repositories. */
+function checkShare(store: Store, caller: Caller, text: string): string | null {
+  try {
+    return resolveShare(store, text, caller);
+  } catch (error) {
+    const [, word, id] = /^\s*(team|project|repo)\s*(?::(.*))?$/is.exec(text) ?? [];
+    const [kind, name] = [word?.toLowerCase(), id?.trim()];
+    if (!(error instanceof MemdeskError) || !kind || (kind === 'repo' && !name)) throw error;
+    const own = teamsOf(store, caller.agentId).filter((share) => share.startsWith(`${kind}:`));
+    // It is in several, and the error lists only those.
+    if (!name && own.length > 0) throw error;
+    const problem = name ? `There is no ${kind} ${quoted(name)}.` : `${caller.agentId} is in no ${kind}.`;
+    const ids = own.map((share) => share.slice(kind.length + 1));
+    const otherwise = kind === 'repo' ? 'A bare "repo" is the one that you work in.' : 'Ask the owner which to name.';
+    throw new MemdeskError(error.code, `${problem} ${ids.length > 0 ? `Known ones: ${ids.join(', ')}.` : otherwise}`);
+  }
+}
+
 function defaultShare(store: Store, caller: Caller, kind: string): string | null {
   const repoId = visibleRepoId(caller);
   if (repoId && WORK_KINDS.includes(kind)) return shareOf('repo', repoId);
@@ -57,7 +76,7 @@ export function sharesFor(
 ): Pick<NewFactChange, 'shares' | 'shares_by_default'> {
   if (asked !== undefined && asked !== 'private') requireOwner(caller);
   const byDefault = defaultShare(store, caller, kind);
-  const share = asked === undefined ? byDefault : resolveShare(store, asked, caller);
+  const share = asked === undefined ? byDefault : checkShare(store, caller, asked);
   const isRepo = share !== null && share === shareOf('repo', caller.repoId ?? '');
   return share === null ? {} : { shares: [share], shares_by_default: isRepo || share === byDefault };
 }
@@ -81,6 +100,7 @@ export const shareFact = tool({
         'not_found',
         `You have no fact ${quoted(fact_id)}. Only the agent that remembered a fact may share it, once it is saved.`,
       );
+    if (!(revoke && grantsOf(store, fact_id).includes(share))) checkShare(store, caller, share);
     const isRevoked = revoke && share !== 'private';
     const change = shareChange(
       store,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { PacketQuery } from '../../../shared/packets.ts';
 import type { PatchType } from '../../../shared/patch-types.ts';
+import type { Pair } from '../../../shared/rows.ts';
 import { consolidate as consolidatePair, maintain } from '../../patches/maintenance-results.ts';
 import { buildPacket } from '../../patches/packets/build.ts';
 import { AGENT_PACKET_CHARS } from '../../patches/packets/fit.ts';
@@ -35,12 +36,12 @@ export const consolidate = tool({
 
 export const maintenance = tool({
   name: 'memory_maintenance',
-  description: 'Consolidate every pair in the store, and get the counts.',
+  description: 'Consolidate your memory of every peer, and get the counts.',
   input: z.object(maintenanceInput),
   writes: ({ apply }) => apply,
   run(store, caller, input) {
-    const { pairs, ...plan } = maintain(store, input, input.apply ? 'policy' : 'dry-run', actorOf(caller));
-    // Counts alone, since the pairs include other agents'.
+    const isOwn = ({ observer_peer_id }: Pair): boolean => observer_peer_id === caller.agentId;
+    const { pairs, ...plan } = maintain(store, input, input.apply ? 'policy' : 'dry-run', actorOf(caller), isOwn);
     const pairs_with_changes = pairs
       .filter(({ counts }) => counts.candidate_promotions + counts.candidate_supersedes + counts.card_additions > 0)
       .map(({ subject_peer_id, observer_peer_id, counts, writes }) => ({

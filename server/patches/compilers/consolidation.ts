@@ -2,8 +2,6 @@ import { z } from 'zod';
 import type { ChangeOf } from '../../../shared/changes.ts';
 import { factStatusSchema, isLive, type Pair } from '../../../shared/rows.ts';
 import { replacing } from '../../review/ops/facts.ts';
-import { getFact } from '../../store/facts.ts';
-import { getMessage } from '../../store/messages.ts';
 import type { PatchReader } from '../reader.ts';
 import {
   type Compiled,
@@ -24,7 +22,7 @@ const newFactSchema = z.object({
 function newFacts(reader: PatchReader, pair: Pair | undefined): ChangeOf<'add_fact'>[] {
   return reader.list('new_facts', newFactSchema).flatMap(({ at, value }) => {
     for (const id of value.evidence_message_ids) {
-      if (!getMessage(reader.store, id)) reader.fail(`${at}.evidence_message_ids: there is no message ${id}`);
+      if (!reader.message(id)) reader.fail(`${at}.evidence_message_ids: there is no message ${id}`);
     }
     return pair ? [newFact({ ...pair, ...value })] : [];
   });
@@ -44,7 +42,7 @@ export function compileConsolidation(reader: PatchReader): Compiled {
   // One fact out and one in is a replacement, which a person judges as one diff.
   const superseded = statuses.supersede_fact_ids ?? [];
   const [[outgoing], [incoming]] = [superseded, added];
-  const old = outgoing && getFact(reader.store, outgoing.fact_id);
+  const old = outgoing && reader.fact(outgoing.fact_id);
   const isReplacement = superseded.length === 1 && added.length === 1 && incoming && old && isLive(old.status);
   const replacement = isReplacement && {
     supersede_fact_ids: [],

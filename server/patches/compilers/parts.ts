@@ -7,7 +7,6 @@ import type { Draft } from '../../review/draft.ts';
 import { cardAdditions, cardReplacement } from '../../review/ops/cards.ts';
 import { statusChange } from '../../review/ops/facts.ts';
 import { cardLines } from '../../store/cards.ts';
-import { getFact } from '../../store/facts.ts';
 import { newId } from '../../store/ids.ts';
 import type { PatchReader } from '../reader.ts';
 
@@ -75,7 +74,7 @@ export function statusChanges(
   const compile = (key: string, status: FactStatus): ChangeOf<'set_fact_status'>[] =>
     reader.list(key, factReference).flatMap(({ at, value: { id, reason } }) => {
       const refuse = (why: string): never[] => reader.fail(`${at}: the fact ${quoted(id)} ${why}`) ?? [];
-      const fact = getFact(reader.store, id);
+      const fact = reader.fact(id);
       // Another agent's fact is not so much as admitted to exist.
       if (!fact || (pair && fact.observer_peer_id !== pair.observer_peer_id))
         return refuse("does not exist in this observer's memory; use an id from the packet");

@@ -6,7 +6,7 @@ import { labelText, summaryText } from '../../review/checks.ts';
 import { asRepeat } from '../../review/repeats.ts';
 import { newId } from '../../store/ids.ts';
 import type { Reflector } from '../../store/reflections.ts';
-import { getSession, tookPart } from '../../store/sessions.ts';
+import { tookPart } from '../../store/sessions.ts';
 import { unknownSessionMessage } from '../../store/unknown-names.ts';
 import { type Entry, type PatchReader, peerName } from '../reader.ts';
 import { type Compiled, messageIds, newFact, newFactShape, optionalText } from './parts.ts';
@@ -29,9 +29,7 @@ const summarySchema = z.object({
 function reflectorOf(reader: PatchReader): Reflector | undefined {
   const id = reader.field('session_id', peerName);
   const session =
-    id === undefined
-      ? undefined
-      : (getSession(reader.store, id) ?? reader.fail(`session_id: ${unknownSessionMessage(id)}`));
+    id === undefined ? undefined : (reader.session(id) ?? reader.fail(`session_id: ${unknownSessionMessage(id)}`));
   const observer = reader.peerField('observer_peer_id');
   return session && observer && { session_id: session.id, observer_peer_id: observer.id };
 }

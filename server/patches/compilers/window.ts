@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { ReviewedWindow } from '../../../shared/changes.ts';
-import { getMessage, messageIdsAfter } from '../../store/messages.ts';
+import { messageIdsAfter } from '../../store/messages.ts';
 import { appliedCheckpoint, offeredCheckpoint, type Reflector } from '../../store/reflections.ts';
-import type { Store } from '../../store/store.ts';
 import { DEFAULT_WINDOW_MESSAGES } from '../packets/reflection.ts';
 import type { PatchReader } from '../reader.ts';
 
@@ -19,8 +18,8 @@ export interface Window {
 
 const statedSchema = z.object({ from: z.int(), to: z.int() });
 
-function notInSession(store: Store, sessionId: string, id: number): string | null {
-  const message = getMessage(store, id);
+function notInSession(reader: PatchReader, sessionId: string, id: number): string | null {
+  const message = reader.message(id);
   if (!message) return `there is no message ${id}`;
   return message.session_id === sessionId ? null : `message ${id} is in another session`;
 }
@@ -28,24 +27,26 @@ function notInSession(store: Store, sessionId: string, id: number): string | nul
 /** The window that the patch states, or else the session past the observer's checkpoint. */
 export function windowFor(reader: PatchReader, reflector: Reflector): Window {
   const stated = reader.field('reviewed_window', statedSchema.nullish());
-  if (!stated) return pastCheckpoint(reader.store, reflector);
+  if (!stated) return pastCheckpoint(reader, reflector);
 
   const { store } = reader;
   const { from, to } = stated;
-  const why = from > to ? `from (${from}) must not be after to (${to})` : notInSession(store, reflector.session_id, to);
+  const why =
+    from > to ? `from (${from}) must not be after to (${to})` : notInSession(reader, reflector.session_id, to);
   if (why) reader.fail(`reviewed_window: ${why}`);
   const start = Math.max(from - 1, offeredCheckpoint(store, reflector));
   return {
     reflector,
     firstUnread: messageIdsAfter(store, reflector.session_id, start, 1)[0] ?? Number.POSITIVE_INFINITY,
     objection: (id) =>
-      notInSession(store, reflector.session_id, id) ??
+      notInSession(reader, reflector.session_id, id) ??
       (id < from || id > to ? `message ${id} is outside the reviewed window, ${from} to ${to}` : null),
     reviewed: () => ({ ...reflector, from_message_id: from, to_message_id: to }),
   };
 }
 
-function pastCheckpoint(store: Store, reflector: Reflector): Window {
+function pastCheckpoint(reader: PatchReader, reflector: Reflector): Window {
+  const { store } = reader;
   const { session_id } = reflector;
   const applied = appliedCheckpoint(store, reflector);
   const offered = offeredCheckpoint(store, reflector);
@@ -54,7 +55,7 @@ function pastCheckpoint(store: Store, reflector: Reflector): Window {
     reflector,
     firstUnread: nextPacket[0] ?? Number.POSITIVE_INFINITY,
     objection: (id, isRepeat) =>
-      notInSession(store, session_id, id) ??
+      notInSession(reader, session_id, id) ??
       (id <= applied && !isRepeat
         ? `message ${id} is outside the window: the session has been reflected on through message ${applied}; add "reviewed_window" to go back`
         : null),

@@ -6,6 +6,7 @@ import { runCase } from '../../recall/golden/run-cases.ts';
 import { storedCases } from '../../store/golden-cases.ts';
 import { digest } from '../../store/ids.ts';
 import { Journal } from '../../store/journal.ts';
+import { resolvePeer } from '../../store/peers.ts';
 import { getSetting } from '../../store/settings.ts';
 import type { Store } from '../../store/store.ts';
 import { planChanges } from '../apply.ts';
@@ -22,8 +23,7 @@ export interface BrokenCase {
  * The stored golden cases that pass now and would fail after the changes, found by doing the real writes and rolling
  * them back. It never waits, so it finds none if the store is read-only or another process has the lock.
  */
-export function casesBrokenBy(store: Store, changes: readonly Change[]): BrokenCase[] {
-  const cases = storedCases(store);
+export function casesBrokenBy(store: Store, changes: readonly Change[], cases = storedCases(store)): BrokenCase[] {
   if (cases.length === 0) return [];
   const budget = getSetting(store, 'context.budget');
   const broken = store.untilMemoryChanges(`broken cases ${digest(JSON.stringify([cases, changes, budget]))}`, () => {
@@ -31,6 +31,20 @@ export function casesBrokenBy(store: Store, changes: readonly Change[]): BrokenC
     return atRisk.length === 0 ? [] : store.writeIfFree(() => rehearse(store, changes, atRisk), 'rehearse');
   });
   return broken ?? [];
+}
+
+/**
+ * The same for an agent's write, which waits if it breaks a case. The agent sees that it waits, so only the cases
+ * about what it is told itself count, and one that names no agent is run on its memory alone.
+ */
+export function breaksOwnCase(store: Store, changes: readonly Change[]): boolean {
+  const agentIds = new Set(changes.flatMap((change) => ('observer_peer_id' in change ? change.observer_peer_id : [])));
+  const own = storedCases(store).flatMap((one) => {
+    const asker = one.requester ?? one.owner;
+    if (asker === undefined) return [...agentIds].map((owner) => ({ ...one, owner }));
+    return agentIds.has(resolvePeer(store, asker)?.id ?? '') ? [one] : [];
+  });
+  return casesBrokenBy(store, changes, own).length > 0;
 }
 
 function rehearse(store: Store, changes: readonly Change[], cases: GoldenCase[]): BrokenCase[] {
