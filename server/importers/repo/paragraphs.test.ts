@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { armour } from '../../testing/credentials.ts';
 import { paragraphsOf } from './paragraphs.ts';
 
 test('a paragraph has its line and its headings, and fenced code stays whole', () => {
@@ -19,6 +20,11 @@ test('a short list is one passage, a long one is split by item, and no word of a
   expect(pieces.length).toBeGreaterThan(2);
   expect(pieces.flatMap(({ content }) => content.split('\n'))).toEqual(words);
   for (const { line, content } of pieces) expect(content.split('\n')[0]).toBe(`w${line}`);
+});
+
+test('prose between the names of the first and last line of a key stays', () => {
+  const content = `A key opens with ${armour('BEGIN')}, is never committed, and closes with ${armour('END')}.`;
+  expect(paragraphsOf(content)).toMatchObject([{ content }]);
 });
 
 test('secrets are redacted, and what follows a key keeps its line', () => {

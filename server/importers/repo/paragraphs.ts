@@ -1,4 +1,4 @@
-import { redactSecrets } from '../../review/secrets.ts';
+import { redactKeepingLines } from '../../review/secrets.ts';
 
 export interface Paragraph {
   /** Counted from 1. */
@@ -19,19 +19,13 @@ const HEADING = /^ {0,3}(#{1,6})\s+(.*)/;
 const UNDERLINE = /^(?:(=){3,}|-{3,})\s*$/;
 const BEFORE_ITEM = /\n(?= ?(?:[-*+]|\d+[.)]) |\|)/;
 const PIECE = new RegExp(String.raw`[^]{1,${LONGEST}}(?:\s|$)|[^]{1,${LONGEST}}`, 'gu');
-const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----[^]{0,20000}?-----END [A-Z ]{0,40}-----/g;
 
 const breaksIn = (text: string): number => text.split('\n').length - 1;
 
-/** A key spans lines and may span paragraphs. Its line breaks stay, so that what follows keeps its number. */
-export function withoutKeys(text: string): string {
-  return text.replace(PRIVATE_KEY, (key) => `[redacted]${'\n'.repeat(breaksIn(key))}`);
-}
-
-/** Without secrets, and in pieces short enough to be a result. */
+/** In pieces short enough to be a result. */
 export function piecesOf({ line, content }: Lines): Lines[] {
   let next = line;
-  return (redactSecrets(content).match(PIECE) ?? []).flatMap((piece) => {
+  return (content.match(PIECE) ?? []).flatMap((piece) => {
     const start = next;
     next += breaksIn(piece);
     return /[\p{L}\p{N}]/u.test(piece) ? [{ line: start, content: piece.trim() }] : [];
@@ -73,14 +67,14 @@ function blocksOf(text: string): (Lines & { level?: number })[] {
   return blocks;
 }
 
-/** A document by paragraph, and a long list or table by item. */
+/** A document by paragraph, and a long list or table by item, without its secrets. */
 export function paragraphsOf(text: string): Paragraph[] {
-  const blocks = blocksOf(withoutKeys(text));
+  const blocks = blocksOf(redactKeepingLines(text));
   let above: { level: number; title: string }[] = [];
   return blocks.flatMap(({ level, ...block }, index) => {
     if (level) above = above.filter((outer) => outer.level < level);
     const heading = above.map(({ title }) => title).join(' > ');
-    if (level) above.push({ level, title: redactSecrets(block.content).slice(0, LONGEST_HEADING) });
+    if (level) above.push({ level, title: block.content.slice(0, LONGEST_HEADING) });
     // A heading with nothing under it may be all that a decision says.
     const next = blocks[index + 1];
     if (level && next && (next.level ?? Number.POSITIVE_INFINITY) > level) return [];

@@ -2,10 +2,11 @@ import { readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { decodeText } from '../../../shared/decode-text.ts';
 import { toTimestamp } from '../../../shared/time.ts';
+import { redactSecrets } from '../../review/secrets.ts';
 import { digest } from '../../store/ids.ts';
 import type { NewPassage } from '../../store/passages.ts';
 import { type Checkout, git } from './git.ts';
-import { paragraphsOf, piecesOf, withoutKeys } from './paragraphs.ts';
+import { paragraphsOf, piecesOf } from './paragraphs.ts';
 
 export interface Document {
   path: string;
@@ -84,7 +85,7 @@ export async function commitPassages(checkout: Checkout, commits: string[]): Pro
     const [, origin = '', seconds, message = ''] = /^(\w+) (\d*)\n([^]*)/.exec(entry) ?? [];
     const date = new Date(Number(seconds) * 1_000);
     const place = { origin, path: null, line: null, committed_at: date.getTime() ? toTimestamp(date) : null };
-    const pieces = piecesOf({ line: 1, content: withoutKeys(message) });
+    const pieces = piecesOf({ line: 1, content: redactSecrets(message) });
     return pieces.map(({ content }) => ({ ...place, heading: '', content }));
   });
 }
