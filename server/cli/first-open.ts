@@ -7,8 +7,9 @@ import { errorReplySchema } from '../../shared/error-schemas.ts';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { indexInBackground } from '../recall/indexer.ts';
 import { embedInBackground } from '../recall/meaning/embedder.ts';
-import { readyAccess, type StoreAccess } from '../store/access.ts';
-import { followForReading, opensAtOnce, storeExists } from '../store/open.ts';
+import { type StoreAccess } from '../store/access.ts';
+import { storeGone } from '../store/failures.ts';
+import { followForReading } from '../store/open.ts';
 import { parseStored } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
 import { note } from './output.ts';
@@ -33,14 +34,18 @@ async function prepareElsewhere(db: string): Promise<void> {
   if (outcome.backup_path) noteBackup(outcome.backup_path);
 }
 
-async function openAndIndex(db: string): Promise<Store> {
-  const store = await openOrCreate(db);
-  indexInBackground(store, (error) => note(`The search index could not be updated: ${messageOf(error)}`));
-  embedInBackground(store, (error) => note(`New text could not be embedded: ${messageOf(error)}`));
+export function keepIndexed(store: Store): Store {
+  // The work starts again on whatever replaces the store, so being cut off is no failure.
+  const report = (what: string) => (error: unknown) => {
+    if (messageOf(error) !== storeGone(store.path).message) note(`${what}: ${messageOf(error)}`);
+  };
+  store.onClose(indexInBackground(store, report('The search index could not be updated')));
+  embedInBackground(store, report('New text could not be embedded'));
   return store;
 }
 
-function readWhilePreparing(db: string): StoreAccess {
+/** For a store that must be backed up and migrated first. */
+export function readWhilePreparing(db: string): StoreAccess {
   const reader = followForReading(db);
   let writer: Store | undefined;
   let attempt: Promise<Store> | undefined;
@@ -51,7 +56,7 @@ function readWhilePreparing(db: string): StoreAccess {
     note('Backing up the store and preparing it for its first use. It can be read meanwhile, and changes wait.');
     try {
       await prepareElsewhere(db);
-      writer = await openAndIndex(db);
+      writer = keepIndexed(await openOrCreate(db));
     } catch (failure) {
       error = `The store could not be prepared, so it can be read but not changed. ${messageOf(failure)}`;
       attempt = undefined;
@@ -71,11 +76,4 @@ function readWhilePreparing(db: string): StoreAccess {
   // A failure has been noted, and the next write tries again.
   access.writer().catch(() => {});
   return access;
-}
-
-/** Opens or creates the store of `serve`, `bridge` or `mcp`, and keeps its search index current. It never waits long. */
-export async function openLongLived(db: string): Promise<StoreAccess> {
-  if (storeExists(db) && !opensAtOnce(db)) return readWhilePreparing(db);
-  const store = await openAndIndex(db);
-  return readyAccess(() => store);
 }

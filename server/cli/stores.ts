@@ -1,4 +1,5 @@
 import { createStore, openForReading, openForWriting, openIfWritable, storeExists } from '../store/open.ts';
+import { restoreAdvice } from '../store/safekeeping/ways-back.ts';
 import type { Store } from '../store/store.ts';
 import { note } from './output.ts';
 
@@ -29,9 +30,17 @@ export function openAndReportBackup(path: string): Promise<Store> {
   return openForWriting(path, noteBackup);
 }
 
+/** An agent's turns must go somewhere. But with copies beside it, this is a lost store and not a first use. */
+export function createOrWarn(path: string): Store {
+  const advice = restoreAdvice(path);
+  const store = createStore(path);
+  if (advice) note(`There was no store at ${path}, so an empty one was made. ${advice}`);
+  return store;
+}
+
 /** For an agent's first use, when there may be no store yet. */
 export async function openOrCreate(path: string): Promise<Store> {
-  return storeExists(path) ? openAndReportBackup(path) : createStore(path);
+  return storeExists(path) ? openAndReportBackup(path) : createOrWarn(path);
 }
 
 export async function writing<T>(path: string, work: (store: Store) => T): Promise<T> {

@@ -9,11 +9,11 @@ import type { Store } from '../store/store.ts';
 import { previewImport, runImport } from './run.ts';
 import type { ImportSource } from './source.ts';
 
-// A job never refers to its source, which may hold a key.
-const latestJobs = new WeakMap<Store, ImportJob>();
+// A job never refers to its source, which may hold a key. By path, since a job's failure outlasts a replaced store.
+const latestJobs = new Map<string, ImportJob>();
 
 export function latestJob(store: Store): ImportJob | null {
-  return latestJobs.get(store) ?? null;
+  return latestJobs.get(store.path) ?? null;
 }
 
 /** Starts a preview or an import that outlives the request. The job is updated in place as it goes. */
@@ -22,7 +22,7 @@ export function startJob(store: Store, source: ImportSource, mode: ImportJob['mo
   if (other?.running) throw stillRunning(other);
   const { title } = source;
   const job: ImportJob = { id: randomUUID(), mode, title, running: true, progress: null, outcome: null, error: null };
-  latestJobs.set(store, job);
+  latestJobs.set(store.path, job);
   void work(job, store, source, person);
   return job;
 }
@@ -32,7 +32,7 @@ export function dismissJob(store: Store, id: string): void {
   const job = latestJob(store);
   if (job?.id !== id) return;
   if (job.running && job.mode === 'apply') throw stillRunning(job);
-  latestJobs.delete(store);
+  latestJobs.delete(store.path);
 }
 
 function stillRunning({ mode, title }: ImportJob): MemdeskError {

@@ -24,6 +24,14 @@ export function lockHeld(path: string): MemdeskError {
   return new MemdeskError('busy', `Another program is holding the write lock on ${path}. Try again when it is done.`);
 }
 
+/** Its code is one after which the Hermes plugin sends a turn again. */
+export function storeGone(path: string): MemdeskError {
+  return new MemdeskError(
+    'unavailable',
+    `${path} was deleted, replaced or restored meanwhile, so this did not finish. Try again.`,
+  );
+}
+
 /** Turns what SQLite or the file system said about a store into its cause and a next step. */
 export function explainFailure(error: unknown, path: string): unknown {
   if (error instanceof MemdeskError) return error;

@@ -3,11 +3,12 @@ import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { MemdeskError } from '../../shared/errors.ts';
 import { explainFailure, isBusy, notAStore } from './failures.ts';
+import { fileId } from './held-files.ts';
 import { realFile } from './location.ts';
 import { addStandIns, buildBaseIndexes, FORMAT, formatOf, migrate } from './migrate.ts';
 import { pause } from './pause.ts';
 import { prepareAlone, removePreparationLock, runsUnlessLocked } from './preparation-lock.ts';
-import { backUp } from './safekeeping/backup.ts';
+import { backUp, modifiedAt } from './safekeeping/backup.ts';
 import { asImmutable } from './safekeeping/good-copy.ts';
 import { removeAbandonedDrafts } from './safekeeping/leftovers.ts';
 import { restoreAdvice } from './safekeeping/ways-back.ts';
@@ -31,7 +32,7 @@ export function openForReading(path: string, { scratchOnDisk = false } = {}): St
 /** For a long-lived reader: gives a connection that is reopened once it has fallen behind the file. */
 export function followForReading(path: string): () => Store {
   // An immutable connection never notices a write, and stand-in tables hide the real ones after a migration.
-  const fileState = (): string => (cannotMakeWalFiles(path) ? String(statSync(path).mtimeMs) : 'live');
+  const fileState = (): string => `${fileId(path)} ${cannotMakeWalFiles(path) ? modifiedAt(path) : 'live'}`;
   let store = openForReading(path);
   let state = fileState();
   return () => {
@@ -192,13 +193,13 @@ function readyToWrite(db: Database.Database, path: string, clock?: Clock): Store
 
 /** The switch ignores the busy timeout, so processes that open a new file together have to retry it. */
 function switchToWal(db: Database.Database, mostMs = BUSY_TIMEOUT_MS): void {
-  const deadline = Date.now() + mostMs;
+  const deadline = performance.now() + mostMs;
   for (;;) {
     try {
       db.pragma('journal_mode = WAL');
       return;
     } catch (error) {
-      if (!isBusy(error) || Date.now() > deadline) throw error;
+      if (!isBusy(error) || performance.now() > deadline) throw error;
       pause(10);
     }
   }

@@ -2,12 +2,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type Database from 'better-sqlite3';
 import { MemdeskError } from '../../shared/errors.ts';
 import { DAY_MS, toTimestamp } from '../../shared/time.ts';
-import { explainFailure, isBusy, lockHeld } from './failures.ts';
+import { explainFailure, isBusy, isDamage, lockHeld, storeGone } from './failures.ts';
+import { HeldFiles } from './held-files.ts';
+import { getMemo } from './memos.ts';
 import { formatOf } from './migrate.ts';
 import { VersionedCache } from './versioned-cache.ts';
 
 export const BUSY_TIMEOUT_MS = 5_000;
 const LOCK_ATTEMPTS = 3;
+/** The memo to which each restore gives a new value. */
+export const RESTORED = 'restored';
 
 export type Clock = () => Date;
 export type SqlValue = string | number | null;
@@ -22,6 +26,11 @@ export function readOnlyRefusal(): MemdeskError {
 export class Store {
   readonly readOnly: boolean;
   readonly format: number;
+  /** Which restore of the store this connection began with. */
+  readonly restoreId: string | undefined;
+  private readonly files: HeldFiles | null;
+  private readonly closeListeners: (() => void)[] = [];
+  private closedBecause: unknown;
   private readonly statements = new Map<string, Database.Statement<SqlParameter[]>>();
   private readonly openedAt = Date.now();
   private commits = 0;
@@ -39,10 +48,25 @@ export class Store {
   ) {
     this.readOnly = db.readonly;
     this.format = formatOf(db);
+    this.files = this.readOnly ? null : new HeldFiles(path);
+    this.restoreId = this.readOnly ? undefined : getMemo<string>(this, RESTORED);
   }
 
   get isWriting(): boolean {
     return this.uncommitted !== null;
+  }
+
+  /** Whether the store has been deleted, replaced or restored under this writer, which then writes no more. */
+  isOutdated(): boolean {
+    if (!this.files) return false;
+    if (!this.files.areInPlace()) return true;
+    try {
+      return getMemo<string>(this, RESTORED) !== this.restoreId;
+    } catch (error) {
+      // A damaged store is still the same one, and the work that meets the damage will say so.
+      if (isDamage(error)) return false;
+      throw error;
+    }
   }
 
   now(): string {
@@ -122,6 +146,7 @@ export class Store {
   writeIfFree<T>(work: () => T, ending: Ending = 'commit'): T | undefined {
     if (this.readOnly) return undefined;
     if (this.uncommitted) return ending === 'commit' ? work() : this.tryOut(work);
+    if (this.closedBecause) throw this.closedBecause;
     this.db.pragma('busy_timeout = 0');
     try {
       this.lock(1);
@@ -155,11 +180,11 @@ export class Store {
     ending: Ending = 'commit',
   ): Promise<T> {
     if (this.readOnly) throw readOnlyRefusal();
-    const deadline = Date.now() + mostMs;
+    const deadline = performance.now() + mostMs;
     for (;;) {
       const written = this.writeIfFree(() => ({ result: work() }), ending);
       if (written) return written.result;
-      if (Date.now() > deadline) throw lockHeld(this.path);
+      if (performance.now() > deadline) throw lockHeld(this.path);
       await sleep(20);
     }
   }
@@ -191,8 +216,16 @@ export class Store {
     this.db.pragma('cache_size = -64000');
   }
 
-  close(): void {
-    this.db.close();
+  onClose(listener: () => void): void {
+    this.closeListeners.push(listener);
+  }
+
+  /** Work that is still under way fails with `reason`. */
+  close(reason?: unknown): void {
+    this.closedBecause = reason;
+    for (const listener of this.closeListeners.splice(0)) listener();
+    if (this.files) this.files.close(this.db);
+    else this.db.close();
   }
 
   private memoryVersion(): number {
@@ -204,6 +237,7 @@ export class Store {
   }
 
   private statement(sql: string): Database.Statement<SqlParameter[]> {
+    if (this.closedBecause) throw this.closedBecause;
     const statement = this.statements.get(sql) ?? this.db.prepare<SqlParameter[]>(sql);
     this.statements.set(sql, statement);
     return statement;
@@ -220,11 +254,14 @@ export class Store {
 
   private finish<T>(work: () => T, ending: Ending): T {
     try {
+      if (this.isOutdated()) throw storeGone(this.path);
       this.uncommitted = { startedAt: this.memoryVersion(), cache: new VersionedCache() };
       const result = work();
       if (ending === 'commit') {
         this.run('COMMIT');
         this.commits += 1;
+        // The file may have gone during the write.
+        if (this.files?.areInPlace() === false) throw storeGone(this.path);
       }
       return result;
     } finally {

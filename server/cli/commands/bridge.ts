@@ -2,12 +2,11 @@ import { setFlagsFromString } from 'node:v8';
 import { messageOf } from '../../../shared/errors.ts';
 import { releaseAllHere } from '../../agent/claims.ts';
 import { serveBridge } from '../../hermes/bridge.ts';
-import type { StoreAccess } from '../../store/access.ts';
 import { createStore, openForWriting, storeExists } from '../../store/open.ts';
 import { refreshSnapshot } from '../../store/safekeeping/snapshot.ts';
 import { boundedLines } from '../bounded-lines.ts';
 import type { Invocation } from '../command.ts';
-import { openLongLived } from '../first-open.ts';
+import { type LongLived, openLongLived } from '../long-lived.ts';
 import { note, print, printLines } from '../output.ts';
 import { noteBackup } from '../stores.ts';
 
@@ -32,9 +31,9 @@ export async function bridge(invocation: Invocation<{ prepare?: boolean }>): Pro
   // A turn runs each function only a few times, too seldom for V8 to compile it by itself.
   setFlagsFromString('--always-sparkplug');
   const onError = (error: unknown): void => note(`memdesk bridge: ${messageOf(error)}`);
-  let opened: StoreAccess | undefined;
-  let opening: Promise<StoreAccess> | undefined;
-  const open = async (): Promise<StoreAccess> => {
+  let opened: LongLived | undefined;
+  let opening: Promise<LongLived> | undefined;
+  const open = async (): Promise<LongLived> => {
     opening ??= openLongLived(invocation.db).catch((error: unknown) => {
       opening = undefined;
       throw error;
@@ -44,7 +43,8 @@ export async function bridge(invocation: Invocation<{ prepare?: boolean }>): Pro
   };
 
   const snapshot = async (): Promise<void> => {
-    if (opened && !opened.preparation()) await refreshSnapshot(opened.current()).catch(onError);
+    const store = opened?.held();
+    if (store) await refreshSnapshot(store).catch(onError);
   };
   let snapshotting = Promise.resolve();
   const idle = setTimeout(() => {
@@ -54,9 +54,10 @@ export async function bridge(invocation: Invocation<{ prepare?: boolean }>): Pro
     printLines([JSON.stringify({ id, error: { code, message } })]),
   );
   await serveBridge({ input, output: process.stdout, open, onIdle: () => idle.refresh(), onError, onWarning: onError });
-  if (opened) releaseAllHere(opened.current());
+  const store = opened?.held();
+  if (store) releaseAllHere(store);
   // A one-shot run of Hermes ends before the bridge has ever been idle.
   await snapshotting.then(snapshot);
-  opened?.current().close();
+  opened?.close();
   process.exit(0);
 }

@@ -14,7 +14,7 @@ import { chatInputs } from '../chat-input.ts';
 import { chatScreen } from '../chat-screen.ts';
 import type { Invocation } from '../command.ts';
 import { readBytes } from '../files.ts';
-import { openLongLived } from '../first-open.ts';
+import { openLongLived } from '../long-lived.ts';
 import { jsonText, note, plain, printLines } from '../output.ts';
 
 type ChatInvocation = Invocation<{ baseUrl?: string; model?: string; template?: string; agent: string; user?: string }>;

@@ -10,7 +10,7 @@ import { locateCheckout } from '../../importers/repo/git.ts';
 import { buildMcpServer, type ToolSet } from '../../mcp/server.ts';
 import { boundedLines } from '../bounded-lines.ts';
 import type { Invocation } from '../command.ts';
-import { openLongLived } from '../first-open.ts';
+import { openLongLived } from '../long-lived.ts';
 import { note, printLines } from '../output.ts';
 
 type McpInvocation = Invocation<{ agent: string; user?: string; repo?: string; tools: ToolSet }>;
@@ -33,8 +33,9 @@ export async function mcp({ db, agent, user, repo, tools }: McpInvocation): Prom
   const access = await openLongLived(db);
   // Only stdin keeps the process alive, so it ends when the client goes.
   process.once('exit', () => {
-    releaseAllHere(access.current());
-    access.current().close();
+    const store = access.held();
+    if (store) releaseAllHere(store);
+    access.close();
   });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(0));
   const watch = repoWatcher(onError);

@@ -11,10 +11,10 @@ import { choosePort, listen } from '../../http/listen.ts';
 import { loadToken } from '../../http/token.ts';
 import { indexedOf } from '../../review/progress.ts';
 import { listProposals } from '../../review/proposal-views.ts';
-import { readyAccess, type StoreAccess } from '../../store/access.ts';
-import { followForReading, openForReading, storeExists } from '../../store/open.ts';
+import { readyAccess } from '../../store/access.ts';
+import { followForReading, storeExists } from '../../store/open.ts';
 import type { Invocation } from '../command.ts';
-import { openLongLived } from '../first-open.ts';
+import { type LongLived, openLongLived } from '../long-lived.ts';
 import { note, print } from '../output.ts';
 
 type ServeInvocation = Invocation<{ port?: number; open: boolean; readOnly?: boolean; demoIfMissing?: boolean }>;
@@ -34,19 +34,19 @@ export async function demo(invocation: ServeInvocation): Promise<void> {
   return serveStore({ ...invocation, db }, true);
 }
 
-async function openServed({ db, readOnly }: ServeInvocation): Promise<StoreAccess> {
-  if (readOnly) return readyAccess(followForReading(db));
-  // Unlike an agent, the dashboard never creates a store. Reading one that is not there says what to do.
-  if (!storeExists(db)) openForReading(db).close();
-  return openLongLived(db);
+async function openServed({ db, readOnly }: ServeInvocation): Promise<LongLived> {
+  if (!readOnly) return openLongLived(db, { mayCreate: false });
+  // Nothing is lost if a reader's connection is left to the end of the process.
+  return { ...readyAccess(followForReading(db)), held: () => undefined, close() {} };
 }
 
 /** Says when a long spell of indexing begins, and when search is no longer partial. */
-function noteIndexing(access: StoreAccess): void {
+function noteIndexing(access: LongLived): void {
   let hasBegun = false;
   const timer = setInterval(() => {
-    if (access.preparation()) return;
-    const indexed = indexedOf(access.current());
+    const store = access.held();
+    if (!store) return;
+    const indexed = indexedOf(store);
     if (!isFarBehind(indexed)) {
       clearInterval(timer);
       if (hasBegun) note('The search index is built.');
@@ -73,7 +73,7 @@ async function serveStore(invocation: ServeInvocation, isDemo: boolean): Promise
   // Writes are synchronous, so a signal is never handled in the middle of one.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.once(signal, () => {
-      access.current().close();
+      access.close();
       process.exit(0);
     });
   }

@@ -1,10 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { isDamage, notAStore } from '../failures.ts';
 import { setMemo } from '../memos.ts';
 import { formatOf } from '../migrate.ts';
 import { requireKnownFormat } from '../open.ts';
-import { BUSY_TIMEOUT_MS, Store } from '../store.ts';
+import { BUSY_TIMEOUT_MS, RESTORED, Store } from '../store.ts';
 import { integrityFaults } from './health.ts';
 import { STAMP, type Stamp, stampOf } from './snapshot-owners.ts';
 
@@ -62,7 +63,9 @@ export function carryOver({ state, pageSize, counters = [], stamp }: Present, dr
   // a number that no process has seen, even one that writes until the last moment.
   const seen = counters.find(({ name }) => name === 'desk_changed')?.seq ?? 0;
   const unseen = { name: 'desk_changed', seq: Math.max(seen + 1_000_000, Date.now()) };
+  const restored = new Store(draft, draft.name);
   draft.transaction(() => {
+    setMemo(restored, RESTORED, randomUUID());
     for (const counter of [...counters, unseen]) {
       add.run({ name: counter.name });
       raise.run(counter);
@@ -70,7 +73,7 @@ export function carryOver({ state, pageSize, counters = [], stamp }: Present, dr
     // A sound store is backed up first, so its snapshot may follow the restore. Any other's may be its last good copy.
     if (state === 'sound' && stamp) {
       const marks = [...(stampOf(draft)?.marks ?? []), ...stamp.marks];
-      setMemo(new Store(draft, draft.name), STAMP, { ...stamp, marks } satisfies Stamp);
+      setMemo(restored, STAMP, { ...stamp, marks } satisfies Stamp);
     }
   })();
 }

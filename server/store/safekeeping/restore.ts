@@ -76,7 +76,7 @@ async function writeInto(
   whileLocked?: (live: Database.Database) => void,
 ): Promise<void> {
   const live = new Database(path, { readonly: true, timeout: BUSY_TIMEOUT_MS });
-  const deadline = Date.now() + LOCK_WAIT_MS;
+  const deadline = performance.now() + LOCK_WAIT_MS;
   try {
     // The addon reports a copy that met a lock as finished, so only the store can say whether it arrived.
     for (;;) {
@@ -87,7 +87,7 @@ async function writeInto(
         },
       });
       if (totalPages > 0 && lastChange(live) >= lastChange(draft)) return;
-      if (Date.now() > deadline) throw lockHeld(path);
+      if (performance.now() > deadline) throw lockHeld(path);
       await sleep(20);
     }
   } finally {
@@ -149,7 +149,7 @@ export async function restore(file: string, storePath: string): Promise<Restored
       removeSideFiles(path);
       renameSync(draftPath, path);
       restored.warnings.push(
-        'The store is a new file. Restart Hermes and any other program that had the old one open.',
+        'The store is a new file. Memdesk follows it, but restart any other program that had the old one open.',
       );
       return { ...restored, backup_path };
     } finally {

@@ -1,0 +1,85 @@
+import { readyAccess, type StoreAccess } from '../store/access.ts';
+import { dropClaimsAhead } from '../store/claims.ts';
+import { storeGone } from '../store/failures.ts';
+import { openForReading, openIfWritable, opensAtOnce, storeExists } from '../store/open.ts';
+import type { Store } from '../store/store.ts';
+import { keepIndexed, readWhilePreparing } from './first-open.ts';
+import { createOrWarn, openOrCreate, reading } from './stores.ts';
+
+/** Until a replaced store is let go, a program that opens the new one would be given the old one's WAL. */
+const LOOK_EVERY_MS = 250;
+
+export interface LongLived extends StoreAccess {
+  /** The writing connection, if it is ready and its store is still there. Unlike `current`, it opens nothing. */
+  held(): Store | undefined;
+  close(): void;
+}
+
+/** Unlike an agent, the dashboard never creates a store. Reading one that is not there says what to do. */
+function needsPreparing(db: string, mayCreate: boolean): boolean {
+  if (storeExists(db)) return !opensAtOnce(db);
+  if (!mayCreate) openForReading(db).close();
+  return false;
+}
+
+function indexed(store: Store): StoreAccess {
+  keepIndexed(store);
+  return readyAccess(() => store);
+}
+
+function reopen(db: string, mayCreate: boolean): StoreAccess {
+  if (needsPreparing(db, mayCreate)) return readWhilePreparing(db);
+  if (!storeExists(db)) return indexed(createOrWarn(db));
+  const writer = reading(db, openIfWritable);
+  return writer ? indexed(writer) : readWhilePreparing(db);
+}
+
+/**
+ * Opens the store of `serve`, `bridge`, `mcp` or `chat`, and keeps its search index current. It never waits long.
+ * If the store is deleted, replaced or restored, the next request gets whatever is at its path then.
+ */
+export async function openLongLived(db: string, { mayCreate = true } = {}): Promise<LongLived> {
+  let access = needsPreparing(db, mayCreate) ? readWhilePreparing(db) : indexed(await openOrCreate(db));
+  let isLost = false;
+
+  function held(): Store | undefined {
+    if (isLost || access.preparation()) return undefined;
+    const store = access.current();
+    if (store.db.inTransaction || !store.isOutdated()) return store;
+    isLost = true;
+    store.close(storeGone(db));
+    return undefined;
+  }
+
+  function following(): StoreAccess {
+    if (held() || !isLost) return access;
+    try {
+      access = reopen(db, mayCreate);
+      isLost = false;
+    } catch (error) {
+      // Whatever is asked of the closed connection then fails with the reason.
+      access.current().close(error);
+    }
+    return access;
+  }
+
+  const timer = setInterval(() => {
+    try {
+      const store = held();
+      if (store) dropClaimsAhead(store);
+    } catch {
+      // The next request meets the same fault, and has someone to tell.
+    }
+  }, LOOK_EVERY_MS).unref();
+
+  return {
+    current: () => following().current(),
+    writer: () => following().writer(),
+    preparation: () => following().preparation(),
+    held,
+    close() {
+      clearInterval(timer);
+      access.current().close();
+    },
+  };
+}
