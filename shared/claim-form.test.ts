@@ -87,6 +87,7 @@ test.each(
     Takes .5 mg  |  takes (.5 mg).
     It was –4  |  It was –4.
     Is 6'2"  |  Is 6’2”.
+    Likes tea 🍵  |  Likes tea!🍵
     Saves 50%  |  Saves 50%!
     Pays 5 €  |  Pays 5 €.
     Writes C++ mostly  |  Writes C++ (mostly).

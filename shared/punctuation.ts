@@ -81,7 +81,7 @@ function isStop(text: string, run: string, index: number): boolean {
   const end = index + run.length;
   const [before, after] = [at(text, index - 1), at(text, end)];
   if (after === '=' || (DIGIT.test(before) && DIGIT.test(after))) return false;
-  if (UNSPACED.test(after) || /[^.,:;!?]/.test(run)) return true;
+  if (UNSPACED.test(after) || /^\p{So}/u.test(text.slice(end, end + 2)) || /[^.,:;!?]/.test(run)) return true;
   if (!endsWord(text, end)) {
     // Only a comma, a semicolon or an ellipsis is often typed with no space after it.
     return /^(?:[,;]|\.{3})$/.test(run) && WORD.test(before) && (LETTER.test(after) || /["'“‘(]/.test(after));

@@ -8,6 +8,7 @@ import { getFact } from '../store/facts.ts';
 import { messageIdBySource } from '../store/imports.ts';
 import type { Store } from '../store/store.ts';
 import type { ImportSource, Report } from './source.ts';
+import { withoutSecrets } from './without-secrets.ts';
 
 type OnProgress = Report['progress'];
 
@@ -36,6 +37,14 @@ function append(into: ImportLists, batch: Partial<ImportLists>, most = Number.PO
   return added;
 }
 
+async function* rowsOf(
+  source: ImportSource,
+  report: Report,
+  store: Store | null,
+): AsyncGenerator<Partial<ImportLists>> {
+  for await (const batch of source.read(report, store)) yield withoutSecrets(batch, report);
+}
+
 /** The dry run. `everyRow`, if given, is filled with all that the source holds; otherwise only a sample is kept. */
 export async function previewImport(
   source: ImportSource,
@@ -48,7 +57,7 @@ export async function previewImport(
   const preview = emptyLists();
   const counts = { peers: 0, aliases: 0, sessions: 0, session_peers: 0, messages: 0, cards: 0, facts: 0, summaries: 0 };
   const already_stored = { messages: 0, facts: 0 };
-  for await (const batch of source.read(report, store)) {
+  for await (const batch of rowsOf(source, report, store)) {
     append(preview, batch, PREVIEW_LIMIT);
     if (everyRow) append(everyRow, batch);
     for (const table of IMPORT_TABLES) counts[table] += batch[table]?.length ?? 0;
@@ -106,7 +115,7 @@ export async function runImport(
     return opened;
   };
 
-  for await (const batch of source.read(report, target.existing)) {
+  for await (const batch of rowsOf(source, report, target.existing)) {
     waitingRows += append(waiting, batch);
     if (waitingRows >= ROWS_PER_WRITE) await flush();
   }

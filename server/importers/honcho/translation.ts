@@ -6,7 +6,7 @@ import { emptyLists } from '../../review/import/lists.ts';
 import { digest } from '../../store/ids.ts';
 import { resolvePeer } from '../../store/peers.ts';
 import type { Store } from '../../store/store.ts';
-import { withoutRecalledContext } from '../conversation-text.ts';
+import { isMachineText, speechIn, withoutRecalledContext } from '../conversation-text.ts';
 import type { Report } from '../source.ts';
 import { aliasFor, type IdentityMap } from './identity-map.ts';
 import { localIds } from './local-ids.ts';
@@ -38,6 +38,20 @@ function isUploadedFile({ content, metadata }: HonchoMessage): boolean {
   );
 }
 
+const IDENTITY_SEED = /^\s*<ai_identity_seed>/;
+/** Hermes sends a long message in parts, and begins each later part with this. */
+const CONTINUED = '[continued] ';
+const OPENING_LENGTH = 500;
+
+/** A gateway names a session `agent-<profile>-<platform>-<chat type>-…`, and a profile's name may hold hyphens. */
+function scopeOf(name: string): 'group' | 'private' {
+  const [, chatType = 'dm'] =
+    /^agent-main-\w+-([a-z_]+)(?:-|$)/.exec(name) ??
+    /^agent-.+?-\w+-(dm|group|channel|thread|forum)-/.exec(name.slice(0, 200)) ??
+    [];
+  return chatType === 'dm' ? 'private' : 'group';
+}
+
 function textOf(value: unknown): string | undefined {
   return value && (typeof value === 'string' || typeof value === 'number') ? String(value) : undefined;
 }
@@ -52,7 +66,9 @@ export class Translation {
   private readonly newPeerId: (name: string) => string;
   private readonly newSessionId: (name: string) => string;
   private readonly provenance: Record<string, string>;
-  private readonly oddities = { files: 0, recalled: 0, blank: 0, undated: 0 };
+  private readonly oddities = { files: 0, recalled: 0, machine: 0, blank: 0, undated: 0 };
+  /** By session, how the last message opened, if it was all Hermes' own. Its later parts do not show that. */
+  private readonly notices = new Map<string, string>();
 
   constructor(
     private readonly origin: Origin,
@@ -72,11 +88,13 @@ export class Translation {
 
   /** The last rows. Cards wait until now, because several may land on one pair. */
   finish(): ImportLists {
-    const { files, recalled, blank, undated } = this.oddities;
+    const { files, recalled, machine, blank, undated } = this.oddities;
     const warnings = [
       files > 0 &&
         `Left out ${plural(files, 'message')} holding a memory file that Hermes uploaded. "memdesk import hermes-markdown" imports those files.`,
       recalled > 0 && `Removed recalled context from ${plural(recalled, 'message')}.`,
+      machine > 0 &&
+        `Left out ${plural(machine, 'message')} that Hermes wrote itself, such as notices and identity seeds.`,
       blank > 0 && `Left out ${plural(blank, 'conclusion')} with no text.`,
       undated > 0 && `Could not read ${plural(undated, 'date')}; the time of the import stands in.`,
       ...this.origin.identities.idleEntries(this.peerIds),
@@ -131,7 +149,7 @@ export class Translation {
       platform: textOf(metadata.platform) ?? (name.includes('telegram') ? 'telegram' : null),
       external_id: textOf(metadata.external_id) ?? /telegram-(?:dm|group)-(-?\d+)/.exec(name)?.[1] ?? null,
       title: textOf(metadata.title) ?? null,
-      scope: 'private',
+      scope: scopeOf(name),
       metadata: { ...this.provenance, honcho_session_name: name, honcho_metadata: metadata },
       created_at: this.time(created_at),
       updated_at: this.time(lastMessageAt),
@@ -149,15 +167,8 @@ export class Translation {
   }
 
   message(session: string, message: HonchoMessage): void {
-    if (isUploadedFile(message)) {
-      this.oddities.files += 1;
-      return;
-    }
-    const content = withoutRecalledContext(message.content ?? '');
-    if (message.content && content !== message.content) {
-      this.oddities.recalled += 1;
-      if (content === '') return;
-    }
+    const content = this.speechOf(session, message);
+    if (content === null) return;
     const author = message.peer_id || message.peer_name || UNKNOWN;
     const { source, workspace } = this.origin;
     this.rows.messages.push({
@@ -217,6 +228,28 @@ export class Translation {
     const earlier = this.cards.get(key);
     if (earlier) earlier.items.push(...new Set(lines.filter((line) => !earlier.items.includes(line))));
     else this.cards.set(key, { ...pair, scope: 'global', scope_id: '', items: [...lines], source });
+  }
+
+  /** What the speaker said, or `null` if the message is to be left out. */
+  private speechOf(session: string, message: HonchoMessage): string | null {
+    if (isUploadedFile(message)) {
+      this.oddities.files += 1;
+      return null;
+    }
+    const sent = message.content ?? '';
+    const own = withoutRecalledContext(sent);
+    if (own !== sent) this.oddities.recalled += 1;
+    if (own.trim() === '') return own === sent ? sent : null;
+
+    const opening = own.startsWith(CONTINUED) ? this.notices.get(session) : undefined;
+    const speech = IDENTITY_SEED.test(own)
+      ? ''
+      : speechIn(opening ? `${opening}\n${own.slice(CONTINUED.length)}` : own);
+    if (speech === '' && isMachineText(own)) this.notices.set(session, own.slice(0, OPENING_LENGTH));
+    else if (speech !== '' || !opening) this.notices.delete(session);
+    if (speech !== '') return speech === own.trim() ? own : speech;
+    this.oddities.machine += 1;
+    return null;
   }
 
   private peerId(name: string): string {

@@ -1,4 +1,4 @@
-import { matchAt, type Span, spanOf, withoutClosing } from './span.ts';
+import { matchAt, matchesOf, matchFrom, type Span, spanOf, withoutClosing } from './span.ts';
 import { isCode, isWords, standsIn } from './stand-ins.ts';
 
 // Credentials of any shape, which a name, a header or a command's flag gives away.
@@ -33,21 +33,22 @@ function looksSecret(value: string, name: string, separator: string): boolean {
 }
 
 function* assignmentsIn(text: string): Generator<Span> {
-  const label = new RegExp(LABEL);
-  for (let found = label.exec(text); found; found = label.exec(text)) {
-    const [, assigned, separator = ' ', flag = ''] = found;
-    const quote = matchAt(QUOTE, text, label.lastIndex);
-    const start = label.lastIndex + quote.length;
+  let next = 0;
+  for (let found = matchFrom(LABEL, text, next); found; found = matchFrom(LABEL, text, next)) {
+    const [label, assigned, separator = ' ', flag = ''] = found;
+    next = found.index + label.length;
+    const quote = matchAt(QUOTE, text, next);
+    const start = next + quote.length;
     const written = matchAt(BARE_VALUE, text, start);
     const value = withoutClosing(written);
-    if (written.length > LONGEST_NAME) label.lastIndex = start + written.length;
+    if (written.length > LONGEST_NAME) next = start + written.length;
     const isCommand = quote === '`' && separator === '=' && text[start + written.length] === ' ';
     if (isCommand || !looksSecret(value, assigned ?? flag, separator) || standsIn(value)) continue;
     if (/^`?$/.test(quote) && isCode(value, text.slice(start, start + LONGEST_NAME))) continue;
     const rest = quote && matchAt(REST_OF_QUOTED, text, start);
     const secret = rest.length > value.length ? rest : value;
     yield spanOf(secret, start, 'a password or key');
-    label.lastIndex = start + secret.length;
+    next = start + secret.length;
   }
 }
 
@@ -67,7 +68,7 @@ const FRAMES: [kind: string, pattern: RegExp, test?: (value: string) => boolean]
 export function* labelledCredentialsIn(text: string): Generator<Span> {
   yield* assignmentsIn(text);
   for (const [kind, pattern, test] of FRAMES) {
-    for (const { 0: whole, 1: value = '', index } of text.matchAll(pattern)) {
+    for (const { 0: whole, 1: value = '', index } of matchesOf(pattern, text)) {
       if (!standsIn(value) && (test?.(value) ?? true)) yield spanOf(value, index + whole.length - value.length, kind);
     }
   }

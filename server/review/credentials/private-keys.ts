@@ -1,4 +1,4 @@
-import { matchAt, type Span, spanOf } from './span.ts';
+import { matchAt, matchesOf, type Span, spanOf } from './span.ts';
 import { isWords } from './stand-ins.ts';
 
 const KIND = 'a private key';
@@ -40,7 +40,7 @@ function bodyOf(text: string, from: number): { end: number; reachesEnd: boolean 
 }
 
 export function* privateKeysIn(text: string): Generator<Span> {
-  const marks = [...text.matchAll(ARMOUR)];
+  const marks = [...matchesOf(ARMOUR, text)];
   let done = 0;
   for (const [position, { 0: mark, 1: edge, index }] of marks.entries()) {
     if (index < done) continue;
@@ -53,10 +53,10 @@ export function* privateKeysIn(text: string): Generator<Span> {
       continue;
     }
     // An end that no body led to: the first line is missing, or a log put something before each line.
-    for (const line of text.slice(done, index).matchAll(LINE_OF_KEY)) {
+    for (const line of matchesOf(LINE_OF_KEY, text.slice(done, index))) {
       if (!/^[\da-f]+$/.test(line[0]) && !isWords(line[0])) yield spanOf(line[0], done + line.index, KIND);
     }
     done = after;
   }
-  if (text.includes('Private-Lines: ')) for (const key of text.matchAll(PUTTY)) yield spanOf(key[0], key.index, KIND);
+  if (text.includes('Private-Lines: ')) for (const key of matchesOf(PUTTY, text)) yield spanOf(key[0], key.index, KIND);
 }

@@ -9,10 +9,20 @@ export function spanOf(secret: string, start: number, kind: string): Span {
   return { start, end: start + secret.length, kind };
 }
 
+/** As `matchAll`, without its copy of the pattern, which costs more than searching a short text. */
+export function* matchesOf(pattern: RegExp, text: string): Generator<RegExpExecArray> {
+  for (let found = matchFrom(pattern, text, 0); found; found = matchFrom(pattern, text, found.index + found[0].length))
+    yield found;
+}
+
+export function matchFrom(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}
+
 /** What a sticky pattern matches at `index`, or nothing. */
 export function matchAt(pattern: RegExp, text: string, index: number): string {
-  pattern.lastIndex = index;
-  return pattern.exec(text)?.[0] ?? '';
+  return matchFrom(pattern, text, index)?.[0] ?? '';
 }
 
 const count = (text: string, character: string): number => text.split(character).length - 1;

@@ -1,4 +1,4 @@
-import { type Span, spanOf } from './span.ts';
+import { matchesOf, type Span, spanOf } from './span.ts';
 import { isWords, standsIn } from './stand-ins.ts';
 
 // Credentials that their own shape gives away, wherever they stand.
@@ -38,7 +38,7 @@ const SHAPES: [kind: string, pattern: RegExp, test: (body: string) => boolean][]
 
 export function* tokensIn(text: string): Generator<Span> {
   for (const [kind, pattern, test] of SHAPES) {
-    for (const { 0: token, 1: body = '', index } of text.matchAll(pattern)) {
+    for (const { 0: token, 1: body = '', index } of matchesOf(pattern, text)) {
       if (test(body)) yield spanOf(token, index, kind);
     }
   }

@@ -1,4 +1,4 @@
-import { type Span, spanOf, withoutClosing } from './span.ts';
+import { matchesOf, matchFrom, type Span, spanOf, withoutClosing } from './span.ts';
 import { isWords, standsIn } from './stand-ins.ts';
 
 /** What follows a scheme, as far as the next URL. */
@@ -17,7 +17,7 @@ function userInfoOf(rest: string): string {
 }
 
 function* userInfoIn(text: string): Generator<Span> {
-  for (const { 0: rest, index } of text.matchAll(AFTER_SCHEME)) {
+  for (const { 0: rest, index } of matchesOf(AFTER_SCHEME, text)) {
     const info = rest.includes('@') ? userInfoOf(rest) : '';
     if (info === '') continue;
     const [user = ''] = /^(?:\$\{[^}]*\}|\$env:|[^:])*/i.exec(info) ?? [];
@@ -43,14 +43,15 @@ function isSecretParameter(name: string, value: string): boolean {
 }
 
 function* parametersIn(text: string): Generator<Span> {
-  const pattern = new RegExp(PARAMETER);
-  for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
+  let next = 0;
+  for (let found = matchFrom(PARAMETER, text, next); found; found = matchFrom(PARAMETER, text, next)) {
     const [whole, name = '', written = ''] = found;
     const start = found.index + whole.length - written.length;
+    next = start + written.length;
     const value = withoutClosing(written.split('</', 1).join(''));
     if (isSecretParameter(name, value) && !standsIn(value)) yield spanOf(value, start, 'a credential in a URL');
     // A parameter may hold a URL with parameters of its own.
-    else if (written.length < 500) pattern.lastIndex = start;
+    else if (written.length < 500) next = start;
   }
 }
 
