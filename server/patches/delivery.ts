@@ -1,6 +1,6 @@
 import type { DroppedChange } from '../../shared/proposals.ts';
 import type { Actor, Draft } from '../review/draft.ts';
-import { applyNow, propose, submit } from '../review/submit.ts';
+import { applyNow, applyUnlessRejected, propose, submit } from '../review/submit.ts';
 import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 
@@ -23,7 +23,8 @@ export function operatorMode(store: Store, mode: Mode): Mode {
 
 export function deliver(store: Store, draft: Draft, mode: Mode, actor: Actor): Delivery {
   if (mode === 'dry-run') return { status: 'dry_run' };
-  const outcome = { apply: applyNow, propose, policy: submit }[mode](store, draft, actor);
+  const apply = draft.suggested ? applyUnlessRejected : applyNow;
+  const outcome = { apply, propose, policy: submit }[mode](store, draft, actor);
   if ('history_id' in outcome) return { status: 'applied', ...outcome };
   const { queued, ...receipt } = outcome;
   const isWaiting =

@@ -25,7 +25,12 @@ export interface MaintenanceResult {
 }
 
 function draftOf(plans: PairPlan[]): Draft {
-  return { type: 'maintenance', changes: plans.flatMap(({ changes }) => changes), reason: 'Routine maintenance' };
+  return {
+    type: 'maintenance',
+    suggested: true,
+    changes: plans.flatMap(({ changes }) => changes),
+    reason: 'Routine maintenance',
+  };
 }
 
 function resultOf(

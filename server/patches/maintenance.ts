@@ -5,8 +5,7 @@ import { claimForm } from '../../shared/text.ts';
 import { safetyFlags } from '../review/flags/text.ts';
 import { cardReplacement } from '../review/ops/cards.ts';
 import { statusChange } from '../review/ops/facts.ts';
-import { asRepeat } from '../review/repeats.ts';
-import { asksAbout } from '../store/asks.ts';
+import { rejectionSieve } from '../review/repeats.ts';
 import { cardKey, getCard } from '../store/cards.ts';
 import { confidenceStatedByFact } from '../store/fact-notes.ts';
 import { type FactGist, factGists, gistsByPair } from '../store/facts.ts';
@@ -38,7 +37,7 @@ export interface PairPlan extends Pair {
   >;
   candidate_promotions: Verdict[];
   candidate_supersedes: Verdict[];
-  /** Confident candidates that only a review may promote. */
+  /** Confident candidates that only a review may promote, and duplicates that the person chose to keep. */
   held_for_review: Verdict[];
   card_additions: string[];
   proposed_card: string[];
@@ -61,21 +60,11 @@ function lacksStatedConfidence(store: Store, { id, source, confidence }: FactGis
   return stated === undefined ? confidence === 1 && source === 'agent-reflection' : !stated;
 }
 
-/** Says why a confident candidate of this pair needs a review, if it does. */
-function objections(
-  store: Store,
-  pair: Pair,
-  retracted: Set<string>,
-): (fact: FactGist, claim: string) => string | null {
-  const hasRejections = asksAbout(store, pair, 'rejected', 1).length > 0;
-  const wasRejected = (fact: FactGist): boolean =>
-    asRepeat(store, statusChange({ ...fact, ...pair }, 'active'))?.reason === 'already_rejected';
-  return (fact, claim) => {
-    if (retracted.has(claim)) return 'retracted_before';
-    if (lacksStatedConfidence(store, fact)) return 'confidence_not_stated';
-    if (hasRejections && wasRejected(fact)) return 'rejected_before';
-    return safetyFlags([fact.content])[0]?.code ?? null;
-  };
+/** Why a confident candidate needs a review, if it does. */
+function objectionTo(store: Store, fact: FactGist, wasRetracted: boolean): string | null {
+  if (wasRetracted) return 'retracted_before';
+  if (lacksStatedConfidence(store, fact)) return 'confidence_not_stated';
+  return safetyFlags([fact.content])[0]?.code ?? null;
 }
 
 /** A pair that has never had a card gets a first one. A card with lines, or one that was emptied, is someone's work. */
@@ -100,7 +89,9 @@ export function planPair(
   const [active, candidates] = [having('active'), having('candidate')];
   const known = new Set(candidates.length > 0 ? active.map(({ content }) => claimForm(content)) : []);
   const retracted = new Set(having('retracted').map(({ content }) => claimForm(content)));
-  const objection = objections(store, pair, retracted);
+  const sieve = rejectionSieve(store);
+  const wasRejected = (fact: FactGist, status: FactGist['status']): boolean =>
+    sieve(statusChange({ ...fact, ...pair }, status)).fresh.length === 0;
 
   const [promoted, duplicates]: [FactGist[], FactGist[]] = [[], []];
   const held: Verdict[] = [];
@@ -116,7 +107,8 @@ export function planPair(
     const claim = claimForm(fact.content);
     const isDuplicate = known.has(claim);
     if (!isDuplicate && !(promote_candidates && isConfident(fact))) continue;
-    const why = isDuplicate ? null : objection(fact, claim);
+    const objection = isDuplicate ? null : objectionTo(store, fact, retracted.has(claim));
+    const why = objection ?? (wasRejected(fact, isDuplicate ? 'superseded' : 'active') ? 'rejected_before' : null);
     if (why) held.push(verdict(fact, why));
     else if (promoted.length + duplicates.length === limit) deferred += 1;
     else (isDuplicate ? duplicates : promoted).push(fact);
@@ -124,7 +116,9 @@ export function planPair(
   }
 
   const card = getCard(store, cardKey(pair))?.items;
-  const additions = card ? [] : firstCard(store, pair, promoted, active);
+  const lines = card ? [] : firstCard(store, pair, promoted, active);
+  const [firstCardChange] = lines.length > 0 ? sieve(cardReplacement(pair, [], lines)).fresh : [];
+  const additions = firstCardChange?.op === 'replace_card' ? firstCardChange.items : [];
   return {
     ...pairOf(pair),
     counts: {

@@ -1,10 +1,12 @@
 import type { Change, ChangeOf } from '../../shared/changes.ts';
+import type { Conflict } from '../../shared/error-schemas.ts';
 import { MemdeskError } from '../../shared/errors.ts';
 import { type PatchType, patchSchemaName } from '../../shared/patch-types.ts';
-import type { Flag } from '../../shared/proposals.ts';
+import type { DroppedChange, Flag } from '../../shared/proposals.ts';
 import { planChanges } from '../review/apply.ts';
 import type { Actor } from '../review/draft.ts';
 import { findingsFor } from '../review/findings.ts';
+import { rejectionSieve, siftAll } from '../review/repeats.ts';
 import { countRowsNaming } from '../store/counts.ts';
 import type { NewQuestion } from '../store/questions.ts';
 import type { Store } from '../store/store.ts';
@@ -46,29 +48,48 @@ export function runPatch(
     ...result,
     validation: { valid: false, errors, warnings: [] },
   });
-  const run = (): PatchResult => {
-    const draft = compile();
-    const { effective, conflicts } = planChanges(store, draft.changes);
-    if (conflicts.length > 0 && mode !== 'propose')
-      return refused(conflicts.map(({ message }) => `conflict: ${message} Build a new packet.`));
-    const changes = effective.map((change) => ({ ...change, flags: findingsFor(store, change).flags }));
-    const writes = writesOf(store, draft, effective);
-    const delivery = deliver(store, draft, mode, actorOf(draft));
+  try {
+    // Flags take a search each, so they are worked out before the write lock is taken.
+    const { draft, conflicts, changes, writes, rejected } = store.read(() => examine(store, compile()));
+    if (conflicts.length > 0 && mode !== 'propose') return refused(conflictErrors(conflicts));
+    const delivery = deliver(store, { ...draft, suggested: true }, mode, actorOf(draft));
     return {
       ...result,
       validation: { ...result.validation, warnings: draft.warnings ?? [] },
       writes: delivery.status === 'applied' ? writes : [],
       changes,
       ...(draft.questions && { human_prompts: draft.questions }),
+      ...(rejected.length > 0 && { dropped: rejected }),
       ...delivery,
     };
-  };
-  try {
-    return mode === 'dry-run' ? store.read(run) : store.write(run);
   } catch (error) {
     if (error instanceof MemdeskError && error.details?.errors) return refused(error.details.errors);
+    if (error instanceof MemdeskError && error.details?.conflicts)
+      return refused(conflictErrors(error.details.conflicts));
     throw error;
   }
+}
+
+function conflictErrors(conflicts: readonly Conflict[]): string[] {
+  return conflicts.map(({ message }) => `conflict: ${message} Build a new packet.`);
+}
+
+interface Examined extends Pick<PatchResult, 'changes' | 'writes'> {
+  draft: PatchDraft;
+  conflicts: Conflict[];
+  rejected: DroppedChange[];
+}
+
+function examine(store: Store, draft: PatchDraft): Examined {
+  const { fresh, dropped } = siftAll(draft.changes, rejectionSieve(store));
+  const { effective, conflicts } = planChanges(store, fresh);
+  return {
+    draft,
+    conflicts,
+    rejected: dropped,
+    changes: effective.map((change) => ({ ...change, flags: findingsFor(store, change).flags })),
+    writes: writesOf(store, { ...draft, changes: fresh }, effective),
+  };
 }
 
 /** Counted before the changes are applied, while the rows that a merge moves are still where they were. */

@@ -18,16 +18,12 @@ export function authorOf(draft: PatchDraft, { author, via }: PatchOrigin): Actor
 
 /** Queues a patch for a person, whatever the policy. */
 export function proposePatch(store: Store, patch: unknown, origin: PatchOrigin): Queued {
-  return store.write(() => {
-    const draft = compilePatch(store, patch, origin.type);
-    return propose(store, draft, authorOf(draft, origin));
-  });
+  const draft = compilePatch(store, patch, origin.type);
+  return propose(store, draft, authorOf(draft, origin));
 }
 
 /** Hands an agent's patch to the policy, which applies it or queues it. */
 export function submitPatch(store: Store, patch: unknown, origin: PatchOrigin): Applied | Queued {
-  return store.write(() => {
-    const draft = compilePatch(store, patch, origin.type);
-    return submit(store, draft, authorOf(draft, origin));
-  });
+  const draft = compilePatch(store, patch, origin.type);
+  return submit(store, draft, authorOf(draft, origin));
 }

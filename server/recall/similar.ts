@@ -1,5 +1,5 @@
 import type { SimilarFact } from '../../shared/proposals.ts';
-import { type Fact, type Pair, pairOf } from '../../shared/rows.ts';
+import { type Fact, type Pair, pairOf, samePair } from '../../shared/rows.ts';
 import { claimForm, shorten } from '../../shared/text.ts';
 import { nameOf } from '../store/peers.ts';
 import type { Store } from '../store/store.ts';
@@ -15,7 +15,7 @@ const MOST_SHOWN = 3;
 
 /** The pair's facts, of any status, that make the same claim as `content`. */
 export function factsClaiming(store: Store, pair: Pair, content: string): Fact[] {
-  const key = claimKey(pair, content);
+  const [key, wanted] = [claimKey(pair, content), claimForm(content)];
   const unindexed = store.untilMemoryChanges(`unindexed claims ${JSON.stringify(pairOf(pair))}`, () => {
     const byClaim = new Map<string, Fact[]>();
     for (const fact of unindexedFacts(store, pairOf(pair), -1)) {
@@ -24,9 +24,11 @@ export function factsClaiming(store: Store, pair: Pair, content: string): Fact[]
     }
     return byClaim;
   });
-  // An index entry may be older than its fact, so each is checked against the row.
-  const indexed = indexedFactsClaiming(store, key).filter((fact) => claimKey(fact, fact.content) === key);
-  const facts = [...indexed, ...(unindexed.get(claimForm(content)) ?? [])];
+  // An index entry may be older than its fact, and its key is coarser than a claim, so each is checked against the row.
+  const indexed = indexedFactsClaiming(store, key).filter(
+    (fact) => samePair(fact, pair) && claimForm(fact.content) === wanted,
+  );
+  const facts = [...indexed, ...(unindexed.get(wanted) ?? [])];
   return [...new Map(facts.map((fact) => [fact.id, fact])).values()];
 }
 

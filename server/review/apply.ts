@@ -8,9 +8,9 @@ import { newId } from '../store/ids.ts';
 import { Journal } from '../store/journal.ts';
 import { appliedCheckpoint } from '../store/reflections.ts';
 import type { Store } from '../store/store.ts';
+import { withoutTwins } from './asks.ts';
 import { assess, batchOf } from './assess.ts';
 import type { Write } from './ops/rules.ts';
-import { withoutTwins } from './repeats.ts';
 import { titleOf } from './titles.ts';
 
 export interface Plan {

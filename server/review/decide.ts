@@ -4,10 +4,8 @@ import { setOutcome } from '../store/asks.ts';
 import { getEntry } from '../store/history.ts';
 import {
   attachmentsOf,
-  changesOf,
   countChanges,
   getProposal,
-  raiseRevision,
   type StoredChange,
   type StoredProposal,
   saveChange,
@@ -15,6 +13,7 @@ import {
 } from '../store/proposals.ts';
 import type { Store } from '../store/store.ts';
 import { acceptedOf, applyChanges } from './apply.ts';
+import { settleAsks } from './asks.ts';
 import { checkThenWrite } from './before-lock.ts';
 import type { Actor } from './draft.ts';
 import { findingsFor } from './findings.ts';
@@ -24,10 +23,10 @@ import {
   closeObsolete,
   currentChanges,
   hasBecomeNoop,
+  putBack,
   requirePending,
   requireProposal,
 } from './queue.ts';
-import { rememberAsks, settleAsks } from './repeats.ts';
 import { acceptedFlags } from './reviewed-changes.ts';
 
 const MOST_FLAGS_QUOTED = 3;
@@ -136,12 +135,6 @@ export function reopen(store: Store, id: string): void {
         `Proposal ${id} is ${status}. Only a rejected or undone one can be reviewed again.`,
       );
     }
-    setVerdict(store, id, { status: 'pending' });
-    raiseRevision(store, id);
-    rememberAsks(
-      store,
-      id,
-      changesOf(store, id).map(({ change, proposed }) => proposed ?? change),
-    );
+    putBack(store, id);
   });
 }

@@ -5,6 +5,8 @@ import type { NewQuestion } from '../store/questions.ts';
 export interface Draft {
   type: string;
   changes: Change[];
+  /** Written by an agent or by maintenance, not typed by whoever applies it, so it overrules no rejection. */
+  suggested?: true;
   reason?: string | null | undefined;
   window?: ReviewedWindow | null;
   questions?: NewQuestion[];

@@ -3,18 +3,18 @@ import { MemdeskError } from '../../shared/errors.ts';
 import type { ChangeEdit, Decision } from '../../shared/proposals.ts';
 import { type Fact, isLive, type Pair, samePair } from '../../shared/rows.ts';
 import { quoted, sameLines } from '../../shared/text.ts';
-import { asksLike } from '../store/asks.ts';
+import { asksOf } from '../store/asks.ts';
 import { getFact } from '../store/facts.ts';
 import { resolvePeer } from '../store/peers.ts';
 import { changesOf, raiseRevision, type StoredChange, saveChange } from '../store/proposals.ts';
 import type { Store } from '../store/store.ts';
 import { unknownPeerMessage } from '../store/unknown-names.ts';
 import { acceptedOf } from './apply.ts';
+import { askOf, keyOf } from './asks.ts';
 import { assess, batchOf, rebased, upToDate } from './assess.ts';
 import { cardProblems, checked, factText, invalid, labelText, summaryText } from './checks.ts';
 import { replacing, stateOf } from './ops/facts.ts';
 import { currentChanges, requirePending } from './queue.ts';
-import { askOf } from './repeats.ts';
 
 type Fields = Omit<ChangeEdit, 'decision' | 'revision' | 'allow_empty' | 'base'>;
 
@@ -70,7 +70,8 @@ function requireChange(changes: StoredChange[], proposalId: string, id: string):
 /** Each wording of a replacement was proposed with evidence of its own. */
 function withOwnEvidence(store: Store, proposalId: string, change: Change): Change {
   if (change.op !== 'replace_fact') return change;
-  const evidence = asksLike(store, askOf(change)).find((ask) => ask.proposal_id === proposalId)?.evidence;
+  const key = keyOf(askOf(change));
+  const evidence = asksOf(store, proposalId).find((ask) => keyOf(ask) === key)?.evidence;
   const isOther = evidence && evidence.join() !== change.evidence_message_ids.join();
   return isOther ? { ...change, evidence_message_ids: evidence, quote: undefined } : change;
 }

@@ -12,6 +12,7 @@ import { evidenceFor } from './evidence.ts';
 import { cardLossFlags } from './flags/card-loss.ts';
 import { type Claim, evidenceFlags } from './flags/evidence.ts';
 import { likenessFlags, stillOnCardFlags } from './flags/likeness.ts';
+import { rejectedFlags } from './flags/rejected.ts';
 import { relativeDateFlags, safetyFlags } from './flags/text.ts';
 import { previewMerge } from './ops/merge.ts';
 import { newReaders } from './sharing/readers.ts';
@@ -39,11 +40,17 @@ export function gravestFirst(flags: Flag[]): Flag[] {
 /** What a person should know before deciding on a change. It only reads, and calls no model. */
 export function findingsFor(store: Store, change: Change): Findings {
   // A merge's counts include messages, whose arrival does not count as a change to memory.
-  if (change.op === 'merge_peers') return { ...NOTHING, moves: previewMerge(store, change) };
+  if (change.op === 'merge_peers')
+    return { ...NOTHING, flags: rejectedFlags(store, change), moves: previewMerge(store, change) };
   return store.untilMemoryChanges(`findings ${rejectionStamp(store)} ${JSON.stringify(change)}`, () => {
     const own = lastingFindingsFor(store, change);
     const { flags = [], similar = [] } = compareWithMemory(store, change);
-    return { ...own, flags: gravestFirst([...own.flags, ...flags]), similar, new_readers: newReaders(store, change) };
+    return {
+      ...own,
+      flags: gravestFirst([...own.flags, ...flags, ...rejectedFlags(store, change)]),
+      similar,
+      new_readers: newReaders(store, change),
+    };
   });
 }
 
@@ -106,7 +113,7 @@ function examineClaim(store: Store, claim: Claim & Pair, cited: number[]): Pick<
 function compareWithMemory(store: Store, change: Change): Partial<Pick<Findings, 'flags' | 'similar'>> {
   const nearest = (claim: Pair & { content: string }, ownIds: string[]): Pick<Findings, 'flags' | 'similar'> => {
     const similar = similarFacts(store, claim, claim.content, ownIds);
-    return { flags: likenessFlags(store, claim, claim.content, similar), similar };
+    return { flags: likenessFlags(similar), similar };
   };
   switch (change.op) {
     case 'add_fact':

@@ -4,9 +4,9 @@ import { factsClaiming } from '../recall/similar.ts';
 import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { batchOf } from './assess.ts';
-import { findingsFor } from './findings.ts';
+import { findingsFor, lastingFindingsFor } from './findings.ts';
 import { casesBrokenBy } from './flags/broken-cases.ts';
-import { asRepeat } from './repeats.ts';
+import { rejectionOverruledBy } from './flags/rejected.ts';
 
 const NEVER_AUTOMATIC: readonly FlagCode[] = ['secret', 'prompt_imitation'];
 
@@ -16,17 +16,21 @@ export function mustWait(store: Store, changes: readonly Change[]): boolean {
   const { retiredFactIds } = batchOf(changes);
   const isHeld = (change: Change): boolean => {
     if (policy === 'strict') return true;
-    const { flags } = findingsFor(store, change);
-    if (policy === 'auto' || isCopy(change)) return flags.some(({ code }) => NEVER_AUTOMATIC.includes(code));
-    // What a person has been asked to decide is not applied behind their back by another route.
-    return (
-      asRepeat(store, change)?.reason === 'already_pending' ||
-      flags.length > 0 ||
-      !isLowRisk(store, change, retiredFactIds)
-    );
+    if (policy === 'auto' || isCopy(change)) return isNeverAutomatic(store, change);
+    return !isLowRisk(store, change, retiredFactIds) || findingsFor(store, change).flags.length > 0;
   };
   if (changes.some(isHeld)) return true;
   return policy === 'balanced' && !changes.every(isCopy) && casesBrokenBy(store, changes).length > 0;
+}
+
+/** Whether an answer with nothing to review may still mark its messages as read, so that they are never offered again. */
+export function mayMarkAsRead(store: Store): boolean {
+  return getSetting(store, 'review.policy') !== 'strict';
+}
+
+function isNeverAutomatic(store: Store, change: Change): boolean {
+  const isUnsafe = lastingFindingsFor(store, change).flags.some(({ code }) => NEVER_AUTOMATIC.includes(code));
+  return isUnsafe || rejectionOverruledBy(store, change) !== undefined;
 }
 
 /** Hermes has already acted on its own files and its subagents' results, so holding their copies protects nothing. */

@@ -5,13 +5,16 @@ import { deleteAsks } from '../store/asks.ts';
 import {
   changesOf,
   getProposal,
+  obsoleteSince,
   pendingProposals,
+  raiseRevision,
   type StoredChange,
   type StoredProposal,
   setVerdict,
 } from '../store/proposals.ts';
 import type { Store } from '../store/store.ts';
 import { acceptedOf } from './apply.ts';
+import { askAgain } from './asks.ts';
 import { assess, batchOf, upToDate } from './assess.ts';
 
 export function requireProposal(store: Store, id: string): StoredProposal {
@@ -64,7 +67,7 @@ export function waitingProposals(store: Store): StoredProposal[] {
 }
 
 export function closeAsObsolete(store: Store, id: string): void {
-  setVerdict(store, id, { status: 'obsolete', reason: 'The store already says all of this.' });
+  setVerdict(store, id, { status: 'obsolete', reason: 'The store had come to say all of this.' });
   deleteAsks(store, id);
 }
 
@@ -75,6 +78,33 @@ export function closeObsolete(store: Store): void {
   store.writeIfFree(() => {
     for (const { id } of obsolete()) closeAsObsolete(store, id);
   });
+}
+
+/**
+ * Runs an undo, then puts back in the queue each proposal that closed itself because of what was undone.
+ * `since` is when that was written.
+ */
+export function reopeningObsolete<Result>(store: Store, since: string, undo: () => Result): Result {
+  const closed = store.read(() => obsoleteSince(store, since).filter((proposal) => hasBecomeNoop(store, proposal)));
+  const result = undo();
+  const revived = (): StoredProposal[] =>
+    closed.filter(
+      (proposal) => getProposal(store, proposal.id)?.status === 'obsolete' && !hasBecomeNoop(store, proposal),
+    );
+  if (revived().length > 0) {
+    store.write(() => {
+      for (const { id } of revived()) putBack(store, id);
+    });
+  }
+  closeObsolete(store);
+  return result;
+}
+
+/** It waits again, with the person's edits. */
+export function putBack(store: Store, id: string): void {
+  setVerdict(store, id, { status: 'pending' });
+  raiseRevision(store, id);
+  askAgain(store, id, changesOf(store, id));
 }
 
 /** Every accepted change in the queue. */

@@ -4,12 +4,12 @@ import { digest } from '../store/ids.ts';
 import { noopPositions, type StoredChange, type StoredProposal } from '../store/proposals.ts';
 import type { Store } from '../store/store.ts';
 import { acceptedOf } from './apply.ts';
+import { withoutTwins } from './asks.ts';
 import { assess, batchOf } from './assess.ts';
 import { changeId } from './edit.ts';
 import { findingsFor, gravestFirst, lastingFindingsFor } from './findings.ts';
 import { casesBrokenBy } from './flags/broken-cases.ts';
 import { currentChanges } from './queue.ts';
-import { withoutTwins } from './repeats.ts';
 
 // A proposal's changes, each with what the person is shown beside it.
 

@@ -5,15 +5,17 @@ import { quoted } from '../../shared/text.ts';
 import { insertProposal } from '../store/proposals.ts';
 import type { Store } from '../store/store.ts';
 import { applyChanges, planChanges } from './apply.ts';
+import { askOf, rememberAsk, withoutTwins } from './asks.ts';
 import { assess, batchOf, upToDate } from './assess.ts';
+import { checkThenWrite } from './before-lock.ts';
 import type { Actor, Draft } from './draft.ts';
 import { askQuestions } from './identity/questions.ts';
-import { mustWait } from './policy.ts';
+import { mayMarkAsRead, mustWait } from './policy.ts';
 import { closeObsolete } from './queue.ts';
-import { askOf, asRepeat, joinWaitingReplacement, rememberAsks } from './repeats.ts';
+import { joinWaitingReplacement, rejectionSieve, repeatSieve, type Sifted, siftAll, unless } from './repeats.ts';
 import { titleOf } from './titles.ts';
 
-// The three ways into the write path: wait for a person, apply at once, or let the policy choose.
+// The ways into the write path: wait for a person, apply at once, or let the policy choose.
 
 export interface Queued {
   /** The new proposal; for a repeat the one that is waiting; for a no-op one that is already closed. */
@@ -26,32 +28,43 @@ export interface Queued {
 export interface Applied {
   /** `null` if the store already said all of it. */
   history_id: string | null;
+  /** What was left out because the person had rejected it. */
+  dropped?: DroppedChange[];
   question_ids: string[];
 }
+
+const STILL_UNREAD: DroppedChange = {
+  reason: 'no_effect',
+  proposal_id: null,
+  message:
+    'The policy is strict, so these messages count as read only once there is something to review. Send a summary.',
+};
 
 /** Queues what is new in the draft. */
 export function propose(store: Store, draft: Draft, { actor, via }: Actor): Queued {
   return store.write(() => {
     const question_ids = askQuestions(store, draft.questions ?? [], actor);
-    const { fresh, dropped } = sift(store, draft.changes);
+    const { fresh, dropped } = siftForQueue(store, draft.changes);
     const waiting = dropped.find(({ reason }) => reason === 'already_pending' || reason === 'joined_alternatives');
     if (fresh.length === 0 && waiting?.proposal_id)
       return { proposal_id: waiting.proposal_id, queued: false, dropped, question_ids };
 
     const changes = fresh.map(approveOnce);
+    const staysUnread = Boolean(draft.window) && changes.length === 0 && !mayMarkAsRead(store);
+    if (staysUnread && dropped.every(({ reason }) => reason === 'no_effect')) dropped.push(STILL_UNREAD);
     const proposal_id = insertProposal(store, {
       type: draft.type,
       title: titleOf(store, changes),
       author: actor,
       via,
       reason: draft.reason || null,
-      window: draft.window ?? null,
+      window: staysUnread ? null : (draft.window ?? null),
       warnings: draft.warnings ?? [],
       question_ids,
       changes,
       patch: draft.patch,
     });
-    rememberAsks(store, proposal_id, changes);
+    for (const [index, change] of changes.entries()) rememberAsk(store, proposal_id, index + 1, change);
     return { proposal_id, queued: changes.length > 0, dropped, question_ids };
   });
 }
@@ -72,13 +85,30 @@ export function applyNow(store: Store, draft: Draft, actor: Actor, kind: History
   return applied;
 }
 
+/** Applies all of the draft but what the person has rejected. */
+export function applyUnlessRejected(store: Store, draft: Draft, actor: Actor, kind?: HistoryKind): Applied | Queued {
+  const outcome = store.write(() => {
+    const { fresh, dropped } = siftAll(draft.changes, rejectionSieve(store));
+    if (dropped.length === 0) return applyNow(store, draft, actor, kind);
+    if (planChanges(store, fresh).effective.length === 0) return propose(store, draft, actor);
+    return { ...applyNow(store, { ...draft, changes: fresh }, actor, kind), dropped };
+  });
+  closeObsolete(store);
+  return outcome;
+}
+
 /** An agent's write: the policy says whether it applies at once or waits. */
 export function submit(store: Store, draft: Draft, agent: Actor): Applied | Queued {
-  return store.write(() => {
+  const waits = (): boolean => {
     const { effective, conflicts } = planChanges(store, draft.changes);
-    const waits = conflicts.length > 0 || mustWait(store, effective);
-    return waits ? propose(store, draft, agent) : applyNow(store, draft, agent, 'policy');
-  });
+    const { fresh, meetsWaiting } = siftAll(effective, repeatSieve(store));
+    // What a person has been asked to decide is not applied behind their back by another route.
+    if (meetsWaiting || conflicts.length > 0) return true;
+    return fresh.length === 0 ? Boolean(draft.window) && !mayMarkAsRead(store) : mustWait(store, fresh);
+  };
+  return checkThenWrite(store, draft.changes.length, waits, (isHeld) =>
+    isHeld ? propose(store, draft, agent) : applyUnlessRejected(store, draft, agent, 'policy'),
+  );
 }
 
 /** A person who approves a new candidate has reviewed it, and should not be asked again to promote it. */
@@ -86,21 +116,17 @@ function approveOnce(change: Change): Change {
   return isNewFact(change) && change.status === 'candidate' ? { ...change, status: 'active' } : change;
 }
 
-/** Separates what is new from what the store already says, what is already waiting, and what was rejected. */
-function sift(store: Store, changes: readonly Change[]): { fresh: Change[]; dropped: DroppedChange[] } {
+/** Separates what is new from what the store or an earlier change says, what is already waiting, and what was rejected. */
+function siftForQueue(store: Store, changes: readonly Change[]): Sifted {
   const batch = batchOf(changes);
-  const seen = new Set<string>();
-  const fresh: Change[] = [];
-  const dropped: DroppedChange[] = [];
-  for (const change of changes) {
-    const { fingerprint, text } = askOf(change);
-    const isRedundant = seen.has(fingerprint) || assess(store, change, batch).write === null;
-    seen.add(fingerprint);
-    const drop: DroppedChange | null = isRedundant
-      ? { reason: 'no_effect', proposal_id: null, message: `${quoted(text || 'The card')} would change nothing.` }
-      : (asRepeat(store, change) ?? joinWaitingReplacement(store, change));
-    if (drop) dropped.push(drop);
-    else fresh.push(change);
-  }
-  return { fresh, dropped };
+  const distinct = new Set(withoutTwins(changes));
+  const unasked = repeatSieve(store);
+  return siftAll(changes, (change) => {
+    if (!distinct.has(change) || assess(store, change, batch).write === null) {
+      const message = `${quoted(askOf(change).text || 'The card')} would change nothing.`;
+      return unless({ reason: 'no_effect', proposal_id: null, message }, change);
+    }
+    const sifted = unasked(change);
+    return sifted.dropped.length > 0 ? sifted : unless(joinWaitingReplacement(store, change), change);
+  });
 }

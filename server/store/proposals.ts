@@ -140,6 +140,11 @@ export function pendingProposals(store: Store): StoredProposal[] {
   return store.all<StoredProposal>(`SELECT ${COLUMNS} FROM desk_proposals WHERE status = 'pending' ORDER BY seq`);
 }
 
+export function obsoleteSince(store: Store, time: string): StoredProposal[] {
+  const sql = `SELECT ${COLUMNS} FROM desk_proposals WHERE status = 'obsolete' AND decided_at >= ? ORDER BY seq`;
+  return store.all<StoredProposal>(sql, time);
+}
+
 /** Last decided first. Receipts with no changes are listed only when obsolete proposals alone are asked for. */
 export function listProposalsIn(store: Store, statuses: ProposalStatus[], page: PageQuery): Page<StoredProposal> {
   const from = `(SELECT ${COLUMNS}, seq, coalesce(decided_at, created_at) AS moved_at FROM desk_proposals)`;

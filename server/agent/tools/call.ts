@@ -71,7 +71,9 @@ export async function callTool(
     // A read never waits for the lock, so it enrols a new caller only if that is free.
     if (isNew && writes) enrol(store, caller);
     else if (isNew) store.writeIfFree(() => enrol(store, caller));
-    const result = writes ? store.write(run) : store.read(run);
+    // Upkeep may check thousands of changes, so it takes the lock itself, for its writes alone.
+    const write = (): object => (tool.everyday ? store.write(run) : run());
+    const result = writes ? write() : store.read(run);
     tool.afterwards?.(store, result);
     return { success: true, ...result };
   } catch (failure) {

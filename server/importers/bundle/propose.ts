@@ -2,10 +2,11 @@ import type { Change } from '../../../shared/changes.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { describeShare, GLOBAL, shareOf } from '../../../shared/sharing.ts';
 import { plural, quoted } from '../../../shared/text.ts';
+import { fingerprintOf } from '../../review/asks.ts';
 import { assess, batchOf } from '../../review/assess.ts';
 import type { Actor, Draft } from '../../review/draft.ts';
 import { closeObsolete } from '../../review/queue.ts';
-import { askOf, asRepeat } from '../../review/repeats.ts';
+import { repeatSieve } from '../../review/repeats.ts';
 import { propose } from '../../review/submit.ts';
 import { factsMentionedBy, noteNews, wordingDigest } from '../../store/bundles.ts';
 import { digest } from '../../store/ids.ts';
@@ -37,7 +38,7 @@ function prerequisites(store: Store, { header, peers }: Bundle, facts: Received[
   const shared = facts.filter(({ event }) => event === 'shared');
   if (shared.length === 0) return [];
   const { share, team_id, exported_at } = header;
-  const needed_by = digest(exported_at, ...shared.map((change) => askOf(change).fingerprint));
+  const needed_by = digest(exported_at, ...shared.map(fingerprintOf));
   const teams = [...(team_id === null ? [] : [{ share: shareOf('team', team_id), team_id: null }]), { share, team_id }];
   const known = [GLOBAL, ...allTeams(store).map((team) => team.share)];
   // A project that is here already may belong to another team.
@@ -83,10 +84,11 @@ export function planBundle(store: Store, bundle: Bundle, limit: number = LIMITS.
     return { drafts: [], waiting_in: [], warnings: ['This bundle was exported from this store.'] };
   const comparison = new Comparison(store, header);
   const alone = batchOf([]);
+  const unasked = repeatSieve(store);
   const asked = linesOf(store, bundle)
     .flatMap((line) => comparison.changeFor(line) ?? [])
     .filter((change) => assess(store, change, alone).write !== null)
-    .map((change) => ({ change, repeat: asRepeat(store, change) }));
+    .map((change) => ({ change, repeat: unasked(change).dropped[0] }));
   const fresh = asked.flatMap(({ change, repeat }) => (repeat ? [] : change));
   const waiting = asked.flatMap(({ repeat }) => (repeat?.reason === 'already_pending' && repeat.proposal_id) || []);
   const leftOut = Object.entries({

@@ -1,10 +1,12 @@
 import type { PacketQuery } from '../../../shared/packets.ts';
 import type { Pair } from '../../../shared/rows.ts';
+import { earlierAsks } from '../../review/asks.ts';
 import { cardLines } from '../../store/cards.ts';
 import { listFacts, listFactsByConfidence } from '../../store/facts.ts';
 import { aliasesOf } from '../../store/peers.ts';
 import type { Store } from '../../store/store.ts';
-import { earlierAsks, type Packet, packet } from './frame.ts';
+import { listAsks } from './earlier-asks.ts';
+import { type Packet, packet } from './frame.ts';
 
 // The four packets that are about one pair.
 
@@ -13,6 +15,16 @@ interface Selection {
   candidates: number;
   /** Given, even as `null`, it also puts the most confident candidates first. */
   source?: string | null;
+}
+
+/** A summary is about no one in particular, and its session may never be reflected on again, so any packet gives its reason. */
+function asksFor(store: Store, pair: Pair): object {
+  const summaries = earlierAsks(store, { ...pair, subject_peer_id: null }, 'rejected');
+  return listAsks(
+    store,
+    [pair],
+    summaries.filter(({ reason }) => reason !== null),
+  );
 }
 
 function pairBody(store: Store, pair: Pair, { active, candidates, source }: Selection): object {
@@ -30,7 +42,7 @@ function pairBody(store: Store, pair: Pair, { active, candidates, source }: Sele
     active_facts: activePage.items,
     candidate_facts: candidatePage.items,
     totals: { active_facts: activePage.total, candidate_facts: candidatePage.total },
-    ...earlierAsks(store, [pair]),
+    ...asksFor(store, pair),
   };
 }
 
@@ -93,7 +105,7 @@ export function honchoMigrationReviewPacket(store: Store, pair: Pair, query: Pac
       'use_honcho_candidates_for_first_migration',
       'candidate_promotions_should_precede_card_rebuild',
     ]),
-    ...earlierAsks(store, [pair]),
+    ...asksFor(store, pair),
   };
   return packet('honcho-migration-review', body, [
     'first_migration_step',

@@ -5,7 +5,8 @@ import { allStandings, metadataOf, type Standing } from '../../review/identity/s
 import { distinctFrom } from '../../store/peers.ts';
 import { slicePage } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';
-import { earlierAsks, type Packet, packet } from './frame.ts';
+import { listAsks } from './earlier-asks.ts';
+import { type Packet, packet } from './frame.ts';
 
 function entryOf(store: Store, { peer, aliases }: Standing): object {
   const names = (some: Alias[]): string[] => some.map(({ alias }) => alias).sort();
@@ -44,7 +45,7 @@ export function peerReviewPacket(store: Store, { limit = 100 }: PacketQuery): Pa
     totals: { unverified_peers: unverified.total, candidate_canonical_peers: canonical.total },
     open_questions: questions('open'),
     answered_questions: questions('answered'),
-    ...earlierAsks(store, [{}]),
+    ...listAsks(store, [{ subject_peer_id: null, observer_peer_id: null }]),
   };
   return packet('peer-review', body, [
     'agent_controls_peer_mapping',

@@ -1,12 +1,14 @@
 import type { PacketQuery } from '../../../shared/packets.ts';
 import type { Message, Pair, Session } from '../../../shared/rows.ts';
+import { rejectedReflections } from '../../store/asks.ts';
 import { cardLines } from '../../store/cards.ts';
 import { listFacts } from '../../store/facts.ts';
 import { countMessagesAfter, messagesAfter } from '../../store/messages.ts';
 import { offeredCheckpoint } from '../../store/reflections.ts';
 import { participantsOf } from '../../store/sessions.ts';
 import type { Store } from '../../store/store.ts';
-import { earlierAsks, type Packet, packet } from './frame.ts';
+import { listAsks } from './earlier-asks.ts';
+import { type Packet, packet } from './frame.ts';
 
 export const DEFAULT_WINDOW_MESSAGES = 100;
 const FACTS_PER_SUBJECT = 25;
@@ -39,7 +41,7 @@ export function reflectionPacket(store: Store, session: Session, observer_peer_i
       (pair) => listFacts(store, { ...pair, status: 'active' }, { limit: FACTS_PER_SUBJECT }).items,
     ),
     totals: { message_window: countMessagesAfter(store, session.id, since) },
-    ...earlierAsks(store, pairs),
+    ...listAsks(store, pairs, rejectedReflections(store, observer_peer_id)),
   };
   return packet('reflection', body, [
     'create_candidates_not_active_facts',

@@ -88,13 +88,14 @@ function liveFact(store: Store, id: string | undefined): Fact | undefined {
   return fact && isLive(fact.status) ? fact : undefined;
 }
 
+function withExistingShares(store: Store, change: NewFactChange): NewFactChange {
+  return { ...change, shares: change.shares && existingShares(store, change.shares) };
+}
+
 export const addFact: Rules<ChangeOf<'add_fact'>> = {
   plan: (store, change, batch) => planInsert(store, change, change.fact_id, batch),
   conflict: (store, change) => idConflict(store, change.fact_id) ?? shareConflict(store, change.shares),
-  rebase: (store, change) =>
-    getFact(store, change.fact_id)
-      ? null
-      : { ...change, shares: change.shares && existingShares(store, change.shares) },
+  rebase: (store, change) => (getFact(store, change.fact_id) ? null : withExistingShares(store, change)),
   pairs: pairsAffected,
   gist: ({ content, shares, shares_by_default }) => ({
     target: (!shares_by_default && shares?.join()) || null,
@@ -120,9 +121,13 @@ export const replaceFact: Rules<ChangeOf<'replace_fact'>> = {
     };
   },
   conflict: (store, change) =>
-    factConflict(store, change.fact_id, change.base) ?? idConflict(store, change.new_fact_id),
+    factConflict(store, change.fact_id, change.base) ??
+    idConflict(store, change.new_fact_id) ??
+    shareConflict(store, change.shares),
   rebase: (store, change) =>
-    getFact(store, change.new_fact_id) ? null : replacing(change, liveFact(store, change.fact_id)),
+    getFact(store, change.new_fact_id)
+      ? null
+      : replacing(withExistingShares(store, change), liveFact(store, change.fact_id)),
   pairs: pairsAffected,
   gist: ({ fact_id, content }) => ({ target: fact_id, text: content }),
 };
