@@ -95,7 +95,7 @@ function examine(store: Store, draft: PatchDraft): Examined {
 /** Counted before the changes are applied, while the rows that a merge moves are still where they were. */
 function writesOf(
   store: Store,
-  { type, changes, questions = [] }: PatchDraft,
+  { type, changes, questions = [], agentId }: PatchDraft,
   effective: Change[],
 ): Record<string, unknown> {
   const count = (test: (change: Change) => boolean): number => effective.filter(test).length;
@@ -124,7 +124,7 @@ function writesOf(
         human_prompts_recorded: questions.length,
         ...(changes.some(({ op }) => op === 'merge_peers') && {
           peers_merged: merges.length,
-          peer_merge_results: merges.map((merge) => mergeResult(store, merge, effective)),
+          peer_merge_results: merges.map((merge) => mergeResult(store, merge, effective, agentId)),
         }),
       };
     }
@@ -133,9 +133,9 @@ function writesOf(
   }
 }
 
-function mergeResult(store: Store, merge: ChangeOf<'merge_peers'>, changes: Change[]): object {
+function mergeResult(store: Store, merge: ChangeOf<'merge_peers'>, changes: Change[], agentId?: string): object {
   const { from_peer_id: id } = merge;
-  const moved = countRowsNaming(store, id);
+  const moved = countRowsNaming(store, id, agentId);
   // Aliases move before peers merge.
   for (const change of changes) {
     if (change.op === 'move_alias')

@@ -5,7 +5,7 @@ import { isRepoShare } from '../../shared/sharing.ts';
 import { similarFacts } from '../recall/similar.ts';
 import { rejectionStamp } from '../store/asks.ts';
 import { getFact } from '../store/facts.ts';
-import { getMessages } from '../store/messages.ts';
+import { getMessages, messageIdsAmong } from '../store/messages.ts';
 import { nameOf } from '../store/peers.ts';
 import type { Store } from '../store/store.ts';
 import { evidenceFor } from './evidence.ts';
@@ -73,8 +73,18 @@ function examine(store: Store, change: Change): Partial<Findings> {
       const fact = getFact(store, change.fact_id);
       const cited = fact?.evidence_message_ids ?? [];
       if (!isLive(change.status)) return { evidence: evidenceFor(store, cited) };
-      const { flags, evidence } = examineClaim(store, change, cited);
-      return { flags: [...flags, ...safetyFlags([change.content, fact?.kind ?? '', fact?.source ?? ''])], evidence };
+      // The agent is told these flags, and a stored fact may cite a message that it may not read.
+      const heard = cited.length > 0 ? messageIdsAmong(store, cited, { heard_by: change.observer_peer_id }) : [];
+      const { flags, evidence } = examineClaim(
+        store,
+        change,
+        cited.filter((id) => heard.includes(id)),
+      );
+      const safety = safetyFlags([change.content, fact?.kind ?? '', fact?.source ?? '']);
+      return {
+        flags: [...flags, ...safety],
+        evidence: heard.length < cited.length ? evidenceFor(store, cited) : evidence,
+      };
     }
     case 'replace_card': {
       const added = change.items.filter((line) => !change.base.includes(line));

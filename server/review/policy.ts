@@ -5,7 +5,7 @@ import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { batchOf } from './assess.ts';
 import { findingsFor, lastingFindingsFor } from './findings.ts';
-import { casesBrokenBy } from './flags/broken-cases.ts';
+import { breaksOwnCase } from './flags/broken-cases.ts';
 import { rejectionOverruledBy } from './flags/rejected.ts';
 
 const NEVER_AUTOMATIC: readonly FlagCode[] = ['secret', 'prompt_imitation'];
@@ -20,7 +20,7 @@ export function mustWait(store: Store, changes: readonly Change[]): boolean {
     return !isLowRisk(store, change, retiredFactIds) || findingsFor(store, change).flags.length > 0;
   };
   if (changes.some(isHeld)) return true;
-  return policy === 'balanced' && !changes.every(isCopy) && casesBrokenBy(store, changes).length > 0;
+  return policy === 'balanced' && !changes.every(isCopy) && breaksOwnCase(store, changes);
 }
 
 /** Whether an answer with nothing to review may still mark its messages as read, so that they are never offered again. */

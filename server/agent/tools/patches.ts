@@ -6,7 +6,6 @@ import { compilePatchAs, type PatchDraft } from '../../patches/compile.ts';
 import { runPatch } from '../../patches/patch-results.ts';
 import { invalid } from '../../review/checks.ts';
 import { resolvePeer } from '../../store/peers.ts';
-import { getSession, wasHeardBy } from '../../store/sessions.ts';
 import type { Store } from '../../store/store.ts';
 import type { Caller } from '../caller.ts';
 import { actorOf, outcomeOf, type Tool, tool } from './tool.ts';
@@ -58,15 +57,12 @@ function requireOwn(store: Store, { agentId }: Caller, patch: Json, packet: Json
   const differs = (given: unknown, expected: unknown): boolean =>
     given !== undefined && expected !== undefined && given !== expected;
   const { session_id } = patch;
-  const isForeign =
-    typeof session_id === 'string' && getSession(store, session_id) && !wasHeardBy(store, session_id, agentId);
   const errors = [
     differs(idOf(patch.observer_peer_id), agentId) &&
       `observer_peer_id must be ${agentId}: an agent changes only its own memory`,
     differs(idOf(patch.subject_peer_id), idOf(packet.subject_peer_id)) && "subject_peer_id must match the packet's",
     differs(session_id, isObject(packet.session) ? packet.session.id : undefined) &&
       "session_id must match the packet's",
-    isForeign && "session_id names another agent's conversation",
   ].filter((error) => typeof error === 'string');
   if (errors.length > 0) throw invalid('The patch is not valid', errors);
 }
@@ -88,7 +84,7 @@ export function patchTool(type: PatchType): Tool {
       const compile = (): PatchDraft => {
         const own = withOwnRoles(patch, caller);
         requireOwn(store, caller, own, packet);
-        return compilePatchAs(store, withBase(own, packet), type);
+        return compilePatchAs(store, withBase(own, packet), type, caller.agentId);
       };
       const result = runPatch(store, type, patch, compile, apply ? 'policy' : 'dry-run', () => actorOf(caller));
       return { result, ...(result.validation.valid ? outcomeOf(result) : { status: 'invalid' }) };

@@ -2,9 +2,11 @@ import type { PacketQuery } from '../../../shared/packets.ts';
 import type { Alias } from '../../../shared/rows.ts';
 import { listQuestions } from '../../review/identity/question-views.ts';
 import { allStandings, metadataOf, type Standing } from '../../review/identity/standing.ts';
+import { suggestionsFor } from '../../review/identity/suggestions.ts';
 import { distinctFrom } from '../../store/peers.ts';
 import { slicePage } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';
+import { optionalPeerId } from '../../store/unknown-names.ts';
 import { listAsks } from './earlier-asks.ts';
 import { type Packet, packet } from './frame.ts';
 
@@ -21,7 +23,7 @@ function entryOf(store: Store, { peer, aliases }: Standing): object {
   };
 }
 
-export function peerReviewPacket(store: Store, { limit = 100 }: PacketQuery): Packet {
+export function peerReviewPacket(store: Store, { limit = 100, observer }: PacketQuery): Packet {
   const unverified = slicePage(
     allStandings(store).filter((standing) => standing.unverified),
     { limit },
@@ -32,11 +34,13 @@ export function peerReviewPacket(store: Store, { limit = 100 }: PacketQuery): Pa
   );
   const questions = (status: 'open' | 'answered'): object[] =>
     listQuestions(store, status, { limit }).items.map(
-      ({ id, peer_id, question, suggestions, answer, answer_peer_id }) => ({
+      ({ id, peer_id, question, suggested_aliases, answer, answer_peer_id }) => ({
         id,
         peer_id,
         question,
-        ...(status === 'open' ? { suggestions } : { answer, answer_peer_id }),
+        ...(status === 'open'
+          ? { suggestions: suggestionsFor(store, peer_id, suggested_aliases, optionalPeerId(store, observer)) }
+          : { answer, answer_peer_id }),
       }),
     );
   const body = {

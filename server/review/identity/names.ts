@@ -22,8 +22,8 @@ export function tellingWords({ aliases }: Standing, name: string): string[] {
 }
 
 /** By subject. Hermes' USER.md and Honcho's cards often hold the only name that the store has for someone. */
-export function namesOnCards(store: Store): Map<string, string> {
-  const latestLast = listCards(store, {}, { limit: -1 }).items.toReversed();
+export function namesOnCards(store: Store, observer_peer_id?: string): Map<string, string> {
+  const latestLast = listCards(store, { observer_peer_id }, { limit: -1 }).items.toReversed();
   return new Map(
     latestLast.flatMap(({ subject_peer_id, items }) => {
       const name = items.map((line) => NAME_LINE.exec(line)?.[1]?.trim()).find(Boolean);

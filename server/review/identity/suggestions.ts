@@ -54,17 +54,25 @@ function likenessSignals(ours: Traits, theirs: Traits): Signal[] {
   return signals;
 }
 
-/** Who the peer may be, likeliest first, leaving out anyone that a person has ruled out. */
-export function suggestionsFor(store: Store, peerId: string, suggestedAliases: readonly string[]): Suggestion[] {
-  const everyone = store.untilAnyWrite('traits', () => {
-    const names = namesOnCards(store);
+/**
+ * Who the peer may be, likeliest first, leaving out anyone that a person has ruled out.
+ * An agent is told only what its own cards and conversations show.
+ */
+export function suggestionsFor(
+  store: Store,
+  peerId: string,
+  suggestedAliases: readonly string[],
+  agentId?: string,
+): Suggestion[] {
+  const everyone = store.untilAnyWrite(`traits ${agentId ?? ''}`, () => {
+    const names = namesOnCards(store, agentId);
     return allStandings(store).map((standing) => traitsOf(standing, names.get(standing.peer.id)));
   });
   const ours = everyone.find(({ standing }) => standing.peer.id === peerId);
   if (!ours) return [];
   const ruledOut = new Set([peerId, ...distinctFrom(store, peerId)]);
   const suggested = new Set(suggestedAliases.map((name) => resolvePeer(store, name)?.id));
-  const shared = sharedSessionCounts(store, peerId);
+  const shared = sharedSessionCounts(store, peerId, agentId);
 
   const ranked = everyone.flatMap((theirs) => {
     const { id, display_name, kind } = theirs.standing.peer;
