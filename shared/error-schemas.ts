@@ -30,6 +30,7 @@ const errorDetailsSchema = z.object({
   errors: z.array(z.string()).optional(),
   conflicts: z.array(conflictSchema).optional(),
   has_rest: z.boolean().optional().describe('For an undo: some of the entry is clear of the conflicts'),
+  seen: z.string().optional().describe('For an undo: names these conflicts, in a request that goes on despite them'),
 });
 export type ErrorDetails = z.infer<typeof errorDetailsSchema>;
 

@@ -80,6 +80,11 @@ export type Activity = z.infer<typeof activitySchema>;
 
 export const undoRequestSchema = z.object({
   reason: z.string().max(4000).optional(),
-  skip_conflicts: z.boolean().optional(),
-  by_line: z.boolean().optional(),
+  skip_conflicts: z.boolean().optional().describe('Undo the rest, and leave whatever later work has changed'),
+  by_line: z.boolean().optional().describe("Of a card that later work has changed, take back only the entry's lines"),
+  seen: z
+    .string()
+    .optional()
+    .describe('From the refusal that the person saw. If the conflicts differ now, it is refused.'),
 });
+export type UndoRequest = z.infer<typeof undoRequestSchema>;

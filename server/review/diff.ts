@@ -3,6 +3,7 @@ import { describeShare } from '../../shared/sharing.ts';
 import { plural, shorten } from '../../shared/text.ts';
 import { readCardLines } from '../store/cards.ts';
 import { type Edit, isRepointing } from '../store/journal.ts';
+import { parseStored } from '../store/query.ts';
 import type { Row, Table } from '../store/rows.ts';
 
 export type NameOf = (peerId: string) => string;
@@ -91,6 +92,12 @@ const DESCRIBERS: Partial<Record<Table, Describe>> = {
     () => 'Member',
     (row, name) => [`${name(text(row, 'agent_id'))} is in ${describeShare(text(row, 'share'), name)}`],
     (row) => ({ peer_id: text(row, 'agent_id') }),
+  ),
+  // The default share is the only setting that an entry writes.
+  desk_settings: describer(
+    () => 'Default share',
+    (row) => [`New conclusions: ${String(parseStored(text(row, 'value_json')))}`],
+    () => ({}),
   ),
   desk_recall_weights: describer(
     (row, name) => `Recall weight of ${name(text(row, 'agent_id'))}`,

@@ -1,9 +1,13 @@
 import { codeOf } from '../store/failures.ts';
 import { type Edit, isRepointing, type Journal } from '../store/journal.ts';
-import { getRow, hasDependants, type Row } from '../store/rows.ts';
+import { hasDependants } from '../store/references.ts';
+import { getRow, type Row, type Table } from '../store/rows.ts';
 
 /** `kept`: later rows need it. `moved`: later work changed the same thing. */
 export type Reversal = 'done' | 'kept' | 'moved';
+
+/** Tables whose rows stay, with no conflict, for as long as anything needs them. Deleting one would cascade. */
+export const CONTAINERS: readonly Table[] = ['profiles', 'sessions', 'session_peers', 'peers'];
 
 const isTimestamp = (column: string): boolean => column.endsWith('ed_at');
 
@@ -38,7 +42,7 @@ function revertRow(journal: Journal, edit: Edit): Reversal {
 
   if (after) {
     if (!current) return 'done';
-    if (hasDependants(journal.store, table, key)) return 'kept';
+    if (CONTAINERS.includes(table) && hasDependants(journal.store, edit)) return 'kept';
     if (!agrees(current, after, Object.keys(after))) return 'moved';
     journal.remove(table, key);
     return 'done';

@@ -1,54 +1,63 @@
 import type { Conflict } from '../../shared/error-schemas.ts';
 import { MemdeskError } from '../../shared/errors.ts';
+import type { UndoRequest } from '../../shared/history.ts';
 import { plural } from '../../shared/text.ts';
 import { indexFacts } from '../recall/indexer.ts';
 import {
+  addNotes,
   contentsOf,
   getEntry,
   insertEntry,
   type StoredEntry,
   setIncomplete,
-  setNotes,
+  setTitle,
   setUndoneBy,
 } from '../store/history.ts';
-import { type Edit, editsInReverse, isRepointing, Journal } from '../store/journal.ts';
-import { nameOf } from '../store/peers.ts';
-import { getRow, type Table } from '../store/rows.ts';
+import { digest } from '../store/ids.ts';
+import { editsInReverse, Journal } from '../store/journal.ts';
 import type { Store } from '../store/store.ts';
-import { describeEdit } from './diff.ts';
 import type { Actor } from './draft.ts';
 import { requireEntry } from './history-views.ts';
 import { removeImportedMessages } from './import/undo-messages.ts';
 import { closeObsolete } from './queue.ts';
-import { revert } from './revert.ts';
-import { linesWithout, revertLines } from './revert-lines.ts';
-import { returnLaterMessages } from './split-merge.ts';
+import { CONTAINERS, revert } from './revert.ts';
+import { type Held, type Reverted, revertEdits } from './revert-entry.ts';
+import { revertLines } from './revert-lines.ts';
+import { splitLaterWork } from './split-merge.ts';
 
-export interface UndoOptions {
-  reason?: string | undefined;
-  /** Undo the rest, and leave whatever later work has changed. */
-  skip_conflicts?: boolean | undefined;
-  /** Of a card that later work has changed, take back only the entry's own lines. */
-  by_line?: boolean | undefined;
-}
+export type UndoOptions = UndoRequest;
 
 const MOST_REPORTED = 50;
-/** Tables whose rows can go only once nothing else needs them. */
-const CONTAINERS: readonly Table[] = ['profiles', 'sessions', 'session_peers', 'peers'];
+
+/** Rolls back an attempt that reverted what it should not have. */
+class Overreach extends Error {
+  constructor(readonly toHold: Held) {
+    super('An undo cannot be part of another write, because it may have to start again');
+  }
+}
 
 /** Puts back the rows that an entry wrote, as a new entry, and returns that one's id. */
 export function undo(store: Store, id: string, actor: Actor, options: UndoOptions = {}): string {
-  const entry = requireEntry(store, id);
+  const undoId = undoAllBut(store, requireEntry(store, id), new Map(), actor, options);
+  closeObsolete(store);
+  return undoId;
+}
+
+function undoAllBut(store: Store, entry: StoredEntry, held: Held, actor: Actor, options: UndoOptions): string {
+  const { id, kind } = entry;
   const run = (): string => {
-    const journal = store.write(() => unfinishedUndo(store, entry) ?? revertEntry(store, id, actor, options));
-    const keptMessages = entry.kind === 'import' ? removeImportedMessages(store, id) : 0;
+    const journal = store.write(() => unfinishedUndo(store, entry) ?? revertEntry(store, id, held, actor, options));
+    const keptMessages = kind === 'import' ? removeImportedMessages(store, id) : 0;
     store.write(() => removeContainers(journal, id, keptMessages));
     return journal.historyId;
   };
-  // An import can be too large for one transaction. If its undo is cut off, undoing it again completes it.
-  const undoId = entry.kind === 'import' ? run() : store.write(run);
-  closeObsolete(store);
-  return undoId;
+  try {
+    // An import can be too large for one transaction. If its undo is cut off, undoing it again completes it.
+    return kind === 'import' ? run() : store.write(run);
+  } catch (error) {
+    if (!(error instanceof Overreach) || store.isWriting) throw error;
+    return undoAllBut(store, entry, new Map([...held, ...error.toHold]), actor, options);
+  }
 }
 
 function unfinishedUndo(store: Store, { undone_by }: StoredEntry): Journal | null {
@@ -71,49 +80,63 @@ function requireUndoable(store: Store, id: string): StoredEntry {
   return entry;
 }
 
-function revertEntry(store: Store, id: string, actor: Actor, options: UndoOptions): Journal {
-  const { reason, skip_conflicts, by_line } = options;
+function revertEntry(store: Store, id: string, held: Held, actor: Actor, options: UndoOptions): Journal {
   const entry = requireUndoable(store, id);
-  const { peers, lastMessageId } = contentsOf(store, id);
-  const newEntry = {
-    kind: 'undo' as const,
-    title: undoTitle(entry),
-    ...actor,
-    reason: reason?.trim() ?? null,
-    undoes: id,
-  };
-  const journal = new Journal(store, insertEntry(store, { ...newEntry, peers, changes: [] }));
+  const title = undoTitle(entry);
+  const newEntry = { kind: 'undo' as const, title, ...actor, reason: options.reason?.trim() ?? null, undoes: id };
+  const journal = new Journal(
+    store,
+    insertEntry(store, { ...newEntry, peers: contentsOf(store, id).peers, changes: [] }),
+  );
 
-  const conflicts: Conflict[] = [];
-  const aliasEdits: Edit[] = [];
-  let editCount = 0;
-  for (const edit of editsInReverse(store, id)) {
-    editCount += 1;
-    const hasMoved = revert(journal, edit) === 'moved' && !(by_line && revertLines(journal, edit));
-    if (hasMoved) conflicts.push(describeConflict(store, edit));
-    else if (edit.table === 'peer_aliases') aliasEdits.push(edit);
-  }
-  if (conflicts.length > 0 && !skip_conflicts) throw refusal(id, conflicts, conflicts.length < editCount);
+  const reverted = revertEdits(journal, entry, held);
+  if (reverted.toHold.size > 0) throw new Overreach(reverted.toHold);
+  const left = settleConflicts(journal, id, reverted, options);
 
-  const returned = returnLaterMessages(journal, aliasEdits, lastMessageId);
-  const notes = conflicts.slice(0, MOST_REPORTED).map(({ message }) => `${message} It was left as it is.`);
-  if (returned > 0)
-    notes.push(`${plural(returned, 'later message')} went with the alias that sent ${returned === 1 ? 'it' : 'them'}.`);
-  setNotes(store, journal.historyId, notes);
+  const notes = left.slice(0, MOST_REPORTED).map(({ message }) => `${message} It was left as it is.`);
+  if (left.length > notes.length)
+    notes.push(`So ${left.length - notes.length > 1 ? 'were' : 'was'} ${left.length - notes.length} more.`);
+  if (left.length > 0) setTitle(store, journal.historyId, title.replace(/^(\w+):/, '$1 in part:'));
+  addNotes(store, journal.historyId, [...notes, ...splitLaterWork(journal, entry, reverted.attributions)]);
   setIncomplete(store, journal.historyId, true);
   markUndone(store, entry, journal.historyId);
   return journal;
 }
 
-function refusal(id: string, conflicts: Conflict[], has_rest: boolean): MemdeskError {
-  const reported = conflicts.slice(0, MOST_REPORTED);
+/** Goes past the conflicts in the way that was asked for, if they are those that were seen. Returns what is left as it is. */
+function settleConflicts(journal: Journal, id: string, reverted: Reverted, options: UndoOptions): Conflict[] {
+  const { obstacles, hasRest } = reverted;
+  const conflicts = obstacles.map(({ conflict }) => conflict);
+  const seen = digest(id, JSON.stringify(conflicts));
+  if (options.seen !== undefined && options.seen !== seen) throw refusal(id, conflicts, hasRest, seen, true);
+
+  const left = obstacles
+    .filter(({ edit, conflict }) => !(options.by_line && conflict.by_line && revertLines(journal, edit)))
+    .map(({ conflict }) => conflict);
+  if (left.length > 0 && !options.skip_conflicts)
+    throw refusal(id, left, hasRest || left.length < conflicts.length, seen, false);
+  return left;
+}
+
+function refusal(id: string, conflicts: Conflict[], has_rest: boolean, seen: string, hasMoved: boolean): MemdeskError {
+  if (conflicts.length === 0) {
+    const message = `The conflict that was shown has gone, so nothing was undone. Undo ${id} again to take back all of it.`;
+    return new MemdeskError('conflict', message, { conflicts });
+  }
+  // Cards come first, since one may be rewritten, and that must be seen.
+  const reported = conflicts
+    .toSorted((a, b) => Number(!a.by_line) - Number(!b.by_line))
+    .filter(({ by_line }, index) => by_line || index < MOST_REPORTED);
   const ways = [
     ...(reported.some(({ by_line }) => by_line) ? ['undo the card line by line'] : []),
     ...(has_rest ? ['undo only the rest'] : []),
   ];
   const otherwise = ways.join(', or ') || 'make the change by hand';
-  const message = `Later work changed ${plural(conflicts.length, 'thing')} that ${id} wrote, so nothing was undone. Undo the later work first, or ${otherwise}.`;
-  return new MemdeskError('conflict', message, { conflicts: reported, has_rest });
+  const cause = hasMoved
+    ? `What ${id} wrote has changed again since the conflict was shown`
+    : `Later work changed ${plural(conflicts.length, 'thing')} that ${id} wrote`;
+  const message = `${cause}, so nothing was undone. Undo the later work first, or ${otherwise}.`;
+  return new MemdeskError('conflict', message, { conflicts: reported, has_rest, seen });
 }
 
 /** A second try at the peers and sessions that the entry added, now that its messages have gone or moved. */
@@ -121,32 +144,16 @@ function removeContainers(journal: Journal, id: string, keptMessages: number): v
   const { store, historyId } = journal;
   const kept = { messages: keptMessages, sessions: 0, peers: 0 };
   for (const edit of editsInReverse(store, id, CONTAINERS)) {
-    const isKept = edit.before === null && revert(journal, edit) === 'kept';
+    const isKept = edit.before === null && revert(journal, edit) !== 'done';
     if (isKept && (edit.table === 'sessions' || edit.table === 'peers')) kept[edit.table] += 1;
   }
   const counts = Object.entries(kept).flatMap(([table, count]) =>
     count > 0 ? [plural(count, table.slice(0, -1))] : [],
   );
   const note = counts.length > 0 ? [`Kept ${counts.join(', ')}, because later rows refer to them.`] : [];
-  setNotes(store, historyId, [...requireEntry(store, historyId).notes, ...note]);
+  addNotes(store, historyId, note);
   setIncomplete(store, historyId, false);
   indexFacts(store);
-}
-
-function describeConflict(store: Store, edit: Edit): Conflict {
-  const name = (peerId: string): string => nameOf(store, peerId);
-  const written = describeEdit(edit, name);
-  const current = getRow(store, edit.table, edit.key) ?? null;
-  const since = isRepointing(edit) ? null : describeEdit({ ...edit, before: edit.after, after: current }, name);
-  if (since && (edit.after || current)) {
-    const by_line = linesWithout(store, edit);
-    return { message: `${since.label} since.`, was: since.before, now: since.after, ...(by_line && { by_line }) };
-  }
-  return {
-    message: `${written?.label ?? 'A row was written'}, and what it refers to has changed since.`,
-    was: written?.after ?? [],
-    now: [],
-  };
 }
 
 function undoTitle({ kind, title }: StoredEntry): string {

@@ -97,8 +97,13 @@ export function deleteEntry(store: Store, id: string): void {
   store.run('DELETE FROM desk_history WHERE id = ?', id);
 }
 
-export function setNotes(store: Store, id: string, notes: string[]): void {
-  store.run('UPDATE desk_history SET notes_json = ? WHERE id = ?', JSON.stringify(notes), id);
+export function addNotes(store: Store, id: string, notes: string[]): void {
+  const all = [...(getEntry(store, id)?.notes ?? []), ...notes];
+  store.run('UPDATE desk_history SET notes_json = ? WHERE id = ?', JSON.stringify(all), id);
+}
+
+export function setTitle(store: Store, id: string, title: string): void {
+  store.run('UPDATE desk_history SET title = ? WHERE id = ?', title, id);
 }
 
 export function listEntries(store: Store, filter: HistoryFilter, page: PageQuery): Page<StoredEntry> {

@@ -1,3 +1,4 @@
+import type { FactRow } from './facts.ts';
 import { ANY_OF, parseOwn, whereClause } from './query.ts';
 import { deleteRow, getRow, insertRow, type Key, keyColumns, keyOf, type Row, type Table, updateRow } from './rows.ts';
 import type { Store } from './store.ts';
@@ -158,6 +159,44 @@ function toEntryEdit(row: EntryEditRow): EntryEdit {
 /** Every recorded write of one fact, oldest first, with its entry. */
 export function editsOfFact(store: Store, factId: string): EntryEdit[] {
   return store.all<EntryEditRow>(`${EDITS_OF_FACT} ORDER BY seq`, JSON.stringify([factId])).map(toEntryEdit);
+}
+
+/**
+ * A fact without what this entry and later ones did to it, or `null` if one of them added it.
+ * `isRecorded` says that history has its latest write, which another program's would not be.
+ */
+export function factBefore(
+  store: Store,
+  factId: string,
+  historyId: string,
+): (FactRow & { isRecorded: boolean }) | null {
+  const first = store.number('SELECT min(seq) FROM desk_edits WHERE history_id = ?', historyId);
+  const edits = store.all<EntryEditRow>(`${EDITS_OF_FACT} ORDER BY seq DESC`, JSON.stringify([factId]));
+  let fact = store.get<FactRow>('SELECT * FROM facts WHERE id = ?', factId) ?? null;
+  for (const { before, after } of edits.filter(({ seq }) => seq >= first).map(toEdit)) {
+    const changed = Object.entries(before ?? {}).filter(([column, value]) => value !== after?.[column]);
+    fact = before && ({ ...fact, ...Object.fromEntries(changed) } as FactRow);
+  }
+  const times = edits.filter(({ seq }) => seq < first).map((edit) => toEdit(edit).after?.updated_at);
+  return fact && { ...fact, content: String(fact.content), isRecorded: times.includes(fact.updated_at) };
+}
+
+/** Whether the team or project of this name is another than the one that the entry knew. Undo brings back the same one. */
+export function isTeamReplaced(store: Store, share: string, historyId: string): boolean {
+  if (!getRow(store, 'desk_teams', [share])) return false;
+  const edits = store.all<{ seq: number; id: string; undoes: string | null; adds: number }>(
+    `SELECT desk_edits.seq, id, undoes, before_json IS NULL AS adds FROM desk_edits CROSS JOIN desk_history ON id = history_id
+     WHERE table_name = 'desk_teams' AND key_json = ? ORDER BY 1`,
+    JSON.stringify([share]),
+  );
+  const creationBy = (last: number): number | undefined => {
+    const added = edits.findLast(({ seq, adds }) => adds && seq <= last);
+    const deleted = edits.find(({ id }) => id === added?.undoes);
+    return deleted ? creationBy(deleted.seq) : added?.seq;
+  };
+  return (
+    creationBy(Infinity) !== creationBy(store.number('SELECT max(seq) FROM desk_edits WHERE history_id = ?', historyId))
+  );
 }
 
 /** As `editsOfFact`, with the writes of its shares among them. */

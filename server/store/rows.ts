@@ -23,6 +23,7 @@ const PRIMARY_KEYS = {
   desk_teams: ['share'],
   desk_members: ['share', 'agent_id'],
   desk_recall_weights: ['agent_id', 'kind'],
+  desk_settings: ['key'],
 } as const;
 
 export type Table = keyof typeof PRIMARY_KEYS;
@@ -62,28 +63,4 @@ export function updateRow(store: Store, table: Table, key: Key, values: Row): vo
 
 export function deleteRow(store: Store, table: Table, key: Key): void {
   store.run(`DELETE FROM ${table} WHERE ${byKey(table)}`, ...key);
-}
-
-/** For each table whose rows others depend on, a query that finds such a row by its key. */
-const DEPENDANTS: Partial<Record<Table, string>> = {
-  profiles: 'SELECT 1 FROM sessions WHERE profile_id = @first',
-  sessions: `SELECT 1 FROM messages WHERE session_id = @first
-    UNION ALL SELECT 1 FROM session_peers WHERE session_id = @first
-    UNION ALL SELECT 1 FROM summaries WHERE scope_id = @first`,
-  desk_teams: `SELECT 1 FROM desk_members WHERE share = @first
-    UNION ALL SELECT 1 FROM desk_grants WHERE share = @first
-    UNION ALL SELECT 1 FROM desk_teams WHERE 'team:' || team_id = @first`,
-  session_peers: 'SELECT 1 FROM messages WHERE session_id = @first AND peer_id = @second',
-  peers: `SELECT 1 FROM messages WHERE peer_id = @first
-    UNION ALL SELECT 1 FROM peer_aliases WHERE peer_id = @first
-    UNION ALL SELECT 1 FROM session_peers WHERE peer_id = @first
-    UNION ALL SELECT 1 FROM facts WHERE subject_peer_id = @first OR observer_peer_id = @first
-    UNION ALL SELECT 1 FROM desk_members WHERE agent_id = @first
-    UNION ALL SELECT 1 FROM cards WHERE @first IN (subject_peer_id, observer_peer_id)`,
-};
-
-/** Whether other rows need this one. Deleting it would cascade to them, or be refused. */
-export function hasDependants(store: Store, table: Table, [first = null, second = null]: Key): boolean {
-  const query = DEPENDANTS[table];
-  return query !== undefined && store.number(`${query} LIMIT 1`, { first, second }) > 0;
 }

@@ -1,6 +1,6 @@
 import { OWN_CHECK } from '../../../shared/questions.ts';
 import { keyForm } from '../../../shared/text.ts';
-import { DAY_MS, parseTimestamp } from '../../../shared/time.ts';
+import { DAY_MS, isWithin, parseTimestamp } from '../../../shared/time.ts';
 import { digest } from '../../store/ids.ts';
 import { distinctFrom, getPeer, nameOf, resolvePeer } from '../../store/peers.ts';
 import { insertQuestion, type NewQuestion, type StoredQuestion, storedQuestions } from '../../store/questions.ts';
@@ -22,7 +22,7 @@ export function isOpen({ answer }: StoredQuestion): boolean {
 export function isDeferred(store: Store, { answer, answered_at }: StoredQuestion): boolean {
   return (
     answer === 'later' &&
-    parseTimestamp(store.now()).getTime() - parseTimestamp(answered_at ?? '').getTime() < DEFERRED_MS
+    isWithin(DEFERRED_MS, parseTimestamp(answered_at ?? '').getTime(), parseTimestamp(store.now()).getTime())
   );
 }
 

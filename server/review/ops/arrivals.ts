@@ -4,6 +4,7 @@ import { resolvePeer } from '../../store/peers.ts';
 import { getRow } from '../../store/rows.ts';
 import { shareConflict } from './grants.ts';
 import type { Rules } from './rules.ts';
+import { planNewTeam } from './sharing.ts';
 
 // The peers and teams that a bundle's facts need. One that is here by the time of approval stays as it is.
 
@@ -19,8 +20,7 @@ export const addPeer: Rules<ChangeOf<'add_peer'>> = {
 };
 
 export const addTeam: Rules<ChangeOf<'add_team'>> = {
-  plan: (store, { share, team_id }) =>
-    getRow(store, 'desk_teams', [share]) ? null : (journal) => journal.insert('desk_teams', { share, team_id }),
+  plan: (store, change) => (getRow(store, 'desk_teams', [change.share]) ? null : planNewTeam(store, change)),
   conflict: (store, { team_id }, batch) =>
     team_id === null || batch.addedShares.has(shareOf('team', team_id))
       ? null

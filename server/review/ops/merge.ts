@@ -1,6 +1,6 @@
 import type { ChangeOf } from '../../../shared/changes.ts';
 import type { MergePreview } from '../../../shared/proposals.ts';
-import { type Fact, isLive, type Pair, samePair } from '../../../shared/rows.ts';
+import { type Fact, isLive, type Pair, pairOf, samePair } from '../../../shared/rows.ts';
 import { isRepoShare } from '../../../shared/sharing.ts';
 import { claimForm, sameLines } from '../../../shared/text.ts';
 import { factsClaiming } from '../../recall/similar.ts';
@@ -65,18 +65,26 @@ export function countDuplicateFacts(store: Store, merge: Peers): number {
   }, 0);
 }
 
-function moveFacts(journal: Journal, merge: Merge): void {
-  const { store } = journal;
-  for (const pair of pairsNaming(store, merge.from_peer_id)) {
-    const residents = new Map(
-      liveFactsOf(store, afterMerge(pair, merge)).map((fact) => [claimForm(fact.content), fact]),
-    );
-    for (const arriving of liveFactsOf(store, pair)) {
-      const claim = claimForm(arriving.content);
-      const resident = residents.get(claim);
-      if (resident) residents.set(claim, fold(journal, resident, arriving));
-    }
+/** Folds each of these facts, given with the pair that it is about to join, with an equal one that is there. */
+export function foldInto(journal: Journal, arrivals: readonly Fact[]): void {
+  const byPair = new Map<string, Map<string, Fact>>();
+  for (const arriving of arrivals.filter(({ status }) => isLive(status))) {
+    const pair = JSON.stringify(pairOf(arriving));
+    const residents =
+      byPair.get(pair) ?? new Map(liveFactsOf(journal.store, arriving).map((fact) => [claimForm(fact.content), fact]));
+    byPair.set(pair, residents);
+    const claim = claimForm(arriving.content);
+    const resident = residents.get(claim);
+    if (resident) residents.set(claim, fold(journal, resident, arriving));
   }
+}
+
+function moveFacts(journal: Journal, merge: Merge): void {
+  const moving = pairsNaming(journal.store, merge.from_peer_id).flatMap((pair) => liveFactsOf(journal.store, pair));
+  foldInto(
+    journal,
+    moving.map((fact) => ({ ...fact, ...afterMerge(fact, merge) })),
+  );
   journal.repoint('facts', 'subject_peer_id', merge.from_peer_id, merge.to_peer_id);
   journal.repoint('facts', 'observer_peer_id', merge.from_peer_id, merge.to_peer_id);
 }

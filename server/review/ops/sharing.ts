@@ -1,15 +1,18 @@
 import type { ChangeOf } from '../../../shared/changes.ts';
-import { idIn, shareOf } from '../../../shared/sharing.ts';
+import { shareOf } from '../../../shared/sharing.ts';
 import { sameLines } from '../../../shared/text.ts';
 import { getFact } from '../../store/facts.ts';
 import { factsSharedWith, grantsOf } from '../../store/grants.ts';
 import type { Journal } from '../../store/journal.ts';
+import { getPeer } from '../../store/peers.ts';
 import { getRow } from '../../store/rows.ts';
-import { allTeams, membersOf, teamsOf, weightsOf } from '../../store/teams.ts';
+import type { Store } from '../../store/store.ts';
+import { membersOf, projectsOf, type Team, teamsOf, weightsOf } from '../../store/teams.ts';
+import { passDefaultShare } from '../sharing/default-share.ts';
 import { pairsAffected } from '../sharing/readers.ts';
 import { factConflict, stateOf } from './facts.ts';
 import { existingShares, grant, missingGrants, shareConflict } from './grants.ts';
-import type { Rules } from './rules.ts';
+import type { Rules, Write } from './rules.ts';
 
 export const shareFact: Rules<ChangeOf<'share_fact'>> = {
   plan(store, { fact_id, grant: granted, revoke }) {
@@ -45,26 +48,39 @@ function setMembers(journal: Journal, share: string, members: readonly string[])
 function deleteTeam(journal: Journal, share: string): void {
   for (const factId of factsSharedWith(journal.store, share)) journal.remove('desk_grants', [factId, share]);
   setMembers(journal, share, []);
+  passDefaultShare(journal, share);
   journal.remove('desk_teams', [share]);
+}
+
+/** An earlier release could leave shares, members and the default behind a deleted team. A new one inherits none. */
+export function planNewTeam(store: Store, { share, team_id }: Team): Write {
+  const leftovers = factsSharedWith(store, share);
+  return (journal) => {
+    for (const factId of leftovers) journal.remove('desk_grants', [factId, share]);
+    setMembers(journal, share, []);
+    passDefaultShare(journal, share);
+    journal.insert('desk_teams', { share, team_id });
+  };
 }
 
 export const editTeam: Rules<ChangeOf<'edit_team'>> = {
   plan(store, { share, team_id, members }) {
     const exists = getRow(store, 'desk_teams', [share]) !== undefined;
     if (members ? exists && sameLines(members.toSorted(), membersOf(store, share).sort()) : !exists) return null;
-    const projects = allTeams(store).filter((team) => team.team_id === idIn(share, 'team'));
+    const projects = projectsOf(store, share);
+    const create = exists ? null : planNewTeam(store, { share, team_id });
     return (journal) => {
       for (const project of projects) {
-        if (!members) deleteTeam(journal, project.share);
+        if (!members) deleteTeam(journal, project);
         else
           setMembers(
             journal,
-            project.share,
-            membersOf(store, project.share).filter((id) => members.includes(id)),
+            project,
+            membersOf(store, project).filter((id) => members.includes(id)),
           );
       }
       if (!members) return deleteTeam(journal, share);
-      if (!exists) journal.insert('desk_teams', { share, team_id });
+      create?.(journal);
       setMembers(journal, share, members);
     };
   },
@@ -112,4 +128,9 @@ export function moveSharing(journal: Journal, from: string, to: string): void {
   for (const share of teamsOf(store, from))
     setMembers(journal, share, [...new Set(membersOf(store, share).map((id) => (id === from ? to : id)))]);
   for (const kind of weightsOf(store, from).keys()) journal.remove('desk_recall_weights', [from, kind]);
+  passDefaultShare(
+    journal,
+    shareOf('agent', from),
+    getPeer(store, to)?.kind === 'ai' ? shareOf('agent', to) : undefined,
+  );
 }

@@ -69,7 +69,7 @@ export function teamChange(store: Store, edit: TeamEdit): ChangeOf<'edit_team'> 
   const [joining = [], leaving = []] = [add, remove].map((names) => names.map((name) => requireAgentId(store, name)));
   const outsider = joining.find((agentId) => teamMembers && !teamMembers.includes(agentId));
   if (outsider) throw new MemdeskError('invalid', `${outsider} is not in the team ${team}. Add it to the team first.`);
-  const members = [...new Set([...membersOf(store, share), ...joining])].filter(
+  const members = [...new Set([...(create ? [] : membersOf(store, share)), ...joining])].filter(
     (agentId) => !leaving.includes(agentId),
   );
   return { op: 'edit_team', share, team_id, base: membersOf(store, share), members: edit.delete ? null : members };
