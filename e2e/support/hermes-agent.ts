@@ -10,6 +10,8 @@ export interface HermesAgent extends Program {
   home: string;
   /** Runs one turn in a new process. Returns its session and what it sent to the model. */
   chat(prompt: string, script: ScriptedModel['script'], ...flags: string[]): Promise<Chat>;
+  /** Runs a scheduled job, with the memory provider as later releases do, or without. Returns what it sent to the model. */
+  runJob(id: string, script: ScriptedModel['script'], withMemory: boolean): Promise<ChatRequest[]>;
   /** Everywhere that it has tried to connect to or look up. */
   destinations(): string[];
   /** How many `memdesk bridge` processes have this sandbox in their command line. */
@@ -73,20 +75,31 @@ export function hermesAgent(sandbox: Sandbox, model: ScriptedModel): HermesAgent
   };
   const hermes = program({ ...sandbox, env }, venvProgram('hermes'));
   const python = program(sandbox, venvProgram('python'));
+  const scheduler = program({ ...sandbox, env }, venvProgram('python'), join(ROOT, 'e2e/python/run_job.py'));
+
+  function play(script: ScriptedModel['script']): ChatRequest[] {
+    const requests: ChatRequest[] = [];
+    model.script = (request) => {
+      requests.push(request);
+      return script(request);
+    };
+    return requests;
+  }
 
   return {
     ...hermes,
     home,
     async chat(prompt, script, ...flags) {
-      const requests: ChatRequest[] = [];
-      model.script = (request) => {
-        requests.push(request);
-        return script(request);
-      };
+      const requests = play(script);
       const { code, stdout, stderr } = await hermes.run(['chat', '-Q', '-q', prompt, '--toolsets', 'memory', ...flags]);
       const session = /session_id: (\S+)/.exec(stdout + stderr)?.[1];
       if (code !== 0 || !session) throw new Error(`hermes chat exited with ${code}:\n${stderr}${stdout}`);
       return { session, requests };
+    },
+    async runJob(id, script, withMemory) {
+      const requests = play(script);
+      await scheduler.output(withMemory ? [id, 'memory'] : [id]);
+      return requests;
     },
     destinations: () => [...new Set(readFileSync(log, 'utf8').split(/\r?\n/).filter(Boolean))],
     bridges: async () => Number(await python.output(['-c', COUNT_BRIDGES, sandbox.folder])),

@@ -11,7 +11,7 @@ from .bridge import Bridge, bridge_to
 from .child import BridgeError
 from .config import FIELDS, Json, installed_home, read_config, read_installation, repo_path, store_path, write_config
 from .snapshots import snapshots_of
-from .turns import Authors, author_of, plain_fields, text_of
+from .turns import Authors, author_of, job_delivery, plain_fields, text_of
 
 if TYPE_CHECKING:
     MemoryProvider = object
@@ -92,6 +92,7 @@ class MemdeskProvider(MemoryProvider):
         self._conversation = {
             **plain_fields(kwargs, *CONVERSATION_FIELDS),
             **plain_fields({"agent": config.get("agent") or kwargs.get("agent_identity")}, "agent"),
+            **job_delivery(),
             "session_id": str(session_id or uuid4()),
             "hermes_home": str(home),
             "instance": self._instance,
