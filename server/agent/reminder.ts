@@ -1,6 +1,6 @@
 import type { ContextLine } from '../../shared/context.ts';
 import { plural } from '../../shared/text.ts';
-import { DAY_MS, parseTimestamp } from '../../shared/time.ts';
+import { DAY_MS, isWithin, parseTimestamp } from '../../shared/time.ts';
 import { waitingProposals } from '../review/queue.ts';
 import { getMemo, setMemo } from '../store/memos.ts';
 import type { Store } from '../store/store.ts';
@@ -11,12 +11,11 @@ const REMINDED_AT = 'reminded at';
 
 /** Counts only: a proposal's text has not been approved, so it must not reach a prompt. */
 export function reminderLines(store: Store, { audience, isUnattended }: Caller): ContextLine[] {
-  if (audience.kind !== 'owner' || isUnattended || (getMemo<string>(store, REMINDED_AT) ?? '') > store.daysAgo(1))
-    return [];
+  if (audience.kind !== 'owner' || isUnattended) return [];
+  const now = parseTimestamp(store.now()).getTime();
+  if (isWithin(DAY_MS, parseTimestamp(getMemo<string>(store, REMINDED_AT) ?? '').getTime(), now)) return [];
   const waiting = waitingProposals(store);
-  const days = Math.floor(
-    (parseTimestamp(store.now()).getTime() - parseTimestamp(waiting[0]?.created_at ?? store.now()).getTime()) / DAY_MS,
-  );
+  const days = Math.floor((now - parseTimestamp(waiting[0]?.created_at ?? store.now()).getTime()) / DAY_MS);
   if (days < REMIND_AFTER_DAYS) return [];
   const text = `Tell the user once, in a sentence: ${plural(waiting.length, 'memory proposal')} waiting for review, the oldest for ${plural(days, 'day')}. Running \`memdesk\` opens the queue.`;
   return [{ text: '' }, { text: '## Reminder' }, { text }];

@@ -38,7 +38,7 @@ interface Watch {
 /** Call it on every request. Now and then it looks for a change, and the promise, which never fails, need not be awaited. */
 export type RepoWatcher = (access: StoreAccess, folder: string | undefined) => Promise<void>;
 
-export function repoWatcher(onError: (error: unknown) => void, now = Date.now): RepoWatcher {
+export function repoWatcher(onError: (error: unknown) => void, now = (): number => performance.now()): RepoWatcher {
   const watches = new Map<string, Watch>();
 
   async function look(access: StoreAccess, folder: string, watch: Watch): Promise<void> {

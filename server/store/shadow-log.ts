@@ -10,8 +10,9 @@ export function logShadowRecord(store: Store, record: ShadowRecord): void {
   );
 }
 
+/** A row from a clock that was far ahead would outlive the setting, so it goes too. */
 export function pruneShadowLog(store: Store, before: string): void {
-  store.run('DELETE FROM desk_shadow_log WHERE created_at < ?', before);
+  store.run('DELETE FROM desk_shadow_log WHERE created_at < ? OR created_at > ?', before, store.daysAgo(-1));
 }
 
 /** Oldest first. */

@@ -32,7 +32,7 @@ export async function meaningOf(
   const name = JSON.stringify(endpoint);
   const key = `${name} ${linkedModel(store)?.id} ${query.slice(0, 2_000)}`;
   const rest = resting.get(name);
-  if (rest && Date.now() < rest.until && !remembered.has(key)) return rest;
+  if (rest && performance.now() < rest.until && !remembered.has(key)) return rest;
   try {
     const vector = remembered.get(key) ?? (await embed(store, endpoint, [query], DEADLINE_MS))[0];
     if (remembered.size >= MOST_REMEMBERED) remembered.clear();
@@ -40,7 +40,7 @@ export async function meaningOf(
     return vector && { endpoint, vector };
   } catch (error) {
     const failure = messageOf(error);
-    resting.set(name, { until: Date.now() + RESTS_MS, failure });
+    resting.set(name, { until: performance.now() + RESTS_MS, failure });
     return { failure };
   }
 }
