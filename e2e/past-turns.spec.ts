@@ -104,3 +104,22 @@ test('a mirrored entry and an episode say what they rest on', async ({ page, des
   expect(shown).toContainEqual(expect.stringMatching(/green tea.*From Hermes' own memory files/));
   expect(shown).toContainEqual(expect.stringMatching(/forty euros.*A subagent's result/));
 });
+
+test('the reply to a bare yes is found, and its turn is kept as a check', async ({ page, desk, memdesk }) => {
+  test.slow();
+  await turn(memdesk, desk.db, 'Can you plan a walk?', 'Shall I pick the route?');
+  await turn(memdesk, desk.db, 'yes', 'Follow the canals at dusk.');
+  await page.goto(desk.server.urlOf('/context/turns'));
+  await page.getByLabel('Find a turn by its reply').fill('canals at dusk');
+  await expect(listRows(page, 'Turns')).toHaveText([/^yes/]);
+  await listRows(page, 'Turns').first().click();
+  await button(region(page, 'Turn'), 'Keep as a check').click();
+  const line = page.locator('.context-line', { hasText: 'Noor lives in Utrecht' });
+  await button(line, 'Should be recalled').click();
+  await expect(page.getByText('Saved as a check, which passes now')).toBeVisible();
+  expect((await desk.server.api('goldenCases')).results).toMatchObject([
+    { query: 'yes', session: 'evening', expected: ['Noor lives in Utrecht'] },
+  ]);
+  await page.getByRole('link', { name: 'ask this again under Next turn' }).click();
+  await expect(page.getByLabel('Query')).toHaveValue('yes');
+});

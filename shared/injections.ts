@@ -9,7 +9,11 @@ export const injectionSchema = pairSchema.extend({
   subject_name: z.string(),
   observer_name: z.string(),
   query: z.string().describe("The start of the user's message"),
-  text: z.string().describe('Exactly as it was sent. Empty if the session had been told everything already.'),
+  text: z
+    .string()
+    .describe(
+      'Exactly as it was sent. Empty if the turn got no memory, or the session had been told everything already.',
+    ),
   lines: contextSchema.shape.lines,
   whole: z.boolean().describe('False if it left out what earlier turns of the session had been sent'),
   created_at: timestampSchema,

@@ -1,14 +1,13 @@
 import type { ContextLine } from '../../shared/context.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { lightForm, shorten } from '../../shared/text.ts';
 import { speechIn } from '../importers/conversation-text.ts';
 import { buildContext } from '../recall/context.ts';
 import { endpointOf } from '../recall/meaning/endpoint.ts';
 import { type Meaning, meaningOf } from '../recall/meaning/meaning.ts';
 import { visibleFacts } from '../recall/visibility.ts';
-import { forgetSentLines, logInjection, pruneInjections, saveSentLines, sentLines } from '../store/injections.ts';
+import { forgetSentLines, saveSentLines, sentLines } from '../store/injections.ts';
 import { getSetting } from '../store/settings.ts';
-import { logShadowRecord, pruneShadowLog } from '../store/shadow-log.ts';
+import { logShadowRecord } from '../store/shadow-log.ts';
 import type { Store } from '../store/store.ts';
 import { pruneTurnIds, takeConclusions } from '../store/turns.ts';
 import type { Caller } from './caller.ts';
@@ -17,6 +16,7 @@ import { isHeldByHermes } from './mirror.ts';
 import { noteReminded, reminderLines } from './reminder.ts';
 import { updateFor } from './sent-lines.ts';
 import { compareLiveTurn } from './shadow/live.ts';
+import { isAcknowledgement, keepLog, logTurn, logTurnWithoutMemory, threadOf } from './turn-log.ts';
 import { storable } from './turns.ts';
 
 export interface Injection {
@@ -27,20 +27,7 @@ export interface Injection {
   record(): void;
 }
 
-const ACKNOWLEDGEMENTS = ['', 'ok', 'okay', 'yes', 'no', 'thanks', 'thank you', 'continue'];
-const LOGGED_QUERY_LENGTH = 2_000;
 const SENT_KEPT_DAYS = 30;
-
-export function isAcknowledgement(query: string): boolean {
-  return ACKNOWLEDGEMENTS.includes(lightForm(query));
-}
-
-/** Drops what is too old from both logs of turns, then calls `log` unless none is kept. */
-function logTurn(store: Store, log: () => void): void {
-  const days = getSetting(store, 'injections.keep_days');
-  for (const prune of [pruneInjections, pruneShadowLog]) prune(store, store.daysAgo(days === 0 ? -1 : days));
-  if (days > 0) log();
-}
 
 /** What to put in front of this turn. With `afresh`, the host has lost the earlier ones, so everything goes again. */
 export function injectionFor(
@@ -61,17 +48,24 @@ export function injectionFor(
     // A host sends a turn again within minutes, if at all.
     pruneTurnIds(store, store.daysAgo(1));
   };
-  if (!scope || isAcknowledgement(query)) return { text: '', record: () => store.write(beginTurn) };
+  if (!scope || isAcknowledgement(query)) {
+    const recordEmpty = (): void => {
+      beginTurn();
+      // A request with no message only says that the host has lost what it was sent.
+      if (message !== '') logTurnWithoutMemory(store, caller, storable(store, query));
+    };
+    return { text: '', record: () => store.write(recordEmpty) };
+  }
   if (getSetting(store, 'recall.shadow')) {
     const compared = compareLiveTurn(store, caller, pair, query);
     const recordShadow = (): void => {
       beginTurn();
-      logTurn(store, () => logShadowRecord(store, compared));
+      keepLog(store, () => logShadowRecord(store, compared));
     };
     return { text: '', record: () => store.write(recordShadow) };
   }
 
-  const thread = { ...pair, session_id: session.id };
+  const thread = threadOf(caller);
   const { earlier, update, reminder } = store.read(() => {
     const sent = afresh ? null : sentLines(store, thread);
     const context = buildContext(store, pair, {
@@ -94,9 +88,7 @@ export function injectionFor(
       beginTurn();
       saveSentLines(store, thread, update.sent, store.daysAgo(SENT_KEPT_DAYS));
       if (reminder.length > 0) noteReminded(store);
-      logTurn(store, () =>
-        logInjection(store, thread, shorten(storable(store, query), LOGGED_QUERY_LENGTH), lines, earlier === null),
-      );
+      logTurn(store, caller, storable(store, query), lines, earlier === null);
     });
   return { text: lines.map((line) => line.text).join('\n'), record };
 }

@@ -1,13 +1,13 @@
 import { speechIn } from '../importers/conversation-text.ts';
 import { redactSecrets } from '../review/secrets.ts';
 import { linkConclusions } from '../review/turn-evidence.ts';
-import { attachReply } from '../store/injections.ts';
 import { joinSession } from '../store/sessions.ts';
 import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { claimTurn, takeConclusions } from '../store/turns.ts';
 import { type Caller, enrol } from './caller.ts';
 import { appendSpeech, type Speaker } from './capture.ts';
+import { logReply } from './turn-log.ts';
 
 export interface Turn {
   user: string;
@@ -37,7 +37,7 @@ export function captureTurn(store: Store, caller: Caller, turn: Turn): number[] 
     if (said !== null) joinSession(store, session.id, caller.agentId, 'assistant');
     const conclusions = takeConclusions(store, session.id);
     if (said !== null) linkConclusions(store, conclusions, said);
-    if (replied !== null) attachReply(store, session.id, replied);
+    if (replied !== null) logReply(store, caller, storable(store, speechIn(turn.user)), replied);
     return [said, replied].filter((id) => id !== null);
   });
 }

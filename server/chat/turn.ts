@@ -1,6 +1,7 @@
 import { quoted } from '../../shared/text.ts';
 import { callerOf } from '../agent/caller.ts';
-import { type Injection, isAcknowledgement, recallFor } from '../agent/injection.ts';
+import { type Injection, recallFor } from '../agent/injection.ts';
+import { isAcknowledgement } from '../agent/turn-log.ts';
 import { captureTurn } from '../agent/turns.ts';
 import { estimateTokens } from '../recall/prompt-text.ts';
 import type { ChatMessage } from './api.ts';

@@ -2,7 +2,7 @@ import type { ContextLine } from '../../shared/context.ts';
 import type { Injection } from '../../shared/injections.ts';
 import type { Page, PageQuery } from '../../shared/paging.ts';
 import type { Pair } from '../../shared/rows.ts';
-import { ANY_OF, listPage, mapPage, parseOwn } from './query.ts';
+import { ANY_OF, listPage, mapPage, parseOwn, whereClause } from './query.ts';
 import type { Store } from './store.ts';
 
 export type StoredInjection = Omit<Injection, 'subject_name' | 'observer_name' | 'text' | 'reply'> & {
@@ -26,16 +26,21 @@ export function logInjection(store: Store, thread: Thread, query: string, lines:
   );
 }
 
+/** A row from a clock that was far ahead would outlive the setting, so it goes too. */
 export function pruneInjections(store: Store, before: string): void {
-  store.run('DELETE FROM desk_injections WHERE created_at < ?', before);
+  store.run('DELETE FROM desk_injections WHERE created_at < ? OR created_at > ?', before, store.daysAgo(-1));
 }
 
-/** Ties the session's latest injection to the reply that it led to. */
-export function attachReply(store: Store, sessionId: string, replyId: number): void {
-  store.run(
-    'UPDATE desk_injections SET reply_id = ? WHERE reply_id IS NULL AND seq = (SELECT max(seq) FROM desk_injections WHERE session_id = ?)',
-    replyId,
-    sessionId,
+/** Ties a reply to the session's latest turn, or the latest with this message. False if that has one, or there is none. */
+export function attachReply(store: Store, sessionId: string, replyId: number, query?: string): boolean {
+  const { sql, values } = whereClause({ 'session_id = ?': sessionId, 'query = ?': query });
+  const latest = `SELECT max(seq) FROM desk_injections WHERE ${sql}`;
+  return (
+    store.run(
+      `UPDATE desk_injections SET reply_id = ? WHERE reply_id IS NULL AND seq = (${latest})`,
+      replyId,
+      ...values,
+    ).changes > 0
   );
 }
 

@@ -9,7 +9,7 @@ import { getPeer, marksOf, resolvePeer } from '../../store/peers.ts';
 import { participantsOf } from '../../store/sessions.ts';
 import type { Store } from '../../store/store.ts';
 import { optionalPeerId, requireSession } from '../../store/unknown-names.ts';
-import { isAcknowledgement } from '../injection.ts';
+import { isAcknowledgement } from '../turn-log.ts';
 import { compareTurn, type ShadowTurn } from './compare.ts';
 
 export interface Replay {

@@ -1,9 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
-import { useNavigate } from '@tanstack/react-router';
-import type { ReactElement } from 'react';
+import { Link, useNavigate } from '@tanstack/react-router';
+import { ListChecks } from 'lucide-react';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import type { ContextLine } from '../../../shared/context.ts';
 import type { Injection } from '../../../shared/injections.ts';
 import { shorten } from '../../../shared/text.ts';
 import { routeQuery } from '../../api/queries.ts';
+import { useCanWrite } from '../../api/status.ts';
+import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
 import { CopyButton } from '../../ui/copy-button.tsx';
 import { Finding } from '../../ui/finding.tsx';
@@ -14,11 +18,12 @@ import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DetailHeader } from '../../ui/split-view.tsx';
 import { ContextLines } from './context-lines.tsx';
 import { LineSource } from './line-source.tsx';
+import { VerdictButtons } from './verdict-buttons.tsx';
 
 const TITLE_LENGTH = 100;
 
 export function titleOf({ query }: Injection): string {
-  return shorten(query.replace(/\s+/g, ' '), TITLE_LENGTH);
+  return shorten(query.replace(/\s+/g, ' '), TITLE_LENGTH) || 'No words from the person';
 }
 
 interface TurnViewProps {
@@ -42,8 +47,16 @@ export function TurnView({ turn, factId, onBack }: TurnViewProps): ReactElement 
   }
   useCommands({ nextChange: () => step(1), previousChange: () => step(-1) });
 
+  const canWrite = useCanWrite();
+  const [isJudging, setIsJudging] = useState(false);
+  // A session is stored only once one of its turns is.
+  const asked = { peer: turn.subject_peer_id, observer: turn.observer_peer_id, session: reply?.session_id, query };
+  const verdicts = ({ section, fact_id, text: line }: ContextLine): ReactNode =>
+    isJudging &&
+    (section === 'card' || (section && fact_id)) && <VerdictButtons turn={asked} fact_id={fact_id} text={line} />;
+
   return (
-    <section className="detail-pane" aria-label="Turn">
+    <section className="detail-pane" aria-label="Turn" data-judging={isJudging}>
       <DetailHeader title={titleOf(turn)} onBack={onBack}>
         <p className="muted soft-links">
           <PairLinks pair={turn} subject={turn.subject_name} observer={turn.observer_name} /> ·{' '}
@@ -62,6 +75,24 @@ export function TurnView({ turn, factId, onBack }: TurnViewProps): ReactElement 
             {reply ? <LongText text={reply.content} /> : <span className="muted">None was captured.</span>}
           </Finding>
         </dl>
+        {canWrite && (
+          <div className="row">
+            <Button small icon={ListChecks} aria-expanded={isJudging} onClick={() => setIsJudging(!isJudging)}>
+              Keep as a check
+            </Button>
+          </div>
+        )}
+        {isJudging && (
+          <Notice>
+            Give a line a thumb up if this message should recall it, or down if it should not. For a fact that is not
+            here,{' '}
+            <Link to="/context" search={asked}>
+              ask this again under Next turn
+            </Link>
+            .
+          </Notice>
+        )}
+        {whole && text === '' && <Notice>No memory was sent with this turn.</Notice>}
         {!whole && (
           <Notice>
             {text === '' ? 'Nothing new was sent.' : 'Only what had changed was sent.'} Earlier turns of this session
@@ -76,7 +107,13 @@ export function TurnView({ turn, factId, onBack }: TurnViewProps): ReactElement 
                 <CopyButton text={text} what="the text" />
               </span>
             </div>
-            <ContextLines lines={lines} peer={turn.subject_peer_id} session={session_id} selected={factId} />
+            <ContextLines
+              lines={lines}
+              peer={turn.subject_peer_id}
+              session={session_id}
+              selected={factId}
+              actions={verdicts}
+            />
           </section>
         )}
         {earlier.error && <Failure error={earlier.error} />}
@@ -85,7 +122,13 @@ export function TurnView({ turn, factId, onBack }: TurnViewProps): ReactElement 
             <div className="card-header row">
               <h2>Sent earlier in this session</h2>
             </div>
-            <ContextLines lines={carried} peer={turn.subject_peer_id} session={session_id} selected={factId} />
+            <ContextLines
+              lines={carried}
+              peer={turn.subject_peer_id}
+              session={session_id}
+              selected={factId}
+              actions={verdicts}
+            />
           </section>
         )}
         {factIds.length > 0 && <LineSource factId={factId} />}

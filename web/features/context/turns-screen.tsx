@@ -92,6 +92,7 @@ function TurnRow({ turn, filter }: { turn: Injection; filter: TurnsSearch }): Re
     <Link className="list-row" to="/context/turns" search={{ ...filter, turn: turn.id }}>
       <ListRowText title={titleOf(turn)} aside={<RelativeTime timestamp={turn.created_at} />}>
         <UserText text={`${turn.subject_name} to ${turn.observer_name}`} />
+        {turn.whole && turn.text === '' && <Badge>No memory</Badge>}
         {!turn.whole && <Badge>{turn.text === '' ? 'Nothing new' : 'Update'}</Badge>}
       </ListRowText>
     </Link>
