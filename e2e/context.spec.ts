@@ -55,3 +55,11 @@ test("the demo's context is accessible", async ({ page, demo }) => {
   await expect(region(page, 'Source of the line')).toContainText('Approved by');
   await expectAccessibleWideAndNarrow(page);
 });
+
+test('asking about part of a word does not say that it is in the text', async ({ page, desk }) => {
+  await page.goto(desk.server.urlOf('/context?peer=noor&observer=pip&about=Utrecht'));
+  const leftOut = page.getByRole('region', { name: 'Left out' });
+  await expect(leftOut).toContainText('It is in the text');
+  await leftOut.getByLabel('Ask about a fact').fill('trec');
+  await expect(leftOut).toContainText('No fact like that was left out.');
+});

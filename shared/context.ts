@@ -54,6 +54,7 @@ export const contextSchema = z.object({
       proposal_id: z.string().nullable().describe('For "pending". Its fact may not exist until it is approved.'),
     }),
   ),
+  asked_lines: z.array(z.int()).describe('The places in `lines` of the facts and card lines that `about` names'),
   matches: z
     .array(rankingSchema.extend({ fact_id: z.string() }))
     .describe('How the query ranked the facts in `lines` and `omitted` that it matches, best first'),

@@ -6,7 +6,9 @@ import { termsOf } from '../recall/analyse.ts';
 import { Withholding } from '../recall/claims.ts';
 import { buildContext } from '../recall/context.ts';
 import { factCorpus } from '../recall/fact-corpus.ts';
+import { wordingOf } from '../recall/golden/recalled.ts';
 import { type Meaning, reportOn } from '../recall/meaning/meaning.ts';
+import { queryWords } from '../recall/query.ts';
 import type { Relevant } from '../recall/relevance.ts';
 import { rankingOf, search } from '../recall/search.ts';
 import { isVisible, type Requester, visibleFacts, withOwner } from '../recall/visibility.ts';
@@ -64,13 +66,14 @@ export function explainContext(store: Store, request: ContextQuery, meaning?: Me
   const { found, ...context } = buildContext(store, pair, { ...request, meaning, requester, claims });
   const about = request.about?.trim() || request.query || '';
   const named = getFact(store, about);
-  const asked = named
-    ? [named]
-    : search(
-        factCorpus(store, { subject_peer_id: pair.subject_peer_id, evidence: 'none' }),
-        about,
-        MOST_EXPLAINED,
-      ).hits.map(({ row }) => row);
+  const isAsked = named || !request.about ? null : wordTest(store, request.about);
+  const asked = named ? [named] : factsLike(store, pair, about, isAsked);
+  const asked_lines = context.lines.flatMap((line, index) => {
+    if (line.fact_id === undefined && line.section !== 'card') return [];
+    const isNamed = named !== undefined && line.fact_id === named.id && named.id === request.about?.trim();
+    const subjectId = getFact(store, line.fact_id ?? '')?.subject_peer_id ?? pair.subject_peer_id;
+    return isNamed || isAsked?.(wordingOf(store, line), subjectId) ? [index] : [];
+  });
 
   const accounted = new Set([...context.lines, ...context.omitted].map(({ fact_id }) => fact_id));
   const omitted = [
@@ -86,7 +89,30 @@ export function explainContext(store: Store, request: ContextQuery, meaning?: Me
     .filter(({ row }) => listed.has(row.id))
     .map((hit) => ({ fact_id: hit.row.id, ...rankingOf(hit, found.query) }))
     .sort((a, b) => b.score - a.score);
-  return { ...context, omitted, matches, meaning: reportOn(store, meaning, 'facts') };
+  return { ...context, omitted, asked_lines, matches, meaning: reportOn(store, meaning, 'facts') };
+}
+
+type WordTest = (text: string, subjectId: string) => boolean;
+
+/** Whether a text has every telling word, in any form. Its subject's name is understood: few facts spell it out. */
+function wordTest(store: Store, about: string): WordTest {
+  const wanted = queryWords(about).flatMap(({ term, isLight }) => (isLight ? [] : [term]));
+  return (text, subjectId) => {
+    const [terms, name] = [termsOf(text), termsOf(nameOf(store, subjectId))];
+    return (
+      wanted.some((term) => terms.includes(term)) && wanted.every((term) => terms.includes(term) || name.includes(term))
+    );
+  };
+}
+
+/** The subject's facts that share words with `about`, and anyone else's that has them all. */
+function factsLike(store: Store, { subject_peer_id }: Pair, about: string, isAsked: WordTest | null): Fact[] {
+  const best = (filter: Partial<Pair>): Fact[] =>
+    search(factCorpus(store, { ...filter, evidence: 'none' }), about, MOST_EXPLAINED).hits.map(({ row }) => row);
+  const others = (isAsked ? best({}) : []).filter(
+    (fact) => fact.subject_peer_id !== subject_peer_id && isAsked?.(fact.content, fact.subject_peer_id),
+  );
+  return [...best({ subject_peer_id }), ...others];
 }
 
 function absence(fact: Fact, reason: Omission['reason'], detail = ''): Absence {
@@ -116,9 +142,9 @@ function explain(store: Store, pair: Pair, requester: Requester, fact: Fact, fou
     isVisible(store, visibleFacts(store, asking, pair.subject_peer_id), fact.id);
   if (mayRead(requester)) return absence(fact, whyLeftOut(fact, found));
   if (mayRead({ ...requester, audience: { kind: 'owner' } })) return absence(fact, 'not_for_audience');
-  if (fact.status === 'active' && grantsOf(store, fact.id).some(isRepoShare)) return absence(fact, 'other_repo');
   if (fact.subject_peer_id !== pair.subject_peer_id)
     return absence(fact, 'other_subject', `: ${nameOf(store, fact.subject_peer_id)}.`);
+  if (fact.status === 'active' && grantsOf(store, fact.id).some(isRepoShare)) return absence(fact, 'other_repo');
   if (fact.observer_peer_id !== pair.observer_peer_id)
     return absence(
       fact,

@@ -20,7 +20,10 @@ export interface Turn extends FactChoice {
   requester?: Requester;
 }
 
-export type BuiltContext = Omit<Context, 'omitted' | 'matches' | 'meaning'> & { omitted: Omission[]; found: Relevant };
+export type BuiltContext = Omit<Context, 'omitted' | 'asked_lines' | 'matches' | 'meaning'> & {
+  omitted: Omission[];
+  found: Relevant;
+};
 
 const MOST_NOTICES = 3;
 const MOST_PASSAGES = 3;

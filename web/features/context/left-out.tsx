@@ -1,7 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import type { Context, Omission } from '../../../shared/context.ts';
-import { lightForm, plural, shorten } from '../../../shared/text.ts';
+import { plural, shorten } from '../../../shared/text.ts';
 import { Badge, type Tone } from '../../ui/badge.tsx';
 import { SearchField } from '../../ui/filters.tsx';
 import { FactLink } from '../../ui/links.tsx';
@@ -34,15 +34,13 @@ interface LeftOutProps {
   onChange: (about: string | undefined) => void;
 }
 
-export function LeftOut({ context: { lines, omitted, matches }, turn, value, onChange }: LeftOutProps): ReactElement {
+export function LeftOut({
+  context: { asked_lines: present, omitted, matches },
+  turn,
+  value,
+  onChange,
+}: LeftOutProps): ReactElement {
   const about = value?.trim();
-  const words = lightForm(about ?? '').split(' ');
-  const present = lines.filter(
-    ({ fact_id, section, text }) =>
-      about &&
-      (fact_id || section === 'card') &&
-      (fact_id === about || words.every((word) => lightForm(text).includes(word))),
-  );
   return (
     <section className="card" aria-label="Left out">
       <div className="card-header row">
