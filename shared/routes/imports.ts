@@ -10,6 +10,7 @@ const foundSourcesSchema = z.object({
       home: z.string(),
       markdown: z.object({ dir: z.string(), entries: z.number() }).nullable(),
       sessions: z.object({ path: z.string(), sessions: z.number() }).nullable(),
+      failures: z.array(z.string()).describe('Each file that is there and cannot be read, and why'),
     }),
   ),
   honcho: z

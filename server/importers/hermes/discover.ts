@@ -1,5 +1,7 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { MemdeskError, messageOf } from '../../../shared/errors.ts';
+import { codeOf } from '../../store/failures.ts';
 import { hermesHome } from '../../store/location.ts';
 import { conversationsAmong } from './conversations.ts';
 import { MEMORY_FILES, parseEntries, readMemoryFile } from './entries.ts';
@@ -11,20 +13,7 @@ export interface HermesHome {
   home: string;
   markdown: { dir: string; entries: number } | null;
   sessions: { path: string; sessions: number } | null;
-}
-
-/** What cannot be read is not offered. Importing it by name says why. */
-function ifReadable<Found>(look: () => Found | null): Found | null {
-  try {
-    return look();
-  } catch {
-    return null;
-  }
-}
-
-function markdownIn(dir: string): HermesHome['markdown'] {
-  const entries = MEMORY_FILES.flatMap((name) => parseEntries(readMemoryFile(join(dir, name)) ?? '')).length;
-  return entries > 0 ? { dir, entries } : null;
+  failures: string[];
 }
 
 function sessionsIn(path: string): HermesHome['sessions'] {
@@ -37,16 +26,33 @@ function sessionsIn(path: string): HermesHome['sessions'] {
   }
 }
 
+/** What cannot be read is not offered, and says why in `failures`. What is not there is no failure. */
+function ifReadable<Found>(path: string, failures: string[], look: (path: string) => Found | null): Found | null {
+  try {
+    return statSync(path, { throwIfNoEntry: false }) ? look(path) : null;
+  } catch (error) {
+    const why = messageOf(error);
+    if (codeOf(error) !== 'ENOTDIR')
+      failures.push(why.includes(path) && error instanceof MemdeskError ? why : `Cannot read ${path} (${why}).`);
+    return null;
+  }
+}
+
+function lookIn(home: string, failures: string[]): HermesHome {
+  const dir = join(home, 'memories');
+  const entries = MEMORY_FILES.flatMap((name) =>
+    parseEntries(ifReadable(join(dir, name), failures, readMemoryFile) ?? ''),
+  ).length;
+  const sessions = ifReadable(join(home, 'state.db'), failures, sessionsIn);
+  return { profile: profileOf(home), home, markdown: entries > 0 ? { dir, entries } : null, sessions, failures };
+}
+
 /** The default home, then each profile by name, with what there is to import from it. */
 export function findHermesHomes(): HermesHome[] {
   const root = rootOf(hermesHome());
-  const profiles = (ifReadable(() => readdirSync(join(root, 'profiles'))) ?? [])
+  const failures: string[] = [];
+  const profiles = (ifReadable(join(root, 'profiles'), failures, (path) => readdirSync(path)) ?? [])
     .filter((name) => /^[a-z\d][a-z\d_-]*$/.test(name))
     .sort();
-  return [root, ...profiles.map((name) => join(root, 'profiles', name))].map((home) => ({
-    profile: profileOf(home),
-    home,
-    markdown: ifReadable(() => markdownIn(join(home, 'memories'))),
-    sessions: ifReadable(() => sessionsIn(join(home, 'state.db'))),
-  }));
+  return [lookIn(root, failures), ...profiles.map((name) => lookIn(join(root, 'profiles', name), []))];
 }

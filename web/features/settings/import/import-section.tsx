@@ -6,9 +6,11 @@ import { useCanWrite, useStatus } from '../../../api/status.ts';
 import { Button } from '../../../ui/button.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
 import { hermesFinds } from '../../../ui/hermes-finds.ts';
+import { Notice } from '../../../ui/notice.tsx';
 import { Panel } from '../../../ui/panel.tsx';
 import { Awaited } from '../../../ui/states.tsx';
 import { useLanding } from '../../../ui/use-landing.ts';
+import { UserText } from '../../../ui/user-text.tsx';
 import { ItemRow } from '../item-row.tsx';
 import { HonchoForm } from './honcho-form.tsx';
 import { ImportOutcome } from './import-outcome.tsx';
@@ -49,6 +51,7 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
   const dismiss = useDismissJob();
   const [dialog, setDialog] = useState<{ title: string; asksForHoncho?: true } | null>(null);
   const finds = hermesFinds(found);
+  const failures = found.hermes.flatMap((home) => home.failures);
   const { honcho } = found;
 
   function dropPreview(): void {
@@ -70,13 +73,22 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
     <>
       <p className="panel-row muted">
         You see a preview first. The store is backed up, the source is only read, and the import can be undone.
-        {finds.length === 0 && (
+        {finds.length + failures.length === 0 && (
           <>
             {' '}
             No Hermes memory was found. If it is kept elsewhere, start Memdesk with <code>HERMES_HOME</code> set.
           </>
         )}
       </p>
+      {failures.length > 0 && (
+        <div className="panel-row stack">
+          {failures.map((failure) => (
+            <Notice key={failure} tone="warning">
+              <UserText text={failure} />
+            </Notice>
+          ))}
+        </div>
+      )}
       {job && !dialog && (job.running || job.mode === 'apply') && (
         <div className="panel-row stack">
           <JobProgress job={job} onStop={job.mode === 'dry-run' && (() => dismiss.mutate(job.id))} />
