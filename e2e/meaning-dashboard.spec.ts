@@ -67,3 +67,26 @@ test('search by meaning is turned on, finds a fact in other words, falls back an
   await expect(page.getByText('Search by meaning is off')).toBeVisible();
   expect(await desk.server.api('search', { query: { q: 'coding' } })).toMatchObject({ total: 0 });
 });
+
+test('an endpoint that fails is named in Settings, whether or not a fact waits for it', async ({
+  page,
+  desk,
+  endpoint,
+}) => {
+  const section = page.getByRole('group', { name: 'Search by meaning' });
+  async function name(url: string, action: string): Promise<void> {
+    await section.getByLabel('Endpoint').fill(url);
+    await button(section, action).click();
+  }
+  await page.goto(desk.server.urlOf('/settings'));
+  await section.getByLabel('Model').fill('topics');
+  await name(`${endpoint.url}/wrong`, 'Turn on');
+  await expect(section.getByRole('alert')).toContainText('/wrong answered 404');
+
+  await name(endpoint.url, 'Save');
+  await expect(section).toContainText('Facts 1 of 1 embedded');
+  await expect(section.getByRole('alert')).toBeHidden();
+
+  await name(`${endpoint.url}/moved`, 'Save');
+  await expect(section.getByRole('alert')).toContainText('/moved answered 404');
+});

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isCloudModel, isOnThisMachine } from './whereabouts.ts';
 
 /** No message repeats the text, which may hold a password. */
 export const endpointSchema = z
@@ -13,8 +14,14 @@ export const endpointSchema = z
 
 export const KEY_VARIABLE = 'MEMDESK_EMBEDDINGS_KEY';
 
-export function sendingNotice(url: string): string {
-  return `Search by meaning sends text to ${url}: every fact, each search and chat turn, and messages once you embed them.`;
+export function leavesThisMachine(url: string, model: string): boolean {
+  return isCloudModel(model) || (URL.canParse(url) && !isOnThisMachine(url));
+}
+
+export function sendingNotice(url: string, model: string): string {
+  const why = isCloudModel(model) ? `, since ${model.trim()} is a cloud model` : '';
+  const leaving = leavesThisMachine(url, model) ? ` That text leaves this machine${why}.` : '';
+  return `Search by meaning sends text to ${url}: every fact, each search and chat turn, and messages once you embed them.${leaving}`;
 }
 
 export const meaningReportSchema = z

@@ -67,6 +67,7 @@ export const settingsReplySchema = z.object({
   settings: settingsSchema,
   agents: z.array(z.object({ id: z.string(), name: z.string(), last_contact_at: timestampSchema.nullable() })),
   embedded: embeddedSchema.nullable().describe('Null unless search by meaning is set up'),
+  embedding_failure: z.string().nullable().describe("Why this server's last request to the endpoint failed, if it did"),
   backups: z
     .array(z.object({ path: z.string(), bytes: z.number(), created_at: timestampSchema }))
     .describe('Newest first'),

@@ -1,7 +1,7 @@
 import type { Facets } from '../../shared/browse.ts';
 import type { SettingsReply } from '../../shared/settings.ts';
 import { embeddedBy } from '../recall/meaning/embedder.ts';
-import { endpointOf } from '../recall/meaning/endpoint.ts';
+import { endpointOf, lastFailureOf } from '../recall/meaning/endpoint.ts';
 import { distinctValues, lastContactOf } from '../store/counts.ts';
 import { allAgents } from '../store/peers.ts';
 import { backupsOf } from '../store/safekeeping/backup.ts';
@@ -28,6 +28,7 @@ export function viewSettings(store: Store): SettingsReply {
       last_contact_at: lastContactOf(store, id),
     })),
     embedded: endpoint && embeddedBy(store, endpoint),
+    embedding_failure: endpoint && lastFailureOf(endpoint),
     backups: backupsOf(store.path),
   };
 }

@@ -33,11 +33,17 @@ export interface Piece {
   end?: 'done' | 'length' | undefined;
 }
 
+export interface ListedModel {
+  name: string;
+  /** The server passes its requests on to another. */
+  isRelayed: boolean;
+}
+
 /** All that differs between the servers that a chat can talk to. */
 export interface Api {
   chatPath: string;
   modelsPath: string;
-  models: z.ZodType<string[]>;
+  models: z.ZodType<ListedModel[]>;
   body(model: string, request: ModelRequest): object;
   /** The JSON in a line of the stream, if it has any. */
   payloadOf(line: string): string | undefined;

@@ -61,7 +61,12 @@ export function openChat(
     user_peer: peers.user,
   });
   const session_id = lastSessionId(store, callerOf(store, fresh)) ?? fresh.session_id;
-  return { store, screen, model: new Model(settings), conversation: { ...fresh, session_id } };
+  return {
+    store,
+    screen,
+    model: new Model(settings, (text) => screen.remark(text)),
+    conversation: { ...fresh, session_id },
+  };
 }
 
 /** The conversation's latest messages, oldest first. They are read each turn, so that what is forgotten is sent no more. */

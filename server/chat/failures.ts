@@ -30,6 +30,13 @@ export function noModel({ baseUrl }: ChatSettings, model: string | undefined, kn
   );
 }
 
+export function onlyCloudModels({ baseUrl }: ChatSettings, known: string[]): MemdeskError {
+  return new MemdeskError(
+    'not_found',
+    `The server at ${baseUrl} lists only cloud models, so nothing was sent. Run "ollama pull llama3.2" for one that keeps your memory on this machine, or name one of ${known.slice(0, 8).join(', ')} with --model.`,
+  );
+}
+
 export function brokenStream(settings: ChatSettings, said = ''): MemdeskError {
   return new MemdeskError(
     'unavailable',

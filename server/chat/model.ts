@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { MemdeskError } from '../../shared/errors.ts';
 import { errorIn } from '../../shared/http-replies.ts';
 import { LIMITS } from '../../shared/limits.ts';
+import { isCloudModel, isOnThisMachine } from '../../shared/whereabouts.ts';
 import { parseStored } from '../store/query.ts';
-import type { Api, ModelRequest, Piece, ToolCall } from './api.ts';
-import { brokenStream, noModel, noServer, notAChatServer, refused } from './failures.ts';
+import type { Api, ListedModel, ModelRequest, Piece, ToolCall } from './api.ts';
+import { brokenStream, noModel, noServer, notAChatServer, onlyCloudModels, refused } from './failures.ts';
 import { OLLAMA } from './ollama.ts';
 import { OPENAI } from './openai.ts';
 import type { ChatSettings } from './settings.ts';
@@ -23,6 +24,12 @@ const FEATURES = [
 ] as const;
 
 const EMBEDDING_MODEL = /embed|minilm|\bbge\b|rerank/i;
+
+const LISTING_MS = 10_000;
+
+const namesOf = (models: ListedModel[]): string[] => models.map(({ name }) => name);
+const tagged = (name: string): string => (name.includes(':') ? name : `${name}:latest`).toLowerCase();
+const soon = (signal: AbortSignal): AbortSignal => AbortSignal.any([signal, AbortSignal.timeout(LISTING_MS)]);
 
 async function* linesOf(body: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
   const decoder = new TextDecoder();
@@ -49,19 +56,28 @@ export class Model {
   name: string | undefined;
   readonly lacks = new Set<(typeof FEATURES)[number]['feature']>();
   private readonly api: Api;
+  private isChosen = false;
 
-  constructor(readonly settings: ChatSettings) {
+  constructor(
+    readonly settings: ChatSettings,
+    private readonly warn: (text: string) => void,
+  ) {
     this.name = settings.model;
     this.api = { ollama: OLLAMA, openai: OPENAI }[settings.api];
   }
 
   /** Streams a reply's text to `onText`. A server's failure is a `MemdeskError`. */
   async ask(request: ModelRequest, signal: AbortSignal, onText: (text: string) => void = () => {}): Promise<Reply> {
-    this.name ??= (await this.chatModels(signal))[0];
-    if (!this.name) throw noModel(this.settings, undefined, []);
+    if (!this.isChosen || !this.name) this.name = await this.choose(signal);
     const possible: ModelRequest = { ...request, parameters: { ...request.parameters, num_ctx: this.settings.window } };
     for (const feature of this.lacks) possible[feature] = undefined;
-    const response = await this.send(this.api.chatPath, signal, this.api.body(this.name, possible));
+    const response = await this.send(
+      this.settings.baseUrl + this.api.chatPath,
+      signal,
+      this.api.body(this.name, possible),
+    );
+    // Not sooner: a server that was down could not say where the model runs.
+    this.isChosen = true;
     if (response.ok) return this.read(response, onText);
 
     const said = errorIn(parseStored(await response.text().catch(() => ''))) ?? '';
@@ -71,22 +87,55 @@ export class Model {
       return this.ask(request, signal, onText);
     }
     if (response.status < 500 && /model.*(not found|not exist)|(unknown|invalid|no such) model/i.test(said))
-      throw noModel(this.settings, this.name, await this.chatModels(signal).catch(() => []));
+      throw noModel(
+        this.settings,
+        this.name,
+        namesOf(await this.chatModels(signal).catch(() => [])).filter((name) => !isCloudModel(name)),
+      );
     throw refused(this.settings, response, said);
   }
 
-  private async chatModels(signal: AbortSignal): Promise<string[]> {
-    const response = await this.send(this.api.modelsPath, signal);
-    const body = await response.text().catch(() => '');
-    if (!response.ok) throw refused(this.settings, response, errorIn(parseStored(body)) ?? '');
-    const names = this.api.models.safeParse(parseStored(body)).data;
-    if (!names) throw notAChatServer(this.settings);
-    return names.filter((name) => !EMBEDDING_MODEL.test(name));
+  /** Before anything is sent: takes the first model that is not relayed, or says so if the named one is. */
+  private async choose(signal: AbortSignal): Promise<string> {
+    const named = this.settings.model;
+    if (named === undefined) {
+      const models = await this.chatModels(signal);
+      const own = models.find(({ isRelayed }) => !isRelayed);
+      if (own) return own.name;
+      throw models.length > 0 ? onlyCloudModels(this.settings, namesOf(models)) : noModel(this.settings, undefined, []);
+    }
+    // The person has been told already of a server that is elsewhere, and not every server lists its models.
+    const needsList = isOnThisMachine(this.settings.baseUrl) && !isCloudModel(named);
+    const models = needsList ? await this.chatModels(soon(signal)).catch(() => []) : [];
+    if (isCloudModel(named) || models.some(({ name, isRelayed }) => isRelayed && tagged(name) === tagged(named)))
+      this.warn(`${named} is a cloud model: your messages and what is remembered about you will leave this machine.`);
+    return named;
   }
 
-  private send(path: string, signal: AbortSignal, body?: object): Promise<Response> {
-    const { baseUrl, key } = this.settings;
-    return fetch(baseUrl + path, {
+  private async chatModels(signal: AbortSignal): Promise<ListedModel[]> {
+    const listed = await this.list(this.api, this.settings.baseUrl, signal);
+    // Ollama's names have tags. Only its own API tells a cloud model that has been copied to another name.
+    const isOllama = this.api !== OLLAMA && listed.some(({ name }) => name.includes(':'));
+    const root = this.settings.baseUrl.replace(/\/v1$/, '');
+    const tags = isOllama && isOnThisMachine(root) ? await this.list(OLLAMA, root, soon(signal)).catch(() => []) : [];
+    const relayed = namesOf([...listed, ...tags].filter(({ isRelayed }) => isRelayed));
+    return listed
+      .filter(({ name }) => !EMBEDDING_MODEL.test(name))
+      .map(({ name }) => ({ name, isRelayed: isCloudModel(name) || relayed.includes(name) }));
+  }
+
+  private async list(api: Api, baseUrl: string, signal: AbortSignal): Promise<ListedModel[]> {
+    const response = await this.send(baseUrl + api.modelsPath, signal);
+    const body = await response.text().catch(() => '');
+    if (!response.ok) throw refused(this.settings, response, errorIn(parseStored(body)) ?? '');
+    const models = api.models.safeParse(parseStored(body)).data;
+    if (!models) throw notAChatServer(this.settings);
+    return models;
+  }
+
+  private send(url: string, signal: AbortSignal, body?: object): Promise<Response> {
+    const { key } = this.settings;
+    return fetch(url, {
       ...(body && { method: 'POST', body: JSON.stringify(body) }),
       headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
       // Memory goes to the address that the person named, and to no other.

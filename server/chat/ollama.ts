@@ -15,8 +15,8 @@ export const OLLAMA: Api = {
   chatPath: '/api/chat',
   modelsPath: '/api/tags',
   models: z
-    .object({ models: z.array(z.object({ name: z.string() })) })
-    .transform(({ models }) => models.map(({ name }) => name)),
+    .object({ models: z.array(z.object({ name: z.string(), remote_host: z.string().nullish() })) })
+    .transform(({ models }) => models.map(({ name, remote_host }) => ({ name, isRelayed: Boolean(remote_host) }))),
   body: (model, { messages, parameters, tools, format }) => ({
     model,
     stream: true,

@@ -31,7 +31,7 @@ export const OPENAI: Api = {
   modelsPath: '/models',
   models: z
     .object({ data: z.array(z.object({ id: z.string() })).nullable() })
-    .transform(({ data }) => (data ?? []).map(({ id }) => id)),
+    .transform(({ data }) => (data ?? []).map(({ id }) => ({ name: id, isRelayed: false }))),
   body: (model, { messages, parameters, tools, format }) => ({
     model,
     stream: true,

@@ -1,4 +1,5 @@
 import { MemdeskError } from '../../shared/errors.ts';
+import { isOnThisMachine } from '../../shared/whereabouts.ts';
 import type { Parameters, Template } from './template.ts';
 
 export type Environment = Record<string, string | undefined>;
@@ -7,7 +8,7 @@ export interface ChatSettings {
   /** With no slash at its end. */
   baseUrl: string;
   api: 'ollama' | 'openai';
-  /** By default the first that the server lists. */
+  /** By default the first that the server lists and runs itself. */
   model: string | undefined;
   key: string | undefined;
   system: string;
@@ -37,10 +38,6 @@ function urlOf(address: string): URL {
   // OLLAMA_HOST is also where the server listens.
   if (url.hostname === '0.0.0.0') url.hostname = '127.0.0.1';
   return url;
-}
-
-export function isOnThisMachine(baseUrl: string): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(baseUrl).hostname);
 }
 
 /** OpenAI's key is often set for other programs, so no third party is sent it. */

@@ -62,13 +62,17 @@ function play(api: ChatApi, step: Step, response: ServerResponse): void {
   });
 }
 
-/** A scripted model server on loopback, which lists an embedding model and `tiny`. */
-export async function startChatServer(api: ChatApi): Promise<ChatServer> {
+/** A scripted model server on loopback, which lists an embedding model and `tiny`. Given `tags`, it lists those, as Ollama does. */
+export async function startChatServer(
+  api: ChatApi,
+  tags?: { name: string; remote_host?: string }[],
+): Promise<ChatServer> {
   const [script, requests]: [Step[], SeenRequest[]] = [[], []];
-  const names = ['nomic-embed-text', 'tiny'];
+  const names = tags?.map(({ name }) => name) ?? ['nomic-embed-text', 'tiny'];
   const [modelsPath, chatPath] = api === 'ollama' ? ['/api/tags', '/api/chat'] : ['/v1/models', '/v1/chat/completions'];
   const models = api === 'ollama' ? { models: names.map((name) => ({ name })) } : { data: names.map((id) => ({ id })) };
   const server = createServer((request, response) => {
+    if (tags && request.url === '/api/tags') return void response.end(JSON.stringify({ models: tags }));
     if (request.url === modelsPath) return void response.end(JSON.stringify(models));
     if (request.url !== chatPath) return void response.writeHead(404).end('404 page not found');
     void json(request).then((body) => {

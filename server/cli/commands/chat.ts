@@ -2,12 +2,14 @@ import { statSync } from 'node:fs';
 import { parseEnv } from 'node:util';
 import { decodeText } from '../../../shared/decode-text.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
-import { KEY_VARIABLE } from '../../../shared/meaning.ts';
+import { KEY_VARIABLE, leavesThisMachine, sendingNotice } from '../../../shared/meaning.ts';
 import { plural, shorten } from '../../../shared/text.ts';
+import { isOnThisMachine } from '../../../shared/whereabouts.ts';
 import { type Chat, historyOf, openChat } from '../../chat/chat.ts';
 import { respond } from '../../chat/respond.ts';
-import { type ChatSettings, type Environment, isOnThisMachine, settingsFrom } from '../../chat/settings.ts';
+import { type ChatSettings, type Environment, settingsFrom } from '../../chat/settings.ts';
 import { NO_TEMPLATE, readTemplate } from '../../chat/template.ts';
+import { endpointOf } from '../../recall/meaning/endpoint.ts';
 import { writerWithin } from '../../store/access.ts';
 import { explainFailure } from '../../store/failures.ts';
 import { chatInputs } from '../chat-input.ts';
@@ -40,9 +42,11 @@ async function readSettings(invocation: ChatInvocation): Promise<ChatSettings> {
 }
 
 function greet(chat: Chat): void {
-  const { baseUrl, model = 'the first model' } = chat.model.settings;
+  const { baseUrl, model = 'the first local model' } = chat.model.settings;
   const { messages, total } = historyOf(chat, 2);
   if (!isOnThisMachine(baseUrl)) note(`Your messages and what is remembered about you will be sent to ${baseUrl}.`);
+  const embedder = endpointOf(chat.store);
+  if (embedder && leavesThisMachine(embedder.url, embedder.model)) note(sendingNotice(embedder.url, embedder.model));
   if (!process.stdin.isTTY) return;
   chat.screen.remark(`Talking to ${model} at ${baseUrl}. /help lists the commands.`);
   if (total > 0) chat.screen.remark(`Resuming a conversation of ${plural(total, 'message')}. /new starts another.`);
@@ -54,8 +58,9 @@ export async function chat(invocation: ChatInvocation): Promise<void> {
   if (agent.trim() === '' || user?.trim() === '')
     throw new MemdeskError('invalid', '--agent and --user cannot be blank. Name a peer, as in --agent assistant.');
   const settings = await readSettings(invocation);
-  const store = await writerWithin(await openLongLived(db), PREPARATION_MS);
-  process.once('exit', () => store.close());
+  const access = await openLongLived(db);
+  const store = await writerWithin(access, PREPARATION_MS);
+  process.once('exit', () => access.current().close());
   const screen = chatScreen(!json);
   const opened = openChat(store, settings, invocation, screen);
   greet(opened);
@@ -65,6 +70,7 @@ export async function chat(invocation: ChatInvocation): Promise<void> {
     running = new AbortController();
     screen.wait();
     try {
+      opened.store = await writerWithin(access, PREPARATION_MS);
       const { result, lines, isLast } = await respond(opened, input, running.signal);
       screen.endLine();
       if (isLast) return;

@@ -23,7 +23,7 @@ export async function embed(invocation: Invocation<{ factsOnly?: boolean; reset?
       'Search by meaning is not set up. Name an endpoint and a model, as in "memdesk config set embeddings.url http://127.0.0.1:11434/v1" and "memdesk config set embeddings.model all-minilm".',
     );
   }
-  note(sendingNotice(endpoint.url));
+  note(sendingNotice(endpoint.url, endpoint.model));
   const store = await openAndReportBackup(invocation.db);
   const embedded = (): Embedded => embeddedBy(store, endpoint);
   const reports = setInterval(() => note(`Embedded ${describe(embedded())}`), REPORT_EVERY_MS);

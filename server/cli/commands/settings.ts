@@ -62,6 +62,7 @@ export async function set(invocation: Invocation): Promise<void> {
     note(`Created a store at ${invocation.db}`);
   }
   await writing(invocation.db, (store) => changeSettings(store, { [name]: value }));
-  if (name === 'embeddings.url' && value) note(sendingNotice(String(value)));
+  const { 'embeddings.url': url, 'embeddings.model': model } = reading(invocation.db, allSettings);
+  if (url && (name === 'embeddings.url' || name === 'embeddings.model')) note(sendingNotice(url, model));
   print(invocation, { [name]: value }, () => [`${name} = ${String(value)}`]);
 }

@@ -133,9 +133,13 @@ export function embeddedBy(store: Store, endpoint: Endpoint): Embedded {
 /** Keeps the vectors current while a long-lived process runs. Messages follow only once a person has embedded some. */
 export function embedInBackground(store: Store, onError: (error: unknown) => void): void {
   let lastFailure = '';
+  let [tried, restsUntil] = ['', 0];
   const step = async (): Promise<void> => {
     const endpoint = store.db.open ? endpointOf(store) : null;
-    if (!endpoint) return;
+    // An endpoint that failed is left alone for a while, and one that has been corrected is tried at once.
+    const name = JSON.stringify(endpoint);
+    if (!endpoint || (name === tried && performance.now() < restsUntil)) return;
+    [tried, restsUntil] = [name, 0];
     const { done, total } = embeddedOf(store, endpoint, 'facts');
     if (done < total) await embedCorpus(store, endpoint, 'facts');
     if (vectors.linkedModel(store)?.model === endpoint.model && vectors.lastLinkedDoc(store, 'messages') > 0)
@@ -145,7 +149,8 @@ export function embedInBackground(store: Store, onError: (error: unknown) => voi
     const onFailure = (error: unknown): void => {
       if (store.db.open && String(error) !== lastFailure) onError(error);
       lastFailure = String(error);
-      schedule(AFTER_FAILURE_MS);
+      restsUntil = performance.now() + AFTER_FAILURE_MS;
+      schedule(IDLE_MS);
     };
     setTimeout(() => void step().then(() => schedule(IDLE_MS), onFailure), ms).unref();
   };

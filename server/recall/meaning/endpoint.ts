@@ -90,8 +90,31 @@ async function post(endpoint: Endpoint, input: string[], timeoutMs: number): Pro
   throw refusalOf(endpoint, reply.response, key ? said.replaceAll(key, '…') : said);
 }
 
+const failures = new Map<string, string>();
+
+/** Why this process's last request to the endpoint failed, or `null` if it did not. */
+export function lastFailureOf(endpoint: Endpoint): string | null {
+  return failures.get(JSON.stringify(endpoint)) ?? null;
+}
+
 /** One vector for each text, of the size that the model's stored vectors have. */
 export async function embed(
+  store: Store,
+  endpoint: Endpoint,
+  texts: readonly string[],
+  timeoutMs: number,
+): Promise<Float32Array[]> {
+  try {
+    const vectors = await vectorsFrom(store, endpoint, texts, timeoutMs);
+    failures.delete(JSON.stringify(endpoint));
+    return vectors;
+  } catch (error) {
+    failures.set(JSON.stringify(endpoint), messageOf(error));
+    throw error;
+  }
+}
+
+async function vectorsFrom(
   store: Store,
   endpoint: Endpoint,
   texts: readonly string[],

@@ -35,6 +35,9 @@ export function EndpointForm({ settings, isOn }: { settings: Settings; isOn: boo
   const save = useMutation({
     mutationFn: (body: Partial<Settings>) => call('editSettings', { body }),
     async onSuccess({ embedded }) {
+      // With no fact left to embed, nothing else would find out that the endpoint fails.
+      if (embedded && embedded.facts.done === embedded.facts.total)
+        await call('search', { query: { q: 'test', in: 'facts', limit: 1 } }).catch(() => null);
       await refreshAll();
       showToast({ message: `Search by meaning is ${embedded ? 'on' : 'off'}` });
       setTyped({});
@@ -76,9 +79,14 @@ export function EndpointForm({ settings, isOn }: { settings: Settings; isOn: boo
       <p className="muted">
         A text with none of the query's words must reach the least similarity, and the right value differs by model.
       </p>
-      <Notice tone={isOn && typed['embeddings.url'] === undefined ? 'neutral' : 'warning'}>
+      <Notice
+        tone={isOn && (typed['embeddings.url'] ?? typed['embeddings.model']) === undefined ? 'neutral' : 'warning'}
+      >
         <UserText
-          text={sendingNotice(refusal?.name === 'embeddings.url' ? 'the endpoint' : values['embeddings.url'])}
+          text={sendingNotice(
+            refusal?.name === 'embeddings.url' ? 'the endpoint' : values['embeddings.url'],
+            values['embeddings.model'],
+          )}
         />{' '}
         A key, if it needs one, is read from the environment variable <code>{KEY_VARIABLE}</code> and never stored.
       </Notice>

@@ -1,21 +1,39 @@
+import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { type Embedded, sendingNotice } from '../../../../shared/meaning.ts';
 import type { SettingsReply } from '../../../../shared/settings.ts';
 import { formatNumber } from '../../../../shared/text.ts';
+import { routeQuery } from '../../../api/queries.ts';
 import { useCanWrite } from '../../../api/status.ts';
 import { Badge } from '../../../ui/badge.tsx';
+import { Failure } from '../../../ui/notice.tsx';
 import { Panel } from '../../../ui/panel.tsx';
 import { UserText } from '../../../ui/user-text.tsx';
 import { EndpointForm } from './endpoint-form.tsx';
 import { TrialSearch } from './trial-search.tsx';
 import './meaning-section.css';
 
+const FAILURE_POLL_MS = 2_000;
+
 export function MeaningSection({ settings, embedded }: Pick<SettingsReply, 'settings' | 'embedded'>): ReactElement {
   const canWrite = useCanWrite();
+  // A failure writes nothing, so the store's version does not announce it.
+  const failure = useQuery({
+    ...routeQuery('settings', {}),
+    refetchInterval: ({ state: { data } }) =>
+      Boolean(data?.embedded && (data.embedding_failure || data.embedded.facts.done < data.embedded.facts.total)) &&
+      FAILURE_POLL_MS,
+  }).data?.embedding_failure;
   return (
     <Panel
       title="Search by meaning"
-      aside={<Badge tone={embedded ? 'success' : 'neutral'}>{embedded ? 'On' : 'Off'}</Badge>}
+      aside={
+        failure ? (
+          <Badge tone="danger">Failing</Badge>
+        ) : (
+          <Badge tone={embedded ? 'success' : 'neutral'}>{embedded ? 'On' : 'Off'}</Badge>
+        )
+      }
     >
       <p className="panel-row muted">
         With an embedding model, “programming preferences” finds “likes Python more than JavaScript”. Any
@@ -25,13 +43,14 @@ export function MeaningSection({ settings, embedded }: Pick<SettingsReply, 'sett
       {!canWrite && embedded && (
         <p className="panel-row">
           <UserText
-            text={`${sendingNotice(settings['embeddings.url'])} The model is ${settings['embeddings.model']}.`}
+            text={`${sendingNotice(settings['embeddings.url'], settings['embeddings.model'])} The model is ${settings['embeddings.model']}.`}
           />
         </p>
       )}
       {embedded && (
         <>
           <div className="panel-row stack">
+            {failure && <Failure error={`${failure} Until it answers, search goes by keywords alone.`} />}
             <Progress name="Facts" {...embedded.facts} />
             <Progress name="Messages" {...embedded.messages} />
             <p className="muted">
