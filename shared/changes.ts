@@ -24,6 +24,7 @@ const newFact = {
   source: z.string(),
   evidence_message_ids: z.array(z.number()),
   quote: z.string().optional(),
+  session_id: z.string().optional().describe("Where a subagent's note was written, since it cites no message"),
   shares: z.array(z.string()).optional().describe('Who may read it besides its observer'),
   shares_by_default: z
     .boolean()

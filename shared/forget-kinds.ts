@@ -23,5 +23,7 @@ export const KINDS: Record<ForgetItem['kind'], Kind> = {
   injection: { one: 'past turn', many: 'past turns', isRecord: true },
   passage: { one: 'repository passage', many: 'repository passages', isRecord: true },
   shadow_log: { one: 'shadow record', many: 'shadow records', isRecord: true },
+  sharing: { one: 'sharing rule', many: 'sharing rules', isRecord: true },
+  bookkeeping: { one: 'other record', many: 'other records', isRecord: true },
   index: { one: 'index', many: 'indexes', isRecord: true },
 };

@@ -27,6 +27,8 @@ export const forgetItemSchema = z.object({
     'injection',
     'shadow_log',
     'passage',
+    'sharing',
+    'bookkeeping',
     'index',
   ]),
   reason: z
@@ -36,7 +38,7 @@ export const forgetItemSchema = z.object({
   text: z.string(),
   where: z.string().describe('Whose it is, or where it stands'),
   optional: z.boolean(),
-  ticked: z.boolean().describe('Whether it goes, unless `keep` or `also` names it'),
+  ticked: z.boolean().describe('Whether it goes, unless `keep` or `also` names it or an item that it holds a copy of'),
 });
 export type ForgetItem = z.infer<typeof forgetItemSchema>;
 
@@ -45,7 +47,7 @@ export const forgetPreviewSchema = z.object({
   items: z.array(forgetItemSchema),
   warnings: z.array(z.string()),
   backups: z.array(z.string()).describe("Memdesk's own copies of the store, which forgetting leaves as they are"),
-  seen: z.string().describe('Pass it on, so that nothing goes which this preview did not list'),
+  seen: z.string().describe('Pass it on, so that nothing is erased if what this preview lists has changed'),
 });
 export type ForgetPreview = z.infer<typeof forgetPreviewSchema>;
 

@@ -2,6 +2,7 @@ import { EPISODIC } from '../../shared/rows.ts';
 import { shorten } from '../../shared/text.ts';
 import { speechIn } from '../importers/conversation-text.ts';
 import { newFactChange } from '../review/edits-in-place.ts';
+import { SUBAGENT_SOURCE } from '../review/forget/lineage.ts';
 import { submit } from '../review/submit.ts';
 import { getPeer } from '../store/peers.ts';
 import { getSetting } from '../store/settings.ts';
@@ -22,10 +23,16 @@ export function noteEpisode(store: Store, caller: Caller, { task, result }: { ta
     enrol(store, caller);
     const peer = getPeer(store, caller.user.id)?.id ?? caller.agentId;
     const content = `Task: ${brief(task, TASK_LENGTH)} Result: ${brief(result, RESULT_LENGTH)}`;
-    const note = newFactChange(store, { peer, observer: caller.agentId, content, kind: EPISODIC, source: 'subagent' });
+    const note = newFactChange(store, {
+      peer,
+      observer: caller.agentId,
+      content,
+      kind: EPISODIC,
+      source: SUBAGENT_SOURCE,
+    });
     submit(
       store,
-      { type: 'episode', changes: [{ ...note, basis: 'episode' }] },
+      { type: 'episode', changes: [{ ...note, basis: 'episode', session_id: caller.session.id }] },
       { actor: caller.agentId, via: caller.via },
     );
   });

@@ -5,7 +5,7 @@ import { readProfile } from '../hermes/install-profile.ts';
 import { pluginFaults } from '../hermes/plugin-health.ts';
 import { realFile } from '../store/location.ts';
 import { isWritable } from '../store/open.ts';
-import { copiesOf } from '../store/safekeeping/scrub.ts';
+import { copiesOf } from '../store/safekeeping/copies.ts';
 import { snapshotsOf } from '../store/safekeeping/snapshot-owners.ts';
 import { type Finding, type Repair, RUN_FIX } from './check.ts';
 

@@ -1,7 +1,8 @@
 import { plural } from '../../shared/text.ts';
+import { finishForgetting } from '../review/forget/forget.ts';
 import { dropDanglingEvidence, mendJson, salvage } from '../review/mend.ts';
 import { danglingEvidence, orphanCounts, unfinishedEntries } from '../store/safekeeping/health.ts';
-import { isScrubDue, scrub } from '../store/safekeeping/scrub.ts';
+import { isScrubDue } from '../store/safekeeping/scrub.ts';
 import type { Store } from '../store/store.ts';
 import { type DamagedCell, damagedJson } from '../store/tables.ts';
 import { type Finding, type Repair, RUN_FIX } from './check.ts';
@@ -54,8 +55,8 @@ export function checkForget(store: Store): Finding[] {
   return [
     {
       problem: 'A forget has not finished, so the bytes of what it erased may still be in the file.',
-      fix: `${RUN_FIX} to rewrite the file. Other writers wait meanwhile.`,
-      repair: async (writer) => scrub(await writer()),
+      fix: `${RUN_FIX} to clear them. If what you named is still in the store, forget it again instead.`,
+      repair: async (writer) => finishForgetting(await writer()),
     },
   ];
 }

@@ -1,4 +1,5 @@
 import { createHmac, randomBytes } from 'node:crypto';
+import { keyForm } from '../../shared/text.ts';
 import { getMemo, setMemo } from './memos.ts';
 import type { Store } from './store.ts';
 
@@ -10,7 +11,10 @@ export type Mark =
 
 export const SALT = 'salt of forgotten rows';
 
-function hashOf(salt: string, mark: Mark): string {
+/** Marks of earlier releases hold a claim's `keyForm`, which cannot tell ".5" from "5". New ones can. */
+const exact = (mark: Mark): string[] => (mark[0] === 'claim' ? [...mark, 'exact'] : mark);
+
+function hashOf(salt: string, mark: string[]): string {
   return createHmac('sha256', salt).update(JSON.stringify(mark)).digest('hex').slice(0, 32);
 }
 
@@ -18,12 +22,14 @@ export function markForgotten(store: Store, marks: readonly Mark[]): void {
   const salt = getMemo<string>(store, SALT) ?? randomBytes(16).toString('hex');
   setMemo(store, SALT, salt);
   for (const mark of marks)
-    store.run('INSERT INTO desk_forgotten VALUES (?) ON CONFLICT DO NOTHING', hashOf(salt, mark));
+    store.run('INSERT INTO desk_forgotten VALUES (?) ON CONFLICT DO NOTHING', hashOf(salt, exact(mark)));
 }
 
 /** `null` if nothing has ever been forgotten, which spares an import the hashing. */
 export function forgottenTest(store: Store): ((...mark: Mark) => boolean) | null {
   const salt = getMemo<string>(store, SALT);
   if (salt === undefined) return null;
-  return (...mark) => store.number('SELECT 1 FROM desk_forgotten WHERE hash = ?', hashOf(salt, mark)) > 0;
+  const has = (mark: string[]): boolean =>
+    store.number('SELECT 1 FROM desk_forgotten WHERE hash = ?', hashOf(salt, mark)) > 0;
+  return (...mark) => has(exact(mark)) || (mark[0] === 'claim' && has(['claim', mark[1], keyForm(mark[2])]));
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { getMemo, setMemo } from './memos.ts';
 import { ANY_OF, parseOwn } from './query.ts';
+import { inBatches, type Steps } from './slices.ts';
 import type { Store } from './store.ts';
 
 export type CorpusName = 'facts' | 'messages';
@@ -127,15 +128,25 @@ export function deleteVectorsOf(store: Store, model: string): void {
   store.run('DELETE FROM desk_vectors WHERE model = ?', model);
 }
 
-/** Deletes, for every model, the vectors of texts that no fact or message has any more. */
-export function deleteUnusedVectors(store: Store, keyOf: (text: string) => string): void {
+/** Finds, for every model, the vectors of texts that no fact or message has any more. Its steps delete them. */
+export function planVectorDeletion(store: Store, keyOf: (text: string) => string): Steps {
   const unused = new Set(store.column<string>('SELECT text_key FROM desk_vectors'));
-  if (unused.size === 0) return;
-  const texts = store.each<{ content: unknown }>('SELECT content FROM facts UNION ALL SELECT content FROM messages');
-  for (const { content } of texts) unused.delete(keyOf(String(content)));
-  store.run(`DELETE FROM desk_vectors WHERE text_key IN (${ANY_OF})`, JSON.stringify([...unused]));
-  store.run(
-    `DELETE FROM desk_vector_links
-     WHERE vector_id NOT IN (SELECT id FROM desk_vectors) OR corpus = 'messages' AND doc NOT IN (SELECT id FROM messages)`,
+  const texts = 'SELECT content FROM facts UNION ALL SELECT content FROM messages';
+  for (const { content } of unused.size > 0 ? store.each<{ content: unknown }>(texts) : [])
+    unused.delete(keyOf(String(content)));
+  const vectors = store.column<number>(
+    `SELECT id FROM desk_vectors WHERE text_key IN (${ANY_OF})`,
+    JSON.stringify([...unused]),
   );
+  const links = store.column<number>(
+    `SELECT seq FROM desk_vector_links
+     WHERE vector_id IN (${ANY_OF}) OR corpus = 'messages' AND doc NOT IN (SELECT id FROM messages)`,
+    JSON.stringify(vectors),
+  );
+  const deleting = (table: string, ids: number[]): Steps =>
+    inBatches(ids, (batch) => store.run(`DELETE FROM ${table} WHERE rowid IN (${ANY_OF})`, JSON.stringify(batch)));
+  return (function* () {
+    yield* deleting('desk_vector_links', links);
+    yield* deleting('desk_vectors', vectors);
+  })();
 }

@@ -10,8 +10,8 @@ import {
 import { KINDS } from '../../../shared/forget-kinds.ts';
 import { formatNumber, plural } from '../../../shared/text.ts';
 import { OPERATOR } from '../../review/draft.ts';
-import { forget as forgetInStore, previewForget, requireChoices } from '../../review/forget/forget.ts';
-import { deleteCopies } from '../../store/safekeeping/scrub.ts';
+import { forget as forgetInStore, previewForget } from '../../review/forget/forget.ts';
+import { deleteCopies } from '../../store/safekeeping/copies.ts';
 import type { Invocation } from '../command.ts';
 import { note, paint, plain, print, table } from '../output.ts';
 import { openAndReportBackup, reading } from '../stores.ts';
@@ -94,13 +94,7 @@ export async function forget(invocation: ForgetInvocation): Promise<void> {
   if (!invocation.dryRun && !invocation.apply)
     throw new MemdeskError('invalid', 'Say what to do: add --dry-run to see what would go, or --apply to erase it.');
   const target = { peer, session, message, fact };
-  const found = reading(db, (store) => previewForget(store, target));
-  requireChoices(found, { keep, also });
-  const items = found.items.map((item) => ({
-    ...item,
-    ticked: !keep.includes(item.key) && (item.ticked || also.includes(item.key)),
-  }));
-  const preview = { ...found, items };
+  const preview = reading(db, (store) => previewForget(store, target, { keep, also }));
   if (invocation.dryRun)
     return print(invocation, preview, () => [...previewLines(preview), '', ...preview.warnings.map(plain)]);
 

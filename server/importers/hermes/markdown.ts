@@ -6,7 +6,7 @@ import type { Fact, Pair } from '../../../shared/rows.ts';
 import { claimForm, quoted } from '../../../shared/text.ts';
 import { importedPeer, LOCAL_ACCOUNT, MARKDOWN_ALIAS_SOURCE, MARKDOWN_SOURCE } from '../../review/identity/accounts.ts';
 import { statusChange } from '../../review/ops/facts.ts';
-import { secretIn } from '../../review/secrets.ts';
+import { redactSecrets, secretIn } from '../../review/secrets.ts';
 import { listFacts } from '../../store/facts.ts';
 import { expandPath } from '../../store/location.ts';
 import { resolvePeer } from '../../store/peers.ts';
@@ -23,6 +23,8 @@ export interface MarkdownOptions {
   userDisplayName?: string | undefined;
   assistantDisplayName?: string | undefined;
   sessionId?: string | undefined;
+  /** Warns of a file that cannot be read, and imports the other. */
+  skipsUnreadable?: boolean | undefined;
 }
 
 /** The options with every default filled in. */
@@ -64,15 +66,31 @@ function planOf(options: MarkdownOptions): Plan {
   return { ...options, folder, profile, userPeer, assistantPeer, sessionId };
 }
 
-function readFile({ folder, userPeer, assistantPeer }: Plan, name: MemoryFile, report: Report): ReadFile {
-  const text = readMemoryFile(join(folder, name));
-  const entries = parseEntries(text ?? '');
-  if (entries.length === 0) report.warn(`${name} ${text === null ? 'was not found' : 'has no entries'} in ${folder}.`);
+function readEntries({ folder, skipsUnreadable }: Plan, name: MemoryFile, report: Report): string[] {
+  try {
+    const text = readMemoryFile(join(folder, name));
+    const entries = parseEntries(text ?? '');
+    if (entries.length === 0)
+      report.warn(`${name} ${text === null ? 'was not found' : 'has no entries'} in ${folder}.`);
+    return entries;
+  } catch (error) {
+    if (!skipsUnreadable || !(error instanceof MemdeskError)) throw error;
+    report.warn(error.message);
+    return [];
+  }
+}
+
+function readFile(plan: Plan, name: MemoryFile, report: Report): ReadFile {
+  const { userPeer, assistantPeer } = plan;
+  const entries = readEntries(plan, name, report);
   if (entries.length === 1 && /\n|§.*§/.test(entries[0] ?? ''))
     report.warn(`${name} was read as one entry. If it holds several, put a line with only § between them.`);
   for (const [index, entry] of entries.entries()) {
     const secret = secretIn(entry);
-    if (secret) report.warn(`Entry ${index + 1} of ${name} seems to hold ${secret}. Remove it from the file if so.`);
+    if (secret)
+      report.warn(
+        `Entry ${index + 1} of ${name} seems to hold ${secret}, which is left out. Remove it from the file if so.`,
+      );
   }
   const subject_peer_id = name === 'USER.md' ? userPeer : assistantPeer;
   return { name, pair: { subject_peer_id, observer_peer_id: assistantPeer }, entries };
@@ -135,12 +153,12 @@ function sessionRows({ folder, profile, userPeer, assistantPeer, sessionId }: Pl
 
 function memoryRows({ name, pair, entries }: ReadFile): Partial<ImportLists> {
   return {
-    cards: [{ ...pair, scope: 'global', scope_id: '', items: entries }],
-    facts: entries.map((content, index) => ({
-      id: entryFactId(name, pair, content),
+    cards: [{ ...pair, scope: 'global', scope_id: '', items: entries.map((entry) => redactSecrets(entry)) }],
+    facts: entries.map((entry, index) => ({
+      id: entryFactId(name, pair, entry),
       ...pair,
       kind: KINDS[name],
-      content,
+      content: redactSecrets(entry),
       confidence: 1,
       status: 'active',
       source: MARKDOWN_SOURCE,
@@ -155,7 +173,7 @@ function memoryRows({ name, pair, entries }: ReadFile): Partial<ImportLists> {
  * even after a merge, and that nobody has reworded it since.
  */
 function departedFacts(store: Store, { name, pair, entries }: ReadFile): Fact[] {
-  const claims = new Set(entries.map(claimForm));
+  const claims = new Set(entries.flatMap((entry) => [entry, redactSecrets(entry)]).map(claimForm));
   const { items } = listFacts(store, { source: MARKDOWN_SOURCE, status: 'active' }, { limit: -1 });
   return items.filter(({ id, content }) => id === entryFactId(name, pair, content) && !claims.has(claimForm(content)));
 }

@@ -38,12 +38,6 @@ function linkCached(store: Store, model: string, corpus: CorpusName, rows: vecto
   }
 }
 
-/** After the index has been built again, gives facts their vectors back without asking the endpoint. */
-export function relinkFacts(store: Store): void {
-  const model = vectors.linkedModel(store)?.model;
-  if (model) store.write(() => linkCached(store, model, 'facts', vectors.unlinkedRows(store, 'facts', 0, -1)));
-}
-
 /** Each batch is committed by itself, so an interrupted run loses at most one. Returns how many texts were sent. */
 async function embedCorpus(store: Store, endpoint: Endpoint, corpus: CorpusName): Promise<number> {
   const { model } = endpoint;

@@ -1,10 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { type ForgetReceipt, type ForgetRequest, forgetRequestSchema } from '../../../shared/forget.ts';
 import type { ImportLists, ImportRow } from '../../../shared/imports.ts';
 import { markdownSource } from '../../importers/hermes/markdown.ts';
 import { hermesSessionsSource } from '../../importers/hermes/sessions.ts';
-import { runImport } from '../../importers/run.ts';
 import type { ImportSource } from '../../importers/source.ts';
 import { factCorpus } from '../../recall/fact-corpus.ts';
 import { addCases } from '../../recall/golden/keep-cases.ts';
@@ -13,31 +10,18 @@ import { search } from '../../recall/search.ts';
 import { getFact } from '../../store/facts.ts';
 import { backUp } from '../../store/safekeeping/backup.ts';
 import { isScrubDue, scrub } from '../../store/safekeeping/scrub.ts';
-import { refreshSnapshot, snapshotPath } from '../../store/safekeeping/snapshot.ts';
+import { refreshSnapshot } from '../../store/safekeeping/snapshot.ts';
 import { Chat } from '../../testing/chat.ts';
 import { Desk, failureOf, PAIR, patch, scratchFolder } from '../../testing/desk.ts';
+import { addFact, column, erase, filesWith, importFrom } from '../../testing/forgetting.ts';
 import { HermesHistory, writeMemoryFile } from '../../testing/hermes-home.ts';
-import { OPERATOR } from '../draft.ts';
 import { listHistory, viewEntry } from '../history-views.ts';
 import { listProposals } from '../proposal-views.ts';
-import { forget, previewForget } from './forget.ts';
+import { LEDGERS } from './bookkeeping.ts';
+import { previewForget } from './forget.ts';
 import { SWEPT_TABLES } from './records.ts';
 
-const erase = (desk: Desk, request: Partial<ForgetRequest>): Promise<ForgetReceipt> =>
-  forget(desk.store, forgetRequestSchema.parse(request), OPERATOR);
-
-/** The files of the store in which the pattern's bytes occur, in any case. */
-function filesWith({ path }: Desk, pattern: string): string[] {
-  const files = [path, `${path}-wal`, snapshotPath(path)].filter((file) => existsSync(file));
-  return files.filter((file) => new RegExp(pattern, 'i').test(readFileSync(file, 'latin1')));
-}
-
-function importFrom({ store }: Desk, source: ImportSource): Promise<unknown> {
-  return runImport(source, { existing: store, open: async () => ({ store, backupPath: null }) }, OPERATOR, () => {});
-}
-
-const texts = (desk: Desk): unknown[] => desk.other.prepare('SELECT content FROM messages ORDER BY id').pluck().all();
-const addFact = (content: string, more = {}): object => patch('consolidation', { new_facts: [{ content, ...more }] });
+const texts = (desk: Desk): unknown[] => column(desk, 'SELECT content FROM messages ORDER BY id');
 
 /** Every view still opens, whatever was cut out of it. */
 function expectReadable(desk: Desk): void {
@@ -116,7 +100,7 @@ describe('a person', () => {
     const backup = await backUp(desk.store.db, desk.path, 'manual');
     const preview = previewForget(desk.store, { peer: 'slack:U77XQ' });
     expect([...new Set(preview.items.map(({ kind }) => kind))].sort().join(' ')).toBe(
-      'alias card details fact golden_case history index injection message peer proposal question session summary',
+      'alias bookkeeping card details fact golden_case history index injection message peer proposal question session summary',
     );
     expect(filesWith(desk, secrets)).not.toEqual([]);
 
@@ -330,7 +314,7 @@ test('nothing is erased for a mention that the preview did not show, an unknown 
 
 test('every table that could hold a trace is searched', () => {
   const byOwnRules =
-    /^desk_(history|edits|proposals|changes|fact_(docs|evidence|terms.*)|(message|passage)_terms.*|changed|vectors|vector_links)$/;
+    /^desk_(history|edits|proposals|changes|asks|memos|imported_cards|fact_(docs|evidence|terms.*)|(message|passage)_terms.*|changed|vectors|vector_links)$/;
   const withoutText = [
     'desk_settings',
     'desk_teams',
@@ -344,6 +328,8 @@ test('every table that could hold a trace is searched', () => {
     `SELECT name FROM sqlite_master WHERE type = 'table' AND name GLOB 'desk_*'`,
   );
   expect(
-    tables.filter((name) => !(name in SWEPT_TABLES) && !byOwnRules.test(name) && !withoutText.includes(name)),
+    tables.filter(
+      (name) => !(name in { ...SWEPT_TABLES, ...LEDGERS }) && !byOwnRules.test(name) && !withoutText.includes(name),
+    ),
   ).toEqual([]);
 });

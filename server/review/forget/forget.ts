@@ -1,170 +1,144 @@
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
 import type { ForgetItem, ForgetPreview, ForgetReceipt, ForgetRequest, ForgetTarget } from '../../../shared/forget.ts';
-import { quoted, shorten } from '../../../shared/text.ts';
 import { indexNextBatch } from '../../recall/indexer.ts';
-import { relinkFacts } from '../../recall/meaning/embedder.ts';
 import { textKey } from '../../recall/meaning/vectors.ts';
 import { insertEntry } from '../../store/history.ts';
-import { digest } from '../../store/ids.ts';
-import { resetIndex } from '../../store/index-upkeep.ts';
-import { allPeers } from '../../store/peers.ts';
-import { copiesOf, deleteCopies, noteScrubDue, scrub } from '../../store/safekeeping/scrub.ts';
+import { copiesOf, deleteCopies } from '../../store/safekeeping/copies.ts';
+import { noteScrubDue, scrub } from '../../store/safekeeping/scrub.ts';
+import { claimSnapshots } from '../../store/safekeeping/snapshot.ts';
+import { inSlices, type Steps } from '../../store/slices.ts';
 import type { Store } from '../../store/store.ts';
-import { deleteUnusedVectors } from '../../store/vectors.ts';
+import { planVectorDeletion } from '../../store/vectors.ts';
 import type { Actor } from '../draft.ts';
-import { makeCuts } from './cut.ts';
-import { type Finding, findInMemory } from './memory.ts';
-import { findRecords, sweepBookkeeping } from './records.ts';
-import { resolveTarget, type Target } from './target.ts';
-import { type TraceTest, traceTest } from './traces.ts';
+import { makeCuts, planCitations } from './cut.ts';
+import type { Cut, Finding } from './memory.ts';
+import { type Choices, copyWarnings, recordsFor, type Survey, survey } from './survey.ts';
 
-const TEXT_LENGTH = 500;
 /** A store of ordinary size is indexed again at once, and a large one in the background. */
 const BATCHES_INDEXED = 50;
 
-const WRITERS_WAIT = 'Forgetting has no undo. It rewrites the whole file, and other writers wait until it is done.';
 const UNTOUCHED = [
   "Hermes' own transcripts and memory files (state.db, sessions/, memories/), and its backup archives",
   'Whatever it was imported from, and exports or backups that were saved elsewhere',
   'Conversations that are open now, and whatever has been sent to a model provider',
 ];
-const INDEXES: ForgetItem = {
-  key: 'index:all',
-  kind: 'index',
-  reason: 'copy',
-  count: 1,
-  text: 'The search indexes, which are built again, and the vectors of what goes',
-  where: '',
-  optional: false,
-  ticked: true,
-};
 
-type Choices = Pick<ForgetRequest, 'keep' | 'also'>;
-
-function choose(target: Target, findings: Finding[], { keep, also }: Choices): { going: Finding[]; trace: TraceTest } {
-  const [unticked, ticked] = [new Set(keep), new Set(also)];
-  const goes = ({ key, ...finding }: Finding): boolean => !unticked.has(key) && (finding.ticked || ticked.has(key));
-  const going = findings.filter(goes);
-  return {
-    going,
-    trace: traceTest(
-      target,
-      going,
-      findings.filter((finding) => !goes(finding)),
-    ),
-  };
-}
-
-function survey(store: Store, named: ForgetTarget): { target: Target; findings: Finding[]; preview: ForgetPreview } {
-  const target = resolveTarget(store, named);
-  const findings = findInMemory(store, target);
-  const records = findRecords(store, choose(target, findings, { keep: [], also: [] }).trace);
-  const items = [
-    ...findings.map(({ cuts, ...finding }) => ({
-      ...finding,
-      count: cuts.length,
-      optional: finding.reason !== 'target',
-    })),
-    ...records.map(({ erase: _erase, ...record }) => ({
-      ...record,
-      ticked: true,
-      optional: record.reason === 'mention',
-    })),
-    INDEXES,
-  ].map((item) => ({ ...item, text: shorten(item.text, TEXT_LENGTH) }));
-  const namedAfter = allPeers(store).filter(({ id }) => id !== target.peerId && target.isMention(id));
-  const warnings = [
-    ...target.warnings,
-    ...namedAfter.map(
-      ({ id }) =>
-        `The id of the peer ${quoted(id)} has the name in it, and stays. Forget that peer too, or merge it first.`,
-    ),
-    WRITERS_WAIT,
-  ];
-  // More of the target's own rows are no surprise, but a new mention is something that the person has not seen.
-  const seen = digest(target.title, ...items.filter(({ optional }) => optional).map(({ key }) => key));
-  return { target, findings, preview: { title: target.title, items, warnings, backups: copiesOf(store.path), seen } };
-}
+type Outcome = Pick<ForgetReceipt, 'history_id' | 'erased'>;
 
 /** It only reads. */
-export function previewForget(store: Store, named: ForgetTarget): ForgetPreview {
-  return store.read(() => survey(store, named).preview);
-}
-
-export function requireChoices({ items }: ForgetPreview, { keep, also }: Choices): void {
-  const optional = new Set(items.filter((item) => item.optional).map(({ key }) => key));
-  const unknown = [...keep, ...also].find((key) => !optional.has(key));
-  if (unknown !== undefined)
-    throw new MemdeskError(
-      'invalid',
-      `${quoted(unknown)} is not an item that can be ticked or unticked. Nothing was erased. The preview lists the keys.`,
-    );
-}
-
-function erase(
+export function previewForget(
   store: Store,
-  request: ForgetRequest,
+  named: ForgetTarget,
+  choices: Choices = { keep: [], also: [] },
+): ForgetPreview {
+  return store.read(() => survey(store, { ...named, ...choices }).preview);
+}
+
+/** A session is one item, and its messages and summaries are counted as what they are. */
+function kindOf({ kind }: Finding, { table }: Cut): ForgetItem['kind'] {
+  if (kind !== 'session' || table === 'sessions') return kind;
+  return table === 'messages' ? 'message' : 'summary';
+}
+
+/** What was named goes last. If a long forget is cut short, the same request then finds all that is left. */
+function* erase(
+  store: Store,
+  { erasure, going, records }: Survey,
+  citations: Steps,
   actor: Actor,
-): Pick<ForgetReceipt, 'history_id' | 'erased' | 'kept'> {
-  const { target, findings, preview } = survey(store, request);
-  if (request.seen !== undefined && request.seen !== preview.seen)
-    throw new MemdeskError(
-      'conflict',
-      'The store has changed since the preview, so nothing was erased. Look at the preview again.',
-    );
-  requireChoices(preview, request);
-  const { going, trace } = choose(target, findings, request);
-  const traced = findRecords(store, trace);
-  const records = traced.filter(({ key, reason }) => reason === 'copy' || !request.keep.includes(key));
-
-  const cuts = going.flatMap((finding) => finding.cuts);
-  makeCuts(store, cuts);
-  for (const record of records) record.erase();
-  sweepBookkeeping(store, trace);
-  deleteUnusedVectors(store, textKey);
-  resetIndex(store);
+  outcome: Outcome,
+): Steps {
+  const { target } = erasure;
+  const count = (kind: ForgetItem['kind'], rows: number): void => {
+    if (rows > 0) outcome.erased[kind] = (outcome.erased[kind] ?? 0) + rows;
+  };
+  claimSnapshots(store);
   noteScrubDue(store);
-
-  const erased: ForgetReceipt['erased'] = {};
-  const counted = [
-    ...going.flatMap((finding) => finding.cuts.map(({ table }) => ({ kind: kindOf(finding, table), count: 1 }))),
-    ...records,
-  ];
-  for (const { kind, count } of counted) erased[kind] = (erased[kind] ?? 0) + count;
-  const history_id = insertEntry(store, {
+  yield* citations;
+  const [first, last]: [Cut[], Cut[]] = [[], []];
+  for (const finding of going) {
+    const isNamed = finding.reason === 'target' || finding.kind === 'session';
+    for (const cut of finding.cuts) {
+      (isNamed && cut.table !== 'summaries' ? last : first).push(cut);
+      count(kindOf(finding, cut), 1);
+    }
+  }
+  yield* makeCuts(store, target, first);
+  for (const record of records) {
+    yield* record.erase();
+    count(record.kind, record.count);
+  }
+  count('message', yield* makeCuts(store, target, last));
+  noteScrubDue(store);
+  outcome.history_id = insertEntry(store, {
     kind: 'forget',
     title: `Forgot a ${target.kind}`,
     ...actor,
     peers: [],
     changes: [],
   });
-  return { history_id, erased, kept: findings.length - going.length + traced.length - records.length };
 }
 
-/** A session is one item, and its messages and summaries are counted as what they are. */
-function kindOf({ kind }: Finding, table: string): ForgetItem['kind'] {
-  if (kind !== 'session' || table === 'sessions') return kind;
-  return table === 'messages' ? 'message' : 'summary';
+/** Others wrote on while the store was read and cut. A turn may have logged a copy of what went, or cited it. */
+function planLateCopies(store: Store, { erasure }: Survey, { keep }: Choices): Steps {
+  const kept = new Set(keep);
+  const copies = recordsFor(store, erasure).filter(({ key, reason }) => reason === 'copy' && !kept.has(key));
+  const citations = planCitations(store, erasure.cuts);
+  return (function* () {
+    for (const record of copies) yield* record.erase();
+    yield* citations;
+  })();
 }
 
-/** Erases the target in one transaction, then rewrites the file so that none of its bytes are left. */
+function* indexAgain(store: Store): Steps {
+  for (let batch = 0; batch < BATCHES_INDEXED && indexNextBatch(store); batch += 1) yield;
+}
+
+/** Clears the vectors, the indexes and the files of all that has been erased. It is safe to run again. */
+export async function finishForgetting(store: Store): Promise<void> {
+  await inSlices(
+    store,
+    store.read(() => planVectorDeletion(store, textKey)),
+  );
+  await scrub(store);
+  await inSlices(store, indexAgain(store));
+}
+
+/** Reads without the write lock, and then takes it only for moments, so that no other writer has to give up. */
 export async function forget(store: Store, request: ForgetRequest, actor: Actor): Promise<ForgetReceipt> {
-  const outcome = store.write(() => erase(store, request, actor));
-  const warnings: string[] = [];
+  const { found, citations } = store.read(() => {
+    const surveyed = survey(store, request);
+    return { found: surveyed, citations: planCitations(store, surveyed.erasure.cuts) };
+  });
+  const outcome: Outcome = { history_id: '', erased: {} };
+  await inSlices(
+    store,
+    erase(store, found, citations, actor, outcome),
+    (cause) =>
+      new MemdeskError(
+        'unavailable',
+        `Only a part of it was erased. ${messageOf(cause)} Then forget it again, to erase the rest.`,
+      ),
+  );
+
+  const failures: string[] = [];
   try {
-    for (let batch = 0; batch < BATCHES_INDEXED && indexNextBatch(store); batch += 1);
-    relinkFacts(store);
-    await scrub(store);
+    await inSlices(
+      store,
+      store.read(() => planLateCopies(store, found, request)),
+    );
+    await finishForgetting(store);
   } catch (error) {
-    warnings.push(
+    failures.push(
       `It is erased, but its bytes may still be in the file. ${messageOf(error)} Run "memdesk doctor --fix" to finish.`,
     );
   }
   const deleted_backups = request.delete_backups ? deleteCopies(store.path, copiesOf(store.path)) : [];
   return {
     ...outcome,
-    complete: warnings.length === 0,
-    warnings,
+    kept: found.preview.items.filter(({ optional, ticked }) => optional && !ticked).length,
+    complete: failures.length === 0,
+    warnings: [...failures, ...copyWarnings(store)],
     backups: copiesOf(store.path),
     deleted_backups,
     untouched: UNTOUCHED,

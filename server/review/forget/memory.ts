@@ -1,15 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import type { ForgetItem } from '../../../shared/forget.ts';
-import type { Alias, Message, Peer, Session, Summary } from '../../../shared/rows.ts';
+import type { Alias, Fact, Message, Peer, Session, Summary } from '../../../shared/rows.ts';
 import { claimForm, lightForm, plural } from '../../../shared/text.ts';
 import { type CardRow, readCardLines } from '../../store/cards.ts';
 import { everyRow, type Numbered } from '../../store/erasure.ts';
-import { type FactRow, toFact } from '../../store/facts.ts';
+import { type FactRow, getFacts, toFact } from '../../store/facts.ts';
 import type { Mark } from '../../store/forgotten.ts';
 import { digest } from '../../store/ids.ts';
 import { nameOf } from '../../store/peers.ts';
+import { sessionsOpenAt, wordingsOf } from '../../store/provenance.ts';
 import type { Row } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
+import { SUBAGENT_SOURCE, sessionsOfNotes } from './lineage.ts';
 import type { Target } from './target.ts';
 import { anyText } from './values.ts';
 
@@ -22,6 +24,8 @@ export interface Cut {
   /** What records may know it by. */
   id?: string | number;
   text?: string;
+  /** A fact's earlier texts. */
+  wordings?: string[];
   /** The row stays, with these values, or without this card line, or under this session id. */
   instead?: { values: Row } | { withoutLine: string } | { sessionId: string };
   marks: Mark[];
@@ -31,6 +35,7 @@ export type Finding = Omit<ForgetItem, 'count' | 'optional'> & { cuts: Cut[] };
 type Why = Pick<ForgetItem, 'reason' | 'ticked'>;
 
 const DERIVED: Why = { reason: 'derived', ticked: true };
+const PERHAPS_DERIVED: Why = { reason: 'derived', ticked: false };
 
 class Search {
   readonly findings = new Map<string, Finding>();
@@ -58,6 +63,7 @@ class Search {
       else
         this.add('alias', row.alias, this.mention(row.alias), row.alias, `Of ${this.name(row.peer_id)}`, {
           ...cut,
+          id: row.alias,
           marks: [['peer', row.alias]],
         });
     }
@@ -90,6 +96,9 @@ class Search {
 
   messages(): void {
     const { peerId, messageId, sessionIds, fact } = this.target;
+    const cited = new Set(
+      getFacts(this.store, fact ? [fact.id, ...fact.replaced] : []).flatMap((one) => one.evidence_message_ids),
+    );
     for (const row of everyRow<Message>(this.store, 'messages')) {
       const { id, session_id, source_message_id } = row;
       const text = String(row.content);
@@ -99,8 +108,7 @@ class Search {
       const cut = (): Cut => ({ table: 'messages', row, id, text, marks: marks() });
       const isOwn = row.peer_id === peerId || id === messageId;
       if (isOwn || sessionIds.has(session_id)) this.sources.add(id);
-      const isSource = fact?.evidence_message_ids.includes(id);
-      const why = this.mention(text) ?? (isSource ? { reason: 'source' as const, ticked: false } : null);
+      const why = this.mention(text) ?? (cited.has(id) ? { reason: 'source' as const, ticked: false } : null);
       if (isOwn) this.own('message', 'message', cut());
       else if (sessionIds.has(session_id)) this.withSession(session_id, cut());
       else if (why) this.add('message', id, why, text, `${this.name(row.peer_id)}, ${row.created_at} UTC`, cut());
@@ -113,28 +121,33 @@ class Search {
   }
 
   facts(): void {
-    const { peerId, fact: named } = this.target;
+    const { peerId, sessionIds, fact: named } = this.target;
+    const namedClaims = new Set(named?.wordings.map(claimForm));
+    const noteSessions = sessionIds.size > 0 ? sessionsOfNotes(this.store) : null;
     for (const row of everyRow<FactRow>(this.store, 'facts')) {
-      const { id, content, subject_peer_id, observer_peer_id, evidence_message_ids: cited } = toFact(row);
-      const claim = (): string => claimForm(content);
-      const cut = (): Cut => ({
-        table: 'facts',
-        row,
-        id,
-        text: content,
-        marks: [
-          ['fact', id],
-          ['claim', subject_peer_id, claim()],
-        ],
-      });
+      const fact = toFact(row);
+      const { id, content, subject_peer_id, observer_peer_id, evidence_message_ids: cited } = fact;
       const isOwn = id === named?.id || [subject_peer_id, observer_peer_id].includes(peerId ?? '');
-      const isTwin = subject_peer_id === named?.subject_peer_id && claim() === claimForm(named.content);
+      const isNamed = subject_peer_id === named?.subject_peer_id && namedClaims.has(claimForm(content));
       const isDerived = cited.length > 0 && cited.every((messageId) => this.sources.has(messageId));
-      const why = isDerived || isTwin ? DERIVED : this.mention([id, content, row.kind, row.source, row.scope_id]);
-      if (isOwn) this.own('fact', 'fact', cut());
-      else if (why) this.add('fact', id, why, content, `About ${this.name(subject_peer_id)}`, cut());
-      if (id === named?.id || isDerived) this.claims.add(`${subject_peer_id} ${claim()}`);
+      const basis =
+        isNamed || isDerived || named?.replaced.has(id) ? DERIVED : noteSessions && this.asNote(fact, noteSessions);
+      const why =
+        (basis?.ticked ? basis : null) ??
+        this.mention([id, content, row.kind, row.source, row.scope_id]) ??
+        (named?.perhapsReplaced.has(id) ? PERHAPS_DERIVED : basis);
+      if (!isOwn && !why) continue;
+
+      const wordings = wordingsOf(this.store, id);
+      const claims = [...new Set([content, ...wordings].map(claimForm))];
+      const marks = claims.map((claim): Mark => ['claim', subject_peer_id, claim]);
+      const cut: Cut = { table: 'facts', row, id, text: content, wordings, marks: [['fact', id], ...marks] };
+      const where = `About ${this.name(subject_peer_id)}${fact.status === 'active' ? '' : `, ${fact.status}`}`;
+      if (isOwn) this.own('fact', 'fact', cut);
+      else this.add('fact', id, why, content, where, cut);
+      if (basis?.ticked) for (const claim of claims) this.claims.add(`${subject_peer_id} ${claim}`);
     }
+    for (const claim of namedClaims) this.claims.add(`${named?.subject_peer_id} ${claim}`);
   }
 
   cards(): void {
@@ -179,6 +192,16 @@ class Search {
           cut,
         );
     }
+  }
+
+  /** A subagent's note cites no message. One that names no session either is placed by its time. */
+  private asNote(fact: Fact, noteSessions: Map<string, string>): Why | null {
+    const known = noteSessions.get(fact.id);
+    if (known === undefined && fact.source !== SUBAGENT_SOURCE) return null;
+    const sessions = known === undefined ? sessionsOpenAt(this.store, fact) : [known];
+    const going = sessions.filter((id) => this.target.sessionIds.has(id));
+    if (going.length === 0) return null;
+    return going.length === sessions.length ? DERIVED : PERHAPS_DERIVED;
   }
 
   private name(peerId: string): string {

@@ -1,7 +1,7 @@
 import type { Peer } from '../../../shared/rows.ts';
 import { isUnspaced, plainForm, wordsOf } from '../../recall/analyse.ts';
-import { formerNames } from '../../store/erasure.ts';
 import { aliasesOf, allPeers } from '../../store/peers.ts';
+import { formerNames } from '../../store/provenance.ts';
 import type { Store } from '../../store/store.ts';
 
 export type TextTest = (text: string) => boolean;

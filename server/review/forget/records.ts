@@ -1,60 +1,44 @@
 import type { ForgetItem } from '../../../shared/forget.ts';
 import { claimForm, plural } from '../../../shared/text.ts';
 import { readCardLines } from '../../store/cards.ts';
-import { deleteRows, everyRow, type Numbered, overwrite } from '../../store/erasure.ts';
+import { deleteRows, everyRow, type Numbered, overwrite, rowsWhere } from '../../store/erasure.ts';
 import { type Mark, markForgotten } from '../../store/forgotten.ts';
 import { marksOfPassage } from '../../store/passages.ts';
 import { changesOf, getProposal } from '../../store/proposals.ts';
 import { parseOwn } from '../../store/query.ts';
 import type { Row } from '../../store/rows.ts';
+import { inBatches, type Steps } from '../../store/slices.ts';
 import type { Store } from '../../store/store.ts';
 import { titleOf } from '../titles.ts';
+import type { Cut } from './memory.ts';
+import type { Target } from './target.ts';
 import type { Trace, TraceTest } from './traces.ts';
+import { turnTest } from './turns.ts';
 
 // Finds what goes in Memdesk's own tables.
 
-export type TracedRecord = Omit<ForgetItem, 'optional' | 'ticked'> & { erase: () => void };
+export type TracedRecord = Omit<ForgetItem, 'optional' | 'ticked'> & { erase: () => Steps };
+
+/** What goes from memory, and the test of whether a record holds any of it. */
+export interface Erasure {
+  target: Target;
+  cuts: Cut[];
+  trace: TraceTest;
+}
 
 const FORGOTTEN = 'forgotten';
 
-/** Tables whose rows go whole. A person decides on each row of some, is told how many of others, and the rest is bookkeeping. */
-export const SWEPT_TABLES: Record<
-  string,
-  { kind: ForgetItem['kind']; each?: (row: Row) => string; noun?: string } | null
-> = {
+/** Tables whose rows go whole. A person decides on each row of some, and is told how many go from the logs of turns. */
+export const SWEPT_TABLES: Record<string, { kind: ForgetItem['kind']; each?: (row: Row) => string; noun?: string }> = {
   desk_questions: { kind: 'question', each: (row) => String(row.question) },
   desk_golden_cases: { kind: 'golden_case', each: (row) => parseOwn<{ query: string }>(String(row.case_json)).query },
   desk_passages: { kind: 'passage', each: (row) => String(row.content) },
   desk_injections: { kind: 'injection', noun: 'logged injection' },
   desk_shadow_log: { kind: 'shadow_log', noun: 'shadow mode record' },
-  desk_asks: null,
-  desk_grants: null,
-  desk_received: null,
-  desk_bundle_news: null,
-  desk_members: null,
-  desk_recall_weights: null,
-  desk_renewals: null,
-  desk_claims: null,
-  desk_sent: null,
-  desk_memos: null,
-  desk_conclusions: null,
-  desk_peer_marks: null,
-  desk_distinct_peers: null,
-  desk_imported_cards: null,
-  desk_fact_notes: null,
-  desk_windows: null,
-  desk_summary_observers: null,
-  desk_message_aliases: null,
 };
 
 function reasonOf(traces: Trace[]): 'copy' | 'mention' | null {
   return traces.includes('copy') ? 'copy' : (traces.find(Boolean) ?? null);
-}
-
-function tracedRows(store: Store, table: string, trace: TraceTest): Numbered[] {
-  const rows: Numbered[] = [];
-  for (const row of everyRow(store, table)) if (trace(row)) rows.push(row);
-  return rows;
 }
 
 function groupedBy(column: string, rows: Numbered[]): Map<unknown, Numbered[]> {
@@ -78,33 +62,46 @@ function marksOf({ table_name, before_json, after_json }: Row, trace: TraceTest)
     .map((claim) => ['claim', String(row.subject_peer_id), claimForm(claim)]);
 }
 
-function historyRecords(store: Store, trace: TraceTest): TracedRecord[] {
-  const editsByEntry = groupedBy('history_id', tracedRows(store, 'desk_edits', trace));
-  return [...everyRow(store, 'desk_history')].flatMap((entry) => {
+function historyRecords(store: Store, { trace }: Erasure): TracedRecord[] {
+  const editsByEntry = groupedBy('history_id', rowsWhere(store, 'desk_edits', trace));
+  // A person's former names are known only from these entries, so they go last.
+  const holdsName = ({ id }: Row): number =>
+    Number(
+      editsByEntry.get(id)?.some(({ table_name, before_json }) => table_name === 'peers' && before_json !== null) ?? 0,
+    );
+  const entries = [...everyRow(store, 'desk_history')].sort((a, b) => holdsName(a) - holdsName(b));
+  return entries.flatMap((entry) => {
     const edits = editsByEntry.get(entry.id) ?? [];
     const changes = parseOwn<unknown[]>(String(entry.changes_json));
     const { changes_json: _changes, ...heading } = entry;
-    const reason = reasonOf([heading, ...changes, ...edits].map(trace));
+    const traces = changes.map(trace);
+    const reason = reasonOf([trace(heading), ...traces, ...edits.map(trace)]);
     if (!reason) return [];
-    const erase = (): void => {
-      const left = changes.filter((change) => !trace(change));
-      const peers = parseOwn<string[]>(String(entry.peers_json)).filter((id) => !trace(id));
-      const title = 'A change that has been partly forgotten';
-      const blanks = { title, reason: null, notes_json: '[]', actor: FORGOTTEN, author: FORGOTTEN, via: FORGOTTEN };
-      markForgotten(
-        store,
-        edits.flatMap((edit) => marksOf(edit, trace)),
-      );
-      deleteRows(store, 'desk_edits', edits);
-      overwrite(store, 'desk_history', entry, {
-        ...blanked(entry, blanks, trace),
+    const title = 'A change that has been partly forgotten';
+    const blanks = { title, reason: null, notes_json: '[]', actor: FORGOTTEN, author: FORGOTTEN, via: FORGOTTEN };
+    const without = (json: unknown): string =>
+      JSON.stringify(parseOwn<unknown[]>(String(json)).filter((one) => !trace(one)));
+    // Worked out before the lock is taken, and again only if the entry has changed since.
+    const changesLeft = JSON.stringify(changes.filter((_, index) => !traces[index]));
+    function* erase(): Steps {
+      overwrite(store, 'desk_history', entry, (now) => ({
+        ...blanked(now, blanks, trace),
         // A title may hold part of a name, cut short where no search would know it.
-        ...((edits.length > 0 || left.length < changes.length) && { title, reason: null, notes_json: '[]' }),
+        ...((edits.length > 0 || traces.some(Boolean)) && { title, reason: null, notes_json: '[]' }),
         ...(edits.length > 0 && { erased: 1 }),
-        changes_json: JSON.stringify(left),
-        peers_json: JSON.stringify(peers),
-      });
-    };
+        changes_json: now.changes_json === entry.changes_json ? changesLeft : without(now.changes_json),
+        peers_json: without(now.peers_json),
+      }));
+      yield;
+      const eraseEdits = (batch: Numbered[]): void => {
+        markForgotten(
+          store,
+          batch.flatMap((edit) => marksOf(edit, trace)),
+        );
+        deleteRows(store, 'desk_edits', batch);
+      };
+      yield* inBatches(edits, eraseEdits, ({ after_json }) => String(after_json).length);
+    }
     const where = `${entry.id}${edits.length > 0 ? ', which can then no longer be undone' : ''}`;
     return [
       {
@@ -120,21 +117,22 @@ function historyRecords(store: Store, trace: TraceTest): TracedRecord[] {
   });
 }
 
-function proposalRecords(store: Store, trace: TraceTest): TracedRecord[] {
-  const changesByProposal = groupedBy('proposal_id', tracedRows(store, 'desk_changes', trace));
+function proposalRecords(store: Store, { trace }: Erasure): TracedRecord[] {
+  const changesByProposal = groupedBy('proposal_id', rowsWhere(store, 'desk_changes', trace));
   const asks = groupedBy('proposal_id', [...everyRow(store, 'desk_asks')]);
   return [...everyRow(store, 'desk_proposals')].flatMap((proposal) => {
     const id = String(proposal.id);
     const changes = changesByProposal.get(id) ?? [];
-    const reason = reasonOf([proposal, ...changes].map(trace));
+    const positions = new Set(changes.map(({ position }) => position));
+    // The rejection of a card line lasts, even if it came with another line that is forgotten.
+    const isOwnLine = ({ op, outcome }: Row): boolean => op === 'replace_card' && outcome === 'rejected';
+    const asked = (asks.get(id) ?? []).filter((ask) => (positions.has(ask.position) && !isOwnLine(ask)) || trace(ask));
+    const reason = reasonOf([proposal, ...changes, ...asked].map(trace));
     if (!reason) return [];
-    const erase = (): void => {
+    // One step, so that nobody approves a proposal that is half cut.
+    function* erase(): Steps {
       deleteRows(store, 'desk_changes', changes);
-      deleteRows(
-        store,
-        'desk_asks',
-        asks.get(id)?.filter((ask) => changes.some(({ position }) => position === ask.position)) ?? [],
-      );
+      deleteRows(store, 'desk_asks', asked);
       const left = changesOf(store, id).map(({ change }) => change);
       const title = left.length > 0 ? titleOf(store, left) : 'Forgotten';
       const prose = {
@@ -147,13 +145,14 @@ function proposalRecords(store: Store, trace: TraceTest): TracedRecord[] {
       };
       const names = { author: FORGOTTEN, via: FORGOTTEN, window_session_id: null, window_observer_id: null };
       const isEmptied = left.length === 0 && getProposal(store, id)?.status === 'pending';
-      overwrite(store, 'desk_proposals', proposal, {
-        ...(changes.length > 0 ? prose : blanked(proposal, prose, trace)),
-        ...blanked(proposal, names, trace),
+      overwrite(store, 'desk_proposals', proposal, (now) => ({
+        ...(changes.length > 0 ? prose : blanked(now, prose, trace)),
+        ...blanked(now, names, trace),
         ...(isEmptied && { status: 'obsolete', decided_at: store.now() }),
-        revision: Number(proposal.revision) + 1,
-      });
-    };
+        revision: Number(now.revision) + 1,
+      }));
+      yield;
+    }
     const where = `${id}, ${proposal.status}${changes.length > 0 ? `: ${plural(changes.length, 'change')}` : ''}`;
     return [
       {
@@ -177,16 +176,17 @@ function keepOut(store: Store, passages: Row[], trace: TraceTest): void {
   );
 }
 
-function sweptRecords(store: Store, trace: TraceTest): TracedRecord[] {
-  return Object.entries(SWEPT_TABLES).flatMap(([table, listing]): TracedRecord[] => {
-    if (!listing) return [];
-    const { kind, each, noun = '' } = listing;
-    const rows = tracedRows(store, table, trace);
+function sweptRecords(store: Store, erasure: Erasure): TracedRecord[] {
+  const { trace } = erasure;
+  const traceTurn = turnTest(store, erasure);
+  return Object.entries(SWEPT_TABLES).flatMap(([table, { kind, each, noun = '' }]): TracedRecord[] => {
+    const rows = rowsWhere(store, table, each ? trace : traceTurn);
     const record = (key: unknown, group: Numbered[], text: string, reason: 'copy' | 'mention'): TracedRecord => {
-      const erase = (): void => {
-        deleteRows(store, table, group);
-        if (kind === 'passage') keepOut(store, group, trace);
-      };
+      const erase = (): Steps =>
+        inBatches(group, (batch) => {
+          deleteRows(store, table, batch);
+          if (kind === 'passage') keepOut(store, batch, trace);
+        });
       return { key: `${kind}:${String(key)}`, kind, reason, count: group.length, text, where: '', erase };
     };
     if (each) return rows.map((row) => record(row.id, [row], each(row), trace(row) ?? 'mention'));
@@ -195,11 +195,6 @@ function sweptRecords(store: Store, trace: TraceTest): TracedRecord[] {
 }
 
 /** It only reads. */
-export function findRecords(store: Store, trace: TraceTest): TracedRecord[] {
-  return [proposalRecords, historyRecords, sweptRecords].flatMap((find) => find(store, trace));
-}
-
-export function sweepBookkeeping(store: Store, trace: TraceTest): void {
-  for (const [table, listing] of Object.entries(SWEPT_TABLES))
-    if (!listing) deleteRows(store, table, tracedRows(store, table, trace));
+export function findRecords(store: Store, erasure: Erasure): TracedRecord[] {
+  return [sweptRecords, proposalRecords, historyRecords].flatMap((find) => find(store, erasure));
 }

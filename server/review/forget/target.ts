@@ -1,11 +1,16 @@
 import { MemdeskError } from '../../../shared/errors.ts';
 import type { ForgetTarget } from '../../../shared/forget.ts';
 import type { Fact } from '../../../shared/rows.ts';
+import { shareOf } from '../../../shared/sharing.ts';
 import { quoted } from '../../../shared/text.ts';
-import { importedCardsOf, sessionsAloneWith, summariesObservedBy } from '../../store/erasure.ts';
 import { getMessage } from '../../store/messages.ts';
+import { allPeers } from '../../store/peers.ts';
+import { importedCardsOf, sessionsAloneWith, summariesObservedBy } from '../../store/provenance.ts';
 import type { Store } from '../../store/store.ts';
+import { allTeams } from '../../store/teams.ts';
 import { requireFact, requirePeer, requireSession } from '../../store/unknown-names.ts';
+import { leftoverWarnings } from './leftovers.ts';
+import { type Lineage, lineageOf } from './lineage.ts';
 import { declensionOf, mentionOf, namesOfPeer, passageOf, type TextTest } from './needles.ts';
 
 /** What was named, and how its traces are known. */
@@ -21,14 +26,23 @@ export interface Target {
   importedCardIds?: string[];
   messageId?: number;
   messageSessionId?: string;
-  fact?: Fact;
+  fact?: Fact & Lineage;
+  /** The ids of other peers and of teams, which are no mention however they read. */
+  otherIds: Set<string>;
   isMention: TextTest;
   /** It has a name that may as well be another peer's, or another word. */
   mayBeMention: TextTest;
   warnings: string[];
 }
 
-const NOTHING = { peerIds: [], summaryIds: [], warnings: [], isMention: () => false, mayBeMention: () => false };
+const NOTHING = {
+  otherIds: new Set<string>(),
+  peerIds: [],
+  summaryIds: [],
+  warnings: [],
+  isMention: () => false,
+  mayBeMention: () => false,
+};
 
 function person(store: Store, name: string): Target {
   const peer = requirePeer(store, name);
@@ -36,17 +50,28 @@ function person(store: Store, name: string): Target {
   const namesakes = `Another peer is also called ${shared.map(quoted).join(' and ')}, so those mentions are not ticked. If the two are one person, merge them first.`;
   const words = `${everyday.map(quoted).join(' and ')} may also be an everyday word, so those mentions are not ticked.`;
   const doubts = [mentionOf([...shared, ...everyday]), declensionOf([...sure, ...shared])];
+  const isMention = mentionOf(sure);
+  const otherIds = new Set([
+    ...allPeers(store).flatMap(({ id }) => (id === peer.id ? [] : [id, shareOf('agent', id)])),
+    ...allTeams(store).flatMap(({ share, team_id }) => [share, team_id ?? share]),
+  ]);
+  otherIds.delete(peer.id);
   return {
     kind: 'person',
     title: `${peer.display_name} (${peer.id})`,
     peerId: peer.id,
-    peerIds: ids,
+    peerIds: ids.filter((id) => !otherIds.has(id)),
+    otherIds,
     sessionIds: new Set(peer.kind === 'ai' ? [] : sessionsAloneWith(store, peer.id)),
     summaryIds: summariesObservedBy(store, peer.id),
     importedCardIds: importedCardsOf(store, [peer.id, ...ids]),
-    isMention: mentionOf(sure),
+    isMention,
     mayBeMention: (text) => doubts.some((test) => test(text)),
-    warnings: [...(shared.length > 0 ? [namesakes] : []), ...(everyday.length > 0 ? [words] : [])],
+    warnings: [
+      ...(shared.length > 0 ? [namesakes] : []),
+      ...(everyday.length > 0 ? [words] : []),
+      ...leftoverWarnings(store, peer.id, isMention),
+    ],
   };
 }
 
@@ -61,8 +86,16 @@ export function resolveTarget(store: Store, { peer, session, message, fact }: Fo
   }
   if (fact !== undefined) {
     const row = requireFact(store, fact);
-    const isMention = mentionOf(passageOf(row.content));
-    return { ...NOTHING, kind: 'fact', title: `the fact ${quoted(row.content)}`, sessionIds, fact: row, isMention };
+    const lineage = lineageOf(store, row);
+    const isMention = mentionOf(lineage.wordings.flatMap(passageOf));
+    return {
+      ...NOTHING,
+      kind: 'fact',
+      title: `the fact ${quoted(row.content)}`,
+      sessionIds,
+      fact: { ...row, ...lineage },
+      isMention,
+    };
   }
   const row = getMessage(store, message ?? 0);
   if (!row) throw new MemdeskError('not_found', `There is no message ${message}. "memdesk messages" lists them.`);

@@ -1,6 +1,6 @@
 import { isObject } from '../../../shared/read-json.ts';
 import { shareOf } from '../../../shared/sharing.ts';
-import { claimForm } from '../../../shared/text.ts';
+import { claimForm, keyForm } from '../../../shared/text.ts';
 import { plainForm } from '../../recall/analyse.ts';
 import { digest } from '../../store/ids.ts';
 import { parseStored } from '../../store/query.ts';
@@ -16,7 +16,7 @@ const OPENING_LENGTH = 48;
 const SHORTEST_OPENING = 4;
 
 /** Records shorten, escape and requote a text, but its first letters stay. */
-function openingOf(text: string): string {
+export function openingOf(text: string): string {
   return plainForm(text.slice(0, OPENING_LENGTH * 5))
     .replace(/&lt;|[^\p{L}\p{N}]+/gu, '')
     .slice(0, OPENING_LENGTH);
@@ -28,8 +28,14 @@ function piecesOf(text: string): string[] {
   return [...new Set(pieces)].map((piece) => piece.replace(/ \((?:kind|covered)=.*$/, ''));
 }
 
+/** A short fact or card line is still that one. A message such as "yes" is not known by its words. */
 function openingsOf(cuts: Cut[]): Set<string> {
-  return new Set(cuts.map(({ text = '' }) => openingOf(text)).filter(({ length }) => length >= SHORTEST_OPENING));
+  return new Set(
+    cuts.flatMap(({ table, text = '', wordings = [] }) => {
+      const shortest = table === 'facts' || table === 'cards' ? 1 : SHORTEST_OPENING;
+      return [text, ...wordings].map(openingOf).filter(({ length }) => length >= shortest);
+    }),
+  );
 }
 
 const idsOf = (cuts: Cut[]): Set<unknown> => new Set(cuts.flatMap(({ id }) => id ?? []));
@@ -46,7 +52,8 @@ export function traceTest(target: Target, going: Finding[], kept: Finding[]): Tr
   for (const id of target.peerIds) ids.add(id).add(shareOf('agent', id));
   for (const id of target.importedCardIds ?? []) ids.add(id);
   // The mirror remembers a file's entries by these.
-  for (const { table, text } of cutsOf(going)) if (table === 'facts' && text) ids.add(digest(claimForm(text)));
+  for (const { table, text } of cutsOf(going))
+    if (table === 'facts' && text) ids.add(digest(claimForm(text))).add(digest(keyForm(text)));
   const keptIds = idsOf(cutsOf(kept));
   const sources = idsOf(cutsOf(going.filter(({ reason, kind }) => reason === 'target' || kind === 'session')));
   // Records about a person name them. Their "Vegetarian" must not take someone else's history with it.
@@ -61,7 +68,10 @@ export function traceTest(target: Target, going: Finding[], kept: Finding[]): Tr
     return quotesMessage || ids.has(value.reply_id) || ids.has(value.message_id);
   };
   const isMention = (value: unknown): boolean => {
-    if (!isObject(value)) return typeof value === 'string' && (target.isMention(value) || quotes(value, openings));
+    if (!isObject(value))
+      return (
+        typeof value === 'string' && !target.otherIds.has(value) && (target.isMention(value) || quotes(value, openings))
+      );
     const { covered_from_message_id: from, covered_to_message_id: to } = value;
     const { messageId = Number.NaN } = target;
     const covers = messageId >= Number(from) && messageId <= Number(to) && value.session_id === target.messageSessionId;

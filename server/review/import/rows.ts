@@ -10,7 +10,7 @@ import { messageIdsAfter } from '../../store/messages.ts';
 import { getAlias, getPeer, nameOf, resolvePeer } from '../../store/peers.ts';
 import { parseOwn } from '../../store/query.ts';
 import { getRow, keyOf, type Row, type Table } from '../../store/rows.ts';
-import { importedPeer } from '../identity/accounts.ts';
+import { importedPeer, MARKDOWN_SOURCE } from '../identity/accounts.ts';
 import { mergeLines, writeCard } from '../ops/cards.ts';
 import type { Sifters } from './forgotten.ts';
 
@@ -64,16 +64,27 @@ function addMember(run: ImportRun, member: ImportRow<'session_peers'>, joined_at
   run.members.add(key);
 }
 
+/** A forget by an earlier release dropped the importer's copy. A Markdown import's facts still show which lines it brought. */
+function lostCopy({ journal, sifters }: ImportRun, pair: Pair, lines: string[]): string[] | undefined {
+  const wasImported = (line: string): boolean =>
+    factsClaiming(journal.store, pair, line).some(({ source }) => source === MARKDOWN_SOURCE);
+  const imported = sifters ? [...new Set(lines)].filter(wasImported) : [];
+  return imported.length > 0 ? imported : undefined;
+}
+
 /** Local edits win. What the source has changed since the last import is merged in around them. */
 function importCard(run: ImportRun, card: ImportRow<'cards'>): void {
   const { journal } = run;
   const key = { ...storedPair(run, card), scope: card.scope, scope_id: card.scope_id };
   const id = digest(card.source ?? '', card.subject_peer_id, card.observer_peer_id, card.scope, card.scope_id);
   const lastJson = getRow(journal.store, 'desk_imported_cards', [id])?.lines_json;
-  const last = typeof lastJson === 'string' ? parseOwn<string[]>(lastJson) : undefined;
   const current = getCard(journal.store, key)?.items;
+  const last =
+    typeof lastJson === 'string'
+      ? parseOwn<string[]>(lastJson)
+      : lostCopy(run, key, [...(current ?? []), ...card.items]);
   run.writes.cards_upserted += 1;
-  if (last && sameLines(last, card.items)) return;
+  if (lastJson && last && sameLines(last, card.items)) return;
 
   const lines = current ? last && mergeLines(last, card.items, current) : card.items;
   if (!lines && current && !sameLines(current, card.items)) {

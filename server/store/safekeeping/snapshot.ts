@@ -71,8 +71,3 @@ export async function refreshSnapshot(store: Store): Promise<void> {
 export async function rewriteSnapshots(store: Store): Promise<void> {
   for (const { path } of currentSnapshots(store)) while (!(await take(store, path)));
 }
-
-/** Where the first store in a folder has its snapshot. */
-export function snapshotPath(storePath: string): string {
-  return join(dirname(storePath), SHARED_NAME);
-}

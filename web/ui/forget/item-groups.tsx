@@ -1,4 +1,4 @@
-import { Eraser } from 'lucide-react';
+import { CornerDownRight, Eraser } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
 import type { ForgetItem } from '../../../shared/forget.ts';
 import { KINDS } from '../../../shared/forget-kinds.ts';
@@ -75,12 +75,13 @@ interface ItemProps {
 
 function Item({ item: { kind, text, where, optional }, ticked, onTick }: ItemProps): ReactElement {
   const Row = optional ? 'label' : 'div';
+  const Fate = ticked ? Eraser : CornerDownRight;
   return (
     <Row className="forget-item">
       {optional ? (
         <input type="checkbox" checked={ticked} onChange={(event) => onTick(event.target.checked)} />
       ) : (
-        <Eraser aria-hidden />
+        <Fate aria-hidden />
       )}
       <span className="forget-item-text">
         <UserText text={text} />

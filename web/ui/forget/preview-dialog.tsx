@@ -86,7 +86,7 @@ export function PreviewDialog({ target, onForgotten }: PreviewDialogProps): Reac
               <DialogActions>
                 <span className="forget-state muted" role="status">
                   {forget.isPending || preview.isFetching ? (
-                    <Working label={forget.isPending ? 'Erasing and rewriting the file…' : 'Updating the list…'} />
+                    <Working label={forget.isPending ? 'Erasing…' : 'Updating the list…'} />
                   ) : (
                     tally(loaded.items, ticks)
                   )}
@@ -115,6 +115,6 @@ function Working({ label }: { label: string }): ReactElement {
 }
 
 function tally(items: ForgetItem[], ticks: Ticks): string {
-  const kept = items.filter((item) => !goes(item, ticks)).length;
+  const kept = items.filter((item) => item.optional && !goes(item, ticks)).length;
   return kept === 0 ? 'Everything listed goes' : plural(kept, 'unticked item stays', 'unticked items stay');
 }

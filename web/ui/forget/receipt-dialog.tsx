@@ -19,7 +19,7 @@ export function ReceiptDialog({ receipt }: { receipt: ForgetReceipt }): ReactEle
   return (
     <Dialog title={complete ? 'Forgotten' : 'Not completely forgotten'} onClose={closeForgetting}>
       <Notice tone={complete ? 'success' : 'danger'}>
-        {complete ? 'The store was rewritten without it.' : <strong>One step is left.</strong>}
+        {complete ? "It is gone from the store's file." : <strong>One step is left.</strong>}
         {warnings.length > 0 && <Bullets lines={warnings} />}
       </Notice>
       <section className="forget-part">

@@ -1,0 +1,63 @@
+import type { Change } from '../../../shared/changes.ts';
+import type { Fact } from '../../../shared/rows.ts';
+import { claimForm } from '../../../shared/text.ts';
+import { getFact } from '../../store/facts.ts';
+import { appliedChanges, wordingsOf } from '../../store/provenance.ts';
+import type { Store } from '../../store/store.ts';
+
+export const SUBAGENT_SOURCE = 'subagent';
+/** A patch that supersedes more facts than this is a tidying, and says nothing of what replaced what. */
+const MOST_GUESSES = 10;
+
+export interface Lineage {
+  /** Every text that the fact has had, and those that it replaced. */
+  wordings: string[];
+  /** The facts that it replaced, and those that they did. */
+  replaced: Set<string>;
+  /** Facts that were superseded by the patch that added one of those. */
+  perhapsReplaced: Set<string>;
+}
+
+function replacedBy(change: Change): string | undefined {
+  if (change.op === 'replace_fact') return change.fact_id;
+  return change.op === 'set_fact_status' ? change.replaces?.id : undefined;
+}
+
+/** What history shows a fact to have been before. */
+export function lineageOf(store: Store, fact: Fact): Lineage {
+  const entries = appliedChanges(store, 'fact_id');
+  const [ids, wordings, perhapsReplaced] = [new Set([fact.id]), new Set<string>(), new Set<string>()];
+  // A set visits what is added to it on the way.
+  for (const id of ids) {
+    const known = getFact(store, id);
+    for (const text of [...(known ? [known.content] : []), ...wordingsOf(store, id)]) wordings.add(text);
+    const brings = (change: Change): boolean => {
+      if (change.op !== 'replace_fact') return 'fact_id' in change && change.fact_id === id;
+      // A replacement by a fact that the pair already had adds no row of its own.
+      const isTwin =
+        change.subject_peer_id === known?.subject_peer_id && claimForm(change.content) === claimForm(known.content);
+      return change.new_fact_id === id || isTwin;
+    };
+    for (const changes of entries) {
+      const bringing = changes.filter(brings);
+      for (const old of bringing.flatMap((change) => replacedBy(change) ?? [])) ids.add(old);
+      if (!bringing.some(({ op }) => op === 'add_fact')) continue;
+      const superseded = changes.flatMap((change) =>
+        change.op === 'set_fact_status' && change.status === 'superseded' ? change.fact_id : [],
+      );
+      if (superseded.length <= MOST_GUESSES) for (const old of superseded) perhapsReplaced.add(old);
+    }
+  }
+  ids.delete(fact.id);
+  return { wordings: [...wordings], replaced: ids, perhapsReplaced };
+}
+
+/** The session in which each subagent's note was written. Earlier releases recorded none. */
+export function sessionsOfNotes(store: Store): Map<string, string> {
+  const changes = appliedChanges(store, '"episode"').flat();
+  return new Map(
+    changes.flatMap((change) =>
+      change.op === 'add_fact' && change.session_id ? [[change.fact_id, change.session_id]] : [],
+    ),
+  );
+}
