@@ -40,6 +40,7 @@ export function createSandbox(folder: string): Sandbox {
 export interface RunOptions {
   input?: string | Uint8Array;
   env?: NodeJS.ProcessEnv;
+  timeoutMs?: number;
 }
 
 export interface Outcome {
@@ -59,11 +60,11 @@ export interface Program {
 
 /** A command that runs inside the sandbox, always with `leadingArgs` first. */
 export function program(sandbox: Sandbox, command: string, ...leadingArgs: string[]): Program {
-  const run: Program['run'] = async (args, { input, env } = {}) => {
+  const run: Program['run'] = async (args, { input, env, timeoutMs = 80_000 } = {}) => {
     const child = spawn(command, [...leadingArgs, ...args], {
       cwd: sandbox.folder,
       env: { ...sandbox.env, ...env },
-      timeout: 80_000,
+      timeout: timeoutMs,
     });
     // A program may refuse its input and exit before it has read all of it.
     child.stdin.on('error', () => {}).end(input);

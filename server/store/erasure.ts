@@ -24,6 +24,7 @@ const IDENTITY: Record<string, string[]> = {
   desk_questions: ['id'],
   desk_injections: ['seq'],
   desk_imported_cards: ['id'],
+  desk_windows: ['id'],
   desk_memos: ['key'],
 };
 

@@ -99,7 +99,7 @@ export function joinSession(store: Store, sessionId: string, peerId: string, rol
 
 /** By its role too: an agent may run under a peer that an import took for a person. */
 const IS_AGENT = `(member.role = 'assistant' OR +member.peer_id IN (SELECT id FROM peers WHERE kind = 'ai'))`;
-const CLOSED = 'agent_forgotten';
+export const CLOSED = 'agent_forgotten';
 
 /** Before an agent is forgotten, so that what it was told does not pass for a conversation that had no agent. */
 export function closeSessionsOf(store: Store, peerId: string): void {

@@ -1,12 +1,5 @@
 import { readCardLines } from '../../store/cards.ts';
-import {
-  deleteLateRows,
-  deleteRows,
-  everyRow,
-  overwrite,
-  renameSession,
-  setEvidence,
-} from '../../store/erasure.ts';
+import { deleteLateRows, deleteRows, everyRow, overwrite, renameSession, setEvidence } from '../../store/erasure.ts';
 import { type FactRow, toFact } from '../../store/facts.ts';
 import { markForgotten } from '../../store/forgotten.ts';
 import { isStillAloneWith } from '../../store/provenance.ts';

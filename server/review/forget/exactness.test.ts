@@ -3,6 +3,7 @@ import type { ForgetItem, ForgetTarget } from '../../../shared/forget.ts';
 import { markdownSource } from '../../importers/hermes/markdown.ts';
 import { addCases } from '../../recall/golden/keep-cases.ts';
 import { logInjection } from '../../store/injections.ts';
+import { wasHeardBy } from '../../store/sessions.ts';
 import { Chat } from '../../testing/chat.ts';
 import { Desk, PAIR, patch, scratchFolder } from '../../testing/desk.ts';
 import { addFact, column, erase, filesWith, importFrom } from '../../testing/forgetting.ts';
@@ -178,6 +179,16 @@ test('a session that only loses its id is not offered for reflection again', asy
   desk.insert('desk_windows', window);
   await erase(desk, { peer: 'ben' });
   expect(column(desk, 'SELECT session_id FROM desk_windows')).toEqual(column(desk, 'SELECT id FROM sessions'));
+});
+
+test("a forgotten agent's conversations stay closed to other agents, through a later forget too", async () => {
+  const desk = new Desk().peer('owl', 'Owl', 'ai');
+  for (const peer of ['ada', 'owl']) desk.say(peer, 'Hello');
+  desk.other.exec(`UPDATE sessions SET metadata_json = '{"guest": "Ben"}'`);
+  for (const peer of ['owl', 'ben']) {
+    await erase(desk, { peer });
+    expect(wasHeardBy(desk.store, 'chat', 'sage')).toBe(false);
+  }
 });
 
 test.each([

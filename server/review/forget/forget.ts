@@ -6,6 +6,7 @@ import { insertEntry } from '../../store/history.ts';
 import { copiesOf, deleteCopies } from '../../store/safekeeping/copies.ts';
 import { noteScrubDue, scrub } from '../../store/safekeeping/scrub.ts';
 import { claimSnapshots } from '../../store/safekeeping/snapshot.ts';
+import { closeSessionsOf } from '../../store/sessions.ts';
 import { inSlices, type Steps } from '../../store/slices.ts';
 import type { Store } from '../../store/store.ts';
 import { planVectorDeletion } from '../../store/vectors.ts';
@@ -68,6 +69,7 @@ function* erase(
     yield* record.erase();
     count(record.kind, record.count);
   }
+  if (target.peerId !== undefined) closeSessionsOf(store, target.peerId);
   count('message', yield* makeCuts(store, target, last));
   noteScrubDue(store);
   outcome.history_id = insertEntry(store, {

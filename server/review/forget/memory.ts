@@ -10,6 +10,7 @@ import { digest } from '../../store/ids.ts';
 import { nameOf } from '../../store/peers.ts';
 import { sessionsOpenAt, wordingsOf } from '../../store/provenance.ts';
 import type { Row } from '../../store/rows.ts';
+import { CLOSED } from '../../store/sessions.ts';
 import type { Store } from '../../store/store.ts';
 import { SUBAGENT_SOURCE, sessionsOfNotes } from './lineage.ts';
 import type { Target } from './target.ts';
@@ -81,7 +82,8 @@ class Search {
         title: null,
         platform: null,
         external_id: null,
-        metadata_json: '{}',
+        // Without that mark, any agent could read it.
+        metadata_json: JSON.stringify(String(row.metadata_json).includes(`"${CLOSED}"`) ? { [CLOSED]: 1 } : {}),
       });
       const instead = { sessionId: `session-${randomBytes(6).toString('hex')}` };
       const why = this.target.isMention(row.id) ? { reason: 'mention' as const, ticked: true } : null;
