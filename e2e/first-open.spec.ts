@@ -108,7 +108,7 @@ test('memdesk index completes the index that search and status say is partial', 
   const db = ['--db', other.name];
   const searchNote = async (): Promise<string> =>
     (await memdesk.run(['search', 'kilns', '--in', 'messages', ...db])).stderr;
-  expect(await searchNote()).toContain('"memdesk index"');
+  expect(await searchNote()).toContain(`"memdesk index --db ${other.name}"`);
   expect(await memdesk.output(['status', ...db])).toContain('0 of 1,504 messages');
   expect(await memdesk.json(['index', ...db])).toEqual({
     facts: { done: 1, total: 1 },

@@ -93,3 +93,16 @@ test('with no room to write, each command says so and leaves no half of a file',
   }
   expect([files(), readFileSync(db, 'base64')]).toEqual(before);
 });
+
+test('a command that Memdesk suggests names the store, unless it is the default one', async ({ memdesk, python }) => {
+  const db = await python.writeStore(HOUSEHOLD);
+  const retract = ['fact', 'retract', 'home', '--db', db];
+  expect(await memdesk.output(retract)).toContain(`"memdesk undo h1 --db ${db}"`);
+  const missing = ['forget', '--message', '999', '--dry-run', '--json'];
+  const { stdout, stderr } = await memdesk.run(missing, { env: { MEMDESK_DB: db } });
+  for (const text of [stdout, stderr]) expect(text).toContain(`memdesk messages --db ${db}`);
+
+  const env = { HERMES_HOME: '' };
+  await memdesk.output(['init'], { env });
+  expect((await memdesk.run(missing, { env })).stderr).toContain('"memdesk messages"');
+});

@@ -1,7 +1,7 @@
 import { MemdeskError } from '../../shared/errors.ts';
 import { type Delivery, type Mode, operatorMode } from '../patches/delivery.ts';
 import type { Store } from '../store/store.ts';
-import { plain } from './output.ts';
+import { advice, plain } from './output.ts';
 import { reading, writing } from './stores.ts';
 
 export interface ModeFlags {
@@ -37,5 +37,5 @@ export function deliveryLines({ status, history_id, proposal_id, dropped = [] }:
     pending_review: `Waiting for review as ${proposal_id}.`,
     nothing_new: 'There is nothing new to review.',
   };
-  return [...dropped.map(({ message }) => plain(message)), ...(status ? [outcome[status]] : [])];
+  return [...dropped.map(({ message }) => plain(message)), ...(status ? [advice(outcome[status])] : [])];
 }

@@ -2,6 +2,7 @@ import { styleText } from 'node:util';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import type { Page } from '../../shared/paging.ts';
 import { revealHidden, shorten } from '../../shared/text.ts';
+import { namingStore } from '../store/advice.ts';
 import { codeOf, explainFailure } from '../store/failures.ts';
 
 type Colour = 'red' | 'green' | 'yellow' | 'cyan' | 'dim' | 'bold';
@@ -49,9 +50,20 @@ export function print<T>({ json }: { json: boolean }, value: T, inWords: (value:
   else printLines(inWords(value));
 }
 
+let storeInUse: string | undefined;
+
+export function adviseAbout(storePath: string): void {
+  storeInUse = storePath;
+}
+
+/** Memdesk's own words, with each command in them aimed at this run's store. Notes and errors get this anyway. */
+export function advice(text: string): string {
+  return storeInUse === undefined ? text : namingStore(text, storeInUse);
+}
+
 /** A remark for the person, kept out of stdout so that it never reaches a script. */
 export function note(text: string): void {
-  process.stderr.write(`${plain(text)}\n`);
+  process.stderr.write(`${plain(advice(text))}\n`);
 }
 
 export function notePartial(): void {
@@ -111,5 +123,5 @@ export function reportFailure(failure: unknown, storePath: string, json: boolean
     note("Add --by-line to take back only this entry's lines of the card.");
   if (details?.has_rest) note('Add --skip-conflicts to undo only the rest.');
   if (process.env.MEMDESK_DEBUG) console.error(failure);
-  if (json) printJson({ error: { code, message, details } });
+  if (json) printJson({ error: { code, message: advice(message), details } });
 }

@@ -4,7 +4,7 @@ import { storePath } from '../store/location.ts';
 import type { CommandSpec, Flag, Installation } from './command.ts';
 import { COMMANDS_BY_HEADING, GROUPS } from './command-table.ts';
 import { withFlagsSpeltOut } from './flag-prefixes.ts';
-import { reportFailure } from './output.ts';
+import { adviseAbout, reportFailure } from './output.ts';
 
 const USAGE_EXIT_CODE = 2;
 
@@ -42,6 +42,7 @@ function addCommand(program: Command, spec: CommandSpec, installation: Installat
   command.action(async () => {
     const { db, json = false, ...flags } = command.optsWithGlobals<{ db?: string; json?: boolean }>();
     const path = storePath(db);
+    adviseAbout(path);
     try {
       const run = await spec.load();
       await run({ ...flags, ...installation, args: command.args, db: path, json } as never);

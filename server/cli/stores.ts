@@ -30,7 +30,7 @@ export function openAndReportBackup(path: string): Promise<Store> {
   return openForWriting(path, noteBackup);
 }
 
-/** An agent's turns must go somewhere. But with copies beside it, this is a lost store and not a first use. */
+/** With copies beside it, this is a lost store and not a first use, which the person should know. */
 export function createOrWarn(path: string): Store {
   const advice = restoreAdvice(path);
   const store = createStore(path);

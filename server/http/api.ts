@@ -10,6 +10,7 @@ import { readJson } from '../../shared/read-json.ts';
 import type { Route } from '../../shared/routes/route.ts';
 import { type RouteName, routes } from '../../shared/routes.ts';
 import { invalid } from '../review/checks.ts';
+import { namingStore } from '../store/advice.ts';
 import { explainFailure } from '../store/failures.ts';
 import { lastMessageId } from '../store/messages.ts';
 import { readOnlyRefusal } from '../store/store.ts';
@@ -123,8 +124,11 @@ function addRoute(api: FastifyInstance, name: RouteName, { served, whenPrepared 
           body: request.body,
           created: () => reply.status(201),
         });
-      } catch (error) {
-        throw explainFailure(error, current.store.path);
+      } catch (failure) {
+        const error = explainFailure(failure, current.store.path);
+        // The demo's advice is about the person's own store.
+        if (!(error instanceof MemdeskError) || current.demo) throw error;
+        throw new MemdeskError(error.code, namingStore(error.message, current.store.path), error.details);
       }
     },
   });

@@ -16,7 +16,7 @@ export function isDamage(error: unknown): boolean {
 
 export function notAStore(path: string, why: string): MemdeskError {
   // With a backup beside it, it once was a store.
-  const advice = restoreAdvice(path) ?? 'Point --db at a store, or run "memdesk init" with a new path.';
+  const advice = restoreAdvice(path) ?? 'Point --db at a store, or run "memdesk init --db NEW_PATH".';
   return new MemdeskError('bad_store', `${path} is not a memory store: ${why}. ${advice}`);
 }
 

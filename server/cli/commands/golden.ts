@@ -6,7 +6,7 @@ import { runCases } from '../../recall/golden/run-cases.ts';
 import { storedCases } from '../../store/golden-cases.ts';
 import type { Invocation } from '../command.ts';
 import { readBytes } from '../files.ts';
-import { note, notePartial, paint, plain, print, table } from '../output.ts';
+import { advice, note, notePartial, paint, plain, print, table } from '../output.ts';
 import { reading, writing } from '../stores.ts';
 
 const QUERY_LENGTH = 50;
@@ -40,7 +40,7 @@ export async function run(invocation: Invocation<{ cases?: string }>): Promise<v
   print(invocation, report, () => [
     ...resultLines(results),
     `${passed} of ${plural(cases, 'case')} passed. The target is ${recall_target * 100}%.`,
-    `${paint(gate === 'GO' ? 'green' : 'red', gate)}: ${VERDICTS[gate]}`,
+    `${paint(gate === 'GO' ? 'green' : 'red', gate)}: ${advice(VERDICTS[gate])}`,
   ]);
   if (report.partial) notePartial();
   if (gate !== 'GO') process.exitCode = 1;

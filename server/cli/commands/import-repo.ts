@@ -5,7 +5,7 @@ import { commitsUpTo, surveyOf } from '../../importers/repo/sources.ts';
 import { countPassages } from '../../store/passages.ts';
 import { getRepo } from '../../store/repos.ts';
 import type { Invocation } from '../command.ts';
-import { plain, print } from '../output.ts';
+import { advice, plain, print } from '../output.ts';
 import { openAndReportBackup, openOrCreate, reading } from '../stores.ts';
 import { warningLines } from './import.ts';
 
@@ -54,7 +54,9 @@ export async function importRepo(invocation: RepoInvocation): Promise<void> {
       ({ passages }) => [
         plain(`Read ${what}. The repository ${name} has ${plural(passages, 'passage')}.`),
         ...warningLines(survey.warnings),
-        'Search it with "memdesk search QUERY --repo DIR", or give it to an agent with "memdesk mcp --repo DIR".',
+        advice(
+          'Search it with "memdesk search QUERY --repo DIR", or give it to an agent with "memdesk mcp --repo DIR".',
+        ),
       ],
     );
   } finally {

@@ -5,11 +5,12 @@ import { previewImport, runImport } from '../../importers/run.ts';
 import type { ImportSource } from '../../importers/source.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { emptyLists } from '../../review/import/lists.ts';
-import { createStore, openForReading, openForWriting, storeExists } from '../../store/open.ts';
+import { openForReading, openForWriting, storeExists } from '../../store/open.ts';
 import { backUp } from '../../store/safekeeping/backup.ts';
 import type { Store } from '../../store/store.ts';
 import type { Invocation } from '../command.ts';
-import { note, paint, plain, print } from '../output.ts';
+import { advice, note, paint, plain, print } from '../output.ts';
+import { createOrWarn } from '../stores.ts';
 
 export type ImportInvocation<Flags = object> = Invocation<
   Flags & { dryRun?: boolean; apply?: boolean; backup: boolean }
@@ -29,7 +30,7 @@ function progressNotes(): (message: string) => void {
 
 /** A store's first migration takes a backup whatever the flag says, and then one is enough. */
 async function openTarget({ db, backup }: ImportInvocation): Promise<{ store: Store; backupPath: string | null }> {
-  if (!storeExists(db)) return { store: createStore(db), backupPath: null };
+  if (!storeExists(db)) return { store: createOrWarn(db), backupPath: null };
   let backupPath: string | null = null;
   const store = await openForWriting(db, (path) => {
     backupPath = path;
@@ -66,7 +67,7 @@ export async function importFrom(source: ImportSource, invocation: ImportInvocat
 }
 
 export function warningLines(warnings: string[]): string[] {
-  return warnings.map((warning) => paint('yellow', plain(`Warning: ${warning}`)));
+  return warnings.map((warning) => paint('yellow', plain(`Warning: ${advice(warning)}`)));
 }
 
 function nounFor(table: string, count: number): string {
@@ -96,12 +97,12 @@ function resultLines({ writes, history_id, backup_path, proposal_ids, warnings, 
     `Imported ${plural(writes.messages_inserted, 'message')} and ${plural(writes.facts_inserted, 'fact')}${skipped > 0 ? `; ${formatNumber(skipped)} were already there` : ''}.`,
     ...warningLines(warnings),
     ...(backup_path ? [plain(`The store as it was is at ${backup_path}`)] : []),
-    ...(history_id ? [`"memdesk undo ${history_id}" takes the import back.`] : []),
+    ...(history_id ? [advice(`"memdesk undo ${history_id}" takes the import back.`)] : []),
     ...(proposal_ids.length > 0 ? [`Waiting for review: ${proposal_ids.join(', ')}.`] : []),
     ...(history_id && source.kind.startsWith('honcho')
       ? [
           "Honcho's conclusions are candidates, which stay out of the prompt until they are promoted.",
-          'Next, run "memdesk" and settle who is who on the Identity screen.',
+          advice('Next, run "memdesk serve" and settle who is who on the Identity screen.'),
         ]
       : []),
   ];

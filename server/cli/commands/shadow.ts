@@ -11,7 +11,7 @@ import { expandPath } from '../../store/location.ts';
 import { shadowRecords } from '../../store/shadow-log.ts';
 import type { Invocation } from '../command.ts';
 import { readBytes } from '../files.ts';
-import { jsonText, note, paint, print } from '../output.ts';
+import { advice, jsonText, note, paint, print } from '../output.ts';
 import { reading } from '../stores.ts';
 
 function asLines(records: ShadowRecord[]): string[] {
@@ -20,7 +20,7 @@ function asLines(records: ShadowRecord[]): string[] {
 
 function inWords(summary: ShadowSummary): string[] {
   const { activation_gate: gate, records, compared_records } = summary;
-  const verdict = [paint('bold', gate), summary.reason];
+  const verdict = [paint('bold', gate), advice(summary.reason)];
   if (records === 0) return verdict;
   const rates = `mean ${summary.mean_top_k_hit_rate?.toFixed(3)}, lowest ${summary.min_top_k_hit_rate?.toFixed(3)}`;
   const latencies = (['p50', 'p95', 'p99', 'max'] as const).map(
