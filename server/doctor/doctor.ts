@@ -1,11 +1,12 @@
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
+import { namingStore } from '../store/advice.ts';
 import { explainFailure } from '../store/failures.ts';
 import { openForReading, openForWriting } from '../store/open.ts';
 import { integrityFaults } from '../store/safekeeping/health.ts';
 import { waysBack } from '../store/safekeeping/ways-back.ts';
 import type { Store } from '../store/store.ts';
 import type { Finding } from './check.ts';
-import { checkPermissions, checkPlugin } from './file-checks.ts';
+import { checkPermissions, checkPlugin, checkSnapshots } from './file-checks.ts';
 import { checkOwnIndex, checkRawIndexes } from './index-checks.ts';
 import { checkEvidence, checkForget, checkImports, checkJson, checkReferences } from './row-checks.ts';
 
@@ -83,7 +84,12 @@ function examineStore(db: string): Findings {
 
 function examine({ db, hermesHome }: DoctorOptions): Findings {
   const ofStore = examineStore(db);
-  return { ...ofStore, permissions: checkPermissions(db), hermes_plugin: hermesHome ? checkPlugin(hermesHome) : null };
+  return {
+    ...ofStore,
+    snapshots: checkSnapshots(db),
+    permissions: checkPermissions(db),
+    hermes_plugin: hermesHome ? checkPlugin(hermesHome) : null,
+  };
 }
 
 /** Returns why a check's repair failed, by its name. One that fails does not hold up the others. */
@@ -117,9 +123,10 @@ export async function runDoctor(options: DoctorOptions): Promise<DoctorReport> {
     const status = statusOf(remaining, Boolean(before[name]?.length));
     const findings = (status === 'fixed' ? before[name] : remaining) ?? [];
     const failure = failures?.get(name);
-    const listed = findings
-      .slice(0, MOST_LISTED)
-      .map(({ problem, fix }) => ({ problem, fix: failure ? `The repair failed. ${failure}` : fix }));
+    const listed = findings.slice(0, MOST_LISTED).map(({ problem, fix }) => ({
+      problem,
+      fix: failure ? `The repair failed. ${failure}` : namingStore(fix, options.db),
+    }));
     return { name, status, count: findings.length, findings: listed };
   });
   return { ok: checks.every(({ status }) => status !== 'fault'), db_path: options.db, checks };

@@ -7,6 +7,7 @@ import { realFile } from '../store/location.ts';
 import { isWritable } from '../store/open.ts';
 import { copiesOf } from '../store/safekeeping/copies.ts';
 import { snapshotsOf } from '../store/safekeeping/snapshot-owners.ts';
+import { restoreCommand } from '../store/safekeeping/ways-back.ts';
 import { type Finding, type Repair, RUN_FIX } from './check.ts';
 
 function othersMayEnter(folder: string): boolean {
@@ -39,6 +40,23 @@ export function checkPermissions(db: string): Finding[] {
     })),
     ...[db, `${file}-wal`, `${file}-shm`, ...copies].flatMap(exposure),
   ];
+}
+
+/** An agent that finds no store makes an empty one, so a loss can go unnoticed. */
+export function checkSnapshots(db: string): Finding[] {
+  const problems = {
+    earlier: 'is the snapshot of a store that was lost or replaced, and may hold what this one lacks',
+    unknown: 'does not say which store it is the snapshot of, and is not of any store beside it',
+  };
+  return snapshotsOf(db).flatMap(({ path, kind }) =>
+    kind === 'current'
+      ? []
+      : {
+          problem: `${path} ${problems[kind]}.`,
+          fix: `Delete it if you do not need it. If it is this store's, you can go back with: ${restoreCommand(path, db)}`,
+          warning: true,
+        },
+  );
 }
 
 export function checkPlugin(home: string): Finding[] {

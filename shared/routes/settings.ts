@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { listedCopySchema, restoredSchema } from '../backups.ts';
 import { connectionSchema } from '../connections.ts';
+import { pageQueryShape, pageSchema } from '../paging.ts';
 import { settingsReplySchema } from '../settings.ts';
 import { statusSchema } from '../status.ts';
 import type { Route } from './route.ts';
@@ -33,5 +35,19 @@ export const settingsRoutes = {
     path: '/api/backups',
     summary: 'Back the store up now',
     reply: z.object({ path: z.string() }),
+  },
+  listBackups: {
+    method: 'GET',
+    path: '/api/backups',
+    summary: "The store's backups and snapshots, newest first",
+    query: z.object(pageQueryShape(100)),
+    reply: pageSchema(listedCopySchema),
+  },
+  restoreBackup: {
+    method: 'POST',
+    path: '/api/backups/restore',
+    summary: 'Back the store up, then replace its contents with a listed copy',
+    body: listedCopySchema.pick({ path: true, seen: true }),
+    reply: restoredSchema,
   },
 } as const satisfies Record<string, Route>;

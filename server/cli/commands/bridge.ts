@@ -2,13 +2,13 @@ import { setFlagsFromString } from 'node:v8';
 import { messageOf } from '../../../shared/errors.ts';
 import { releaseAllHere } from '../../agent/claims.ts';
 import { serveBridge } from '../../hermes/bridge.ts';
-import { createStore, openForWriting, storeExists } from '../../store/open.ts';
+import { openForWriting, storeExists } from '../../store/open.ts';
 import { refreshSnapshot } from '../../store/safekeeping/snapshot.ts';
 import { boundedLines } from '../bounded-lines.ts';
 import type { Invocation } from '../command.ts';
 import { type LongLived, openLongLived } from '../long-lived.ts';
 import { note, print, printLines } from '../output.ts';
-import { noteBackup } from '../stores.ts';
+import { createOrWarn, noteBackup } from '../stores.ts';
 
 const IDLE_MS = 3_000;
 /** Reads are answered meanwhile, and giving up would cost another backup. */
@@ -20,7 +20,7 @@ async function prepareOnly(invocation: Invocation): Promise<void> {
   const backups: string[] = [];
   const store = storeExists(db)
     ? await openForWriting(db, (path) => backups.push(path), PREPARING_LOCK_WAIT_MS)
-    : createStore(db);
+    : createOrWarn(db);
   store.close();
   backups.forEach(noteBackup);
   print(invocation, { db_path: db, backup_path: backups[0] ?? null }, () => []);

@@ -1,8 +1,8 @@
-import { createWriteStream, renameSync, statSync } from 'node:fs';
+import { createWriteStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { bundleLines } from '../../importers/bundle/write.ts';
 import { openForReading } from '../../store/open.ts';
-import { withDraft } from '../../store/safekeeping/backup.ts';
+import { publish, withDraft } from '../../store/safekeeping/backup.ts';
 import { exportText } from '../../store/safekeeping/export.ts';
 import type { Invocation } from '../command.ts';
 import { writeNewFile } from '../new-file.ts';
@@ -15,7 +15,7 @@ function* safeText(pieces: Iterable<string>): Generator<string> {
 function save(text: Iterable<string>, path: string): Promise<void> {
   return withDraft(path, async (draft) => {
     await pipeline(safeText(text), createWriteStream(draft));
-    renameSync(draft, path);
+    publish(draft, path);
   });
 }
 

@@ -5,7 +5,9 @@ import { closeObsolete } from '../../review/queue.ts';
 import { changeSettings } from '../../review/settings.ts';
 import { statusOf } from '../../review/status.ts';
 import { storePath } from '../../store/location.ts';
+import { slicePage } from '../../store/query.ts';
 import { backUp } from '../../store/safekeeping/backup.ts';
+import { listCopies, restoreListed } from '../../store/safekeeping/listed-copies.ts';
 import type { Handlers } from './handler.ts';
 
 export const settingsHandlers: Handlers<typeof settingsRoutes> = {
@@ -33,4 +35,6 @@ export const settingsHandlers: Handlers<typeof settingsRoutes> = {
     };
   },
   backUp: async ({ store }) => ({ path: await backUp(store.db, store.path, 'manual') }),
+  listBackups: ({ store }, { query }) => slicePage(listCopies(store), query),
+  restoreBackup: ({ store }, { body }) => restoreListed(store, body),
 };

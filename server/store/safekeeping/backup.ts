@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import { lstatSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
+import type { ListedCopy } from '../../../shared/backups.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
 import { isAhead, toTimestamp } from '../../../shared/time.ts';
 import { filesBeside, namesOf, realFile } from '../location.ts';
@@ -57,12 +58,19 @@ export async function copyInto(db: Database.Database, draft: string): Promise<vo
   }
 }
 
+/** Gives a finished draft its name, which another file may have taken while it was being written. */
+export function publish(draft: string, target: string): void {
+  if (lstatSync(target, { throwIfNoEntry: false }))
+    throw new MemdeskError('invalid', `${target} was not written, because it exists already. Name another file.`);
+  renameSync(draft, target);
+}
+
 /** Under another name until it is whole, so that no one finds half a copy. */
 export function copyStore(db: Database.Database, target: string): Promise<void> {
   return withDraft(target, async (draft) => {
     await copyInto(db, draft);
+    publish(draft, target);
     removeSideFiles(target);
-    renameSync(draft, target);
   });
 }
 
@@ -70,11 +78,7 @@ export function modifiedAt(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 
-export interface Copy {
-  path: string;
-  bytes: number;
-  created_at: string;
-}
+type Copy = Pick<ListedCopy, 'path' | 'bytes' | 'created_at'>;
 
 /** One that is dated ahead of the clock is of unknown age, and comes last. */
 export function newestFirst(paths: readonly string[]): Copy[] {

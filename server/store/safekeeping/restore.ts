@@ -11,7 +11,9 @@ import {
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
+import type { Restored } from '../../../shared/backups.ts';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
+import { namingStore } from '../advice.ts';
 import { isDamage, lockHeld } from '../failures.ts';
 import { realFile } from '../location.ts';
 import { migrate } from '../migrate.ts';
@@ -22,14 +24,6 @@ import { openCopy } from './good-copy.ts';
 import { integrityFaults } from './health.ts';
 import { carryOver, forgetsOf, lastChange, type Present, readPresent } from './restore-state.ts';
 import { DAMAGED } from './ways-back.ts';
-
-export interface Restored {
-  db_path: string;
-  restored_from: string;
-  /** What the store held until now. `null` if there was no store. */
-  backup_path: string | null;
-  warnings: string[];
-}
 
 const LOCK_WAIT_MS = 3 * BUSY_TIMEOUT_MS;
 
@@ -140,7 +134,8 @@ export async function restore(file: string, storePath: string): Promise<Restored
       // A running process expects the present format.
       migrate(draft);
       carryOver(present, draft);
-      const restored = { db_path: storePath, restored_from: file, warnings: forgetWarnings(present, draft) };
+      const warnings = forgetWarnings(present, draft).map((warning) => namingStore(warning, storePath));
+      const restored = { db_path: storePath, restored_from: file, warnings };
       if (present.state === 'sound') return { ...restored, backup_path: await replaceSound(path, draft) };
 
       const backup_path = present.state === 'damaged' ? keepRawCopy(path) : null;

@@ -1,5 +1,6 @@
-import { shellWord } from '../../../shared/shell-word.ts';
-import { backupsOf, type Copy, labelOf, modifiedAt, newestFirst } from './backup.ts';
+import type { ListedCopy } from '../../../shared/backups.ts';
+import { pathWord } from '../advice.ts';
+import { backupsOf, labelOf, modifiedAt, newestFirst } from './backup.ts';
 import { isGoodCopy } from './good-copy.ts';
 import { snapshotsOf } from './snapshot-owners.ts';
 
@@ -7,14 +8,15 @@ import { snapshotsOf } from './snapshot-owners.ts';
 export const DAMAGED = 'damaged';
 
 /** The backups and snapshots that are known to be this store's, newest first. */
-export function ownCopies(storePath: string): Copy[] {
-  const snapshots = snapshotsOf(storePath).filter(({ kind }) => kind !== 'unknown');
-  return newestFirst([...backupsOf(storePath), ...snapshots].map(({ path }) => path));
+export function ownCopies(storePath: string): Omit<ListedCopy, 'seen'>[] {
+  const kinds = new Map<string, ListedCopy['kind']>(backupsOf(storePath).map(({ path }) => [path, 'backup']));
+  for (const { path, kind } of snapshotsOf(storePath))
+    if (kind !== 'unknown') kinds.set(path, kind === 'current' ? 'snapshot' : 'earlier_snapshot');
+  return newestFirst([...kinds.keys()]).map((copy) => ({ ...copy, kind: kinds.get(copy.path) ?? 'backup' }));
 }
 
 export function restoreCommand(copy: string, storePath: string): string {
-  const word = (path: string): string => shellWord(path, process.platform === 'win32');
-  return `memdesk restore ${word(copy)} --db ${word(storePath)}`;
+  return `memdesk restore ${pathWord(copy)} --db ${pathWord(storePath)}`;
 }
 
 export function restoreAdvice(storePath: string): string | undefined {
@@ -38,6 +40,6 @@ export function restoreAdvice(storePath: string): string | undefined {
 export function waysBack(storePath: string): string {
   return (
     restoreAdvice(storePath) ??
-    'There is no good backup beside it. If you have one elsewhere, run "memdesk restore FILE".'
+    `There is no good backup beside it. If you have one elsewhere, run "${restoreCommand('FILE', storePath)}".`
   );
 }

@@ -1,27 +1,29 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { DatabaseBackup } from 'lucide-react';
-import type { ReactElement } from 'react';
-import type { SettingsReply } from '../../../shared/settings.ts';
+import { type ReactElement, useState } from 'react';
+import type { ListedCopy, Restored } from '../../../shared/backups.ts';
 import { plural } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
-import { refreshAll } from '../../api/queries.ts';
+import { refreshAll, routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Button } from '../../ui/button.tsx';
 import { Failure } from '../../ui/notice.tsx';
 import { Panel } from '../../ui/panel.tsx';
-import { RelativeTime } from '../../ui/relative-time.tsx';
+import { StoreCommand } from '../../ui/store-command.tsx';
 import { showToast } from '../../ui/toast.tsx';
-import { UserText } from '../../ui/user-text.tsx';
+import { ItemRow } from './item-row.tsx';
 import { NumberSetting } from './number-setting.tsx';
-
-const megabytes = new Intl.NumberFormat('en-US', { style: 'unit', unit: 'megabyte', maximumSignificantDigits: 3 });
+import { CopyDetail, fileName, RestoreDialog, RestoredNotice } from './restore-dialog.tsx';
 
 function describe(keep: number): string {
   return `Memdesk keeps ${plural(keep, 'automatic backup')}`;
 }
 
-export function BackupsSection({ backups, keep }: Pick<SettingsReply, 'backups'> & { keep: number }): ReactElement {
+export function BackupsSection({ keep }: { keep: number }): ReactElement {
   const canWrite = useCanWrite();
+  const copies = useQuery(routeQuery('listBackups', { query: { limit: -1 } }));
+  const [chosen, setChosen] = useState<ListedCopy | null>(null);
+  const [restored, setRestored] = useState<Restored | null>(null);
   const backUp = useMutation({
     mutationFn: () => call('backUp', {}),
     async onSuccess() {
@@ -29,6 +31,7 @@ export function BackupsSection({ backups, keep }: Pick<SettingsReply, 'backups'>
       await refreshAll();
     },
   });
+  const error = backUp.error ?? copies.error;
   return (
     <Panel
       title="Backups"
@@ -41,9 +44,9 @@ export function BackupsSection({ backups, keep }: Pick<SettingsReply, 'backups'>
       }
     >
       <p className="panel-row muted">
-        {backups.length === 0 && 'There is no backup yet. '}A backup is a whole copy of the store, kept in the same
-        folder. Memdesk also takes one before an upgrade, an import or a restore, and prunes only those. To go back to
-        one, run <code>memdesk restore FILE</code>.
+        {copies.data?.total === 0 && 'There is no backup yet. '}A backup is a whole copy of the store, kept in the same
+        folder. Memdesk also takes one before an upgrade, an import or a restore, and prunes only those. To restore from
+        a terminal, run <StoreCommand words="restore FILE" />
       </p>
       <NumberSetting
         setting="backups.keep"
@@ -52,23 +55,24 @@ export function BackupsSection({ backups, keep }: Pick<SettingsReply, 'backups'>
         subject="The number of backups"
         describe={describe}
       />
-      {backUp.error && (
-        <div className="panel-row">
-          <Failure error={backUp.error} />
+      {(error || restored) && (
+        <div className="panel-row stack">
+          {error && <Failure error={error} />}
+          {restored && <RestoredNotice {...restored} />}
         </div>
       )}
       <ul>
-        {backups.map(({ path, bytes, created_at }) => (
-          <li key={path} className="panel-row row">
-            <code title={path}>
-              <UserText text={path.split(/[\\/]/).at(-1) ?? path} />
-            </code>
-            <span className="muted push">
-              {megabytes.format(bytes / 1e6)} · <RelativeTime timestamp={created_at} />
-            </span>
-          </li>
+        {copies.data?.items.map((copy) => (
+          <ItemRow key={copy.path} name={fileName(copy.path)} detail={<CopyDetail {...copy} />}>
+            {canWrite && (
+              <Button small aria-label={`Restore ${fileName(copy.path)}`} onClick={() => setChosen(copy)}>
+                Restore
+              </Button>
+            )}
+          </ItemRow>
         ))}
       </ul>
+      {chosen && <RestoreDialog copy={chosen} onRestored={setRestored} onClose={() => setChosen(null)} />}
     </Panel>
   );
 }

@@ -37,7 +37,7 @@ export function SettingsScreen(): ReactElement {
       </ScreenTitle>
       <ScrollRegion label="Settings" className="settings stack">
         <Awaited label="the settings" query={{ data, error: stored.error ?? shared.error, refetch: refreshAll }}>
-          {({ settings, agents, backups, embedded, sharing }) => (
+          {({ settings, agents, embedded, sharing }) => (
             <>
               <Group id="approval">
                 <PolicySection policy={settings['review.policy']} />
@@ -63,7 +63,7 @@ export function SettingsScreen(): ReactElement {
                 <ImportSection />
                 <RetentionSection days={settings['injections.keep_days']} />
                 <StoreSection />
-                <BackupsSection backups={backups} keep={settings['backups.keep']} />
+                <BackupsSection keep={settings['backups.keep']} />
               </Group>
             </>
           )}
