@@ -11,6 +11,7 @@ const BATCH = 400;
 const NEEDS_MERGING = 'index needs merging';
 const IDLE_MS = 1_000;
 const PAUSE_MS = 25;
+const LONGEST_WAIT_MS = 30_000;
 
 /** Indexes the next batch of changed facts. Call it inside a write. */
 export function indexFacts(store: Store): void {
@@ -44,16 +45,21 @@ export function indexNextBatch(store: Store): boolean {
 /** Keeps the index current while a long-lived process runs. Returns the function that stops it. */
 export function indexInBackground(store: Store, onError: (error: unknown) => void): () => void {
   let timer: NodeJS.Timeout;
+  let failures = 0;
   const step = (): void => {
-    let hasMore = false;
+    let waitMs: number;
     try {
-      hasMore = indexNextBatch(store);
+      const hasMore = indexNextBatch(store);
+      // A batch is skipped while another process writes, so only catching up shows that a fault has passed.
+      if (!hasMore) failures = 0;
+      waitMs = hasMore ? PAUSE_MS : IDLE_MS;
     } catch (error) {
-      // Search still works without the index, so one report is better than one a second.
-      onError(error);
-      return;
+      // Search still works without the index, so one report is better than one for each try.
+      if (failures === 0) onError(error);
+      waitMs = Math.min(IDLE_MS * 2 ** failures, LONGEST_WAIT_MS);
+      failures += 1;
     }
-    timer = setTimeout(step, hasMore ? PAUSE_MS : IDLE_MS).unref();
+    if (store.db.open) timer = setTimeout(step, waitMs).unref();
   };
   timer = setTimeout(step, 0).unref();
   return () => clearTimeout(timer);
