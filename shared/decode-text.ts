@@ -19,5 +19,5 @@ export function decodeText(bytes: Uint8Array): string {
     // Streaming avoids a shortcut in some versions of Node that reads this encoding as Latin-1.
     text = new TextDecoder('windows-1252').decode(bytes, { stream: true });
   }
-  return text.replace(/^\ufeff+/, '').replace(/\r+\n|\r/g, '\n');
+  return text.replace(/^\ufeff+/, '').replace(/(?<!\r)\r+\n|\r/g, '\n');
 }

@@ -1,8 +1,19 @@
 import { withoutSentencePunctuation } from './punctuation.ts';
 
+/** Unicode sorts a letter's marks in quadratic time. No script has this many on one, so a longer run goes in parts. */
+const MANY_MARKS = /([\p{M}\uff9e\uff9f]{32})/u;
+
+export function normalised(text: string, form: 'NFC' | 'NFD' | 'NFKC'): string {
+  if (text.length < 1_000) return text.normalize(form);
+  return text
+    .split(MANY_MARKS)
+    .map((part) => part.normalize(form))
+    .join('');
+}
+
 /** Lower case with the folds that `toLowerCase` leaves out, so that "Straße" equals "STRASSE". */
 export function foldCase(text: string): string {
-  return text.normalize('NFC').toLowerCase().replaceAll('ß', 'ss').replaceAll('ς', 'σ');
+  return normalised(text, 'NFC').toLowerCase().replaceAll('ß', 'ss').replaceAll('ς', 'σ');
 }
 
 /** Equal for texts that differ only in case and spacing. */

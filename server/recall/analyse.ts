@@ -1,5 +1,5 @@
 import { stemmer } from 'stemmer';
-import { foldCase } from '../../shared/text.ts';
+import { foldCase, normalised } from '../../shared/text.ts';
 import { BASE_FORMS, STOP_WORDS } from './word-lists.ts';
 
 const LONGEST_TERM = 64;
@@ -24,12 +24,11 @@ const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
 const isAscii = (text: string): boolean => !/[\u0080-\uffff]/.test(text);
 
 function withoutAccents(text: string): string {
-  return foldCase(text.normalize('NFKC'))
-    .replaceAll('\u200b', ' ')
-    .normalize('NFD')
-    .replace(DECORATION, '')
-    .normalize('NFC')
-    .replace(/[łđøæœðþı]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
+  const folded = foldCase(normalised(text, 'NFKC')).replaceAll('\u200b', ' ');
+  return normalised(normalised(folded, 'NFD').replace(DECORATION, ''), 'NFC').replace(
+    /[łđøæœðþı]/g,
+    (letter) => PLAIN_LETTERS[letter] ?? letter,
+  );
 }
 
 /** Without case or accents. */

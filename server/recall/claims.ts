@@ -24,10 +24,12 @@ function keysOf(topic: string): string[] {
   const telling = pairs.filter(({ isLight, term }) => !isLight && !WORK_WORDS.has(term));
   const chosen = [telling, pairs, words].find(({ length }) => length > 0) ?? [];
   // "risk-guard" also gives "riskguard", which a text that says "risk guard" does not have.
-  const joined = (topic.match(/\S+-\S+/g) ?? []).flatMap((word) => termsOf(word.replaceAll('-', '')));
+  const joined = new Set(
+    topic.split(/\s+/).flatMap((word) => (word.slice(1, -1).includes('-') ? termsOf(word.replaceAll('-', '')) : [])),
+  );
   return [
     ...new Set(
-      chosen.filter(({ term }) => chosen.length === 1 || !joined.includes(term)).map(({ term }) => activityOf(term)),
+      chosen.filter(({ term }) => chosen.length === 1 || !joined.has(term)).map(({ term }) => activityOf(term)),
     ),
   ];
 }

@@ -8,7 +8,7 @@ import { codeOf } from '../../store/failures.ts';
 export const MEMORY_FILES = ['USER.md', 'MEMORY.md'] as const;
 export type MemoryFile = (typeof MEMORY_FILES)[number];
 
-const DELIMITER = /^[^\S\n]*§[^\S\n]*$/m;
+const DELIMITER = /(?<![^\n])[^\S\n]*§[^\S\n]*$/m;
 const BULLET = /^(?:[-*+•]|\d{1,3}[.)])(?:\s+|$)/;
 const HEADING = /^#{1,6}\s+/;
 const RULE = /^([-*_])\1{2,}\s*$/;

@@ -47,7 +47,7 @@ export function parseBaseUrl(text: string): URL {
     throw failure('The Honcho URL must begin with http:// or https://, as in http://localhost:8000/v3.');
   if (url.username || url.password || url.search || url.hash)
     throw failure('The Honcho URL must not hold a user name, password or query. Put the key in HONCHO_API_KEY.');
-  if (url.pathname === '/') url.pathname = '/v3';
+  url.pathname = url.pathname.replace(/(?<!\/)\/+$/, '') || '/v3';
   return url;
 }
 
@@ -60,7 +60,7 @@ export class HonchoClient {
     readonly workspace: string,
     private readonly apiKey: string | undefined,
   ) {
-    this.baseUrl = baseUrl.href.replace(/\/+$/, '');
+    this.baseUrl = baseUrl.href;
     // fetch would refuse such a header with a message that quotes it.
     if (apiKey && /[^!-~]/.test(apiKey))
       throw failure('The Honcho key holds a space or a character that no key has. Copy it again.');

@@ -14,7 +14,7 @@ const LONG_LIST = 400;
 const LONGEST = 2_000;
 const LONGEST_HEADING = 300;
 
-const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
+const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
 const HEADING = /^ {0,3}(#{1,6})\s+(.*)/;
 const UNDERLINE = /^(?:(=){3,}|-{3,})\s*$/;
 const BEFORE_ITEM = /\n(?= ?(?:[-*+]|\d+[.)]) |\|)/;

@@ -8,7 +8,7 @@ const UNPRONOUNCEABLE = /[^aeiouy]{6}|(.)\1{3}|.{25}/i;
 
 function isWord(part: string): boolean {
   if (part.length <= 4) return true;
-  if (!/^[a-z]*\d{0,8}[a-z]*$/i.test(part)) return false;
+  if (!/^[a-z]*(?:\d{1,8}[a-z]*)?$/i.test(part)) return false;
   const words = part.match(SYLLABLES) ?? [];
   const isChoppy = words.length > 2 && words.join('').length < words.length * 3.4;
   const letters = words.join('');

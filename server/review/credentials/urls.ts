@@ -20,7 +20,7 @@ function* userInfoIn(text: string): Generator<Span> {
   for (const { 0: rest, index } of matchesOf(AFTER_SCHEME, text)) {
     const info = rest.includes('@') ? userInfoOf(rest) : '';
     if (info === '') continue;
-    const [user = ''] = /^(?:\$\{[^}]*\}|\$env:|[^:])*/i.exec(info) ?? [];
+    const [user = ''] = /^(?:\$\{[^}]{0,100}\}|\$env:|[^:])*/i.exec(info) ?? [];
     const password = info.slice(user.length + 1);
     const isToken = user.length >= SHORTEST_TOKEN && !/@|%40/.test(user) && !isWords(user) && !standsIn(user);
     if (isToken) yield spanOf(user, index, 'a token in a URL');

@@ -13,7 +13,7 @@ export interface Claim {
 
 /** Someone else's words: quoted lines, a forwarded message, or reported speech in quotation marks. */
 const QUOTATION =
-  /^[ \t]*>.*$|^[- ]*(?:begin )?forwarded (?:message|from)[\s\S]*|(?<=\b(?:said|says|wrote|writes|told \w{1,20}|texted|asked|replied)\b[^"“\n]{0,20})["“][^"”]+["”]|(?<=\bwrote:\r?\n)(?![ \t\r\n]*>)[\s\S]*/gim;
+  /^[ \t]*>.*$|^[- ]*(?:begin )?forwarded (?:message|from)[\s\S]*|(?<=\b(?:said|says|wrote|writes|told \w{1,20}|texted|asked|replied)\b[^"“\n]{0,20})["“](?:[^"“”]*“){0,3}[^"“”]+["”]|(?<=\bwrote:\r?\n)(?![ \t\r\n]*>)[\s\S]*/gim;
 const ENDS_INSIDE_NUMBER = /(?:\d|(?:^|\P{L})[-–—−.,])$/u;
 
 /** Warnings about whether the cited messages bear the claim out. */

@@ -1,6 +1,6 @@
 import type { Flag } from '../../../shared/proposals.ts';
 import type { Message } from '../../../shared/rows.ts';
-import { quoted, revealHidden } from '../../../shared/text.ts';
+import { normalised, quoted, revealHidden } from '../../../shared/text.ts';
 import { DAY_MS, parseTimestamp, toTimestamp } from '../../../shared/time.ts';
 import { PROMPT_TAG } from '../../recall/prompt-text.ts';
 import { secretIn } from '../secrets.ts';
@@ -25,7 +25,7 @@ const DAYS_AHEAD: Record<string, number> = { yesterday: -1, today: 0, tonight: 0
 export function safetyFlags(texts: readonly string[]): Flag[] {
   const text = texts.join('\n');
   // Hidden and look-alike characters must not get a phrase past the patterns.
-  const plain = text.normalize('NFKC').replace(/\p{Cf}/gu, '');
+  const plain = normalised(text, 'NFKC').replace(/\p{Cf}/gu, '');
   const flags: Flag[] = [];
   const secret = secretIn(plain);
   if (secret) {

@@ -23,7 +23,7 @@ export function metadataOf(peer: Peer): Record<string, unknown> {
 
 /** The peer id that hermes-local-memory makes of a name. */
 export function sanitisedId(name: string): string {
-  return name.replace(/[^\w-]+/g, '-').replace(/^-+|-+$/g, '') || 'peer-default';
+  return name.replace(/[^\w-]+/g, '-').replace(/^-+|(?<!-)-+$/g, '') || 'peer-default';
 }
 
 /** The id that hermes-local-memory gives the peer of an account such as `telegram:1001`. */
