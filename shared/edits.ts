@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { seenComparisonSchema } from './questions.ts';
 import { factStatusSchema } from './rows.ts';
 
 // A person's edits in place. A `base` is what they were looking at: if it has moved, the edit is a conflict.
 
 const reason = z.string().max(4000).optional();
-const pair = { peer: z.string(), observer: z.string() };
+const exact = z.boolean().optional().describe('The peer is named by its id: refuse if it has been merged into another');
+const pair = { peer: z.string(), observer: z.string(), exact };
 
 export const newFactEditSchema = z.strictObject({
   ...pair,
@@ -16,11 +18,16 @@ export const factEditSchema = z.strictObject({
   content: z.string().optional(),
   kind: z.string().optional(),
   base: z.string().optional().describe('The content that was edited'),
+  base_kind: z.string().optional().describe('The kind that was edited'),
   reason,
 });
 export const statusEditSchema = z.strictObject({
   ids: z.array(z.string()).min(1).max(10_000),
   status: factStatusSchema,
+  base: z
+    .record(z.string(), z.strictObject({ content: z.string().optional(), status: factStatusSchema.optional() }))
+    .optional()
+    .describe('What was shown of each fact, by id'),
   reason,
 });
 export const cardEditSchema = z.strictObject({
@@ -35,14 +42,17 @@ export const aliasEditSchema = z.strictObject({
   peer: z.string(),
   verified: z.boolean().default(true),
   base: z.string().nullable().optional().describe('The peer who held the alias, or null to add it only if it is new'),
+  exact,
   reason,
 });
 export const peerEditSchema = z.strictObject({
   display_name: z.string().optional(),
   owner: z.boolean().optional(),
+  base: z.string().optional().describe('The name that was edited'),
+  exact,
   reason,
 });
-export const mergeEditSchema = z.strictObject({ into: z.string(), reason });
+export const mergeEditSchema = z.strictObject({ into: z.string(), seen: seenComparisonSchema.optional(), reason });
 
 export const editReplySchema = z.object({
   history_id: z.string().nullable().describe('Null if the store already said this'),

@@ -10,6 +10,7 @@ import { newId } from '../store/ids.ts';
 import { getAlias, getPeer, nameOf } from '../store/peers.ts';
 import type { Store } from '../store/store.ts';
 import { requireFact, requirePair, requirePeer } from '../store/unknown-names.ts';
+import { requireSame, requireUnmerged } from './as-seen.ts';
 import { anyText, cardProblems, checked, confidence, factText, invalid, labelText } from './checks.ts';
 import type { Actor } from './draft.ts';
 import { inheritedName } from './identity/names.ts';
@@ -40,6 +41,7 @@ export function newFactChange(
   store: Store,
   edit: Input<typeof edits.newFactEditSchema> & { source?: string },
 ): ChangeOf<'add_fact'> {
+  if (edit.exact) requireUnmerged(store, edit.peer);
   return {
     op: 'add_fact',
     fact_id: newId('fact'),
@@ -61,9 +63,11 @@ export function activeFactId(store: Store, fact: Pair & { content: string }): st
 export function factChange(
   store: Store,
   id: string,
-  { content, kind, base }: Input<typeof edits.factEditSchema>,
+  { content, kind, base, base_kind }: Input<typeof edits.factEditSchema>,
 ): Change {
   const fact = requireFact(store, id);
+  if (base_kind !== undefined && kind !== fact.kind)
+    requireSame('The kind has changed since.', [base_kind], [fact.kind]);
   return {
     op: 'edit_fact',
     fact_id: id,
@@ -75,11 +79,20 @@ export function factChange(
   };
 }
 
-export function statusChanges(store: Store, { ids, status }: Input<typeof edits.statusEditSchema>): Change[] {
-  return ids.map((id) => statusChange(requireFact(store, id), status));
+export function statusChanges(
+  store: Store,
+  { ids, status, base = {} }: Input<typeof edits.statusEditSchema>,
+): ChangeOf<'set_fact_status'>[] {
+  return ids.map((id) => {
+    const fact = requireFact(store, id);
+    const { content = fact.content, status: was = fact.status } = base[id] ?? {};
+    // A fact that already has the status needs nothing, and must not get its old wording back.
+    return statusChange(fact.status === status ? fact : { ...fact, content, status: was }, status);
+  });
 }
 
 export function cardChange(store: Store, edit: Input<typeof edits.cardEditSchema>): Change {
+  if (edit.exact) requireUnmerged(store, edit.peer);
   const pair = requirePair(store, edit);
   const change = cardReplacement(
     pair,
@@ -99,6 +112,7 @@ export function aliasChange(
   store: Store,
   edit: Input<typeof edits.aliasEditSchema> & { source?: string; confidence?: number },
 ): Change {
+  if (edit.exact) requireUnmerged(store, edit.peer);
   const current = getAlias(store, edit.alias);
   const alias = current?.alias ?? checked(labelText, 'alias', edit.alias);
   const target = requirePeer(store, edit.peer);
@@ -112,6 +126,7 @@ export function aliasChange(
     throw new MemdeskError(
       'conflict',
       `${quoted(alias)} is already an alias of ${nameOf(store, holder)}. Move it from there.`,
+      { conflicts: [{ message: 'The alias is taken.', was: [], now: [holder] }] },
     );
   }
   return {
@@ -128,10 +143,14 @@ export function aliasChange(
 export function peerChange(
   store: Store,
   name: string,
-  { display_name, owner }: Input<typeof edits.peerEditSchema>,
+  { display_name, owner, base, exact }: Input<typeof edits.peerEditSchema>,
 ): Change {
+  if (exact) requireUnmerged(store, name);
+  const peer = requirePeer(store, name);
+  if (base !== undefined && display_name !== peer.display_name)
+    requireSame('The peer has been renamed since.', [base], [peer.display_name]);
   const renamed = display_name === undefined ? undefined : checked(labelText, 'display_name', display_name);
-  return { op: 'edit_peer', peer_id: requirePeer(store, name).id, display_name: renamed, owner };
+  return { op: 'edit_peer', peer_id: peer.id, display_name: renamed, owner };
 }
 
 export function mergeChange(from_peer_id: string, to_peer_id: string): Change {

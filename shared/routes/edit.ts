@@ -26,7 +26,7 @@ export const editRoutes = {
     path: '/api/facts/status',
     summary: 'Promote or retract facts',
     body: edits.statusEditSchema,
-    reply,
+    reply: reply.extend({ write_count: z.number().describe('How many did not have the status yet') }),
   },
   setCard: { method: 'PUT', path: '/api/cards', summary: "Replace a pair's card", body: edits.cardEditSchema, reply },
   setAlias: {
