@@ -13,6 +13,8 @@ interface Desk {
   review(patch: object): Promise<Arrival>;
   /** Queues and approves a patch, and returns its history id. */
   approve(patch: object): Promise<string>;
+  /** The ids of the waiting proposals. */
+  waiting(): Promise<string[]>;
   /** What the Python package's own command says about the pair. */
   facts(): Promise<string[]>;
   card(): Promise<string[] | undefined>;
@@ -50,6 +52,7 @@ export const test = base.extend<{ desk: Desk }>({
         const { id, revision } = await propose(patch);
         return (await server.api('approve', { params: { id }, body: { revision } })).history_id ?? '';
       },
+      waiting: async () => (await server.api('listProposals')).items.map(({ id }) => id),
       async facts() {
         const facts = await python.json<Fact[]>(['--db', db, 'facts', ...pair, '--status', 'active']);
         return facts.map((fact) => fact.content).sort();
@@ -67,6 +70,15 @@ export function change(page: Page, text: string): Locator {
   return page.getByRole('article', { name: text });
 }
 
+/** Longer than the page takes two presses of a key, or two clicks, to be one gesture. */
+const READING_MS = 650;
+const lastKeys = new WeakMap<Page, string>();
+
+/** Presses keys as a person does, who reads before deciding with the same key again. */
 export async function press(page: Page, ...keys: string[]): Promise<void> {
-  for (const key of keys) await page.keyboard.press(key);
+  for (const key of keys) {
+    if (lastKeys.get(page) === key && !/^([jknpxyv]|.*Arrow.*)$/.test(key)) await page.waitForTimeout(READING_MS);
+    lastKeys.set(page, key);
+    await page.keyboard.press(key);
+  }
 }

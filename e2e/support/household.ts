@@ -52,3 +52,12 @@ export function cardReview(card_replace: string[]): object {
 export function consolidation(fields: object): object {
   return { schema: 'hermes-local-memory.consolidation-patch.v1', ...PAIR, ...fields };
 }
+
+/** A patch of one fact that raises no flag. */
+export function plainFact(content: string): object {
+  return reflection({ content, cites: 2 });
+}
+
+export function cardAdditions(...card_additions: string[]): object {
+  return { schema: 'hermes-local-memory.candidate-review-patch.v1', ...PAIR, card_additions };
+}

@@ -1,4 +1,4 @@
-import { type ErrorCode, errorReplySchema } from '../../shared/error-schemas.ts';
+import { type Conflict, type ErrorCode, errorReplySchema } from '../../shared/error-schemas.ts';
 import { MemdeskError } from '../../shared/errors.ts';
 import { type RouteInput, type RouteName, type RouteReply, routes } from '../../shared/routes.ts';
 import { currentToken } from './token.ts';
@@ -7,6 +7,13 @@ interface Input {
   params?: Record<string, string>;
   query?: Record<string, string | number | boolean | undefined>;
   body?: unknown;
+}
+
+const writeListeners = new Set<() => void>();
+
+/** Calls `listener` as each of this page's writes is sent, and again as it ends. */
+export function onWrite(listener: () => void): void {
+  writeListeners.add(listener);
 }
 
 /** Calls a route of the API. A Blob body is sent as its bytes. Every failure is a MemdeskError. */
@@ -18,9 +25,16 @@ export async function call(name: RouteName, input: Input): Promise<unknown> {
 
   const request = new Request(addressOf(path, input), { method, ...encode(input.body) });
   request.headers.set('Authorization', `Bearer ${token}`);
-  const response = await fetch(request).catch(() => {
-    throw new MemdeskError('unavailable', 'Memdesk is not answering. Start it again with "memdesk serve".');
-  });
+  const announce = (): void => writeListeners.forEach((listener) => method !== 'GET' && listener());
+  announce();
+  const response = await fetch(request)
+    .catch(() => {
+      throw new MemdeskError(
+        'unavailable',
+        'Memdesk is not answering. Start "memdesk serve" again, as you did before.',
+      );
+    })
+    .finally(announce);
   const reply: unknown = await response.json().catch(() => undefined);
   if (response.ok && reply !== undefined) return reply;
 
@@ -31,6 +45,11 @@ export async function call(name: RouteName, input: Input): Promise<unknown> {
 
 export function hasCode(error: unknown, code: ErrorCode): boolean {
   return error instanceof MemdeskError && error.code === code;
+}
+
+/** The first conflict that a refusal shows. */
+export function conflictOf(error: unknown): Conflict | undefined {
+  return error instanceof MemdeskError ? error.details?.conflicts?.[0] : undefined;
 }
 
 function addressOf(path: string, { params = {}, query = {} }: Input): URL {

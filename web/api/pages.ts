@@ -11,7 +11,7 @@ export interface Pages<Item> {
   partial: boolean;
   meaning: MeaningReport;
   error: Error | null;
-  /** The items are still those of the previous key. */
+  /** The items are still those of the previous key, or of an earlier visit. */
   outdated: boolean;
   refetch: () => unknown;
   /** Undefined at the end of the list, and while it is being read. */
@@ -41,7 +41,7 @@ export function usePages<Item>(
     partial: pages?.[0]?.partial ?? false,
     meaning: pages?.[0]?.meaning,
     error: query.error,
-    outdated: isSettling || query.isPlaceholderData,
+    outdated: isSettling || query.isPlaceholderData || !query.isFetchedAfterMount,
     refetch: query.refetch,
     loadMore: canLoad ? () => void query.fetchNextPage({ cancelRefetch: false }) : undefined,
   };

@@ -9,6 +9,7 @@ import { Badge } from '../ui/badge.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { useCommands, useKeyboard } from '../ui/commands.ts';
 import { ForgetHost } from '../ui/forget/forget-host.tsx';
+import { GestureGuard } from '../ui/gesture-guard.tsx';
 import { Failure } from '../ui/notice.tsx';
 import { Loading } from '../ui/states.tsx';
 import { ToastRegion } from '../ui/toast.tsx';
@@ -36,6 +37,7 @@ export function Shell(): ReactElement {
           <Outlet />
         </ForgetHost>
         <ToastRegion />
+        <GestureGuard />
       </main>
     </div>
   );

@@ -10,15 +10,19 @@ interface ButtonProps extends ComponentProps<'button'> {
   icon?: LucideIcon;
   /** Shows this command's key. */
   hint?: Command | undefined;
+  /** Each of several quick presses counts, as in moving a line. Otherwise a double click is one click. */
+  repeats?: true;
 }
 
-export function Button({ variant, small, icon: Icon, hint, children, className, ...rest }: ButtonProps): ReactElement {
+export function Button(props: ButtonProps): ReactElement {
+  const { variant, small, icon: Icon, hint, repeats, children, className, ...rest } = props;
   return (
     <button
       type="button"
       className={`button ${className ?? ''}`}
       data-variant={variant ?? 'secondary'}
       data-small={small}
+      data-repeats={repeats}
       {...rest}
     >
       {Icon && <Icon aria-hidden />}

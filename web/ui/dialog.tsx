@@ -1,7 +1,8 @@
 import { X } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
 import { IconButton } from './button.tsx';
+import { isField } from './commands.ts';
 import './dialog.css';
 
 interface DialogProps {
@@ -14,25 +15,39 @@ interface DialogProps {
   children: ReactNode;
 }
 
+/** When the focused control is disabled or removed, the focus falls out of the dialog, and its keys stop working. */
+function holdFocus(dialog: HTMLElement | null): (() => void) | undefined {
+  if (!dialog) return undefined;
+  const observer = new MutationObserver(() => {
+    if (document.activeElement?.matches('body, :disabled')) dialog.focus({ preventScroll: true });
+  });
+  observer.observe(dialog, { subtree: true, childList: true, attributeFilter: ['disabled'] });
+  return () => observer.disconnect();
+}
+
 /** A modal dialog, open for as long as it is rendered. */
 export function Dialog({ title, onClose, bare, busy, children }: DialogProps): ReactElement {
+  // A stray click beside the dialog must not throw away what was typed in it.
+  const [isTypedIn, setTypedIn] = useState(false);
   return (
     <ModalOverlay
       className="dialog-backdrop"
       isOpen
-      isDismissable={!busy}
+      isDismissable={!busy && !isTypedIn}
       isKeyboardDismissDisabled={busy}
       onOpenChange={onClose}
     >
       <Modal className="dialog">
-        <AriaDialog className={bare ? 'dialog-bare' : 'dialog-body stack'} aria-label={title}>
+        <AriaDialog ref={holdFocus} className={bare ? 'dialog-bare' : 'dialog-body stack'} aria-label={title}>
           {!bare && (
             <div className="row">
               <Heading slot="title">{title}</Heading>
               <IconButton className="push" label="Close" icon={X} disabled={busy} onClick={onClose} />
             </div>
           )}
-          {children}
+          <div className="dialog-content" onInput={({ target }) => !bare && isField(target) && setTypedIn(true)}>
+            {children}
+          </div>
         </AriaDialog>
       </Modal>
     </ModalOverlay>

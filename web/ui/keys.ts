@@ -7,6 +7,8 @@ export interface Shortcut {
   repeats?: true;
   /** Off in a read-only store. */
   writes?: true;
+  /** It only marks a draft, so a quick second press is meant. Any other key that writes takes two as one. */
+  drafts?: true;
   /** Also works while typing in a field. */
   inFields?: true;
 }
@@ -17,12 +19,18 @@ const table = {
   nextChange: { key: 'n', label: 'Next change, line or suggestion', section: 'Move', repeats: true },
   previousChange: { key: 'p', label: 'Previous change, line or suggestion', section: 'Move', repeats: true },
   nextTab: { key: 't', label: 'Next tab', section: 'Move' },
-  accept: { key: 'y', label: 'Accept the change', section: 'Decide', writes: true },
-  skip: { key: 'x', label: 'Skip the change', section: 'Decide', writes: true },
+  accept: { key: 'y', label: 'Accept the change', section: 'Decide', writes: true, drafts: true },
+  skip: { key: 'x', label: 'Skip the change', section: 'Decide', writes: true, drafts: true },
   edit: { key: 'e', label: 'Edit in place', section: 'Decide', writes: true },
   replaceSimilar: { key: 'u', label: 'Replace the similar fact, or keep both', section: 'Decide', writes: true },
-  moveLineUp: { key: 'Alt+ArrowUp', label: 'Move the card line up', section: 'Decide', writes: true },
-  moveLineDown: { key: 'Alt+ArrowDown', label: 'Move the card line down', section: 'Decide', writes: true },
+  moveLineUp: { key: 'Alt+ArrowUp', label: 'Move the card line up', section: 'Decide', writes: true, drafts: true },
+  moveLineDown: {
+    key: 'Alt+ArrowDown',
+    label: 'Move the card line down',
+    section: 'Decide',
+    writes: true,
+    drafts: true,
+  },
   apply: { key: 'Mod+Enter', label: 'Apply the proposal', section: 'Finish', writes: true },
   reject: { key: 'r', label: 'Reject the proposal', section: 'Finish', writes: true },
   rebase: { key: 'b', label: 'Rebase a stale proposal', section: 'Finish', writes: true },
@@ -33,7 +41,7 @@ const table = {
   newPerson: { key: 'w', label: 'New person', section: 'Identity', writes: true },
   differentPeople: { key: 'd', label: 'Different people', section: 'Identity', writes: true },
   later: { key: 'l', label: 'Answer later', section: 'Identity', writes: true },
-  select: { key: 'v', label: 'Select the fact', section: 'Facts', writes: true },
+  select: { key: 'v', label: 'Select the fact', section: 'Facts', writes: true, drafts: true },
   selectAll: { key: 'V', label: 'Select all loaded facts, or none', section: 'Facts', writes: true },
   promote: { key: 'P', label: 'Promote facts', section: 'Facts', writes: true },
   retract: { key: 'R', label: 'Retract facts', section: 'Facts', writes: true },

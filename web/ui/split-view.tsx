@@ -1,7 +1,8 @@
 import { ArrowLeft } from 'lucide-react';
-import { type ReactElement, type ReactNode, useEffect, useSyncExternalStore } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useState, useSyncExternalStore } from 'react';
 import { IconButton } from './button.tsx';
 import { useCommands } from './commands.ts';
+import { IsChosen } from './last-act.ts';
 import { ScreenTitle, TabTitle } from './screen-title.tsx';
 import { useIsStaying } from './use-is-staying.ts';
 import { UserText } from './user-text.tsx';
@@ -33,6 +34,9 @@ export function SplitView({ title, actions, list, ids, selectedId, onSelect, chi
   const isWide = useSyncExternalStore(subscribeToWidth, () => wide.matches);
   const isStaying = useIsStaying();
   const opening = isWide && isStaying && selectedId === undefined ? ids[0] : undefined;
+  const [byItself, setByItself] = useState(opening);
+  const stillByItself = opening ?? (selectedId === undefined || selectedId === byItself ? byItself : undefined);
+  if (stillByItself !== byItself) setByItself(stillByItself);
   useEffect(() => {
     if (opening !== undefined) onSelect(opening, { replace: true });
   }, [opening, onSelect]);
@@ -65,7 +69,7 @@ export function SplitView({ title, actions, list, ids, selectedId, onSelect, chi
         )
       )}
       <div className="split-detail" hidden={!isWide && showsList && ids.length > 0}>
-        {children}
+        <IsChosen value={selectedId !== byItself}>{children}</IsChosen>
       </div>
     </div>
   );

@@ -1,25 +1,27 @@
-import { type ReactElement, type ReactNode, useState } from 'react';
+import { type ReactElement, type ReactNode, useLayoutEffect, useRef } from 'react';
 import { Button } from './button.tsx';
 import { TextArea } from './field.tsx';
+import { type Editor, useTyped } from './typed.ts';
 import './text-editor.css';
 
 interface TextEditorProps {
+  editor: Pick<Editor, 'name' | 'asked' | 'close'>;
   label: string;
   initial: string;
   /** Enter starts a new line, and only Ctrl or Cmd with Enter saves. */
   multiline?: boolean;
   onSave: (text: string) => void;
-  onCancel: () => void;
   children?: ReactNode;
 }
 
-function focusAtEnd(field: HTMLTextAreaElement | null): void {
-  field?.focus();
-  field?.setSelectionRange(field.value.length, field.value.length);
-}
-
-export function TextEditor({ label, initial, multiline, onSave, onCancel, children }: TextEditorProps): ReactElement {
-  const [text, setText] = useState(initial);
+export function TextEditor({ editor, label, initial, multiline, onSave, children }: TextEditorProps): ReactElement {
+  const [text, setText] = useTyped(editor.name, 'text', initial);
+  const field = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => {
+    if (editor.asked === 0) return;
+    field.current?.focus();
+    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
+  }, [editor.asked]);
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- These keys work in each of its fields.
     <form
@@ -29,8 +31,7 @@ export function TextEditor({ label, initial, multiline, onSave, onCancel, childr
         onSave(text);
       }}
       onKeyDown={(event) => {
-        if (event.nativeEvent.isComposing) return;
-        if (event.key === 'Escape') onCancel();
+        if (event.key === 'Escape') editor.close();
         const plainEnterSaves = !multiline && !event.shiftKey && event.target instanceof HTMLTextAreaElement;
         if (event.key === 'Enter' && (event.ctrlKey || event.metaKey || plainEnterSaves)) {
           event.preventDefault();
@@ -38,11 +39,11 @@ export function TextEditor({ label, initial, multiline, onSave, onCancel, childr
         }
       }}
     >
-      <TextArea ref={focusAtEnd} label={label} value={text} onChange={(event) => setText(event.target.value)} />
+      <TextArea ref={field} label={label} value={text} onChange={(event) => setText(event.target.value)} />
       {children}
       <div className="editor-actions row">
         <span className="editor-hint muted">{multiline ? 'Ctrl or Cmd with Enter' : 'Enter'} saves, Esc cancels</span>
-        <Button small onClick={onCancel}>
+        <Button small onClick={editor.close}>
           Cancel
         </Button>
         <Button small type="submit" variant="primary">

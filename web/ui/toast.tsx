@@ -2,13 +2,13 @@ import { X } from 'lucide-react';
 import { type ReactElement, useEffect, useState, useSyncExternalStore } from 'react';
 import { Button, IconButton } from './button.tsx';
 import { createCell } from './cell.ts';
-import type { Command } from './keys.ts';
+import { offerUndo, useLastAct } from './last-act.ts';
 import { UserText } from './user-text.tsx';
 import './toast.css';
 
 interface Toast {
   message: string;
-  action?: { label: string; hint?: Command; run: () => void } | undefined;
+  action?: { label: string; run: () => void } | undefined;
 }
 
 const SHOWN_MS = 12_000;
@@ -17,6 +17,12 @@ const current = createCell<Toast | null>(null);
 /** Confirms something that worked, in place of the last toast. A failure belongs inline instead. */
 export function showToast(toast: Toast): void {
   current.set(toast);
+}
+
+/** Confirms an act, and makes it the one that the undo key takes back. */
+export function showUndoable(message: string, undo: () => void, label = 'Undo'): void {
+  offerUndo(undo);
+  showToast({ message, action: { label, run: undo } });
 }
 
 export function dismissToast(): void {
@@ -40,6 +46,7 @@ function ToastView({ toast }: { toast: Toast }): ReactElement {
   }, [toast, held]);
 
   const { message, action } = toast;
+  const undoLast = useLastAct();
   return (
     <div
       className="toast"
@@ -52,7 +59,7 @@ function ToastView({ toast }: { toast: Toast }): ReactElement {
       {action && (
         <Button
           small
-          hint={action.hint}
+          hint={action.run === undoLast ? 'undo' : undefined}
           onClick={() => {
             dismissToast();
             action.run();
@@ -61,7 +68,7 @@ function ToastView({ toast }: { toast: Toast }): ReactElement {
           {action.label}
         </Button>
       )}
-      <IconButton label="Dismiss" icon={X} onClick={dismissToast} />
+      <IconButton className="push" label="Dismiss" icon={X} onClick={dismissToast} />
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { Pencil } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { Fact } from '../../../shared/rows.ts';
 import { call } from '../../api/client.ts';
 import { useCanWrite } from '../../api/status.ts';
@@ -9,23 +9,27 @@ import { LongText } from '../../ui/long-text.tsx';
 import { Failure } from '../../ui/notice.tsx';
 import { FactStatusBadge } from '../../ui/row-badges.tsx';
 import { TextEditor } from '../../ui/text-editor.tsx';
+import { type Editor, useEditor, useOpenedOn } from '../../ui/typed.ts';
 import { useEdit } from '../../ui/use-edit.ts';
+import { useSeenWording } from '../../ui/use-seen.ts';
 
 /** A fact's text, which can be reworded or retracted where it was found to be wrong. */
 export function CorrectableFact({ fact }: { fact: Fact }): ReactElement {
   const canCorrect = useCanWrite() && fact.status === 'active';
-  // The wording that the editor opened on, so that a later write is a conflict and is not overwritten.
-  const [base, setBase] = useState<string>();
+  const editor = useEditor(`wording ${fact.id}`);
+  const seenWording = useSeenWording([fact]);
   const retraction = useEdit(
-    (id: string) => call('setFactStatus', { body: { ids: [id], status: 'retracted' } }),
+    ({ id, status }: Fact) => {
+      const base = { [id]: { status, content: seenWording(fact) } };
+      return call('setFactStatus', { body: { ids: [id], status: 'retracted', base } });
+    },
     () => 'Retracted 1 fact',
   );
-  const edit = (): void => setBase(fact.content);
-  const retract = (): void => retraction.mutate(fact.id);
-  const isIdle = canCorrect && base === undefined && !retraction.isPending;
-  useCommands({ edit: isIdle && edit, retract: isIdle && retract });
+  const retract = (): void => retraction.mutate(fact);
+  const isIdle = canCorrect && !editor.isOpen && !retraction.isPending;
+  useCommands({ edit: (isIdle || editor.isOpen) && editor.open, retract: isIdle && retract });
 
-  if (base !== undefined) return <Rewording id={fact.id} base={base} onClose={() => setBase(undefined)} />;
+  if (editor.isOpen) return <Rewording fact={fact} editor={editor} />;
   return (
     <>
       <div className="context-fact">
@@ -34,7 +38,7 @@ export function CorrectableFact({ fact }: { fact: Fact }): ReactElement {
       {retraction.error && <Failure error={retraction.error} />}
       {canCorrect && (
         <div className="row">
-          <Button small icon={Pencil} hint="edit" disabled={!isIdle} onClick={edit}>
+          <Button small icon={Pencil} hint="edit" disabled={!isIdle} onClick={editor.open}>
             Edit
           </Button>
           <Button small variant="danger" hint="retract" disabled={!isIdle} onClick={retract}>
@@ -46,17 +50,18 @@ export function CorrectableFact({ fact }: { fact: Fact }): ReactElement {
   );
 }
 
-function Rewording({ id, base, onClose }: { id: string; base: string; onClose: () => void }): ReactElement {
+function Rewording({ fact, editor }: { fact: Fact; editor: Editor }): ReactElement {
+  const base = useOpenedOn(editor.name, fact.content);
   const rewording = useEdit(
-    (content: string) => call('editFact', { params: { id }, body: { content, base } }),
+    (content: string) => editor.closeAfter(call('editFact', { params: { id: fact.id }, body: { content, base } })),
     () => 'Reworded the fact',
   );
   function save(content: string): void {
-    if (content === base) onClose();
-    else if (!rewording.isPending) rewording.mutate(content, { onSuccess: onClose });
+    if (content === base) editor.close();
+    else if (!rewording.isPending) rewording.mutate(content);
   }
   return (
-    <TextEditor label="Fact" initial={base} onSave={save} onCancel={onClose}>
+    <TextEditor editor={editor} label="Fact" initial={base} onSave={save}>
       {rewording.error && <Failure error={rewording.error} />}
     </TextEditor>
   );

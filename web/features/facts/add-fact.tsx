@@ -1,10 +1,11 @@
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { call } from '../../api/client.ts';
 import { useStatus } from '../../api/status.ts';
 import { Dialog } from '../../ui/dialog.tsx';
 import { OptionSelect, usePeerOptions } from '../../ui/filters.tsx';
 import { Failure } from '../../ui/notice.tsx';
 import { TextEditor } from '../../ui/text-editor.tsx';
+import { type Editor, useTyped } from '../../ui/typed.ts';
 import { useDefaultPair } from '../../ui/use-default-pair.ts';
 import { useEdit } from '../../ui/use-edit.ts';
 import { KindField } from './kind-field.tsx';
@@ -14,19 +15,19 @@ interface AddFactProps {
   /** The filters in force, which the new fact starts from. */
   search: FactsSearch;
   onAdded: (id: string) => void;
-  onClose: () => void;
+  editor: Editor;
 }
 
-export function AddFact({ search, onAdded, onClose }: AddFactProps): ReactElement {
+export function AddFact({ search, onAdded, editor }: AddFactProps): ReactElement {
   const peers = usePeerOptions();
   const hasPeers = useStatus(({ counts }) => counts.peers > 0);
-  const [chosen, setChosen] = useState({ peer: search.peer, observer: search.observer });
+  const [chosen, setChosen] = useTyped(editor.name, 'pair', { peer: search.peer, observer: search.observer });
   const { peer, observer } = useDefaultPair(chosen);
-  const [kind, setKind] = useState(search.kind ?? 'note');
+  const [kind, setKind] = useTyped(editor.name, 'kind', search.kind ?? 'note');
   const add = useEdit(
     async (content: string) => {
       const reply = await call('addFact', { body: { peer: peer ?? '', observer: observer ?? '', kind, content } });
-      onClose();
+      editor.close();
       onAdded(reply.fact_id);
       return reply;
     },
@@ -34,10 +35,10 @@ export function AddFact({ search, onAdded, onClose }: AddFactProps): ReactElemen
   );
 
   return (
-    <Dialog title="Add a fact" onClose={onClose}>
+    <Dialog title="Add a fact" onClose={editor.close}>
       {hasPeers ? (
         <div className="add-fact">
-          <TextEditor label="Fact" initial="" onSave={(text) => add.isPending || add.mutate(text)} onCancel={onClose}>
+          <TextEditor editor={editor} label="Fact" initial="" onSave={(text) => add.isPending || add.mutate(text)}>
             <div className="editor-fields">
               <OptionSelect
                 label="Subject"

@@ -1,43 +1,42 @@
 import { type ReactElement, useState } from 'react';
+import type { RouteInput } from '../../../shared/routes.ts';
 import type { Fact } from '../../../shared/rows.ts';
-import { call, hasCode } from '../../api/client.ts';
+import { call, conflictOf } from '../../api/client.ts';
 import { Button } from '../../ui/button.tsx';
 import { Failure } from '../../ui/notice.tsx';
 import { TextEditor } from '../../ui/text-editor.tsx';
+import { type Editor, useOpenedOn, useTyped } from '../../ui/typed.ts';
 import { useEdit } from '../../ui/use-edit.ts';
 import { KindField } from './kind-field.tsx';
 
-export function FactEditor({ fact, onClose }: { fact: Fact; onClose: () => void }): ReactElement {
-  // The fact as the editor opened on it, so that a later write is a conflict and is not overwritten.
-  const [opened] = useState(fact);
-  const [kind, setKind] = useState(fact.kind);
+export function FactEditor({ fact, editor }: { fact: Fact; editor: Editor }): ReactElement {
+  const opened = useOpenedOn(editor.name, fact);
+  const [kind, setKind] = useTyped(editor.name, 'kind', opened.kind);
   const edit = useEdit(
-    async (body: { content: string | undefined; kind: string | undefined; base: string }) => {
-      const reply = await call('editFact', { params: { id: fact.id }, body });
-      onClose();
-      return reply;
-    },
+    (body: RouteInput<'editFact'>['body']) => editor.closeAfter(call('editFact', { params: { id: fact.id }, body })),
     ({ content }) => (content === undefined ? 'Changed the kind' : 'Reworded the fact'),
   );
-  const [overruled, setOverruled] = useState<string>();
+  const [base, setBase] = useState({ content: opened.content, kind: opened.kind });
 
   function save(content: string): void {
     if (edit.isPending) return;
-    if (content === opened.content && kind === opened.kind) return onClose();
+    if (content === opened.content && kind === opened.kind) return editor.close();
     edit.mutate({
-      content: content === opened.content ? undefined : content,
-      kind: kind === opened.kind ? undefined : kind,
-      base: overruled ?? opened.content,
+      ...(content !== opened.content && { content }),
+      ...(kind !== opened.kind && { kind, base_kind: base.kind }),
+      base: base.content,
     });
   }
 
-  const overrule = hasCode(edit.error, 'conflict') && fact.content !== edit.variables?.base && (
-    <Button small type="submit" onClick={() => setOverruled(fact.content)}>
+  // It overrules only what the refusal shows. Anything later is refused in its turn.
+  const { was: [was] = [], now: [now] = [] } = conflictOf(edit.error) ?? {};
+  const overrule = now !== undefined && (
+    <Button small type="submit" onClick={() => setBase({ ...base, [was === base.content ? 'content' : 'kind']: now })}>
       Save mine anyway
     </Button>
   );
   return (
-    <TextEditor label="Fact" initial={opened.content} onSave={save} onCancel={onClose}>
+    <TextEditor editor={editor} label="Fact" initial={opened.content} onSave={save}>
       <div className="fact-kind">
         <KindField value={kind} onChange={setKind} />
       </div>

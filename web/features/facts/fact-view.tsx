@@ -1,6 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import { Pencil } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { FactDetail, FactLink as LinkedFact } from '../../../shared/browse.ts';
 import type { Ranking } from '../../../shared/ranking.ts';
 import { shorten } from '../../../shared/text.ts';
@@ -20,6 +20,7 @@ import { DamagedNotice, FactStatusBadge } from '../../ui/row-badges.tsx';
 import { ScrollRegion } from '../../ui/scroll-region.tsx';
 import { inWords, sharesInWords } from '../../ui/shares.tsx';
 import { DetailHeader } from '../../ui/split-view.tsx';
+import { useEditor } from '../../ui/typed.ts';
 import { UserText } from '../../ui/user-text.tsx';
 import { WhyRanked } from '../../ui/why-ranked.tsx';
 import { FactEditor } from './fact-editor.tsx';
@@ -40,8 +41,8 @@ export interface FactViewProps {
 
 export function FactView({ fact, ranking, hasKeys, onBack }: FactViewProps): ReactElement {
   const canWrite = useCanWrite();
-  const [editing, setEditing] = useState(false);
-  useCommands({ edit: () => setEditing(true) });
+  const editor = useEditor(`fact ${fact.id}`);
+  useCommands({ edit: editor.open });
 
   return (
     <section className="fact" aria-label="Fact">
@@ -64,14 +65,14 @@ export function FactView({ fact, ranking, hasKeys, onBack }: FactViewProps): Rea
             <Badge>
               <UserText text={fact.kind} />
             </Badge>
-            {canWrite && !editing && (
-              <Button className="push" small variant="quiet" icon={Pencil} hint="edit" onClick={() => setEditing(true)}>
+            {canWrite && !editor.isOpen && (
+              <Button className="push" small variant="quiet" icon={Pencil} hint="edit" onClick={editor.open}>
                 Edit
               </Button>
             )}
           </div>
-          {editing ? (
-            <FactEditor fact={fact} onClose={() => setEditing(false)} />
+          {editor.isOpen ? (
+            <FactEditor fact={fact} editor={editor} />
           ) : (
             <div className="fact-text">
               <LongText text={fact.content} />

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { Lightbulb, Plus, SearchX } from 'lucide-react';
-import { type ReactElement, useCallback, useState } from 'react';
+import { type ReactElement, useCallback } from 'react';
 import type { ListedFact } from '../../../shared/browse.ts';
 import type { Page } from '../../../shared/paging.ts';
 import type { Ranking } from '../../../shared/ranking.ts';
@@ -16,13 +16,14 @@ import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
 import { matchCount, SearchNotices } from '../../ui/filters.tsx';
 import { ImportOffer } from '../../ui/import-offer.tsx';
+import { useUndoKey } from '../../ui/last-act.ts';
 import { ListCount, PagedList } from '../../ui/paged-list.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DamagedBadge, FactStatusBadge } from '../../ui/row-badges.tsx';
 import { SharedBadge } from '../../ui/shares.tsx';
 import { ListRowText, SplitView } from '../../ui/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/states.tsx';
-import { useUndoKey } from '../../ui/use-edit.ts';
+import { useEditor } from '../../ui/typed.ts';
 import { UserText } from '../../ui/user-text.tsx';
 import { WhyHint } from '../../ui/why-ranked.tsx';
 import { AddFact } from './add-fact.tsx';
@@ -55,10 +56,10 @@ export function FactsScreen(): ReactElement {
   const facts = usePages(['facts', asked], (cursor) => readFacts(asked, cursor), asked.q !== search.q);
   const current = (!facts.outdated && facts.data) || [];
   const selection = useSelection(current);
-  const [adding, setAdding] = useState(false);
+  const adding = useEditor('new fact');
   useUndoKey();
   useCommands({
-    addFact: () => setAdding(true),
+    addFact: adding.open,
     select: id !== undefined && (() => selection.toggle(id)),
     selectAll: selection.toggleAll,
   });
@@ -102,7 +103,7 @@ export function FactsScreen(): ReactElement {
               {facts.total !== undefined && (asked.q ? matchCount(facts.total) : plural(facts.total, 'fact'))}
             </ListCount>
             {canWrite && (
-              <Button small icon={Plus} onClick={() => setAdding(true)}>
+              <Button small icon={Plus} onClick={adding.open}>
                 Add fact
               </Button>
             )}
@@ -130,7 +131,7 @@ export function FactsScreen(): ReactElement {
         )}
         {id === undefined && facts.data?.length === 0 && <NoFacts />}
       </SplitView>
-      {adding && <AddFact search={search} onAdded={open} onClose={() => setAdding(false)} />}
+      {adding.isOpen && <AddFact search={search} onAdded={open} editor={adding} />}
     </>
   );
 }

@@ -1,14 +1,17 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Fact, FactStatus } from '../../../shared/rows.ts';
+import type { ListedFact } from '../../../shared/browse.ts';
+import type { RouteInput } from '../../../shared/routes.ts';
+import type { FactStatus } from '../../../shared/rows.ts';
 import { plural } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
 import { Failure } from '../../ui/notice.tsx';
 import { useEdit } from '../../ui/use-edit.ts';
+import { useSeenWording } from '../../ui/use-seen.ts';
 
 interface StatusActionsProps {
-  facts: Pick<Fact, 'id' | 'status'>[];
+  facts: Pick<ListedFact, 'id' | 'status' | 'content' | 'shortened'>[];
   /** The promote and retract keys act on these facts. */
   hasKeys: boolean;
   onDone?: () => void;
@@ -18,20 +21,27 @@ interface StatusActionsProps {
 
 /** Promote and Retract, for one fact or many. Each leaves out the facts that already have its status. */
 export function StatusActions({ facts, hasKeys, onDone, children }: StatusActionsProps): ReactElement {
+  const seenWording = useSeenWording(facts);
   const edit = useEdit(
-    async (body: { ids: string[]; status: FactStatus }) => {
+    async (body: RouteInput<'setFactStatus'>['body']) => {
       const reply = await call('setFactStatus', { body });
       onDone?.();
       return reply;
     },
-    ({ ids, status }) => `${status === 'active' ? 'Promoted' : 'Retracted'} ${plural(ids.length, 'fact')}`,
+    ({ status }, { write_count }) => `${status === 'active' ? 'Promoted' : 'Retracted'} ${plural(write_count, 'fact')}`,
   );
 
   function setter(status: FactStatus): (() => void) | undefined {
-    const ids = facts.filter((fact) => fact.status !== status).map(({ id }) => id);
-    if (ids.length === 0) return undefined;
+    const others = facts.filter((fact) => fact.status !== status);
+    if (others.length === 0) return undefined;
     return () => {
-      if (!edit.isPending) edit.mutate({ ids, status });
+      const base = Object.fromEntries(
+        others.map((fact) => [
+          fact.id,
+          { status: fact.status, content: fact.shortened ? undefined : seenWording(fact) },
+        ]),
+      );
+      if (!edit.isPending) edit.mutate({ ids: others.map(({ id }) => id), status, base });
     };
   }
   const [promote, retract] = [setter('active'), setter('retracted')];

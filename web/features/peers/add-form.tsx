@@ -1,20 +1,21 @@
-import { type ReactElement, type ReactNode, useState } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
 import { TextField } from '../../ui/field.tsx';
+import { type Editor, useTyped } from '../../ui/typed.ts';
 
 interface AddFormProps {
   label: string;
   placeholder: string;
   busy: boolean;
   onAdd: (text: string) => void;
-  onClose: () => void;
+  editor: Editor;
   /** Further fields. */
   children?: ReactNode;
 }
 
 /** The row of a panel in which one new line is typed. */
-export function AddForm({ label, placeholder, busy, onAdd, onClose, children }: AddFormProps): ReactElement {
-  const [text, setText] = useState('');
+export function AddForm({ label, placeholder, busy, onAdd, editor, children }: AddFormProps): ReactElement {
+  const [text, setText] = useTyped(editor.name, 'text', '');
   return (
     <form
       className="add-form panel-row row"
@@ -26,13 +27,13 @@ export function AddForm({ label, placeholder, busy, onAdd, onClose, children }: 
       <TextField
         label={label}
         placeholder={placeholder}
-        autoFocus
+        autoFocus={editor.asked > 0}
         value={text}
         onChange={(event) => setText(event.target.value)}
-        onKeyDown={(event) => event.key === 'Escape' && onClose()}
+        onKeyDown={(event) => event.key === 'Escape' && editor.close()}
       />
       {children}
-      <Button onClick={onClose}>Cancel</Button>
+      <Button onClick={editor.close}>Cancel</Button>
       <Button type="submit" variant="primary" disabled={busy || text.trim() === ''}>
         Add
       </Button>

@@ -1,39 +1,53 @@
 import { ArrowUp, Plus, X } from 'lucide-react';
-import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
-import { call, hasCode } from '../../api/client.ts';
+import { type KeyboardEvent, type ReactElement, useState } from 'react';
+import { call, conflictOf } from '../../api/client.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
 import { TextArea } from '../../ui/field.tsx';
 import { keyOf } from '../../ui/keys.ts';
 import { Failure } from '../../ui/notice.tsx';
+import { type Editor, useOpenedOn, useTyped } from '../../ui/typed.ts';
 import { useEdit } from '../../ui/use-edit.ts';
 
 interface CardEditorProps {
   pair: { peer: string; observer: string };
   /** The card as it is stored now, which may move during the edit. */
   items: string[];
-  onClose: () => void;
+  editor: Editor;
 }
 
-export function CardEditor({ pair, items, onClose }: CardEditorProps): ReactElement {
-  const [base] = useState(items);
-  const [lines, setLines] = useState((base.length > 0 ? base : ['']).map((text, key) => ({ key, text })));
-  const nextKey = useRef(lines.length);
+export function CardEditor({ pair, items, editor }: CardEditorProps): ReactElement {
+  const base = useOpenedOn(editor.name, items);
+  const [lines, setLines] = useTyped(
+    editor.name,
+    'lines',
+    (base.length > 0 ? base : ['']).map((text, key) => ({ key, text })),
+  );
+  const [addedKey, setAddedKey] = useState(editor.asked > 0 ? 0 : undefined);
   const kept = lines.map(({ text }) => text).filter((text) => text.trim() !== '');
   const empties = kept.length === 0 && base.length > 0;
 
   const edit = useEdit(
-    (over: string[]) => call('setCard', { body: { ...pair, items: kept, base: over, allow_empty: empties } }),
+    (over: string[]) =>
+      editor.closeAfter(
+        call('setCard', { body: { ...pair, exact: true, items: kept, base: over, allow_empty: empties } }),
+      ),
     () => 'Saved the card',
   );
   const canSave = !edit.isPending && (kept.length > 0 || empties);
-  const save = (over: string[]): void => edit.mutate(over, { onSuccess: onClose });
+  const save = (over: string[]): void => edit.mutate(over);
   useCommands({ apply: canSave && (() => save(base)) });
-  const insert = (index: number): void => setLines(lines.toSpliced(index, 0, { key: nextKey.current++, text: '' }));
+  const conflict = conflictOf(edit.error);
+
+  function insert(index: number): void {
+    const key = Math.max(-1, ...lines.map((line) => line.key)) + 1;
+    setAddedKey(key);
+    setLines(lines.toSpliced(index, 0, { key, text: '' }));
+  }
 
   function onKeyDown(event: KeyboardEvent, index: number): void {
     const key = keyOf(event.nativeEvent);
-    if (event.nativeEvent.isComposing || !['Enter', 'Mod+Enter'].includes(key)) return;
+    if (!['Enter', 'Mod+Enter'].includes(key)) return;
     event.preventDefault();
     if (key === 'Enter') insert(index + 1);
     else if (canSave) save(base);
@@ -48,7 +62,7 @@ export function CardEditor({ pair, items, onClose }: CardEditorProps): ReactElem
               label={`Line ${index + 1}`}
               hideLabel
               rows={1}
-              autoFocus={line.key === 0 || line.text === ''}
+              autoFocus={line.key === addedKey}
               value={line.text}
               onChange={(event) => setLines(lines.with(index, { ...line, text: event.target.value }))}
               onKeyDown={(event) => onKeyDown(event, index)}
@@ -56,6 +70,7 @@ export function CardEditor({ pair, items, onClose }: CardEditorProps): ReactElem
             <IconButton
               label={`Move line ${index + 1} up`}
               icon={ArrowUp}
+              repeats
               disabled={index === 0}
               onClick={() => setLines(lines.toSpliced(index, 1).toSpliced(index - 1, 0, line))}
             />
@@ -71,8 +86,8 @@ export function CardEditor({ pair, items, onClose }: CardEditorProps): ReactElem
         <Failure
           error={edit.error}
           action={
-            hasCode(edit.error, 'conflict') && (
-              <Button small onClick={() => save(items)}>
+            conflict && (
+              <Button small onClick={() => save(conflict.now)}>
                 Save mine anyway
               </Button>
             )
@@ -83,7 +98,7 @@ export function CardEditor({ pair, items, onClose }: CardEditorProps): ReactElem
         <Button small icon={Plus} onClick={() => insert(lines.length)}>
           Add line
         </Button>
-        <Button small className="push" onClick={onClose}>
+        <Button small className="push" onClick={editor.close}>
           Cancel
         </Button>
         <Button small variant="primary" hint="apply" disabled={!canSave} onClick={() => save(base)}>

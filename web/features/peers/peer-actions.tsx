@@ -1,7 +1,7 @@
 import { Merge, Pencil } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { PeerDetail } from '../../../shared/browse.ts';
-import { call } from '../../api/client.ts';
+import { call, conflictOf } from '../../api/client.ts';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
 import { Checkbox } from '../../ui/field.tsx';
@@ -16,7 +16,7 @@ export function PeerActions({ peer, onMerged }: { peer: PeerDetail; onMerged: (i
   const close = (): void => setDialog(null);
   useCommands({ merge: () => setDialog('merge') });
   const markOwner = useEdit(
-    (owner: boolean) => call('editPeer', { params: { id: peer.id }, body: { owner } }),
+    (owner: boolean) => call('editPeer', { params: { id: peer.id }, body: { owner, exact: true } }),
     (owner) => `${peer.display_name} is ${owner ? 'now' : 'no longer'} an owner`,
   );
 
@@ -46,8 +46,9 @@ export function PeerActions({ peer, onMerged }: { peer: PeerDetail; onMerged: (i
 }
 
 function RenameDialog({ peer, onClose }: { peer: PeerDetail; onClose: () => void }): ReactElement {
+  const [base, setBase] = useState(peer.display_name);
   const rename = useEdit(
-    (display_name: string) => call('editPeer', { params: { id: peer.id }, body: { display_name } }),
+    (display_name: string) => call('editPeer', { params: { id: peer.id }, body: { display_name, base, exact: true } }),
     (name) => `Renamed to ${name}`,
   );
   return (
@@ -57,7 +58,9 @@ function RenameDialog({ peer, onClose }: { peer: PeerDetail; onClose: () => void
       initial={peer.display_name}
       action="Rename"
       write={rename}
-      onConfirm={(name) => rename.mutate(name, { onSuccess: onClose })}
+      onConfirm={(name) =>
+        rename.mutate(name, { onSuccess: onClose, onError: (error) => setBase(conflictOf(error)?.now[0] ?? base) })
+      }
       onClose={onClose}
     />
   );

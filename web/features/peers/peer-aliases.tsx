@@ -3,7 +3,7 @@ import { type ReactElement, useState } from 'react';
 import type { PeerDetail } from '../../../shared/browse.ts';
 import type { RouteInput } from '../../../shared/routes.ts';
 import type { Alias } from '../../../shared/rows.ts';
-import { call, hasCode } from '../../api/client.ts';
+import { call, conflictOf } from '../../api/client.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
@@ -11,33 +11,37 @@ import { Failure } from '../../ui/notice.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { AliasBadge } from '../../ui/peer-badges.tsx';
 import { PeerComboBox } from '../../ui/peer-combo-box.tsx';
+import { type Editor, useEditor } from '../../ui/typed.ts';
 import { useEdit } from '../../ui/use-edit.ts';
 import { UserText } from '../../ui/user-text.tsx';
 import { AddForm } from './add-form.tsx';
 
-function useAliasEdit(verb: string) {
+function useAliasEdit(verb: string, editor?: Editor) {
   return useEdit(
-    (body: RouteInput<'setAlias'>['body']) => call('setAlias', { body }),
+    (body: RouteInput<'setAlias'>['body']) => {
+      const saving = call('setAlias', { body: { ...body, exact: true } });
+      return editor?.closeAfter(saving) ?? saving;
+    },
     ({ alias }) => `${verb} ${alias}`,
   );
 }
 
 export function PeerAliases({ peer }: { peer: PeerDetail }): ReactElement {
   const canWrite = useCanWrite();
-  const [adding, setAdding] = useState(false);
+  const adding = useEditor(`new alias ${peer.id}`);
   const [moving, setMoving] = useState<Alias>();
   return (
     <Panel
       title="Aliases"
       actions={
         canWrite && (
-          <Button small variant="quiet" icon={Plus} onClick={() => setAdding(true)}>
+          <Button small variant="quiet" icon={Plus} onClick={adding.open}>
             Add alias
           </Button>
         )
       }
     >
-      {adding && <NewAlias peerId={peer.id} onClose={() => setAdding(false)} />}
+      {adding.isOpen && <NewAlias peerId={peer.id} editor={adding} />}
       {peer.aliases.length === 0 && <p className="panel-row muted">No account or other name points at this peer.</p>}
       <ul>
         {peer.aliases.map((alias) => (
@@ -83,9 +87,10 @@ function AliasRow({ alias, onMove }: { alias: Alias; onMove: () => void }): Reac
   );
 }
 
-function NewAlias({ peerId, onClose }: { peerId: string; onClose: () => void }): ReactElement {
-  const add = useAliasEdit('Added');
-  const save = (alias: string, base?: null): void => add.mutate({ alias, peer: peerId, base }, { onSuccess: onClose });
+function NewAlias({ peerId, editor }: { peerId: string; editor: Editor }): ReactElement {
+  const add = useAliasEdit('Added', editor);
+  const save = (alias: string, base: string | null): void => add.mutate({ alias, peer: peerId, base });
+  const holder = conflictOf(add.error)?.now[0];
   return (
     <>
       <AddForm
@@ -93,15 +98,15 @@ function NewAlias({ peerId, onClose }: { peerId: string; onClose: () => void }):
         placeholder="telegram:1001"
         busy={add.isPending}
         onAdd={(alias) => save(alias, null)}
-        onClose={onClose}
+        editor={editor}
       />
       {add.error && (
         <div className="panel-row">
           <Failure
             error={add.error}
             action={
-              hasCode(add.error, 'conflict') && (
-                <Button small onClick={() => save(add.variables.alias)}>
+              holder !== undefined && (
+                <Button small onClick={() => save(add.variables.alias, holder)}>
                   Move it here
                 </Button>
               )

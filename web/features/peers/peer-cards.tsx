@@ -1,6 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import { Pencil, Plus } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { ListedCard, PeerDetail } from '../../../shared/browse.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { shorten } from '../../../shared/text.ts';
@@ -10,6 +10,7 @@ import { Bullets } from '../../ui/notice.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DamagedNotice } from '../../ui/row-badges.tsx';
+import { useEditor } from '../../ui/typed.ts';
 import { CardEditor } from './card-editor.tsx';
 
 export function PeerCards({ peer }: { peer: PeerDetail }): ReactElement[] {
@@ -28,7 +29,7 @@ interface CardViewProps {
 
 function CardView({ peerId, observer, card }: CardViewProps): ReactElement {
   const canWrite = useCanWrite();
-  const [editing, setEditing] = useState(false);
+  const editor = useEditor(`card ${JSON.stringify([peerId, observer.id])}`);
   const pair = { peer: peerId, observer: observer.id };
   const items = card?.items ?? [];
   return (
@@ -40,16 +41,16 @@ function CardView({ peerId, observer, card }: CardViewProps): ReactElement {
           <Link to="/context" search={pair}>
             Context
           </Link>
-          {canWrite && !editing && (
-            <Button small variant="quiet" icon={card ? Pencil : Plus} onClick={() => setEditing(true)}>
+          {canWrite && !editor.isOpen && (
+            <Button small variant="quiet" icon={card ? Pencil : Plus} onClick={editor.open}>
               {card ? 'Edit card' : 'Add card'}
             </Button>
           )}
         </>
       }
     >
-      {editing && <CardEditor pair={pair} items={items} onClose={() => setEditing(false)} />}
-      {!editing && card && (
+      {editor.isOpen && <CardEditor pair={pair} items={items} editor={editor} />}
+      {!editor.isOpen && card && (
         <div className="card-text panel-row stack">
           {card.damaged && <DamagedNotice damage={card.damaged} />}
           {items.length > 0 && <Bullets lines={items.map((line) => shorten(line, LIMITS.lineCharacters))} />}

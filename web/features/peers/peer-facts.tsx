@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { Plus } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { ListedFact, PeerDetail } from '../../../shared/browse.ts';
 import { formatNumber, revealHidden, shorten } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
@@ -17,6 +17,7 @@ import { RelativeTime } from '../../ui/relative-time.tsx';
 import { DamagedBadge } from '../../ui/row-badges.tsx';
 import { SharedBadge } from '../../ui/shares.tsx';
 import { Awaited } from '../../ui/states.tsx';
+import { type Editor, useEditor, useTyped } from '../../ui/typed.ts';
 import { useEdit } from '../../ui/use-edit.ts';
 import { UserText } from '../../ui/user-text.tsx';
 import { AddForm } from './add-form.tsx';
@@ -26,7 +27,7 @@ const FACT_CHARACTERS = 300;
 
 export function PeerFacts({ peer }: { peer: PeerDetail }): ReactElement {
   const canAdd = useCanWrite() && peer.observers.length > 0;
-  const [adding, setAdding] = useState(false);
+  const adding = useEditor(`new fact ${peer.id}`);
   const facts = useQuery(routeQuery('listFacts', { query: { peer: peer.id, limit: LATEST } }));
   return (
     <Panel
@@ -38,14 +39,14 @@ export function PeerFacts({ peer }: { peer: PeerDetail }): ReactElement {
             All facts
           </Link>
           {canAdd && (
-            <Button small variant="quiet" icon={Plus} onClick={() => setAdding(true)}>
+            <Button small variant="quiet" icon={Plus} onClick={adding.open}>
               Add fact
             </Button>
           )}
         </>
       }
     >
-      {adding && <NewFact peer={peer} onClose={() => setAdding(false)} />}
+      {adding.isOpen && <NewFact peer={peer} editor={adding} />}
       <Awaited label="the facts" query={facts}>
         {({ items }) =>
           items.length === 0 ? (
@@ -78,10 +79,11 @@ function FactRow({ fact }: { fact: ListedFact }): ReactElement {
   );
 }
 
-function NewFact({ peer, onClose }: { peer: PeerDetail; onClose: () => void }): ReactElement {
-  const [observer, setObserver] = useState(peer.observers[0]?.id ?? '');
+function NewFact({ peer, editor }: { peer: PeerDetail; editor: Editor }): ReactElement {
+  const [observer, setObserver] = useTyped(editor.name, 'observer', peer.observers[0]?.id ?? '');
   const add = useEdit(
-    (content: string) => call('addFact', { body: { peer: peer.id, observer, content } }),
+    (content: string) =>
+      editor.closeAfter(call('addFact', { body: { peer: peer.id, exact: true, observer, content } })),
     () => 'Added the fact',
   );
   return (
@@ -90,8 +92,8 @@ function NewFact({ peer, onClose }: { peer: PeerDetail; onClose: () => void }): 
         label="New fact"
         placeholder="One claim, in a sentence"
         busy={add.isPending}
-        onAdd={(content) => add.mutate(content, { onSuccess: onClose })}
-        onClose={onClose}
+        onAdd={add.mutate}
+        editor={editor}
       >
         <Select label="Observer" value={observer} onChange={(event) => setObserver(event.target.value)}>
           {peer.observers.map(({ id, name }) => (

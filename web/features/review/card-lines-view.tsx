@@ -3,29 +3,49 @@ import type { ReactElement } from 'react';
 import { Badge } from '../../ui/badge.tsx';
 import { IconButton } from '../../ui/button.tsx';
 import { Diff } from '../../ui/diff-view.tsx';
+import { Notice } from '../../ui/notice.tsx';
 import { TextEditor } from '../../ui/text-editor.tsx';
-import { type CardLine, movedKeys, stateOf, withText } from './card-lines.ts';
+import { type CardLine, movedKeys, stateOf, withText, wordingIn } from './card-lines.ts';
 import { DecisionButtons } from './decision-buttons.tsx';
-import { type CardChange, itemsEdit, linesOf, type Stop, sameStop } from './stops.ts';
-import { type ChangeActions, type Cursor, useReveal } from './use-change-cursor.ts';
+import { type CardChange, itemsEdit, linesOf, sameStop } from './stops.ts';
+import { type ChangeActions, type Cursor, type OpenEditor, useReveal } from './use-change-cursor.ts';
 
 interface CardLinesProps {
   change: CardChange;
   writable: boolean;
   cursor: Cursor | undefined;
-  editors: Stop[];
+  editors: OpenEditor[];
   actions: ChangeActions;
 }
 
 export function CardLinesView(props: CardLinesProps): ReactElement {
   const lines = linesOf(props.change);
   const moved = movedKeys(props.change.base, lines);
+  const orphans = props.editors.filter(
+    ({ changeId, lineKey }) => changeId === props.change.id && !lines.some(({ key }) => key === lineKey),
+  );
   return (
     <ol aria-label="Card lines">
       {lines.map((line) => (
         <Line key={line.key} {...props} line={line} moved={moved.has(line.key)} />
       ))}
+      {orphans.map((editor) => (
+        <Orphan key={editor.name} {...props} editor={editor} />
+      ))}
     </ol>
+  );
+}
+
+/** The editor of a line that another writer has taken off the card. */
+function Orphan({ change, editor, actions }: CardLinesProps & { editor: OpenEditor }): ReactElement {
+  const save = (text: string): void =>
+    actions.closeEditor(editor, text.trim() ? itemsEdit(change, [...change.items, text.trim()]) : null);
+  return (
+    <li className="card-line">
+      <TextEditor editor={editor} label="Card line" initial={wordingIn(editor.lineKey ?? '')} onSave={save}>
+        <Notice tone="warning">The card has changed, and no longer has this line. Saving adds it at the end.</Notice>
+      </TextEditor>
+    </li>
   );
 }
 
@@ -34,6 +54,7 @@ function Line(props: CardLinesProps & { line: CardLine; moved: boolean }): React
   const stop = { changeId: change.id, lineKey: line.key };
   const ownCursor = cursor && sameStop(cursor, stop) ? cursor : undefined;
   const element = useReveal<HTMLLIElement>(ownCursor);
+  const editor = editors.find((open) => sameStop(open, stop));
   const state = stateOf(line);
   const shown = state === 'skipped' ? line.proposed : line.text;
 
@@ -55,12 +76,12 @@ function Line(props: CardLinesProps & { line: CardLine; moved: boolean }): React
         actions.point(stop);
       }}
     >
-      {editors.some((editor) => sameStop(editor, stop)) ? (
+      {editor ? (
         <TextEditor
+          editor={editor}
           label="Card line (empty it to remove it)"
           initial={line.text ?? line.proposed ?? line.base ?? ''}
           onSave={save}
-          onCancel={() => actions.closeEditor(stop, null)}
         />
       ) : (
         <>
@@ -71,8 +92,8 @@ function Line(props: CardLinesProps & { line: CardLine; moved: boolean }): React
             {state === 'skipped' && !writable && <Badge>Skipped</Badge>}
             {writable && line.text !== null && (
               <span className="card-line-moves">
-                <IconButton label="Move up" icon={ArrowUp} onClick={() => actions.moveLine(stop, -1)} />
-                <IconButton label="Move down" icon={ArrowDown} onClick={() => actions.moveLine(stop, 1)} />
+                <IconButton label="Move up" icon={ArrowUp} repeats onClick={() => actions.moveLine(stop, -1)} />
+                <IconButton label="Move down" icon={ArrowDown} repeats onClick={() => actions.moveLine(stop, 1)} />
               </span>
             )}
             {writable && (

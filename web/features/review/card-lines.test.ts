@@ -63,3 +63,9 @@ test('every line of all three versions is shown exactly once, and the draft keep
     { seed: 1, numRuns: 500 },
   );
 });
+
+test('a line keeps its key when another writer puts a line above it', () => {
+  const keysOf = (stored: string[]): string[] =>
+    cardLines(stored, [...stored, 'Plays the cello'], [...stored, 'Plays the cello']).map(({ key }) => key);
+  expect(keysOf(['Lives in Ghent', ...base]).slice(1)).toEqual(keysOf(base));
+});

@@ -3,7 +3,7 @@ import { pairAlike } from '../../ui/text-diff.ts';
 
 /** One line of a card under review. Null means that the line is absent from that version. */
 export interface CardLine {
-  /** Stays the same through decisions, edits and moves. */
+  /** Stays the same through decisions, edits and moves, and when another writer changes other lines. */
   key: string;
   /** In the stored card. */
   base: string | null;
@@ -25,10 +25,11 @@ export function stateOf({ base, proposed, text }: CardLine): LineState {
  * so each line's decision is worked out again from them, and survives a reload.
  */
 export function cardLines(base: string[], proposed: string[], draft: string[]): CardLine[] {
-  const lines = proposedLines(base, proposed);
+  const newKey = keyMaker();
+  const lines = proposedLines(base, proposed, newKey);
   const owners = ownersOf(draft, lines);
   const ordered = draft.map((text, index): CardLine => {
-    const owner = owners[index] ?? { key: `own${index}`, base: null, proposed: null };
+    const owner = owners[index] ?? { key: newKey(text), base: null, proposed: null };
     return { ...owner, text };
   });
 
@@ -39,12 +40,25 @@ export function cardLines(base: string[], proposed: string[], draft: string[]): 
   return ordered;
 }
 
+/** A line's key is its first wording, and its number among the lines that are worded so. */
+function keyMaker(): (text: string) => string {
+  const counts = new Map<string, number>();
+  return (text) => {
+    counts.set(text, (counts.get(text) ?? 0) + 1);
+    return `${counts.get(text)} ${text}`;
+  };
+}
+
+export function wordingIn(key: string): string {
+  return key.slice(key.indexOf(' ') + 1);
+}
+
 /** Pairs each proposed line with the stored line that it keeps, moves or rewords. */
-function proposedLines(base: string[], proposed: string[]): CardLine[] {
-  const stored = base.map((text, index): CardLine => ({ key: `base${index}`, base: text, proposed: null, text: null }));
+function proposedLines(base: string[], proposed: string[], newKey: (text: string) => string): CardLine[] {
+  const stored = base.map((text): CardLine => ({ key: newKey(text), base: text, proposed: null, text: null }));
   const owners = ownersOf(proposed, stored);
   const offered = proposed.map((text, index): CardLine => {
-    const owner = owners[index] ?? { key: `new${index}`, base: null, text: null };
+    const owner = owners[index] ?? { key: newKey(text), base: null, text: null };
     return { ...owner, proposed: text };
   });
 

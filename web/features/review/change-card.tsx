@@ -14,12 +14,14 @@ import { ChangeEditor } from './change-editor.tsx';
 import { ChangeFindings } from './change-findings.tsx';
 import { ChangeLinks } from './change-links.tsx';
 import { DecisionButtons } from './decision-buttons.tsx';
-import type { DraftFailure } from './draft.ts';
-import { isEditable, type Stop, sameStop } from './stops.ts';
-import { type ChangeActions, type Cursor, useReveal } from './use-change-cursor.ts';
+import type { Refusal } from './draft.ts';
+import { flagName, watchFlag } from './flag-watch.ts';
+import { isEditable, sameStop } from './stops.ts';
+import { type ChangeActions, type Cursor, type OpenEditor, useReveal } from './use-change-cursor.ts';
 import './change-card.css';
 
 interface ChangeCardProps {
+  proposalId: string;
   change: ReviewedChange;
   names: Names;
   waiting: boolean;
@@ -27,19 +29,19 @@ interface ChangeCardProps {
   /** Set only while the cursor is in this change. */
   cursor: Cursor | undefined;
   /** Set only while this change has an open editor. */
-  editors: Stop[] | undefined;
-  failure: DraftFailure | undefined;
+  editors: OpenEditor[] | undefined;
+  refusal: Refusal | undefined;
   actions: ChangeActions;
 }
 
 export const ChangeCard = memo(function ChangeCard(props: ChangeCardProps): ReactElement {
-  const { change, names, waiting, writable, cursor, editors = [], failure, actions } = props;
+  const { proposalId, change, names, waiting, writable, cursor, editors = [], refusal, actions } = props;
   const stop = { changeId: change.id };
   const ownCursor = cursor?.lineKey === undefined ? cursor : undefined;
   const element = useReveal<HTMLElement>(ownCursor);
   const { title, about, before, after } = describeChange(change, names);
   const skipped = change.decision === 'reject';
-  const editing = editors.some((editor) => sameStop(editor, stop));
+  const editor = editors.find((open) => sameStop(open, stop));
 
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- The cursor follows the focus.
@@ -73,8 +75,13 @@ export const ChangeCard = memo(function ChangeCard(props: ChangeCardProps): Reac
         </div>
       </div>
 
-      {editing ? (
-        <ChangeEditor change={change} refused={failure?.edit} onClose={(edit) => actions.closeEditor(stop, edit)} />
+      {editor ? (
+        <ChangeEditor
+          change={change}
+          editor={editor}
+          refused={refusal?.edit}
+          onSave={(edit) => actions.closeEditor(stop, edit)}
+        />
       ) : change.op === 'replace_card' && !skipped ? (
         <CardLinesView change={change} writable={writable} cursor={cursor} editors={editors} actions={actions} />
       ) : (
@@ -82,7 +89,7 @@ export const ChangeCard = memo(function ChangeCard(props: ChangeCardProps): Reac
       )}
 
       <div className="change-notes">
-        {failure && <Failure error={failure.error} />}
+        {refusal && <Failure error={refusal.error} />}
         {waiting && change.conflict && (
           <Notice tone={skipped ? 'neutral' : 'warning'}>
             <ConflictView conflict={change.conflict} />
@@ -98,7 +105,11 @@ export const ChangeCard = memo(function ChangeCard(props: ChangeCardProps): Reac
         {change.flags.length > 0 && (
           <ul className="flags" aria-label="Flags">
             {change.flags.map(({ message }, index) => (
-              <li key={index}>
+              <li
+                key={`${index} ${change.flag_keys[index]}`}
+                ref={watchFlag}
+                data-flag={flagName(proposalId, change.flag_keys[index] ?? '')}
+              >
                 <Flag aria-hidden />
                 <UserText text={message} />
               </li>

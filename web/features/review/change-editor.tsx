@@ -1,60 +1,64 @@
 import { useQuery } from '@tanstack/react-query';
-import { type ReactElement, type ReactNode, useState } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { isNewFact, type NewFactChange } from '../../../shared/changes.ts';
 import type { ChangeEdit, ReviewedChange } from '../../../shared/proposals.ts';
 import { revealHidden } from '../../../shared/text.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { Checkbox, Select, TextField } from '../../ui/field.tsx';
 import { TextEditor } from '../../ui/text-editor.tsx';
-import { itemsEdit } from './stops.ts';
+import { useOpenedOn, useTyped } from '../../ui/typed.ts';
+import { type CardChange, itemsEdit } from './stops.ts';
+import type { OpenEditor } from './use-change-cursor.ts';
 
 interface EditorProps<Change> {
   change: Change;
+  editor: OpenEditor;
   /** An edit that the server refused, to start from. */
   refused: ChangeEdit | undefined;
   /** Gets null when nothing is to be saved. */
-  onClose: (edit: ChangeEdit | null) => void;
+  onSave: (edit: ChangeEdit | null) => void;
 }
 
-export function ChangeEditor({ change, refused, onClose }: EditorProps<ReviewedChange>): ReactNode {
-  const onCancel = (): void => onClose(null);
-  if (isNewFact(change)) return <FactEditor change={change} refused={refused} onClose={onClose} />;
-  if (change.op === 'replace_card') {
-    return (
-      <TextEditor
-        label="Card, one line per row"
-        multiline
-        initial={(refused?.items ?? change.items).join('\n')}
-        onSave={(text) =>
-          onClose(
-            itemsEdit(
-              change,
-              text.split('\n').filter((line) => line.trim() !== ''),
-            ),
-          )
-        }
-        onCancel={onCancel}
-      />
-    );
-  }
+export function ChangeEditor({ change, ...props }: EditorProps<ReviewedChange>): ReactNode {
+  if (isNewFact(change)) return <FactEditor change={change} {...props} />;
+  if (change.op === 'replace_card') return <CardEditor change={change} {...props} />;
   return (
     'content' in change && (
       <TextEditor
+        editor={props.editor}
         label={change.op === 'add_summary' ? 'Summary' : 'Fact'}
         multiline={change.op === 'add_summary'}
-        initial={refused?.content ?? change.content}
-        onSave={(content) => onClose(content === change.content ? null : { content })}
-        onCancel={onCancel}
+        initial={props.refused?.content ?? change.content}
+        onSave={(content) => props.onSave(content === change.content ? null : { content })}
       />
     )
   );
 }
 
-function FactEditor({ change, refused, onClose }: EditorProps<NewFactChange>): ReactElement {
+function CardEditor({ change, editor, refused, onSave }: EditorProps<CardChange>): ReactElement {
+  // Additions follow the stored card, but the text in the editor does not.
+  const opened = useOpenedOn(editor.name, { base: refused?.base ?? change.base, items: change.items });
+  const linesIn = (text: string): string[] => text.split('\n').filter((line) => line.trim() !== '');
+  return (
+    <TextEditor
+      editor={editor}
+      label="Card, one line per row"
+      multiline
+      initial={(refused?.items ?? opened.items).join('\n')}
+      onSave={(text) => onSave(itemsEdit(opened, linesIn(text)))}
+    />
+  );
+}
+
+function FactEditor({ change, editor, refused, onSave }: EditorProps<NewFactChange>): ReactElement {
   const peers = useQuery(routeQuery('listPeers', { query: {} })).data?.items;
-  const [kind, setKind] = useState(refused?.kind ?? change.kind);
-  const [subject, setSubject] = useState(refused?.subject_peer_id ?? change.subject_peer_id);
-  const [status, setStatus] = useState(refused?.status ?? (change.status === 'candidate' ? 'candidate' : 'active'));
+  const [kind, setKind] = useTyped(editor.name, 'kind', refused?.kind ?? change.kind);
+  const [subject, setSubject] = useTyped(editor.name, 'subject', refused?.subject_peer_id ?? change.subject_peer_id);
+  const [status, setStatus] = useTyped(
+    editor.name,
+    'status',
+    refused?.status ?? (change.status === 'candidate' ? 'candidate' : 'active'),
+  );
 
   function save(content: string): void {
     const edit: ChangeEdit = {
@@ -63,11 +67,11 @@ function FactEditor({ change, refused, onClose }: EditorProps<NewFactChange>): R
       ...(subject !== change.subject_peer_id && { subject_peer_id: subject }),
       ...(status !== change.status && { status }),
     };
-    onClose(Object.keys(edit).length > 0 ? edit : null);
+    onSave(Object.keys(edit).length > 0 ? edit : null);
   }
 
   return (
-    <TextEditor label="Fact" initial={refused?.content ?? change.content} onSave={save} onCancel={() => onClose(null)}>
+    <TextEditor editor={editor} label="Fact" initial={refused?.content ?? change.content} onSave={save}>
       <div className="editor-fields">
         <Select label="Subject" value={subject} onChange={(event) => setSubject(event.target.value)}>
           {(peers ?? [{ id: subject, display_name: subject }]).map(({ id, display_name }) => (

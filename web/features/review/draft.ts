@@ -1,15 +1,19 @@
 import { useMemo, useSyncExternalStore } from 'react';
+import { MemdeskError } from '../../../shared/errors.ts';
 import type { ChangeEdit, Decision, Proposal, ReviewedChange } from '../../../shared/proposals.ts';
+import { sameLines } from '../../../shared/text.ts';
 import { call, hasCode } from '../../api/client.ts';
 import { queryClient, refreshAll, routeQuery } from '../../api/queries.ts';
 import { type Cell, createCell } from '../../ui/cell.ts';
+import { typedEditors } from '../../ui/typed.ts';
+import { isEditorOf } from './stops.ts';
 
 interface UnsavedEdit {
   changeId: string;
   edit: ChangeEdit;
 }
 
-export interface DraftFailure extends Partial<UnsavedEdit> {
+export interface Refusal extends UnsavedEdit {
   error: unknown;
 }
 
@@ -17,20 +21,43 @@ export interface DraftFailure extends Partial<UnsavedEdit> {
 interface Draft {
   /** Shown at once, and sent in order. */
   unsaved: UnsavedEdit[];
-  /** The revision that the person opened, moved on only by their own acts. Approval names it. */
+  /** The server is not answering, so the unsaved edits wait for it. */
+  isStalled: boolean;
+  /** Each stays until the person edits that change again, or goes on without it. */
+  refusals: Refusal[];
+  /** The revision that the person opened, moved on only by their own acts. A decision names it. */
   seen: number;
+  /** The keys of flags that came after opening, and that the person caused or has been told of. */
+  told: string[];
   /** The proposal is being applied, rejected, rebased, undone or reopened. */
   busy: boolean;
-  failure: DraftFailure | null;
+  /** Why the last of those did not happen. */
+  failure: { error: unknown } | null;
 }
+
+const RETRY_MS = 1000;
 
 // Outside React, so that saving goes on when the person moves to another proposal.
 const drafts = new Map<string, Cell<Draft>>();
-let lastRequest: Promise<unknown> = Promise.resolve();
+const lastRequests = new Map<string, Promise<unknown>>();
+
+function isUnsaved({ unsaved, refusals }: Draft): boolean {
+  return unsaved.length + refusals.length > 0;
+}
 
 addEventListener('beforeunload', (event) => {
-  if ([...drafts.values()].some((draft) => draft.get().unsaved.length > 0)) event.preventDefault();
+  if ([...drafts.values()].some((draft) => isUnsaved(draft.get()))) event.preventDefault();
 });
+
+/** Whether the person has typed or decided something in the proposal that the store does not have. */
+export function hasUnsavedWork(id: string): boolean {
+  const draft = drafts.get(id)?.get();
+  return (draft !== undefined && isUnsaved(draft)) || typedEditors().some(isEditorOf(id));
+}
+
+export async function whenSaved(id: string): Promise<void> {
+  await lastRequests.get(id);
+}
 
 function keyOf(id: string): readonly unknown[] {
   return routeQuery('proposal', { params: { id } }).queryKey;
@@ -46,7 +73,16 @@ function latestRevision(id: string): number {
 
 function draftOf(id: string): Cell<Draft> {
   const draft =
-    drafts.get(id) ?? createCell<Draft>({ unsaved: [], seen: latestRevision(id), busy: false, failure: null });
+    drafts.get(id) ??
+    createCell<Draft>({
+      unsaved: [],
+      isStalled: false,
+      refusals: [],
+      seen: latestRevision(id),
+      told: [],
+      busy: false,
+      failure: null,
+    });
   drafts.set(id, draft);
   return draft;
 }
@@ -55,11 +91,23 @@ function update(id: string, fields: Partial<Draft>): void {
   draftOf(id).set({ ...draftOf(id).get(), ...fields });
 }
 
-/** Runs `request` after every earlier one. It must not throw. */
-function inTurn<Result>(request: () => Promise<Result>): Promise<Result> {
-  const result = lastRequest.then(request);
-  lastRequest = result;
+/** Runs `request` after every earlier one for the proposal. It must not throw. */
+function inTurn<Result>(id: string, request: () => Promise<Result>): Promise<Result> {
+  const result = whenSaved(id).then(request);
+  lastRequests.set(id, result);
   return result;
+}
+
+async function untilAnswered(id: string, request: () => Promise<Proposal>): Promise<Proposal> {
+  for (;;) {
+    try {
+      return await request();
+    } catch (error) {
+      if (!hasCode(error, 'unavailable')) throw error;
+      update(id, { isStalled: true });
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
 }
 
 async function remember(proposal: Proposal): Promise<void> {
@@ -72,31 +120,39 @@ async function remember(proposal: Proposal): Promise<void> {
 export function saveEdit(id: string, changeId: string, edit: ChangeEdit): Promise<boolean> {
   const draft = draftOf(id);
   const entry = { changeId, edit };
-  const { unsaved, failure } = draft.get();
-  // Another change's failure stays up: the person may have typed on without noticing it.
-  const otherFailure = failure?.changeId !== undefined && failure.changeId !== changeId ? failure : null;
-  update(id, { unsaved: [...unsaved, entry], failure: otherFailure });
+  const { unsaved, refusals } = draft.get();
+  // Another change's refusal stays up: the person may have typed on without noticing it.
+  update(id, {
+    unsaved: [...unsaved, entry],
+    refusals: refusals.filter((refusal) => refusal.changeId !== changeId),
+    failure: null,
+  });
 
-  return inTurn(async () => {
+  return inTurn(id, async () => {
     const waiting = draft.get().unsaved;
-    if (!waiting.includes(entry)) return draft.get().failure === null;
+    if (!waiting.includes(entry)) return !draft.get().refusals.some((refusal) => refusal.edit === edit);
     // Decisions that piled up behind the last request go in one.
     const runEnd = waiting.findIndex((other) => !isDecisionAlone(other));
     const run = isDecisionAlone(entry) ? waiting.slice(0, runEnd < 0 ? undefined : runEnd) : [entry];
     const settle = (fields: Partial<Draft>): void =>
-      update(id, { ...fields, unsaved: draft.get().unsaved.filter((other) => !run.includes(other)) });
+      update(id, { ...fields, isStalled: false, unsaved: draft.get().unsaved.filter((other) => !run.includes(other)) });
 
-    const revision = latestRevision(id);
+    let revision = 0;
     try {
-      const proposal = await (run.length > 1
-        ? call('decideChanges', { params: { id }, body: { decisions: decisionsOf(run), revision } })
-        : call('editChange', { params: { id, change: changeId }, body: { ...edit, revision } }));
+      const proposal = await untilAnswered(id, () => {
+        revision = latestRevision(id);
+        return run.length > 1
+          ? call('decideChanges', { params: { id }, body: { decisions: decisionsOf(run), revision } })
+          : call('editChange', { params: { id, change: changeId }, body: { ...edit, revision } });
+      });
+      const edited = isDecisionAlone(entry) ? undefined : proposal.changes.find((change) => change.id === changeId);
+      tell(id, edited?.flag_keys ?? []);
       await remember(proposal);
       settle(draft.get().seen === revision ? { seen: proposal.revision } : {});
       return true;
     } catch (error) {
       await queryClient.invalidateQueries({ queryKey: keyOf(id) });
-      settle({ failure: { ...entry, error } });
+      settle({ refusals: [...draft.get().refusals, ...run.map((refused) => ({ ...refused, error }))] });
       return false;
     }
   });
@@ -115,19 +171,28 @@ export async function act(id: string, request: (seen: number) => Promise<Proposa
   const draft = draftOf(id);
   if (draft.get().busy) return null;
   update(id, { busy: true, failure: null });
+  const { refusals } = draft.get();
+  // It must not happen by itself, perhaps hours later, when the server is back.
+  let hasStalled = draft.get().isStalled;
+  const stopWatching = draft.subscribe(() => (hasStalled ||= draft.get().isStalled));
 
-  return inTurn(async () => {
+  return inTurn(id, async () => {
+    stopWatching();
     try {
+      if (hasStalled)
+        throw new MemdeskError('unavailable', 'Memdesk was not answering, so this was not done. Try again.');
       // An edit made just before was refused, so the proposal is not what the person meant.
-      if (draft.get().failure) return null;
+      if (draft.get().refusals.length > refusals.length) return null;
       const proposal = await request(draft.get().seen);
       await remember(proposal);
-      update(id, { seen: proposal.revision });
       void refreshAll();
       return proposal;
     } catch (error) {
       await refreshAll();
-      update(id, { failure: { error }, ...(hasCode(error, 'conflict') && { seen: latestRevision(id) }) });
+      update(id, { failure: { error } });
+      // The refusal tells of one thing: an edit made elsewhere or, failing that, new flags.
+      if (hasCode(error, 'conflict') && draft.get().seen === latestRevision(id)) tell(id, cached(id)?.flag_keys ?? []);
+      else if (hasCode(error, 'conflict')) update(id, { seen: latestRevision(id) });
       return null;
     } finally {
       update(id, { busy: false });
@@ -135,8 +200,26 @@ export async function act(id: string, request: (seen: number) => Promise<Proposa
   });
 }
 
+/** Rebasing is no sign that the person has read someone else's edit, so that notice stays. */
+export async function rebase({ id, revision: shown }: Proposal): Promise<void> {
+  await act(id, async (seen) => {
+    const revision = Math.max(seen, shown);
+    const proposal = await call('rebase', { params: { id }, body: { revision } });
+    if (seen === revision) update(id, { seen: proposal.revision });
+    return proposal;
+  });
+}
+
 export function acknowledge({ id, revision }: Proposal): void {
   update(id, { seen: revision, failure: null });
+}
+
+export function tell(id: string, flagKeys: string[]): void {
+  if (flagKeys.length > 0) update(id, { told: [...new Set([...draftOf(id).get().told, ...flagKeys])] });
+}
+
+export function dismissRefusals(id: string): void {
+  update(id, { refusals: [] });
 }
 
 export function dismissFailure(id: string): void {
@@ -150,10 +233,20 @@ function withEdit(change: ReviewedChange, edit: ChangeEdit): ReviewedChange {
   return Object.assign({ ...change }, edit, { proposed: change.proposed ?? (rewrites ? change : null) });
 }
 
-export interface DraftView extends Pick<Draft, 'busy' | 'failure'> {
+/** A guess, until the server has seen the edit. */
+function wouldWrite(change: ReviewedChange): boolean {
+  if (change.decision === 'reject') return false;
+  return change.op === 'replace_card' ? !sameLines(change.base, change.items) : !change.noop;
+}
+
+export interface DraftView extends Pick<Draft, 'busy' | 'failure' | 'refusals' | 'told'> {
   /** The proposal's changes with the unsaved edits on top. */
   changes: ReviewedChange[];
+  /** How many of them would write something. */
+  writeCount: number;
   saving: boolean;
+  /** The ids of the changes whose edits wait for the server to answer. */
+  stalled: string[];
   changedElsewhere: boolean;
 }
 
@@ -162,7 +255,7 @@ export function useDraft(rendered: Proposal): DraftView {
   // edit of a card would be built without it.
   const proposal = cached(rendered.id) ?? rendered;
   const draft = draftOf(proposal.id);
-  const { unsaved, seen, busy, failure } = useSyncExternalStore(draft.subscribe, draft.get);
+  const { unsaved, isStalled, seen, ...rest } = useSyncExternalStore(draft.subscribe, draft.get);
   const changes = useMemo(
     () =>
       proposal.changes.map((change) =>
@@ -174,6 +267,8 @@ export function useDraft(rendered: Proposal): DraftView {
     [proposal.changes, unsaved],
   );
   const saving = unsaved.length > 0;
-  const changedElsewhere = proposal.status === 'pending' && !saving && !busy && proposal.revision !== seen;
-  return { changes, saving, changedElsewhere, busy, failure };
+  const changedElsewhere = proposal.status === 'pending' && !saving && !rest.busy && proposal.revision !== seen;
+  const stalled = isStalled ? unsaved.map(({ changeId }) => changeId) : [];
+  const writeCount = saving ? changes.filter(wouldWrite).length : proposal.write_count;
+  return { ...rest, changes, writeCount, saving, stalled, changedElsewhere };
 }

@@ -4,6 +4,7 @@ import type { ReactElement } from 'react';
 import { useCanWrite, useStatus } from '../../api/status.ts';
 import { ImportOffer } from '../../ui/import-offer.tsx';
 import { EmptyState } from '../../ui/states.tsx';
+import { StoreCommand } from '../../ui/store-command.tsx';
 
 export function EmptyQueue({ decided }: { decided: boolean }): ReactElement {
   const canWrite = useCanWrite();
@@ -35,7 +36,7 @@ export function EmptyQueue({ decided }: { decided: boolean }): ReactElement {
       <ul className="first-steps card">
         <li>{connect}</li>
         <li>
-          Queue a patch <code>memdesk propose patch.json</code>
+          Queue a patch <StoreCommand words="propose patch.json" />
         </li>
         {canWrite && <li>Paste a patch, or drop its file on this page</li>}
         <li>

@@ -2,19 +2,21 @@ import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { Flag, RotateCcw, Undo2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { Proposal } from '../../../shared/proposals.ts';
+import type { Proposal, ReviewedChange } from '../../../shared/proposals.ts';
 import { formatNumber } from '../../../shared/text.ts';
-import { call } from '../../api/client.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
+import { useUndoKey } from '../../ui/last-act.ts';
 import { Failure, Notice } from '../../ui/notice.tsx';
 import { ReasonDialog } from '../../ui/reason-dialog.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { UserText } from '../../ui/user-text.tsx';
-import { acknowledge, act, type DraftView, dismissFailure } from './draft.ts';
+import { type DraftView, dismissFailure, rebase, tell } from './draft.ts';
+import { noteShown, withUnseenFlags } from './flag-watch.ts';
+import { DraftNotices, FlagNotice } from './proposal-notices.tsx';
 import type { Verdicts } from './use-verdicts.ts';
 
 interface ActionsProps {
@@ -23,65 +25,82 @@ interface ActionsProps {
   verdicts: Verdicts;
 }
 
-export function WaitingActions({
-  proposal,
-  draft,
-  verdicts,
-  editing,
-}: ActionsProps & { editing: boolean }): ReactElement {
+interface WaitingProps extends ActionsProps {
+  editing: boolean;
+  newlyFlagged: ReviewedChange[];
+  onShowFlags: (changeId: string) => void;
+}
+
+function applyLabel({ changes, writeCount }: DraftView): string {
+  if (writeCount > 0) return `Apply ${formatNumber(writeCount)}`;
+  return changes.some(({ decision }) => decision === 'accept') ? 'Close without writing' : 'Skip all and close';
+}
+
+function describeDraft({ revision }: Proposal, draft: DraftView, editing: boolean): string | false {
+  if (editing) return 'Save or cancel your edit to apply';
+  if (draft.saving || draft.busy) return 'Saving…';
+  return !draft.failure && draft.refusals.length === 0 && revision > 1 && 'Draft saved';
+}
+
+export function WaitingActions(props: WaitingProps): ReactElement {
+  const { proposal, draft, verdicts, editing, newlyFlagged, onShowFlags } = props;
   const { id } = proposal;
-  const { changes, busy, saving, failure, changedElsewhere } = draft;
+  const { changes, failure, refusals } = draft;
   const canWrite = useCanWrite();
   const [rejecting, setRejecting] = useState(false);
+  const [stop, setStop] = useState<{ id: string; more: number } | null>(null);
   const accepted = changes.filter((change) => change.decision === 'accept');
-  const flagged = accepted.filter((change) => change.flags.length > 0).length;
+  const flagged = accepted.filter((change) => change.flags.length > 0);
   const stale = accepted.some((change) => change.conflict !== null);
+  const busy = draft.busy || draft.stalled.length > 0;
   // Someone typing quickly must not apply past a decision that was lost.
-  const failedChange = changes.findIndex((change) => change.id === failure?.changeId);
-  const canApply = !stale && !editing && !busy && failedChange < 0;
+  const canApply = !stale && !editing && !busy && refusals.length === 0;
 
-  const apply = (): void => void verdicts.apply(id);
-  const rebase = (): void => void act(id, () => call('rebase', { params: { id }, body: {} }));
+  function show(change: ReviewedChange | undefined): void {
+    if (!change) return;
+    tell(id, change.flag_keys);
+    noteShown(id, change);
+    onShowFlags(change.id);
+  }
+  function overrule(): void {
+    setStop(null);
+    if (canApply)
+      void verdicts.apply(
+        id,
+        flagged.flatMap((change) => change.flag_keys),
+      );
+  }
+  function apply(): void {
+    const [first, ...more] = new Set([...newlyFlagged, ...withUnseenFlags(id, flagged)]);
+    if (!first) return overrule();
+    setStop({ id: first.id, more: more.length });
+    show(first);
+  }
+  const startRebase = (): void => void rebase(proposal);
   function askToReject(): void {
     dismissFailure(id);
     setRejecting(true);
   }
-  useCommands({ apply: canApply && apply, reject: askToReject, rebase: stale && rebase });
+  useCommands({ apply: canApply && apply, reject: askToReject, rebase: stale && !busy && startRebase });
 
   return (
     <>
-      <div className="proposal-notices stack">
-        {failure && failedChange < 0 && !rejecting && <Failure error={failure.error} />}
-        {failedChange >= 0 && (
-          <Notice
-            tone="warning"
-            action={
-              <Button small onClick={() => dismissFailure(id)}>
-                Go on without it
-              </Button>
-            }
-          >
-            Your edit to change {failedChange + 1} was not saved.
-          </Notice>
-        )}
-        {changedElsewhere && (
-          <Notice
-            tone="accent"
-            action={
-              <Button small onClick={() => acknowledge(proposal)}>
-                Got it
-              </Button>
-            }
-          >
-            This proposal was changed elsewhere since you opened it. Look it over before you apply it.
-          </Notice>
-        )}
+      <div className="proposal-notices stack" aria-live="polite">
+        {failure && !rejecting && <Failure error={failure.error} />}
+        <DraftNotices proposal={proposal} draft={draft} />
+        <FlagNotice
+          changes={changes}
+          newlyFlagged={newlyFlagged}
+          stop={flagged.some((change) => change.id === stop?.id) ? stop : null}
+          onShow={() => show(newlyFlagged[0])}
+          onOverrule={overrule}
+        />
         {stale && (
           <Notice
             tone="warning"
             action={
               canWrite && (
-                <Button small hint="rebase" disabled={busy} onClick={rebase}>
+                <Button small hint="rebase" disabled={busy} onClick={startRebase}>
                   Rebase
                 </Button>
               )
@@ -95,25 +114,19 @@ export function WaitingActions({
         <span aria-live="polite">
           {formatNumber(accepted.length)} of {formatNumber(changes.length)} accepted
         </span>
-        {flagged > 0 && (
+        {flagged.length > 0 && (
           <Badge tone="warning" icon={Flag}>
-            {formatNumber(flagged)} flagged
+            {formatNumber(flagged.length)} flagged
           </Badge>
         )}
         {canWrite && (
           <>
-            <span className="draft-state muted">
-              {editing
-                ? 'Save or cancel your edit to apply'
-                : saving
-                  ? 'Saving…'
-                  : !failure && proposal.revision > 1 && 'Draft saved'}
-            </span>
+            <span className="draft-state muted">{describeDraft(proposal, draft, editing)}</span>
             <Button className="push" hint="reject" disabled={busy} onClick={askToReject}>
               Reject…
             </Button>
             <Button variant="primary" hint="apply" disabled={!canApply} onClick={apply}>
-              {accepted.length === 0 ? 'Skip all and close' : `Apply ${formatNumber(accepted.length)}`}
+              {applyLabel(draft)}
             </Button>
           </>
         )}
@@ -143,7 +156,7 @@ export function DecidedActions({ proposal, draft: { busy, failure }, verdicts }:
   });
   const erased = entry.data?.erased ?? false;
   const undo = history_id !== null && !undone && !erased && (() => void verdicts.undo(id, history_id));
-  useCommands({ undo });
+  const undoHint = useUndoKey(undo);
 
   const historyLink = history_id !== null && (
     <Link to="/history/{-$id}" params={{ id: history_id }}>
@@ -165,7 +178,7 @@ export function DecidedActions({ proposal, draft: { busy, failure }, verdicts }:
         {!failure && historyLink}
         {erased && !undone && <span className="muted push">What is forgotten cannot be undone.</span>}
         {canWrite && undo && (
-          <Button className="push" icon={Undo2} hint="undo" disabled={busy} onClick={undo}>
+          <Button className="push" icon={Undo2} hint={undoHint} disabled={busy} onClick={undo}>
             Undo
           </Button>
         )}

@@ -17,6 +17,7 @@ import { UserText } from '../../ui/user-text.tsx';
 import { VirtualList } from '../../ui/virtual-list.tsx';
 import { ChangeCard } from './change-card.tsx';
 import { useDraft } from './draft.ts';
+import { useNewlyFlagged } from './flag-watch.ts';
 import { EffectStat, PromptEffect } from './prompt-effect.tsx';
 import { DecidedActions, WaitingActions } from './proposal-actions.tsx';
 import { ProposalBadges } from './proposal-badges.tsx';
@@ -26,28 +27,41 @@ import type { Verdicts } from './use-verdicts.ts';
 
 const route = getRouteApi('/review/{-$id}');
 
-export function ProposalView({ proposal, verdicts }: { proposal: Proposal; verdicts: Verdicts }): ReactElement {
+interface ProposalViewProps {
+  proposal: Proposal;
+  /** False while it is only what the cache held. */
+  isRead: boolean;
+  verdicts: Verdicts;
+}
+
+export function ProposalView({ proposal, isRead, verdicts }: ProposalViewProps): ReactElement {
   const navigate = route.useNavigate();
   const { tab = 'changes', status } = route.useSearch();
   const draft = useDraft(proposal);
-  const { changes, failure } = draft;
+  const { changes, refusals } = draft;
+  const newlyFlagged = useNewlyFlagged(changes, isRead, draft.told);
   const waiting = proposal.status === 'pending';
   const writable = useCanWrite() && waiting;
   const { cursor, editors, actions } = useChangeCursor({
     proposalId: proposal.id,
     changes,
+    refusals,
     visible: tab === 'changes',
     writable: writable && !draft.busy,
   });
 
-  function showTab(next: ProposalTab = 'changes'): void {
-    void navigate({
+  function showTab(next: ProposalTab = 'changes'): Promise<void> {
+    return navigate({
       to: '/review/{-$id}',
       search: { status, tab: next === 'changes' ? undefined : next },
       replace: true,
     });
   }
-  useCommands({ nextTab: () => showTab(PROPOSAL_TABS[PROPOSAL_TABS.indexOf(tab) + 1]) });
+  async function showFlags(changeId: string): Promise<void> {
+    if (tab !== 'changes') await showTab();
+    actions.showFlags(changeId);
+  }
+  useCommands({ nextTab: () => void showTab(PROPOSAL_TABS[PROPOSAL_TABS.indexOf(tab) + 1]) });
 
   const changeList = (
     <VirtualList
@@ -59,13 +73,14 @@ export function ProposalView({ proposal, verdicts }: { proposal: Proposal; verdi
     >
       {(change) => (
         <ChangeCard
+          proposalId={proposal.id}
           change={change}
           names={proposal.names}
           waiting={waiting}
           writable={writable}
           cursor={cursor.changeId === change.id ? cursor : undefined}
           editors={editors.some((stop) => stop.changeId === change.id) ? editors : undefined}
-          failure={failure?.changeId === change.id ? failure : undefined}
+          refusal={refusals.findLast(({ changeId }) => changeId === change.id)}
           actions={actions}
         />
       )}
@@ -97,7 +112,7 @@ export function ProposalView({ proposal, verdicts }: { proposal: Proposal; verdi
       <Tabs
         label="Views of the proposal"
         selected={tab}
-        onSelect={showTab}
+        onSelect={(next) => void showTab(next)}
         tabs={[
           {
             id: 'changes',
@@ -122,7 +137,14 @@ export function ProposalView({ proposal, verdicts }: { proposal: Proposal; verdi
         ]}
       />
       {waiting ? (
-        <WaitingActions proposal={proposal} draft={draft} editing={editors.length > 0} verdicts={verdicts} />
+        <WaitingActions
+          proposal={proposal}
+          draft={draft}
+          editing={editors.length > 0}
+          newlyFlagged={newlyFlagged}
+          onShowFlags={(id) => void showFlags(id)}
+          verdicts={verdicts}
+        />
       ) : (
         <DecidedActions proposal={proposal} draft={draft} verdicts={verdicts} />
       )}

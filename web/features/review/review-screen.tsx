@@ -8,11 +8,13 @@ import { usePages } from '../../api/pages.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Badge } from '../../ui/badge.tsx';
+import { useUndoKey } from '../../ui/last-act.ts';
 import { PagedList } from '../../ui/paged-list.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { ListRowText, SplitView } from '../../ui/split-view.tsx';
 import { Awaited } from '../../ui/states.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
+import { useHasTyped } from '../../ui/typed.ts';
 import { UserText } from '../../ui/user-text.tsx';
 import { AddPatch } from './add-patch.tsx';
 import { ApplyUnflagged } from './apply-unflagged.tsx';
@@ -20,6 +22,7 @@ import { EmptyQueue } from './empty-queue.tsx';
 import { ProposalBadges } from './proposal-badges.tsx';
 import { ProposalView } from './proposal-view.tsx';
 import { RunMaintenance } from './run-maintenance.tsx';
+import { isEditorOf } from './stops.ts';
 import { nextAfter, useQueue, useReadAhead } from './use-queue.ts';
 import { useVerdicts, type Verdicts } from './use-verdicts.ts';
 import './review-screen.css';
@@ -37,6 +40,7 @@ export function ReviewScreen(): ReactElement {
   const shown = status === 'decided' ? decided : waiting;
   const waitingIds = waiting.data?.map((proposal) => proposal.id) ?? [];
   const verdicts = useVerdicts(waitingIds);
+  useUndoKey();
   useReadAhead(id === undefined || status ? undefined : nextAfter(waitingIds, id));
 
   const select = useCallback(
@@ -105,7 +109,9 @@ export function ReviewScreen(): ReactElement {
 }
 
 function QueueRow({ proposal, status }: { proposal: ProposalSummary; status: 'decided' | undefined }): ReactElement {
-  const { id, title, excerpt, author_name, change_count, created_at, decided_at } = proposal;
+  const { id, title, excerpt, author_name, change_count, write_count, created_at, decided_at } = proposal;
+  const isEdited = useHasTyped(isEditorOf(id));
+  const part = proposal.status === 'applied' && write_count < change_count ? `${formatNumber(write_count)} of ` : '';
   return (
     <Link
       className="list-row"
@@ -116,18 +122,22 @@ function QueueRow({ proposal, status }: { proposal: ProposalSummary; status: 'de
     >
       <ListRowText title={title} excerpt={excerpt} aside={<RelativeTime timestamp={decided_at ?? created_at} />}>
         <span>
-          <UserText text={author_name} /> · {plural(change_count, 'change')}
+          <UserText text={author_name} /> · {part}
+          {plural(change_count, 'change')}
         </span>
         <ProposalBadges proposal={proposal} />
+        {isEdited && <Badge tone="accent">Unsaved edit</Badge>}
       </ListRowText>
     </Link>
   );
 }
 
 function OpenProposal({ id, verdicts }: { id: string; verdicts: Verdicts }): ReactElement {
+  const query = useQuery(routeQuery('proposal', { params: { id } }));
+  const isRead = query.isFetchedAfterMount;
   return (
-    <Awaited label="the proposal" query={useQuery(routeQuery('proposal', { params: { id } }))}>
-      {(proposal) => <ProposalView proposal={proposal} verdicts={verdicts} />}
+    <Awaited label="the proposal" query={query}>
+      {(proposal) => <ProposalView proposal={proposal} isRead={isRead} verdicts={verdicts} />}
     </Awaited>
   );
 }

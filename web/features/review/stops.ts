@@ -15,6 +15,23 @@ export function sameStop(a: Stop, b: Stop): boolean {
   return a.changeId === b.changeId && a.lineKey === b.lineKey;
 }
 
+export function editorName(proposalId: string, { changeId, lineKey }: Stop): string {
+  return `${editorPrefix(proposalId)}${changeId} ${lineKey ?? ''}`;
+}
+
+function editorPrefix(proposalId: string): string {
+  return `proposal ${proposalId} `;
+}
+
+export function isEditorOf(proposalId: string): (editor: string) => boolean {
+  return (editor) => editor.startsWith(editorPrefix(proposalId));
+}
+
+export function stopOfEditor(editor: string): Stop {
+  const [, , changeId = '', ...key] = editor.split(' ');
+  return { changeId, lineKey: key.join(' ') || undefined };
+}
+
 const linesByChange = new WeakMap<CardChange, CardLine[]>();
 
 export function linesOf(change: CardChange): CardLine[] {
@@ -46,10 +63,10 @@ export function isEditable(change: ReviewedChange): boolean {
   return isNewFact(change) || change.op === 'replace_card' || change.op === 'add_summary';
 }
 
-/** The edit that gives a card these lines, or null if it has them. */
-export function itemsEdit(change: CardChange, items: string[]): ChangeEdit | null {
-  if (sameLines(items, change.items)) return null;
-  return items.length === 0 ? { items, allow_empty: true } : { items };
+/** The edit that gives a card these lines, or null if it has them. It names the stored card that they were built on. */
+export function itemsEdit(shown: Pick<CardChange, 'base' | 'items'>, items: string[]): ChangeEdit | null {
+  if (sameLines(items, shown.items)) return null;
+  return { items, base: shown.base, ...(items.length === 0 && { allow_empty: true }) };
 }
 
 /** The edit that records a decision at a stop, or null if nothing would change. Accepting keeps a person's wording. */

@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { refreshAll, routeQuery } from '../../api/queries.ts';
+import { useUndoKey } from '../../ui/last-act.ts';
 import { ScreenTitle } from '../../ui/screen-title.tsx';
 import { ScrollRegion } from '../../ui/scroll-region.tsx';
 import { Awaited } from '../../ui/states.tsx';
-import { useUndoKey } from '../../ui/use-edit.ts';
 import { AgentsSection } from './agents-section.tsx';
 import { BackupsSection } from './backups-section.tsx';
 import { BudgetSection } from './budget-section.tsx';

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { Panel } from '../../ui/panel.tsx';
+import { StoreCommand } from '../../ui/store-command.tsx';
 import { Switch } from './switch.tsx';
 
 export function ShadowSection({ isOn }: { isOn: boolean }): ReactElement {
@@ -7,7 +8,7 @@ export function ShadowSection({ isOn }: { isOn: boolean }): ReactElement {
     <Panel title="Shadow mode">
       <p className="panel-row muted">
         Try Memdesk before your agent relies on it. Turns are still captured, and each context is compared with Hermes'
-        own memory files. <code>memdesk shadow-summary</code> gives the verdict.
+        own memory files. <StoreCommand words="shadow-summary" /> gives the verdict.
       </p>
       <Switch setting="recall.shadow" name="Shadow mode" isOn={isOn} />
     </Panel>

@@ -1,0 +1,53 @@
+import { type ReactElement, type SyntheticEvent, useEffect, useSyncExternalStore } from 'react';
+import { createPortal } from 'react-dom';
+import { beginGesture, coveredSpot, endGesture, ignore, ignored } from './gestures.ts';
+import './gesture-guard.css';
+
+const CONTROLS = 'button, a, label, [type=checkbox], [role=option], [role=menuitem]';
+const NOTE_MS = 2500;
+const NOTES = { click: 'A double click counts once.', key: 'A double press counts once. Press again to go on.' };
+
+function noteClick(event: PointerEvent): void {
+  const { target, pointerType, clientX: x, clientY: y } = event;
+  // A key's click has no pointer. A list's option acts when the mouse is let go, and may be gone before its click.
+  if (event.type === 'click' ? event.detail === 0 : pointerType !== 'mouse') return;
+  if (!(target instanceof Element) || target.matches('.click-cover')) return;
+  const isControl = target.closest(CONTROLS) !== null || target.matches('.dialog-backdrop');
+  if (isControl && !target.closest('[data-repeats]'))
+    beginGesture({ x, y, radius: pointerType === 'touch' ? 32 : 12 }, event.timeStamp);
+  else endGesture();
+}
+
+/** Covers the place of each click for a moment, and says when a gesture was cut short. The shell renders it, once. */
+export function GestureGuard(): ReactElement {
+  const spot = useSyncExternalStore(coveredSpot.subscribe, coveredSpot.get);
+  const note = useSyncExternalStore(ignored.subscribe, ignored.get);
+  useEffect(() => {
+    const listening = new AbortController();
+    for (const type of ['click', 'pointerup'] as const)
+      addEventListener(type, noteClick, { capture: true, signal: listening.signal });
+    return () => listening.abort();
+  }, []);
+  useEffect(() => {
+    const timer = setTimeout(() => ignored.set(null), NOTE_MS);
+    return () => clearTimeout(timer);
+  }, [note]);
+
+  const keepFocus = (event: SyntheticEvent): void => event.preventDefault();
+  return createPortal(
+    // A dialog makes all else inert, and closes on a click outside it, except in this layer.
+    <div data-react-aria-top-layer aria-live="polite">
+      {spot && (
+        <div
+          className="click-cover"
+          aria-hidden
+          style={{ left: spot.x, top: spot.y, padding: spot.radius }}
+          onPointerDown={(event) => ignore('click', event.timeStamp)}
+          onMouseDown={keepFocus}
+        />
+      )}
+      {note && <p className="gesture-note">{NOTES[note.what]}</p>}
+    </div>,
+    document.body,
+  );
+}
