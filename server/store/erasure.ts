@@ -21,6 +21,7 @@ const IDENTITY: Record<string, string[]> = {
   desk_edits: ['history_id', 'table_name', 'key_json'],
   desk_proposals: ['id'],
   desk_changes: ['proposal_id', 'position'],
+  desk_asks: ['proposal_id', 'position', 'fingerprint'],
   desk_questions: ['id'],
   desk_injections: ['seq'],
   desk_imported_cards: ['id'],

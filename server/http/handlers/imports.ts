@@ -19,7 +19,7 @@ function sourceOf(choice: SourceChoice): ImportSource {
   const found = findHermesHomes().find(({ home }) => home === choice.home);
   if (!found) throw new MemdeskError('not_found', `No Hermes home was found at ${choice.home}. Reload the page.`);
   if (choice.kind === 'hermes-sessions') return hermesSessionsSource({ hermesHome: found.home });
-  return markdownSource({ profileHome: found.home });
+  return markdownSource({ profileHome: found.home, skipsUnreadable: true });
 }
 
 export const importHandlers: Handlers<typeof importRoutes> = {

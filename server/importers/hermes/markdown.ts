@@ -6,7 +6,7 @@ import type { Fact, Pair } from '../../../shared/rows.ts';
 import { claimForm, quoted } from '../../../shared/text.ts';
 import { importedPeer, LOCAL_ACCOUNT, MARKDOWN_ALIAS_SOURCE, MARKDOWN_SOURCE } from '../../review/identity/accounts.ts';
 import { statusChange } from '../../review/ops/facts.ts';
-import { redactSecrets, secretIn } from '../../review/secrets.ts';
+import { secretIn } from '../../review/secrets.ts';
 import { listFacts } from '../../store/facts.ts';
 import { expandPath } from '../../store/location.ts';
 import { resolvePeer } from '../../store/peers.ts';
@@ -87,10 +87,7 @@ function readFile(plan: Plan, name: MemoryFile, report: Report): ReadFile {
     report.warn(`${name} was read as one entry. If it holds several, put a line with only § between them.`);
   for (const [index, entry] of entries.entries()) {
     const secret = secretIn(entry);
-    if (secret)
-      report.warn(
-        `Entry ${index + 1} of ${name} seems to hold ${secret}, which is left out. Remove it from the file if so.`,
-      );
+    if (secret) report.warn(`Entry ${index + 1} of ${name} seems to hold ${secret}, which is imported as [redacted].`);
   }
   const subject_peer_id = name === 'USER.md' ? userPeer : assistantPeer;
   return { name, pair: { subject_peer_id, observer_peer_id: assistantPeer }, entries };
@@ -153,12 +150,12 @@ function sessionRows({ folder, profile, userPeer, assistantPeer, sessionId }: Pl
 
 function memoryRows({ name, pair, entries }: ReadFile): Partial<ImportLists> {
   return {
-    cards: [{ ...pair, scope: 'global', scope_id: '', items: entries.map((entry) => redactSecrets(entry)) }],
-    facts: entries.map((entry, index) => ({
-      id: entryFactId(name, pair, entry),
+    cards: [{ ...pair, scope: 'global', scope_id: '', items: entries }],
+    facts: entries.map((content, index) => ({
+      id: entryFactId(name, pair, content),
       ...pair,
       kind: KINDS[name],
-      content: redactSecrets(entry),
+      content,
       confidence: 1,
       status: 'active',
       source: MARKDOWN_SOURCE,
@@ -173,7 +170,7 @@ function memoryRows({ name, pair, entries }: ReadFile): Partial<ImportLists> {
  * even after a merge, and that nobody has reworded it since.
  */
 function departedFacts(store: Store, { name, pair, entries }: ReadFile): Fact[] {
-  const claims = new Set(entries.flatMap((entry) => [entry, redactSecrets(entry)]).map(claimForm));
+  const claims = new Set(entries.map(claimForm));
   const { items } = listFacts(store, { source: MARKDOWN_SOURCE, status: 'active' }, { limit: -1 });
   return items.filter(({ id, content }) => id === entryFactId(name, pair, content) && !claims.has(claimForm(content)));
 }

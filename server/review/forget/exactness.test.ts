@@ -172,6 +172,20 @@ test('a rejection that was unticked still keeps the change out', async () => {
   expect(desk.queue()).toEqual([]);
 });
 
+test('a card proposal loses only the lines that held it, so its rejection or its other lines last', async () => {
+  const desk = new Desk();
+  const addLines = (...card_additions: string[]): string =>
+    desk.propose(patch('candidate-review', { card_additions })).id;
+  desk.peer('thorn', 'Thornapple').setCard(['Rows', 'Knows Thornapple']);
+  desk.reject(addLines('Job: spy', 'Owes Thornapple'));
+  const waiting = addLines('Pet: cat', 'Likes Thornapple');
+  await erase(desk, { peer: 'thorn' });
+  addLines('Job: spy');
+  expect([desk.queue(), filesWith(desk, 'thorn')]).toEqual([[waiting], []]);
+  desk.approve(waiting);
+  expect(desk.card()).toEqual(['Rows', 'Pet: cat']);
+});
+
 test('a session that only loses its id is not offered for reflection again', async () => {
   const desk = new Desk();
   const last = desk.say('ada', 'Hello', { session: 'with-ben' });

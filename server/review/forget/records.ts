@@ -10,6 +10,7 @@ import type { Row } from '../../store/rows.ts';
 import { inBatches, type Steps } from '../../store/slices.ts';
 import type { Store } from '../../store/store.ts';
 import { titleOf } from '../titles.ts';
+import { type Trimmed, trimCardChange } from './card-changes.ts';
 import type { Cut } from './memory.ts';
 import type { Target } from './target.ts';
 import type { Trace, TraceTest } from './traces.ts';
@@ -123,16 +124,25 @@ function proposalRecords(store: Store, { trace }: Erasure): TracedRecord[] {
   return [...everyRow(store, 'desk_proposals')].flatMap((proposal) => {
     const id = String(proposal.id);
     const changes = changesByProposal.get(id) ?? [];
-    const positions = new Set(changes.map(({ position }) => position));
-    // The rejection of a card line lasts, even if it came with another line that is forgotten.
-    const isOwnLine = ({ op, outcome }: Row): boolean => op === 'replace_card' && outcome === 'rejected';
-    const asked = (asks.get(id) ?? []).filter((ask) => (positions.has(ask.position) && !isOwnLine(ask)) || trace(ask));
+    const trimmed = new Map(changes.map((change) => [change.position, trimCardChange(change, trace)]));
+    const asked = (asks.get(id) ?? []).filter((ask) => trimmed.has(ask.position) || trace(ask));
     const reason = reasonOf([proposal, ...changes, ...asked].map(trace));
+    const cut = (table: string, rows: Numbered[], part: keyof Trimmed): void => {
+      deleteRows(
+        store,
+        table,
+        rows.filter(({ position }) => !trimmed.get(position)),
+      );
+      for (const row of rows) {
+        const values = trimmed.get(row.position)?.[part];
+        if (values) overwrite(store, table, row, () => values);
+      }
+    };
     if (!reason) return [];
     // One step, so that nobody approves a proposal that is half cut.
     function* erase(): Steps {
-      deleteRows(store, 'desk_changes', changes);
-      deleteRows(store, 'desk_asks', asked);
+      cut('desk_changes', changes, 'change');
+      cut('desk_asks', asked, 'ask');
       const left = changesOf(store, id).map(({ change }) => change);
       const title = left.length > 0 ? titleOf(store, left) : 'Forgotten';
       const prose = {

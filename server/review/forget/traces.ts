@@ -25,7 +25,7 @@ export function openingOf(text: string): string {
 /** A text, and the lines and quotations in it. A context line's label is not part of what it says. */
 function piecesOf(text: string): string[] {
   const pieces = [text, ...text.split('\n'), ...text.split(/["“”]/)];
-  return [...new Set(pieces)].map((piece) => piece.replace(/ \((?:kind|covered)=.*$/, ''));
+  return [...new Set(pieces)].map((piece) => piece.replace(/ \((?:kind|covered)=.*/s, ''));
 }
 
 /** A short fact or card line is still that one. A message such as "yes" is not known by its words. */

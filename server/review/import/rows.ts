@@ -1,5 +1,6 @@
+import type { Change } from '../../../shared/changes.ts';
 import type { ImportRow, ImportTable, ImportWrites } from '../../../shared/imports.ts';
-import type { Message, Pair } from '../../../shared/rows.ts';
+import { isLive, type Message, type Pair } from '../../../shared/rows.ts';
 import { quoted, sameLines } from '../../../shared/text.ts';
 import { factsClaiming } from '../../recall/similar.ts';
 import { getCard } from '../../store/cards.ts';
@@ -11,7 +12,8 @@ import { getAlias, getPeer, nameOf, resolvePeer } from '../../store/peers.ts';
 import { parseOwn } from '../../store/query.ts';
 import { getRow, keyOf, type Row, type Table } from '../../store/rows.ts';
 import { importedPeer, MARKDOWN_SOURCE } from '../identity/accounts.ts';
-import { mergeLines, writeCard } from '../ops/cards.ts';
+import { cardAdditions, mergeLines, writeCard } from '../ops/cards.ts';
+import type { Sieve } from '../repeats.ts';
 import type { Sifters } from './forgotten.ts';
 
 // An import only adds. Whatever the store already has may carry a person's edits, and stays as it is.
@@ -30,6 +32,7 @@ export interface ImportRun {
   skipsKnownClaims: boolean;
   /** `null` while nothing has been forgotten. */
   sifters: Sifters | null;
+  withoutRejected: Sieve;
   warn(message: string): void;
 }
 
@@ -64,6 +67,12 @@ function addMember(run: ImportRun, member: ImportRow<'session_peers'>, joined_at
   run.members.add(key);
 }
 
+function wasRejected(run: ImportRun, what: string, change: Change): boolean {
+  const [rejection] = run.withoutRejected(change).dropped;
+  if (rejection) run.warn(`${what} was left out, because it was rejected in ${rejection.proposal_id}.`);
+  return rejection !== undefined;
+}
+
 /** A forget by an earlier release dropped the importer's copy. A Markdown import's facts still show which lines it brought. */
 function lostCopy({ journal, sifters }: ImportRun, pair: Pair, lines: string[]): string[] | undefined {
   const wasImported = (line: string): boolean =>
@@ -83,17 +92,21 @@ function importCard(run: ImportRun, card: ImportRow<'cards'>): void {
     typeof lastJson === 'string'
       ? parseOwn<string[]>(lastJson)
       : lostCopy(run, key, [...(current ?? []), ...card.items]);
+  const items = card.items.filter(
+    (line) =>
+      current?.includes(line) || !wasRejected(run, `The card line ${quoted(line)}`, cardAdditions(key, [], [line])),
+  );
   run.writes.cards_upserted += 1;
-  if (lastJson && last && sameLines(last, card.items)) return;
+  if (lastJson && last && sameLines(last, items)) return;
 
-  const lines = current ? last && mergeLines(last, card.items, current) : card.items;
-  if (!lines && current && !sameLines(current, card.items)) {
+  const lines = current ? last && mergeLines(last, items, current) : items;
+  if (!lines && current && !sameLines(current, items)) {
     run.warn(
       `${nameOf(journal.store, key.subject_peer_id)} already has a card that differs from the imported one. It was kept as it is.`,
     );
   }
   if (lines && !(current && sameLines(lines, current))) writeCard(journal, key, lines);
-  if (lines) journal.upsert('desk_imported_cards', { id, lines_json: JSON.stringify(card.items) });
+  if (lines) journal.upsert('desk_imported_cards', { id, lines_json: JSON.stringify(items) });
 }
 
 const WRITERS: { [T in ImportTable]: (run: ImportRun, row: ImportRow<T>, now: string) => void } = {
@@ -173,16 +186,14 @@ const WRITERS: { [T in ImportTable]: (run: ImportRun, row: ImportRow<T>, now: st
       run.writes.facts_skipped_existing += 1;
       return;
     }
+    const columns = { ...pair, kind, content, confidence, status, source };
+    const change: Change = { op: 'add_fact', fact_id: id, ...columns, evidence_message_ids: [] };
+    if (isLive(status) && wasRejected(run, `The fact ${quoted(content)}`, change)) return;
     const created_at = fact.created_at ?? now;
     const evidence_json = JSON.stringify(fact.evidence_message_ids);
     run.journal.insert('facts', {
       id,
-      ...pair,
-      kind,
-      content,
-      confidence,
-      status,
-      source,
+      ...columns,
       evidence_json,
       created_at,
       updated_at: created_at,

@@ -6,6 +6,7 @@ import { Journal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
 import type { Actor } from '../draft.ts';
 import { closeObsolete } from '../queue.ts';
+import { rejectionSieve } from '../repeats.ts';
 import { forgottenSifters } from './forgotten.ts';
 import { IMPORT_TABLES } from './lists.ts';
 import { type ImportRun, storedId, writeHeldMessages, writeRow } from './rows.ts';
@@ -50,6 +51,7 @@ export class ImportWriter {
       heldMessages: new Map(),
       skipsKnownClaims,
       sifters: null,
+      withoutRejected: rejectionSieve(store),
       warn,
     };
   }
@@ -61,9 +63,10 @@ export class ImportWriter {
     while (next < rows.length) {
       yield () =>
         this.store.write(() => {
-          // Asked for each slice, since something may be forgotten while a long import runs.
+          // Asked for each slice, since something may be forgotten or rejected while a long import runs.
           const isForgotten = forgottenTest(this.store);
           this.run.sifters ??= isForgotten && forgottenSifters(this.store, isForgotten, (id) => storedId(this.run, id));
+          this.run.withoutRejected = rejectionSieve(this.store);
           const deadline = performance.now() + SLICE_MS;
           do rows[next++]?.();
           while (next < rows.length && performance.now() < deadline);
