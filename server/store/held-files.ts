@@ -1,4 +1,4 @@
-import { type BigIntStats, rmSync, statSync } from 'node:fs';
+import { type BigIntStats, openSync, readSync, rmSync, statSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { realFile } from './location.ts';
 
@@ -14,10 +14,26 @@ function statOf(path: string): BigIntStats | undefined {
   }
 }
 
+function idOf(stats: BigIntStats | undefined): string {
+  return stats ? `${stats.dev} ${stats.ino}` : '';
+}
+
 /** Tells a file from another of the same name. The system cannot reuse it while the file is open. */
 export function fileId(path: string): string {
-  const stats = statOf(path);
-  return stats ? `${stats.dev} ${stats.ino}` : '';
+  return idOf(statOf(path));
+}
+
+/** By file. They stay open, since closing any handle on a database drops every lock that this process has on it. */
+const handles = new Map<string, number>();
+
+/** A store's header always says so. That of a backup or a snapshot does not. */
+function isInWalMode(path: string): boolean {
+  const id = fileId(path);
+  const handle = handles.get(id) ?? openSync(path, 'r');
+  handles.set(id, handle);
+  const header = Buffer.alloc(19);
+  readSync(handle, header, 0, header.length, 0);
+  return header[18] === 2;
 }
 
 /** The files that a writing connection has open, as they were when it opened them. */
@@ -35,18 +51,16 @@ export class HeldFiles {
   /** Whether a program that opened the path now would see what the connection writes. */
   areInPlace(): boolean {
     const stats = statOf(this.path);
-    const isSame = fileId(this.path) === this.ids.get('') && WAL_FILES.every((suffix) => this.holds(suffix));
-    if (!isSame || !stats?.size) return false;
-    this.modifiedAt = stats.mtimeNs;
+    if (!this.isWhole(stats)) return false;
+    this.modifiedAt = stats?.mtimeNs;
     return true;
   }
 
   /** Closes the connection, and leaves nothing of the old store that SQLite would apply to a new one. */
   close(db: Database.Database): void {
     const stats = statOf(this.file);
-    const isThere = this.holds('') && stats !== undefined;
-    const isWhole = isThere && stats.size > 0 && WAL_FILES.every((suffix) => this.holds(suffix));
-    if (!db.open || isWhole) return void db.close();
+    if (!db.open || this.isWhole(stats)) return void db.close();
+    const isThere = stats !== undefined && this.holds('');
     // The same file with other contents: the WAL belongs to what was there before.
     const isOverwritten = isThere && stats.mtimeNs !== this.modifiedAt;
     let reader: Database.Database | undefined;
@@ -64,6 +78,13 @@ export class HeldFiles {
       });
     db.close();
     reader?.close();
+  }
+
+  private isWhole(stats: BigIntStats | undefined): boolean {
+    if (!stats?.size || idOf(stats) !== this.ids.get('') || !WAL_FILES.every((suffix) => this.holds(suffix)))
+      return false;
+    // A checkpoint changes the file, and so does copying a backup over it.
+    return stats.mtimeNs === this.modifiedAt || isInWalMode(this.file);
   }
 
   private holds(suffix: string): boolean {

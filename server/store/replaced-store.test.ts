@@ -1,4 +1,5 @@
-import { copyFileSync, existsSync, renameSync, rmSync, truncateSync } from 'node:fs';
+import { copyFileSync, existsSync, renameSync, rmSync, truncateSync, utimesSync } from 'node:fs';
+import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { runImport } from '../importers/run.ts';
 import type { ImportSource } from '../importers/source.ts';
@@ -40,6 +41,7 @@ describe.skipIf(process.platform === 'win32')('a writer is refused, and spoils n
     ['deleted', (path) => rmSync(path), null],
     ['emptied', (path) => truncateSync(path), null],
     ['renamed over', (path, backup) => renameSync(backup, path), 'backup'],
+    ['copied over', (path, backup) => copyFileSync(backup, path), 'backup'],
     ['restored', (path, backup) => restore(backup, path), 'backup'],
     ['without its WAL', removeWal, 'latest'],
     ['copied over, without its WAL', (path, backup) => [removeWal(path), copyFileSync(backup, path)], 'backup'],
@@ -86,6 +88,16 @@ test.skipIf(process.platform === 'win32')('a long-lived reader follows a store t
   renameSync(backup, path);
   expect(getMemo(reader(), 'note')).toBe('backup');
   reader().close();
+});
+
+test('a checkpoint by another program, or a new date on the file, does not stop a writer', async () => {
+  const { store, path } = await inUse();
+  new Database(path).exec('VACUUM; PRAGMA wal_checkpoint(TRUNCATE)').close();
+  note(store, 'after the checkpoint');
+  utimesSync(path, 1, 1);
+  note(store, 'after the touch');
+  store.close();
+  expect(noteIn(path)).toBe('after the touch');
 });
 
 test('an import fails if a restore takes away the rows that it has written', async () => {
