@@ -51,7 +51,7 @@ test('Restore asks first, restores once on a double click, and the page then sho
   const panel = page.getByRole('group', { name: 'Backups' });
   await expect(panel).toContainText(`memdesk restore FILE --db ${desk.db}`);
 
-  await button(panel, `Restore ${basename(path)}`).click();
+  await button(panel, `Restore ${basename(path)}`).dblclick();
   const dialog = page.getByRole('dialog');
   await expect(dialog).toContainText(desk.db);
   await expect(dialog).toContainText(basename(path));

@@ -143,6 +143,14 @@ test('a plugin whose Node or files have gone is installed again, and a stranger 
   expect(await remarks(path, { hermesHome, fix: true })).toEqual({ hermes_plugin: 'fault' });
 });
 
+test('a plugin from an earlier build is a warning, and is installed again on request', async () => {
+  const [{ path }, hermesHome] = [new Desk(), scratchFolder()];
+  installPlugin(readProfile(hermesHome));
+  writeFileSync(join(pluginFolder(hermesHome), 'provider.py'), '# As it was', { flag: 'a' });
+  expect(await remarks(path, { hermesHome })).toMatchObject({ hermes_plugin: 'warning' });
+  expect(await remarks(path, { hermesHome, fix: true })).toMatchObject({ hermes_plugin: 'fixed' });
+});
+
 test.each([
   ['cut short', (bytes: Buffer) => bytes.subarray(0, bytes.length / 2)],
   ['overwritten in the middle', (bytes: Buffer) => bytes.fill(0xff, 8_192, 24_576)],

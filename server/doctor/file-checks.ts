@@ -1,6 +1,6 @@
-import { chmodSync, existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { installPlugin, isInstalled, pluginFolder } from '../hermes/install.ts';
+import { chmodSync, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { installPlugin, isInstalled, PYTHON_FILES, pluginFolder } from '../hermes/install.ts';
 import { readProfile } from '../hermes/install-profile.ts';
 import { pluginFaults } from '../hermes/plugin-health.ts';
 import { realFile } from '../store/location.ts';
@@ -68,5 +68,11 @@ export function checkPlugin(home: string): Finding[] {
   }
   const repair: Repair = () => installPlugin(readProfile(home));
   const fix = `${RUN_FIX} to install the plugin again, then restart Hermes.`;
-  return pluginFaults(home).map((problem) => ({ problem, fix, repair }));
+  const faults = pluginFaults(home);
+  if (faults.length > 0) return faults.map((problem) => ({ problem, fix, repair }));
+  const isCurrent = Object.entries(PYTHON_FILES).every(
+    ([name, text]) => readFileSync(join(folder, name), 'utf8') === text,
+  );
+  const problem = 'The plugin works, but is not the one that this Memdesk installs, and may lack its corrections.';
+  return isCurrent ? [] : [{ problem, fix, repair, warning: true }];
 }

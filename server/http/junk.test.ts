@@ -11,7 +11,7 @@ import { IDENTITY_MAP, scratchHome, WORKSPACE } from '../testing/junk-imports.ts
 import { furnishedDesk, plausible } from '../testing/plausible.ts';
 
 /** Routes that take an address or a path, which is never generated. */
-const OWN_PLACES_ONLY = ['startImport', 'deleteBackups'];
+const OWN_PLACES_ONLY = ['startImport', 'deleteBackups', 'restoreBackup'];
 const PLACE = /"(\w+_)?(url|paths?|home|dir|file)"/;
 
 const TABLES: Record<string, string> = {

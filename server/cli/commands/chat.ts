@@ -60,7 +60,7 @@ export async function chat(invocation: ChatInvocation): Promise<void> {
   const settings = await readSettings(invocation);
   const access = await openLongLived(db);
   const store = await writerWithin(access, PREPARATION_MS);
-  process.once('exit', () => access.current().close());
+  process.once('exit', () => access.close());
   const screen = chatScreen(!json);
   const opened = openChat(store, settings, invocation, screen);
   greet(opened);

@@ -3,6 +3,9 @@
 import json
 import logging
 import os
+import re
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 from uuid import uuid4
@@ -10,7 +13,6 @@ from uuid import uuid4
 from .bridge import Bridge, bridge_to
 from .child import BridgeError
 from .config import FIELDS, Json, installed_home, read_config, read_installation, repo_path, store_path, write_config
-from .snapshots import snapshots_of
 from .turns import Authors, author_of, job_delivery, plain_fields, text_of
 
 if TYPE_CHECKING:
@@ -27,6 +29,8 @@ logger = logging.getLogger(__name__)
 RECALL_SECONDS = 5.0
 TOOL_SECONDS = 30.0
 WRITE_WAIT_SECONDS = 1.0
+
+SHARED_SNAPSHOT = "memdesk-snapshot.db"
 
 CONVERSATION_FIELDS = ("platform", "agent_context", "user_id", "user_name", "chat_id", "chat_type", "session_title")
 
@@ -78,7 +82,7 @@ class MemdeskProvider(MemoryProvider):
     def backup_paths(self) -> list[str]:
         """Hermes backs up its own home anyway. For a store elsewhere, the snapshot is the copy that cannot tear."""
         home = installed_home().resolve()
-        snapshots = snapshots_of(store_path(home, read_config(home)))
+        snapshots = _snapshots_of(store_path(home, read_config(home)))
         return [str(path) for path in snapshots if not path.is_relative_to(home)]
 
     def initialize(self, session_id: str, **kwargs: object) -> None:
@@ -198,3 +202,24 @@ class MemdeskProvider(MemoryProvider):
         if self._bridge:
             self._bridge.join(self)
             self._bridge.outbox.post(request, wait_seconds)
+
+
+def _snapshots_of(store: Path) -> list[Path]:
+    """One store in a folder has the shared name, and the others add to their own."""
+    own_name = re.compile(re.escape(store.name) + r"-snapshot(-\d+)?\.db")
+    named = sorted(path for path in store.parent.glob("*.db") if own_name.fullmatch(path.name))
+    shared = store.with_name(SHARED_SNAPSHOT)
+    if not shared.is_file():
+        return named
+    owner = _owner_of(shared)
+    return [shared, *named] if owner == store.name or (owner is None and not named) else named
+
+
+def _owner_of(snapshot: Path) -> str | None:
+    """None for a snapshot that does not say."""
+    try:
+        with closing(sqlite3.connect(f"{snapshot.as_uri()}?immutable=1", uri=True)) as db:
+            row = db.execute("SELECT value_json FROM desk_memos WHERE key = 'snapshot'").fetchone()
+        return bytes.fromhex(json.loads(row[0])["store"]).decode() if row else None
+    except (sqlite3.Error, ValueError, KeyError):
+        return None
