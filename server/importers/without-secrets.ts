@@ -1,23 +1,6 @@
 import type { ImportLists } from '../../shared/imports.ts';
-import { isObject } from '../../shared/read-json.ts';
-import { redactSecrets, secretIn } from '../review/secrets.ts';
+import { redactSecrets, redactWithin } from '../review/secrets.ts';
 import type { Report } from './source.ts';
-
-type Metadata = Record<string, unknown>;
-
-/** A key such as `password` may be all that gives its value away. */
-function redactedValue(value: unknown, key: string): unknown {
-  if (Array.isArray(value)) return value.map((item) => redactedValue(item, key));
-  if (isObject(value)) return redactedEntries(value);
-  if (typeof value !== 'string' && typeof value !== 'number') return value;
-  const label = `${key}: `;
-  const redacted = redactSecrets(label + value);
-  return redacted === label + value ? value : redacted.slice(redacted.startsWith(label) ? label.length : 0);
-}
-
-function redactedEntries(metadata: Metadata): Metadata {
-  return Object.fromEntries(Object.entries(metadata).map(([key, value]) => [key, redactedValue(value, key)]));
-}
 
 /** A source's rows as they may be shown and stored. Every import passes through here, so no importer has to redact. */
 export function withoutSecrets(batch: Partial<ImportLists>, report: Report): Partial<ImportLists> {
@@ -27,10 +10,11 @@ export function withoutSecrets(batch: Partial<ImportLists>, report: Report): Par
     if (redacted !== written) warn();
     return redacted;
   };
-  const details = <Row extends { metadata: Metadata }>(row: Row): Row => {
-    if (!secretIn(JSON.stringify(row.metadata))) return row;
+  const details = <Row extends { metadata: unknown }>(row: Row): Row => {
+    const metadata = redactWithin(row.metadata);
+    if (metadata === row.metadata) return row;
     warn();
-    return { ...row, metadata: redactedEntries(row.metadata) };
+    return { ...row, metadata };
   };
   const worded = <Row extends { content: string }>(row: Row): Row => ({ ...row, content: text(row.content) });
   const lines = (items: string[]): string[] => {
