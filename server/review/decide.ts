@@ -28,6 +28,7 @@ import {
   requireProposal,
 } from './queue.ts';
 import { acceptedFlags } from './reviewed-changes.ts';
+import { redactSecrets } from './secrets.ts';
 
 const MOST_FLAGS_QUOTED = 3;
 
@@ -116,7 +117,7 @@ function presentFlagCount(store: Store, { id, flag_keys }: Seen & { id: string }
 export function reject(store: Store, id: string, reason?: string, revision?: number): void {
   store.write(() => {
     requirePending(store, id, revision);
-    setVerdict(store, id, { status: 'rejected', reason: reason?.trim() });
+    setVerdict(store, id, { status: 'rejected', reason: reason && redactSecrets(reason.trim()) });
     setOutcome(store, id, 'rejected');
   });
 }

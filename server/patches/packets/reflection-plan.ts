@@ -1,4 +1,4 @@
-import { parseTimestamp } from '../../../shared/time.ts';
+import { isAhead, parseTimestamp } from '../../../shared/time.ts';
 import { countMessagesAfter, lastMessageAt } from '../../store/messages.ts';
 import { offeredCheckpoint } from '../../store/reflections.ts';
 import { listSessions } from '../../store/sessions.ts';
@@ -34,7 +34,7 @@ export function reflectionPlan(
   includes: (sessionId: string) => boolean = () => true,
 ): ReflectionPlan {
   const { min_messages, max_messages, max_packets, max_chars } = policy;
-  const idleSince = parseTimestamp(store.now()).getTime() - IDLE_HOURS * 60 * 60 * 1000;
+  const now = parseTimestamp(store.now()).getTime();
   const sessions = listSessions(store, {}, { limit: -1 }).items.filter(({ id }) => includes(id));
   const due = sessions.flatMap((session) => {
     const backlog = countMessagesAfter(
@@ -42,8 +42,10 @@ export function reflectionPlan(
       session.id,
       offeredCheckpoint(store, { session_id: session.id, observer_peer_id }),
     );
-    const isIdle = (): boolean =>
-      parseTimestamp(lastMessageAt(store, { session_id: session.id }) ?? '').getTime() <= idleSince;
+    const isIdle = (): boolean => {
+      const last = parseTimestamp(lastMessageAt(store, { session_id: session.id }) ?? '').getTime();
+      return last <= now - IDLE_HOURS * 60 * 60 * 1000 || isAhead(last, now);
+    };
     return backlog > 0 && (backlog >= min_messages || isIdle()) ? [{ session, backlog }] : [];
   });
   const planOf = (packets: Packet[]): ReflectionPlan => ({
