@@ -86,3 +86,51 @@ test('filters narrow the list and live in the address', async ({ page, desk }) =
   await days.last().click();
   await expect(rows).toHaveCount(2);
 });
+
+test('line by line writes what the panel shows, and shows it again if the card has moved', async ({ page, desk }) => {
+  const yacht = await desk.approve(cardReview([...CARD, 'Owns a yacht']));
+  await desk.approve(cardReview([...CARD, 'Owns a yacht', 'Owns a kayak']));
+  await page.goto(desk.server.urlOf(`/history/${yacht}`));
+  await button(page, 'Undo…').click();
+  await button(page, 'Undo').click();
+  await expect(page.getByRole('alert')).toContainText(/Undone line by line.*kayak/);
+
+  const moved = [...CARD, 'Owns a yacht', 'Owns a castle'];
+  await desk.approve(cardReview(moved));
+  await button(page, 'Undo line by line').click();
+  await expect(page.getByRole('alert')).toContainText(/changed again.*Undone line by line(?!.*kayak).*castle/);
+  expect(await desk.card()).toEqual(moved);
+  await button(page, 'Undo line by line').click();
+  await expect(button(page, 'Redo…')).toBeVisible();
+  expect(await desk.card()).toEqual([...CARD, 'Owns a castle']);
+});
+
+test('a rejection is listed and found by its reason, and offers no undo', async ({ page, desk }) => {
+  await desk.approve(cardReview([...CARD, 'Owns a kayak']));
+  const { id } = await desk.propose(FOUR_FACTS);
+  await desk.server.api('reject', { params: { id }, body: { reason: 'She was joking' } });
+  await page.goto(desk.server.urlOf('/history'));
+  const rows = page.getByRole('list', { name: 'Entries' }).getByRole('link');
+  await expect(rows).toHaveText([/Rejected.*rye bread/, /kayak/]);
+  await expect(page.getByRole('region', { name: 'Entry' })).toContainText(/She was joking.*What was rejected.*opera/);
+  await expect(button(page, 'Undo…')).toHaveCount(0);
+  await page.getByLabel('Search history').fill('joking');
+  await expect(rows).toHaveCount(1);
+});
+
+test('the undo key offers only an entry that the person opened, and names it', async ({ page, desk }) => {
+  await desk.approve(cardReview([...CARD, 'Owns a kayak']));
+  await page.goto(desk.server.urlOf('/history'));
+  await expect(button(page, 'Undo…')).toBeVisible();
+  await page.getByRole('link', { name: 'Facts', exact: true }).click();
+  await desk.approve(FOUR_FACTS);
+  await expect(page.getByText('Noor adores opera').first()).toBeVisible();
+
+  await page.getByRole('link', { name: 'History', exact: true }).click();
+  await expect(page.getByRole('region', { name: 'Entry' })).toContainText('add 4 facts');
+  await expect(button(page, 'Undo…')).toBeVisible();
+  await press(page, 'z', 'j');
+  await expect(page.getByRole('region', { name: 'Entry' })).toContainText('edit card');
+  await press(page, 'z');
+  await expect(page.getByRole('dialog')).toContainText('Noor: edit card');
+});

@@ -3,13 +3,13 @@ import { changeSchema } from './changes.ts';
 import { decisionSchema } from './proposals.ts';
 import { namesSchema, timestampSchema } from './rows.ts';
 
-export const historyKindSchema = z.enum(['approval', 'policy', 'edit', 'import', 'undo', 'forget']);
+export const historyKindSchema = z.enum(['approval', 'policy', 'edit', 'import', 'undo', 'forget', 'rejection']);
 export type HistoryKind = z.infer<typeof historyKindSchema>;
 
 export const historySummarySchema = z.object({
   id: z.string(),
   kind: historyKindSchema.describe(
-    'Approved by a person, applied by policy, a direct edit, an import, an undo, or an act of forgetting',
+    'Approved by a person, applied by policy, a direct edit, an import, an undo, an act of forgetting, or a rejected proposal',
   ),
   title: z.string(),
   actor: z.string().describe('Who made it happen: "reviewer", "operator" or a peer id'),
@@ -25,7 +25,7 @@ export const historySummarySchema = z.object({
     .boolean()
     .describe('An import, or its undo, that is running or was cut off. Running it again completes it.'),
   erased: z.boolean().describe('Some of what it wrote has been forgotten, so it cannot be undone'),
-  notes: z.array(z.string()).describe('What an undo left in place, and why'),
+  notes: z.array(z.string()).describe('What an undo left in place and why, and what else followed from the entry'),
   created_at: timestampSchema,
 });
 export type HistorySummary = z.infer<typeof historySummarySchema>;
@@ -67,6 +67,10 @@ export const historyFilterSchema = z.object({
   actor: z.string().optional().describe('The actor or the author'),
   peer: z.string().optional().describe('A peer that the entry concerns'),
   q: z.string().optional().describe('Text in the title, reason or changes'),
+  rejections: z
+    .stringbool()
+    .optional()
+    .describe('Whether to list rejected proposals, which cannot be undone. By default only `q` and `kind` find them.'),
   since: z.string().optional().describe('A UTC date or time, included'),
   until: z.string().optional().describe('A UTC date or time, not included'),
 });

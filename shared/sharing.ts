@@ -56,6 +56,16 @@ const circle = {
 
 const teamSchema = z.object({ ...circle, projects: z.array(z.object(circle)) });
 
+type Team = z.infer<typeof teamSchema>;
+
+/** A team and each of its projects, with the share that names it. */
+export function circlesOf({ projects, ...team }: Team): (Team['projects'][number] & { share: string })[] {
+  return [
+    { ...team, share: shareOf('team', team.id) },
+    ...projects.map((project) => ({ ...project, share: shareOf('project', project.id) })),
+  ];
+}
+
 export const sharingSchema = z.object({
   agents: z.array(
     named.extend({ weights: z.record(z.string(), weightSchema).describe('Its recall profile, by fact kind') }),

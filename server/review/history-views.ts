@@ -1,5 +1,5 @@
 import { peersOf } from '../../shared/changes.ts';
-import { nameIn } from '../../shared/describe-change.ts';
+import { describeChange, nameIn } from '../../shared/describe-change.ts';
 import { MemdeskError } from '../../shared/errors.ts';
 import type {
   Activity,
@@ -12,10 +12,21 @@ import type {
 import type { Page, PageQuery } from '../../shared/paging.ts';
 import { plural, quoted, shorten } from '../../shared/text.ts';
 import { DAY_MS, parseTimestamp, toTimestamp } from '../../shared/time.ts';
-import { allActors, contentsOf, entriesByDay, getEntry, listEntries, type StoredEntry } from '../store/history.ts';
-import { countAddedMessages } from '../store/imports.ts';
+import {
+  allActors,
+  contentsOf,
+  type EntryContents,
+  entriesByDay,
+  firstChanges,
+  getEntry,
+  getRejection,
+  listEntries,
+  type StoredEntry,
+} from '../store/history.ts';
+import { countAddedMessages, countImportedMessages } from '../store/imports.ts';
 import { countEdits, firstEdits, groupedEdits, isRepointing } from '../store/journal.ts';
 import { getPeer, namesOf } from '../store/peers.ts';
+import { changesOf } from '../store/proposals.ts';
 import { mapPage } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
 import { optionalPeerId } from '../store/unknown-names.ts';
@@ -28,7 +39,7 @@ const MOST_EDITS_SHOWN = 2_000;
 const EDITS_FOR_EXCERPT = 5;
 
 export function requireEntry(store: Store, id: string): StoredEntry {
-  const entry = getEntry(store, id);
+  const entry = getEntry(store, id) ?? getRejection(store, id);
   if (!entry)
     throw new MemdeskError('not_found', `There is no history entry ${quoted(id)}. Pick one from the history.`);
   return entry;
@@ -52,21 +63,34 @@ function asTimestamp(name: string, text: string | undefined): string | undefined
   );
 }
 
-function excerptOf(store: Store, { id, kind }: StoredEntry): string | null {
-  if (kind === 'import') return null;
-  const [line] = firstEdits(store, id, EDITS_FOR_EXCERPT)
+function contentsFor(store: Store, { id, kind }: StoredEntry): Pick<EntryContents, 'peers' | 'changes'> {
+  if (kind !== 'rejection') return contentsOf(store, id);
+  return {
+    peers: [],
+    changes: changesOf(store, id).map(({ change, proposed }) => ({ change, proposed, decision: 'reject' })),
+  };
+}
+
+function firstDiffs(store: Store, entry: StoredEntry): Pick<DiffItem, 'before' | 'after'>[] {
+  if (entry.kind === 'import') return [];
+  if (entry.kind === 'rejection')
+    return firstChanges(store, entry.id, EDITS_FOR_EXCERPT).map((change) => describeChange(change, {}));
+  return firstEdits(store, entry.id, EDITS_FOR_EXCERPT)
     .filter((edit) => (edit.table === 'facts' || edit.table === 'cards') && !isRepointing(edit))
-    .flatMap((edit) => describeEdit(edit, String) ?? [])
-    .flatMap(({ before, after }) => [
-      ...after.filter((text) => !before.includes(text)),
-      ...before.filter((text) => !after.includes(text)),
-    ]);
+    .flatMap((edit) => describeEdit(edit, String) ?? []);
+}
+
+function excerptOf(store: Store, entry: StoredEntry): string | null {
+  const [line] = firstDiffs(store, entry).flatMap(({ before, after }) => [
+    ...after.filter((text) => !before.includes(text)),
+    ...before.filter((text) => !after.includes(text)),
+  ]);
   return line === undefined ? null : shorten(line, EXCERPT_LENGTH);
 }
 
 export function listHistory(store: Store, filter: HistoryFilter, page: PageQuery): Page<ListedEntry> {
   // A peer that has been merged away still has entries under its id.
-  const known = filter.peer && listEntries(store, { peer: filter.peer }, { limit: 1 }).total > 0;
+  const known = filter.peer && listEntries(store, { peer: filter.peer, rejections: true }, { limit: 1 }).total > 0;
   const bounds = {
     peer: known ? filter.peer : optionalPeerId(store, filter.peer),
     since: asTimestamp('since', filter.since),
@@ -80,15 +104,24 @@ export function listHistory(store: Store, filter: HistoryFilter, page: PageQuery
   );
 }
 
-function importedMessages(store: Store, { id }: StoredEntry): DiffItem[] {
-  const count = countAddedMessages(store, id);
-  return count > 0 ? [{ label: 'Messages added', before: [], after: [plural(count, 'message')] }] : [];
+/** History keeps an import's messages as ranges of ids, and not as edits. */
+function importedMessages(store: Store, { id, undoes }: StoredEntry): DiffItem[] {
+  const count = undoes
+    ? countAddedMessages(store, undoes) - countImportedMessages(store, undoes)
+    : countAddedMessages(store, id);
+  if (count === 0) return [];
+  const lines = [plural(count, 'message')];
+  return [
+    undoes
+      ? { label: 'Messages removed', before: lines, after: [] }
+      : { label: 'Messages added', before: [], after: lines },
+  ];
 }
 
 export function viewEntry(store: Store, id: string): HistoryEntry {
   return store.read(() => {
     const entry = requireEntry(store, id);
-    const { peers, changes } = contentsOf(store, id);
+    const { peers, changes } = contentsFor(store, entry);
     const edits = groupedEdits(store, id, MOST_EDITS_SHOWN);
     // A peer that this entry removed has a name only in the entry itself.
     const removed = edits.flatMap(({ table, before }) =>

@@ -105,6 +105,32 @@ describe('undo', () => {
   });
 });
 
+describe('a proposal that the store had caught up with', () => {
+  const BEES = patch('consolidation', { new_facts: [{ content: 'Keeps bees' }] });
+
+  test('waits again once that is undone, and is not queued twice', () => {
+    const desk = new Desk();
+    const { id } = desk.propose(BEES);
+    const added = desk.apply(patch('consolidation', { new_facts: [{ content: 'Keeps bees', status: 'active' }] }));
+    expect(desk.view(id).status).toBe('obsolete');
+    desk.undo(added);
+    desk.propose(BEES);
+    expect(desk.queue()).toEqual([id]);
+    desk.approve(id);
+    expect(desk.facts()).toEqual(['Keeps bees']);
+  });
+
+  test('stays closed if its fact was retracted, and something else is undone', () => {
+    const desk = new Desk();
+    const unrelated = desk.apply(card('Rows'));
+    desk.propose(BEES);
+    desk.apply(patch('consolidation', { new_facts: [{ content: 'Keeps bees', status: 'active' }] }));
+    desk.other.exec(`UPDATE facts SET status = 'retracted'`);
+    desk.undo(unrelated);
+    expect(desk.queue()).toEqual([]);
+  });
+});
+
 describe('a merge', () => {
   const STRAY = { ...PAIR, subject_peer_id: 'slack-U9' };
 

@@ -19,7 +19,7 @@ import type { Store } from '../store/store.ts';
 import type { Actor } from './draft.ts';
 import { requireEntry } from './history-views.ts';
 import { removeImportedMessages } from './import/undo-messages.ts';
-import { closeObsolete } from './queue.ts';
+import { reopeningObsolete } from './queue.ts';
 import { CONTAINERS, revert } from './revert.ts';
 import { type Held, type Reverted, revertEdits } from './revert-entry.ts';
 import { revertLines } from './revert-lines.ts';
@@ -38,9 +38,8 @@ class Overreach extends Error {
 
 /** Puts back the rows that an entry wrote, as a new entry, and returns that one's id. */
 export function undo(store: Store, id: string, actor: Actor, options: UndoOptions = {}): string {
-  const undoId = undoAllBut(store, requireEntry(store, id), new Map(), actor, options);
-  closeObsolete(store);
-  return undoId;
+  const entry = requireEntry(store, id);
+  return reopeningObsolete(store, entry.created_at, () => undoAllBut(store, entry, new Map(), actor, options));
 }
 
 function undoAllBut(store: Store, entry: StoredEntry, held: Held, actor: Actor, options: UndoOptions): string {
@@ -66,6 +65,8 @@ function unfinishedUndo(store: Store, { undone_by }: StoredEntry): Journal | nul
 
 function requireUndoable(store: Store, id: string): StoredEntry {
   const entry = requireEntry(store, id);
+  if (entry.kind === 'rejection')
+    throw new MemdeskError('conflict', `${id} is a rejection, which wrote nothing. "Review again" takes it back.`);
   if (entry.undone_by) throw new MemdeskError('conflict', `${id} was already undone by ${entry.undone_by}.`);
   if (entry.kind === 'forget' || entry.erased) {
     const what = entry.erased ? `Some of what ${id} wrote has been forgotten` : 'What is forgotten is gone';

@@ -1,3 +1,4 @@
+import type { Change } from '../../shared/changes.ts';
 import type { DecidedChange, HistoryFilter, HistorySummary } from '../../shared/history.ts';
 import type { Page, PageQuery } from '../../shared/paging.ts';
 import { lastMessageId } from './messages.ts';
@@ -21,6 +22,7 @@ export interface EntryContents {
 
 type EntryRow = Omit<StoredEntry, 'notes' | 'incomplete' | 'erased'> & {
   seq: number;
+  turn?: string;
   incomplete: number;
   erased: number;
   notes_json: string;
@@ -29,7 +31,19 @@ type EntryRow = Omit<StoredEntry, 'notes' | 'incomplete' | 'erased'> & {
 const COLUMNS =
   'seq, id, kind, title, actor, author, via, reason, proposal_id, undoes, undone_by, incomplete, erased, created_at, notes_json';
 
-function toEntry({ seq: _seq, notes_json, ...row }: EntryRow): StoredEntry {
+/**
+ * A rejection writes no memory and so has no row of history: it is read from its proposal, whose id it has.
+ * It is listed after the entry that was the newest at the time, in the order of `turn`.
+ */
+const REJECTIONS = `SELECT
+    coalesce((SELECT seq FROM desk_history WHERE created_at <= decided_at ORDER BY created_at DESC, seq DESC), 0) AS seq,
+    id, 'rejection' AS kind, 'Rejected: ' || title AS title, 'reviewer' AS actor, author, 'dashboard' AS via,
+    decision_reason AS reason, id AS proposal_id, NULL AS undoes, NULL AS undone_by, 0 AS incomplete, 0 AS erased,
+    decided_at AS created_at, '[]' AS notes_json, printf('%s %015d', decided_at, seq) AS turn
+  FROM desk_proposals WHERE status = 'rejected'`;
+const WITH_REJECTIONS = `(SELECT ${COLUMNS}, '' AS turn FROM desk_history UNION ALL ${REJECTIONS})`;
+
+function toEntry({ seq: _seq, turn: _turn, notes_json, ...row }: EntryRow): StoredEntry {
   return {
     ...row,
     incomplete: Boolean(row.incomplete),
@@ -61,6 +75,17 @@ export function insertEntry(store: Store, { peers, changes, ...entry }: NewEntry
 export function getEntry(store: Store, id: string): StoredEntry | undefined {
   const row = store.get<EntryRow>(`SELECT ${COLUMNS} FROM desk_history WHERE id = ?`, id);
   return row && toEntry(row);
+}
+
+export function getRejection(store: Store, proposalId: string): StoredEntry | undefined {
+  const row = store.get<EntryRow>(`${REJECTIONS} AND id = ?`, proposalId);
+  return row && toEntry(row);
+}
+
+/** The first few changes of a rejected proposal, which may have thousands. */
+export function firstChanges(store: Store, proposalId: string, limit: number): Change[] {
+  const sql = 'SELECT change_json FROM desk_changes WHERE proposal_id = ? ORDER BY position LIMIT ?';
+  return store.column<string>(sql, proposalId, limit).map(parseOwn<Change>);
 }
 
 export function contentsOf(store: Store, id: string): EntryContents {
@@ -97,8 +122,12 @@ export function deleteEntry(store: Store, id: string): void {
   store.run('DELETE FROM desk_history WHERE id = ?', id);
 }
 
+export function notesOf(store: Store, id: string | null | undefined): string[] {
+  return getEntry(store, id ?? '')?.notes ?? [];
+}
+
 export function addNotes(store: Store, id: string, notes: string[]): void {
-  const all = [...(getEntry(store, id)?.notes ?? []), ...notes];
+  const all = [...notesOf(store, id), ...notes];
   store.run('UPDATE desk_history SET notes_json = ? WHERE id = ?', JSON.stringify(all), id);
 }
 
@@ -106,27 +135,51 @@ export function setTitle(store: Store, id: string, title: string): void {
   store.run('UPDATE desk_history SET title = ? WHERE id = ?', title, id);
 }
 
+const MATCHES = String.raw`LIKE ? ESCAPE '\'`;
+const IS_WORDING = `type = 'text' AND atom ${MATCHES} AND (tree.key IN ('content', 'alias') OR typeof(tree.key) = 'integer')`;
+
+const ownRow = (list: string, test: string): string =>
+  `EXISTS (SELECT 1 FROM desk_history AS own, ${list} AS tree WHERE own.seq = entry.seq AND ${test})`;
+const proposed = (test: string): string =>
+  `EXISTS (SELECT 1 FROM desk_changes AS asked, json_tree(change_json) AS tree WHERE asked.proposal_id = entry.id AND ${test})`;
+
+/** An undo has no changes, only the rows that it wrote. A share's row and a moved fact's hold just the fact's id. */
+const WROTE_TEXT = `EXISTS (SELECT 1 FROM desk_edits WHERE history_id = entry.id AND table_name != 'messages' AND (
+  ${['before_json', 'after_json']
+    .map(
+      (side) => `coalesce(${side} ->> 'content', ${side} ->> 'alias') ${MATCHES} OR table_name = 'cards' AND EXISTS (
+        SELECT 1 FROM json_each(iif(json_valid(${side} ->> 'content_json'), ${side} ->> 'content_json', '[]')) WHERE atom ${MATCHES})`,
+    )
+    .join(' OR ')}
+  OR table_name IN ('facts', 'desk_grants') AND (SELECT content FROM facts WHERE id = key_json ->> 0) ${MATCHES}))`;
+
+const HAS_TEXT = `title ${MATCHES} OR reason ${MATCHES} OR CASE kind
+  WHEN 'rejection' THEN ${proposed(IS_WORDING)} WHEN 'undo' THEN ${WROTE_TEXT}
+  ELSE ${ownRow('json_tree(changes_json)', IS_WORDING)} END`;
+const CONCERNS_PEER = `iif(kind = 'rejection',
+  ${proposed(`tree.key GLOB '*peer_id' AND atom = ?`)}, ${ownRow('json_each(peers_json)', 'atom = ?')})`;
+
 export function listEntries(store: Store, filter: HistoryFilter, page: PageQuery): Page<StoredEntry> {
   const where = {
     'kind = ?': filter.kind,
     '? IN (actor, author)': filter.actor,
-    '? IN (SELECT value FROM json_each(peers_json))': filter.peer,
+    [CONCERNS_PEER]: filter.peer,
     'created_at >= ?': filter.since,
     'created_at < ?': filter.until,
-    [String.raw`title LIKE ? ESCAPE '\' OR reason LIKE ? ESCAPE '\' OR EXISTS (
-       SELECT 1 FROM json_tree(changes_json) WHERE type = 'text' AND atom LIKE ? ESCAPE '\'
-         AND (key IN ('content', 'alias') OR typeof(key) = 'integer'))`]: containing(filter.q),
+    [HAS_TEXT]: containing(filter.q),
   };
-  return mapPage(
-    listPage<EntryRow>(store, { from: 'desk_history', select: COLUMNS, where, orderBy: ['seq DESC'] }, page),
-    toEntry,
-  );
+  // A script may undo the newest entry of a plain list, which a rejection must not be.
+  const listing =
+    (filter.rejections ?? (Boolean(filter.q) || filter.kind === 'rejection'))
+      ? { from: `${WITH_REJECTIONS} AS entry`, orderBy: ['seq DESC', 'turn DESC'] }
+      : { from: 'desk_history AS entry', select: COLUMNS, orderBy: ['seq DESC'] };
+  return mapPage(listPage<EntryRow>(store, { ...listing, where }, page), toEntry);
 }
 
 /** How many entries each local day has, from `since` on. */
 export function entriesByDay(store: Store, since: string, utcOffsetMinutes: number): Map<string, number> {
   const rows = store.all<{ day: string; entries: number }>(
-    'SELECT date(created_at, ?) AS day, count(*) AS entries FROM desk_history WHERE created_at >= ? GROUP BY day',
+    `SELECT date(created_at, ?) AS day, count(*) AS entries FROM ${WITH_REJECTIONS} WHERE created_at >= ? GROUP BY day`,
     `${utcOffsetMinutes} minutes`,
     since,
   );
@@ -135,6 +188,6 @@ export function entriesByDay(store: Store, since: string, utcOffsetMinutes: numb
 
 export function allActors(store: Store): string[] {
   return store.column<string>(
-    'SELECT actor FROM desk_history UNION SELECT author FROM desk_history WHERE author IS NOT NULL',
+    `SELECT actor FROM ${WITH_REJECTIONS} UNION SELECT author FROM ${WITH_REJECTIONS} WHERE author IS NOT NULL`,
   );
 }

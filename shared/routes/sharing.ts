@@ -22,7 +22,7 @@ export const sharingRoutes = {
     path: '/api/teams',
     summary: 'Create or delete a team or project, or change its members',
     body: teamEditSchema,
-    reply,
+    reply: reply.extend({ notes: z.array(z.string()).describe('What else followed, such as a new default share') }),
   },
   editProfile: {
     method: 'POST',

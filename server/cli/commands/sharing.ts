@@ -6,10 +6,11 @@ import { listClaims, viewSharing } from '../../browse/sharing.ts';
 import { deliver } from '../../patches/delivery.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { profileChange, shareChanges, teamChange } from '../../review/sharing/edits.ts';
+import { notesOf } from '../../store/history.ts';
 import type { Store } from '../../store/store.ts';
 import type { Invocation } from '../command.ts';
 import { deliveryLines, inMode } from '../modes.ts';
-import { plain, print, printPage, table } from '../output.ts';
+import { advice, plain, print, printPage, table } from '../output.ts';
 import { reading } from '../stores.ts';
 
 type TeamInvocation = Invocation<{ project?: string }>;
@@ -29,7 +30,7 @@ function sharingLines({ teams, agents }: Sharing): string[] {
   return [
     ...(rows.length > 0
       ? table(['SHARE', 'FACTS', 'MEMBERS'], rows)
-      : ['There are no teams. "memdesk teams create" makes one.']),
+      : [advice('There are no teams. "memdesk teams create" makes one.')]),
     ...profiles,
   ];
 }
@@ -39,10 +40,11 @@ export function list(invocation: Invocation): void {
 }
 
 async function edit(invocation: Invocation, compile: (store: Store) => Change[]): Promise<void> {
-  const delivery = await inMode(invocation.db, 'apply', (store, mode) =>
-    store.write(() => deliver(store, { type: 'sharing', changes: compile(store) }, mode, OPERATOR)),
-  );
-  print(invocation, delivery, deliveryLines);
+  const result = await inMode(invocation.db, 'apply', (store, mode) => {
+    const delivery = store.write(() => deliver(store, { type: 'sharing', changes: compile(store) }, mode, OPERATOR));
+    return { ...delivery, notes: notesOf(store, delivery.history_id) };
+  });
+  print(invocation, result, ({ notes, ...delivery }) => [...notes.map(plain), ...deliveryLines(delivery)]);
 }
 
 function teamCommand(fields: (agents: string[]) => Partial<TeamEdit>): (invocation: TeamInvocation) => Promise<void> {

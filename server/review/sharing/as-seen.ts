@@ -1,4 +1,4 @@
-import { idIn, type ProfileEdit, type ShareEdit, shareOf, type TeamEdit } from '../../../shared/sharing.ts';
+import { circlesOf, idIn, type ProfileEdit, type ShareEdit, type TeamEdit } from '../../../shared/sharing.ts';
 import { plural, shorten } from '../../../shared/text.ts';
 import { countGrants } from '../../store/grants.ts';
 import type { Store } from '../../store/store.ts';
@@ -31,16 +31,12 @@ export function requireTeamAsSeen(store: Store, share: string, { seen, add, crea
   for (const agentId of add) requireUnmerged(store, agentId);
   if (seen === null || create || (add.length === 0 && !edit.delete)) return;
 
-  const shown = [
-    { ...seen, share: shareOf('team', seen.id) },
-    ...seen.projects.map((project) => ({ ...project, share: shareOf('project', project.id) })),
-  ];
   const affected = edit.delete && edit.project === undefined ? [share, ...projectsOf(store, share)] : [share];
   const describe = (circle: string, members: string[], facts: number): string =>
     `${circle}: ${members.toSorted().join(', ') || 'no members'}; ${plural(facts, 'shared fact')}`;
   requireNothingMore(
     'Its members, projects or shared facts have changed.',
-    shown
+    circlesOf(seen)
       .filter((circle) => affected.includes(circle.share))
       .map((circle) => describe(circle.share, circle.members, circle.fact_count)),
     affected.map((circle) => describe(circle, membersOf(store, circle), countGrants(store, [circle]))),

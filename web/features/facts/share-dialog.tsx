@@ -2,7 +2,15 @@ import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
 import type { ListedFact } from '../../../shared/browse.ts';
-import { FOR_GROUPS, GLOBAL, isRepoShare, shareOf } from '../../../shared/sharing.ts';
+import {
+  circlesOf,
+  FOR_GROUPS,
+  GLOBAL,
+  isRepoShare,
+  type ShareEdit,
+  type Sharing,
+  shareOf,
+} from '../../../shared/sharing.ts';
 import { plural } from '../../../shared/text.ts';
 import { call } from '../../api/client.ts';
 import { routeQuery } from '../../api/queries.ts';
@@ -10,6 +18,7 @@ import { Checkbox, Checkboxes } from '../../ui/field.tsx';
 import { FormDialog } from '../../ui/form-dialog.tsx';
 import { asChoice } from '../../ui/shares.tsx';
 import { Awaited } from '../../ui/states.tsx';
+import { useAsShown } from '../../ui/use-as-shown.ts';
 import { useEdit } from '../../ui/use-edit.ts';
 
 const GROUPS: { legend: string; holds: (share: string) => boolean; note?: string }[] = [
@@ -27,19 +36,27 @@ const GROUPS: { legend: string; holds: (share: string) => boolean; note?: string
   },
 ];
 
+function membersByShare(teams: Sharing['teams']): Record<string, string[]> {
+  return Object.fromEntries(teams.flatMap(circlesOf).map(({ share, members }) => [share, members]));
+}
+
 interface ShareDialogProps {
-  facts: Pick<ListedFact, 'id' | 'observer_peer_id' | 'shares'>[];
+  facts: Pick<ListedFact, 'id' | 'content' | 'observer_peer_id' | 'shares'>[];
   onClose: () => void;
 }
 
 /** Who can read one fact or many. A share that only some of them have stays as it is unless its box is changed. */
-export function ShareDialog({ facts, onClose }: ShareDialogProps): ReactElement {
-  const sharing = useQuery(routeQuery('sharing', {}));
+export function ShareDialog({ facts: live, onClose }: ShareDialogProps): ReactElement {
+  const query = useQuery(routeQuery('sharing', {}));
   const [chosen, setChosen] = useState<Record<string, boolean>>({});
   const edit = useEdit(
-    (body: { ids: string[]; grant: string[]; revoke: string[] }) => call('shareFacts', { body }),
+    (body: ShareEdit) => call('shareFacts', { body }),
     ({ ids }) => `Changed who can read ${plural(ids.length, 'fact')}`,
   );
+  const facts = useAsShown(live, edit.error);
+  const sharing = useAsShown(query.isFetchedAfterMount ? query.data : undefined, edit.error);
+  const members = membersByShare(sharing?.teams ?? []);
+  const seen = { facts: Object.fromEntries(facts.map(({ id, content }) => [id, content])), members };
 
   const held = facts.flatMap(({ shares }) => shares);
   const holders = (share: string): number => held.filter((other) => other.share === share).length;
@@ -65,7 +82,7 @@ export function ShareDialog({ facts, onClose }: ShareDialogProps): ReactElement 
       title={`Who can read ${facts.length === 1 ? 'this fact' : plural(facts.length, 'fact')}`}
       action="Save"
       edit={edit}
-      input={grant.length + revoke.length > 0 ? { ids: facts.map(({ id }) => id), grant, revoke } : null}
+      input={grant.length + revoke.length > 0 ? { ids: facts.map(({ id }) => id), grant, revoke, seen } : null}
       onClose={onClose}
     >
       <p className="muted">
@@ -76,7 +93,7 @@ export function ShareDialog({ facts, onClose }: ShareDialogProps): ReactElement 
         </Link>
         .
       </p>
-      <Awaited label="the agents and teams" query={sharing}>
+      <Awaited label="the agents and teams" query={{ data: sharing, error: query.error, refetch: query.refetch }}>
         {({ shares }) => {
           // A share may outlive what it names, and must still be revocable.
           const offered = [...shares.filter(({ share }) => !isObserver(share)), ...held];

@@ -9,6 +9,7 @@ export const KINDS: Record<HistoryKind, { label: string; tone: Tone }> = {
   edit: { label: 'Direct edit', tone: 'neutral' },
   import: { label: 'Import', tone: 'neutral' },
   forget: { label: 'Forgotten', tone: 'warning' },
+  rejection: { label: 'Rejected', tone: 'danger' },
   undo: { label: 'Undo', tone: 'warning' },
 };
 

@@ -1,7 +1,7 @@
 import { type ReactElement, useMemo } from 'react';
 import { type Change, isNewFact } from '../../../shared/changes.ts';
 import { describeChange, nameIn } from '../../../shared/describe-change.ts';
-import type { DiffItem, HistoryEntry } from '../../../shared/history.ts';
+import type { DecidedChange, DiffItem, HistoryEntry } from '../../../shared/history.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { plural, shorten } from '../../../shared/text.ts';
 import { Badge } from '../../ui/badge.tsx';
@@ -14,7 +14,8 @@ interface Block extends DiffItem {
   id: string;
   /** Set on the first block of a section. */
   heading: string | undefined;
-  skipped?: boolean;
+  /** What became of a change that was not written. */
+  fate?: string;
 }
 
 function section(heading: string, blocks: Omit<Block, 'id' | 'heading'>[]): Block[] {
@@ -32,7 +33,7 @@ function clamped(item: DiffItem): DiffItem {
   return { ...item, before: item.before.map(clamp), after: item.after.map(clamp) };
 }
 
-function blocksOf({ diff, diff_omitted, changes, names }: HistoryEntry): Block[] {
+function blocksOf({ kind, diff, diff_omitted, changes, names }: HistoryEntry): Block[] {
   const labelOf = (change: Change): string => {
     const { title, about } = describeChange(change, names);
     return about ? `${title} · ${about}` : title;
@@ -54,21 +55,24 @@ function blocksOf({ diff, diff_omitted, changes, names }: HistoryEntry): Block[]
     return wording ? { ...item, before: [wording, ...item.before], after: [wording, ...item.after] } : item;
   };
 
-  const edited = changes.flatMap(({ change, proposed, decision }) =>
-    proposed && decision === 'accept'
+  const edited = changes.flatMap(({ change, proposed, decision, noop }) =>
+    proposed && decision === 'accept' && !noop
       ? { label: labelOf(change), before: wordingOf(proposed), after: wordingOf(change) }
       : [],
   );
-  const skipped = changes
-    .filter(({ decision }) => decision === 'reject')
-    .map(({ change }) => ({ ...describeChange(change, names), label: labelOf(change), skipped: true }));
+  const unwritten = (decided: DecidedChange[], fate: string): Omit<Block, 'id' | 'heading'>[] =>
+    decided.map(({ change }) => ({ ...describeChange(change, names), label: labelOf(change), fate }));
+  if (kind === 'rejection') return section('What was rejected', unwritten(changes, 'Rejected'));
+  const skipped = changes.filter(({ decision }) => decision === 'reject');
+  const needless = changes.filter(({ noop }) => noop);
   const omitted =
     diff_omitted > 0 ? [{ label: `${plural(diff_omitted, 'more row')} not shown`, before: [], after: [] }] : [];
 
   return [
     ...section('What was written', [...diff.map(withWording).map(clamped), ...omitted]),
     ...section('Edited in review, from the wording that was proposed', edited),
-    ...section('Skipped in review', skipped),
+    ...section('Skipped in review', unwritten(skipped, 'Skipped')),
+    ...section('Already in the store', unwritten(needless, 'Not written')),
   ];
 }
 
@@ -85,15 +89,15 @@ export function EntryChanges({ entry }: { entry: HistoryEntry }): ReactElement {
   }
   return (
     <VirtualList className="entry-changes" label="Changes" items={blocks} rowHeight={90}>
-      {({ heading, label, before, after, skipped, fact_id, peer_id, session_id }) => (
+      {({ heading, label, before, after, fate, fact_id, peer_id, session_id }) => (
         <>
           {heading && <h3>{heading}</h3>}
-          <div className="card" data-skipped={skipped}>
+          <div className="card" data-skipped={fate && true}>
             <div className="card-header row">
               <h4>
                 <UserText text={label} />
               </h4>
-              {skipped && <Badge>Skipped</Badge>}
+              {fate && <Badge>{fate}</Badge>}
               <span className="entry-links row push">
                 {fact_id && <FactLink id={fact_id}>Fact</FactLink>}
                 {session_id && <SessionLink id={session_id}>Session</SessionLink>}

@@ -8,7 +8,7 @@ import { call } from '../../api/client.ts';
 import { refreshAll, routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Button } from '../../ui/button.tsx';
-import { useCommands } from '../../ui/commands.ts';
+import { useUndoKey } from '../../ui/last-act.ts';
 import { Bullets, Notice } from '../../ui/notice.tsx';
 import { ReasonDialog } from '../../ui/reason-dialog.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
@@ -36,10 +36,14 @@ export function EntryView({ entry, onOpen }: EntryViewProps): ReactElement {
   // History does not keep an import's messages, so its undo cannot be taken back.
   const removedImport = undone.data?.kind === 'import';
   const isFinal = entry.kind === 'forget' || entry.erased;
-  const canUndo = canWrite && undone_by === null && !isFinal && !undone.isLoading && !removedImport;
+  const isRejection = entry.kind === 'rejection';
+  const canUndo = canWrite && undone_by === null && !isFinal && !isRejection && !undone.isLoading && !removedImport;
   const verb = entry.kind === 'undo' ? 'Redo' : 'Undo';
+  const movesAlias = (undone.data ?? entry).changes.some(
+    ({ change }) => change.op === 'merge_peers' || change.op === 'move_alias',
+  );
   const [asking, setAsking] = useState(false);
-  useCommands({ undo: canUndo && (() => setAsking(true)) });
+  const undoHint = useUndoKey(canUndo && (() => setAsking(true)));
 
   const undo = useMutation({
     mutationFn: (body: RouteInput<'undo'>['body']) => call('undo', { params: { id }, body }),
@@ -77,7 +81,11 @@ export function EntryView({ entry, onOpen }: EntryViewProps): ReactElement {
       </DetailHeader>
       <EntryChanges entry={entry} />
       {undo.error && !asking && (
-        <UndoFailure error={undo.error} verb={verb} onRetry={(way) => undo.mutate({ ...undo.variables, ...way })} />
+        <UndoFailure
+          error={undo.error}
+          verb={verb}
+          onRetry={(way) => undo.mutate({ reason: undo.variables?.reason, ...way })}
+        />
       )}
       <div className="detail-actions entry-actions row">
         {proposal_id !== null && (
@@ -102,9 +110,15 @@ export function EntryView({ entry, onOpen }: EntryViewProps): ReactElement {
               : 'Forgetting cannot be undone.'}
           </span>
         )}
+        {isRejection && <span className="muted push">It wrote nothing. Its proposal can be reviewed again.</span>}
         {removedImport && <span className="muted push">To bring it back, run the import again.</span>}
         {canUndo && (
-          <Button className="push" icon={verb === 'Redo' ? Redo2 : Undo2} hint="undo" onClick={() => setAsking(true)}>
+          <Button
+            className="push"
+            icon={verb === 'Redo' ? Redo2 : Undo2}
+            hint={undoHint}
+            onClick={() => setAsking(true)}
+          >
             {verb}…
           </Button>
         )}
@@ -117,7 +131,13 @@ export function EntryView({ entry, onOpen }: EntryViewProps): ReactElement {
           onConfirm={(why) => undo.mutate({ reason: why })}
           onClose={() => setAsking(false)}
         >
-          <p className="muted">What this entry changed is put back as it was. Later, unrelated work stays.</p>
+          <strong>
+            <UserText text={entry.title} />
+          </strong>
+          <p className="muted">
+            What this entry changed is put back as it was. Later, unrelated work stays.
+            {movesAlias && ' Messages that an alias has sent since go with it, and so do facts that cite only those.'}
+          </p>
         </ReasonDialog>
       )}
     </section>

@@ -28,7 +28,7 @@ export function HistoryScreen(): ReactElement {
   const navigate = route.useNavigate();
   const { day, q, kind, actor, peer } = search;
   const filtered = [day, q, kind, actor, peer].some(Boolean);
-  const filter = { q, kind, actor, peer, ...(day && spanOf(day)) };
+  const filter = { q, kind, actor, peer, rejections: 'true', ...(day && spanOf(day)) };
   const entries = usePages(['history', filter], (cursor) => call('listHistory', { query: { ...filter, cursor } }));
 
   const select = useCallback(

@@ -12,20 +12,21 @@ interface UndoFailureProps {
 
 /** Why an undo was refused, and the ways past its conflicts. */
 export function UndoFailure({ error, verb, onRetry }: UndoFailureProps): ReactElement {
-  const { has_rest, conflicts } = (error instanceof MemdeskError && error.details) || {};
+  const { has_rest, conflicts = [], seen } = (error instanceof MemdeskError && error.details) || {};
   const element = useRef<HTMLDivElement>(null);
   // `autoFocus` comes too early: the closing dialog still keeps the page inert.
   useEffect(() => element.current?.querySelector('button')?.focus(), []);
 
+  const cards = conflicts.filter(({ by_line }) => by_line);
   const ways = (
     <>
-      {conflicts?.some(({ by_line }) => by_line) && (
-        <Button small onClick={() => onRetry({ by_line: true })}>
+      {cards.length > 0 && (
+        <Button small onClick={() => onRetry({ by_line: true, skip_conflicts: true, seen })}>
           {verb} line by line
         </Button>
       )}
       {has_rest && (
-        <Button small onClick={() => onRetry({ skip_conflicts: true })}>
+        <Button small onClick={() => onRetry({ skip_conflicts: true, seen })}>
           {verb} the rest
         </Button>
       )}
@@ -34,6 +35,9 @@ export function UndoFailure({ error, verb, onRetry }: UndoFailureProps): ReactEl
   return (
     <div ref={element} className="entry-failure">
       <Failure error={error} action={ways} />
+      {cards.length > 0 && cards.length < conflicts.length && (
+        <p className="panel-note">Either way, a conflict that is not of a card is left as it is now.</p>
+      )}
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
 import { Failure } from '../../ui/notice.tsx';
 import { TextDialog } from '../../ui/text-dialog.tsx';
+import { useAsShown } from '../../ui/use-as-shown.ts';
 import { useEdit } from '../../ui/use-edit.ts';
 import { UserText } from '../../ui/user-text.tsx';
 
@@ -13,6 +14,8 @@ interface AnswerBarProps {
   question: Question;
   /** Undefined while it loads, when no answer may name the other peer. */
   comparison: Comparison | undefined;
+  /** The peer that the person picked to compare with. */
+  otherId: string | undefined;
   onAnswered: () => Promise<void>;
 }
 
@@ -22,7 +25,7 @@ function describe({ answer, merge, display_name }: Answer, name: string, otherNa
   return answer === 'different' ? `${name} is not ${otherName}` : `Put off ${name} for a week`;
 }
 
-export function AnswerBar({ question, comparison, onAnswered }: AnswerBarProps): ReactElement {
+export function AnswerBar({ question, comparison, otherId, onAnswered }: AnswerBarProps): ReactElement {
   const [naming, setNaming] = useState(false);
   const other = comparison?.other?.peer;
   const moving = (other && comparison.moving_aliases) ?? [];
@@ -35,14 +38,16 @@ export function AnswerBar({ question, comparison, onAnswered }: AnswerBarProps):
     },
     ({ message }) => message,
   );
+  const shown = useAsShown(comparison, answer.error, otherId);
   const send = (body: Answer): void =>
     answer.mutate({
-      body: { ...body, seen: comparison && seenIn(comparison) },
+      body: { ...body, seen: shown && seenIn(shown) },
       message: describe(body, question.peer_name, other?.display_name ?? ''),
     });
 
   const idle = !answer.isPending;
-  const about = (body: Answer) => idle && other && (() => send({ ...body, peer_id: other.id }));
+  const about = (body: Answer) =>
+    idle && other && (() => send({ ...body, peer_id: shown?.other?.peer.id ?? other.id }));
   const handlers = {
     later: idle && (() => send({ answer: 'later' })),
     newPerson:

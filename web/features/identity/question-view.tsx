@@ -51,7 +51,11 @@ function Unanswered({ question, onAnswered }: QuestionProps): ReactElement {
   // Held from the start, so that a new ranking cannot change who a key press is about.
   const [likeliestId] = useState(question.suggestions[0]?.peer_id);
   const otherId = route.useSearch().with ?? likeliestId;
-  const comparison = useQuery(routeQuery('compare', { params: { id: question.peer_id }, query: { with: otherId } }));
+  // An answer names the first comparison that it is given, so that must not come from an earlier visit.
+  const comparison = useQuery({
+    ...routeQuery('compare', { params: { id: question.peer_id }, query: { with: otherId } }),
+    gcTime: 0,
+  });
   const canWrite = useCanWrite();
   return (
     <>
@@ -67,7 +71,9 @@ function Unanswered({ question, onAnswered }: QuestionProps): ReactElement {
           {(loaded) => <Sides comparison={loaded} />}
         </Awaited>
       </ScrollRegion>
-      {canWrite && <AnswerBar question={question} comparison={comparison.data} onAnswered={onAnswered} />}
+      {canWrite && (
+        <AnswerBar question={question} comparison={comparison.data} otherId={otherId} onAnswered={onAnswered} />
+      )}
     </>
   );
 }

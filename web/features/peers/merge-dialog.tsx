@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
+import { type SeenComparison, seenIn } from '../../../shared/questions.ts';
 import type { Peer } from '../../../shared/rows.ts';
 import { call } from '../../api/client.ts';
 import { routeQuery } from '../../api/queries.ts';
@@ -9,6 +10,7 @@ import { MergePreview, NewlyTold } from '../../ui/join-preview.tsx';
 import { Failure } from '../../ui/notice.tsx';
 import { PeerComboBox } from '../../ui/peer-combo-box.tsx';
 import { Awaited } from '../../ui/states.tsx';
+import { useAsShown } from '../../ui/use-as-shown.ts';
 import { useEdit } from '../../ui/use-edit.ts';
 import { UserText } from '../../ui/user-text.tsx';
 
@@ -24,16 +26,18 @@ export function MergeDialog({ peer, onMerged, onClose }: MergeDialogProps): Reac
   const comparison = useQuery({
     ...routeQuery('compare', { params, query: { with: intoId } }),
     enabled: intoId !== undefined,
+    gcTime: 0,
   });
-  const target = comparison.data?.merge && comparison.data.other?.peer;
   const merge = useEdit(
-    async (into: Peer) => {
-      const reply = await call('mergePeer', { params, body: { into: into.id } });
+    async ({ into, seen }: { into: Peer; seen: SeenComparison }) => {
+      const reply = await call('mergePeer', { params, body: { into: into.id, seen } });
       onMerged(into.id);
       return reply;
     },
-    (into) => `Merged into ${into.display_name}`,
+    ({ into }) => `Merged into ${into.display_name}`,
   );
+  const shown = useAsShown(comparison.data, merge.error, intoId);
+  const target = shown?.merge && shown.other && { into: shown.other.peer, seen: seenIn(shown) };
 
   return (
     <Dialog title="Merge this peer" onClose={onClose}>

@@ -1,12 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { type Sharing, weightSchema } from '../../../../shared/sharing.ts';
+import { type ProfileEdit, type Sharing, weightSchema } from '../../../../shared/sharing.ts';
 import { call } from '../../../api/client.ts';
 import { routeQuery } from '../../../api/queries.ts';
 import { useCanWrite } from '../../../api/status.ts';
 import { Button } from '../../../ui/button.tsx';
 import { FormDialog } from '../../../ui/form-dialog.tsx';
 import { Panel } from '../../../ui/panel.tsx';
+import { useAsShown } from '../../../ui/use-as-shown.ts';
 import { useEdit } from '../../../ui/use-edit.ts';
 import { UserText } from '../../../ui/user-text.tsx';
 import { ItemRow } from '../item-row.tsx';
@@ -38,18 +39,21 @@ export function ProfilesSection({ agents }: { agents: Agent[] }): ReactElement {
           </ItemRow>
         ))}
       </ul>
-      {editing && <ProfileDialog agent={editing} onClose={() => setEditing(null)} />}
+      {editing && (
+        <ProfileDialog agent={agents.find(({ id }) => id === editing.id) ?? editing} onClose={() => setEditing(null)} />
+      )}
     </Panel>
   );
 }
 
-function ProfileDialog({ agent, onClose }: { agent: Agent; onClose: () => void }): ReactElement {
+function ProfileDialog({ agent: live, onClose }: { agent: Agent; onClose: () => void }): ReactElement {
   const kindsInUse = useQuery(routeQuery('facets', {})).data?.kinds;
   const [moved, setMoved] = useState<Agent['weights']>({});
   const edit = useEdit(
-    (weights: Agent['weights']) => call('editProfile', { body: { agent: agent.id, weights } }),
-    () => `Changed the recall profile of ${agent.name}`,
+    (body: ProfileEdit) => call('editProfile', { body }),
+    () => `Changed the recall profile of ${live.name}`,
   );
+  const agent = useAsShown(live, edit.error);
   const weights = new Map(Object.entries({ ...agent.weights, ...moved }));
   const kinds = [...new Set([...(kindsInUse ?? []), ...weights.keys()])].sort();
   return (
@@ -57,7 +61,7 @@ function ProfileDialog({ agent, onClose }: { agent: Agent; onClose: () => void }
       title={`Recall profile of ${agent.name}`}
       action="Save"
       edit={edit}
-      input={Object.keys(moved).length > 0 ? moved : null}
+      input={Object.keys(moved).length > 0 ? { agent: agent.id, weights: moved, seen: agent.weights } : null}
       onClose={onClose}
     >
       <p className="muted">

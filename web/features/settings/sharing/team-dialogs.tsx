@@ -1,10 +1,13 @@
+import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import type { Sharing, TeamEdit } from '../../../../shared/sharing.ts';
+import { circlesOf, type Sharing, shareOf, type TeamEdit } from '../../../../shared/sharing.ts';
 import { plural, revealHidden } from '../../../../shared/text.ts';
 import { call } from '../../../api/client.ts';
+import { routeQuery } from '../../../api/queries.ts';
 import { Checkbox, Checkboxes, TextField } from '../../../ui/field.tsx';
 import { FormDialog } from '../../../ui/form-dialog.tsx';
 import { Bullets } from '../../../ui/notice.tsx';
+import { useAsShown } from '../../../ui/use-as-shown.ts';
 import { useEdit } from '../../../ui/use-edit.ts';
 
 export type Team = Sharing['teams'][number];
@@ -22,8 +25,12 @@ interface Closable {
   onClose: () => void;
 }
 
+const ENDS_DEFAULT = 'New conclusions go to it by default, so the default share becomes private.';
+
 const editTeam = (body: Partial<TeamEdit> & { team: string }) => call('editTeam', { body });
-const addressOf = ({ team, project }: Circle) => ({ team: team.id, project: project?.id });
+const addressOf = ({ team, project }: Circle) => ({ team: team.id, project: project?.id, seen: team });
+/** An agent that is merged away loses its box, and with it its tick. */
+const isListed = (id: string, agents: Agents): boolean => agents.some((agent) => agent.id === id);
 const membersOf = (team: Team, agents: Agents): Agents => agents.filter(({ id }) => team.members.includes(id));
 
 export function nameOf({ team, project }: Circle): string {
@@ -42,7 +49,7 @@ export function CreateDialog({ team, agents, onClose }: Closable & { team?: Team
       title={team ? `New project of ${team.id}` : 'New team'}
       action="Create"
       edit={edit}
-      input={name ? { ...address, create: true, add } : null}
+      input={name ? { ...address, create: true, add: add.filter((id) => isListed(id, agents)), seen: null } : null}
       onClose={onClose}
     >
       <TextField
@@ -57,22 +64,31 @@ export function CreateDialog({ team, agents, onClose }: Closable & { team?: Team
 }
 
 export function MembersDialog({
-  circle,
+  circle: live,
   agents,
   onClose,
 }: Closable & { circle: Circle; agents: Agents }): ReactElement {
+  const edit = useEdit(editTeam, () => `Changed the members of ${nameOf(live)}`);
+  const circle = useAsShown(live, edit.error);
   const { team, project } = circle;
   const { members: before, fact_count } = project ?? team;
-  const [members, setMembers] = useState(before);
-  const edit = useEdit(editTeam, () => `Changed the members of ${nameOf(circle)}`);
-  const add = members.filter((id) => !before.includes(id));
-  const remove = before.filter((id) => !members.includes(id));
+  const [{ add, remove }, setChanges] = useState<Pick<TeamEdit, 'add' | 'remove'>>({ add: [], remove: [] });
+  const members = [...new Set([...before, ...add])].filter((id) => !remove.includes(id));
+  const setMembers = (ticked: string[]): void =>
+    setChanges({
+      add: ticked.filter((id) => !before.includes(id)),
+      remove: before.filter((id) => !ticked.includes(id)),
+    });
   return (
     <FormDialog
       title={`Members of ${nameOf(circle)}`}
       action="Save"
       edit={edit}
-      input={add.length + remove.length > 0 ? { ...addressOf(circle), add, remove } : null}
+      input={
+        add.length + remove.length > 0
+          ? { ...addressOf(circle), add: add.filter((id) => isListed(id, agents)), remove }
+          : null
+      }
       onClose={onClose}
     >
       <p className="muted">
@@ -84,9 +100,13 @@ export function MembersDialog({
   );
 }
 
-export function DeleteDialog({ circle, onClose }: Closable & { circle: Circle }): ReactElement {
+export function DeleteDialog({ circle: live, onClose }: Closable & { circle: Circle }): ReactElement {
+  const defaultShare = useQuery(routeQuery('settings', {})).data?.settings.share_default;
+  const going = live.project ? [shareOf('project', live.project.id)] : circlesOf(live.team).map(({ share }) => share);
+  const endsDefault = going.some((share) => share === defaultShare);
+  const edit = useEdit(editTeam, (_edit, { notes }) => [`Deleted ${nameOf(live)}`, ...notes].join('. '));
+  const circle = useAsShown(live, edit.error);
   const { team, project } = circle;
-  const edit = useEdit(editTeam, () => `Deleted ${nameOf(circle)}`);
   const revoked = ({ fact_count }: Project): string => `Revokes its share of ${plural(fact_count, 'fact')}.`;
   const projects = project ? [] : team.projects.map((each) => `Deletes the project ${each.id}. ${revoked(each)}`);
   return (
@@ -98,7 +118,7 @@ export function DeleteDialog({ circle, onClose }: Closable & { circle: Circle })
       input={{ ...addressOf(circle), delete: true }}
       onClose={onClose}
     >
-      <Bullets lines={[revoked(project ?? team), ...projects]} />
+      <Bullets lines={[revoked(project ?? team), ...projects, ...(endsDefault ? [ENDS_DEFAULT] : [])]} />
       <p className="muted">The facts stay with the agents that learned them, and this can be undone.</p>
     </FormDialog>
   );

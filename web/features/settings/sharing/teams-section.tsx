@@ -16,6 +16,13 @@ export function TeamsSection({ teams, agents }: Pick<Sharing, 'teams' | 'agents'
   const [open, setOpen] = useState<Open | null>(null);
   const close = (): void => setOpen(null);
 
+  /** The circle as it is now, or as it was if it has been deleted. */
+  function latest(opened: Circle): Circle {
+    const team = teams.find(({ id }) => id === opened.team.id);
+    const project = team?.projects.find(({ id }) => id === opened.project?.id);
+    return team && (project || !opened.project) ? { team, project } : opened;
+  }
+
   function row(circle: Circle): ReactElement {
     const { team, project } = circle;
     const { id, members, fact_count } = project ?? team;
@@ -65,8 +72,8 @@ export function TeamsSection({ teams, agents }: Pick<Sharing, 'teams' | 'agents'
       </p>
       <ul>{teams.flatMap((team) => [{ team }, ...team.projects.map((project) => ({ team, project }))]).map(row)}</ul>
       {open?.dialog === 'create' && <CreateDialog team={open.team} agents={agents} onClose={close} />}
-      {open?.dialog === 'members' && <MembersDialog circle={open.circle} agents={agents} onClose={close} />}
-      {open?.dialog === 'delete' && <DeleteDialog circle={open.circle} onClose={close} />}
+      {open?.dialog === 'members' && <MembersDialog circle={latest(open.circle)} agents={agents} onClose={close} />}
+      {open?.dialog === 'delete' && <DeleteDialog circle={latest(open.circle)} onClose={close} />}
     </Panel>
   );
 }
