@@ -48,6 +48,9 @@ test.each(
     Writes a ?? b  |  Writes a ?: b
     Writes user.name  |  Writes user?.name
     Writes name: string  |  Writes name?: string
+    Sets total = price - tax  |  Sets total = price, tax
+    Plots x-y  |  Plots x, y
+    Knows 5! = 120  |  Knows 5 = 120
     Checks $?  |  Checks $!
     The ratio is 3 - 1  |  The ratio is 3 : 1
     The sum is (a + b) * c  |  The sum is a + (b * c)

@@ -80,7 +80,8 @@ function setsWordsOff(text: string, start: number, end: number, isBracket: boole
 function isStop(text: string, run: string, index: number): boolean {
   const end = index + run.length;
   const [before, after] = [at(text, index - 1), at(text, end)];
-  if (after === '=' || (DIGIT.test(before) && DIGIT.test(after))) return false;
+  if (after === '=' || /^! [=*/+]/.test(text.slice(index, index + 3)) || (DIGIT.test(before) && DIGIT.test(after)))
+    return false;
   if (UNSPACED.test(after) || /^\p{So}/u.test(text.slice(end, end + 2)) || /[^.,:;!?]/.test(run)) return true;
   if (!endsWord(text, end)) {
     // Only a comma, a semicolon or an ellipsis is often typed with no space after it.
@@ -105,14 +106,16 @@ function standsBetweenOperands(text: string, start: number, end: number): boolea
   );
 }
 
-function isPause(text: string, run: string, index: number, isInCode: () => boolean): boolean {
+function isPause(text: string, run: string, index: number, isInCode: () => boolean, isEquation: boolean): boolean {
   const end = index + run.length;
   const [before, after] = [at(text, index - 1), at(text, end)];
   const isHyphens = run.includes('-');
   if (before === ' ' && after === ' ') {
-    const isBeforeValue = isHyphens && index > 0 && /[\p{N}./-]/u.test(at(text, end + 1));
+    const isBeforeValue = isHyphens && index > 0 && (isEquation || /[\p{N}./-]/u.test(at(text, end + 1)));
     return !isBeforeValue && !standsBetweenOperands(text, index, end) && !(isHyphens && end === text.length);
   }
+  if (/^ [a-z][-–][a-z](?!\p{L})/u.test(at(text, index - 2) + text.slice(Math.max(0, index - 1), end + 2)))
+    return false;
   if (isHyphens) return run === '-' && /\p{L}/u.test(before) && /\p{L}/u.test(after) && !isInCode();
   if (before === ' ') return index === 0 && LETTER.test(after);
   // After one or two letters it is a sign, as in a blood group or a grade.
@@ -123,6 +126,7 @@ function isPause(text: string, run: string, index: number, isInCode: () => boole
 /** A space for each mark that only punctuates a sentence. `text` is in lower case, with single spaces. */
 export function withoutSentencePunctuation(text: string): string {
   const enclosing = enclosingPunctuation(text);
+  const isEquation = text.includes('=');
   let word = { end: -1, isCode: false };
   const isInCode = (index: number): boolean => {
     if (index > word.end) {
@@ -133,7 +137,7 @@ export function withoutSentencePunctuation(text: string): string {
   };
   return text.replace(RUN, (run, index: number) => {
     if (STOP.test(run)) return isStop(text, run, index) ? ' ' : run;
-    if (DASH.test(run)) return isPause(text, run, index, () => isInCode(index)) ? ' ' : run;
+    if (DASH.test(run)) return isPause(text, run, index, () => isInCode(index), isEquation) ? ' ' : run;
     return enclosing.has(index) ? ' ' : run.replace(/[‘’]/, "'").replace(/[“”]/, '"');
   });
 }

@@ -43,6 +43,11 @@ describe('tokens', () => {
 
 test.each([
   ['ftp://ada:§@files.invalid/a', 'pw'],
+  ['ftp://ada:§@files.invalid', 'x'],
+  ['ftp://ada:§@files.invalid', "it's"],
+  ['https://a.invalid/?a=1;token=§&user[password]=§&auth=§', 'letmein'],
+  ['GROQ_KEY=§', noise(24)],
+  ['pwd: §', 'Your1Secret!'],
   ['redis://:§@cache.invalid:6379', '7'],
   ['amqp://ada:§@queue.invalid', 'guest'],
   ['postgres://ada:§@db.invalid:5432/shop?user=a@b.invalid', 'p@ss:w/rd#1'],
@@ -107,6 +112,8 @@ test.each(
     token: ${'$'}{{ secrets.S3_TOKEN }} password: "{{ vault_db1 }}" secret=#{ENV['K1']} password=%(db_pw1)s
     API_KEY=<your-key-1> API_KEY=YOUR_API_KEY_1 token=sk-your-api-key-goes-here PASSWORD=******** token=ghp_xxxxxxxxxxxxxxxxxxxxxxxx
     private_key: ~/.ssh/id_ed25519 and secret=/run/secrets/db1 and PASSWORD=op://vault/db1/password
+    password: !secret db2, PASSWORD=db_password API_KEY=@API_KEY@ PASSWORD=$DbPassword2 PASSWORD=%PW:~0,5% PWD=/Users/ada
+    mysql -p$PW; curl -u user:password a.invalid
     secret = base64.b64decode(blob)
     token = jwt.encode(payload, key1); password = sha256(raw).hexdigest(); secret = parts[1]
     apiKey: process.env.S3_KEY!, token = self.oauth2_token, secret: Uint8Array, token = auth0Token

@@ -3,12 +3,13 @@ import { isCode, isWords, standsIn } from './stand-ins.ts';
 
 // Credentials of any shape, which a name, a header or a command's flag gives away.
 
-const NAME = String.raw`pass(?:word|wd|phrase|code)|_pass|_pwd|secret|token|credentials?|(?:api|access|private|secret|auth|account|signing|encryption|master)[_ .-]?key(?:_base)?`;
+const NAME = String.raw`pass(?:word|wd|phrase|code)|_pass|(?<![a-z])pwd|(?<!pub(?:lic)?)_key(?==)|secret|token|credentials?|(?:api|access|private|secret|auth|account|signing|encryption|master)[_ .-]?key(?:_base)?`;
 const SEPARATOR = String.raw`(?:\\?["']|\*\*|\`)?\]?(?:[ \t]{0,20}(?::=|=>|:-(?=\w)|[:=：](?![=:?+]|-\}))(?:\*\*(?= ))?[ \t]{0,20}| is:? )`;
 const LABEL = new RegExp(String.raw`(${NAME})(${SEPARATOR})|--(?:[a-z]{1,20}-){0,2}(${NAME}) (?!-)`, 'gi');
 const QUOTE = /\\?["']|[`“‘]/y;
 /** A comma, semicolon or ampersand ends a value only where something else clearly starts. */
-const BARE_VALUE = /(?:[^\s"'`,;&\\。，、”’]|[,;&](?![\w.-]{1,40}[=:(])(?=[^\s"'])|&(?![^\s"'])|\\(?![nr"'])){1,8000}/y;
+const BARE_VALUE =
+  /(?:[^\s"'`,;&\\。，、”’]|[,;&](?![\w.%[\]-]{1,40}[=:(])(?=[^\s"'])|&(?![^\s"'])|\\(?![nr"'])){1,8000}/y;
 const REST_OF_QUOTED = /[^\n"'`\\”’]{0,200}(?=\\?["'`”’])/y;
 /** Digits that belong to a word of the trade, and a measure such as "256-bit". */
 const TECHNICAL =
@@ -22,6 +23,8 @@ function withoutTechnicalDigits(value: string): string {
 
 /** Whether a value is unlike the word that prose or code would have after such a name. */
 function looksSecret(value: string, name: string, separator: string): boolean {
+  if (/^_key$/i.test(name)) return name === '_KEY' && value.length >= 16 && !isWords(value);
+  if (/^(?:[a-z]+_)*password$/.test(value.slice(0, LONGEST_NAME))) return false;
   const isPassword = /^_?p(?:ass|wd)/i.test(name);
   if (isPassword && separator === '=' && name === name.toUpperCase()) return value.length >= 4;
   if (value.length < 6) return false;
@@ -67,9 +70,10 @@ const FRAMES: [kind: string, pattern: RegExp, test?: (value: string) => boolean]
 
 export function* labelledCredentialsIn(text: string): Generator<Span> {
   yield* assignmentsIn(text);
-  for (const [kind, pattern, test] of FRAMES) {
-    for (const { 0: whole, 1: value = '', index } of matchesOf(pattern, text)) {
-      if (!standsIn(value) && (test?.(value) ?? true)) yield spanOf(value, index + whole.length - value.length, kind);
+  for (const [kind, pattern, test = (value: string) => value !== 'password'] of FRAMES) {
+    for (const { 0: whole, 1: written = '', index } of matchesOf(pattern, text)) {
+      const value = withoutClosing(written);
+      if (!standsIn(value) && test(value)) yield spanOf(value, index + whole.length - written.length, kind);
     }
   }
 }

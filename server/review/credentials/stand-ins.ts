@@ -14,7 +14,11 @@ function isWord(part: string): boolean {
   const letters = words.join('');
   const lacksVowels =
     /\d/.test(part) && letters.length >= 10 && letters.replace(/[^aeiouy]/gi, '').length < letters.length / 4;
-  return !isChoppy && !lacksVowels && !words.some((word) => UNPRONOUNCEABLE.test(word));
+  return (
+    !isChoppy &&
+    (!lacksVowels || /password|token|secret/i.test(part)) &&
+    !words.some((word) => UNPRONOUNCEABLE.test(word))
+  );
 }
 
 /** Whether a person could have made it up as a name, as against a program at random. */
@@ -39,11 +43,13 @@ function isVariableName(name: string): boolean {
 
 /** These may hold spaces, so a value may end before they close. */
 const OPENS_SUBSTITUTION = /^\\?(?:\$[({]|\{[{%]|\{[a-z_][\w.]{0,60}(?:[([:]|![rs])|#\{|<%|%[({]|\$env:|@[\w.]+\()/i;
-const VARIABLE = /\\?\$(\w+)|%(\w+)%|!(\w+)!|\$?\{[\w.:[\]-]*\}|<[a-z_][\w .-]*>/gi;
-const BLANK = /^(?:[*•x#_.…-]*(?:%[sdv])?|\[[a-z _-]+\]|<[a-z_-]+|none|null|nil|undefined|true|false)$/i;
+const VARIABLE = /\\?\$(\w+)|%(\w+)(?::[^%]*)?%|[!@](\w+)[!@]|\$?\{[\w.:[\]-]*\}|<[a-z_][\w .-]*>/gi;
+const BLANK =
+  /^(?:(?:[*•#_.…-]*|x[x_-]{2,})(?:%[sdv])?|!(?:secret|vault|env|ref|sub)|\[[a-z _-]+\]|<[a-z_-]+|none|null|nil|undefined|true|false)$/i;
 const ELIDED = /^[\w-]{0,14}(?:\.{3}|…|\*{3,})\w{0,4}$|^(?:[a-z]{1,8}[-_]){1,3}x{4}[x_-]*$/i;
-const INSTRUCTION = /(?:^|[-_.])(?:your|insert|replace|placeholder|redacted|change_?me)|[-_]here$/i;
-const REFERENCE = /^(?:(?:~|\.{1,2})[/\\]|\/[a-z]{2,12}\/|[a-z]:\\|(?:op|vault|file|https?):\/\/|(?:env|file|arn):)/;
+const INSTRUCTION =
+  /^[\w.[-]*?(?:(?:your|insert|replace)[\w-]*(?:key|token|secret|pass)|placeholder|redacted|change_?me|[-_]here)[\w\]-]*$/i;
+const REFERENCE = /^(?:(?:~|\.{1,2})[/\\]|\/[a-z]{2,12}\/|[a-z]:\\|(?:op|vault|file|https?):\/\/|(?:env|file|arn):)/i;
 
 function isMadeOfVariables(value: string): boolean {
   const rest = value.replace(VARIABLE, (whole, ...names: unknown[]) => {

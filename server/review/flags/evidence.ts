@@ -46,7 +46,7 @@ export function evidenceFlags(store: Store, claim: Claim, messages: readonly Mes
 
 /** A quote may stop inside brackets or a word, but "5 mg" is not a quote of ".5 mg". */
 function holdsQuote(content: string, quote: string): boolean {
-  return [claimForm, lightForm].some((form) => {
+  return [lightForm, claimForm].some((form) => {
     const wanted = form(quote);
     const leads = form(content).split(wanted).slice(0, -1);
     return leads.some((lead) => !/^\d/.test(wanted) || !ENDS_INSIDE_NUMBER.test(lead.slice(-2)));
