@@ -206,3 +206,18 @@ test('maintenance says when there is nothing to do, and otherwise opens its prop
   await expect(page.getByRole('article').first()).toContainText('Noor sells honey on Saturdays');
   expect((await server.api('listFacts', { query: { status: 'candidate' } })).total).toBe(1);
 });
+
+test('a memory file that cannot be read is named, and the other one is imported', async ({ page, sandbox, empty }) => {
+  writeHermesFile(sandbox, 'memories/MEMORY.md', 'The shop runs on Debian\n');
+  mkdirSync(join(sandbox.folder, 'home/.hermes/memories/USER.md'));
+  await page.goto(empty.urlOf('/settings?section=import'));
+  const section = page.getByRole('group', { name: 'Import' });
+  await expect(section).toContainText(/Cannot read .*USER\.md/);
+  await button(section, 'Preview Markdown memory').click();
+  await expect(page.getByRole('dialog')).toContainText(/Cannot read .*USER\.md/);
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /^Import/ })
+    .click();
+  await expect(section).toContainText('Imported 1 fact.');
+});
