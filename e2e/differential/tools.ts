@@ -146,6 +146,12 @@ export const SCENES: Record<string, Scene> = {
       promote: ['memory_maintenance', { promote_candidates: true }],
     },
     differs: {
+      "Other observers' facts": [
+        'dry.plan.counts.pairs',
+        'apply.plan.counts.pairs',
+        'apply.plan.writes.pairs_applied',
+        'promote.plan.counts.pairs',
+      ].map((at) => `${at}: 4 → 3`),
       'Card growth': ['plan', 'plan.pairs_with_changes[0]'].map((at) => `promote.${at}.counts.card_additions: 1 → 0`),
     },
   },

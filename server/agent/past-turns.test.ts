@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
+import { forgetRequestSchema } from '../../shared/forget.ts';
 import type { Injection } from '../../shared/injections.ts';
 import { browseInjections, viewCarried } from '../browse/injections.ts';
+import { REVIEWER } from '../review/draft.ts';
+import { forget } from '../review/forget/forget.ts';
 import { Chat } from '../testing/chat.ts';
 import { Desk } from '../testing/desk.ts';
 
@@ -61,4 +64,14 @@ test('a group’s turn is logged as having got no memory, and a recall with no m
   await chat.recall('', true);
   await chat.send('end');
   expect(turnsOf(desk)).toMatchObject([{ query: 'Who keeps bees?', text: '', whole: true }]);
+});
+
+test('forgetting a bare yes takes its turn out of the log, and leaves another session’s', async () => {
+  const desk = new Desk();
+  const [chat, other] = [new Chat(desk), new Chat(desk)];
+  await chat.recall('yes');
+  const [message] = await chat.turn('yes', 'Booked.');
+  await talk(other, 'yes', 'Cancelled.');
+  await forget(desk.store, forgetRequestSchema.parse({ message }), REVIEWER);
+  expect(exchanges(desk)).toEqual([['yes', 'Cancelled.']]);
 });
