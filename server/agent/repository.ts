@@ -35,6 +35,15 @@ interface Watch {
   problem?: string;
 }
 
+function isOpen(access: StoreAccess): boolean {
+  try {
+    return access.current().db.open;
+  } catch {
+    // The store is gone, which the request itself reports.
+    return false;
+  }
+}
+
 /** Call it on every request. Now and then it looks for a change, and the promise, which never fails, need not be awaited. */
 export type RepoWatcher = (access: StoreAccess, folder: string | undefined) => Promise<void>;
 
@@ -61,7 +70,7 @@ export function repoWatcher(onError: (error: unknown) => void, now = (): number 
     try {
       await look(access, folder, watch);
     } catch (error) {
-      const isOvertaken = (error instanceof MemdeskError && error.code === 'conflict') || !access.current().db.open;
+      const isOvertaken = (error instanceof MemdeskError && error.code === 'conflict') || !isOpen(access);
       if (!isOvertaken && watch.problem !== messageOf(error)) onError(error);
       watch.problem = messageOf(error);
     }

@@ -25,6 +25,8 @@ const FEATURES = [
 
 const EMBEDDING_MODEL = /embed|minilm|\bbge\b|rerank/i;
 
+/** The patterns that read a server's complaint are slow on a long one. */
+const COMPLAINT_LENGTH = 2_000;
 const LISTING_MS = 10_000;
 
 const namesOf = (models: ListedModel[]): string[] => models.map(({ name }) => name);
@@ -80,7 +82,7 @@ export class Model {
     this.isChosen = true;
     if (response.ok) return this.read(response, onText);
 
-    const said = errorIn(parseStored(await response.text().catch(() => ''))) ?? '';
+    const said = (errorIn(parseStored(await response.text().catch(() => ''))) ?? '').slice(0, COMPLAINT_LENGTH);
     const lacking = FEATURES.find(({ feature, complaint }) => possible[feature] && complaint.test(said));
     if (lacking) {
       this.lacks.add(lacking.feature);

@@ -4,12 +4,12 @@ import { SETTING_NAMES, settingsSchema } from '../../../shared/settings.ts';
 import { plural } from '../../../shared/text.ts';
 import { changeSettings, checkedSetting, settingNamed } from '../../review/settings.ts';
 import { statusOf } from '../../review/status.ts';
-import { createStore, storeExists } from '../../store/open.ts';
+import { storeExists } from '../../store/open.ts';
 import { parseStored } from '../../store/query.ts';
 import { allSettings } from '../../store/settings.ts';
 import type { Invocation } from '../command.ts';
-import { note, paint, plain, print } from '../output.ts';
-import { reading, writing } from '../stores.ts';
+import { advice, note, paint, plain, print } from '../output.ts';
+import { createOrWarn, reading, writing } from '../stores.ts';
 
 const SHADOW_NOTICE =
   'Shadow mode is on: no memory is injected. "memdesk config set recall.shadow false" turns it off.';
@@ -28,10 +28,10 @@ export function status(invocation: Invocation): void {
     ].join(', '),
     `${plural(counts.pending_proposals, 'proposal')} waiting${age}`,
     plural(counts.open_questions, 'open identity question'),
-    ...(result.shadow ? [paint('yellow', SHADOW_NOTICE)] : []),
+    ...(result.shadow ? [paint('yellow', plain(advice(SHADOW_NOTICE)))] : []),
     ...(preparing ? [describePreparing(preparing)] : []),
     ...(isFarBehind(indexed)
-      ? [`The search index has ${describeIndexed(indexed)}. "memdesk index" completes it.`]
+      ? [plain(advice(`The search index has ${describeIndexed(indexed)}. "memdesk index" completes it.`))]
       : []),
   ]);
 }
@@ -58,7 +58,7 @@ export async function set(invocation: Invocation): Promise<void> {
   const [name, value] = checkedSetting(key, isText && typeof parsed === 'number' ? text : parsed);
   // A policy is worth setting before an agent's first turn, which is what would create the store.
   if (!storeExists(invocation.db)) {
-    createStore(invocation.db).close();
+    createOrWarn(invocation.db).close();
     note(`Created a store at ${invocation.db}`);
   }
   await writing(invocation.db, (store) => changeSettings(store, { [name]: value }));

@@ -138,8 +138,10 @@ export function embedInBackground(store: Store, onError: (error: unknown) => voi
     if (done < total) await embedCorpus(store, endpoint, 'facts');
     if (vectors.linkedModel(store)?.model === endpoint.model && vectors.lastLinkedDoc(store, 'messages') > 0)
       await embedCorpus(store, endpoint, 'messages');
+    lastFailure = '';
   };
   const schedule = (ms: number): void => {
+    if (!store.db.open) return;
     const onFailure = (error: unknown): void => {
       if (store.db.open && String(error) !== lastFailure) onError(error);
       lastFailure = String(error);

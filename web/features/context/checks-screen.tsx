@@ -6,6 +6,7 @@ import type { GoldenReport } from '../../../shared/golden.ts';
 import { formatNumber, plural } from '../../../shared/text.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { Awaited, EmptyState } from '../../ui/states.tsx';
+import { StoreCommand } from '../../ui/store-command.tsx';
 import { CheckRow } from './check-row.tsx';
 import { ContextFrame } from './context-frame.tsx';
 import './checks-screen.css';
@@ -48,7 +49,7 @@ function NoChecks(): ReactElement {
       <p>
         A check says what memory must, or must not, answer to a question. Under <Link to="/context">Next turn</Link>,
         type a query and give a line a thumb up or down. To store a file of them, run{' '}
-        <code>memdesk golden add FILE</code>.
+        <StoreCommand words="golden add FILE" />.
       </p>
     </EmptyState>
   );

@@ -8,6 +8,7 @@ import { useCanWrite } from '../../../api/status.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { Failure } from '../../../ui/notice.tsx';
 import { Panel } from '../../../ui/panel.tsx';
+import { StoreCommand } from '../../../ui/store-command.tsx';
 import { UserText } from '../../../ui/user-text.tsx';
 import { EndpointForm } from './endpoint-form.tsx';
 import { TrialSearch } from './trial-search.tsx';
@@ -55,7 +56,7 @@ export function MeaningSection({ settings, embedded }: Pick<SettingsReply, 'sett
             <Progress name="Messages" {...embedded.messages} />
             <p className="muted">
               {canWrite && 'Facts are embedded in the background. '}Messages wait until you run{' '}
-              <code>memdesk embed</code>, and new ones follow from then on.
+              <StoreCommand words="embed" />, and new ones follow from then on.
             </p>
           </div>
           <TrialSearch />
