@@ -23,6 +23,7 @@ import { reopeningObsolete } from './queue.ts';
 import { CONTAINERS, revert } from './revert.ts';
 import { type Held, type Reverted, revertEdits } from './revert-entry.ts';
 import { revertLines } from './revert-lines.ts';
+import { redactSecrets } from './secrets.ts';
 import { splitLaterWork } from './split-merge.ts';
 
 export type UndoOptions = UndoRequest;
@@ -84,7 +85,13 @@ function requireUndoable(store: Store, id: string): StoredEntry {
 function revertEntry(store: Store, id: string, held: Held, actor: Actor, options: UndoOptions): Journal {
   const entry = requireUndoable(store, id);
   const title = undoTitle(entry);
-  const newEntry = { kind: 'undo' as const, title, ...actor, reason: options.reason?.trim() ?? null, undoes: id };
+  const newEntry = {
+    kind: 'undo' as const,
+    title,
+    ...actor,
+    reason: redactSecrets(options.reason?.trim() ?? ''),
+    undoes: id,
+  };
   const journal = new Journal(
     store,
     insertEntry(store, { ...newEntry, peers: contentsOf(store, id).peers, changes: [] }),
