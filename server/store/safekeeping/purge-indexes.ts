@@ -5,37 +5,53 @@ import type { Store } from '../store.ts';
 // A word index keeps the words of a deleted row until all its segments have been merged into one.
 
 const DOCS_AT_ONCE = 200;
-/** An index of up to this many pages is built again in a moment. */
+/** An index of up to this many pages, or of this much text, is built again in a moment. */
 const FEW_PAGES = 500;
-const PAGES_AT_ONCE = 50;
+const LITTLE_TEXT = 2_000_000;
+const PAGES_AT_ONCE = 10;
 /** FTS5 may leave off a merge of fewer segments when another writer adds some. */
 const FEWEST_SEGMENTS = 4;
 
 type Index = 'messages_fts' | 'facts_fts' | 'desk_fact_terms' | 'desk_passage_terms';
 
+const columnOf = (index: Index): string => (index.startsWith('desk_') ? 'terms' : 'content');
+
+/** A merge pauses only after it has written some pages, so one that drops nearly everything would not pause at all. */
+function isQuickToRebuild(store: Store, index: Index): boolean {
+  if (!store.number(`SELECT 1 FROM ${index}_data LIMIT 1 OFFSET ${FEW_PAGES}`)) return true;
+  let text = 0;
+  for (const { length } of store.each<{ length: number }>(
+    `SELECT length(${columnOf(index)}) AS length FROM ${index}`,
+  )) {
+    // A row costs about as much as this many characters.
+    text += length + 50;
+    if (text > LITTLE_TEXT) return false;
+  }
+  return true;
+}
+
 /** Adds a segment that holds no row. */
 function addSegment(store: Store, index: Index): void {
-  const isOurs = index.startsWith('desk_');
+  const keepsItsText = columnOf(index) === 'terms';
   store.db.exec(`
-    INSERT INTO ${index} (rowid, ${isOurs ? 'terms' : 'content'}) VALUES (-1, 'x');
-    ${isOurs ? `DELETE FROM ${index} WHERE rowid = -1` : `INSERT INTO ${index} (${index}, rowid, content) VALUES ('delete', -1, 'x')`};
+    INSERT INTO ${index} (rowid, ${columnOf(index)}) VALUES (-1, 'x');
+    ${keepsItsText ? `DELETE FROM ${index} WHERE rowid = -1` : `INSERT INTO ${index} (${index}, rowid, content) VALUES ('delete', -1, 'x')`};
     INSERT INTO ${index} (${index}) VALUES ('flush')`);
 }
 
 function* purge(store: Store, index: Index): Steps {
-  const isSmall = (): boolean => !store.number(`SELECT 1 FROM ${index}_data LIMIT 1 OFFSET ${FEW_PAGES}`);
   const merge = (pages: number): boolean => {
     const before = store.number('SELECT total_changes()');
     store.run(`INSERT INTO ${index} (${index}, rank) VALUES ('merge', ${pages})`);
     return store.number('SELECT total_changes()') - before > 1;
   };
-  if (!isSmall()) {
+  if (!isQuickToRebuild(store, index)) {
     do addSegment(store, index);
     while (store.number(`SELECT count(DISTINCT segid) FROM ${index}_idx`) < FEWEST_SEGMENTS);
     // A negative number starts one merge of all segments. A positive one goes on with it, whatever is added meanwhile.
     for (let pages = -PAGES_AT_ONCE; merge(pages); pages = PAGES_AT_ONCE) yield;
   }
-  if (isSmall()) store.run(`INSERT INTO ${index} (${index}) VALUES ('rebuild')`);
+  if (isQuickToRebuild(store, index)) store.run(`INSERT INTO ${index} (${index}) VALUES ('rebuild')`);
   yield;
 }
 
