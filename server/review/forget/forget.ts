@@ -2,6 +2,7 @@ import { MemdeskError, messageOf } from '../../../shared/errors.ts';
 import type { ForgetItem, ForgetPreview, ForgetReceipt, ForgetRequest, ForgetTarget } from '../../../shared/forget.ts';
 import { indexNextBatch } from '../../recall/indexer.ts';
 import { textKey } from '../../recall/meaning/vectors.ts';
+import { namingStore } from '../../store/advice.ts';
 import { insertEntry } from '../../store/history.ts';
 import { copiesOf, deleteCopies } from '../../store/safekeeping/copies.ts';
 import { noteScrubDue, scrub } from '../../store/safekeeping/scrub.ts';
@@ -140,7 +141,7 @@ export async function forget(store: Store, request: ForgetRequest, actor: Actor)
     ...outcome,
     kept: found.preview.items.filter(({ optional, ticked }) => optional && !ticked).length,
     complete: failures.length === 0,
-    warnings: [...failures, ...copyWarnings(store)],
+    warnings: [...failures.map((failure) => namingStore(failure, store.path)), ...copyWarnings(store)],
     backups: copiesOf(store.path),
     deleted_backups,
     untouched: UNTOUCHED,

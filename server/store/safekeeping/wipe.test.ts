@@ -62,6 +62,16 @@ test("another connection's cached pages do not bring the old bytes back", async 
   expect([holds(desk.path, 'zebrawood'), column(desk, 'SELECT text FROM notes')]).toEqual([false, ['oak', 'elm']]);
 });
 
+test('a word index that another program has just merged is not taken for damage', async () => {
+  const desk = new Desk();
+  for (const text of ['oak', 'zebrawood', 'elm']) desk.say('ada', text);
+  expect(desk.store.column(`SELECT rowid FROM messages_fts('oak')`)).toEqual([1]);
+  desk.other.exec(`DELETE FROM messages WHERE id = 2; INSERT INTO messages_fts (messages_fts) VALUES ('rebuild')`);
+  await wipeInPlace(desk.store);
+  checkpoint(desk.store, 'TRUNCATE');
+  expect(holds(desk.path, 'zebrawood')).toBe(false);
+});
+
 test('a file whose list of free pages is damaged is left as it is', async () => {
   const desk = new Desk();
   desk.other.exec('CREATE TABLE notes AS SELECT zeroblob(50000); DROP TABLE notes');

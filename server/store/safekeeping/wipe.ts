@@ -95,9 +95,10 @@ export function canWipeInPlace(store: Store): boolean {
 
 /** Zeroes every free page and every unused byte of the others. The first page holds only the schema. */
 export async function wipeInPlace(store: Store): Promise<void> {
-  // In a damaged file, a page that is listed as free may be in use.
+  // In a damaged file, a page that is listed as free may be in use. Word indexes are checked last, and do not count:
+  // FTS5 checks one against the layout that this connection last saw, which another writer may have changed.
   const [verdict = ''] = store.column<string>('PRAGMA quick_check(1)');
-  if (verdict !== 'ok') throw damaged(store.path, verdict);
+  if (verdict !== 'ok' && !/fts5/i.test(verdict)) throw damaged(store.path, verdict);
   const descriptor = descriptorOf(store.path);
   // A connection of its own, because one that holds the lock cannot checkpoint.
   const holder = openIfWritable(store);
