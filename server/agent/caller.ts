@@ -21,6 +21,7 @@ import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { identify, type Speaker } from './capture.ts';
 import { repoIdAt } from './repository.ts';
+import { storable } from './storable.ts';
 
 const optional = z
   .union([z.string(), z.number()])
@@ -146,7 +147,12 @@ export function callerOf(store: Store, conversation: Conversation): Caller {
     agentId,
     agent: { id: agentId, display_name: agent, kind: 'ai' },
     ...whoIsThere(store, conversation, unattended),
-    session: { id: session_id, platform, external_id: user_id ?? 'default', title: session_title },
+    session: {
+      id: session_id,
+      platform,
+      external_id: user_id ?? 'default',
+      title: session_title && storable(store, session_title),
+    },
     via: unattended ?? platform,
     isUnattended: unattended !== undefined,
     hermesHome: conversation.hermes_home,

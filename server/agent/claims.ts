@@ -6,7 +6,7 @@ import { type Claim, deleteClaims, liveClaims, saveClaim } from '../store/claims
 import { newId } from '../store/ids.ts';
 import type { Store } from '../store/store.ts';
 import type { Caller } from './caller.ts';
-import { storable } from './turns.ts';
+import { storable } from './storable.ts';
 
 const LASTS_MS = 30 * 60_000;
 

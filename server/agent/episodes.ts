@@ -8,7 +8,7 @@ import { getPeer } from '../store/peers.ts';
 import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { type Caller, enrol } from './caller.ts';
-import { storable } from './turns.ts';
+import { storable } from './storable.ts';
 
 const TASK_LENGTH = 300;
 const RESULT_LENGTH = 900;

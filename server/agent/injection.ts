@@ -16,8 +16,8 @@ import { isHeldByHermes } from './mirror.ts';
 import { noteReminded, reminderLines } from './reminder.ts';
 import { updateFor } from './sent-lines.ts';
 import { compareLiveTurn } from './shadow/live.ts';
+import { storable } from './storable.ts';
 import { isAcknowledgement, keepLog, logTurn, logTurnWithoutMemory, threadOf } from './turn-log.ts';
-import { storable } from './turns.ts';
 
 export interface Injection {
   text: string;

@@ -22,7 +22,7 @@ import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { type Caller, enrol } from './caller.ts';
 import { identify } from './capture.ts';
-import { storable } from './turns.ts';
+import { storable } from './storable.ts';
 
 // Hermes' built-in memory files, kept as facts so that they can be searched, reviewed and shared with other clients.
 

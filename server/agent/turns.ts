@@ -1,12 +1,11 @@
 import { speechIn } from '../importers/conversation-text.ts';
-import { redactSecrets } from '../review/secrets.ts';
 import { linkConclusions } from '../review/turn-evidence.ts';
 import { joinSession } from '../store/sessions.ts';
-import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { claimTurn, takeConclusions } from '../store/turns.ts';
 import { type Caller, enrol } from './caller.ts';
 import { appendSpeech, type Speaker } from './capture.ts';
+import { storable } from './storable.ts';
 import { logReply } from './turn-log.ts';
 
 export interface Turn {
@@ -14,11 +13,6 @@ export interface Turn {
   assistant: string;
   /** Lets a host send a turn again when it does not know whether the first try arrived. */
   turn_id?: string | undefined;
-}
-
-/** Text as it may be stored: without credentials, unless that is switched off. */
-export function storable(store: Store, text: string): string {
-  return getSetting(store, 'capture.redact') ? redactSecrets(text) : text;
 }
 
 /** Stores both sides of a turn in one commit, and returns the ids of the messages. */

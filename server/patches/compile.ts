@@ -4,7 +4,9 @@ import type { PatchType } from '../../shared/patch-types.ts';
 import { isObject } from '../../shared/read-json.ts';
 import { formatNumber } from '../../shared/text.ts';
 import { invalid } from '../review/checks.ts';
+import { withoutSecretAsides } from '../review/credentials/asides.ts';
 import type { Draft } from '../review/draft.ts';
+import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { compileConsolidation } from './compilers/consolidation.ts';
 import { compileCandidateReview, compileCardReview, compileHonchoMigrationReview } from './compilers/curation.ts';
@@ -44,7 +46,8 @@ export function compilePatchAs(store: Store, patch: unknown, type: PatchType, ag
     const reason = reader.field('reason', optionalText);
     const compiled = COMPILERS[type](reader);
     if (problems.errors.length > 0) throw invalid(REFUSAL, [...new Set(problems.errors)]);
-    return { ...compiled, type, agentId, reason, warnings: problems.warnings, patch };
+    const draft = { ...compiled, type, agentId, reason, warnings: problems.warnings, patch };
+    return getSetting(store, 'capture.redact') ? withoutSecretAsides(draft) : draft;
   });
 }
 

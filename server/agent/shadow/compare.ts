@@ -7,7 +7,7 @@ import { buildContext } from '../../recall/context.ts';
 import { isVisible, type Requester, visibleFacts } from '../../recall/visibility.ts';
 import { getFacts } from '../../store/facts.ts';
 import type { Store } from '../../store/store.ts';
-import { storable } from '../turns.ts';
+import { storable } from '../storable.ts';
 import { verdictOn } from './gates.ts';
 import { matchingEntries } from './incumbent.ts';
 

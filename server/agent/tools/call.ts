@@ -9,7 +9,7 @@ import { parseStored } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';
 import { type Conversation, callerOf, enrol, isEnrolled } from '../caller.ts';
 import { withholdingFor } from '../claims.ts';
-import { storable } from '../turns.ts';
+import { storable } from '../storable.ts';
 import { RECORD_TURN, schemaOf, TOOLS, UNLISTED_TOOLS } from './table.ts';
 import { peerIdFor, type Tool } from './tool.ts';
 import { withheldFrom } from './withhold.ts';

@@ -1,0 +1,8 @@
+import { redactSecrets } from '../review/secrets.ts';
+import { getSetting } from '../store/settings.ts';
+import type { Store } from '../store/store.ts';
+
+/** Text as it may be stored: without credentials, unless that is switched off. */
+export function storable(store: Store, text: string): string {
+  return getSetting(store, 'capture.redact') ? redactSecrets(text) : text;
+}
