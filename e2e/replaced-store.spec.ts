@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { copyFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
@@ -102,4 +104,18 @@ test("Hermes' turns wait while something else is in the store's place, and its b
   } finally {
     host.process.kill();
   }
+});
+
+test('a chat remembers in the store that has replaced its own', async ({ memdesk, sandbox }) => {
+  const db = join(sandbox.folder, 'store.sqlite');
+  const chat = spawn(process.execPath, [MEMDESK_BIN, 'chat', '--json', '--db', db], {
+    cwd: sandbox.folder,
+    env: sandbox.env,
+  });
+  chat.stdin.write('/remember I drink tea\n');
+  await once(chat.stdout, 'data');
+  removeStore(db);
+  chat.stdin.end('/remember I own a kiln\n');
+  await once(chat, 'close');
+  expect(await memdesk.json(['facts', '--db', db])).toMatchObject([{ content: 'I own a kiln' }]);
 });
