@@ -66,7 +66,7 @@ test('decisions made while the server is away are named, and saved when it is ba
   const { id } = await desk.review(FOUR_FACTS);
   await page.route('**/api/**', (route) => route.abort());
   await press(page, 'x', 'x', 'x', 'ControlOrMeta+Enter');
-  await expect(page.getByText('Not saved yet: changes 1, 2, and 3')).toBeVisible();
+  await expect(page.getByText('Not saved yet: changes 1, 2 and 3')).toBeVisible();
   await page.unroute('**/api/**');
   await expect(page.getByText('this was not done')).toBeVisible();
   expect(await desk.server.api('proposal', { params: { id } })).toMatchObject({ status: 'pending', accepted_count: 1 });
@@ -77,7 +77,7 @@ test('each refused decision is named', async ({ page, desk }) => {
   const json = { error: { code: 'busy', message: 'The store is busy.' } };
   await page.route(/\/changes/, (route) => route.fulfill({ status: 503, json }));
   await press(page, 'x', 'x', 'x');
-  await expect(page.getByText('Your edits to changes 1, 2, and 3 were not saved')).toBeVisible();
+  await expect(page.getByText('Your edits to changes 1, 2 and 3 were not saved')).toBeVisible();
   await expect(button(page, 'Apply 4')).toBeDisabled();
 });
 

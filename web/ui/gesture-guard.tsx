@@ -3,15 +3,16 @@ import { createPortal } from 'react-dom';
 import { beginGesture, coveredSpot, endGesture, ignore, ignored } from './gestures.ts';
 import './gesture-guard.css';
 
-const CONTROLS = 'button, a, label, [type=checkbox], [role=option], [role=menuitem]';
+const OPTIONS = '[role=option], [role=menuitem]';
+const CONTROLS = `button, a, label, [type=checkbox], ${OPTIONS}`;
 const NOTE_MS = 2500;
 const NOTES = { click: 'A double click counts once.', key: 'A double press counts once. Press again to go on.' };
 
 function noteClick(event: PointerEvent): void {
   const { target, pointerType, clientX: x, clientY: y } = event;
-  // A key's click has no pointer. A list's option acts when the mouse is let go, and may be gone before its click.
-  if (event.type === 'click' ? event.detail === 0 : pointerType !== 'mouse') return;
   if (!(target instanceof Element) || target.matches('.click-cover')) return;
+  // A key's click has no pointer. An option acts when the mouse is let go, and may be gone before its click.
+  if (event.type === 'click' ? event.detail === 0 : pointerType !== 'mouse' || !target.closest(OPTIONS)) return;
   const isControl = target.closest(CONTROLS) !== null || target.matches('.dialog-backdrop');
   if (isControl && !target.closest('[data-repeats]'))
     beginGesture({ x, y, radius: pointerType === 'touch' ? 32 : 12 }, event.timeStamp);

@@ -121,10 +121,11 @@ export function saveEdit(id: string, changeId: string, edit: ChangeEdit): Promis
   const draft = draftOf(id);
   const entry = { changeId, edit };
   const { unsaved, refusals } = draft.get();
-  // Another change's refusal stays up: the person may have typed on without noticing it.
+  // A refusal stays up past a decision on another change or card line: the person may have typed on without noticing it.
+  const isOnLine = edit.items !== undefined && edit.decision === undefined;
   update(id, {
     unsaved: [...unsaved, entry],
-    refusals: refusals.filter((refusal) => refusal.changeId !== changeId),
+    refusals: refusals.filter((refusal) => refusal.changeId !== changeId || isOnLine),
     failure: null,
   });
 
