@@ -57,3 +57,14 @@ test('the refusal of a taken alias names its peer, for the move to name in turn'
   });
   expect(reply.json()).toMatchObject({ error: { details: { conflicts: [{ now: ['ada'] }] } } });
 });
+
+test("a credential in an edit's reason is not stored", async () => {
+  const desk = new Desk();
+  const token = `ghp_${'aB3dE6gH9'.repeat(4)}`;
+  const ids = [desk.fact('tea', 'Drinks tea')];
+  const call = await apiOf(desk.store);
+  await call('POST', '/api/facts/status', { ids, status: 'retracted', reason: `Found beside ${token}` });
+  const history = (await call('GET', '/api/history')).body;
+  expect(history).toContain('Found beside');
+  expect(history).not.toContain(token);
+});

@@ -17,6 +17,7 @@ import { inheritedName } from './identity/names.ts';
 import { standingOf } from './identity/standing.ts';
 import { cardReplacement } from './ops/cards.ts';
 import { stateOf, statusChange } from './ops/facts.ts';
+import { redactSecrets } from './secrets.ts';
 import { applyNow } from './submit.ts';
 
 // A person's own edits, from the dashboard or the command line, compiled to the same changes as a patch.
@@ -33,7 +34,9 @@ export function applyEdit(
   compile: () => Change[],
 ): { history_id: string | null } {
   return {
-    history_id: store.write(() => applyNow(store, { type: 'edit', changes: compile(), reason }, person)).history_id,
+    history_id: store.write(() =>
+      applyNow(store, { type: 'edit', changes: compile(), reason: reason && redactSecrets(reason) }, person),
+    ).history_id,
   };
 }
 
