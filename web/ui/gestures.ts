@@ -6,7 +6,7 @@ import { createCell } from './cell.ts';
 /** A little over the systems' default for a double click. */
 const DOUBLE_MS = 550;
 /** Nobody reads and answers faster than this. */
-const GLANCE_MS = 300;
+export const GLANCE_MS = 300;
 /** How long after a gesture something that appears may be its result. */
 const RESULT_MS = 5000;
 

@@ -1,9 +1,12 @@
-import { useState } from 'react';
+import { useLayoutEffect, useRef, useState } from 'react';
 import type { ReviewedChange } from '../../../shared/proposals.ts';
+import { GLANCE_MS } from '../../ui/gestures.ts';
 
 // Applying overrules the flags on the accepted changes, so each must have been on screen first.
 
 const seen = new Set<string>();
+/** When a flag joined a proposal that was already on screen. */
+const cameAt = new Map<string, number>();
 
 /** For the `data-flag` of a flag's element. */
 export function flagName(proposalId: string, key: string): string {
@@ -38,14 +41,29 @@ export function noteShown(proposalId: string, { flag_keys }: ReviewedChange): vo
 export function withUnseenFlags(proposalId: string, changes: ReviewedChange[]): ReviewedChange[] {
   // The observer reports a frame late.
   document.querySelectorAll('[data-flag]').forEach(noteIfOnScreen);
-  return changes.filter(({ flag_keys }) => flag_keys.some((key) => !seen.has(flagName(proposalId, key))));
+  const isSeen = (name: string): boolean =>
+    seen.has(name) && performance.now() - (cameAt.get(name) ?? -Infinity) > GLANCE_MS;
+  return changes.filter(({ flag_keys }) => !flag_keys.every((key) => isSeen(flagName(proposalId, key))));
 }
 
 /**
  * The accepted changes that gained a flag while the person was reading, and that they have not been told of.
  * The proposal may open from the cache, so what its first read brings is still part of opening it.
  */
-export function useNewlyFlagged(changes: ReviewedChange[], isRead: boolean, told: string[]): ReviewedChange[] {
+export function useNewlyFlagged(
+  proposalId: string,
+  changes: ReviewedChange[],
+  isRead: boolean,
+  told: string[],
+): ReviewedChange[] {
+  const shown = useRef<Set<string>>(undefined);
+  useLayoutEffect(() => {
+    const keys = new Set(changes.flatMap(({ flag_keys }) => flag_keys));
+    for (const key of keys)
+      if (shown.current?.has(key) === false) cameAt.set(flagName(proposalId, key), performance.now());
+    shown.current = keys;
+  }, [proposalId, changes]);
+
   const [atOpening, setAtOpening] = useState<Set<string>>();
   if (isRead && !atOpening) setAtOpening(new Set(changes.flatMap(({ flag_keys }) => flag_keys)));
   const isNew = (key: string): boolean => atOpening?.has(key) === false && !told.includes(key);

@@ -122,12 +122,14 @@ export function WaitingActions(props: WaitingProps): ReactElement {
         {canWrite && (
           <>
             <span className="draft-state muted">{describeDraft(proposal, draft, editing)}</span>
-            <Button className="push" hint="reject" disabled={busy} onClick={askToReject}>
-              Reject…
-            </Button>
-            <Button variant="primary" hint="apply" disabled={!canApply} onClick={apply}>
-              {applyLabel(draft)}
-            </Button>
+            <div className="row push">
+              <Button hint="reject" disabled={busy} onClick={askToReject}>
+                Reject…
+              </Button>
+              <Button variant="primary" hint="apply" disabled={!canApply} onClick={apply}>
+                {applyLabel(draft)}
+              </Button>
+            </div>
           </>
         )}
       </div>

@@ -39,7 +39,7 @@ export function ProposalView({ proposal, isRead, verdicts }: ProposalViewProps):
   const { tab = 'changes', status } = route.useSearch();
   const draft = useDraft(proposal);
   const { changes, refusals } = draft;
-  const newlyFlagged = useNewlyFlagged(changes, isRead, draft.told);
+  const newlyFlagged = useNewlyFlagged(proposal.id, changes, isRead, draft.told);
   const waiting = proposal.status === 'pending';
   const writable = useCanWrite() && waiting;
   const { cursor, editors, actions } = useChangeCursor({
