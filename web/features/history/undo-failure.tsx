@@ -3,6 +3,7 @@ import { MemdeskError } from '../../../shared/errors.ts';
 import type { RouteInput } from '../../../shared/routes.ts';
 import { Button } from '../../ui/button.tsx';
 import { Failure } from '../../ui/notice.tsx';
+import { ScrollRegion } from '../../ui/scroll-region.tsx';
 
 interface UndoFailureProps {
   error: unknown;
@@ -18,26 +19,26 @@ export function UndoFailure({ error, verb, onRetry }: UndoFailureProps): ReactEl
   useEffect(() => element.current?.querySelector('button')?.focus(), []);
 
   const cards = conflicts.filter(({ by_line }) => by_line);
-  const ways = (
-    <>
-      {cards.length > 0 && (
-        <Button small onClick={() => onRetry({ by_line: true, skip_conflicts: true, seen })}>
-          {verb} line by line
-        </Button>
-      )}
-      {has_rest && (
-        <Button small onClick={() => onRetry({ skip_conflicts: true, seen })}>
-          {verb} the rest
-        </Button>
-      )}
-    </>
-  );
   return (
     <div ref={element} className="entry-failure">
-      <Failure error={error} action={ways} />
-      {cards.length > 0 && cards.length < conflicts.length && (
-        <p className="panel-note">Either way, a conflict that is not of a card is left as it is now.</p>
-      )}
+      <ScrollRegion label="Why nothing was undone" className="entry-conflicts">
+        <Failure error={error} />
+      </ScrollRegion>
+      <div className="row">
+        {cards.length > 0 && (
+          <Button small onClick={() => onRetry({ by_line: true, skip_conflicts: true, seen })}>
+            {verb} line by line
+          </Button>
+        )}
+        {has_rest && (
+          <Button small onClick={() => onRetry({ skip_conflicts: true, seen })}>
+            {verb} the rest
+          </Button>
+        )}
+        {cards.length > 0 && cards.length < conflicts.length && (
+          <span className="panel-note">Either way, the other conflicts are left as they are.</span>
+        )}
+      </div>
     </div>
   );
 }
