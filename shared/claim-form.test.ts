@@ -107,7 +107,7 @@ test.each(
 });
 
 test('a text has the key of its claim, so that a stored key finds every text that makes the claim', () => {
-  const unit = fc.constantFrom(...`ab 5 .,:;!?-–—'"’”()[]{}=/$…茶。`, 'tea', ' ');
+  const unit = fc.constantFrom(...`ab 5 .,:;!?-–—'"’”()[]{}=/$…茶。`.split(''), 'tea', ' ');
   const hasItsKey = (text: string): boolean => keyForm(claimForm(text)) === keyForm(text);
   // A lone hyphen at the very end has one key with a stop after it and another without. That only keeps a repeat.
   const texts = fc.string({ unit, maxLength: 14 }).filter((text) => !claimForm(text).endsWith('-'));

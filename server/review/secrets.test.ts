@@ -129,7 +129,7 @@ test.each(
 describe('private keys', () => {
   const body = [noise(64, 'a'), noise(64, 'b'), 'Zm9v'];
   const rsa = [armour('BEGIN'), ...body, armour('END')];
-  const encrypted = rsa.toSpliced(1, 0, 'Proc-Type: 4,ENCRYPTED', 'DEK-Info: AES-128-CBC,0A1B2C3D', '');
+  const encrypted = [armour('BEGIN'), 'Proc-Type: 4,ENCRYPTED', 'DEK-Info: AES-128-CBC,0A1B2C3D', '', ...rsa.slice(1)];
   const pgp = 'PGP PRIVATE KEY BLOCK';
 
   test.each([
