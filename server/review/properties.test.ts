@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { PATCH_TYPES, type PatchType } from '../../shared/patch-types.ts';
 import type { Proposal } from '../../shared/proposals.ts';
+import { submitPatch } from '../patches/propose.ts';
+import { setSetting } from '../store/settings.ts';
 import { Desk } from '../testing/desk.ts';
 import { patchFor, type Scenario, scenario, seed } from '../testing/scenarios.ts';
 
@@ -99,12 +101,15 @@ describe.each(PATCH_TYPES)('for any store and any %s patch', (type) => {
     });
   });
 
-  test('sending the patch again asks nothing new, while it waits and once it is rejected', () => {
+  test('sending the patch again asks and applies nothing, while it waits and once it is rejected', () => {
     forRandomProposals(type, (desk, { id }, given) => {
       expect(desk.propose(patchFor(type, given))).toMatchObject({ id, queued: false });
       desk.reject(id);
       expect(desk.propose(patchFor(type, given))).toMatchObject({ status: 'obsolete', queued: false });
-      expect(desk.queue()).toEqual([]);
+      const before = desk.rows();
+      setSetting(desk.store, 'review.policy', 'auto');
+      submitPatch(desk.store, patchFor(type, given), { via: 'test' });
+      expect([desk.queue(), desk.rows()]).toEqual([[], before]);
     });
   });
 
