@@ -37,10 +37,22 @@ export function planChanges(store: Store, changes: readonly Change[]): Plan {
     if (conflict) plan.conflicts.push(conflict);
     else if (write) {
       plan.effective.push(change);
-      plan.writes.push(write);
+      plan.writes.push(change.op === 'add_fact' ? write : afterNewFacts(write));
     }
   }
   return plan;
+}
+
+function afterNewFacts(write: Write): Write {
+  return (journal) => {
+    journal.flush();
+    write(journal);
+  };
+}
+
+export function runWrites(journal: Journal, writes: readonly Write[]): void {
+  for (const write of writes) write(journal);
+  journal.flush();
 }
 
 /** Writes the accepted changes with their history entry, or nothing. Returns `null` if there was nothing to write. */
@@ -71,7 +83,7 @@ export function applyChanges(
       ),
     });
     const journal = new Journal(store, historyId);
-    for (const write of writes) write(journal);
+    runWrites(journal, writes);
     if (window) journal.insert('desk_windows', { id: newId('window'), ...window });
     indexFacts(store);
     return historyId;

@@ -29,7 +29,7 @@ export function editChange(store: Store, proposalId: string, id: string, edit: C
   const { decision, revision, allow_empty = false, base, ...fields } = edit;
   store.write(() => {
     requirePending(store, proposalId, revision);
-    const stored = requireChange(currentChanges(store, proposalId), proposalId, id);
+    const stored = changeFinder(proposalId, currentChanges(store, proposalId))(id);
     const shown = base && fields.items ? onBase(stored.change, base) : stored.change;
     const change = upToDate(store, withOwnEvidence(store, proposalId, withFields(store, shown, fields, allow_empty)));
     const original = stored.proposed ?? stored.change;
@@ -48,9 +48,9 @@ export function decideChanges(
 ): void {
   store.write(() => {
     requirePending(store, proposalId, revision);
-    const changes = changesOf(store, proposalId);
+    const find = changeFinder(proposalId, changesOf(store, proposalId));
     for (const [id, decision] of Object.entries(decisions)) {
-      saveChange(store, proposalId, { ...requireChange(changes, proposalId, id), decision });
+      saveChange(store, proposalId, { ...find(id), decision });
     }
     raiseRevision(store, proposalId);
   });
@@ -61,10 +61,13 @@ function onBase(change: Change, base: string[]): Change {
   return change.op === 'replace_card' ? { ...change, base } : change;
 }
 
-function requireChange(changes: StoredChange[], proposalId: string, id: string): StoredChange {
-  const stored = changes.find(({ position }) => changeId(position) === id);
-  if (stored) return stored;
-  throw new MemdeskError('not_found', `Proposal ${proposalId} has no change ${quoted(id)}. Reload the proposal.`);
+function changeFinder(proposalId: string, changes: StoredChange[]): (id: string) => StoredChange {
+  const byId = new Map(changes.map((stored) => [changeId(stored.position), stored]));
+  return (id) => {
+    const stored = byId.get(id);
+    if (stored) return stored;
+    throw new MemdeskError('not_found', `Proposal ${proposalId} has no change ${quoted(id)}. Reload the proposal.`);
+  };
 }
 
 /** Each wording of a replacement was proposed with evidence of its own. */

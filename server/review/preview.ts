@@ -7,7 +7,7 @@ import { Journal } from '../store/journal.ts';
 import { getPeer } from '../store/peers.ts';
 import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
-import { planChanges } from './apply.ts';
+import { planChanges, runWrites } from './apply.ts';
 import { rulesFor } from './ops/table.ts';
 
 const MOST_PAIRS = 50;
@@ -51,10 +51,7 @@ export function previewContext(
   accepted: readonly Change[],
 ): ContextEffect[] | undefined {
   const key = digest(JSON.stringify([changes, accepted, getSetting(store, 'context.budget')]));
-  const rehearse = (): void => {
-    const journal = new Journal(store, 'rehearsal', true);
-    for (const write of planChanges(store, accepted).writes) write(journal);
-  };
+  const rehearse = (): void => runWrites(new Journal(store, 'rehearsal', true), planChanges(store, accepted).writes);
   return store.untilMemoryChanges(`preview ${key}`, () =>
     store.writeIfFree(() => observeContext(store, changes, accepted, rehearse), 'rehearse'),
   );

@@ -1,6 +1,17 @@
 import type { FactRow } from './facts.ts';
 import { ANY_OF, parseOwn, whereClause } from './query.ts';
-import { deleteRow, getRow, insertRow, type Key, keyColumns, keyOf, type Row, type Table, updateRow } from './rows.ts';
+import {
+  deleteRow,
+  getRow,
+  insertRow,
+  insertRows,
+  type Key,
+  keyColumns,
+  keyOf,
+  type Row,
+  type Table,
+  updateRow,
+} from './rows.ts';
 import type { Store } from './store.ts';
 
 /** One row as a history entry wrote it. No `before` is an insert, and no `after` a delete. */
@@ -24,6 +35,7 @@ const EDITS_AT_ONCE = 2_000;
 /** Writes rows for one history entry and records each as it was before and after, which is all that undo needs. */
 export class Journal {
   readonly startedAt: string;
+  private heldFacts: Row[] = [];
 
   constructor(
     readonly store: Store,
@@ -37,6 +49,17 @@ export class Journal {
   insert(table: Table, row: Row): void {
     const after = insertRow(this.store, table, row) ?? row;
     this.record({ table, key: keyOf(table, after), before: null, after });
+  }
+
+  /** Records a new fact, given with every column, and holds its row back until `flush`, since there may be thousands. */
+  insertFact(row: Row): void {
+    this.heldFacts.push(row);
+    this.record({ table: 'facts', key: keyOf('facts', row), before: null, after: row });
+  }
+
+  flush(): void {
+    insertRows(this.store, 'facts', this.heldFacts);
+    this.heldFacts = [];
   }
 
   update(table: Table, key: Key, values: Row): void {
@@ -80,6 +103,7 @@ export class Journal {
   }
 
   private record({ table, key, before, after }: Edit): void {
+    if (this.isRehearsal) return;
     this.store.run(
       'INSERT INTO desk_edits (history_id, table_name, key_json, before_json, after_json) VALUES (?, ?, ?, ?, ?)',
       this.historyId,

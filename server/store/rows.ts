@@ -56,6 +56,21 @@ export function insertRow(store: Store, table: Table, row: Row): Row | undefined
   );
 }
 
+const ROWS_PER_INSERT = 250;
+
+/** For rows with the same columns. A full-text index is written out after each statement, so few statements are much quicker. */
+export function insertRows(store: Store, table: Table, rows: readonly Row[]): void {
+  const columns = Object.keys(rows[0] ?? {});
+  for (let done = 0; done < rows.length; ) {
+    // Only two lengths, since each is a statement that the store keeps.
+    const batch = rows.slice(done, done + (rows.length - done >= ROWS_PER_INSERT ? ROWS_PER_INSERT : 1));
+    const places = batch.map(() => `(${columns.map(() => '?').join(', ')})`).join(', ');
+    const values = batch.flatMap((row) => columns.map((column) => row[column] ?? null));
+    store.run(`INSERT INTO ${table} (${columns.join(', ')}) VALUES ${places}`, ...values);
+    done += batch.length;
+  }
+}
+
 export function updateRow(store: Store, table: Table, key: Key, values: Row): void {
   const assignments = Object.keys(values).map((column) => `${column} = ?`);
   store.run(`UPDATE ${table} SET ${assignments.join(', ')} WHERE ${byKey(table)}`, ...Object.values(values), ...key);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Store } from './store.ts';
+import { GAP_MS, type Store } from './store.ts';
 
 /** Long work in short steps. Wherever it yields, what it has written may be committed and other programs may write. */
 export type Steps = Generator<void, void, void>;
@@ -7,8 +7,6 @@ export type Steps = Generator<void, void, void>;
 export const ROWS_AT_ONCE = 200;
 const CHARACTERS_AT_ONCE = 200_000;
 const SLICE_MS = 250;
-/** A writer that waits in SQLite tries the lock only every 100 ms, and would miss a shorter gap. */
-const GAP_MS = 120;
 
 /** Calls `write` for as many items at a time as take only a moment. */
 export function* inBatches<Item>(

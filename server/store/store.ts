@@ -6,10 +6,14 @@ import { explainFailure, isBusy, isDamage, lockHeld, storeGone } from './failure
 import { HeldFiles } from './held-files.ts';
 import { getMemo } from './memos.ts';
 import { formatOf } from './migrate.ts';
+import { pause } from './pause.ts';
 import { VersionedCache } from './versioned-cache.ts';
 
 export const BUSY_TIMEOUT_MS = 5_000;
 const LOCK_ATTEMPTS = 3;
+const LONG_HOLD_MS = 500;
+/** A writer that waits in SQLite tries the lock only every 100 ms, and would miss a shorter gap. */
+export const GAP_MS = 120;
 /** The memo to which each restore gives a new value. */
 export const RESTORED = 'restored';
 
@@ -34,6 +38,8 @@ export class Store {
   private readonly statements = new Map<string, Database.Statement<SqlParameter[]>>();
   private readonly openedAt = Date.now();
   private commits = 0;
+  /** After a long write, the next leaves a gap, or another program would have to wait for both. */
+  private othersTurnEndsAt = 0;
   private readonly byVersion = new VersionedCache();
   private readonly byMemory = new VersionedCache();
   /** Set while writing. It dies with the transaction, since a rollback hands out the same versions again. */
@@ -244,6 +250,8 @@ export class Store {
   }
 
   private lock(attempts: number): void {
+    const wait = this.othersTurnEndsAt - performance.now();
+    if (wait > 0) pause(wait);
     try {
       this.run('BEGIN IMMEDIATE');
     } catch (error) {
@@ -253,6 +261,7 @@ export class Store {
   }
 
   private finish<T>(work: () => T, ending: Ending): T {
+    const lockedAt = performance.now();
     try {
       if (this.isOutdated()) throw storeGone(this.path);
       this.uncommitted = { startedAt: this.memoryVersion(), cache: new VersionedCache() };
@@ -267,6 +276,7 @@ export class Store {
     } finally {
       this.uncommitted = null;
       this.rollBack();
+      if (performance.now() - lockedAt > LONG_HOLD_MS) this.othersTurnEndsAt = performance.now() + GAP_MS;
     }
   }
 

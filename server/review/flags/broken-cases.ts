@@ -9,9 +9,12 @@ import { Journal } from '../../store/journal.ts';
 import { resolvePeer } from '../../store/peers.ts';
 import { getSetting } from '../../store/settings.ts';
 import type { Store } from '../../store/store.ts';
-import { planChanges } from '../apply.ts';
+import { planChanges, runWrites } from '../apply.ts';
 import type { Write } from '../ops/rules.ts';
 import { casesAtRisk } from './cases-at-risk.ts';
+
+/** Finding the change to blame repeats the writes under the lock. Among more than these, the first takes the flag. */
+const MOST_WRITES_HALVED = 500;
 
 export interface BrokenCase {
   /** Which of the changes is to blame. */
@@ -57,7 +60,8 @@ function rehearse(store: Store, changes: readonly Change[], cases: GoldenCase[])
 /** Halves the writes until it has, for each failure, the one before which the case passes and after which it fails. */
 function blame(store: Store, writes: Write[], indexes: number[], failures: CaseResult[]): BrokenCase[] {
   if (failures.length === 0) return [];
-  if (writes.length <= 1) return failures.map((failure) => ({ index: indexes[0] ?? 0, flag: flagOf(failure) }));
+  if (writes.length <= 1 || writes.length > MOST_WRITES_HALVED)
+    return failures.map((failure) => ({ index: indexes[0] ?? 0, flag: flagOf(failure) }));
   const half = Math.ceil(writes.length / 2);
   const { early, late } = after(store, writes.slice(0, half), () => {
     const intact = failures.filter((failure) => runCase(store, failure).passed);
@@ -71,8 +75,7 @@ function blame(store: Store, writes: Write[], indexes: number[], failures: CaseR
 
 function after<T>(store: Store, writes: Write[], look: () => T): T {
   return store.tryOut(() => {
-    const journal = new Journal(store, 'rehearsal', true);
-    for (const write of writes) write(journal);
+    runWrites(new Journal(store, 'rehearsal', true), writes);
     return look();
   });
 }

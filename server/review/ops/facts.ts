@@ -53,9 +53,11 @@ function planInsert(store: Store, change: NewFactChange, id: string, batch: Batc
     for (const twin of twins) {
       if (twin.status === 'candidate' && status === 'active') setStatus(journal, twin.id, 'superseded');
     }
-    journal.insert('facts', {
+    journal.insertFact({
       id,
       ...pairOf(change),
+      scope: 'global',
+      scope_id: null,
       kind,
       content,
       confidence,
