@@ -12,7 +12,7 @@ import type { Erasure, TracedRecord } from './records.ts';
 
 // The small tables beside memory. A row goes because it refers to what goes, never because an id reads like a name.
 
-type Referent = 'fact' | 'session' | 'summary' | 'message' | 'peer' | 'share';
+type Referent = 'fact' | 'session' | 'summary' | 'message' | 'peer' | 'share' | 'shareAsJson';
 
 interface Ledger {
   kind?: ForgetItem['kind'];
@@ -37,6 +37,11 @@ export const LEDGERS: Record<string, Ledger> = {
     kind: 'sharing',
     nouns: ['weight in a recall profile', 'weights in a recall profile'],
     refers: { agent_id: 'peer' },
+  },
+  desk_settings: {
+    kind: 'sharing',
+    nouns: ['default share, which becomes private', 'default shares, which become private'],
+    refers: { value_json: 'shareAsJson' },
   },
   desk_received: {
     nouns: ['wording received in a bundle', 'wordings received in bundles'],
@@ -100,13 +105,15 @@ function listed(
 }
 
 function ledgerRecords(store: Store, { target, cuts, trace }: Erasure): TracedRecord[] {
+  const shares = target.peerIds.map((id) => shareOf('agent', id));
   const going: Record<Referent, Set<unknown>> = {
     fact: idsGoing(cuts, 'facts'),
     session: idsGoing(cuts, 'sessions'),
     summary: idsGoing(cuts, 'summaries'),
     message: idsGoing(cuts, 'messages'),
     peer: new Set(target.peerIds),
-    share: new Set(target.peerIds.map((id) => shareOf('agent', id))),
+    share: new Set(shares),
+    shareAsJson: new Set(shares.map((share) => JSON.stringify(share))),
   };
   return Object.entries(LEDGERS).flatMap(([table, ledger]) => {
     const { refers, text = [] } = ledger;

@@ -4,6 +4,7 @@ import { markdownSource } from '../../importers/hermes/markdown.ts';
 import { addCases } from '../../recall/golden/keep-cases.ts';
 import { logInjection } from '../../store/injections.ts';
 import { wasHeardBy } from '../../store/sessions.ts';
+import { getSetting, setSetting } from '../../store/settings.ts';
 import { Chat } from '../../testing/chat.ts';
 import { Desk, PAIR, patch, scratchFolder } from '../../testing/desk.ts';
 import { addFact, column, erase, filesWith, importFrom } from '../../testing/forgetting.ts';
@@ -149,6 +150,16 @@ describe('teams and shares', () => {
     await erase(desk, { peer: 'iris' });
     expect(counts(desk)).toEqual([2, 2, 1]);
     expect(warnings).toContainEqual(expect.stringContaining('"team:iris-care"'));
+  });
+
+  test.each([
+    ['iris', 'agent:iris-coach'],
+    ['iris-coach', 'private'],
+  ])('after forgetting %s, the default share is %s', async (peer, share) => {
+    const desk = shared();
+    setSetting(desk.store, 'share_default', 'agent:iris-coach');
+    await erase(desk, { peer });
+    expect(getSetting(desk.store, 'share_default')).toBe(share);
   });
 
   test('are listed when they go with their agent', async () => {

@@ -316,7 +316,6 @@ test('every table that could hold a trace is searched', () => {
   const byOwnRules =
     /^desk_(history|edits|proposals|changes|asks|memos|imported_cards|fact_(docs|evidence|terms.*)|(message|passage)_terms.*|changed|vectors|vector_links)$/;
   const withoutText = [
-    'desk_settings',
     'desk_teams',
     'desk_repos',
     'desk_forgotten',

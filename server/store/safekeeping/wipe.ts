@@ -1,5 +1,7 @@
-import { fdatasyncSync, fstatSync, openSync, readSync, statSync, writeSync } from 'node:fs';
+import { fdatasyncSync, openSync, readSync, writeSync } from 'node:fs';
 import { MemdeskError } from '../../../shared/errors.ts';
+import { storeGone } from '../failures.ts';
+import { fileId } from '../held-files.ts';
 import { openIfWritable } from '../open.ts';
 import { makeWay, startSlice } from '../slices.ts';
 import { readOnlyRefusal, type Store } from '../store.ts';
@@ -17,12 +19,10 @@ const LOCK_OFFSET = 2 ** 30;
 /** Never closed: closing any descriptor of a file drops every lock that SQLite holds on it in this process. */
 const descriptors = new Map<string, number>();
 
-const identityOf = ({ dev, ino }: { dev: bigint; ino: bigint }): string => `${dev} ${ino}`;
-
 function descriptorOf(path: string): number {
-  const known = descriptors.get(identityOf(statSync(path, { bigint: true })));
-  const descriptor = known ?? openSync(path, 'r+');
-  descriptors.set(identityOf(fstatSync(descriptor, { bigint: true })), descriptor);
+  const id = fileId(path);
+  const descriptor = descriptors.get(id) ?? openSync(path, 'r+');
+  descriptors.set(id, descriptor);
   return descriptor;
 }
 
@@ -108,7 +108,7 @@ export async function wipeInPlace(store: Store): Promise<void> {
   const wipeSlice = (): boolean => {
     const hasTime = startSlice();
     if (!checkpoint(store, 'PASSIVE')) return false;
-    if (descriptorOf(store.path) !== descriptor) throw new MemdeskError('conflict', `${store.path} has been replaced.`);
+    if (descriptorOf(store.path) !== descriptor) throw storeGone(store.path);
     const [pages, last] = [new Pages(descriptor, holder), holder.number('PRAGMA page_count')];
     do pages.wipe(next++);
     while (next <= last && hasTime());

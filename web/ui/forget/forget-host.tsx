@@ -4,7 +4,7 @@ import { flushSync } from 'react-dom';
 import type { ForgetReceipt } from '../../../shared/forget.ts';
 import { dropAllRead } from '../../api/queries.ts';
 import { dismissToast } from '../toast.tsx';
-import { dropLastEdit } from '../use-edit.ts';
+import { dropTyped } from '../typed.ts';
 import { PreviewDialog } from './preview-dialog.tsx';
 import { ReceiptDialog } from './receipt-dialog.tsx';
 import { type Asked, forgetting } from './state.ts';
@@ -26,7 +26,7 @@ export function ForgetHost({ children }: { children: ReactNode }): ReactElement 
     // A mounted list keeps its old rows while it reloads, and would open the first of them.
     flushSync(() => setClearing(true));
     dismissToast();
-    dropLastEdit();
+    dropTyped();
     await navigate({ ...listOf(asked), search: {}, replace: true });
     flushSync(() => forgetting.set({ receipt }));
     dropAllRead();
