@@ -31,7 +31,7 @@ for (const way of ['--apply', 'approval']) {
         { id: 'ada', display_name: 'Ada', kind: 'human' },
         { id: 'sage', display_name: 'Sage', kind: 'ai' },
       ],
-      sessions: [{ id: 'chat', profile_id: 'default' }],
+      sessions: [{ id: 'chat' }],
       messages: [{ session_id: 'chat', peer_id: 'ada', role: 'user', content: 'I collect stamps' }],
       facts: [1, 2, 3, 4, 5].map((index) => ({ ...PAIR, content: stamp(LIMITS.changes + index) })),
     });
