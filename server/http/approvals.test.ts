@@ -22,7 +22,7 @@ describe.each(NAMINGS)('an approval that names %s', (_name, naming) => {
   const approveAll = async (call: Call, seen: ProposalSummary[]) =>
     (
       await call('POST', '/api/proposals/approve', { proposals: seen.map((one) => ({ id: one.id, ...naming(one) })) })
-    ).json().results;
+    ).json<{ results: object[] }>().results;
 
   test('is held in bulk if a flag has come since the list, and goes through once that is seen', async () => {
     const desk = new Desk();

@@ -7,7 +7,14 @@ import { setSetting } from '../store/settings.ts';
 import { Desk, patch } from '../testing/desk.ts';
 import { buildMcpServer } from './server.ts';
 
-type Reply = Record<string, any>;
+interface Packet {
+  rejected: object[];
+}
+interface Reply {
+  proposal_id: string;
+  packet: Packet;
+  plan: { packets: [Packet] };
+}
 type Call = (name: string, args?: object) => Promise<Reply>;
 
 async function connect(desk: Desk): Promise<Call> {
@@ -88,7 +95,7 @@ const BODIES: Record<PatchType, Record<string, object>> = {
   },
 };
 
-async function nextPacket(call: Call, type: PatchType): Promise<Reply> {
+async function nextPacket(call: Call, type: PatchType): Promise<Packet> {
   if (type === 'reflection')
     return (await call('memory_build_reflection_packets', { min_messages: 1 })).plan.packets[0];
   return (await call(`memory_build_${type.replaceAll('-', '_')}_packet`)).packet;

@@ -4,6 +4,7 @@ import { setOutcome } from '../store/asks.ts';
 import { getEntry } from '../store/history.ts';
 import {
   attachmentsOf,
+  changesOf,
   countChanges,
   getProposal,
   type StoredChange,
@@ -15,6 +16,7 @@ import type { Store } from '../store/store.ts';
 import { acceptedOf, applyChanges } from './apply.ts';
 import { settleAsks } from './asks.ts';
 import { checkThenWrite } from './before-lock.ts';
+import { redactDeclined, redactRejectedAsks } from './credentials/declined.ts';
 import type { Actor } from './draft.ts';
 import { findingsFor } from './findings.ts';
 import { observeContext } from './preview.ts';
@@ -64,7 +66,8 @@ function applyProposal(store: Store, proposal: StoredProposal, reviewer: Actor):
   if (accepted.length === 0) return reject(store, id);
   if (hasBecomeNoop(store, proposal)) return closeAsObsolete(store, id);
 
-  const decided = stored.map(({ change, proposed, decision }) => ({ change, proposed, decision }));
+  const kept = redactDeclined(store, id, stored, ({ decision }) => decision === 'reject');
+  const decided = kept.map(({ change, proposed, decision }) => ({ change, proposed, decision }));
   const attribution = { kind: 'approval' as const, ...reviewer, author, reason, proposal_id: id };
   let historyId: string | undefined;
   const context = observeContext(
@@ -76,11 +79,12 @@ function applyProposal(store: Store, proposal: StoredProposal, reviewer: Actor):
     },
   );
   // Card additions follow the card while they wait, so the record takes them as they were applied.
-  for (const change of stored) if (change.change.op === 'replace_card') saveChange(store, id, change);
+  for (const change of kept) if (change.change.op === 'replace_card') saveChange(store, id, change);
   // If nothing was written, the person either skipped all that was new or reworded it as something that is known.
   const unwritten = stored.some(hasSkips) ? 'rejected' : 'obsolete';
   setVerdict(store, id, { status: historyId ? 'applied' : unwritten, historyId, context });
   settleAsks(store, id, stored);
+  redactRejectedAsks(store, id);
 }
 
 function hasSkips({ change, proposed, decision }: StoredChange): boolean {
@@ -119,6 +123,8 @@ export function reject(store: Store, id: string, reason?: string, revision?: num
     requirePending(store, id, revision);
     setVerdict(store, id, { status: 'rejected', reason: reason && redactSecrets(reason.trim()) });
     setOutcome(store, id, 'rejected');
+    redactDeclined(store, id, changesOf(store, id), () => true);
+    redactRejectedAsks(store, id);
   });
 }
 

@@ -6,6 +6,7 @@ import { changesOf, saveChange } from '../store/proposals.ts';
 import type { Store } from '../store/store.ts';
 import { askOf, CARD_REMOVALS, earlierAsks, lineAsk, rememberAsk } from './asks.ts';
 import { lineEdits, withoutEdits } from './ops/card-edits.ts';
+import { redactSecrets } from './secrets.ts';
 
 const MOST_ALTERNATIVES = 10;
 
@@ -34,7 +35,9 @@ function lookupIn(store: Store): Lookup {
     const scope = JSON.stringify([ask.subject_peer_id, ask.observer_peer_id, outcome]);
     const byText = loaded.get(scope) ?? load(ask, outcome);
     loaded.set(scope, byText);
-    return byText.size === 0 ? [] : (byText.get(claimForm(ask.text)) ?? []);
+    if (byText.size === 0) return [];
+    // A credential that was rejected is remembered without its value.
+    return byText.get(claimForm(ask.text)) ?? byText.get(claimForm(redactSecrets(ask.text))) ?? [];
   };
 }
 
@@ -59,7 +62,7 @@ function isFromTurnInProgress(change: Change): boolean {
 }
 
 function nameOf({ target, text }: Ask): string {
-  return target === CARD_REMOVALS ? `Removing ${quoted(text)}` : quoted(text);
+  return `${target === CARD_REMOVALS ? 'Removing ' : ''}${quoted(redactSecrets(text))}`;
 }
 
 function asRejected(lookup: Lookup, change: Change, ask: Ask): DroppedChange | null {

@@ -97,6 +97,10 @@ export function waitingReplacement(store: Store, factId: string): StoredAsk | un
   return findAsks(store, { [`target = ? AND op = 'replace_fact' AND outcome = 'pending'`]: factId }, 1)[0];
 }
 
+export function setAskText(store: Store, id: number, text: string): void {
+  store.run('UPDATE desk_asks SET text = ? WHERE rowid = ?', text, id);
+}
+
 export function setOutcome(store: Store, proposalId: string, outcome: Outcome): void {
   store.run('UPDATE desk_asks SET outcome = ? WHERE proposal_id = ?', outcome, proposalId);
 }

@@ -87,5 +87,9 @@ export function outcomeOf({
   }
   return status === 'nothing_new'
     ? { status, message: ['Nothing was saved.', ...reasons].join(' ') }
-    : { status, history_id };
+    : {
+        status,
+        history_id,
+        ...(reasons.length > 0 && { message: ['Some of it was left out.', ...reasons].join(' ') }),
+      };
 }

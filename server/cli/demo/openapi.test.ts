@@ -6,13 +6,17 @@ import { apiOf } from '../../testing/api.ts';
 import { patch, scratchFolder } from '../../testing/desk.ts';
 import { buildDemo } from './build-demo.ts';
 
+type Responses = Record<string, { content: Record<string, { schema: object }> }>;
+type Api = { paths: Record<string, Record<string, { responses: Responses }>> };
+type Row = { id: string; revision: number; subject_peer_id: string; observer_peer_id: string };
+
 test("the demo's replies are valid by the OpenAPI description", async () => {
   const path = join(scratchFolder(), 'demo.sqlite');
   buildDemo(path);
   const store = await openForWriting(path);
   onTestFinished(() => store.close());
   const call = await apiOf(store);
-  const api = (await call('GET', '/api/openapi.json')).json();
+  const api = (await call('GET', '/api/openapi.json')).json<Api>();
   const ajv = new Ajv2020({ strict: false, validateFormats: false, code: { optimize: false } });
   const checked = new Set<string>();
   const check = async (method: 'GET' | 'POST', route: string, url = route, body?: object) => {
@@ -21,7 +25,7 @@ test("the demo's replies are valid by the OpenAPI description", async () => {
     const validate = ajv.compile((responses[reply.statusCode] ?? responses.default).content['application/json'].schema);
     expect(validate(reply.json()) ? [] : validate.errors?.slice(0, 3), `${method} ${url}`).toEqual([]);
     if (reply.statusCode < 300) checked.add(`${method} ${route}`);
-    return reply.json();
+    return reply.json<Row & { items: Row[] }>();
   };
 
   const lists = Object.keys(api.paths).filter((route) => api.paths[route].get && !/\{|imports/.test(route));
