@@ -34,7 +34,7 @@ async function hitTwice(target: Locator, between: () => Promise<unknown>, by: 'm
       ? page.mouse.click(x + width - 20 + drift / 4, y + height / 2)
       : page.touchscreen.tap(x + width - 20 - drift, y + height / 2);
   await page.evaluate(() => {
-    const { setTimeout: real } = window;
+    const real = window.setTimeout.bind(window);
     const held = (run: () => void, ms = 0): number => real(run, ms > 200 && ms < 600 ? 60_000 : ms);
     Object.assign(window, { setTimeout: held });
   });
@@ -141,7 +141,12 @@ test('the undo key never reaches past the last act', async ({ page, desk }) => {
   await page.getByRole('tab', { name: 'Decided' }).click();
   await expect(button(region(page, 'Proposal'), 'Undo')).toBeVisible();
   await press(page, 'z');
+
+  await page.getByRole('link', { name: 'History', exact: true }).click();
+  await expect(button(page, 'Undo…')).toBeVisible();
+  await press(page, 'z');
   await settle(page);
+  await expect(page.getByRole('dialog')).toHaveCount(0);
   expect(await desk.facts()).toEqual(['Noor bakes rye bread', 'Noor keeps two kilns', HOME]);
 });
 

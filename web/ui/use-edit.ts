@@ -5,8 +5,6 @@ import { refreshAll } from '../api/queries.ts';
 import { offerUndo } from './last-act.ts';
 import { showToast, showUndoable } from './toast.tsx';
 
-export { useUndoKey } from './last-act.ts';
-
 export function dropLastEdit(): void {
   offerUndo(null);
 }
