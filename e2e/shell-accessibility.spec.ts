@@ -76,6 +76,12 @@ for (const [colorScheme, width] of LOOKS.slice(0, IS_LONG ? 4 : 2)) {
       await press(page, 't');
       await seen('card_replace', 'patch');
       await checkDialog(page, 'r', 'reject');
+      await press(page, 't');
+      await expect(page.getByRole('article').first()).toBeVisible();
+      for (const flags of await page.getByRole('list', { name: 'Flags' }).all()) {
+        await flags.scrollIntoViewIfNeeded();
+        await expect(flags).toBeInViewport();
+      }
       await press(page, 'ControlOrMeta+Enter');
       await seen('Applied 2 changes', 'applied');
 

@@ -21,9 +21,9 @@ test('a stopped server is reported, and no decision pretends to be saved', async
   await expect(page.getByRole('alert')).toContainText('memdesk serve');
 
   await press(page, 'x');
-  await expect(page.getByText('Your edit to change 1 was not saved')).toBeVisible();
-  await expect(button(change(page, 'rye bread'), 'Accept')).toHaveAttribute('aria-pressed', 'true');
-  await expect(button(page, 'Apply 4')).toBeDisabled();
+  await expect(page.getByText('Not saved yet: change 1')).toBeVisible();
+  await expect(page.getByText('Draft saved')).toHaveCount(0);
+  await expect(button(page, 'Apply 3')).toBeDisabled();
 });
 
 test('a read-only store has a badge, and neither controls nor keys that write', async ({ page, desk, serve }) => {

@@ -2,12 +2,7 @@ import { type UseMutationResult, useMutation } from '@tanstack/react-query';
 import { messageOf } from '../../shared/errors.ts';
 import { call } from '../api/client.ts';
 import { refreshAll } from '../api/queries.ts';
-import { offerUndo } from './last-act.ts';
 import { showToast, showUndoable } from './toast.tsx';
-
-export function dropLastEdit(): void {
-  offerUndo(null);
-}
 
 async function undoEdit(historyId: string): Promise<void> {
   const message = await call('undo', { params: { id: historyId }, body: {} }).then(({ title }) => title, messageOf);

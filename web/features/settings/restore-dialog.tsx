@@ -8,7 +8,6 @@ import { FormDialog } from '../../ui/form-dialog.tsx';
 import { Bullets, Notice } from '../../ui/notice.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';
 import { showToast } from '../../ui/toast.tsx';
-import { dropLastEdit } from '../../ui/use-edit.ts';
 import { UserText } from '../../ui/user-text.tsx';
 
 const megabytes = new Intl.NumberFormat('en-US', { style: 'unit', unit: 'megabyte', maximumSignificantDigits: 3 });
@@ -44,7 +43,6 @@ export function RestoreDialog({ copy, onRestored, onClose }: RestoreDialogProps)
     mutationFn: ({ path, seen }: ListedCopy) => call('restoreBackup', { body: { path, seen } }),
     onSuccess(restored) {
       // Neither the undo key nor another screen's cached rows may reach back to the store as it was.
-      dropLastEdit();
       queryClient.removeQueries({ type: 'inactive' });
       showToast({ message: 'Restored the store' });
       onRestored(restored);
