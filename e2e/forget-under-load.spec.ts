@@ -33,13 +33,14 @@ for (const [what, target] of Object.entries({
       // The writer adds to the session of the first message, which must outlast the forget.
       insert('peers', { id: 'writer', display_name: 'Writer', kind: 'human' });
       insert('sessions', { id: 'writing', profile_id: 'default' });
-      insert('messages', { id: 0, session_id: 'writing', peer_id: 'writer', role: 'user', content: 'Hello' });
-      const withSecret: typeof insert = (table, row) =>
-        insert(
-          table,
-          table === 'messages' && row.id === 3 ? { ...row, peer_id: OWNER.id, content: `My code is ${SECRET}` } : row,
-        );
-      writeRows(withSecret, MESSAGES / 10);
+      const planted: Record<string, object> = {
+        1: { session_id: 'writing', peer_id: 'writer' },
+        3: { peer_id: OWNER.id, content: `My code is ${SECRET}` },
+      };
+      writeRows(
+        (table, row) => insert(table, { ...row, ...(table === 'messages' && planted[String(row.id)]) }),
+        MESSAGES / 10,
+      );
     });
     await memdesk.output(['--db', db, 'config', 'set', 'review.policy', 'strict']);
 

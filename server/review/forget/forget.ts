@@ -10,6 +10,7 @@ import { claimSnapshots } from '../../store/safekeeping/snapshot.ts';
 import { closeSessionsOf } from '../../store/sessions.ts';
 import { inSlices, type Steps } from '../../store/slices.ts';
 import type { Store } from '../../store/store.ts';
+import { countUnindexedFacts, countUnindexedMessages } from '../../store/term-index.ts';
 import { planVectorDeletion } from '../../store/vectors.ts';
 import type { Actor } from '../draft.ts';
 import { makeCuts, planCitations } from './cut.ts';
@@ -17,7 +18,8 @@ import type { Cut, Finding } from './memory.ts';
 import { type Choices, copyWarnings, recordsFor, type Survey, survey } from './survey.ts';
 
 /** A store of ordinary size is indexed again at once, and a large one in the background. */
-const BATCHES_INDEXED = 50;
+const MOST_ROWS_INDEXED = 20_000;
+const MOST_BATCHES = 60;
 
 const UNTOUCHED = [
   "Hermes' own transcripts and memory files (state.db, sessions/, memories/), and its backup archives",
@@ -94,7 +96,8 @@ function planLateCopies(store: Store, { erasure }: Survey, { keep }: Choices): S
 }
 
 function* indexAgain(store: Store): Steps {
-  for (let batch = 0; batch < BATCHES_INDEXED && indexNextBatch(store); batch += 1) yield;
+  if (countUnindexedFacts(store) + countUnindexedMessages(store) > MOST_ROWS_INDEXED) return;
+  for (let batch = 0; batch < MOST_BATCHES && indexNextBatch(store); batch += 1) yield;
 }
 
 /** Clears the vectors, the indexes and the files of all that has been erased. It is safe to run again. */
