@@ -92,7 +92,7 @@ export function* renameSession(store: Store, from: string, to: string): Steps {
 
 /** What a peer or a session has gained since it was read. Returns how many messages that was. */
 export function deleteLateRows(store: Store, table: 'peers' | 'sessions', id: string): number {
-  store.run('DELETE FROM summaries WHERE scope_id = ?', id);
+  store.run(`DELETE FROM summaries WHERE scope_id = ? AND scope ${table === 'peers' ? '!=' : '='} 'session'`, id);
   return store.run(`DELETE FROM messages WHERE ${table === 'peers' ? 'peer_id' : 'session_id'} = ?`, id).changes;
 }
 

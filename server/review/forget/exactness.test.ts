@@ -197,6 +197,14 @@ test('a card proposal loses only the lines that held it, so its rejection or its
   expect(desk.card()).toEqual(['Rows', 'Pet: cat']);
 });
 
+test("the summary of a session that has the person's id is not taken for theirs", async () => {
+  const desk = new Desk();
+  desk.say('ada', 'Hello', { session: 'ben' });
+  desk.insert('summaries', { id: 's', scope: 'session', scope_id: 'ben', content: 'Ada said hello' });
+  await erase(desk, { peer: 'ben', keep: ['details:id of ben'] });
+  expect(column(desk, 'SELECT id FROM summaries')).toEqual(['s']);
+});
+
 test('a session that only loses its id is not offered for reflection again', async () => {
   const desk = new Desk();
   const last = desk.say('ada', 'Hello', { session: 'with-ben' });

@@ -182,7 +182,9 @@ class Search {
       const text = String(row.content);
       const cut: Cut = { table: 'summaries', row, id, text, marks: [['summary', id]] };
       const covers = messageSessionId === scope_id && messageId >= (from ?? 0) && messageId <= (to ?? messageId);
-      if (scope_id === peerId || summaryIds.includes(id)) this.own('summary', 'summary', cut);
+      // A session may have the same id as a peer.
+      if ((scope_id === peerId && row.scope !== 'session') || summaryIds.includes(id))
+        this.own('summary', 'summary', cut);
       else if (sessionIds.has(scope_id)) this.withSession(scope_id, cut);
       else
         this.add(
