@@ -30,7 +30,7 @@ test("the demo's replies are valid by the OpenAPI description", async () => {
 
   const lists = Object.keys(api.paths).filter((route) => api.paths[route].get && !/\{|imports/.test(route));
   for (const route of lists) {
-    const { items = [] } = await check('GET', route);
+    const { items } = await check('GET', route);
     const single = `${route}/{id}`;
     if (!api.paths[single]?.get) continue;
     for (const { id } of items.slice(0, 8)) await check('GET', single, `${route}/${encodeURIComponent(id)}`);

@@ -1,8 +1,8 @@
 """What was said in a turn, by whom and for whom, from the shapes that Hermes uses."""
 
+import sys
 import threading
 from collections import deque
-from importlib import import_module
 
 from .config import Json
 
@@ -29,9 +29,10 @@ def author_of(account_id: object, name: object) -> Json:
 def job_delivery() -> Json:
     """Hermes blanks a job's chat when it delivers to none. Anything else, or not knowing, may mean a group."""
     try:
-        read = import_module("gateway.session_context").get_session_env
+        # The scheduler has loaded it. Importing it here would load the whole gateway into every conversation.
+        read = sys.modules["gateway.session_context"].get_session_env
         chat = [read(f"HERMES_CRON_AUTO_DELIVER_{part}", "unknown") for part in ("PLATFORM", "CHAT_ID")]
-    except (ImportError, AttributeError, TypeError):
+    except (KeyError, AttributeError, TypeError):
         return {}
     return {"delivery": "local"} if chat == ["", ""] else {}
 
