@@ -39,30 +39,50 @@ function addSegment(store: Store, index: Index): void {
     INSERT INTO ${index} (${index}) VALUES ('flush')`);
 }
 
-function* purge(store: Store, index: Index): Steps {
-  const merge = (pages: number): boolean => {
-    const before = store.number('SELECT total_changes()');
-    store.run(`INSERT INTO ${index} (${index}, rank) VALUES ('merge', ${pages})`);
-    return store.number('SELECT total_changes()') - before > 1;
-  };
-  if (!isQuickToRebuild(store, index)) {
-    do addSegment(store, index);
-    while (store.number(`SELECT count(DISTINCT segid) FROM ${index}_idx`) < FEWEST_SEGMENTS);
-    // A negative number starts one merge of all segments. A positive one goes on with it, whatever is added meanwhile.
-    for (let pages = -PAGES_AT_ONCE; merge(pages); pages = PAGES_AT_ONCE) yield;
+/** False if the index will not keep enough segments apart, as when another tool has set it to merge them at once. */
+function spreadOverSegments(store: Store, index: Index): boolean {
+  for (let tries = 4 * FEWEST_SEGMENTS; tries > 0; tries -= 1) {
+    addSegment(store, index);
+    if (store.number(`SELECT count(DISTINCT segid) FROM ${index}_idx`) >= FEWEST_SEGMENTS) return true;
   }
-  if (isQuickToRebuild(store, index)) store.run(`INSERT INTO ${index} (${index}) VALUES ('rebuild')`);
+  return false;
+}
+
+/** Returns whether it has merged all the segments that there were. */
+function* mergeInSteps(store: Store, index: Index): Generator<void, boolean, void> {
+  if (!spreadOverSegments(store, index)) return false;
+  // A step writes many pages, so one step for each page is far more than the merge needs.
+  const mostSteps = store.number(`SELECT count(*) FROM ${index}_data`);
+  for (let step = 0; step < mostSteps; step += 1) {
+    const before = store.number('SELECT total_changes()');
+    // A negative number starts one merge of all segments. A positive one goes on with it, whatever is added meanwhile.
+    store.run(`INSERT INTO ${index} (${index}, rank) VALUES ('merge', ${step === 0 ? -PAGES_AT_ONCE : PAGES_AT_ONCE})`);
+    if (store.number('SELECT total_changes()') - before <= 1) return true;
+    yield;
+  }
+  return false;
+}
+
+function* purge(store: Store, index: Index): Steps {
+  const isMerged = !isQuickToRebuild(store, index) && (yield* mergeInSteps(store, index));
+  if (!isMerged || isQuickToRebuild(store, index)) store.run(`INSERT INTO ${index} (${index}) VALUES ('rebuild')`);
   yield;
+}
+
+/** The keys up to the table's present last, in batches. It walks rows, not numbers: a restore leaves a vast gap in those. */
+function* keysOf(store: Store, table: string, key: string): Generator<string> {
+  const last = store.number(`SELECT max(${key}) FROM ${table}`);
+  const next = `SELECT ${key} FROM ${table} WHERE ${key} > ? AND ${key} <= ? ORDER BY ${key} LIMIT ${DOCS_AT_ONCE}`;
+  for (let after = 0; after < last; ) {
+    const keys = store.column<number>(next, after, last);
+    yield JSON.stringify(keys);
+    after = keys.at(-1) ?? last;
+  }
 }
 
 /** An entry has the words of the messages around its fact too. Facts keep their numbers, and so their vectors. */
 function* emptyFactEntries(store: Store): Steps {
-  const last = store.number('SELECT max(doc) FROM desk_fact_docs');
-  for (let after = 0; after < last; ) {
-    const docs = store.column<number>(
-      `SELECT doc FROM desk_fact_docs WHERE doc > ? ORDER BY doc LIMIT ${DOCS_AT_ONCE}`,
-      after,
-    );
+  for (const docs of keysOf(store, 'desk_fact_docs', 'doc')) {
     const gone = `SELECT doc FROM desk_fact_docs WHERE doc IN (${ANY_OF}) AND NOT EXISTS (SELECT 1 FROM facts WHERE id = fact_id)`;
     for (const sql of [
       `DELETE FROM desk_fact_terms WHERE rowid IN (${ANY_OF})`,
@@ -72,20 +92,18 @@ function* emptyFactEntries(store: Store): Steps {
       `UPDATE desk_fact_docs SET by_subject = '', by_others = '', question = '', nearby = '' WHERE doc IN (${ANY_OF})`,
       `INSERT INTO desk_changed (fact_id) SELECT fact_id FROM desk_fact_docs WHERE doc IN (${ANY_OF})`,
     ])
-      store.run(sql, JSON.stringify(docs));
-    after = docs.at(-1) ?? last;
+      store.run(sql, docs);
     yield;
   }
 }
 
 /** The log of changes names the facts that went, and an id may have a name in it. */
 function* dropChangesOfGoneFacts(store: Store): Steps {
-  const last = store.number('SELECT max(seq) FROM desk_changed');
-  for (let from = store.number('SELECT min(seq) FROM desk_changed'); from <= last; from += DOCS_AT_ONCE) {
+  for (const changes of keysOf(store, 'desk_changed', 'seq')) {
     store.run(
-      `UPDATE desk_changed SET fact_id = NULL WHERE seq >= @from AND seq < @from + ${DOCS_AT_ONCE}
+      `UPDATE desk_changed SET fact_id = NULL WHERE seq IN (${ANY_OF})
          AND fact_id NOT IN (SELECT id FROM facts) AND fact_id NOT IN (SELECT fact_id FROM desk_fact_docs)`,
-      { from },
+      changes,
     );
     yield;
   }

@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { lstatSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { MemdeskError } from '../../../shared/errors.ts';
 import { isWithin } from '../../../shared/time.ts';
 import { realFile } from '../location.ts';
 import { setMemo } from '../memos.ts';
-import type { Store } from '../store.ts';
+import { GAP_MS, type Store } from '../store.ts';
 import { copyInto, modifiedAt, removeSideFiles, withDraft } from './backup.ts';
 import { hasSoundTables } from './good-copy.ts';
 import { SHARED_NAME, type Snapshot, STAMP, type Stamp, snapshotsOf, stampedName, stampOf } from './snapshot-owners.ts';
@@ -13,6 +14,7 @@ import { SHARED_NAME, type Snapshot, STAMP, type Stamp, snapshotsOf, stampedName
 const HOUR_MS = 60 * 60 * 1000;
 /** Hermes gives a bridge five seconds to leave. */
 const HOURLY_LOCK_WAIT_MS = 2_000;
+const MOST_TRIES = 8;
 
 function currentSnapshots({ path }: Store): Snapshot[] {
   return snapshotsOf(path).filter(({ kind }) => kind === 'current');
@@ -69,5 +71,10 @@ export async function refreshSnapshot(store: Store): Promise<void> {
 
 /** Takes each `current` snapshot again now, so that it holds nothing that the store has erased. */
 export async function rewriteSnapshots(store: Store): Promise<void> {
-  for (const { path } of currentSnapshots(store)) while (!(await take(store, path)));
+  for (const { path } of currentSnapshots(store))
+    for (let tries = 1; !(await take(store, path)); tries += 1) {
+      if (tries === MOST_TRIES) throw new MemdeskError('busy', `Another program keeps replacing ${path}.`);
+      // Two forgets that try again at once would overtake each other for ever.
+      await sleep(Math.random() * tries * GAP_MS);
+    }
 }

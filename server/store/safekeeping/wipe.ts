@@ -104,6 +104,8 @@ export async function wipeInPlace(store: Store): Promise<void> {
   const holder = openIfWritable(store);
   if (!holder) throw readOnlyRefusal();
   let next = 2;
+  // SQLite may copy old bytes into a new page, so this follows the file as it grows, but not for ever.
+  const mostPages = 2 * holder.number('PRAGMA page_count');
   const hasMore = (): boolean => next <= holder.number('PRAGMA page_count');
   const wipeSlice = (): boolean => {
     const hasTime = startSlice();
@@ -118,6 +120,7 @@ export async function wipeInPlace(store: Store): Promise<void> {
   };
   try {
     while (hasMore()) {
+      if (next > mostPages) throw new MemdeskError('busy', `Another program keeps adding to ${store.path}.`);
       await despiteReaders(store, () => holder.writeWhenFree(wipeSlice));
       fdatasyncSync(descriptor);
       await makeWay();
