@@ -2,6 +2,7 @@ import type { Change } from '../../shared/changes.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { type Pair, pairOf } from '../../shared/rows.ts';
 import { claimForm } from '../../shared/text.ts';
+import { rejectionOverruledBy } from '../review/flags/rejected.ts';
 import { safetyFlags } from '../review/flags/text.ts';
 import { cardReplacement } from '../review/ops/cards.ts';
 import { statusChange } from '../review/ops/facts.ts';
@@ -90,8 +91,10 @@ export function planPair(
   const known = new Set(candidates.length > 0 ? active.map(({ content }) => claimForm(content)) : []);
   const retracted = new Set(having('retracted').map(({ content }) => claimForm(content)));
   const sieve = rejectionSieve(store);
-  const wasRejected = (fact: FactGist, status: FactGist['status']): boolean =>
-    sieve(statusChange({ ...fact, ...pair }, status)).fresh.length === 0;
+  const wasRejected = (fact: FactGist, status: FactGist['status']): boolean => {
+    const change = statusChange({ ...fact, ...pair }, status);
+    return sieve(change).fresh.length === 0 || rejectionOverruledBy(store, change) !== undefined;
+  };
 
   const [promoted, duplicates]: [FactGist[], FactGist[]] = [[], []];
   const held: Verdict[] = [];

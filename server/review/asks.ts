@@ -21,8 +21,11 @@ import { rulesFor } from './ops/table.ts';
 
 // The record of what waits for the person and what they turned down.
 
-export const CARD_ADDITIONS = 'card additions';
+const CARD_ADDITIONS = 'card additions';
 export const CARD_REMOVALS = 'card removals';
+
+/** For a card, `line` is the one edit that it stands for. */
+export type EarlierAsk = StoredAsk & { line?: LineEdit };
 
 export function askOf(change: Change): Ask {
   return {
@@ -63,18 +66,18 @@ export function withoutTwins(changes: readonly Change[]): Change[] {
 }
 
 /** A card's ask stands for each line that it edits, except those that were applied. One that only reorders stays whole. */
-function byLine(ask: StoredAsk): StoredAsk[] {
+function byLine(ask: StoredAsk): EarlierAsk[] {
   if (ask.op !== 'replace_card') return [ask];
   const { asked, applied } = ask.changes();
   if (asked.op !== 'replace_card') return [];
   const edits = lineEdits(asked);
   if (edits.length === 0) return asked.appends ? [] : [ask];
   const isOpen = (edit: LineEdit): boolean => applied?.op !== 'replace_card' || !hasEdit(applied.items, edit);
-  return edits.filter(isOpen).map((edit) => lineAsk(ask, edit));
+  return edits.filter(isOpen).map((line) => ({ ...lineAsk(ask, line), line }));
 }
 
 /** Newest first, with those about a peer who has since been merged into this one. */
-export function earlierAsks(store: Store, scope: AskScope, outcome: Outcome): StoredAsk[] {
+export function earlierAsks(store: Store, scope: AskScope, outcome: Outcome): EarlierAsk[] {
   const isNow = (id: string | null, heir: string | null): boolean =>
     id === heir || (id !== null && resolvePeer(store, id)?.id === heir);
   return askScopes(store)

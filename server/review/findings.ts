@@ -13,7 +13,7 @@ import { cardLossFlags } from './flags/card-loss.ts';
 import { type Claim, evidenceFlags } from './flags/evidence.ts';
 import { likenessFlags, stillOnCardFlags } from './flags/likeness.ts';
 import { rejectedFlags } from './flags/rejected.ts';
-import { relativeDateFlags, safetyFlags } from './flags/text.ts';
+import { cardLineFlags, relativeDateFlags, safetyFlags } from './flags/text.ts';
 import { previewMerge } from './ops/merge.ts';
 import { newReaders } from './sharing/readers.ts';
 
@@ -89,7 +89,7 @@ function examine(store: Store, change: Change): Partial<Findings> {
     case 'replace_card': {
       const added = change.items.filter((line) => !change.base.includes(line));
       const loss = cardLossFlags(change, nameOf(store, change.subject_peer_id));
-      return { flags: [...safetyFlags(added), ...relativeDateFlags(added.join('\n'), undefined), ...loss] };
+      return { flags: [...cardLineFlags(added), ...loss] };
     }
     case 'add_summary':
       return { flags: safetyFlags([change.content, change.model ?? '']) };

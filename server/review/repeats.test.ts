@@ -54,13 +54,14 @@ describe('a rejected card line', () => {
     expect(desk.card()).toEqual(['Name: Ada', 'Job: nurse', 'Pet: cat']);
   });
 
-  test('may be a removal, and then the line stays in its place but can still be reworded', () => {
+  test('may be a removal, and then the line stays in its place, and rewording it waits', () => {
     const desk = new Desk();
     desk.setCard(['Name: Ada', 'Allergic to nuts', 'Job: nurse']);
     rejecting(desk, rewriting('Name: Ada', 'Job: nurse'));
     underAuto(desk, rewriting('Name: Ada', 'Job: nurse', 'Pet: cat'));
     expect(desk.card()).toEqual(['Name: Ada', 'Allergic to nuts', 'Job: nurse', 'Pet: cat']);
     underAuto(desk, rewriting('Name: Ada', 'Allergic to nuts and eggs', 'Job: nurse', 'Pet: cat'));
+    desk.approve('p2');
     expect(desk.card()).toContain('Allergic to nuts and eggs');
   });
 
@@ -238,4 +239,55 @@ test('under the strict policy, an answer with nothing in it leaves its messages 
   setSetting(desk.store, 'review.policy', 'balanced');
   submitPatch(desk.store, empty, { via: 'test' });
   expect(checkpoint()).toBe(said);
+});
+
+describe.each(['apply', 'policy'] as const)('a patch in the %s mode waits', (mode) => {
+  function outcome(rejected: object, sent: Record<string, unknown>) {
+    const desk = new Desk();
+    for (const text of ['Hello', 'Goodbye']) desk.say('ada', text);
+    desk.fact('job', 'Works at Acme');
+    desk.setCard(['Name: Ada', 'Allergy: nuts']);
+    rejecting(desk, patch('consolidation', rejected));
+    setSetting(desk.store, 'review.policy', 'auto');
+    const [before, body] = [desk.rows(), patch('consolidation', sent)];
+    const { status } = runPatch(
+      desk.store,
+      'consolidation',
+      body,
+      () => compilePatch(desk.store, body),
+      mode,
+      () => OPERATOR,
+    );
+    expect(desk.rows()).toEqual(before);
+    return status;
+  }
+  const spy = (...evidence_message_ids: number[]) => ({ new_facts: [{ content: 'Is a spy', evidence_message_ids }] });
+  const initech = { content: 'Works at Initech' };
+
+  test.each<[string, object, Record<string, unknown>]>([
+    ['brings new evidence for a rejected fact', spy(1), spy(1, 2)],
+    ['supersedes what was not to be retracted', { retract_fact_ids: ['job'] }, { supersede_fact_ids: ['job'] }],
+    [
+      'supersedes a fact whose successor may be a rejected one',
+      { new_facts: [initech] },
+      { supersede_fact_ids: ['job'], new_facts: [initech, { content: 'Has a cat' }] },
+    ],
+    [
+      'removes a line that was not to be reworded',
+      { card_replace: ['Name: Ada', 'Allergy: none'] },
+      { card_replace: ['Name: Ada'] },
+    ],
+  ])('if it %s', (_name, rejected, sent) => {
+    expect(outcome(rejected, sent)).toBe('pending_review');
+  });
+});
+
+test('a fact that was not to be shared with one agent is not shared with all by policy', async () => {
+  const desk = new Desk().peer('owl', 'Owl', 'ai');
+  desk.insert('desk_peer_marks', { peer_id: 'ada', owner: 1 });
+  const [chat, fact_id] = [new Chat(desk), desk.fact('lungs', 'Has asthma')];
+  await chat.tool('memory_share', { fact_id, share: 'agent:owl' });
+  desk.reject('p1');
+  setSetting(desk.store, 'review.policy', 'auto');
+  expect(await chat.tool('memory_share', { fact_id, share: 'global' })).toMatchObject({ status: 'pending_review' });
 });

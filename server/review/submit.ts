@@ -9,6 +9,7 @@ import { askOf, rememberAsk, withoutTwins } from './asks.ts';
 import { assess, batchOf, upToDate } from './assess.ts';
 import { checkThenWrite } from './before-lock.ts';
 import type { Actor, Draft } from './draft.ts';
+import { rejectionOverruledBy } from './flags/rejected.ts';
 import { askQuestions } from './identity/questions.ts';
 import { mayMarkAsRead, mustWait } from './policy.ts';
 import { closeObsolete } from './queue.ts';
@@ -85,16 +86,37 @@ export function applyNow(store: Store, draft: Draft, actor: Actor, kind: History
   return applied;
 }
 
-/** Applies all of the draft but what the person has rejected. */
-export function applyUnlessRejected(store: Store, draft: Draft, actor: Actor, kind?: HistoryKind): Applied | Queued {
-  const outcome = store.write(() => {
+/** Applies a suggestion as a person's own act. What would undo one of their rejections by another route waits. */
+export function applyUnlessRejected(store: Store, draft: Draft, actor: Actor): Applied | Queued {
+  const overrules = (): boolean =>
+    siftAll(planChanges(store, draft.changes).effective, rejectionSieve(store)).fresh.some((change) =>
+      rejectionOverruledBy(store, change),
+    );
+  return applyUnlessHeld(store, draft, actor, 'edit', overrules);
+}
+
+/** Applies all of the draft but what the person has rejected, or else queues it. */
+function applyUnlessHeld(
+  store: Store,
+  draft: Draft,
+  actor: Actor,
+  kind: HistoryKind,
+  waits: () => boolean,
+): Applied | Queued {
+  return checkThenWrite(store, draft.changes.length, waits, (isHeld) => {
+    if (isHeld) return propose(store, draft, actor);
     const { fresh, dropped } = siftAll(draft.changes, rejectionSieve(store));
     if (dropped.length === 0) return applyNow(store, draft, actor, kind);
-    if (planChanges(store, fresh).effective.length === 0) return propose(store, draft, actor);
+    if (losesSuccessor(draft.changes, fresh) || planChanges(store, fresh).effective.length === 0)
+      return propose(store, draft, actor);
     return { ...applyNow(store, { ...draft, changes: fresh }, actor, kind), dropped };
   });
-  closeObsolete(store);
-  return outcome;
+}
+
+/** A patch does not say which new fact takes a superseded one's place, so it may be the one that was left out. */
+function losesSuccessor(sent: readonly Change[], kept: readonly Change[]): boolean {
+  const supersedes = kept.some((change) => change.op === 'set_fact_status' && change.status === 'superseded');
+  return supersedes && kept.filter(isNewFact).length < sent.filter(isNewFact).length;
 }
 
 /** An agent's write: the policy says whether it applies at once or waits. */
@@ -106,9 +128,7 @@ export function submit(store: Store, draft: Draft, agent: Actor): Applied | Queu
     if (meetsWaiting || conflicts.length > 0) return true;
     return fresh.length === 0 ? Boolean(draft.window) && !mayMarkAsRead(store) : mustWait(store, fresh);
   };
-  return checkThenWrite(store, draft.changes.length, waits, (isHeld) =>
-    isHeld ? propose(store, draft, agent) : applyUnlessRejected(store, draft, agent, 'policy'),
-  );
+  return applyUnlessHeld(store, draft, agent, 'policy', waits);
 }
 
 /** A person who approves a new candidate has reviewed it, and should not be asked again to promote it. */

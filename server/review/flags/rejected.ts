@@ -4,30 +4,39 @@ import { isLive, type Pair } from '../../../shared/rows.ts';
 import { claimForm, quoted } from '../../../shared/text.ts';
 import { termsOf } from '../../recall/analyse.ts';
 import { factsClaiming, likenessTo } from '../../recall/similar.ts';
-import { type AskScope, rejectionStamp, type StoredAsk } from '../../store/asks.ts';
+import { type AskScope, rejectionStamp } from '../../store/asks.ts';
 import type { Store } from '../../store/store.ts';
-import { askOf, CARD_ADDITIONS, earlierAsks } from '../asks.ts';
+import { askOf, type EarlierAsk, earlierAsks } from '../asks.ts';
+import { type LineEdit, lineEdits } from '../ops/card-edits.ts';
 import { NEARLY_THE_SAME } from './likeness.ts';
 
 const WORDINGS_COMPARED = 500;
 
 interface Rejections {
-  byEffect: Map<string, StoredAsk>;
+  byEffect: Map<string, EarlierAsk>;
   /** The newest rejected facts. */
-  wordings: { ask: StoredAsk; terms: readonly string[] }[];
+  wordings: { ask: EarlierAsk; terms: readonly string[] }[];
 }
 
 const says = (text: string): string => `says ${claimForm(text)}`;
-const shares = (text: string, share: string): string => `shares ${share} ${claimForm(text)}`;
+const shares = (text: string): string => `shares ${claimForm(text)}`;
+const unsays = (line: string): string => `unsays ${claimForm(line)}`;
 const ends = (factId: string): string => `ends ${factId}`;
 const joins = (a: string, b: string): string => `joins ${JSON.stringify([a, b].sort())}`;
+
+function effectsOfLine({ from, to }: LineEdit): string[] {
+  return [...(to === null ? [] : [says(to)]), ...(from === null ? [] : [unsays(from)])];
+}
 
 /** What a change brings about, in terms that are the same whichever kind of change does it. */
 function effectsOf(change: Change): string[] {
   switch (change.op) {
     case 'add_fact':
     case 'replace_fact':
-      return [says(change.content), ...(change.shares ?? []).map((share) => shares(change.content, share))];
+      return [
+        says(change.content),
+        ...(change.shares?.length && !change.shares_by_default ? [shares(change.content)] : []),
+      ];
     case 'set_fact_status':
       return [isLive(change.status) ? says(change.content) : ends(change.fact_id)];
     case 'edit_fact':
@@ -36,9 +45,9 @@ function effectsOf(change: Change): string[] {
     case 'receive_fact':
       return change.event === 'shared' ? [says(change.content)] : [];
     case 'replace_card':
-      return change.items.filter((line) => !change.base.includes(line)).map(says);
+      return lineEdits(change).flatMap(effectsOfLine);
     case 'share_fact':
-      return change.grant.map((share) => shares(change.base.content, share));
+      return change.grant.length > 0 ? [shares(change.base.content)] : [];
     case 'move_alias':
     case 'merge_peers':
       return change.from_peer_id === null ? [] : [joins(change.from_peer_id, change.to_peer_id)];
@@ -53,8 +62,8 @@ function effectsOf(change: Change): string[] {
 }
 
 /** A card's ask is for one line, and a replacement's for one of its wordings. */
-function rejectedEffectsOf(ask: StoredAsk): string[] {
-  if (ask.op === 'replace_card') return ask.target === CARD_ADDITIONS ? [says(ask.text)] : [];
+function rejectedEffectsOf(ask: EarlierAsk): string[] {
+  if (ask.op === 'replace_card') return ask.line ? effectsOfLine(ask.line) : [];
   const { asked, applied } = ask.changes();
   if (asked.op !== 'replace_fact') return effectsOf(asked);
   return [says(ask.text), ...(applied ? [] : [ends(asked.fact_id)])];
@@ -73,7 +82,7 @@ function rejectionsAbout(store: Store, { subject_peer_id, observer_peer_id }: As
 }
 
 /** The rejection that a change would undo by another route, such as superseding a fact that was not to be retracted. */
-export function rejectionOverruledBy(store: Store, change: Change): StoredAsk | undefined {
+export function rejectionOverruledBy(store: Store, change: Change): EarlierAsk | undefined {
   const { byEffect } = rejectionsAbout(store, askOf(change));
   if (byEffect.size === 0) return undefined;
   const effects = [...effectsOf(change), ...(change.op === 'replace_fact' ? [ends(change.fact_id)] : [])];
@@ -83,14 +92,14 @@ export function rejectionOverruledBy(store: Store, change: Change): StoredAsk | 
 }
 
 /** Another wording may well replace the same fact, and a fact that has been accepted since may go on the card. */
-function isBesideThePoint(store: Store, change: Change, rejected: StoredAsk): boolean {
+function isBesideThePoint(store: Store, change: Change, rejected: EarlierAsk): boolean {
   if (change.op === 'replace_fact')
     return rejected.op === 'replace_fact' && claimForm(rejected.text) !== claimForm(change.content);
   if (change.op !== 'replace_card' || rejected.op === 'replace_card') return false;
   return factsClaiming(store, change, rejected.text).some(({ status }) => status === 'active');
 }
 
-function rejectionCloseTo(store: Store, claim: Pair & { content: string }): StoredAsk | undefined {
+function rejectionCloseTo(store: Store, claim: Pair & { content: string }): EarlierAsk | undefined {
   const { wordings } = rejectionsAbout(store, claim);
   if (wordings.length === 0) return undefined;
   const likeness = likenessTo(store, claim, claim.content);

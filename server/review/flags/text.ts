@@ -3,7 +3,7 @@ import type { Message } from '../../../shared/rows.ts';
 import { normalised, quoted, revealHidden } from '../../../shared/text.ts';
 import { DAY_MS, parseTimestamp, toTimestamp } from '../../../shared/time.ts';
 import { PROMPT_TAG } from '../../recall/prompt-text.ts';
-import { secretIn } from '../secrets.ts';
+import { redactSecrets, secretIn } from '../secrets.ts';
 
 const PROMPT_IMITATIONS = [
   PROMPT_TAG,
@@ -19,6 +19,7 @@ const RELATIVE_DATE = new RegExp(
   String.raw`\b(?:(?:the )?day (?:after tomorrow|before yesterday)|yesterday|today|tonight|tomorrow|(?<!the )(?:last|next|this)(?: coming| past)? (?:${PERIOD})|(?:\w+ )?${UNIT} (?:ago|from now)|in (?:an?|a few|\d+|two|three|four|five|six) ${UNIT})\b`,
   'i',
 );
+const MOST_LINES_NAMED = 3;
 const DAYS_AHEAD: Record<string, number> = { yesterday: -1, today: 0, tonight: 0, tomorrow: 1 };
 
 /** Warnings about text that would go into a prompt, whatever kind of change carries it. */
@@ -46,6 +47,20 @@ export function safetyFlags(texts: readonly string[]): Flag[] {
     flags.push({ code: 'hidden_characters', message: `The text has hidden characters (${codes}).` });
   }
   return flags;
+}
+
+/** The warnings about a card's new lines. Each quotes its lines, which may be far from where the flag is shown. */
+export function cardLineFlags(added: readonly string[]): Flag[] {
+  const flagsOf = (lines: readonly string[]): Flag[] => [
+    ...safetyFlags(lines),
+    ...relativeDateFlags(lines.join('\n'), undefined),
+  ];
+  return flagsOf(added).map(({ code, message }) => {
+    const lines = added.filter((line) => flagsOf([line]).some((flag) => flag.code === code));
+    const named = lines.slice(0, MOST_LINES_NAMED).map((line) => quoted(revealHidden(redactSecrets(line))));
+    const more = lines.length > named.length ? ` and ${lines.length - named.length} more` : '';
+    return { code, message: named.length > 0 ? `${message} See ${named.join(', ')}${more}.` : message };
+  });
 }
 
 /** A relative date counts from when it was said, not from when it is read. */
