@@ -31,7 +31,7 @@ async function hitTwice(target: Locator, between: () => Promise<unknown>, by: 'm
   const { x = 0, y = 0, width = 0, height = 0 } = (await target.boundingBox()) ?? {};
   const hit = (drift: number): Promise<void> =>
     by === 'mouse'
-      ? page.mouse.click(x + width - 20 + drift / 4, y + height / 2)
+      ? page.mouse.click(x + width - 10 - Math.min(drift * 4, width - 20), y + height / 2)
       : page.touchscreen.tap(x + width - 20 - drift, y + height / 2);
   await page.evaluate(() => {
     const real = window.setTimeout.bind(window);

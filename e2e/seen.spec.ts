@@ -26,8 +26,31 @@ test('Apply first brings a flagged change into view, from any tab', async ({ pag
 
 test('a flag that has been on screen costs no second press', async ({ page, desk }) => {
   await desk.review(reflection(FLAGGED, ...PLAIN));
+  await page.waitForTimeout(1000);
   await press(page, ...PLAIN.map(() => 'n'), 'ControlOrMeta+Enter');
   await expect(page.getByText('Applied 7 changes')).toBeVisible();
+});
+
+test('a flag that was only scrolled past still stops Apply', async ({ page, desk }) => {
+  const { id } = await desk.review(reflection(...PLAIN, FLAGGED));
+  await page.locator('.change-list').evaluate(async (list) => {
+    const frame = () => new Promise((resolve) => requestAnimationFrame(resolve));
+    for (const top of [list.scrollHeight, list.scrollHeight * 2, 0]) {
+      list.scrollTo({ top });
+      await frame().then(frame);
+    }
+  });
+  await press(page, 'ControlOrMeta+Enter');
+  await expect(page.getByText('Not applied yet')).toBeVisible();
+  expect(await desk.waiting()).toEqual([id]);
+});
+
+test('a proposal that a restore has taken away is no longer offered', async ({ page, desk, memdesk }) => {
+  const { path } = await memdesk.json<{ path: string }>(['backup', '--db', desk.db]);
+  await desk.review(BREAD);
+  await memdesk.output(['restore', path, '--db', desk.db]);
+  await expect(page.getByRole('heading', { name: 'Could not load the proposal' })).toBeVisible();
+  await expect(button(page, 'Apply 1')).toHaveCount(0);
 });
 
 test('a flag that comes while the person reads is pointed out before it can be applied', async ({

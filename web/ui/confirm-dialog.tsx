@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { Button } from './button.tsx';
 import { Dialog, DialogActions } from './dialog.tsx';
+import { keyOf } from './keys.ts';
 import { Failure } from './notice.tsx';
 
 export interface ConfirmFrame {
@@ -23,8 +24,14 @@ export function ConfirmDialog(props: ConfirmDialogProps): ReactElement {
   const { title, action, danger, disabled, error, onConfirm, onClose, children } = props;
   return (
     <Dialog title={title} onClose={onClose}>
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- It sends the form from any field. */}
       <form
         className="stack"
+        onKeyDown={(event) => {
+          if (keyOf(event.nativeEvent) !== 'Mod+Enter') return;
+          event.preventDefault();
+          if (!disabled) event.currentTarget.requestSubmit();
+        }}
         onSubmit={(event) => {
           event.preventDefault();
           onConfirm();

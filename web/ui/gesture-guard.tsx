@@ -1,6 +1,6 @@
 import { type ReactElement, type SyntheticEvent, useEffect, useSyncExternalStore } from 'react';
 import { createPortal } from 'react-dom';
-import { beginGesture, coveredSpot, endGesture, ignore, ignored } from './gestures.ts';
+import { beginGesture, coveredSpot, endGesture, ignore, ignored, type Spot } from './gestures.ts';
 import './gesture-guard.css';
 
 const OPTIONS = '[role=option], [role=menuitem]';
@@ -8,14 +8,22 @@ const CONTROLS = `button, a, label, [type=checkbox], ${OPTIONS}`;
 const NOTE_MS = 2500;
 const NOTES = { click: 'A double click counts once.', key: 'A double press counts once. Press again to go on.' };
 
+/** The whole of a button, and some room around the pointer. A second tap lands further off than a second click does. */
+function spotOf({ pointerType, clientX: x, clientY: y }: PointerEvent, button: Element | null): Spot {
+  const reach = pointerType === 'touch' ? 32 : 12;
+  const box = button?.getBoundingClientRect() ?? new DOMRect(x, y);
+  const [left, top] = [Math.min(box.left, x - reach), Math.min(box.top, y - reach)];
+  return { left, top, width: Math.max(box.right, x + reach) - left, height: Math.max(box.bottom, y + reach) - top };
+}
+
 function noteClick(event: PointerEvent): void {
-  const { target, pointerType, clientX: x, clientY: y } = event;
+  const { target, pointerType } = event;
   if (!(target instanceof Element) || target.matches('.click-cover')) return;
   // A key's click has no pointer. An option acts when the mouse is let go, and may be gone before its click.
   if (event.type === 'click' ? event.detail === 0 : pointerType !== 'mouse' || !target.closest(OPTIONS)) return;
   const isControl = target.closest(CONTROLS) !== null || target.matches('.dialog-backdrop');
   if (isControl && !target.closest('[data-repeats]'))
-    beginGesture({ x, y, radius: pointerType === 'touch' ? 32 : 12 }, event.timeStamp);
+    beginGesture(spotOf(event, target.closest('button')), event.timeStamp);
   else endGesture();
 }
 
@@ -42,7 +50,7 @@ export function GestureGuard(): ReactElement {
         <div
           className="click-cover"
           aria-hidden
-          style={{ left: spot.x, top: spot.y, padding: spot.radius }}
+          style={spot}
           onPointerDown={(event) => ignore('click', event.timeStamp)}
           onMouseDown={keepFocus}
         />

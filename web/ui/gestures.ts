@@ -10,12 +10,7 @@ export const GLANCE_MS = 300;
 /** How long after a gesture something that appears may be its result. */
 const RESULT_MS = 5000;
 
-export interface Spot {
-  x: number;
-  y: number;
-  /** A second tap lands further from the first than a second click does. */
-  radius: number;
-}
+export type Spot = Record<'left' | 'top' | 'width' | 'height', number>;
 
 interface Gesture {
   made: string | Spot;

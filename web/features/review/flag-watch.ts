@@ -21,9 +21,15 @@ function noteIfOnScreen(flag: Element): void {
     seen.add(flag.getAttribute('data-flag') ?? '');
 }
 
-const observer = new IntersectionObserver((entries) => entries.forEach(({ target }) => noteIfOnScreen(target)), {
-  threshold: [0.6, 1],
-});
+const glances = new WeakMap<Element, ReturnType<typeof setTimeout>>();
+
+/** A flag that is only scrolled past has not been seen, so it must stay for a moment. */
+function noteAfterGlance({ target }: IntersectionObserverEntry): void {
+  clearTimeout(glances.get(target));
+  glances.set(target, setTimeout(noteIfOnScreen, GLANCE_MS, target));
+}
+
+const observer = new IntersectionObserver((entries) => entries.forEach(noteAfterGlance), { threshold: [0.6, 1] });
 
 /** The ref of a flag's element. */
 export function watchFlag(flag: HTMLElement | null): (() => void) | undefined {
@@ -39,7 +45,7 @@ export function noteShown(proposalId: string, { flag_keys }: ReviewedChange): vo
 
 /** Those of the changes that have a flag which has not been on screen. */
 export function withUnseenFlags(proposalId: string, changes: ReviewedChange[]): ReviewedChange[] {
-  // The observer reports a frame late.
+  // What is on screen now is seen, however lately it came there.
   document.querySelectorAll('[data-flag]').forEach(noteIfOnScreen);
   const isSeen = (name: string): boolean =>
     seen.has(name) && performance.now() - (cameAt.get(name) ?? -Infinity) > GLANCE_MS;

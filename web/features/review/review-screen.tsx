@@ -3,7 +3,7 @@ import { getRouteApi, Link } from '@tanstack/react-router';
 import { type ReactElement, useCallback } from 'react';
 import type { ProposalSummary } from '../../../shared/proposals.ts';
 import { formatNumber, plural } from '../../../shared/text.ts';
-import { call } from '../../api/client.ts';
+import { call, hasCode } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
@@ -135,8 +135,10 @@ function QueueRow({ proposal, status }: { proposal: ProposalSummary; status: 'de
 function OpenProposal({ id, verdicts }: { id: string; verdicts: Verdicts }): ReactElement {
   const query = useQuery(routeQuery('proposal', { params: { id } }));
   const isRead = query.isFetchedAfterMount;
+  // A restore can take a proposal away, and then what was read of it must not stay on offer.
+  const present = hasCode(query.error, 'not_found') ? { ...query, data: undefined } : query;
   return (
-    <Awaited label="the proposal" query={query}>
+    <Awaited label="the proposal" query={present}>
       {(proposal) => <ProposalView proposal={proposal} isRead={isRead} verdicts={verdicts} />}
     </Awaited>
   );
