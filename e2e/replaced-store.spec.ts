@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, renameSync, rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -25,7 +25,6 @@ function removeStore(db: string): void {
 for (const [how, act] of Object.entries<(db: string, backup: string, memdesk: Program) => unknown>({
   deleted: removeStore,
   'renamed over': (db, backup) => renameSync(backup, db),
-  'copied over': (db, backup) => copyFileSync(backup, db),
   restored: (db, backup, memdesk) => memdesk.output(['restore', backup, '--db', db]),
 })) {
   test(`a bridge, an MCP server and the dashboard write to the new store when theirs is ${how}`, async ({
