@@ -60,6 +60,7 @@ test.each(['(', '(a)', '"a ', 'a-', '. ', '–', "a'"])('a long run of %j is com
 
 test.each([
   ...['token=', 'token= ', '?a=', '?key=', '://', '://a:', '://${', 'a', '1', 'a.', 'eyJ-', 'sk-', 'curl ', 'mysql '],
+  ...['token: str | ', 'docker login -u a ', 'grant a to ', "PASSWORD 'a"],
   ...[armour('BEGIN'), `${armour('BEGIN')} Comment: `, armour('END'), 'Private-Lines: 1\n'],
 ])('a credential is found after a long run of %j', (unit) => {
   expect(redactSecrets(`${run(unit, LENGTH / 2)} and then, ${GROQ_KEY}`).slice(-10)).toBe('[redacted]');

@@ -85,7 +85,93 @@ test.each([
   ['Authorization: Basic §', 'YWRhOnB3'],
   ['-H "Authorization: Token §"', noise(16)],
   ['Send Bearer §', noise(32)],
+  ['mysql -e "use a; show tables" -p§', 'hunter'],
+  ['password: §', 'galaxy-s8'],
+  ['password: §', 'changeme123'],
+  ['ftp://ada:§@files.invalid', 'wish_u_were_here1'],
+  ['secret=§', 'Sunshine!'],
+  ['password=§', '@i2S5vq3ilcuCe(mR^dG'],
+  ['secret=§', 'p970&LQLz9poo(mnrJhx'],
+  ['postgres://ada:§@db.invalid', '8)SwDxtBprj8'],
+  ['Send Bearer §', 'jxdhaqionjcogoh036ib'],
 ])('%j hides %j', expectRedacted);
+
+test.each([
+  ['{"password": "§"}', 'correct horse battery'],
+  ['{\\"db_password\\":\\"§\\"}', 'letmein'],
+  ["connect(passphrase='§')", 'Purple Monkey Dishwasher'],
+  ['My password is “§”.', 'the cat sat down'],
+  ['{"password": "§"}', 'my 2 dogs'],
+  ['password: §', 'my_dog_rex'],
+  ['user: bob\npassword: §\nport: 1', 'correct-horse-battery'],
+  ['The password is §, I think', 'Blue_Moon'],
+  ['db.password=§', 'my_dog_rex'],
+])('a password of plain words goes from %j: %j', expectRedacted);
+
+test.each(
+  lines(`
+    api_key: str = "§"
+    api_key:str="§"
+    def f(token: Optional[str] = '§'):
+    secret: str | None = "§"
+    const apiKey: string = '§';
+    const API_KEY: &'static str = "§";
+    val password: String? = "§"
+    var apiKey string = "§"
+    char password[] = "§";
+    api_key: SecretStr = SecretStr("§")
+    api_key: str = Field(default="§")
+    secret: bytes = b"§"`),
+)('a typed declaration loses its credential: %s', (frame) => expectRedacted(frame, noise(32)));
+
+test.each(
+  lines(`
+    CREATE USER bob WITH PASSWORD '§';
+    alter role bob login encrypted password '§' valid until 'infinity'
+    CREATE LOGIN bob WITH PASSWORD = N'§'
+    CREATE USER 'bob'@'%' IDENTIFIED BY '§';
+    alter user bob identified with mysql_native_password by "§";
+    grant all on a.* to bob identified by '§'
+    CREATE USER bob IDENTIFIED BY §;
+    SET PASSWORD FOR bob = PASSWORD('§');
+    docker login -u bob -p § registry.invalid
+    podman login -p '§' --username bob
+    helm registry login r.invalid -u bob -p=§
+    mongosh -u bob -p §
+    redis-cli -h cache -a § ping
+    sqlcmd -U sa -P §`),
+)('a statement or command loses its password: %s', (frame) => {
+  for (const password of ['Xk29fjq0zP', 'tiger']) expectRedacted(frame, password);
+});
+
+test.each(
+  lines(`
+    {"password": "Enter your password"} {"password": "must be at least 8 characters"} {"password": "Mot de passe"}
+    {"password": "string"} {"password": ""} {"password": "your password here"} {"password": "<a long phrase>"}
+    {"forgot_password": "send me a link"} {"password": "{{ vault pw }}"} and the password is "wrong"
+    input("Password: ") or print("password:", pw, "ok") or "password=" + pw + " and"
+    password: hashed_password
+    password: user_input
+    password: Uint8Array, the password is base64-encoded, password: sha256 and password = creds_v2
+    password = my_dog_rex
+    login({ password: from_vault, user }) or connect(password=from_vault)
+    The password is case-sensitive. Password: auto-generated. Password: out-of-date. Password: one-time-only
+    api_key: str = os.environ["K1"]; token: str = "$TOKEN"; password: str = ""; api_key: str = Field(alias="k1_name")
+    WITH PASSWORD '$DB_PASS', WITH PASSWORD '%s', WITH PASSWORD :pw, IDENTIFIED BY ?, IDENTIFIED BY 'new_password'
+    Rows are identified by 'id', a USER IS IDENTIFIED BY EMAIL, and we create user records identified by email.
+    docker login -u bob -p $TOKEN; docker login -u bob --password-stdin; docker login && docker run -p 8080:80 web
+    The docker login -p flag is unsafe. After docker login run it with -p 8080:80. Run mongod -p 27017.
+    docker login -u bob -p <password> or docker login -u USER -p PASSWORD
+    Design token: color-primary-500
+    The colour token is brand-blue-600, the token: --spacing-4 and {"token": "font.size.200"}`),
+)('%j is code, a label or prose', expectKept);
+
+test.each([
+  ['token: §', 'dev-shop-2024'],
+  ['password: §', 'color-primary-500'],
+  ['Design token: §', noise(32)],
+  ['"token: §" was sent', `${noise(31)}=`],
+])('what only resembles a design token or a type goes from %j: %j', expectRedacted);
 
 test.each(
   lines(`

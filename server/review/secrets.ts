@@ -1,13 +1,15 @@
 import { isObject } from '../../shared/read-json.ts';
+import { normalised } from '../../shared/text.ts';
+import { framedCredentialsIn } from './credentials/frames.ts';
 import { labelledCredentialsIn } from './credentials/labelled.ts';
 import { privateKeysIn } from './credentials/private-keys.ts';
 import { tokensIn } from './credentials/tokens.ts';
 import { credentialsInUrls } from './credentials/urls.ts';
 
-const FINDERS = [privateKeysIn, tokensIn, credentialsInUrls, labelledCredentialsIn];
+const FINDERS = [privateKeysIn, tokensIn, credentialsInUrls, labelledCredentialsIn, framedCredentialsIn];
 /** Every finder needs one of these. Most texts have none, and this is many times quicker than asking each finder. */
 const MAY_HOLD_ONE =
-  /[\w+/=-]{20}|[-_.][\w-]{10}|:\/\/|=|key|token|secret|pass|pwd|credential|authorization|bearer|private-lines|curl|mysql|mariadb/i;
+  /[\w+/=-]{20}|[-_.][\w-]{10}|:\/\/|=|key|token|secret|pass|pwd|credential|authorization|bearer|private-lines|curl|mysql|mariadb|identified| -[ap] /i;
 const MARKER = '[redacted]';
 
 /** What kind of credential the text seems to hold, if any. */
@@ -27,12 +29,19 @@ export function redactKeepingLines(text: string): string {
   return replaceSecrets(text, (secret) => MARKER + secret.replace(/[^\n]+/g, ''));
 }
 
+/** The `secret` flag sees through hidden and look-alike characters, so this does too. */
+export function redactEvenDisguised(text: string): string {
+  const clean = redactSecrets(text);
+  const plain = normalised(clean, 'NFKC').replace(/\p{Cf}/gu, '');
+  return plain !== clean && secretIn(plain) ? redactSecrets(plain) : clean;
+}
+
 /** Parsed JSON with each value redacted, or the very same value if it holds no credential. */
 export function redactWithin(value: unknown, key = ''): unknown {
   if (typeof value === 'string' || typeof value === 'number') {
     // A key such as `password` may be all that gives its value away.
     const label = `${key}: `;
-    const redacted = redactSecrets(label + value);
+    const redacted = redactEvenDisguised(label + value);
     return redacted === label + value ? value : redacted.slice(redacted.startsWith(label) ? label.length : 0);
   }
   if (!isObject(value) && !Array.isArray(value)) return value;

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Chat } from '../../testing/chat.ts';
 import { Desk, patch } from '../../testing/desk.ts';
 
 const KEY = `gsk_${'a1B2'.repeat(13)}`;
@@ -34,4 +35,19 @@ test.each<[string, (desk: Desk) => void]>([
   decide(desk);
   expect(desk.propose(BODY).queued).toBe(false);
   expect(tablesHolding(desk, KEY)).toEqual([]);
+});
+
+test.each(['source', 'kind'])("a credential in a rejected conclusion's %s is not kept", async (field) => {
+  const desk = new Desk();
+  await new Chat(desk).tool('memory_conclude', { content: 'Rows', [field]: KEY });
+  expect(tablesHolding(desk, KEY)).toContain('desk_changes');
+  desk.reject('p1');
+  expect(tablesHolding(desk, KEY)).toEqual([]);
+});
+
+test('a rejected credential that a hidden character splits is not kept', () => {
+  const desk = new Desk();
+  desk.propose(patch('consolidation', { new_facts: [{ content: `Has ${KEY.slice(0, 6)}\u200b${KEY.slice(6)}` }] }));
+  desk.reject('p1');
+  expect(tablesHolding(desk, KEY.slice(6))).toEqual([]);
 });

@@ -1,21 +1,29 @@
-import type { Change } from '../../../shared/changes.ts';
+import { addedNames, type Change } from '../../../shared/changes.ts';
 import { asksOf, setAskText } from '../../store/asks.ts';
 import { type StoredChange, saveChange } from '../../store/proposals.ts';
 import { getSetting } from '../../store/settings.ts';
 import type { Store } from '../../store/store.ts';
-import { redactSecrets } from '../secrets.ts';
+import { redactEvenDisguised } from '../secrets.ts';
 
 // A credential waits in a proposal as written, for the person to judge. Once they have turned it down, it is not kept.
 
+/** The text fields that the `secret` flag reads, in whichever change has them. */
+const FLAGGED = ['content', 'kind', 'source', 'model', 'display_name', 'alias'];
+
 /** The very same change if its new text holds no credential. */
-function redacted(change: Change): Change {
+function redacted(change: Change, addedPeers: Map<string, string>): Change {
   if (change.op === 'replace_card') {
-    const items = change.items.map((line) => (change.base.includes(line) ? line : redactSecrets(line)));
+    const items = change.items.map((line) => (change.base.includes(line) ? line : redactEvenDisguised(line)));
     return items.every((line, index) => line === change.items[index]) ? change : { ...change, items };
   }
-  if (!('content' in change)) return change;
-  const content = redactSecrets(change.content);
-  return content === change.content ? change : { ...change, content };
+  const fields = Object.entries(change).flatMap(([name, text]): [string, string][] => {
+    if (typeof text !== 'string') return [];
+    // A new peer's id changes wherever it is named, so that the proposal still holds together if it is reopened.
+    const isFlagged = FLAGGED.includes(name) || (name.endsWith('peer_id') && addedPeers.has(text));
+    const clean = isFlagged ? redactEvenDisguised(text) : text;
+    return clean === text ? [] : [[name, clean]];
+  });
+  return fields.length === 0 ? change : { ...change, ...Object.fromEntries(fields) };
 }
 
 /** Redacts what a decision leaves unapplied: an author's wording that was edited, other wordings, and `isDeclined` changes. */
@@ -26,11 +34,12 @@ export function redactDeclined(
   isDeclined: (stored: StoredChange) => boolean,
 ): StoredChange[] {
   if (!getSetting(store, 'capture.redact')) return changes;
+  const addedPeers = addedNames(changes.filter(isDeclined).map(({ change }) => change));
   return changes.map((stored) => {
-    const change = isDeclined(stored) ? redacted(stored.change) : stored.change;
-    const proposed = stored.proposed && redacted(stored.proposed);
+    const change = isDeclined(stored) ? redacted(stored.change, addedPeers) : stored.change;
+    const proposed = stored.proposed && redacted(stored.proposed, addedPeers);
     if (change === stored.change && proposed === stored.proposed && stored.alternatives.length === 0) return stored;
-    const clean = { ...stored, change, proposed, alternatives: stored.alternatives.map(redactSecrets) };
+    const clean = { ...stored, change, proposed, alternatives: stored.alternatives.map(redactEvenDisguised) };
     saveChange(store, proposalId, clean);
     return clean;
   });
@@ -39,7 +48,7 @@ export function redactDeclined(
 export function redactRejectedAsks(store: Store, proposalId: string): void {
   if (!getSetting(store, 'capture.redact')) return;
   for (const { id, text } of asksOf(store, proposalId)) {
-    const clean = redactSecrets(text);
+    const clean = redactEvenDisguised(text);
     if (clean !== text) setAskText(store, id, clean);
   }
 }

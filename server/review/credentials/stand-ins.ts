@@ -42,13 +42,14 @@ function isVariableName(name: string): boolean {
 }
 
 /** These may hold spaces, so a value may end before they close. */
-const OPENS_SUBSTITUTION = /^\\?(?:\$[({]|\{[{%]|\{[a-z_][\w.]{0,60}(?:[([:]|![rs])|#\{|<%|%[({]|\$env:|@[\w.]+\()/i;
+const OPENS_SUBSTITUTION =
+  /^\\?(?:\$[({]|\{[{%]|\{[a-z_][\w.]{0,60}(?:[([:]|![rs])|#\{|<%|%[({]|\$env:|@[a-z][a-z_.]{2,40}\()/i;
 const VARIABLE = /\\?\$(\w+)|%(\w+)(?::[^%]*)?%|[!@](\w+)[!@]|\$?\{[\w.:[\]-]*\}|<[a-z_][\w .-]*>/gi;
 const BLANK =
   /^(?:(?:[*•#_.…-]*|x[x_-]{2,})(?:%[sdv])?|!(?:secret|vault|env|ref|sub)|\[[a-z _-]+\]|<[a-z_-]+|none|null|nil|undefined|true|false)$/i;
 const ELIDED = /^[\w-]{0,14}(?:\.{3}|…|\*{3,})\w{0,4}$|^(?:[a-z]{1,8}[-_]){1,3}x{4}[x_-]*$/i;
 const INSTRUCTION =
-  /^[\w.[-]*?(?:(?:your|insert|replace)[\w-]*(?:key|token|secret|pass)|placeholder|redacted|change_?me|[-_]here)[\w\]-]*$/i;
+  /^[\w.[-]*?(?:(?:your|insert|replace)[\w-]*(?:key|token|secret|pass)|placeholder|redacted|change_?me(?!\d)|[-_]here$)[\w\]-]*$/i;
 const REFERENCE = /^(?:(?:~|\.{1,2})[/\\]|\/[a-z]{2,12}\/|[a-z]:\\|(?:op|vault|file|https?):\/\/|(?:env|file|arn):)/i;
 
 function isMadeOfVariables(value: string): boolean {
@@ -71,6 +72,32 @@ export function standsIn(value: string): boolean {
   if (BLANK.test(value) || ELIDED.test(value) || isMadeOfVariables(value)) return true;
   const isName = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[A-Z]+$/.test(value) && SECRET_NOUN.test(value);
   return (isName || INSTRUCTION.test(value) || REFERENCE.test(value)) && isWords(value);
+}
+
+/** What messages, schemas, manuals and the names of variables say of a password. */
+const ABOUT_PASSWORDS = new Set(
+  `password passwords passwd passphrase passcode pass pw pwd secret token key credential credentials your new old current
+  required optional invalid incorrect wrong missing empty blank hidden masked hashed hash encrypted expired reset changed
+  must should cannot enter least characters short long weak match only same none not unknown example
+  string str text varchar type field input value form data arg args param env var config settings vault plain plaintext raw
+  flag option argument switch is to and or for with random`.split(/\s+/),
+);
+
+/** Whether these are words about a password, as in "must be at least 8 characters" or `user_input`. */
+export function describesPassword(value: string): boolean {
+  if (!isWords(value) || !/^[a-z][a-z_.-]*$|\s/i.test(value)) return false;
+  const words = value.replace(/(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase();
+  return words.split(/[^a-z\d]+/).some((word) => ABOUT_PASSWORDS.has(word));
+}
+
+const DESIGN = 'colou?rs?|spacing|font|typography|radius|shadow|border|opacity|palette|theme|design|css|style';
+const DESIGN_VALUE = new RegExp(`^(?:--|[$@])?(?:${DESIGN})[-_./]`, 'i');
+const DESIGN_QUALIFIER = new RegExp(`(?:${DESIGN})[ _-]?$`, 'i');
+
+/** A design system's name for a colour or a size. `before` is the text that leads up to the word "token". */
+export function isDesignToken(value: string, before: string): boolean {
+  const isName = /^#[\da-f]{3,8}$/i.test(value) || (/[-_./]/.test(value) && isWords(value));
+  return isName && (DESIGN_VALUE.test(value) || DESIGN_QUALIFIER.test(before));
 }
 
 const NAMES = /^[&*!(]{0,2}[$@]?[a-z_]\w*(?:(?:[?!]?\.|::|->)[a-z_]\w*)*/i;

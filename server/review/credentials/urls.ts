@@ -3,7 +3,7 @@ import { isWords, standsIn } from './stand-ins.ts';
 
 /** What follows a scheme, as far as the next URL. */
 const AFTER_SCHEME = /(?<=:\/\/)(?:(?!:\/\/)[^\s"'`]|(?<=\w)'(?=\w)){1,2000}/g;
-const HOST_AND_PORT = /^(?:\[[\da-f:.]*\]|[^:@/?#]*)(?::(?:\d{1,5}|[$%{<:][^/@]*(?=\/)))?(?:[/?#,;)]|$)/i;
+const HOST_AND_PORT = /^(?:\[[\da-f:.]*\]|[^:@/?#]*)(?::(?:\d{1,5}|[$%{<:][^/@]*(?=\/)))?(?:[/?#,;]|\)(?!\w)|$)/i;
 const SHORTEST_TOKEN = 8;
 /** Without a digit it may be a surname. */
 const SHORTEST_TOKEN_OF_LETTERS = 12;
