@@ -13,6 +13,9 @@ import { assess, batchOf } from './assess.ts';
 import type { Write } from './ops/rules.ts';
 import { titleOf } from './titles.ts';
 
+/** A larger write has held the lock for long enough, and leaves all of its indexing to the background. */
+const MOST_INDEXED_AT_ONCE = 2_000;
+
 export interface Plan {
   /** The changes that have something to write. */
   effective: Change[];
@@ -85,7 +88,7 @@ export function applyChanges(
     const journal = new Journal(store, historyId);
     runWrites(journal, writes);
     if (window) journal.insert('desk_windows', { id: newId('window'), ...window });
-    indexFacts(store);
+    if (writes.length <= MOST_INDEXED_AT_ONCE) indexFacts(store);
     return historyId;
   });
 }

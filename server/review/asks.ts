@@ -105,6 +105,7 @@ export function settleAsks(store: Store, proposalId: string, changes: readonly S
   const asProposed = new Set(
     accepted.flatMap(({ position, proposed, alternatives }) => (proposed || alternatives.length > 0 ? [] : position)),
   );
+  if (asProposed.size === changes.length) return deleteAsks(store, proposalId);
   const granted = new Set(
     accepted
       .filter(({ position }) => !asProposed.has(position))

@@ -64,7 +64,7 @@ function applyProposal(store: Store, proposal: StoredProposal, reviewer: Actor):
   const stored = currentChanges(store, id);
   const accepted = acceptedOf(stored);
   if (accepted.length === 0) return reject(store, id);
-  if (hasBecomeNoop(store, proposal)) return closeAsObsolete(store, id);
+  if (hasBecomeNoop(store, proposal, stored)) return closeAsObsolete(store, id);
 
   const kept = redactDeclined(store, id, stored, ({ decision }) => decision === 'reject');
   const decided = kept.map(({ change, proposed, decision }) => ({ change, proposed, decision }));

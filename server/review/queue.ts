@@ -48,12 +48,12 @@ export function currentChanges(store: Store, id: string): StoredChange[] {
 }
 
 /** The author's wording counts too, so that a person's own edit never closes the proposal under their hands. */
-export function hasBecomeNoop(store: Store, { id, revision }: StoredProposal): boolean {
+export function hasBecomeNoop(store: Store, { id, revision }: StoredProposal, changes?: StoredChange[]): boolean {
   return store.untilMemoryChanges(`no-op ${id} ${revision}`, () => {
-    const stored = currentChanges(store, id);
-    const writesNothing = (changes: Change[]): boolean => {
-      const batch = batchOf(changes);
-      return changes.every((change) => assess(store, change, batch).write === null);
+    const stored = changes ?? currentChanges(store, id);
+    const writesNothing = (some: Change[]): boolean => {
+      const batch = batchOf(some);
+      return some.every((change) => assess(store, change, batch).write === null);
     };
     return (
       writesNothing(stored.map(({ change }) => change)) &&

@@ -56,7 +56,7 @@ export function insertRow(store: Store, table: Table, row: Row): Row | undefined
   );
 }
 
-const ROWS_PER_INSERT = 250;
+const ROWS_PER_INSERT = 500;
 
 /** For rows with the same columns. A full-text index is written out after each statement, so few statements are much quicker. */
 export function insertRows(store: Store, table: Table, rows: readonly Row[]): void {
