@@ -1,4 +1,5 @@
 import type { ForgetItem } from '../../../shared/forget.ts';
+import type { DecidedChange } from '../../../shared/history.ts';
 import { claimForm, plural } from '../../../shared/text.ts';
 import { readCardLines } from '../../store/cards.ts';
 import { deleteRows, everyRow, type Numbered, overwrite, rowsWhere } from '../../store/erasure.ts';
@@ -10,7 +11,7 @@ import type { Row } from '../../store/rows.ts';
 import { inBatches, type Steps } from '../../store/slices.ts';
 import type { Store } from '../../store/store.ts';
 import { titleOf } from '../titles.ts';
-import { type Trimmed, trimCardChange } from './card-changes.ts';
+import { changesOtherLines, editsOtherLines, trimCardChange } from './card-changes.ts';
 import type { Cut } from './memory.ts';
 import type { Target } from './target.ts';
 import type { Trace, TraceTest } from './traces.ts';
@@ -73,7 +74,7 @@ function historyRecords(store: Store, { trace }: Erasure): TracedRecord[] {
   const entries = [...everyRow(store, 'desk_history')].sort((a, b) => holdsName(a) - holdsName(b));
   return entries.flatMap((entry) => {
     const edits = editsByEntry.get(entry.id) ?? [];
-    const changes = parseOwn<unknown[]>(String(entry.changes_json));
+    const changes = parseOwn<DecidedChange[]>(String(entry.changes_json));
     const { changes_json: _changes, ...heading } = entry;
     const traces = changes.map(trace);
     const reason = reasonOf([trace(heading), ...traces, ...edits.map(trace)]);
@@ -84,11 +85,18 @@ function historyRecords(store: Store, { trace }: Erasure): TracedRecord[] {
       JSON.stringify(parseOwn<unknown[]>(String(json)).filter((one) => !trace(one)));
     // Worked out before the lock is taken, and again only if the entry has changed since.
     const changesLeft = JSON.stringify(changes.filter((_, index) => !traces[index]));
+    const keepsReason =
+      edits.every((edit) => editsOtherLines(edit, trace)) &&
+      changes.every(
+        ({ change, proposed }, index) =>
+          !traces[index] || [change, proposed ?? change].every((one) => changesOtherLines(one, trace)),
+      );
     function* erase(): Steps {
       overwrite(store, 'desk_history', entry, (now) => ({
         ...blanked(now, blanks, trace),
         // A title may hold part of a name, cut short where no search would know it.
-        ...((edits.length > 0 || traces.some(Boolean)) && { title, reason: null, notes_json: '[]' }),
+        ...((edits.length > 0 || traces.some(Boolean)) && { title, notes_json: '[]' }),
+        ...(!keepsReason && { reason: null }),
         ...(edits.length > 0 && { erased: 1 }),
         changes_json: now.changes_json === entry.changes_json ? changesLeft : without(now.changes_json),
         peers_json: without(now.peers_json),
@@ -127,7 +135,7 @@ function proposalRecords(store: Store, { trace }: Erasure): TracedRecord[] {
     const trimmed = new Map(changes.map((change) => [change.position, trimCardChange(change, trace)]));
     const asked = (asks.get(id) ?? []).filter((ask) => trimmed.has(ask.position) || trace(ask));
     const reason = reasonOf([proposal, ...changes, ...asked].map(trace));
-    const cut = (table: string, rows: Numbered[], part: keyof Trimmed): void => {
+    const cut = (table: string, rows: Numbered[], part: 'change' | 'ask'): void => {
       deleteRows(
         store,
         table,
@@ -147,16 +155,17 @@ function proposalRecords(store: Store, { trace }: Erasure): TracedRecord[] {
       const title = left.length > 0 ? titleOf(store, left) : 'Forgotten';
       const prose = {
         title,
-        reason: null,
-        decision_reason: null,
         warnings_json: '[]',
         context_json: '[]',
         patch_json: 'null',
       };
+      const reasons = { reason: null, decision_reason: null };
+      const keepsReasons = [...trimmed.values()].every((one) => one?.isIntact);
       const names = { author: FORGOTTEN, via: FORGOTTEN, window_session_id: null, window_observer_id: null };
       const isEmptied = left.length === 0 && getProposal(store, id)?.status === 'pending';
       overwrite(store, 'desk_proposals', proposal, (now) => ({
         ...(changes.length > 0 ? prose : blanked(now, prose, trace)),
+        ...(keepsReasons ? blanked(now, reasons, trace) : reasons),
         ...blanked(now, names, trace),
         ...(isEmptied && { status: 'obsolete', decided_at: store.now() }),
         revision: Number(now.revision) + 1,
