@@ -1,7 +1,7 @@
 import type { Change } from '../../../shared/changes.ts';
-import type { Fact } from '../../../shared/rows.ts';
+import { type Fact, isLive } from '../../../shared/rows.ts';
 import { claimForm } from '../../../shared/text.ts';
-import { getFact } from '../../store/facts.ts';
+import { getFact, liveFactsOf } from '../../store/facts.ts';
 import { appliedChanges, wordingsOf } from '../../store/provenance.ts';
 import type { Store } from '../../store/store.ts';
 
@@ -14,8 +14,10 @@ export interface Lineage {
   wordings: string[];
   /** The facts that it replaced, and those that they did. */
   replaced: Set<string>;
-  /** Facts that were superseded by the patch that added one of those. */
+  /** Facts that were superseded by the patch that added one of those, and replaced facts that are live again. */
   perhapsReplaced: Set<string>;
+  /** The texts of a replaced fact that is live again, and of those that it had replaced. */
+  revivedWordings: string[];
 }
 
 function replacedBy(change: Change): string | undefined {
@@ -23,9 +25,12 @@ function replacedBy(change: Change): string | undefined {
   return change.op === 'set_fact_status' ? change.replaces?.id : undefined;
 }
 
-/** What history shows a fact to have been before. */
-export function lineageOf(store: Store, fact: Fact): Lineage {
-  const entries = appliedChanges(store, 'fact_id');
+function walkBack(
+  store: Store,
+  entries: Change[][],
+  fact: Fact,
+  follows: (id: string) => boolean,
+): Omit<Lineage, 'revivedWordings'> {
   const [ids, wordings, perhapsReplaced] = [new Set([fact.id]), new Set<string>(), new Set<string>()];
   // A set visits what is added to it on the way.
   for (const id of ids) {
@@ -40,7 +45,7 @@ export function lineageOf(store: Store, fact: Fact): Lineage {
     };
     for (const changes of entries) {
       const bringing = changes.filter(brings);
-      for (const old of bringing.flatMap((change) => replacedBy(change) ?? [])) ids.add(old);
+      for (const old of bringing.flatMap((change) => replacedBy(change) ?? [])) if (follows(old)) ids.add(old);
       if (!bringing.some(({ op }) => op === 'add_fact')) continue;
       const superseded = changes.flatMap((change) =>
         change.op === 'set_fact_status' && change.status === 'superseded' ? change.fact_id : [],
@@ -50,6 +55,25 @@ export function lineageOf(store: Store, fact: Fact): Lineage {
   }
   ids.delete(fact.id);
   return { wordings: [...wordings], replaced: ids, perhapsReplaced };
+}
+
+/** What history shows a fact to have been before. One that is live again, in its own row or a new one, stands alone. */
+export function lineageOf(store: Store, fact: Fact): Lineage {
+  const entries = appliedChanges(store, 'fact_id');
+  const isRevived = (id: string): boolean => {
+    const old = getFact(store, id);
+    if (!old) return false;
+    const claim = claimForm(old.content);
+    const isTwin = (live: Fact): boolean => live.id !== fact.id && claimForm(live.content) === claim;
+    return isLive(old.status) || liveFactsOf(store, old).some(isTwin);
+  };
+  const sure = walkBack(store, entries, fact, (id) => !isRevived(id));
+  const all = walkBack(store, entries, fact, () => true);
+  return {
+    ...sure,
+    perhapsReplaced: new Set([...all.perhapsReplaced, ...all.replaced].filter((id) => !sure.replaced.has(id))),
+    revivedWordings: all.wordings.filter((text) => !sure.wordings.includes(text)),
+  };
 }
 
 /** The session in which each subagent's note was written. Earlier releases recorded none. */

@@ -137,7 +137,8 @@ class Search {
       const why =
         (basis?.ticked ? basis : null) ??
         this.mention([id, content, row.kind, row.source, row.scope_id]) ??
-        (named?.perhapsReplaced.has(id) ? PERHAPS_DERIVED : basis);
+        (named?.perhapsReplaced.has(id) ? PERHAPS_DERIVED : basis) ??
+        this.asRevived(subject_peer_id, content);
       if (!isOwn && !why) continue;
 
       const wordings = wordingsOf(this.store, id);
@@ -167,7 +168,9 @@ class Search {
       else if (wholeWhy) this.add('card', digest(...card), wholeWhy, String(row.content_json), where, whole);
       else {
         for (const line of new Set(items)) {
-          const why = this.claims.has(`${subject_peer_id} ${claimForm(line)}`) ? DERIVED : this.mention(line);
+          const why = this.claims.has(`${subject_peer_id} ${claimForm(line)}`)
+            ? DERIVED
+            : (this.mention(line) ?? this.asRevived(subject_peer_id, line));
           const cut = { ...whole, text: line, instead: { withoutLine: line }, marks: marksOf([line]) };
           this.add('card', digest(...card, line), why, line, where, cut);
         }
@@ -206,6 +209,12 @@ class Search {
     const going = sessions.filter((id) => this.target.sessionIds.has(id));
     if (going.length === 0) return null;
     return going.length === sessions.length ? DERIVED : PERHAPS_DERIVED;
+  }
+
+  private asRevived(subjectId: string, text: string): Why | null {
+    const { fact } = this.target;
+    if (fact?.subject_peer_id !== subjectId) return null;
+    return fact.revivedWordings.some((wording) => claimForm(wording) === claimForm(text)) ? PERHAPS_DERIVED : null;
   }
 
   private name(peerId: string): string {

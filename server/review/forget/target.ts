@@ -95,6 +95,7 @@ export function resolveTarget(store: Store, { peer, session, message, fact }: Fo
       sessionIds,
       fact: { ...row, ...lineage },
       isMention,
+      mayBeMention: mentionOf(lineage.revivedWordings.flatMap(passageOf)),
     };
   }
   const row = getMessage(store, message ?? 0);
