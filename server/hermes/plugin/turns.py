@@ -1,5 +1,6 @@
 """What was said in a turn, by whom and for whom, from the shapes that Hermes uses."""
 
+import os
 import sys
 import threading
 from collections import deque
@@ -28,12 +29,9 @@ def author_of(account_id: object, name: object) -> Json:
 
 def job_delivery() -> Json:
     """Hermes blanks a job's chat when it delivers to none. Anything else, or not knowing, may mean a group."""
-    try:
-        # The scheduler has loaded it. Importing it here would load the whole gateway into every conversation.
-        read = sys.modules["gateway.session_context"].get_session_env
-        chat = [read(f"HERMES_CRON_AUTO_DELIVER_{part}", "unknown") for part in ("PLATFORM", "CHAT_ID")]
-    except (KeyError, AttributeError, TypeError):
-        return {}
+    # Importing it would load the whole gateway. Until Hermes has, it could only answer from the environment.
+    read = getattr(sys.modules.get("gateway.session_context"), "get_session_env", os.getenv)
+    chat = [read(f"HERMES_CRON_AUTO_DELIVER_{part}", "unknown") for part in ("PLATFORM", "CHAT_ID")]
     return {"delivery": "local"} if chat == ["", ""] else {}
 
 
