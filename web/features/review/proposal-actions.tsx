@@ -71,7 +71,9 @@ export function WaitingActions(props: WaitingProps): ReactElement {
       );
   }
   function apply(): void {
-    const [first, ...more] = new Set([...newlyFlagged, ...withUnseenFlags(id, flagged)]);
+    // A flag on a change that writes nothing is no reason to stop.
+    const unseen = [...newlyFlagged, ...withUnseenFlags(id, flagged)].filter(({ noop }) => !noop);
+    const [first, ...more] = new Set(unseen);
     if (!first) return overrule();
     setStop({ id: first.id, more: more.length });
     show(first);
