@@ -22,7 +22,7 @@ export interface Sifted {
 type Lookup = (ask: Ask, outcome: Outcome) => StoredAsk[];
 
 function lookupIn(store: Store): Lookup {
-  const loaded = new Map<string, Map<string, StoredAsk[]>>();
+  const loaded = store.untilAnyWrite('earlier asks', () => new Map<string, Map<string, StoredAsk[]>>());
   const load = (ask: Ask, outcome: Outcome): Map<string, StoredAsk[]> => {
     const byText = new Map<string, StoredAsk[]>();
     for (const earlier of earlierAsks(store, ask, outcome)) {
@@ -110,17 +110,9 @@ function siftCard(judge: Judge, change: ChangeOf<'replace_card'>): Sifted {
   const hasNews = judged.some(({ drop }) => drop === null);
   // A rewrite is read as a whole card, and may be applied in place of one that waits. So it keeps the lines that they share.
   const left = judged.filter(({ drop }) => drop && (!hasNews || change.appends || !isWaiting(drop)));
+  const declined = left.map(({ edit }) => edit);
   return {
-    fresh: hasNews
-      ? [
-          left.length > 0
-            ? withoutEdits(
-                change,
-                left.map(({ edit }) => edit),
-              )
-            : change,
-        ]
-      : [],
+    fresh: hasNews ? [withoutEdits(change, declined)] : [],
     dropped: left.flatMap(({ drop }) => drop ?? []),
     meetsWaiting: judged.some(({ drop }) => isWaiting(drop)),
   };
@@ -135,13 +127,13 @@ function sieveBy(judge: Judge): Sieve {
 
 /** Leaves out what is already waiting, and what was rejected and brings no new evidence. */
 export function repeatSieve(store: Store): Sieve {
-  const lookup = store.untilAnyWrite('earlier asks', () => lookupIn(store));
+  const lookup = lookupIn(store);
   return sieveBy((change, ask) => asWaiting(lookup, ask) ?? asRejected(lookup, change, ask));
 }
 
 /** The same, keeping what is only waiting. */
 export function rejectionSieve(store: Store): Sieve {
-  const lookup = store.untilAnyWrite('earlier asks', () => lookupIn(store));
+  const lookup = lookupIn(store);
   return sieveBy((change, ask) => asRejected(lookup, change, ask));
 }
 

@@ -1,4 +1,4 @@
-import type { Flag, ReviewedChange } from '../../shared/proposals.ts';
+import type { Findings, Flag, ReviewedChange } from '../../shared/proposals.ts';
 import { storedCases } from '../store/golden-cases.ts';
 import { digest } from '../store/ids.ts';
 import { noopPositions, type StoredChange, type StoredProposal } from '../store/proposals.ts';
@@ -40,9 +40,10 @@ function keyOf(position: number, { code, message }: Flag): string {
   return `${changeId(position)}-${digest(code, message).slice(0, 8)}`;
 }
 
-function flagsOn(store: Store, { position, change }: StoredChange, breakage: Breakage): Flag[] {
+function findingsOn(store: Store, { position, change }: StoredChange, breakage: Breakage): Findings {
   const breaks = breakage.flags.filter((broken) => broken.position === position).map(({ flag }) => flag);
-  return gravestFirst([...findingsFor(store, change).flags, ...breaks]);
+  const findings = findingsFor(store, change);
+  return { ...findings, flags: gravestFirst([...findings.flags, ...breaks]) };
 }
 
 /** The flags that approving a waiting proposal would overrule, by key. */
@@ -50,7 +51,7 @@ export function acceptedFlags(store: Store, proposal: StoredProposal): Map<strin
   const breakage = breakageOf(store, proposal);
   const accepted = currentChanges(store, proposal.id).filter(({ decision }) => decision === 'accept');
   const keyed = (stored: StoredChange): [string, Flag][] =>
-    flagsOn(store, stored, breakage).map((flag) => [keyOf(stored.position, flag), flag]);
+    findingsOn(store, stored, breakage).flags.map((flag) => [keyOf(stored.position, flag), flag]);
   return new Map(store.read(() => accepted.flatMap(keyed)));
 }
 
@@ -61,14 +62,13 @@ export function reviewWaiting(store: Store, changes: StoredChange[], breakage: B
   return changes.map((stored) => {
     const { position, change, ...rest } = stored;
     const { write, conflict } = assess(store, change, batch);
-    const flags = flagsOn(store, stored, breakage);
+    const findings = findingsOn(store, stored, breakage);
     return {
       id: changeId(position),
       ...change,
       ...rest,
-      ...findingsFor(store, change),
-      flags,
-      flag_keys: flags.map((flag) => keyOf(position, flag)),
+      ...findings,
+      flag_keys: findings.flags.map((flag) => keyOf(position, flag)),
       conflict,
       noop: write === null || (rest.decision === 'accept' && !distinct.has(change)),
     };

@@ -29,10 +29,15 @@ export function redactKeepingLines(text: string): string {
   return replaceSecrets(text, (secret) => MARKER + secret.replace(/[^\n]+/g, ''));
 }
 
+/** Without the hidden and look-alike characters that would get a phrase past a pattern. */
+export function undisguised(text: string): string {
+  return normalised(text, 'NFKC').replace(/\p{Cf}/gu, '');
+}
+
 /** The `secret` flag sees through hidden and look-alike characters, so this does too. */
 export function redactEvenDisguised(text: string): string {
   const clean = redactSecrets(text);
-  const plain = normalised(clean, 'NFKC').replace(/\p{Cf}/gu, '');
+  const plain = undisguised(clean);
   return plain !== clean && secretIn(plain) ? redactSecrets(plain) : clean;
 }
 

@@ -1,4 +1,4 @@
-import type { Change } from '../../../shared/changes.ts';
+import { type Change, isNewFact } from '../../../shared/changes.ts';
 import type { Flag } from '../../../shared/proposals.ts';
 import { isLive, type Pair } from '../../../shared/rows.ts';
 import { claimForm, quoted } from '../../../shared/text.ts';
@@ -108,9 +108,7 @@ function rejectionCloseTo(store: Store, claim: Pair & { content: string }): Earl
 
 function statesFact(change: Change): change is Change & Pair & { content: string } {
   if (change.op === 'set_fact_status') return isLive(change.status);
-  return change.op === 'receive_fact'
-    ? change.event === 'shared'
-    : change.op === 'add_fact' || change.op === 'replace_fact';
+  return change.op === 'receive_fact' ? change.event === 'shared' : isNewFact(change);
 }
 
 export function rejectedFlags(store: Store, change: Change): Flag[] {

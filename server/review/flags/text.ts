@@ -1,9 +1,9 @@
 import type { Flag } from '../../../shared/proposals.ts';
 import type { Message } from '../../../shared/rows.ts';
-import { normalised, quoted, revealHidden } from '../../../shared/text.ts';
+import { quoted, revealHidden } from '../../../shared/text.ts';
 import { DAY_MS, parseTimestamp, toTimestamp } from '../../../shared/time.ts';
 import { PROMPT_TAG } from '../../recall/prompt-text.ts';
-import { redactSecrets, secretIn } from '../secrets.ts';
+import { redactSecrets, secretIn, undisguised } from '../secrets.ts';
 
 const PROMPT_IMITATIONS = [
   PROMPT_TAG,
@@ -25,8 +25,7 @@ const DAYS_AHEAD: Record<string, number> = { yesterday: -1, today: 0, tonight: 0
 /** Warnings about text that would go into a prompt, whatever kind of change carries it. */
 export function safetyFlags(texts: readonly string[]): Flag[] {
   const text = texts.join('\n');
-  // Hidden and look-alike characters must not get a phrase past the patterns.
-  const plain = normalised(text, 'NFKC').replace(/\p{Cf}/gu, '');
+  const plain = undisguised(text);
   const flags: Flag[] = [];
   const secret = secretIn(plain);
   if (secret) {
