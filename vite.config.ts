@@ -1,12 +1,71 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
 import react from '@vitejs/plugin-react';
-import { defineConfig, type ViteUserConfig } from 'vitest/config';
+import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
+
+const license = { fileName: 'third-party-licenses.md' };
+
+/** Not every package exports its package.json, so it cannot simply be resolved. */
+function manifestOf(dependent: string, name: string): string {
+  const folders = createRequire(dependent).resolve.paths(name) ?? [];
+  const manifest = folders.map((folder) => join(folder, name, 'package.json')).find(existsSync);
+  if (!manifest) throw new Error(`${name} is not installed. If it is no longer bundled, drop it from vite.config.ts.`);
+  return manifest;
+}
+
+/** `chain` leads from this project to a package, through those that depend on it. */
+function licenseEntry(...chain: string[]): string {
+  const manifest = chain.reduce(manifestOf, import.meta.url);
+  const about = JSON.parse(readFileSync(manifest, 'utf8')) as { name: string; version: string; license: string };
+  const text = readdirSync(dirname(manifest))
+    .filter((file) => /licen[cs]e/i.test(file))
+    .map((file) => readFileSync(join(dirname(manifest), file), 'utf8').trim())
+    .join('\n\n');
+  // Vite's file goes on to list what Vite itself bundles, none of which reaches a build.
+  const [own = text] = text.split('# Licenses of bundled dependencies');
+  return `\n## ${about.name} - ${about.version} (${about.license})\n\n${own.trim()}\n`;
+}
+
+/** Both write helpers of their own into a build. */
+const bundlers = (): string[] => [licenseEntry('vite'), licenseEntry('vite', 'rolldown')];
+
+/** glob and the MCP server are published with these already bundled in. */
+const prebundled = (): string[] => [
+  ...[
+    ['minimatch'],
+    ['minimatch', 'brace-expansion'],
+    ['minimatch', 'brace-expansion', 'balanced-match'],
+    ['minipass'],
+    ['path-scurry'],
+    ['path-scurry', 'lru-cache'],
+  ].map((chain) => licenseEntry('@fastify/static', 'glob', ...chain)),
+  // It is not installed, so there is no file to read.
+  '\n## content-type - 1.0.5 (MIT)\n\nCopyright (c) 2015 Douglas Christopher Wilson\n',
+];
+
+/** Vite lists only the packages whose own files it read. This adds the rest. */
+function moreLicenses(...sources: (() => string[])[]): Plugin {
+  return {
+    name: 'more-licenses',
+    generateBundle: {
+      order: 'post',
+      handler(_options, bundle) {
+        const list = bundle[license.fileName];
+        if (list?.type !== 'asset') return this.error(`The build has no ${license.fileName}. Turn on build.license.`);
+        list.source = [list.source, ...sources.flatMap((entries) => entries())].join('');
+      },
+    },
+  };
+}
 
 const web: ViteUserConfig = {
   root: 'web',
-  plugins: [react()],
+  plugins: [react(), moreLicenses(bundlers)],
   build: {
     outDir: '../dist/web',
     emptyOutDir: true,
+    license,
     // The content security policy allows no data: URLs.
     assetsInlineLimit: 0,
     rolldownOptions: {
@@ -24,10 +83,12 @@ const web: ViteUserConfig = {
 
 // Everything but the native addon is bundled, so users install one dependency and start fast.
 const server: ViteUserConfig = {
+  plugins: [moreLicenses(bundlers, prebundled)],
   ssr: { noExternal: true, external: ['better-sqlite3'] },
   build: {
     outDir: 'dist/server',
     target: 'node20',
+    license,
     rolldownOptions: { input: { memdesk: 'server/cli/main.ts' } },
   },
 };

@@ -35,6 +35,31 @@ test('the packed tarball serves the demo from outside the checkout', async ({ sa
   for (const { title } of items) await expect(page.getByText(title).first()).toBeVisible();
 });
 
+test('the packed tarball lists the licence of each library in its two bundles', async ({ sandbox }) => {
+  const dist = join(await installTarball(sandbox), 'dist');
+  function listedIn(build: string): string[] {
+    const list = readFileSync(join(dist, build, 'third-party-licenses.md'), 'utf8');
+    expect(list).toContain('Permission is hereby granted');
+    const entries = [...list.matchAll(/^## (\S+) - \d\S*(.*)$/gm)];
+    for (const [heading, , identifier] of entries) expect(identifier, heading).toMatch(/^ \(.+\)$/);
+    return entries.map(([, name = '']) => name);
+  }
+  expect(listedIn('web')).toEqual(
+    expect.arrayContaining(['react', 'react-dom', 'react-aria-components', 'lucide-react', 'vite', 'rolldown']),
+  );
+
+  // The command is not minified, so its comments say which package each part came from.
+  const code = readdirSync(join(dist, 'server'), { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('.js'))
+    .map((file) => readFileSync(join(dist, 'server', file), 'utf8'))
+    .join('\n');
+  const bundled = [...code.matchAll(/^\/\/.*node_modules\/((?:@[^/]+\/)?[^/]+)/gm)].map(([, name = '']) => name);
+  expect(bundled).toContain('zod');
+  const listed = listedIn('server');
+  const expected = new Set([...bundled, 'fastify', 'rolldown', 'minimatch', 'content-type']);
+  expect([...expected].filter((name) => !listed.includes(name))).toEqual([]);
+});
+
 test('a SQLite addon that is missing or does not load is named, with the command that builds it', async ({
   sandbox,
   memdesk,
