@@ -8,7 +8,8 @@ export default defineConfig({
   fullyParallel: true,
   workers: 2,
   forbidOnly: process.env.CI === 'true',
-  // A test that needs its second try is reported as flaky, with the first try's error.
+  // The second try only tells a flaky test from a broken one. Either fails the run.
+  failOnFlakyTests: true,
   retries: process.env.CI === 'true' ? 1 : 0,
   timeout: 90_000,
   expect: { timeout: 15_000 },

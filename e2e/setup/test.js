@@ -39,10 +39,12 @@ function readReport(report) {
 function tally() {
   const unit = /** @type {Record<string, number>} */ (readReport(UNIT_REPORT));
   const { stats: e2e = {} } = /** @type {{ stats?: Record<string, number> }} */ (readReport(E2E_REPORT));
-  const passed = (unit.numPassedTests ?? 0) + (e2e.expected ?? 0) + (e2e.flaky ?? 0);
-  const failed = (unit.numFailedTests ?? 0) + (e2e.unexpected ?? 0);
+  const passed = (unit.numPassedTests ?? 0) + (e2e.expected ?? 0);
+  const failed = (unit.numFailedTests ?? 0) + (e2e.unexpected ?? 0) + (e2e.flaky ?? 0);
   const skipped = (unit.numPendingTests ?? 0) + (e2e.skipped ?? 0);
-  const flaky = e2e.flaky ? `Flaky: ${e2e.flaky} of the end-to-end tests needed a second try.\n` : '';
+  const flaky = e2e.flaky
+    ? `Flaky: ${e2e.flaky} of the end-to-end tests passed only on a second try, which counts as failing.\n`
+    : '';
   return `${flaky}${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ''}`;
 }
 
