@@ -7,11 +7,15 @@ interface Operation {
   requestBody?: object;
 }
 
-const FILE =
-  process.env.MEMDESK_HONCHO_OPENAPI ?? new URL('../../../shared/data/honcho-v3-openapi.json', import.meta.url);
+const NAMED_FILE = process.env.MEMDESK_HONCHO_OPENAPI;
+const FILE = NAMED_FILE || new URL('../../../shared/data/honcho-v3-openapi.json', import.meta.url);
 const JSON_SCHEMA = 'content/application~1json/schema';
 
-const contract = existsSync(FILE)
+export const HAS_CONTRACT = existsSync(FILE);
+if (NAMED_FILE && !HAS_CONTRACT)
+  throw new Error(`MEMDESK_HONCHO_OPENAPI names ${NAMED_FILE}, which does not exist. Correct the path, or unset it.`);
+
+const contract = HAS_CONTRACT
   ? (JSON.parse(readFileSync(FILE, 'utf8')) as { paths: Record<string, Record<string, Operation | undefined>> })
   : null;
 const ajv = new Ajv2020({ strict: false, validateFormats: false, schemas: contract ? { honcho: contract } : {} });
@@ -20,7 +24,7 @@ function queryValue(text: string, name: string): unknown {
   return name === 'target' ? text : JSON.parse(text);
 }
 
-/** What is wrong with a request and its successful reply. Nothing, if the file is absent. */
+/** What is wrong with a request and its successful reply. Without the file nothing, and its own tests report a skip. */
 export function contractBreaches(request: { method: string; url: URL; body: unknown }, reply: unknown): string[] {
   if (!contract) return [];
   const { url, body } = request;
