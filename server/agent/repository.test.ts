@@ -19,7 +19,6 @@ import { repoWatcher } from './repository.ts';
 import { callTool, type ToolResult } from './tools/call.ts';
 
 const GUIDE = '# Guide\n\nInvoices are rounded with the banker rule.\n\nDeploys happen on Tuesdays.\n';
-const PROJECT = join(import.meta.dirname, '../..');
 
 const newRepo = (files: Record<string, string | Uint8Array> = { 'AGENTS.md': GUIDE }): GitRepo =>
   new GitRepo(join(scratchFolder(), 'app')).commit('Start', files);
@@ -200,14 +199,23 @@ test('a folder that is no repository is named once while memory goes on working,
   expect(failureOf(() => locateCheckout(folder)).message).toContain('Install git');
 });
 
-test.skipIf(!existsSync(join(PROJECT, '.git')))(
-  "this project's own repository answers a question with the file and line",
-  async () => {
-    const desk = new Desk();
-    await read(desk, PROJECT);
-    const lines = readFileSync(join(PROJECT, 'AGENTS.md'), 'utf8').split('\n');
-    const line = lines.findIndex((text) => text.includes('A released migration is never edited')) + 1;
-    const [best] = await agentIn(desk, PROJECT).sources('May I edit a released migration?');
-    expect(best).toBe(`AGENTS.md:${line}`);
-  },
-);
+test('among passages that share its words, a question is answered with the right file and line', async () => {
+  const rules = [
+    '# Working on the shop',
+    'Edit the schema only through a migration.',
+    'A released build is tagged, and its notes go\non the website.',
+    'A released migration is never edited: add the next one.',
+    'Edit the fixtures freely.',
+  ];
+  const repo = newRepo({
+    'AGENTS.md': rules.join('\n\n'),
+    'web/CLAUDE.md': '# The page\n\nEdit the styles in one file.\n\nThe page is released with the server.\n',
+    'docs/adr/0001-migrations.md': '# Migrations\n\nEach migration runs in a transaction.\n\nA backup comes first.\n',
+  });
+  repo.commit('Add a migration for refunds').commit('Edit the release notes');
+  const desk = new Desk();
+  await read(desk, repo.folder);
+  const [best, ...others] = await agentIn(desk, repo.folder).sources('May I edit a released migration?');
+  expect(best).toBe('AGENTS.md:8');
+  expect(others.length).toBeGreaterThan(4);
+});
