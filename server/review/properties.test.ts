@@ -1,10 +1,12 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { PATCH_TYPES, type PatchType } from '../../shared/patch-types.ts';
 import type { Proposal } from '../../shared/proposals.ts';
+import { isObject } from '../../shared/read-json.ts';
 import { submitPatch } from '../patches/propose.ts';
 import { setSetting } from '../store/settings.ts';
-import { Desk } from '../testing/desk.ts';
+import { Desk, failureOf } from '../testing/desk.ts';
 import { patchFor, type Scenario, scenario, seed } from '../testing/scenarios.ts';
 
 const RUNS = { seed: Number(process.env.MEMDESK_SEED ?? 20_260_310), numRuns: Number(process.env.MEMDESK_RUNS ?? 25) };
@@ -48,6 +50,26 @@ function ownRows(desk: Desk): unknown[] {
   ];
   return tables.map((table) => desk.other.prepare(`SELECT * FROM ${table}`).all());
 }
+
+/** Each copy of a value that has one wrong part: a list for a text, number or flag, or an id that names nothing. */
+function brokenCopies(value: unknown, key = ''): { key: string; broken: unknown }[] {
+  if (Array.isArray(value))
+    return value.flatMap((item, index) =>
+      brokenCopies(item, key).map((copy) => ({
+        ...copy,
+        broken: value.map((other: unknown, at) => (at === index ? copy.broken : other)),
+      })),
+    );
+  if (isObject(value))
+    return Object.entries(value).flatMap(([name, inner]) =>
+      brokenCopies(inner, name).map((copy) => ({ ...copy, broken: { ...value, [name]: copy.broken } })),
+    );
+  if (value === null) return [];
+  const wrong = key.endsWith('peer_id') || key.endsWith('fact_ids') ? [[value], 'nobody'] : [[value]];
+  return wrong.map((broken) => ({ key, broken }));
+}
+
+const bytesOf = ({ path }: Desk): Buffer => Buffer.concat([readFileSync(path), readFileSync(`${path}-wal`)]);
 
 describe.each(PATCH_TYPES)('for any store and any %s patch', (type) => {
   test('the preview is the context after approval, however much later that comes', () => {
@@ -111,6 +133,30 @@ describe.each(PATCH_TYPES)('for any store and any %s patch', (type) => {
       submitPatch(desk.store, patchFor(type, given), { via: 'test' });
       expect([desk.queue(), desk.rows()]).toEqual([[], before]);
     });
+  });
+
+  test('with any one part broken it is refused by the name of that part, and no byte of the store changes', () => {
+    fc.assert(
+      fc.property(scenario, (given) => {
+        const desk = new Desk();
+        try {
+          seed(desk, given);
+          // Under this policy, whatever got past the checks would be written at once.
+          setSetting(desk.store, 'review.policy', 'auto');
+          const [valid, before] = [patchFor(type, given), bytesOf(desk)];
+          for (const { key, broken } of brokenCopies(valid)) {
+            const { details } = failureOf(() => submitPatch(desk.store, broken, { via: 'test' }));
+            expect(details?.errors?.join('\n')).toContain(key);
+          }
+          expect(bytesOf(desk).equals(before)).toBe(true);
+          // The patch itself is accepted, so each refusal was for its broken part.
+          submitPatch(desk.store, valid, { via: 'test' });
+        } finally {
+          desk.close();
+        }
+      }),
+      RUNS,
+    );
   });
 
   test('unrelated writes leave it fresh, and undo keeps them', () => {
