@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { decodeText } from '../shared/decode-text.ts';
+import { redactSecrets } from '../shared/text/secrets.ts';
 import { claimForm, keyForm, lightForm } from '../shared/text.ts';
 import { parseEntries } from './importers/hermes/entries.ts';
 import { parseBaseUrl } from './importers/honcho/client.ts';
 import { paragraphsOf } from './importers/repo/paragraphs.ts';
-import { plainForm } from './recall/analyse.ts';
 import { hasWords } from './recall/claims.ts';
-import { safetyFlags } from './review/flags/text.ts';
+import { plainForm } from './recall/text/analyse.ts';
+import { safetyFlags } from './review/checks/text.ts';
 import { sanitisedId } from './review/identity/standing.ts';
-import { redactSecrets } from './review/secrets.ts';
 import { armour, GROQ_KEY } from './testing/credentials.ts';
 import { Desk, patch } from './testing/desk.ts';
 

@@ -9,7 +9,7 @@ import { installPython, PYTHON_MISSING, venvProgram } from './python.js';
 
 const UNIT_REPORT = 'test-results/unit.json';
 const E2E_REPORT = 'test-results/e2e.json';
-const PYTHON_FOLDERS = ['e2e/python', 'server/hermes/plugin'];
+const PYTHON_FOLDERS = ['e2e/python', 'server/hosts/hermes/plugin'];
 
 /** @type {string[]} */
 const failedChecks = [];

@@ -4,8 +4,9 @@ import type { Requester } from '../recall/visibility.ts';
 import { mergeChange } from '../review/edits-in-place.ts';
 import { accountPeerId, agentPeerId, isOwnerOrLocal, LOCAL_ACCOUNT, localUserId } from '../review/identity/accounts.ts';
 import { plainIdOf } from '../review/identity/standing.ts';
-import { asRepeat } from '../review/repeats.ts';
+import { asRepeat } from '../review/proposals/repeats.ts';
 import { propose } from '../review/submit.ts';
+import type { Store } from '../store/store.ts';
 import {
   aliasesOf,
   appendAlias,
@@ -15,10 +16,9 @@ import {
   marksOf,
   passRoleAlias,
   resolvePeer,
-} from '../store/peers.ts';
-import { getSession, type SessionDetails, touchSession } from '../store/sessions.ts';
-import { getSetting } from '../store/settings.ts';
-import type { Store } from '../store/store.ts';
+} from '../store/tables/peers.ts';
+import { getSession, type SessionDetails, touchSession } from '../store/tables/sessions.ts';
+import { getSetting } from '../store/tables/settings.ts';
 import { identify, type Speaker } from './capture.ts';
 import { repoIdAt } from './repository.ts';
 import { storable } from './storable.ts';

@@ -1,10 +1,10 @@
 import { LIMITS } from '../../shared/limits.ts';
 import type { Peer } from '../../shared/rows.ts';
 import { shorten } from '../../shared/text.ts';
-import { appendMessage } from '../store/messages.ts';
-import { appendAlias, appendPeer, getAlias, resolvePeer } from '../store/peers.ts';
-import { type SessionDetails, touchSession } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
+import { appendMessage } from '../store/tables/messages.ts';
+import { appendAlias, appendPeer, getAlias, resolvePeer } from '../store/tables/peers.ts';
+import { type SessionDetails, touchSession } from '../store/tables/sessions.ts';
 
 export interface Speaker extends Pick<Peer, 'id' | 'display_name' | 'kind'> {
   /** The account that sent the message, such as `telegram:1001`. If it is known, it decides who spoke. */

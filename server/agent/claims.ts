@@ -2,9 +2,9 @@ import { MemdeskError } from '../../shared/errors.ts';
 import { lightForm, quoted } from '../../shared/text.ts';
 import { parseTimestamp, toTimestamp } from '../../shared/time.ts';
 import { claimsAround, hasWords, topicTest, Withholding } from '../recall/claims.ts';
-import { type Claim, deleteClaims, liveClaims, saveClaim } from '../store/claims.ts';
 import { newId } from '../store/ids.ts';
 import type { Store } from '../store/store.ts';
+import { type Claim, deleteClaims, liveClaims, saveClaim } from '../store/tables/claims.ts';
 import type { Caller } from './caller.ts';
 import { storable } from './storable.ts';
 

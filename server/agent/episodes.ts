@@ -4,9 +4,9 @@ import { speechIn } from '../importers/conversation-text.ts';
 import { newFactChange } from '../review/edits-in-place.ts';
 import { SUBAGENT_SOURCE } from '../review/forget/lineage.ts';
 import { submit } from '../review/submit.ts';
-import { getPeer } from '../store/peers.ts';
-import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
+import { getPeer } from '../store/tables/peers.ts';
+import { getSetting } from '../store/tables/settings.ts';
 import { type Caller, enrol } from './caller.ts';
 import { storable } from './storable.ts';
 

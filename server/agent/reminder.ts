@@ -1,9 +1,9 @@
 import type { ContextLine } from '../../shared/context.ts';
 import { plural } from '../../shared/text.ts';
 import { DAY_MS, isWithin, parseTimestamp } from '../../shared/time.ts';
-import { waitingProposals } from '../review/queue.ts';
-import { getMemo, setMemo } from '../store/memos.ts';
+import { waitingProposals } from '../review/proposals/queue.ts';
 import type { Store } from '../store/store.ts';
+import { getMemo, setMemo } from '../store/tables/memos.ts';
 import type { Caller } from './caller.ts';
 
 const REMIND_AFTER_DAYS = 3;

@@ -2,8 +2,8 @@ import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { type Checkout, locateCheckout } from '../importers/repo/git.ts';
 import { refreshRepo } from '../importers/repo/refresh.ts';
 import { surveyOf } from '../importers/repo/sources.ts';
-import type { StoreAccess } from '../store/access.ts';
-import { getRepo } from '../store/repos.ts';
+import type { StoreAccess } from '../store/connection/access.ts';
+import { getRepo } from '../store/tables/repos.ts';
 
 const LOOK_EVERY_MS = 10_000;
 

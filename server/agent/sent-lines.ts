@@ -1,10 +1,10 @@
 import type { ContextLine } from '../../shared/context.ts';
 import type { Pair } from '../../shared/rows.ts';
-import { cardLine, factLine } from '../recall/context-lines.ts';
+import { cardLine, factLine } from '../recall/context/context-lines.ts';
 import { isVisible, type VisibleFacts } from '../recall/visibility.ts';
-import { cardLines } from '../store/cards.ts';
-import { getFact } from '../store/facts.ts';
 import type { Store } from '../store/store.ts';
+import { cardLines } from '../store/tables/cards.ts';
+import { getFact } from '../store/tables/facts.ts';
 import { statementOf, type Update, unsent } from './unsent.ts';
 
 type Standing = 'true' | 'untrue' | 'no longer shared';

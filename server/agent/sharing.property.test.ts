@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bundleLines } from '../importers/bundle/write.ts';
-import { indexNextBatch } from '../recall/indexer.ts';
+import { indexNextBatch } from '../recall/search/indexer.ts';
 import { REVIEWER } from '../review/draft.ts';
 import { applyEdit, peerChange } from '../review/edits-in-place.ts';
 import { shareChanges, teamChange } from '../review/sharing/edits.ts';
-import { setSetting } from '../store/settings.ts';
+import { setSetting } from '../store/tables/settings.ts';
 import { Desk } from '../testing/desk.ts';
 import { JUNK_TIMEOUT, runs } from '../testing/junk.ts';
 import { callerOf, conversationSchema } from './caller.ts';

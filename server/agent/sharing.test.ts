@@ -4,7 +4,7 @@ import { explainContext } from '../browse/context.ts';
 import { viewFact } from '../browse/facts.ts';
 import { topicTest } from '../recall/claims.ts';
 import { changeSettings } from '../review/settings.ts';
-import { grantsOf } from '../store/grants.ts';
+import { grantsOf } from '../store/tables/grants.ts';
 import { apiOf } from '../testing/api.ts';
 import { Chat } from '../testing/chat.ts';
 import { Desk, failureOf, patch } from '../testing/desk.ts';

@@ -1,9 +1,9 @@
 import type { ContextLine } from '../../shared/context.ts';
 import { lightForm, shorten } from '../../shared/text.ts';
-import { attachReply, logInjection, pruneInjections, sentLines, type Thread } from '../store/injections.ts';
-import { getSetting } from '../store/settings.ts';
-import { pruneShadowLog } from '../store/shadow-log.ts';
 import type { Store } from '../store/store.ts';
+import { attachReply, logInjection, pruneInjections, sentLines, type Thread } from '../store/tables/injections.ts';
+import { getSetting } from '../store/tables/settings.ts';
+import { pruneShadowLog } from '../store/tables/shadow-log.ts';
 import type { Caller } from './caller.ts';
 
 // The log behind Past turns. Every text that comes here has had its credentials taken out.

@@ -6,12 +6,12 @@ import { markdownSource } from '../importers/hermes/markdown.ts';
 import { runImport } from '../importers/run.ts';
 import { OPERATOR } from '../review/draft.ts';
 import { statusOf } from '../review/status.ts';
-import { getMessage } from '../store/messages.ts';
-import { openForReading } from '../store/open.ts';
-import { getAlias, resolvePeer } from '../store/peers.ts';
+import { openForReading } from '../store/connection/open.ts';
 import { refreshSnapshot } from '../store/safekeeping/snapshot.ts';
-import { getSession } from '../store/sessions.ts';
-import { setSetting } from '../store/settings.ts';
+import { getMessage } from '../store/tables/messages.ts';
+import { getAlias, resolvePeer } from '../store/tables/peers.ts';
+import { getSession } from '../store/tables/sessions.ts';
+import { setSetting } from '../store/tables/settings.ts';
 import { Chat } from '../testing/chat.ts';
 import { Desk, patch, scratchFolder } from '../testing/desk.ts';
 

@@ -1,8 +1,8 @@
 import { speechIn } from '../importers/conversation-text.ts';
-import { linkConclusions } from '../review/turn-evidence.ts';
-import { joinSession } from '../store/sessions.ts';
+import { linkConclusions } from '../review/proposals/turn-evidence.ts';
 import type { Store } from '../store/store.ts';
-import { claimTurn, takeConclusions } from '../store/turns.ts';
+import { joinSession } from '../store/tables/sessions.ts';
+import { claimTurn, takeConclusions } from '../store/tables/turns.ts';
 import { type Caller, enrol } from './caller.ts';
 import { appendSpeech, type Speaker } from './capture.ts';
 import { storable } from './storable.ts';

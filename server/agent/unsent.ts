@@ -1,5 +1,5 @@
 import type { ContextLine } from '../../shared/context.ts';
-import { TITLE } from '../recall/context.ts';
+import { TITLE } from '../recall/context/context.ts';
 
 export interface Update {
   /** What to send now. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Page } from '../../shared/paging.ts';
 import { type RouteName, routes } from '../../shared/routes.ts';
-import { indexNextBatch } from '../recall/indexer.ts';
+import { indexNextBatch } from '../recall/search/indexer.ts';
 import { apiOf, type Call } from '../testing/api.ts';
 import { Desk, PAIR, patch } from '../testing/desk.ts';
 import { explainContext } from './context.ts';

@@ -1,14 +1,14 @@
 import type { Comparison, Profile } from '../../shared/questions.ts';
-import { excerptOf } from '../review/evidence.ts';
+import { excerptOf } from '../review/checks/excerpts.ts';
 import { newlyTold } from '../review/identity/joining.ts';
 import { inheritedName } from '../review/identity/names.ts';
 import { doubtfulAliases, type Standing, standingOf } from '../review/identity/standing.ts';
 import { countDuplicateFacts, previewMerge } from '../review/ops/merge.ts';
-import { listCards } from '../store/cards.ts';
-import { listFacts } from '../store/facts.ts';
-import { listMessages } from '../store/messages.ts';
 import type { Store } from '../store/store.ts';
-import { requirePeer } from '../store/unknown-names.ts';
+import { listCards } from '../store/tables/cards.ts';
+import { listFacts } from '../store/tables/facts.ts';
+import { listMessages } from '../store/tables/messages.ts';
+import { requirePeer } from '../store/tables/unknown-names.ts';
 import { linkTo } from './display.ts';
 import { listedPeer } from './peers.ts';
 

@@ -1,9 +1,9 @@
 import type { FactLink } from '../../shared/browse.ts';
 import type { Fact, Pair } from '../../shared/rows.ts';
 import { shorten } from '../../shared/text.ts';
-import { nameOf } from '../store/peers.ts';
 import { parseStored } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
+import { nameOf } from '../store/tables/peers.ts';
 
 // What every listed row needs, so that no stored value is too large or too broken to show.
 

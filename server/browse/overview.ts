@@ -2,11 +2,11 @@ import type { Facets } from '../../shared/browse.ts';
 import type { SettingsReply } from '../../shared/settings.ts';
 import { embeddedBy } from '../recall/meaning/embedder.ts';
 import { endpointOf, lastFailureOf } from '../recall/meaning/endpoint.ts';
-import { distinctValues, lastContactOf } from '../store/counts.ts';
-import { allAgents } from '../store/peers.ts';
 import { backupsOf } from '../store/safekeeping/backup.ts';
-import { allSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
+import { distinctValues, lastContactOf } from '../store/tables/counts.ts';
+import { allAgents } from '../store/tables/peers.ts';
+import { allSettings } from '../store/tables/settings.ts';
 
 export function facetsOf(store: Store): Facets {
   return {

@@ -1,6 +1,6 @@
 import type { Ranking } from '../../shared/ranking.ts';
-import { type PassageResult, passageCorpus, passageResult } from '../recall/passage-corpus.ts';
-import { rankingOf, search } from '../recall/search.ts';
+import { type PassageResult, passageCorpus, passageResult } from '../recall/search/passage-corpus.ts';
+import { rankingOf, search } from '../recall/search/search.ts';
 import type { Store } from '../store/store.ts';
 
 /** For the operator, from whom no claim withholds anything. */

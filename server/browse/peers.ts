@@ -5,13 +5,13 @@ import type { Alias } from '../../shared/rows.ts';
 import { foldCase } from '../../shared/text.ts';
 import { openQuestions } from '../review/identity/questions.ts';
 import { allStandings, type Standing, standingOf } from '../review/identity/standing.ts';
-import { listCards } from '../store/cards.ts';
-import { countActiveFacts, pairsNaming } from '../store/facts.ts';
-import { countMessagesBy, lastMessageAt } from '../store/messages.ts';
-import { listAliases } from '../store/peers.ts';
 import { mapPage, slicePage } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
-import { optionalPeerId, requirePeer } from '../store/unknown-names.ts';
+import { listCards } from '../store/tables/cards.ts';
+import { countActiveFacts, pairsNaming } from '../store/tables/facts.ts';
+import { countMessagesBy, lastMessageAt } from '../store/tables/messages.ts';
+import { listAliases } from '../store/tables/peers.ts';
+import { optionalPeerId, requirePeer } from '../store/tables/unknown-names.ts';
 import { metadataDamage, pairNames } from './display.ts';
 
 export function listedPeer(store: Store, { peer, owner, unverified }: Standing): browse.ListedPeer {

@@ -2,14 +2,14 @@ import type { z } from 'zod';
 import type { SearchReply, searchQuerySchema } from '../../shared/browse.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { PageQuery } from '../../shared/paging.ts';
-import { factCorpus } from '../recall/fact-corpus.ts';
 import { type Meaning, meaningOf, reportOn } from '../recall/meaning/meaning.ts';
 import { withMeaning } from '../recall/meaning/nearest.ts';
-import { messageCorpus } from '../recall/message-corpus.ts';
-import { rankingOf, search } from '../recall/search.ts';
+import { factCorpus } from '../recall/search/fact-corpus.ts';
+import { messageCorpus } from '../recall/search/message-corpus.ts';
+import { rankingOf, search } from '../recall/search/search.ts';
 import { mapPage, slicePage } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
-import { optionalPeerId } from '../store/unknown-names.ts';
+import { optionalPeerId } from '../store/tables/unknown-names.ts';
 import { factFilterOf, listedFact } from './facts.ts';
 import { messageFilterOf, messageLister } from './sessions.ts';
 

@@ -4,7 +4,9 @@ import { MemdeskError } from '../../shared/errors.ts';
 import type { Page, PageQuery } from '../../shared/paging.ts';
 import type { Message, Session } from '../../shared/rows.ts';
 import { quoted } from '../../shared/text.ts';
-import { factsCiting } from '../store/citations.ts';
+import { encodeCursor, mapPage } from '../store/query.ts';
+import type { Store } from '../store/store.ts';
+import { factsCiting } from '../store/tables/citations.ts';
 import {
   countMessages,
   countMessagesAfter,
@@ -12,13 +14,11 @@ import {
   lastMessageAt,
   listMessages,
   type MessageFilter,
-} from '../store/messages.ts';
-import { nameOf } from '../store/peers.ts';
-import { encodeCursor, mapPage } from '../store/query.ts';
-import { appliedCheckpoint, listSummaries, offeredCheckpoint, reflectorsOf } from '../store/reflections.ts';
-import { listSessions, participantsOf } from '../store/sessions.ts';
-import type { Store } from '../store/store.ts';
-import { optionalPeerId, requireSession } from '../store/unknown-names.ts';
+} from '../store/tables/messages.ts';
+import { nameOf } from '../store/tables/peers.ts';
+import { appliedCheckpoint, listSummaries, offeredCheckpoint, reflectorsOf } from '../store/tables/reflections.ts';
+import { listSessions, participantsOf } from '../store/tables/sessions.ts';
+import { optionalPeerId, requireSession } from '../store/tables/unknown-names.ts';
 import { linkTo, listedContent, metadataDamage } from './display.ts';
 
 function listedSession(store: Store, session: Session): browse.ListedSession {

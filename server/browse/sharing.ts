@@ -1,11 +1,11 @@
 import { FOR_GROUPS, GLOBAL, idIn, type ListedClaim, type Sharing, shareOf } from '../../shared/sharing.ts';
 import { labelled } from '../review/sharing/readers.ts';
-import { liveClaims } from '../store/claims.ts';
-import { countGrants } from '../store/grants.ts';
-import { allAgents, nameOf } from '../store/peers.ts';
-import { allRepos } from '../store/repos.ts';
 import type { Store } from '../store/store.ts';
-import { allTeams, membersOf, weightsOf } from '../store/teams.ts';
+import { liveClaims } from '../store/tables/claims.ts';
+import { countGrants } from '../store/tables/grants.ts';
+import { allAgents, nameOf } from '../store/tables/peers.ts';
+import { allRepos } from '../store/tables/repos.ts';
+import { allTeams, membersOf, weightsOf } from '../store/tables/teams.ts';
 
 export function viewSharing(store: Store): Sharing {
   const [agents, teams, repos] = [allAgents(store), allTeams(store), allRepos(store)];

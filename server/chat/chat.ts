@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { type Caller, type Conversation, callerOf, conversationSchema } from '../agent/caller.ts';
-import { listMessages } from '../store/messages.ts';
-import { listSessions, tookPart } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
+import { listMessages } from '../store/tables/messages.ts';
+import { listSessions, tookPart } from '../store/tables/sessions.ts';
 import type { ChatMessage } from './api.ts';
 import { Model } from './model.ts';
 import type { ChatSettings } from './settings.ts';

@@ -1,7 +1,7 @@
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { waitAskedFor } from '../../shared/http-replies.ts';
 import { quoted, shorten } from '../../shared/text.ts';
-import { codeOf } from '../store/failures.ts';
+import { codeOf } from '../store/connection/failures.ts';
 import type { ChatSettings } from './settings.ts';
 
 const CHECK_URL = 'Check --base-url: one that ends in /v1 is OpenAI-compatible, and any other is Ollama.';

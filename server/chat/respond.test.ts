@@ -1,8 +1,8 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { waitingProposals } from '../review/queue.ts';
-import { listFacts } from '../store/facts.ts';
-import { listMessages } from '../store/messages.ts';
-import { setSetting } from '../store/settings.ts';
+import { waitingProposals } from '../review/proposals/queue.ts';
+import { listFacts } from '../store/tables/facts.ts';
+import { listMessages } from '../store/tables/messages.ts';
+import { setSetting } from '../store/tables/settings.ts';
 import { type ChatApi, startChatServer } from '../testing/chat-server.ts';
 import { Desk, PAIR } from '../testing/desk.ts';
 import { openChat } from './chat.ts';

@@ -3,7 +3,7 @@ import { callerOf } from '../agent/caller.ts';
 import { type Injection, recallFor } from '../agent/injection.ts';
 import { isAcknowledgement } from '../agent/turn-log.ts';
 import { captureTurn } from '../agent/turns.ts';
-import { estimateTokens } from '../recall/prompt-text.ts';
+import { estimateTokens } from '../recall/text/prompt-text.ts';
 import type { ChatMessage } from './api.ts';
 import { type Chat, historyOf, type Outcome, type Screen } from './chat.ts';
 import { CHAT_TOOLS, runCalls } from './tool-calls.ts';

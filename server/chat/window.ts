@@ -1,5 +1,5 @@
 import { formatNumber, plural } from '../../shared/text.ts';
-import { estimateTokens } from '../recall/prompt-text.ts';
+import { estimateTokens } from '../recall/text/prompt-text.ts';
 import type { ChatMessage } from './api.ts';
 import type { ChatSettings } from './settings.ts';
 

@@ -4,8 +4,8 @@ import type { Readable } from 'node:stream';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { readJson, tooLarge } from '../../shared/read-json.ts';
-import { codeOf } from '../store/failures.ts';
-import { expandPath } from '../store/location.ts';
+import { codeOf } from '../store/connection/failures.ts';
+import { expandPath } from '../store/connection/location.ts';
 
 const STDIN = '-';
 

@@ -1,8 +1,8 @@
-import { readyAccess, type StoreAccess } from '../store/access.ts';
-import { dropClaimsAhead } from '../store/claims.ts';
-import { storeGone } from '../store/failures.ts';
-import { openForReading, openIfWritable, opensAtOnce, storeExists } from '../store/open.ts';
+import { readyAccess, type StoreAccess } from '../store/connection/access.ts';
+import { storeGone } from '../store/connection/failures.ts';
+import { openForReading, openIfWritable, opensAtOnce, storeExists } from '../store/connection/open.ts';
 import type { Store } from '../store/store.ts';
+import { dropClaimsAhead } from '../store/tables/claims.ts';
 import { keepIndexed, readWhilePreparing } from './first-open.ts';
 import { createOrWarn, openOrCreate, reading } from './stores.ts';
 

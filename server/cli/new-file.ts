@@ -1,9 +1,9 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { MemdeskError } from '../../shared/errors.ts';
-import { explainFailure, isDamage } from '../store/failures.ts';
-import { expandPath } from '../store/location.ts';
-import { isWritable } from '../store/open.ts';
+import { explainFailure, isDamage } from '../store/connection/failures.ts';
+import { expandPath } from '../store/connection/location.ts';
+import { isWritable } from '../store/connection/open.ts';
 import { SIDE_FILES } from '../store/safekeeping/backup.ts';
 
 function obstacle(path: string, db: string): string | null {

@@ -2,8 +2,8 @@ import { styleText } from 'node:util';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import type { Page } from '../../shared/paging.ts';
 import { revealHidden, shorten } from '../../shared/text.ts';
-import { namingStore } from '../store/advice.ts';
-import { codeOf, explainFailure } from '../store/failures.ts';
+import { namingStore } from '../store/connection/advice.ts';
+import { codeOf, explainFailure } from '../store/connection/failures.ts';
 
 type Colour = 'red' | 'green' | 'yellow' | 'cyan' | 'dim' | 'bold';
 

@@ -1,6 +1,6 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { storePath } from '../store/location.ts';
+import { storePath } from '../store/connection/location.ts';
 import type { CommandSpec, Flag, Installation } from './command.ts';
 import { COMMANDS_BY_HEADING, GROUPS } from './command-table.ts';
 import { withFlagsSpeltOut } from './flag-prefixes.ts';

@@ -1,4 +1,4 @@
-import { createStore, openForReading, openForWriting, openIfWritable, storeExists } from '../store/open.ts';
+import { createStore, openForReading, openForWriting, openIfWritable, storeExists } from '../store/connection/open.ts';
 import { restoreAdvice } from '../store/safekeeping/ways-back.ts';
 import type { Store } from '../store/store.ts';
 import { note } from './output.ts';

@@ -2,14 +2,14 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writ
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { installPlugin, pluginFolder } from '../hermes/install.ts';
-import { readProfile } from '../hermes/install-profile.ts';
-import { indexToTheEnd } from '../recall/index-all.ts';
+import { installPlugin, pluginFolder } from '../hosts/hermes/install.ts';
+import { readProfile } from '../hosts/hermes/install-profile.ts';
+import { indexToTheEnd } from '../recall/search/index-all.ts';
 import { OPERATOR } from '../review/draft.ts';
-import { getFact } from '../store/facts.ts';
-import { insertEntry, setIncomplete } from '../store/history.ts';
+import { insertEntry, setIncomplete } from '../store/ledger/history.ts';
 import { backUp } from '../store/safekeeping/backup.ts';
 import { noteScrubDue } from '../store/safekeeping/scrub.ts';
+import { getFact } from '../store/tables/facts.ts';
 import { Desk, PAIR, scratchFolder } from '../testing/desk.ts';
 import { type DoctorOptions, runDoctor } from './doctor.ts';
 

@@ -1,13 +1,13 @@
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
-import { namingStore } from '../store/advice.ts';
-import { explainFailure } from '../store/failures.ts';
-import { openForReading, openForWriting } from '../store/open.ts';
+import { namingStore } from '../store/connection/advice.ts';
+import { explainFailure } from '../store/connection/failures.ts';
+import { openForReading, openForWriting } from '../store/connection/open.ts';
 import { integrityFaults } from '../store/safekeeping/health.ts';
 import { waysBack } from '../store/safekeeping/ways-back.ts';
 import type { Store } from '../store/store.ts';
-import type { Finding } from './check.ts';
 import { checkPermissions, checkPlugin, checkSnapshots } from './file-checks.ts';
 import { checkOwnIndex, checkRawIndexes } from './index-checks.ts';
+import type { Finding } from './problem.ts';
 import { checkEvidence, checkForget, checkImports, checkJson, checkReferences } from './row-checks.ts';
 
 export interface DoctorOptions {

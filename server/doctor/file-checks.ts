@@ -1,14 +1,14 @@
 import { chmodSync, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { installPlugin, isInstalled, PYTHON_FILES, pluginFolder } from '../hermes/install.ts';
-import { readProfile } from '../hermes/install-profile.ts';
-import { pluginFaults } from '../hermes/plugin-health.ts';
-import { realFile } from '../store/location.ts';
-import { isWritable } from '../store/open.ts';
+import { installPlugin, isInstalled, PYTHON_FILES, pluginFolder } from '../hosts/hermes/install.ts';
+import { readProfile } from '../hosts/hermes/install-profile.ts';
+import { pluginFaults } from '../hosts/hermes/plugin-health.ts';
+import { realFile } from '../store/connection/location.ts';
+import { isWritable } from '../store/connection/open.ts';
 import { copiesOf } from '../store/safekeeping/copies.ts';
 import { snapshotsOf } from '../store/safekeeping/snapshot-owners.ts';
 import { restoreCommand } from '../store/safekeeping/ways-back.ts';
-import { type Finding, type Repair, RUN_FIX } from './check.ts';
+import { type Finding, type Repair, RUN_FIX } from './problem.ts';
 
 function othersMayEnter(folder: string): boolean {
   return (statSync(folder).mode & 0o011) !== 0 && (dirname(folder) === folder || othersMayEnter(dirname(folder)));

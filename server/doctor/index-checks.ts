@@ -1,7 +1,7 @@
 import { plural } from '../../shared/text.ts';
-import { EVIDENCE_MARKS, factEntry } from '../recall/entries.ts';
-import { indexToTheEnd } from '../recall/index-all.ts';
-import { rebuildRawIndex, resetIndex } from '../store/index-upkeep.ts';
+import { EVIDENCE_MARKS, factEntry } from '../recall/search/entries.ts';
+import { indexToTheEnd } from '../recall/search/index-all.ts';
+import { rebuildRawIndex, resetIndex } from '../store/indexes/index-upkeep.ts';
 import {
   countEntriesWithoutFact,
   countMessagesSkipped,
@@ -11,7 +11,7 @@ import {
   rawIndexFault,
 } from '../store/safekeeping/health.ts';
 import type { Store } from '../store/store.ts';
-import { type Finding, type Repair, RUN_FIX } from './check.ts';
+import { type Finding, type Repair, RUN_FIX } from './problem.ts';
 
 const RAW_INDEXES: RawIndex[] = ['facts_fts', 'messages_fts'];
 const REBUILD = `${RUN_FIX} to rebuild the index.`;

@@ -1,11 +1,11 @@
 import { plural } from '../../shared/text.ts';
 import { finishForgetting } from '../review/forget/forget.ts';
 import { dropDanglingEvidence, mendJson, salvage } from '../review/mend.ts';
+import { type DamagedCell, damagedJson } from '../store/data-tables.ts';
 import { danglingEvidence, orphanCounts, unfinishedEntries } from '../store/safekeeping/health.ts';
 import { isScrubDue } from '../store/safekeeping/scrub.ts';
 import type { Store } from '../store/store.ts';
-import { type DamagedCell, damagedJson } from '../store/tables.ts';
-import { type Finding, type Repair, RUN_FIX } from './check.ts';
+import { type Finding, type Repair, RUN_FIX } from './problem.ts';
 
 const UNDOABLE = 'History keeps the row as it was.';
 const FROM_BACKUP = 'Correct it with a SQLite client, or go back to a backup with "memdesk restore FILE".';

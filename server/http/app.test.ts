@@ -5,7 +5,7 @@ import { PATCH_TYPES, packetSchemaName } from '../../shared/patch-types.ts';
 import { arrivalSchema, proposalSchema } from '../../shared/proposals.ts';
 import { routes } from '../../shared/routes.ts';
 import { statusSchema } from '../../shared/status.ts';
-import { openForReading } from '../store/open.ts';
+import { openForReading } from '../store/connection/open.ts';
 import { apiOf } from '../testing/api.ts';
 import { Desk, PAIR, patch } from '../testing/desk.ts';
 

@@ -1,7 +1,7 @@
 import { type AddressInfo, createServer } from 'node:net';
 import type { FastifyInstance } from 'fastify';
 import { MemdeskError } from '../../shared/errors.ts';
-import { codeOf } from '../store/failures.ts';
+import { codeOf } from '../store/connection/failures.ts';
 
 const HOST = '127.0.0.1';
 const USUAL_PORT = 4747;

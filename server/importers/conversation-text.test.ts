@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { redactSecrets } from '../review/secrets.ts';
+import { redactSecrets } from '../../shared/text/secrets.ts';
 import { isMachineText, speechIn, withoutRecalledContext } from './conversation-text.ts';
 
 const NOTE = '[System note: The following is recalled memory context, NOT new user input.]';

@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MemdeskError } from '../../shared/errors.ts';
 import type { ImportJob } from '../../shared/routes/imports.ts';
 import type { Actor } from '../review/draft.ts';
-import { explainFailure } from '../store/failures.ts';
+import { explainFailure } from '../store/connection/failures.ts';
 import { backUp } from '../store/safekeeping/backup.ts';
 import type { Store } from '../store/store.ts';
 import { previewImport, runImport } from './run.ts';

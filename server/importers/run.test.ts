@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import type { ImportLists, ImportResult } from '../../shared/imports.ts';
 import { OPERATOR } from '../review/draft.ts';
-import { listHistory } from '../review/history-views.ts';
-import { getAlias, getPeer } from '../store/peers.ts';
+import { listHistory } from '../review/history/views.ts';
+import { getAlias, getPeer } from '../store/tables/peers.ts';
 import { Desk, failureOf, patch } from '../testing/desk.ts';
 import { previewImport, runImport } from './run.ts';
 import type { ImportSource } from './source.ts';

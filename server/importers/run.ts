@@ -4,9 +4,9 @@ import type { Actor } from '../review/draft.ts';
 import { emptyLists, IMPORT_TABLES } from '../review/import/lists.ts';
 import { ImportWriter } from '../review/import/writer.ts';
 import { propose } from '../review/submit.ts';
-import { getFact } from '../store/facts.ts';
-import { messageIdBySource } from '../store/imports.ts';
 import type { Store } from '../store/store.ts';
+import { getFact } from '../store/tables/facts.ts';
+import { messageIdBySource } from '../store/tables/imports.ts';
 import type { ImportSource, Report } from './source.ts';
 import { withoutSecrets } from './without-secrets.ts';
 

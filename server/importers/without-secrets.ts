@@ -1,5 +1,5 @@
 import type { ImportLists } from '../../shared/imports.ts';
-import { redactSecrets, redactWithin } from '../review/secrets.ts';
+import { redactSecrets, redactWithin } from '../../shared/text/secrets.ts';
 import type { Report } from './source.ts';
 
 /** A source's rows as they may be shown and stored. Every import passes through here, so no importer has to redact. */

@@ -2,8 +2,8 @@ import { Client, InMemoryTransport } from '@modelcontextprotocol/client';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { PATCH_TYPES, type PatchType } from '../../shared/patch-types.ts';
 import { conversationSchema } from '../agent/caller.ts';
-import { readyAccess } from '../store/access.ts';
-import { setSetting } from '../store/settings.ts';
+import { readyAccess } from '../store/connection/access.ts';
+import { setSetting } from '../store/tables/settings.ts';
 import { Desk, patch } from '../testing/desk.ts';
 import { buildMcpServer } from './server.ts';
 

@@ -12,7 +12,7 @@ import { MAINTENANCE_CYCLE } from '../agent/maintenance-cycle.ts';
 import type { ToolResult } from '../agent/tools/call.ts';
 import { callToolWhenReady } from '../agent/tools/call-when-ready.ts';
 import { RECORD_TURN, schemaOf, TOOLS } from '../agent/tools/table.ts';
-import type { StoreAccess } from '../store/access.ts';
+import type { StoreAccess } from '../store/connection/access.ts';
 
 const REFLECTION = ['memory_build_reflection_packets', 'memory_apply_reflection_patch'];
 

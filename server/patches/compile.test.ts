@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { listQuestions } from '../review/identity/question-views.ts';
-import { getFact } from '../store/facts.ts';
-import { resolvePeer } from '../store/peers.ts';
+import { getFact } from '../store/tables/facts.ts';
+import { resolvePeer } from '../store/tables/peers.ts';
 import { Desk, failureOf, PAIR, patch } from '../testing/desk.ts';
 import { compilePatch, compilePatchAs } from './compile.ts';
 

@@ -1,8 +1,8 @@
 import type { DroppedChange } from '../../shared/proposals.ts';
 import type { Actor, Draft } from '../review/draft.ts';
 import { applyNow, applyUnlessRejected, propose, submit } from '../review/submit.ts';
-import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
+import { getSetting } from '../store/tables/settings.ts';
 
 /** What a caller wants done with its changes: `apply` is a person's own act, and `policy` an agent's. */
 export type Mode = 'dry-run' | 'apply' | 'propose' | 'policy';

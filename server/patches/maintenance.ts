@@ -2,16 +2,16 @@ import type { Change } from '../../shared/changes.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { type Pair, pairOf } from '../../shared/rows.ts';
 import { claimForm } from '../../shared/text.ts';
-import { rejectionOverruledBy } from '../review/flags/rejected.ts';
-import { safetyFlags } from '../review/flags/text.ts';
+import { rejectionOverruledBy } from '../review/checks/rejected.ts';
+import { safetyFlags } from '../review/checks/text.ts';
 import { cardReplacement } from '../review/ops/cards.ts';
 import { statusChange } from '../review/ops/facts.ts';
-import { rejectionSieve } from '../review/repeats.ts';
-import { cardKey, getCard } from '../store/cards.ts';
-import { confidenceStatedByFact } from '../store/fact-notes.ts';
-import { type FactGist, factGists, gistsByPair } from '../store/facts.ts';
-import { nameOf } from '../store/peers.ts';
+import { rejectionSieve } from '../review/proposals/repeats.ts';
 import type { Store } from '../store/store.ts';
+import { cardKey, getCard } from '../store/tables/cards.ts';
+import { confidenceStatedByFact } from '../store/tables/fact-notes.ts';
+import { type FactGist, factGists, gistsByPair } from '../store/tables/facts.ts';
+import { nameOf } from '../store/tables/peers.ts';
 
 // Maintenance is deterministic and calls no model. It does only what no one would need to review.
 

@@ -4,12 +4,12 @@ import { MemdeskError } from '../../shared/errors.ts';
 import { type PatchType, patchSchemaName } from '../../shared/patch-types.ts';
 import type { DroppedChange, Flag } from '../../shared/proposals.ts';
 import { planChanges } from '../review/apply.ts';
+import { findingsFor } from '../review/checks/report.ts';
 import type { Actor } from '../review/draft.ts';
-import { findingsFor } from '../review/findings.ts';
-import { rejectionSieve, siftAll } from '../review/repeats.ts';
-import { countRowsNaming } from '../store/counts.ts';
-import type { NewQuestion } from '../store/questions.ts';
+import { rejectionSieve, siftAll } from '../review/proposals/repeats.ts';
+import type { NewQuestion } from '../store/ledger/questions.ts';
 import type { Store } from '../store/store.ts';
+import { countRowsNaming } from '../store/tables/counts.ts';
 import type { PatchDraft } from './compile.ts';
 import { type Delivery, deliver, type Mode, modeName } from './delivery.ts';
 

@@ -4,12 +4,12 @@ import { type PatchType, patchSchemaName } from '../../shared/patch-types.ts';
 import { isObject } from '../../shared/read-json.ts';
 import type { Fact, Message, Pair, Peer, Session } from '../../shared/rows.ts';
 import { quoted } from '../../shared/text.ts';
-import { getFact } from '../store/facts.ts';
-import { getMessage } from '../store/messages.ts';
-import { resolvePeer } from '../store/peers.ts';
-import { getSession, wasHeardBy } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
-import { unknownPeerMessage } from '../store/unknown-names.ts';
+import { getFact } from '../store/tables/facts.ts';
+import { getMessage } from '../store/tables/messages.ts';
+import { resolvePeer } from '../store/tables/peers.ts';
+import { getSession, wasHeardBy } from '../store/tables/sessions.ts';
+import { unknownPeerMessage } from '../store/tables/unknown-names.ts';
 import { keysOf, misspeltKey, typesWith } from './keys.ts';
 
 /** A sound part of a patch, and its path for use in an error. */

@@ -1,8 +1,8 @@
-import { type Claim, liveClaims } from '../store/claims.ts';
-import { nameOf } from '../store/peers.ts';
 import type { Store } from '../store/store.ts';
-import { isUnspaced, termOf, termsOf } from './analyse.ts';
-import { queryWords } from './query.ts';
+import { type Claim, liveClaims } from '../store/tables/claims.ts';
+import { nameOf } from '../store/tables/peers.ts';
+import { isUnspaced, termOf, termsOf } from './text/analyse.ts';
+import { queryWords } from './text/query.ts';
 import type { Requester } from './visibility.ts';
 
 /** They say what is being done, and not to what. */

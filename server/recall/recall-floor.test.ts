@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { Desk } from '../testing/desk.ts';
-import type { Corpus, Searchable } from './corpus.ts';
-import { factCorpus } from './fact-corpus.ts';
-import { indexNextBatch } from './indexer.ts';
-import { messageCorpus } from './message-corpus.ts';
-import { search } from './search.ts';
+import type { Corpus, Searchable } from './search/corpus.ts';
+import { factCorpus } from './search/fact-corpus.ts';
+import { indexNextBatch } from './search/indexer.ts';
+import { messageCorpus } from './search/message-corpus.ts';
+import { search } from './search/search.ts';
 
 // An invented set, written and labelled by a model. It catches a ranking that got worse, and is no benchmark. A few
 // questions share no telling word with their answer, so a search by words cannot get them all.

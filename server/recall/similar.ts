@@ -1,13 +1,13 @@
 import type { SimilarFact } from '../../shared/proposals.ts';
 import { type Fact, type Pair, pairOf, samePair } from '../../shared/rows.ts';
 import { claimForm, shorten } from '../../shared/text.ts';
-import { nameOf } from '../store/peers.ts';
+import { indexedFactsClaiming, unindexedFacts } from '../store/indexes/term-index.ts';
 import type { Store } from '../store/store.ts';
-import { indexedFactsClaiming, unindexedFacts } from '../store/term-index.ts';
-import { termsOf } from './analyse.ts';
-import { claimKey } from './entries.ts';
-import { factCorpus } from './fact-corpus.ts';
-import { search } from './search.ts';
+import { nameOf } from '../store/tables/peers.ts';
+import { claimKey } from './search/entries.ts';
+import { factCorpus } from './search/fact-corpus.ts';
+import { search } from './search/search.ts';
+import { termsOf } from './text/analyse.ts';
 
 const CANDIDATES = 12;
 const WORTH_SHOWING = 0.4;

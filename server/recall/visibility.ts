@@ -1,12 +1,12 @@
 import { MemdeskError } from '../../shared/errors.ts';
 import type { Pair } from '../../shared/rows.ts';
 import { FOR_GROUPS, GLOBAL, shareOf } from '../../shared/sharing.ts';
-import { factMatches } from '../store/facts.ts';
-import { countGrants, factsSharedWith, type Reader } from '../store/grants.ts';
-import type { MessageFilter } from '../store/messages.ts';
 import type { Store } from '../store/store.ts';
-import { teamsOf } from '../store/teams.ts';
-import type { FactScope } from './fact-corpus.ts';
+import { factMatches } from '../store/tables/facts.ts';
+import { countGrants, factsSharedWith, type Reader } from '../store/tables/grants.ts';
+import type { MessageFilter } from '../store/tables/messages.ts';
+import { teamsOf } from '../store/tables/teams.ts';
+import type { FactScope } from './search/fact-corpus.ts';
 
 /** An agent, and who will read what it is told. */
 export interface Requester {

@@ -1,5 +1,5 @@
-import { nameOf } from '../store/peers.ts';
 import type { Store } from '../store/store.ts';
+import { nameOf } from '../store/tables/peers.ts';
 import { OPERATOR, REVIEWER } from './draft.ts';
 
 export function actorName(store: Store, actor: string): string {

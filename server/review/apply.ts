@@ -2,15 +2,15 @@ import { type Change, peersOf, type ReviewedWindow } from '../../shared/changes.
 import { type Conflict } from '../../shared/error-schemas.ts';
 import { MemdeskError } from '../../shared/errors.ts';
 import type { DecidedChange } from '../../shared/history.ts';
-import { indexFacts } from '../recall/indexer.ts';
-import { insertEntry, type NewEntry } from '../store/history.ts';
+import { indexFacts } from '../recall/search/indexer.ts';
 import { newId } from '../store/ids.ts';
-import { Journal } from '../store/journal.ts';
-import { appliedCheckpoint } from '../store/reflections.ts';
+import { insertEntry, type NewEntry } from '../store/ledger/history.ts';
+import { Journal } from '../store/ledger/journal.ts';
 import type { Store } from '../store/store.ts';
-import { withoutTwins } from './asks.ts';
+import { appliedCheckpoint } from '../store/tables/reflections.ts';
 import { assess, batchOf } from './assess.ts';
 import type { Write } from './ops/rules.ts';
+import { withoutTwins } from './proposals/asks.ts';
 import { titleOf } from './titles.ts';
 
 /** A larger write has held the lock for long enough, and leaves all of its indexing to the background. */

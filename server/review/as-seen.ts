@@ -1,7 +1,7 @@
 import { MemdeskError } from '../../shared/errors.ts';
 import { quoted } from '../../shared/text.ts';
 import type { Store } from '../store/store.ts';
-import { requirePeer } from '../store/unknown-names.ts';
+import { requirePeer } from '../store/tables/unknown-names.ts';
 
 // A request may name what the person saw when they decided. These refuse it if that has moved.
 

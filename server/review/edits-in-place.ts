@@ -3,22 +3,22 @@ import type { Change, ChangeOf } from '../../shared/changes.ts';
 import type * as edits from '../../shared/edits.ts';
 import { MemdeskError } from '../../shared/errors.ts';
 import type { Pair } from '../../shared/rows.ts';
+import { redactSecrets } from '../../shared/text/secrets.ts';
 import { quoted } from '../../shared/text.ts';
 import { factsClaiming } from '../recall/similar.ts';
-import { cardLines } from '../store/cards.ts';
 import { newId } from '../store/ids.ts';
-import { getAlias, getPeer, nameOf } from '../store/peers.ts';
 import type { Store } from '../store/store.ts';
-import { requireFact, requirePair, requirePeer } from '../store/unknown-names.ts';
+import { cardLines } from '../store/tables/cards.ts';
+import { getAlias, getPeer, nameOf } from '../store/tables/peers.ts';
+import { requireFact, requirePair, requirePeer } from '../store/tables/unknown-names.ts';
 import { requireSame, requireUnmerged } from './as-seen.ts';
-import { anyText, cardProblems, checked, confidence, factText, invalid, labelText } from './checks.ts';
 import type { Actor } from './draft.ts';
 import { inheritedName } from './identity/names.ts';
 import { standingOf } from './identity/standing.ts';
 import { cardReplacement } from './ops/cards.ts';
 import { stateOf, statusChange } from './ops/facts.ts';
-import { redactSecrets } from './secrets.ts';
 import { applyNow } from './submit.ts';
+import { anyText, cardProblems, checked, confidence, factText, invalid, labelText } from './validation.ts';
 
 // A person's own edits, from the dashboard or the command line, compiled to the same changes as a patch.
 

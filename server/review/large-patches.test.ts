@@ -3,8 +3,8 @@ import { compilePatch } from '../patches/compile.ts';
 import { runPatch } from '../patches/patch-results.ts';
 import { Chat } from '../testing/chat.ts';
 import { Desk, patch } from '../testing/desk.ts';
-import { approve } from './decide.ts';
 import { OPERATOR, REVIEWER } from './draft.ts';
+import { approve } from './proposals/decide.ts';
 
 const FACTS = 260;
 

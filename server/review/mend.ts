@@ -1,14 +1,14 @@
 import { plural } from '../../shared/text.ts';
-import { indexFacts } from '../recall/indexer.ts';
-import { readCardLines } from '../store/cards.ts';
-import { getFacts } from '../store/facts.ts';
-import { insertEntry } from '../store/history.ts';
-import { Journal } from '../store/journal.ts';
+import { indexFacts } from '../recall/search/indexer.ts';
+import { type DamagedCell, damagedJson } from '../store/data-tables.ts';
+import { insertEntry } from '../store/ledger/history.ts';
+import { Journal } from '../store/ledger/journal.ts';
 import { parseStored } from '../store/query.ts';
 import type { Table } from '../store/rows.ts';
 import { danglingEvidence } from '../store/safekeeping/health.ts';
 import type { Store } from '../store/store.ts';
-import { type DamagedCell, damagedJson } from '../store/tables.ts';
+import { readCardLines } from '../store/tables/cards.ts';
+import { getFacts } from '../store/tables/facts.ts';
 import { OPERATOR } from './draft.ts';
 
 // The repairs of `memdesk doctor --fix` that change memory. Each is a history entry, so it can be undone.

@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Op } from '../../shared/changes.ts';
 import { MemdeskError } from '../../shared/errors.ts';
-import { setSetting } from '../store/settings.ts';
+import { setSetting } from '../store/tables/settings.ts';
 import { Desk } from '../testing/desk.ts';
 import { seedTargets, TRIALS, type Trial } from '../testing/op-trials.ts';
 import { type Scenario, scenario, seed } from '../testing/scenarios.ts';
-import { approve, reopen } from './decide.ts';
 import { OPERATOR, REVIEWER } from './draft.ts';
+import { approve, reopen } from './proposals/decide.ts';
 import { applyUnlessRejected, propose, submit } from './submit.ts';
 
 const RUNS = {

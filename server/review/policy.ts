@@ -1,12 +1,12 @@
 import type { Change } from '../../shared/changes.ts';
 import type { FlagCode } from '../../shared/proposals.ts';
 import { factsClaiming } from '../recall/similar.ts';
-import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
+import { getSetting } from '../store/tables/settings.ts';
 import { batchOf } from './assess.ts';
-import { findingsFor, lastingFindingsFor } from './findings.ts';
-import { breaksOwnCase } from './flags/broken-cases.ts';
-import { rejectionOverruledBy } from './flags/rejected.ts';
+import { breaksOwnCase } from './checks/broken-cases.ts';
+import { rejectionOverruledBy } from './checks/rejected.ts';
+import { findingsFor, lastingFindingsFor } from './checks/report.ts';
 
 const NEVER_AUTOMATIC: readonly FlagCode[] = ['secret', 'prompt_imitation'];
 

@@ -1,7 +1,7 @@
 import type { Indexed, Progress } from '../../shared/progress.ts';
-import { countRows } from '../store/counts.ts';
+import { countUnindexedFacts, countUnindexedMessages } from '../store/indexes/term-index.ts';
 import type { Store } from '../store/store.ts';
-import { countUnindexedFacts, countUnindexedMessages } from '../store/term-index.ts';
+import { countRows } from '../store/tables/counts.ts';
 
 /** A backlog is an upper bound, so it can exceed the total. */
 function progress(total: number, backlog: number): Progress {

@@ -5,7 +5,7 @@ import { PATCH_TYPES, type PatchType } from '../../shared/patch-types.ts';
 import type { Proposal } from '../../shared/proposals.ts';
 import { isObject } from '../../shared/read-json.ts';
 import { submitPatch } from '../patches/propose.ts';
-import { setSetting } from '../store/settings.ts';
+import { setSetting } from '../store/tables/settings.ts';
 import { Desk, failureOf } from '../testing/desk.ts';
 import { patchFor, type Scenario, scenario, seed } from '../testing/scenarios.ts';
 

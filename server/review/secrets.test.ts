@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { redactSecrets, secretIn } from '../../shared/text/secrets.ts';
 import { Chat } from '../testing/chat.ts';
 import { armour, GROQ_KEY, noise } from '../testing/credentials.ts';
 import { Desk } from '../testing/desk.ts';
-import { redactSecrets, secretIn } from './secrets.ts';
 
 const lines = (text: string): string[] => text.trim().split(/\n\s*/);
 

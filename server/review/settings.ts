@@ -1,10 +1,10 @@
 import type { z } from 'zod';
 import { SETTING_NAMES, type SettingName, type Settings, settingsSchema } from '../../shared/settings.ts';
 import { quoted } from '../../shared/text.ts';
-import { setSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
-import { checked, invalid } from './checks.ts';
+import { setSetting } from '../store/tables/settings.ts';
 import { resolveShare } from './sharing/names.ts';
+import { checked, invalid } from './validation.ts';
 
 export function settingNamed(name: string): SettingName {
   const known = SETTING_NAMES.find((candidate) => candidate === name);

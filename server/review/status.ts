@@ -1,13 +1,13 @@
 import type { Status } from '../../shared/status.ts';
 import { DAY_MS, parseTimestamp } from '../../shared/time.ts';
-import { countRows } from '../store/counts.ts';
+import { isBeingPrepared } from '../store/connection/preparation-lock.ts';
 import { migrationProgress } from '../store/migrate.ts';
-import { isBeingPrepared } from '../store/preparation-lock.ts';
-import { getSetting } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
+import { countRows } from '../store/tables/counts.ts';
+import { getSetting } from '../store/tables/settings.ts';
 import { isDeferred, openQuestions } from './identity/questions.ts';
 import { indexedOf } from './progress.ts';
-import { waitingProposals } from './queue.ts';
+import { waitingProposals } from './proposals/queue.ts';
 
 /** `preparation` is given by a process that will write to the store once it is prepared. */
 export function statusOf(store: Store, preparation?: { error: string | null } | null): Omit<Status, 'demo'> {

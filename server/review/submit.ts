@@ -2,18 +2,25 @@ import { type Change, isNewFact } from '../../shared/changes.ts';
 import type { HistoryKind } from '../../shared/history.ts';
 import type { DroppedChange } from '../../shared/proposals.ts';
 import { quoted } from '../../shared/text.ts';
-import { insertProposal } from '../store/proposals.ts';
+import { insertProposal } from '../store/ledger/proposals.ts';
 import type { Store } from '../store/store.ts';
 import { applyChanges, planChanges } from './apply.ts';
-import { askOf, rememberAsk, withoutTwins } from './asks.ts';
 import { assess, batchOf, upToDate } from './assess.ts';
 import { checkThenWrite } from './before-lock.ts';
+import { rejectionOverruledBy } from './checks/rejected.ts';
 import type { Actor, Draft } from './draft.ts';
-import { rejectionOverruledBy } from './flags/rejected.ts';
 import { askQuestions } from './identity/questions.ts';
 import { mayMarkAsRead, mustWait } from './policy.ts';
-import { closeObsolete } from './queue.ts';
-import { joinWaitingReplacement, rejectionSieve, repeatSieve, type Sifted, siftAll, unless } from './repeats.ts';
+import { askOf, rememberAsk, withoutTwins } from './proposals/asks.ts';
+import { closeObsolete } from './proposals/queue.ts';
+import {
+  joinWaitingReplacement,
+  rejectionSieve,
+  repeatSieve,
+  type Sifted,
+  siftAll,
+  unless,
+} from './proposals/repeats.ts';
 import { titleOf } from './titles.ts';
 
 // The ways into the write path: wait for a person, apply at once, or let the policy choose.

@@ -2,9 +2,9 @@ import { addedNames, type Change } from '../../shared/changes.ts';
 import type { FactStatus } from '../../shared/rows.ts';
 import { describeShare } from '../../shared/sharing.ts';
 import { plural, shorten } from '../../shared/text.ts';
-import { nameOf } from '../store/peers.ts';
-import { getSession, participantsOf } from '../store/sessions.ts';
 import type { Store } from '../store/store.ts';
+import { nameOf } from '../store/tables/peers.ts';
+import { getSession, participantsOf } from '../store/tables/sessions.ts';
 
 /** Many titles are alike, so a list adds this much of the text to tell them apart. */
 export const EXCERPT_LENGTH = 100;

@@ -2,13 +2,13 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { buildContext } from '../recall/context.ts';
-import { viewEntry } from '../review/history-views.ts';
-import { viewProposal } from '../review/proposal-views.ts';
+import { buildContext } from '../recall/context/context.ts';
+import { viewEntry } from '../review/history/views.ts';
+import { viewProposal } from '../review/proposals/views.ts';
 import { PAIR, scratchFolder } from '../testing/desk.ts';
 import { definitions, loadDump, rowsAsSql, storedColumns } from '../testing/sql-dump.ts';
+import { createStore, openForReading, openForWriting } from './connection/open.ts';
 import { FORMAT, formatOf } from './migrate.ts';
-import { createStore, openForReading, openForWriting } from './open.ts';
 
 const FOLDER = join(import.meta.dirname, 'fixtures');
 const FIXTURES = readdirSync(FOLDER);

@@ -1,8 +1,8 @@
 import Database from 'better-sqlite3';
 import type { Progress } from '../../shared/progress.ts';
+import { pause } from './connection/pause.ts';
 import base from './migrations/000-base.sql?raw';
 import baseIndexes from './migrations/001/base-indexes.sql?raw';
-import { pause } from './pause.ts';
 
 /**
  * Migration N takes a file from format N - 1 to N. A released one is never edited.

@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type Database from 'better-sqlite3';
 import { MemdeskError } from '../../shared/errors.ts';
 import { DAY_MS, toTimestamp } from '../../shared/time.ts';
-import { explainFailure, isBusy, isDamage, lockHeld, storeGone } from './failures.ts';
-import { HeldFiles } from './held-files.ts';
-import { getMemo } from './memos.ts';
+import { explainFailure, isBusy, isDamage, lockHeld, storeGone } from './connection/failures.ts';
+import { HeldFiles } from './connection/held-files.ts';
+import { pause } from './connection/pause.ts';
 import { formatOf } from './migrate.ts';
-import { pause } from './pause.ts';
+import { getMemo } from './tables/memos.ts';
 import { VersionedCache } from './versioned-cache.ts';
 
 export const BUSY_TIMEOUT_MS = 5_000;

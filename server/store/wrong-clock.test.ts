@@ -2,9 +2,9 @@ import { utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { DAY_MS, toTimestamp } from '../../shared/time.ts';
 import { Desk } from '../testing/desk.ts';
-import { dropClaimsAhead, liveClaims, saveClaim } from './claims.ts';
 import { backUp, backupsOf } from './safekeeping/backup.ts';
-import { setSetting } from './settings.ts';
+import { dropClaimsAhead, liveClaims, saveClaim } from './tables/claims.ts';
+import { setSetting } from './tables/settings.ts';
 
 const MINUTE_MS = 60_000;
 

@@ -3,8 +3,8 @@ import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import { onTestFinished } from 'vitest';
 import type { ToolResult } from '../agent/tools/call.ts';
-import { serveBridge } from '../hermes/bridge.ts';
-import { readyAccess } from '../store/access.ts';
+import { serveBridge } from '../hosts/hermes/bridge.ts';
+import { readyAccess } from '../store/connection/access.ts';
 import type { Desk } from './desk.ts';
 
 interface Reply<Result> {

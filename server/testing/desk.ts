@@ -10,18 +10,18 @@ import type { Arrival, ChangeEdit, Proposal } from '../../shared/proposals.ts';
 import type { Fact, FactStatus, Peer } from '../../shared/rows.ts';
 import { compilePatch } from '../patches/compile.ts';
 import { proposePatch } from '../patches/propose.ts';
-import { buildContext, type Turn } from '../recall/context.ts';
-import { approve, reject } from '../review/decide.ts';
+import { buildContext, type Turn } from '../recall/context/context.ts';
 import { OPERATOR, REVIEWER } from '../review/draft.ts';
-import { editChange } from '../review/edit.ts';
-import { viewEntry } from '../review/history-views.ts';
-import { listProposals, viewArrival, viewProposal } from '../review/proposal-views.ts';
+import { type UndoOptions, undo } from '../review/history/undo.ts';
+import { viewEntry } from '../review/history/views.ts';
+import { editChange } from '../review/proposals/amend.ts';
+import { approve, reject } from '../review/proposals/decide.ts';
+import { listProposals, viewArrival, viewProposal } from '../review/proposals/views.ts';
 import { applyNow } from '../review/submit.ts';
-import { type UndoOptions, undo } from '../review/undo.ts';
-import { cardLines } from '../store/cards.ts';
-import { listFacts } from '../store/facts.ts';
-import { createStore } from '../store/open.ts';
+import { createStore } from '../store/connection/open.ts';
 import type { Store } from '../store/store.ts';
+import { cardLines } from '../store/tables/cards.ts';
+import { listFacts } from '../store/tables/facts.ts';
 
 export const PAIR = { subject_peer_id: 'ada', observer_peer_id: 'sage' };
 

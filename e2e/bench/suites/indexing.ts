@@ -14,9 +14,9 @@ import { copyInto, measuredMemdesk, untilIndexed, whileServing } from '../servin
 
 const INDEX_SOURCES = [
   'server/store/migrations',
-  'server/recall/analyse.ts',
-  'server/recall/entries.ts',
-  'server/recall/tags.ts',
+  'server/recall/text/analyse.ts',
+  'server/recall/search/entries.ts',
+  'server/recall/search/tags.ts',
 ];
 
 /** What it costs, once, to serve a store that only the Python package has written. */

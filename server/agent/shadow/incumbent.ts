@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { MEMORY_FILES, parseEntries, readMemoryFile } from '../../importers/hermes/entries.ts';
-import { termsOf } from '../../recall/analyse.ts';
+import { termsOf } from '../../recall/text/analyse.ts';
 
 // The incumbent is the memory that Hermes has without Memdesk: its USER.md and MEMORY.md.
 

@@ -4,11 +4,11 @@ import type { ShadowRecord } from '../../../shared/shadow.ts';
 import { quoted } from '../../../shared/text.ts';
 import { speechIn } from '../../importers/conversation-text.ts';
 import { type Requester, visiblePair } from '../../recall/visibility.ts';
-import { listMessages, type MessageFilter } from '../../store/messages.ts';
-import { getPeer, marksOf, resolvePeer } from '../../store/peers.ts';
-import { participantsOf } from '../../store/sessions.ts';
 import type { Store } from '../../store/store.ts';
-import { optionalPeerId, requireSession } from '../../store/unknown-names.ts';
+import { listMessages, type MessageFilter } from '../../store/tables/messages.ts';
+import { getPeer, marksOf, resolvePeer } from '../../store/tables/peers.ts';
+import { participantsOf } from '../../store/tables/sessions.ts';
+import { optionalPeerId, requireSession } from '../../store/tables/unknown-names.ts';
 import { isAcknowledgement } from '../turn-log.ts';
 import { compareTurn, type ShadowTurn } from './compare.ts';
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import type { ShadowRecord } from '../../../shared/shadow.ts';
-import { listFacts } from '../../store/facts.ts';
-import { setSetting } from '../../store/settings.ts';
-import { shadowRecords } from '../../store/shadow-log.ts';
+import { listFacts } from '../../store/tables/facts.ts';
+import { setSetting } from '../../store/tables/settings.ts';
+import { shadowRecords } from '../../store/tables/shadow-log.ts';
 import { Chat } from '../../testing/chat.ts';
 import { Desk, failureOf, PAIR, scratchFolder } from '../../testing/desk.ts';
 import { writeMemoryFile } from '../../testing/hermes-home.ts';

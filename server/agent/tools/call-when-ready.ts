@@ -1,4 +1,4 @@
-import { type StoreAccess, writerWithin } from '../../store/access.ts';
+import { type StoreAccess, writerWithin } from '../../store/connection/access.ts';
 import { readOnlyRefusal } from '../../store/store.ts';
 import type { Conversation } from '../caller.ts';
 import { callTool, type ToolResult } from './call.ts';

@@ -4,7 +4,7 @@ import { excessIn, isObject } from '../../../shared/read-json.ts';
 import { quoted } from '../../../shared/text.ts';
 import { meaningOf } from '../../recall/meaning/meaning.ts';
 import { refusal } from '../../recall/visibility.ts';
-import { explainFailure } from '../../store/failures.ts';
+import { explainFailure } from '../../store/connection/failures.ts';
 import { parseStored } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';
 import { type Conversation, callerOf, enrol, isEnrolled } from '../caller.ts';

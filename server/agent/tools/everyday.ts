@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { MemdeskError } from '../../../shared/errors.ts';
 import { type Delivery, deliver } from '../../patches/delivery.ts';
-import { buildContext } from '../../recall/context.ts';
+import { buildContext } from '../../recall/context/context.ts';
 import { reportOn } from '../../recall/meaning/meaning.ts';
 import { activeFactId, cardChange, newFactChange } from '../../review/edits-in-place.ts';
-import { cardLines } from '../../store/cards.ts';
-import { getFact } from '../../store/facts.ts';
-import { noteConclusion } from '../../store/turns.ts';
+import { cardLines } from '../../store/tables/cards.ts';
+import { getFact } from '../../store/tables/facts.ts';
+import { noteConclusion } from '../../store/tables/turns.ts';
 import type { Caller } from '../caller.ts';
 import { captureTurn } from '../turns.ts';
 import { shareArgument, sharesFor } from './sharing.ts';

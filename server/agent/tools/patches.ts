@@ -4,9 +4,9 @@ import type { PatchType } from '../../../shared/patch-types.ts';
 import { isObject, tooLarge } from '../../../shared/read-json.ts';
 import { compilePatchAs, type PatchDraft } from '../../patches/compile.ts';
 import { runPatch } from '../../patches/patch-results.ts';
-import { invalid } from '../../review/checks.ts';
-import { resolvePeer } from '../../store/peers.ts';
+import { invalid } from '../../review/validation.ts';
 import type { Store } from '../../store/store.ts';
+import { resolvePeer } from '../../store/tables/peers.ts';
 import type { Caller } from '../caller.ts';
 import { actorOf, outcomeOf, type Tool, tool } from './tool.ts';
 

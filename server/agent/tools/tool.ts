@@ -5,9 +5,9 @@ import type { Withholding } from '../../recall/claims.ts';
 import type { Meaning } from '../../recall/meaning/meaning.ts';
 import { refusal, type VisibleFacts, visibleFacts, visiblePair } from '../../recall/visibility.ts';
 import type { Actor } from '../../review/draft.ts';
-import { resolvePeer } from '../../store/peers.ts';
 import type { Store } from '../../store/store.ts';
-import { requirePeer } from '../../store/unknown-names.ts';
+import { resolvePeer } from '../../store/tables/peers.ts';
+import { requirePeer } from '../../store/tables/unknown-names.ts';
 import type { Caller } from '../caller.ts';
 
 /** What is settled before a tool runs. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { getFact } from '../../store/facts.ts';
-import { allPeers } from '../../store/peers.ts';
-import { setSetting } from '../../store/settings.ts';
+import { getFact } from '../../store/tables/facts.ts';
+import { allPeers } from '../../store/tables/peers.ts';
+import { setSetting } from '../../store/tables/settings.ts';
 import { Chat } from '../../testing/chat.ts';
 import { Desk, PAIR, patch } from '../../testing/desk.ts';
 import { TOOLS, UNLISTED_TOOLS } from './table.ts';

@@ -6,7 +6,7 @@ import { consolidate as consolidatePair, maintain } from '../../patches/maintena
 import { buildPacket } from '../../patches/packets/build.ts';
 import { AGENT_PACKET_CHARS } from '../../patches/packets/fit.ts';
 import { reflectionPlan } from '../../patches/packets/reflection-plan.ts';
-import { wasHeardBy } from '../../store/sessions.ts';
+import { wasHeardBy } from '../../store/tables/sessions.ts';
 import { actorOf, most, outcomeOf, pairFor, peer, type Tool, tool } from './tool.ts';
 
 const max_chars = most('characters of JSON', AGENT_PACKET_CHARS);

@@ -1,8 +1,8 @@
 import { isObject } from '../../../shared/read-json.ts';
 import { isRepoShare, shareOf } from '../../../shared/sharing.ts';
 import type { Withholding } from '../../recall/claims.ts';
-import { grantsOf } from '../../store/grants.ts';
 import type { Store } from '../../store/store.ts';
+import { grantsOf } from '../../store/tables/grants.ts';
 import type { Caller } from '../caller.ts';
 
 /** Keys under which a list of strings is the lines of a card. */

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
-import { expandPath } from '../../store/location.ts';
-import { openForReading } from '../../store/open.ts';
+import { expandPath } from '../../store/connection/location.ts';
+import { openForReading } from '../../store/connection/open.ts';
 import { copyStore, newBackupPath } from '../../store/safekeeping/backup.ts';
 import { isGoodCopy } from '../../store/safekeeping/good-copy.ts';
 import { restore } from '../../store/safekeeping/restore.ts';

@@ -1,5 +1,5 @@
 import { describeIndexed } from '../../../shared/progress.ts';
-import { indexToTheEnd } from '../../recall/index-all.ts';
+import { indexToTheEnd } from '../../recall/search/index-all.ts';
 import { indexedOf } from '../../review/progress.ts';
 import { FORMAT } from '../../store/migrate.ts';
 import type { Invocation } from '../command.ts';

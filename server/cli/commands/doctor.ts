@@ -1,6 +1,6 @@
 import { formatNumber } from '../../../shared/text.ts';
 import { type CheckResult, runDoctor } from '../../doctor/doctor.ts';
-import { expandPath, hermesHome } from '../../store/location.ts';
+import { expandPath, hermesHome } from '../../store/connection/location.ts';
 import type { Invocation } from '../command.ts';
 import { paint, plain, print } from '../output.ts';
 import { noteBackup } from '../stores.ts';

@@ -1,7 +1,7 @@
 import { createWriteStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { bundleLines } from '../../importers/bundle/write.ts';
-import { openForReading } from '../../store/open.ts';
+import { openForReading } from '../../store/connection/open.ts';
 import { publish, withDraft } from '../../store/safekeeping/backup.ts';
 import { exportText } from '../../store/safekeeping/export.ts';
 import type { Invocation } from '../command.ts';

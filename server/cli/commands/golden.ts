@@ -3,7 +3,7 @@ import { plural, shorten } from '../../../shared/text.ts';
 import { addCases, removeCase } from '../../recall/golden/keep-cases.ts';
 import { parseCaseFile, readCases } from '../../recall/golden/read-cases.ts';
 import { runCases } from '../../recall/golden/run-cases.ts';
-import { storedCases } from '../../store/golden-cases.ts';
+import { storedCases } from '../../store/tables/golden-cases.ts';
 import type { Invocation } from '../command.ts';
 import { readBytes } from '../files.ts';
 import { advice, note, notePartial, paint, plain, print, table } from '../output.ts';

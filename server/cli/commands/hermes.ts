@@ -6,11 +6,11 @@ import {
   pluginFolder,
   removePlugin,
   requireOwnFolder,
-} from '../../hermes/install.ts';
-import { ownCommand, type Profile, readProfile, saveStoreChoice } from '../../hermes/install-profile.ts';
-import { cleanUpCopiedSkill, hasOwnSkill, syncSkill } from '../../hermes/skill.ts';
-import { expandPath, hermesHome } from '../../store/location.ts';
-import { storeExists } from '../../store/open.ts';
+} from '../../hosts/hermes/install.ts';
+import { ownCommand, type Profile, readProfile, saveStoreChoice } from '../../hosts/hermes/install-profile.ts';
+import { cleanUpCopiedSkill, hasOwnSkill, syncSkill } from '../../hosts/hermes/skill.ts';
+import { expandPath, hermesHome } from '../../store/connection/location.ts';
+import { storeExists } from '../../store/connection/open.ts';
 import type { Invocation } from '../command.ts';
 import { withFlagsSpeltOut } from '../flag-prefixes.ts';
 import { note, plain, print } from '../output.ts';

@@ -1,4 +1,4 @@
-import { openForReading, storeExists } from '../../store/open.ts';
+import { openForReading, storeExists } from '../../store/connection/open.ts';
 import type { Invocation } from '../command.ts';
 import { plain, print } from '../output.ts';
 import { createOrWarn } from '../stores.ts';

@@ -2,7 +2,7 @@ import { plural } from '../../../shared/text.ts';
 import type { MaintenanceOptions } from '../../patches/maintenance.ts';
 import { consolidate as consolidatePair, maintain, type PairResult } from '../../patches/maintenance-results.ts';
 import { OPERATOR } from '../../review/draft.ts';
-import { optionalPeerId, requirePair } from '../../store/unknown-names.ts';
+import { optionalPeerId, requirePair } from '../../store/tables/unknown-names.ts';
 import type { Invocation } from '../command.ts';
 import { deliveryLines, inMode, type ModeFlags, modeOf } from '../modes.ts';
 import { paint, plain, print } from '../output.ts';

@@ -4,7 +4,7 @@ import type { Arrival } from '../../../shared/proposals.ts';
 import { plural } from '../../../shared/text.ts';
 import { compilePatch } from '../../patches/compile.ts';
 import { proposePatch } from '../../patches/propose.ts';
-import { viewArrival } from '../../review/proposal-views.ts';
+import { viewArrival } from '../../review/proposals/views.ts';
 import type { Invocation } from '../command.ts';
 import { readJsonFile, withFoldersOpened } from '../files.ts';
 import { note, paint, plain, print } from '../output.ts';

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { Change } from '../../../shared/changes.ts';
 import { deliver } from '../../patches/delivery.ts';
-import { checked } from '../../review/checks.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import * as edits from '../../review/edits-in-place.ts';
-import { cardKey, getCard } from '../../store/cards.ts';
-import { getAlias } from '../../store/peers.ts';
+import { checked } from '../../review/validation.ts';
 import type { Store } from '../../store/store.ts';
-import { requireFact, requirePair } from '../../store/unknown-names.ts';
+import { cardKey, getCard } from '../../store/tables/cards.ts';
+import { getAlias } from '../../store/tables/peers.ts';
+import { requireFact, requirePair } from '../../store/tables/unknown-names.ts';
 import type { Invocation } from '../command.ts';
 import { readJsonFile } from '../files.ts';
 import { deliveryLines, inMode } from '../modes.ts';

@@ -1,5 +1,5 @@
 import type { PageQuery } from '../../../shared/paging.ts';
-import { listProposals, type ProposalFilter, viewProposal } from '../../review/proposal-views.ts';
+import { listProposals, type ProposalFilter, viewProposal } from '../../review/proposals/views.ts';
 import type { Invocation } from '../command.ts';
 import { proposalLines } from '../diff-lines.ts';
 import { print, printPage } from '../output.ts';

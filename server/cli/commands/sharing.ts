@@ -6,7 +6,7 @@ import { listClaims, viewSharing } from '../../browse/sharing.ts';
 import { deliver } from '../../patches/delivery.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { profileChange, shareChanges, teamChange } from '../../review/sharing/edits.ts';
-import { notesOf } from '../../store/history.ts';
+import { notesOf } from '../../store/ledger/history.ts';
 import type { Store } from '../../store/store.ts';
 import type { Invocation } from '../command.ts';
 import { deliveryLines, inMode } from '../modes.ts';

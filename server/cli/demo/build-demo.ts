@@ -1,6 +1,6 @@
 import { callerOf, conversationSchema } from '../../agent/caller.ts';
 import { claim } from '../../agent/claims.ts';
-import { createStore } from '../../store/open.ts';
+import { createStore } from '../../store/connection/open.ts';
 import { HOME_CONVERSATIONS } from './home-conversations.ts';
 import { PAST_UPKEEP } from './past-upkeep.ts';
 import { play } from './play.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { openForWriting } from '../../store/open.ts';
+import { openForWriting } from '../../store/connection/open.ts';
 import { apiOf } from '../../testing/api.ts';
 import { patch, scratchFolder } from '../../testing/desk.ts';
 import { buildDemo } from './build-demo.ts';

@@ -12,6 +12,6 @@ export const AGENT_COMMANDS: CommandSpec[] = [
     summary: 'Serve the Hermes plugin on stdin and stdout. The plugin starts this itself.',
     example: 'bridge --prepare',
     flags: [{ usage: '--prepare', help: 'only create the store, or back it up and migrate it' }],
-    load: async () => (await import('../commands/bridge.ts')).bridge,
+    load: async () => (await import('../commands/servers/bridge.ts')).bridge,
   },
 ];

@@ -17,5 +17,5 @@ export const CHAT_COMMAND: CommandSpec = {
     { usage: '--agent <peer>', help: 'the agent whose memory it is; created if new', default: 'assistant' },
     { usage: '--user <peer>', help: "who talks to it (default: this machine's local user)" },
   ],
-  load: async () => (await import('../commands/chat.ts')).chat,
+  load: async () => (await import('../commands/servers/chat.ts')).chat,
 };

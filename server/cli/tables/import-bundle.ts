@@ -11,5 +11,5 @@ export const BUNDLE_IMPORT_COMMAND: CommandSpec = {
     { usage: '--propose', help: 'queue it for review, which is the default', conflicts: ['dryRun'] },
     { usage: '--apply', help: 'the same: a bundle always waits for review', conflicts: ['dryRun'] },
   ],
-  load: async () => (await import('../commands/import-bundle.ts')).importBundle,
+  load: async () => (await import('../commands/imports/bundle.ts')).importBundle,
 };

@@ -16,7 +16,7 @@ export const HERMES_IMPORT_COMMANDS: CommandSpec[] = [
       { usage: '--assistant-display-name <name>', help: "a new agent's name" },
       { usage: '--session-id <id>', help: 'the session that records the import; by default hermes-markdown-import' },
     ],
-    load: async () => (await import('../commands/import-hermes.ts')).importMarkdown,
+    load: async () => (await import('../commands/imports/hermes.ts')).importMarkdown,
   },
   {
     name: 'import hermes-sessions',
@@ -32,6 +32,6 @@ export const HERMES_IMPORT_COMMANDS: CommandSpec[] = [
       },
       { usage: '--assistant-peer <id>', help: "the agent; by default the profile's" },
     ],
-    load: async () => (await import('../commands/import-hermes.ts')).importSessions,
+    load: async () => (await import('../commands/imports/hermes.ts')).importSessions,
   },
 ];

@@ -17,7 +17,7 @@ export const HONCHO_IMPORT_COMMANDS: CommandSpec[] = [
       IDENTITY_MAP,
       ...IMPORT_MODES,
     ],
-    load: async () => (await import('../commands/import-honcho.ts')).importHonchoApi,
+    load: async () => (await import('../commands/imports/honcho.ts')).importHonchoApi,
   },
   {
     name: 'import honcho',
@@ -29,6 +29,6 @@ export const HONCHO_IMPORT_COMMANDS: CommandSpec[] = [
       IDENTITY_MAP,
       ...IMPORT_MODES,
     ],
-    load: async () => (await import('../commands/import-honcho.ts')).importHonchoSqlite,
+    load: async () => (await import('../commands/imports/honcho.ts')).importHonchoSqlite,
   },
 ];

@@ -11,5 +11,5 @@ export const IMPORT_REPO_COMMAND: CommandSpec = {
     { ...APPLY, help: 'make the changes, which is the default here' },
     { usage: '--remove', help: 'take the repository, by folder or name, out of the store' },
   ],
-  load: async () => (await import('../commands/import-repo.ts')).importRepo,
+  load: async () => (await import('../commands/imports/repo.ts')).importRepo,
 };

@@ -19,6 +19,6 @@ export const MCP_COMMANDS: CommandSpec[] = [
         default: 'core',
       },
     ],
-    load: async () => (await import('../commands/mcp.ts')).mcp,
+    load: async () => (await import('../commands/servers/mcp.ts')).mcp,
   },
 ];

@@ -14,14 +14,14 @@ export const REVIEW_COMMANDS: CommandSpec[] = [
     summary: 'Open the dashboard (the default command)',
     example: 'serve --db ~/.hermes/memory/local_memory.sqlite',
     flags: [...SERVER_FLAGS, { usage: '--demo-if-missing', help: 'serve the demo if there is no store' }],
-    load: async () => (await import('../commands/serve.ts')).serve,
+    load: async () => (await import('../commands/servers/serve.ts')).serve,
   },
   {
     name: 'demo',
     summary: 'Open the dashboard on a throwaway sample store',
     example: 'demo',
     flags: SERVER_FLAGS,
-    load: async () => (await import('../commands/serve.ts')).demo,
+    load: async () => (await import('../commands/servers/serve.ts')).demo,
   },
   {
     name: 'init',

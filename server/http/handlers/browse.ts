@@ -10,7 +10,7 @@ import { browseMessages, browseSessions, browseSummaries, viewMessage, viewSessi
 import { meaningOf } from '../../recall/meaning/meaning.ts';
 import { listQuestions, viewQuestion } from '../../review/identity/question-views.ts';
 import type { Store } from '../../store/store.ts';
-import { optionalPeerId } from '../../store/unknown-names.ts';
+import { optionalPeerId } from '../../store/tables/unknown-names.ts';
 import type { Handlers, Served } from './handler.ts';
 
 /** Each reply comes from one snapshot of the store. */

@@ -1,7 +1,7 @@
 import type { goldenRoutes } from '../../../shared/routes/golden.ts';
 import { addCases, judgeRecall, removeCase } from '../../recall/golden/keep-cases.ts';
 import { runCases } from '../../recall/golden/run-cases.ts';
-import { storedCases } from '../../store/golden-cases.ts';
+import { storedCases } from '../../store/tables/golden-cases.ts';
 import type { Handlers } from './handler.ts';
 
 export const goldenHandlers: Handlers<typeof goldenRoutes> = {

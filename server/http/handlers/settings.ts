@@ -1,10 +1,10 @@
 import { installCommand, mcpConnections } from '../../../shared/connections.ts';
 import type { settingsRoutes } from '../../../shared/routes/settings.ts';
 import { viewSettings } from '../../browse/overview.ts';
-import { closeObsolete } from '../../review/queue.ts';
+import { closeObsolete } from '../../review/proposals/queue.ts';
 import { changeSettings } from '../../review/settings.ts';
 import { statusOf } from '../../review/status.ts';
-import { storePath } from '../../store/location.ts';
+import { storePath } from '../../store/connection/location.ts';
 import { slicePage } from '../../store/query.ts';
 import { backUp } from '../../store/safekeeping/backup.ts';
 import { listCopies, restoreListed } from '../../store/safekeeping/listed-copies.ts';

@@ -3,8 +3,8 @@ import { listClaims, viewSharing } from '../../browse/sharing.ts';
 import { REVIEWER } from '../../review/draft.ts';
 import { applyEdit } from '../../review/edits-in-place.ts';
 import { profileChange, shareChanges, teamChange } from '../../review/sharing/edits.ts';
-import { deleteClaims } from '../../store/claims.ts';
-import { notesOf } from '../../store/history.ts';
+import { notesOf } from '../../store/ledger/history.ts';
+import { deleteClaims } from '../../store/tables/claims.ts';
 import type { Handlers } from './handler.ts';
 
 export const sharingHandlers: Handlers<typeof sharingRoutes> = {

@@ -3,13 +3,20 @@ import { type Fact, pairOf, samePair } from '../../../shared/rows.ts';
 import { claimForm, quoted } from '../../../shared/text.ts';
 import { stateOf } from '../../review/ops/facts.ts';
 import { wasWithdrawn } from '../../review/ops/receive.ts';
-import { factsEverIn, type Receipt, receiptOf, receiptsOf, type Wording, wordingDigest } from '../../store/bundles.ts';
-import { getFact } from '../../store/facts.ts';
-import { forgottenTest } from '../../store/forgotten.ts';
-import { grantsOf } from '../../store/grants.ts';
-import { editsOfFact } from '../../store/journal.ts';
-import { resolvePeer } from '../../store/peers.ts';
+import { forgottenTest } from '../../store/ledger/forgotten.ts';
+import { editsOfFact } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
+import {
+  factsEverIn,
+  type Receipt,
+  receiptOf,
+  receiptsOf,
+  type Wording,
+  wordingDigest,
+} from '../../store/tables/bundles.ts';
+import { getFact } from '../../store/tables/facts.ts';
+import { grantsOf } from '../../store/tables/grants.ts';
+import { resolvePeer } from '../../store/tables/peers.ts';
 import type { FactLine, Header, WithdrawalLine } from './format.ts';
 
 export type Received = ChangeOf<'receive_fact'>;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { bundleEventSchema } from '../../../shared/changes.ts';
 import { peerKindSchema } from '../../../shared/rows.ts';
-import { anyText, confidence } from '../../review/checks.ts';
+import { anyText, confidence } from '../../review/validation.ts';
 
 export const BUNDLE_SCHEMA = 'memdesk.bundle.v1';
 

@@ -3,12 +3,12 @@ import { type Fact, pairOf } from '../../../shared/rows.ts';
 import { GLOBAL } from '../../../shared/sharing.ts';
 import { quoted } from '../../../shared/text.ts';
 import { requireTeam } from '../../review/sharing/names.ts';
-import { factsEverIn, receiptOf, wordingDigest } from '../../store/bundles.ts';
-import { getFacts } from '../../store/facts.ts';
-import { factsSharedWith } from '../../store/grants.ts';
-import { allPeers } from '../../store/peers.ts';
 import type { Store } from '../../store/store.ts';
-import { allTeams } from '../../store/teams.ts';
+import { factsEverIn, receiptOf, wordingDigest } from '../../store/tables/bundles.ts';
+import { getFacts } from '../../store/tables/facts.ts';
+import { factsSharedWith } from '../../store/tables/grants.ts';
+import { allPeers } from '../../store/tables/peers.ts';
+import { allTeams } from '../../store/tables/teams.ts';
 import { BUNDLE_SCHEMA, type FactLine, type Header, type Line, type WithdrawalLine } from './format.ts';
 import { originOf } from './origin.ts';
 

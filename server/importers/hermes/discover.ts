@@ -1,8 +1,8 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
-import { codeOf } from '../../store/failures.ts';
-import { hermesHome } from '../../store/location.ts';
+import { codeOf } from '../../store/connection/failures.ts';
+import { hermesHome } from '../../store/connection/location.ts';
 import { conversationsAmong } from './conversations.ts';
 import { MEMORY_FILES, parseEntries, readMemoryFile } from './entries.ts';
 import { profileOf, rootOf } from './homes.ts';

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { decodeText } from '../../../shared/decode-text.ts';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
 import type { Pair } from '../../../shared/rows.ts';
-import { codeOf } from '../../store/failures.ts';
+import { codeOf } from '../../store/connection/failures.ts';
 
 export const MEMORY_FILES = ['USER.md', 'MEMORY.md'] as const;
 export type MemoryFile = (typeof MEMORY_FILES)[number];

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { expandPath, hermesHome } from '../../store/location.ts';
+import { expandPath, hermesHome } from '../../store/connection/location.ts';
 
 export const DEFAULT_PROFILE = 'default';
 

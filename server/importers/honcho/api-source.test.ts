@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import type { ImportResult } from '../../../shared/imports.ts';
 import { OPERATOR } from '../../review/draft.ts';
-import { provenanceOf } from '../../store/fact-notes.ts';
-import { resolvePeer } from '../../store/peers.ts';
+import { provenanceOf } from '../../store/tables/fact-notes.ts';
+import { resolvePeer } from '../../store/tables/peers.ts';
 import { Desk, failureOf, patch, scratchFolder } from '../../testing/desk.ts';
 import {
   type HonchoServer,

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isObject, readJson } from '../../../shared/read-json.ts';
-import { expandPath, hermesHome } from '../../store/location.ts';
+import { expandPath, hermesHome } from '../../store/connection/location.ts';
 
 const HOSTED = 'https://api.honcho.dev';
 

@@ -1,9 +1,9 @@
 import { isObject } from '../../../shared/read-json.ts';
 import { digest } from '../../store/ids.ts';
-import { resolvePeer } from '../../store/peers.ts';
 import { parseStored } from '../../store/query.ts';
 import { getRow } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
+import { resolvePeer } from '../../store/tables/peers.ts';
 import { aliasFor } from './identity-map.ts';
 
 // hermes-local-memory's ids fold case and drop non-ASCII letters, so two Honcho names can ask for the same one.

@@ -4,7 +4,7 @@ import { MemdeskError } from '../../../shared/errors.ts';
 import type { ImportLists } from '../../../shared/imports.ts';
 import { isObject } from '../../../shared/read-json.ts';
 import { plural, quoted } from '../../../shared/text.ts';
-import { expandPath } from '../../store/location.ts';
+import { expandPath } from '../../store/connection/location.ts';
 import { parseStored } from '../../store/query.ts';
 import type { ImportSource, Report } from '../source.ts';
 import { parseIdentityMap } from './identity-map.ts';

@@ -2,9 +2,9 @@ import { execFile, spawnSync } from 'node:child_process';
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { MemdeskError } from '../../../shared/errors.ts';
+import { expandPath } from '../../store/connection/location.ts';
 import { digest } from '../../store/ids.ts';
-import { expandPath } from '../../store/location.ts';
-import type { Repo } from '../../store/repos.ts';
+import type { Repo } from '../../store/tables/repos.ts';
 
 /** One working tree of a repository. */
 export interface Checkout extends Repo {

@@ -1,4 +1,4 @@
-import { redactKeepingLines } from '../../review/secrets.ts';
+import { redactKeepingLines } from '../../../shared/text/secrets.ts';
 
 export interface Paragraph {
   /** Counted from 1. */

@@ -1,12 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MemdeskError } from '../../../shared/errors.ts';
-import { termsOf } from '../../recall/analyse.ts';
+import { termsOf } from '../../recall/text/analyse.ts';
 import { requireRepo } from '../../review/sharing/names.ts';
-import { forgottenTest } from '../../store/forgotten.ts';
-import { deletePassagesFrom, insertPassage, marksOfPassage, type NewPassage, originsIn } from '../../store/passages.ts';
-import { allRepos, beginReading, deleteRepo, endReading, getRepo, type Repo } from '../../store/repos.ts';
+import {
+  deletePassagesFrom,
+  insertPassage,
+  marksOfPassage,
+  type NewPassage,
+  originsIn,
+} from '../../store/indexes/passages.ts';
+import { forgottenTest } from '../../store/ledger/forgotten.ts';
 import type { Store } from '../../store/store.ts';
+import { allRepos, beginReading, deleteRepo, endReading, getRepo, type Repo } from '../../store/tables/repos.ts';
 import { type Checkout, isFolder, locateCheckout } from './git.ts';
 import { commitPassages, commitsUpTo, documentPassages, type Survey } from './sources.ts';
 

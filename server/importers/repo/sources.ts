@@ -1,10 +1,10 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { decodeText } from '../../../shared/decode-text.ts';
+import { redactSecrets } from '../../../shared/text/secrets.ts';
 import { toTimestamp } from '../../../shared/time.ts';
-import { redactSecrets } from '../../review/secrets.ts';
 import { digest } from '../../store/ids.ts';
-import type { NewPassage } from '../../store/passages.ts';
+import type { NewPassage } from '../../store/indexes/passages.ts';
 import { type Checkout, git } from './git.ts';
 import { paragraphsOf, piecesOf } from './paragraphs.ts';
 

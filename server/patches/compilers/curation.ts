@@ -1,8 +1,8 @@
 import type { Change } from '../../../shared/changes.ts';
 import { type Pair, samePair } from '../../../shared/rows.ts';
 import { lightForm, quoted } from '../../../shared/text.ts';
-import { lineText } from '../../review/checks.ts';
 import { withLines } from '../../review/ops/cards.ts';
+import { lineText } from '../../review/validation.ts';
 import type { PatchReader } from '../reader.ts';
 import { addToCard, type Compiled, cardItems, replaceCardWith, statusChanges } from './parts.ts';
 

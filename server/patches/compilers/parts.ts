@@ -2,12 +2,12 @@ import { z } from 'zod';
 import type { Change, ChangeOf } from '../../../shared/changes.ts';
 import { type Fact, type FactStatus, type Pair, samePair } from '../../../shared/rows.ts';
 import { quoted, shorten } from '../../../shared/text.ts';
-import { anyText, cardProblems, confidence, factText, labelText } from '../../review/checks.ts';
 import type { Draft } from '../../review/draft.ts';
 import { cardAdditions, cardReplacement } from '../../review/ops/cards.ts';
 import { statusChange } from '../../review/ops/facts.ts';
-import { cardLines } from '../../store/cards.ts';
+import { anyText, cardProblems, confidence, factText, labelText } from '../../review/validation.ts';
 import { newId } from '../../store/ids.ts';
+import { cardLines } from '../../store/tables/cards.ts';
 import type { PatchReader } from '../reader.ts';
 
 // What several patch types have in common.

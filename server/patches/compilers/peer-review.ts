@@ -2,11 +2,11 @@ import { z } from 'zod';
 import type { Change, ChangeOf } from '../../../shared/changes.ts';
 import type { Peer } from '../../../shared/rows.ts';
 import { quoted } from '../../../shared/text.ts';
-import { confidence, factText, labelText } from '../../review/checks.ts';
 import { wasAsked } from '../../review/identity/questions.ts';
 import { standingOf } from '../../review/identity/standing.ts';
-import { distinctFrom, getAlias, getPeer } from '../../store/peers.ts';
-import type { NewQuestion } from '../../store/questions.ts';
+import { confidence, factText, labelText } from '../../review/validation.ts';
+import type { NewQuestion } from '../../store/ledger/questions.ts';
+import { distinctFrom, getAlias, getPeer } from '../../store/tables/peers.ts';
 import { type PatchReader, peerName } from '../reader.ts';
 import { type Compiled, optionalText } from './parts.ts';
 

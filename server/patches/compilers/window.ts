@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ReviewedWindow } from '../../../shared/changes.ts';
-import { messageIdsAfter } from '../../store/messages.ts';
-import { appliedCheckpoint, offeredCheckpoint, type Reflector } from '../../store/reflections.ts';
+import { messageIdsAfter } from '../../store/tables/messages.ts';
+import { appliedCheckpoint, offeredCheckpoint, type Reflector } from '../../store/tables/reflections.ts';
 import { DEFAULT_WINDOW_MESSAGES } from '../packets/reflection.ts';
 import type { PatchReader } from '../reader.ts';
 

@@ -1,8 +1,8 @@
 import type { PacketQuery } from '../../../shared/packets.ts';
 import type { PatchType } from '../../../shared/patch-types.ts';
-import { invalid } from '../../review/checks.ts';
+import { invalid } from '../../review/validation.ts';
 import type { Store } from '../../store/store.ts';
-import { requirePeer, requireSession } from '../../store/unknown-names.ts';
+import { requirePeer, requireSession } from '../../store/tables/unknown-names.ts';
 import { fitted } from './fit.ts';
 import type { Packet } from './frame.ts';
 import { candidateReviewPacket, cardReviewPacket, consolidationPacket, honchoMigrationReviewPacket } from './pair.ts';

@@ -1,7 +1,7 @@
+import { redactSecrets } from '../../../shared/text/secrets.ts';
 import { shorten } from '../../../shared/text.ts';
-import { earlierAsks } from '../../review/asks.ts';
-import { redactSecrets } from '../../review/secrets.ts';
-import type { AskScope, Outcome, StoredAsk } from '../../store/asks.ts';
+import { earlierAsks } from '../../review/proposals/asks.ts';
+import type { AskScope, Outcome, StoredAsk } from '../../store/ledger/asks.ts';
 import type { Store } from '../../store/store.ts';
 
 const MOST_LISTED_PER_SCOPE = 50;

@@ -1,10 +1,10 @@
 import type { PacketQuery } from '../../../shared/packets.ts';
 import type { Pair } from '../../../shared/rows.ts';
-import { earlierAsks } from '../../review/asks.ts';
-import { cardLines } from '../../store/cards.ts';
-import { listFacts, listFactsByConfidence } from '../../store/facts.ts';
-import { aliasesOf } from '../../store/peers.ts';
+import { earlierAsks } from '../../review/proposals/asks.ts';
 import type { Store } from '../../store/store.ts';
+import { cardLines } from '../../store/tables/cards.ts';
+import { listFacts, listFactsByConfidence } from '../../store/tables/facts.ts';
+import { aliasesOf } from '../../store/tables/peers.ts';
 import { listAsks } from './earlier-asks.ts';
 import { type Packet, packet } from './frame.ts';
 

@@ -3,10 +3,10 @@ import type { Alias } from '../../../shared/rows.ts';
 import { listQuestions } from '../../review/identity/question-views.ts';
 import { allStandings, metadataOf, type Standing } from '../../review/identity/standing.ts';
 import { suggestionsFor } from '../../review/identity/suggestions.ts';
-import { distinctFrom } from '../../store/peers.ts';
 import { slicePage } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';
-import { optionalPeerId } from '../../store/unknown-names.ts';
+import { distinctFrom } from '../../store/tables/peers.ts';
+import { optionalPeerId } from '../../store/tables/unknown-names.ts';
 import { listAsks } from './earlier-asks.ts';
 import { type Packet, packet } from './frame.ts';
 

@@ -1,8 +1,8 @@
 import { isAhead, parseTimestamp } from '../../../shared/time.ts';
-import { countMessagesAfter, lastMessageAt } from '../../store/messages.ts';
-import { offeredCheckpoint } from '../../store/reflections.ts';
-import { listSessions } from '../../store/sessions.ts';
 import type { Store } from '../../store/store.ts';
+import { countMessagesAfter, lastMessageAt } from '../../store/tables/messages.ts';
+import { offeredCheckpoint } from '../../store/tables/reflections.ts';
+import { listSessions } from '../../store/tables/sessions.ts';
 import { charsOf, fitted } from './fit.ts';
 import type { Packet } from './frame.ts';
 import { reflectionPacket } from './reflection.ts';

@@ -1,12 +1,12 @@
 import type { PacketQuery } from '../../../shared/packets.ts';
 import type { Message, Pair, Session } from '../../../shared/rows.ts';
-import { rejectedReflections } from '../../store/asks.ts';
-import { cardLines } from '../../store/cards.ts';
-import { listFacts } from '../../store/facts.ts';
-import { countMessagesAfter, messagesAfter } from '../../store/messages.ts';
-import { offeredCheckpoint } from '../../store/reflections.ts';
-import { participantsOf } from '../../store/sessions.ts';
+import { rejectedReflections } from '../../store/ledger/asks.ts';
 import type { Store } from '../../store/store.ts';
+import { cardLines } from '../../store/tables/cards.ts';
+import { listFacts } from '../../store/tables/facts.ts';
+import { countMessagesAfter, messagesAfter } from '../../store/tables/messages.ts';
+import { offeredCheckpoint } from '../../store/tables/reflections.ts';
+import { participantsOf } from '../../store/tables/sessions.ts';
 import { listAsks } from './earlier-asks.ts';
 import { type Packet, packet } from './frame.ts';
 

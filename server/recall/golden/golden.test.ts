@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { GoldenReport } from '../../../shared/golden.ts';
-import { storedCases } from '../../store/golden-cases.ts';
+import { storedCases } from '../../store/tables/golden-cases.ts';
 import { Desk, failureOf } from '../../testing/desk.ts';
 import { addCases, judgeRecall, removeCase } from './keep-cases.ts';
 import { parseCaseFile, readCases } from './read-cases.ts';

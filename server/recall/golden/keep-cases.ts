@@ -1,9 +1,9 @@
 import { MemdeskError } from '../../../shared/errors.ts';
 import { type CaseResult, type GoldenCase, goldenCaseSchema, type JudgedRecall } from '../../../shared/golden.ts';
 import { lightForm, quoted } from '../../../shared/text.ts';
-import { deleteCase, saveCase } from '../../store/golden-cases.ts';
 import type { Store } from '../../store/store.ts';
-import { requirePair, requireSession } from '../../store/unknown-names.ts';
+import { deleteCase, saveCase } from '../../store/tables/golden-cases.ts';
+import { requirePair, requireSession } from '../../store/tables/unknown-names.ts';
 import { caseIdOf, readCases } from './read-cases.ts';
 import { recalledFor, wordingOf } from './recalled.ts';
 import { runCase } from './run-cases.ts';

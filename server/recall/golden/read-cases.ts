@@ -5,10 +5,10 @@ import { describeIssues, plainWords } from '../../../shared/issues.ts';
 import { isObject, readJson } from '../../../shared/read-json.ts';
 import { plural, quoted } from '../../../shared/text.ts';
 import { digest } from '../../store/ids.ts';
-import { resolvePeer } from '../../store/peers.ts';
-import { getSession } from '../../store/sessions.ts';
 import type { Store } from '../../store/store.ts';
-import { unknownPeerMessage, unknownSessionMessage } from '../../store/unknown-names.ts';
+import { resolvePeer } from '../../store/tables/peers.ts';
+import { getSession } from '../../store/tables/sessions.ts';
+import { unknownPeerMessage, unknownSessionMessage } from '../../store/tables/unknown-names.ts';
 
 const KNOWN_KEYS = new Set([...Object.keys(goldenCaseSchema.shape), 'expected_contains', 'forbidden_contains']);
 

@@ -1,13 +1,13 @@
 import type { ContextLine } from '../../../shared/context.ts';
 import type { GoldenCase } from '../../../shared/golden.ts';
 import { LIMITS } from '../../../shared/limits.ts';
-import { getFact } from '../../store/facts.ts';
-import { allPeers } from '../../store/peers.ts';
 import type { Store } from '../../store/store.ts';
-import { optionalPeerId } from '../../store/unknown-names.ts';
-import { buildContext } from '../context.ts';
-import { type FactScope, factCorpus } from '../fact-corpus.ts';
-import { search } from '../search.ts';
+import { getFact } from '../../store/tables/facts.ts';
+import { allPeers } from '../../store/tables/peers.ts';
+import { optionalPeerId } from '../../store/tables/unknown-names.ts';
+import { buildContext } from '../context/context.ts';
+import { type FactScope, factCorpus } from '../search/fact-corpus.ts';
+import { search } from '../search/search.ts';
 import { visibleFacts, withOwner } from '../visibility.ts';
 
 /** The memory that a case may draw on. A side that is left open stands for any peer. */

@@ -1,8 +1,8 @@
 import type { CaseResult, GoldenCase, GoldenReport } from '../../../shared/golden.ts';
 import { lightForm } from '../../../shared/text.ts';
-import { namesOf } from '../../store/peers.ts';
 import type { Store } from '../../store/store.ts';
-import { factCorpus } from '../fact-corpus.ts';
+import { namesOf } from '../../store/tables/peers.ts';
+import { factCorpus } from '../search/fact-corpus.ts';
 import { unknownNamesIn } from './read-cases.ts';
 import { recalledFor } from './recalled.ts';
 

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Embedded } from '../../../shared/meaning.ts';
-import { countFactsIn } from '../../store/facts.ts';
-import { countMessages, countMessagesAfterId } from '../../store/messages.ts';
+import { countUnindexedFacts } from '../../store/indexes/term-index.ts';
+import * as vectors from '../../store/indexes/vectors.ts';
 import type { Store } from '../../store/store.ts';
-import { countUnindexedFacts } from '../../store/term-index.ts';
-import * as vectors from '../../store/vectors.ts';
-import { indexFacts } from '../indexer.ts';
+import { countFactsIn } from '../../store/tables/facts.ts';
+import { countMessages, countMessagesAfterId } from '../../store/tables/messages.ts';
+import { indexFacts } from '../search/indexer.ts';
 import { type Endpoint, embed, endpointOf, PassingFailure } from './endpoint.ts';
 import { signsOf, textKey } from './vectors.ts';
 

@@ -3,10 +3,10 @@ import { MemdeskError, messageOf } from '../../../shared/errors.ts';
 import { errorIn, waitAskedFor } from '../../../shared/http-replies.ts';
 import { KEY_VARIABLE } from '../../../shared/meaning.ts';
 import { quoted, shorten } from '../../../shared/text.ts';
+import { dimensionsOf } from '../../store/indexes/vectors.ts';
 import { parseStored } from '../../store/query.ts';
-import { getSetting } from '../../store/settings.ts';
 import type { Store } from '../../store/store.ts';
-import { dimensionsOf } from '../../store/vectors.ts';
+import { getSetting } from '../../store/tables/settings.ts';
 import { embeddedPart, unitVector } from './vectors.ts';
 
 export interface Endpoint {

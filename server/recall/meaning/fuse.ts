@@ -1,5 +1,5 @@
-import type { Candidate, Closeness, Corpus, Searchable } from '../corpus.ts';
-import type { Query } from '../rank.ts';
+import type { Candidate, Closeness, Corpus, Searchable } from '../search/corpus.ts';
+import type { Query } from '../search/rank.ts';
 
 /** The nearest row gains this share of the best keyword score. */
 const SHARE = 0.5;

@@ -8,7 +8,7 @@ import { changeSettings } from '../../review/settings.ts';
 import { Chat } from '../../testing/chat.ts';
 import { Desk, failureOf, patch } from '../../testing/desk.ts';
 import { startEmbeddingsServer } from '../../testing/embeddings-server.ts';
-import { indexInBackground, indexNextBatch } from '../indexer.ts';
+import { indexInBackground, indexNextBatch } from '../search/indexer.ts';
 import { embedAll, embeddedBy, embedInBackground } from './embedder.ts';
 
 const PYTHON = 'Likes Python more than JavaScript';

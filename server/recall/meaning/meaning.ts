@@ -1,10 +1,10 @@
 import { messageOf } from '../../../shared/errors.ts';
 import type { MeaningReport } from '../../../shared/meaning.ts';
-import { lastMessageId } from '../../store/messages.ts';
+import { type CorpusName, lastLinkedDoc, linkedModel } from '../../store/indexes/vectors.ts';
 import type { Store } from '../../store/store.ts';
-import { type CorpusName, lastLinkedDoc, linkedModel } from '../../store/vectors.ts';
-import { termsOf } from '../analyse.ts';
-import { peersNamed, queryWords, shortenedQuery } from '../query.ts';
+import { lastMessageId } from '../../store/tables/messages.ts';
+import { termsOf } from '../text/analyse.ts';
+import { peersNamed, queryWords, shortenedQuery } from '../text/query.ts';
 import { embeddedOf } from './embedder.ts';
 import { type Endpoint, embed, endpointOf } from './endpoint.ts';
 

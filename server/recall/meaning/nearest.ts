@@ -1,5 +1,3 @@
-import { getSetting } from '../../store/settings.ts';
-import type { Store } from '../../store/store.ts';
 import {
   type CorpusName,
   cachedVector,
@@ -7,8 +5,10 @@ import {
   linkedModel,
   signsBetween,
   vectorsOf,
-} from '../../store/vectors.ts';
-import type { Closeness, Corpus, Searchable } from '../corpus.ts';
+} from '../../store/indexes/vectors.ts';
+import type { Store } from '../../store/store.ts';
+import { getSetting } from '../../store/tables/settings.ts';
+import type { Closeness, Corpus, Searchable } from '../search/corpus.ts';
 import type { Meaning } from './meaning.ts';
 import { countBits, signsOf, similarity, textKey } from './vectors.ts';
 

@@ -1,12 +1,12 @@
 import type { ForgetItem } from '../../../shared/forget.ts';
 import { shareOf } from '../../../shared/sharing.ts';
 import { plural } from '../../../shared/text.ts';
-import { type CardRow, readCardLines } from '../../store/cards.ts';
-import { deleteRows, everyRow, type Numbered, overwrite, rowsWhere } from '../../store/erasure.ts';
+import { inBatches } from '../../store/connection/slices.ts';
+import { deleteRows, everyRow, type Numbered, overwrite, rowsWhere } from '../../store/ledger/erasure.ts';
 import { parseOwn } from '../../store/query.ts';
 import type { Row } from '../../store/rows.ts';
-import { inBatches } from '../../store/slices.ts';
 import type { Store } from '../../store/store.ts';
+import { type CardRow, readCardLines } from '../../store/tables/cards.ts';
 import { idsGoing } from './cut.ts';
 import type { Erasure, TracedRecord } from './records.ts';
 

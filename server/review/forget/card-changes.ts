@@ -1,9 +1,9 @@
 import type { Change } from '../../../shared/changes.ts';
 import { sameLines } from '../../../shared/text.ts';
-import { readCardLines } from '../../store/cards.ts';
 import { parseOwn } from '../../store/query.ts';
 import type { Row } from '../../store/rows.ts';
-import { askOf, fingerprintOf } from '../asks.ts';
+import { readCardLines } from '../../store/tables/cards.ts';
+import { askOf, fingerprintOf } from '../proposals/asks.ts';
 import type { TraceTest } from './traces.ts';
 
 /** New values for a proposal's change, and for its ask. */

@@ -1,7 +1,7 @@
 import { existsSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { openForWriting } from '../../store/open.ts';
+import { openForWriting } from '../../store/connection/open.ts';
 import { backUp } from '../../store/safekeeping/backup.ts';
 import { refreshSnapshot } from '../../store/safekeeping/snapshot.ts';
 import { SHARED_NAME } from '../../store/safekeeping/snapshot-owners.ts';

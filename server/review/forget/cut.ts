@@ -1,11 +1,18 @@
-import { readCardLines } from '../../store/cards.ts';
-import { deleteLateRows, deleteRows, everyRow, overwrite, renameSession, setEvidence } from '../../store/erasure.ts';
-import { type FactRow, toFact } from '../../store/facts.ts';
-import { markForgotten } from '../../store/forgotten.ts';
-import { isStillAloneWith } from '../../store/provenance.ts';
+import { inBatches, type Steps } from '../../store/connection/slices.ts';
+import {
+  deleteLateRows,
+  deleteRows,
+  everyRow,
+  overwrite,
+  renameSession,
+  setEvidence,
+} from '../../store/ledger/erasure.ts';
+import { markForgotten } from '../../store/ledger/forgotten.ts';
+import { isStillAloneWith } from '../../store/ledger/provenance.ts';
 import { getRow } from '../../store/rows.ts';
-import { inBatches, type Steps } from '../../store/slices.ts';
 import type { Store } from '../../store/store.ts';
+import { readCardLines } from '../../store/tables/cards.ts';
+import { type FactRow, toFact } from '../../store/tables/facts.ts';
 import type { Cut } from './memory.ts';
 import type { Target } from './target.ts';
 

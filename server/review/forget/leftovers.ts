@@ -1,8 +1,8 @@
 import { quoted } from '../../../shared/text.ts';
-import { allPeers, nameOf } from '../../store/peers.ts';
-import { accountHolders } from '../../store/provenance.ts';
+import { accountHolders } from '../../store/ledger/provenance.ts';
 import type { Store } from '../../store/store.ts';
-import { allTeams } from '../../store/teams.ts';
+import { allPeers, nameOf } from '../../store/tables/peers.ts';
+import { allTeams } from '../../store/tables/teams.ts';
 import { distinctIdOf, plainIdOf } from '../identity/standing.ts';
 import type { TextTest } from './needles.ts';
 

@@ -1,9 +1,9 @@
 import type { Change } from '../../../shared/changes.ts';
 import { type Fact, isLive } from '../../../shared/rows.ts';
 import { claimForm } from '../../../shared/text.ts';
-import { getFact, liveFactsOf } from '../../store/facts.ts';
-import { appliedChanges, wordingsOf } from '../../store/provenance.ts';
+import { appliedChanges, wordingsOf } from '../../store/ledger/provenance.ts';
 import type { Store } from '../../store/store.ts';
+import { getFact, liveFactsOf } from '../../store/tables/facts.ts';
 
 export const SUBAGENT_SOURCE = 'subagent';
 /** A patch that supersedes more facts than this is a tidying, and says nothing of what replaced what. */

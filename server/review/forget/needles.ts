@@ -1,8 +1,8 @@
 import type { Peer } from '../../../shared/rows.ts';
-import { isUnspaced, plainForm, wordsOf } from '../../recall/analyse.ts';
-import { aliasesOf, allPeers } from '../../store/peers.ts';
-import { formerNames } from '../../store/provenance.ts';
+import { isUnspaced, plainForm, wordsOf } from '../../recall/text/analyse.ts';
+import { formerNames } from '../../store/ledger/provenance.ts';
 import type { Store } from '../../store/store.ts';
+import { aliasesOf, allPeers } from '../../store/tables/peers.ts';
 
 export type TextTest = (text: string) => boolean;
 

@@ -1,9 +1,9 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { indexNextBatch } from '../../recall/indexer.ts';
-import { getFact } from '../../store/facts.ts';
-import { logInjection } from '../../store/injections.ts';
+import { indexNextBatch } from '../../recall/search/indexer.ts';
 import { rawIndexFault } from '../../store/safekeeping/health.ts';
 import { refreshSnapshot } from '../../store/safekeeping/snapshot.ts';
+import { getFact } from '../../store/tables/facts.ts';
+import { logInjection } from '../../store/tables/injections.ts';
 import { Desk, PAIR } from '../../testing/desk.ts';
 import { addFact, column, erase, filesWith } from '../../testing/forgetting.ts';
 

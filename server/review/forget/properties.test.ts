@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { ForgetItem, ForgetTarget } from '../../../shared/forget.ts';
+import { dataTables } from '../../store/data-tables.ts';
 import type { Row } from '../../store/rows.ts';
-import { dataTables } from '../../store/tables.ts';
 import { Desk } from '../../testing/desk.ts';
 import { column, erase } from '../../testing/forgetting.ts';
 import { idsIn, liveIn, type Pick, past, pickerOf } from '../../testing/lived-in.ts';

@@ -1,7 +1,7 @@
 import { isObject } from '../../../shared/read-json.ts';
 import { shareOf } from '../../../shared/sharing.ts';
 import { claimForm, keyForm } from '../../../shared/text.ts';
-import { plainForm } from '../../recall/analyse.ts';
+import { plainForm } from '../../recall/text/analyse.ts';
 import { digest } from '../../store/ids.ts';
 import { parseStored } from '../../store/query.ts';
 import type { Cut, Finding } from './memory.ts';

@@ -1,4 +1,4 @@
-import { messageAnswered } from '../../store/provenance.ts';
+import { messageAnswered } from '../../store/ledger/provenance.ts';
 import { parseOwn } from '../../store/query.ts';
 import type { Row } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';

@@ -1,6 +1,6 @@
 import type { Peer } from '../../../shared/rows.ts';
-import { aliasesOf, getAlias, getPeer, marksOf, resolvePeer } from '../../store/peers.ts';
 import type { Store } from '../../store/store.ts';
+import { aliasesOf, getAlias, getPeer, marksOf, resolvePeer } from '../../store/tables/peers.ts';
 import { distinctIdOf, metadataOf, plainIdOf, sanitisedId, standingOf } from './standing.ts';
 
 // Which peer an account or an agent is. These only read; `null` stands for a store that does not exist yet.

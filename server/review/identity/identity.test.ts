@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import type { Answer, Question } from '../../../shared/questions.ts';
 import { comparePeers } from '../../browse/comparison.ts';
 import { buildPacket } from '../../patches/packets/build.ts';
-import { allPeers, getAlias, resolvePeer } from '../../store/peers.ts';
+import { allPeers, getAlias, resolvePeer } from '../../store/tables/peers.ts';
 import { Desk, failureOf, PAIR, patch } from '../../testing/desk.ts';
 import { REVIEWER } from '../draft.ts';
 import { mergeKeepingName } from '../edits-in-place.ts';

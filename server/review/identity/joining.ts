@@ -1,10 +1,10 @@
 import type { Answer, Comparison, SeenComparison } from '../../../shared/questions.ts';
 import type { Pair } from '../../../shared/rows.ts';
 import { plural } from '../../../shared/text.ts';
-import { buildContext } from '../../recall/context.ts';
-import { pairsNaming } from '../../store/facts.ts';
-import { aliasesOf, marksOf, nameOf } from '../../store/peers.ts';
+import { buildContext } from '../../recall/context/context.ts';
 import type { Store } from '../../store/store.ts';
+import { pairsNaming } from '../../store/tables/facts.ts';
+import { aliasesOf, marksOf, nameOf } from '../../store/tables/peers.ts';
 import { requireNothingMore, requireSame, requireUnmerged } from '../as-seen.ts';
 import { previewMerge } from '../ops/merge.ts';
 

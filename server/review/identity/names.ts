@@ -1,6 +1,6 @@
-import { wordsOf } from '../../recall/analyse.ts';
-import { listCards } from '../../store/cards.ts';
+import { wordsOf } from '../../recall/text/analyse.ts';
 import type { Store } from '../../store/store.ts';
+import { listCards } from '../../store/tables/cards.ts';
 import type { Standing } from './standing.ts';
 
 export const GENERIC_NAMES: ReadonlySet<string> = new Set([

@@ -2,9 +2,14 @@ import { OWN_CHECK } from '../../../shared/questions.ts';
 import { keyForm } from '../../../shared/text.ts';
 import { DAY_MS, isWithin, parseTimestamp } from '../../../shared/time.ts';
 import { digest } from '../../store/ids.ts';
-import { distinctFrom, getPeer, nameOf, resolvePeer } from '../../store/peers.ts';
-import { insertQuestion, type NewQuestion, type StoredQuestion, storedQuestions } from '../../store/questions.ts';
+import {
+  insertQuestion,
+  type NewQuestion,
+  type StoredQuestion,
+  storedQuestions,
+} from '../../store/ledger/questions.ts';
 import type { Store } from '../../store/store.ts';
+import { distinctFrom, getPeer, nameOf, resolvePeer } from '../../store/tables/peers.ts';
 import { allStandings, doubtfulAliases, type Standing } from './standing.ts';
 import { suggestionsFor } from './suggestions.ts';
 

@@ -1,9 +1,9 @@
 import { isObject } from '../../../shared/read-json.ts';
 import type { Alias, Peer } from '../../../shared/rows.ts';
 import { digest } from '../../store/ids.ts';
-import { aliasesOf, allPeers, marksOf } from '../../store/peers.ts';
 import { parseStored } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';
+import { aliasesOf, allPeers, marksOf } from '../../store/tables/peers.ts';
 
 /** A peer, and how sure anyone is of who it is. */
 export interface Standing {

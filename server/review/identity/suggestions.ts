@@ -1,8 +1,8 @@
 import type { Suggestion } from '../../../shared/questions.ts';
 import { lightForm, plural, quoted } from '../../../shared/text.ts';
-import { distinctFrom, resolvePeer } from '../../store/peers.ts';
-import { sharedSessionCounts } from '../../store/sessions.ts';
 import type { Store } from '../../store/store.ts';
+import { distinctFrom, resolvePeer } from '../../store/tables/peers.ts';
+import { sharedSessionCounts } from '../../store/tables/sessions.ts';
 import { GENERIC_NAMES, namesOnCards, tellingWords } from './names.ts';
 import { allStandings, type Standing } from './standing.ts';
 

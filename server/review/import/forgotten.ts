@@ -1,9 +1,9 @@
 import type { ImportRow, ImportTable } from '../../../shared/imports.ts';
 import { claimForm, lightForm } from '../../../shared/text.ts';
-import type { Mark } from '../../store/forgotten.ts';
-import { resolvePeer } from '../../store/peers.ts';
-import { getSession } from '../../store/sessions.ts';
+import type { Mark } from '../../store/ledger/forgotten.ts';
 import type { Store } from '../../store/store.ts';
+import { resolvePeer } from '../../store/tables/peers.ts';
+import { getSession } from '../../store/tables/sessions.ts';
 
 type IsForgotten = (...mark: Mark) => boolean;
 export type Sifters = { [T in ImportTable]: (row: ImportRow<T>) => ImportRow<T> | null };

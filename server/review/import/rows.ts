@@ -3,17 +3,17 @@ import type { ImportRow, ImportTable, ImportWrites } from '../../../shared/impor
 import { isLive, type Message, type Pair } from '../../../shared/rows.ts';
 import { quoted, sameLines } from '../../../shared/text.ts';
 import { factsClaiming } from '../../recall/similar.ts';
-import { getCard } from '../../store/cards.ts';
 import { digest } from '../../store/ids.ts';
-import { importMessages, messageIdBySource } from '../../store/imports.ts';
-import type { Journal } from '../../store/journal.ts';
-import { messageIdsAfter } from '../../store/messages.ts';
-import { getAlias, getPeer, nameOf, resolvePeer } from '../../store/peers.ts';
+import type { Journal } from '../../store/ledger/journal.ts';
 import { parseOwn } from '../../store/query.ts';
 import { getRow, keyOf, type Row, type Table } from '../../store/rows.ts';
+import { getCard } from '../../store/tables/cards.ts';
+import { importMessages, messageIdBySource } from '../../store/tables/imports.ts';
+import { messageIdsAfter } from '../../store/tables/messages.ts';
+import { getAlias, getPeer, nameOf, resolvePeer } from '../../store/tables/peers.ts';
 import { importedPeer, MARKDOWN_SOURCE } from '../identity/accounts.ts';
 import { cardAdditions, mergeLines, writeCard } from '../ops/cards.ts';
-import type { Sieve } from '../repeats.ts';
+import type { Sieve } from '../proposals/repeats.ts';
 import type { Sifters } from './forgotten.ts';
 
 // An import only adds. Whatever the store already has may carry a person's edits, and stays as it is.

@@ -1,8 +1,8 @@
 import { isNewFact } from '../../../shared/changes.ts';
-import { citedMessageIds } from '../../store/citations.ts';
-import { countImportedMessages, eraseMessages, importedMessageIds } from '../../store/imports.ts';
 import type { Store } from '../../store/store.ts';
-import { waitingChanges } from '../queue.ts';
+import { citedMessageIds } from '../../store/tables/citations.ts';
+import { countImportedMessages, eraseMessages, importedMessageIds } from '../../store/tables/imports.ts';
+import { waitingChanges } from '../proposals/queue.ts';
 
 const MESSAGES_AT_ONCE = 2_000;
 

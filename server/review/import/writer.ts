@@ -1,12 +1,12 @@
 import type { ImportLists, ImportWrites } from '../../../shared/imports.ts';
-import { forgottenTest } from '../../store/forgotten.ts';
-import { deleteEntry, insertEntry, setIncomplete, setPeers, unfinishedEntry } from '../../store/history.ts';
-import { hasImported } from '../../store/imports.ts';
-import { Journal } from '../../store/journal.ts';
+import { forgottenTest } from '../../store/ledger/forgotten.ts';
+import { deleteEntry, insertEntry, setIncomplete, setPeers, unfinishedEntry } from '../../store/ledger/history.ts';
+import { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
+import { hasImported } from '../../store/tables/imports.ts';
 import type { Actor } from '../draft.ts';
-import { closeObsolete } from '../queue.ts';
-import { rejectionSieve } from '../repeats.ts';
+import { closeObsolete } from '../proposals/queue.ts';
+import { rejectionSieve } from '../proposals/repeats.ts';
 import { forgottenSifters } from './forgotten.ts';
 import { IMPORT_TABLES } from './lists.ts';
 import { type ImportRun, storedId, writeHeldMessages, writeRow } from './rows.ts';

@@ -1,9 +1,9 @@
 import type { ChangeOf } from '../../../shared/changes.ts';
 import type { Alias, Pair } from '../../../shared/rows.ts';
-import { pairsNaming } from '../../store/facts.ts';
-import type { Journal } from '../../store/journal.ts';
-import { allPeers, getAlias, nameOf } from '../../store/peers.ts';
+import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
+import { pairsNaming } from '../../store/tables/facts.ts';
+import { allPeers, getAlias, nameOf } from '../../store/tables/peers.ts';
 import type { Rules } from './rules.ts';
 
 type AliasChange = ChangeOf<'move_alias'>;

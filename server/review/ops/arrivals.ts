@@ -1,7 +1,7 @@
 import type { ChangeOf } from '../../../shared/changes.ts';
 import { shareOf } from '../../../shared/sharing.ts';
-import { resolvePeer } from '../../store/peers.ts';
 import { getRow } from '../../store/rows.ts';
+import { resolvePeer } from '../../store/tables/peers.ts';
 import { shareConflict } from './grants.ts';
 import type { Rules } from './rules.ts';
 import { planNewTeam } from './sharing.ts';

@@ -1,6 +1,6 @@
 import type { ChangeOf } from '../../../shared/changes.ts';
 import { claimForm } from '../../../shared/text.ts';
-import { termsOf } from '../../recall/analyse.ts';
+import { termsOf } from '../../recall/text/analyse.ts';
 
 type CardChange = ChangeOf<'replace_card'>;
 

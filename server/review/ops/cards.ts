@@ -1,8 +1,8 @@
 import type { ChangeOf } from '../../../shared/changes.ts';
 import { type Pair, pairOf } from '../../../shared/rows.ts';
 import { lightForm, sameLines } from '../../../shared/text.ts';
-import { type CardKey, cardKey, cardLines } from '../../store/cards.ts';
-import type { Journal } from '../../store/journal.ts';
+import type { Journal } from '../../store/ledger/journal.ts';
+import { type CardKey, cardKey, cardLines } from '../../store/tables/cards.ts';
 import type { Rules } from './rules.ts';
 
 type CardChange = ChangeOf<'replace_card'>;

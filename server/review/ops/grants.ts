@@ -1,10 +1,10 @@
 import type { Conflict } from '../../../shared/error-schemas.ts';
 import { idIn } from '../../../shared/sharing.ts';
-import { grantsOf } from '../../store/grants.ts';
-import type { Journal } from '../../store/journal.ts';
-import { peerExists } from '../../store/peers.ts';
+import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
-import { allTeams } from '../../store/teams.ts';
+import { grantsOf } from '../../store/tables/grants.ts';
+import { peerExists } from '../../store/tables/peers.ts';
+import { allTeams } from '../../store/tables/teams.ts';
 
 export function missingGrants(store: Store, factId: string, shares: readonly string[]): string[] {
   return shares.length === 0 ? [] : [...new Set(shares)].filter((share) => !grantsOf(store, factId).includes(share));

@@ -1,7 +1,7 @@
 import type { ChangeOf } from '../../../shared/changes.ts';
 import { newId } from '../../store/ids.ts';
-import { distinctFrom, getPeer, marksOf } from '../../store/peers.ts';
-import { questionRow } from '../../store/questions.ts';
+import { questionRow } from '../../store/ledger/questions.ts';
+import { distinctFrom, getPeer, marksOf } from '../../store/tables/peers.ts';
 import { openQuestions } from '../identity/questions.ts';
 import { pairsShowing } from './aliases.ts';
 import type { Rules } from './rules.ts';

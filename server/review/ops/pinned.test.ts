@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import type { Op } from '../../../shared/changes.ts';
 import { describeChange } from '../../../shared/describe-change.ts';
-import { setSetting } from '../../store/settings.ts';
+import { setSetting } from '../../store/tables/settings.ts';
 import { Desk } from '../../testing/desk.ts';
 import { seedTargets, TRIALS } from '../../testing/op-trials.ts';
 import { type Scenario, seed } from '../../testing/scenarios.ts';
-import { fingerprintOf } from '../asks.ts';
 import { mustWait } from '../policy.ts';
+import { fingerprintOf } from '../proposals/asks.ts';
 import { propose } from '../submit.ts';
 
 const AGENT = { actor: 'sage', via: 'test' };

@@ -1,10 +1,10 @@
 import type { ChangeOf } from '../../../shared/changes.ts';
 import { type Fact, type FactStatus, pairOf } from '../../../shared/rows.ts';
-import { type News, newsOf, receiptsOf, wordingDigest } from '../../store/bundles.ts';
-import { getFact } from '../../store/facts.ts';
-import { grantsOf } from '../../store/grants.ts';
-import type { Journal } from '../../store/journal.ts';
+import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
+import { type News, newsOf, receiptsOf, wordingDigest } from '../../store/tables/bundles.ts';
+import { getFact } from '../../store/tables/facts.ts';
+import { grantsOf } from '../../store/tables/grants.ts';
 import { pairsAffected } from '../sharing/readers.ts';
 import { factConflict, setStatus, stateOf } from './facts.ts';
 import { existingShares, grant, shareConflict } from './grants.ts';

@@ -1,7 +1,7 @@
 import type { Change } from '../../../shared/changes.ts';
 import type { Conflict } from '../../../shared/error-schemas.ts';
 import type { Pair } from '../../../shared/rows.ts';
-import type { Journal } from '../../store/journal.ts';
+import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 
 export type Write = (journal: Journal) => void;

@@ -1,13 +1,13 @@
 import type { ChangeOf } from '../../../shared/changes.ts';
 import { shareOf } from '../../../shared/sharing.ts';
 import { sameLines } from '../../../shared/text.ts';
-import { getFact } from '../../store/facts.ts';
-import { factsSharedWith, grantsOf } from '../../store/grants.ts';
-import type { Journal } from '../../store/journal.ts';
-import { getPeer } from '../../store/peers.ts';
+import type { Journal } from '../../store/ledger/journal.ts';
 import { getRow } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
-import { membersOf, projectsOf, type Team, teamsOf, weightsOf } from '../../store/teams.ts';
+import { getFact } from '../../store/tables/facts.ts';
+import { factsSharedWith, grantsOf } from '../../store/tables/grants.ts';
+import { getPeer } from '../../store/tables/peers.ts';
+import { membersOf, projectsOf, type Team, teamsOf, weightsOf } from '../../store/tables/teams.ts';
 import { passDefaultShare } from '../sharing/default-share.ts';
 import { pairsAffected } from '../sharing/readers.ts';
 import { factConflict, stateOf } from './facts.ts';

@@ -1,9 +1,9 @@
 import type { ChangeOf } from '../../../shared/changes.ts';
 import type { Summary } from '../../../shared/rows.ts';
 import { claimForm } from '../../../shared/text.ts';
-import { summariesFor } from '../../store/reflections.ts';
-import { getSession } from '../../store/sessions.ts';
 import type { Store } from '../../store/store.ts';
+import { summariesFor } from '../../store/tables/reflections.ts';
+import { getSession } from '../../store/tables/sessions.ts';
 import type { Rules } from './rules.ts';
 
 type SummaryChange = ChangeOf<'add_summary'>;

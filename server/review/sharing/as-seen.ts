@@ -1,9 +1,9 @@
 import { circlesOf, idIn, type ProfileEdit, type ShareEdit, type TeamEdit } from '../../../shared/sharing.ts';
 import { plural, shorten } from '../../../shared/text.ts';
-import { countGrants } from '../../store/grants.ts';
 import type { Store } from '../../store/store.ts';
-import { membersOf, projectsOf, weightsOf } from '../../store/teams.ts';
-import { requireFact } from '../../store/unknown-names.ts';
+import { countGrants } from '../../store/tables/grants.ts';
+import { membersOf, projectsOf, weightsOf } from '../../store/tables/teams.ts';
+import { requireFact } from '../../store/tables/unknown-names.ts';
 import { requireNothingMore, requireSame, requireUnmerged } from '../as-seen.ts';
 
 // Sharing less is safe whatever has moved, so revoking a share and removing a member are never refused.

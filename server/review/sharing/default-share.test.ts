@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { grantsOf } from '../../store/grants.ts';
-import { getSetting } from '../../store/settings.ts';
-import { allTeams, membersOf } from '../../store/teams.ts';
+import { grantsOf } from '../../store/tables/grants.ts';
+import { getSetting } from '../../store/tables/settings.ts';
+import { allTeams, membersOf } from '../../store/tables/teams.ts';
 import { Desk, failureOf } from '../../testing/desk.ts';
 import { editAsPerson, editTeam, merge } from '../../testing/edits.ts';
-import { viewEntry } from '../history-views.ts';
+import { viewEntry } from '../history/views.ts';
 import { changeSettings } from '../settings.ts';
 
 const defaultOf = ({ store }: Desk): string => getSetting(store, 'share_default');

@@ -1,8 +1,8 @@
 import { describeShare } from '../../../shared/sharing.ts';
-import { addNotes } from '../../store/history.ts';
-import type { Journal } from '../../store/journal.ts';
-import { nameOf } from '../../store/peers.ts';
+import { addNotes } from '../../store/ledger/history.ts';
+import type { Journal } from '../../store/ledger/journal.ts';
 import { getRow } from '../../store/rows.ts';
+import { nameOf } from '../../store/tables/peers.ts';
 
 const KEY = ['share_default'];
 

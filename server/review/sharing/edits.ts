@@ -3,12 +3,12 @@ import { MemdeskError } from '../../../shared/errors.ts';
 import { type Fact, pairOf } from '../../../shared/rows.ts';
 import { type ProfileEdit, type ShareEdit, shareOf, type TeamEdit } from '../../../shared/sharing.ts';
 import { quoted } from '../../../shared/text.ts';
-import { grantsOf } from '../../store/grants.ts';
 import type { Store } from '../../store/store.ts';
-import { allTeams, membersOf } from '../../store/teams.ts';
-import { requireFact } from '../../store/unknown-names.ts';
-import { checked, labelText } from '../checks.ts';
+import { grantsOf } from '../../store/tables/grants.ts';
+import { allTeams, membersOf } from '../../store/tables/teams.ts';
+import { requireFact } from '../../store/tables/unknown-names.ts';
 import { stateOf } from '../ops/facts.ts';
+import { checked, labelText } from '../validation.ts';
 import { requireProfileAsSeen, requireSharingAsSeen, requireTeamAsSeen } from './as-seen.ts';
 import { requireAgentId, requireTeam, resolveShare, type Sharer } from './names.ts';
 

@@ -1,10 +1,10 @@
 import { MemdeskError } from '../../../shared/errors.ts';
 import { FOR_GROUPS, GLOBAL, idIn, shareOf } from '../../../shared/sharing.ts';
 import { quoted } from '../../../shared/text.ts';
-import { allAgents, resolvePeer } from '../../store/peers.ts';
-import { allRepos, type Repo } from '../../store/repos.ts';
 import type { Store } from '../../store/store.ts';
-import { allTeams, teamsOf } from '../../store/teams.ts';
+import { allAgents, resolvePeer } from '../../store/tables/peers.ts';
+import { allRepos, type Repo } from '../../store/tables/repos.ts';
+import { allTeams, teamsOf } from '../../store/tables/teams.ts';
 
 export const SHARE_FORMS = 'private, agent:ID, team:ID, project:ID, global, repo or groups';
 

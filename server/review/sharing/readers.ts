@@ -2,11 +2,11 @@ import { type Change, isNewFact } from '../../../shared/changes.ts';
 import { nameIn } from '../../../shared/describe-change.ts';
 import type { Names, Pair } from '../../../shared/rows.ts';
 import { describeShare, FOR_GROUPS, GLOBAL, idIn, isRepoShare } from '../../../shared/sharing.ts';
-import { grantsOf } from '../../store/grants.ts';
-import { allAgents, nameOf } from '../../store/peers.ts';
-import { allRepos } from '../../store/repos.ts';
 import type { Store } from '../../store/store.ts';
-import { allTeams, membersOf } from '../../store/teams.ts';
+import { grantsOf } from '../../store/tables/grants.ts';
+import { allAgents, nameOf } from '../../store/tables/peers.ts';
+import { allRepos } from '../../store/tables/repos.ts';
+import { allTeams, membersOf } from '../../store/tables/teams.ts';
 
 /** The agents and repositories that a share can name. */
 export function namesInShares(store: Store): Names {

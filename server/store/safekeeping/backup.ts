@@ -4,7 +4,7 @@ import Database from 'better-sqlite3';
 import type { ListedCopy } from '../../../shared/backups.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
 import { isAhead, toTimestamp } from '../../../shared/time.ts';
-import { filesBeside, namesOf, realFile } from '../location.ts';
+import { filesBeside, namesOf, realFile } from '../connection/location.ts';
 import { parseStored } from '../query.ts';
 import { isGoodCopy } from './good-copy.ts';
 

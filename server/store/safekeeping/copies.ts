@@ -1,5 +1,5 @@
 import { closeSync, existsSync, openSync, readSync, rmSync, statSync } from 'node:fs';
-import { realFile } from '../location.ts';
+import { realFile } from '../connection/location.ts';
 import { backupsOf, removeSideFiles } from './backup.ts';
 import { isGoodCopy } from './good-copy.ts';
 import { draftsOf } from './leftovers.ts';

@@ -1,7 +1,7 @@
-import { SALT } from '../forgotten.ts';
+import { dataTables, identifier } from '../data-tables.ts';
+import { SALT } from '../ledger/forgotten.ts';
 import { parseStored } from '../query.ts';
 import type { Store } from '../store.ts';
-import { dataTables, identifier } from '../tables.ts';
 
 const CHUNK_LENGTH = 64_000;
 

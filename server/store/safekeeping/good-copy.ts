@@ -2,8 +2,8 @@ import { existsSync, statSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import Database from 'better-sqlite3';
-import { realFile } from '../location.ts';
-import { identifier } from '../tables.ts';
+import { realFile } from '../connection/location.ts';
+import { identifier } from '../data-tables.ts';
 
 // The addon reads this when it loads. `immutable=1` can only be asked for in a URI.
 process.env.SQLITE_USE_URI = '1';

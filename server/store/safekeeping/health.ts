@@ -1,8 +1,8 @@
 import { messageOf } from '../../../shared/errors.ts';
 import type { Fact } from '../../../shared/rows.ts';
-import { type FactRow, toFact } from '../facts.ts';
-import { isDamage } from '../failures.ts';
+import { isDamage } from '../connection/failures.ts';
 import type { Store } from '../store.ts';
+import { type FactRow, toFact } from '../tables/facts.ts';
 
 // What `memdesk doctor` asks of a store. All of it works on a read-only connection.
 

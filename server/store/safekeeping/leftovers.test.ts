@@ -3,7 +3,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../testing/desk.ts';
-import { createStore, openForWriting } from '../open.ts';
+import { createStore, openForWriting } from '../connection/open.ts';
 
 test("the next write removes what a killed backup or preparation left, and nobody else's files", async () => {
   const folder = scratchFolder();

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { codeOf } from '../failures.ts';
-import { filesBeside, namesOf } from '../location.ts';
+import { codeOf } from '../connection/failures.ts';
+import { filesBeside, namesOf } from '../connection/location.ts';
 import { SHARED_NAME } from './snapshot-owners.ts';
 
 const DRAFT = /\.(\d+)\.partial(?:-wal|-shm|-journal)?$/;

@@ -1,5 +1,5 @@
+import type { Steps } from '../connection/slices.ts';
 import { ANY_OF } from '../query.ts';
-import type { Steps } from '../slices.ts';
 import type { Store } from '../store.ts';
 
 // A word index keeps the words of a deleted row until all its segments have been merged into one.

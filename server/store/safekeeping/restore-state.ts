@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import Database from 'better-sqlite3';
-import { isDamage, notAStore } from '../failures.ts';
-import { setMemo } from '../memos.ts';
+import { isDamage, notAStore } from '../connection/failures.ts';
+import { requireKnownFormat } from '../connection/open.ts';
 import { formatOf } from '../migrate.ts';
-import { requireKnownFormat } from '../open.ts';
 import { BUSY_TIMEOUT_MS, RESTORED, Store } from '../store.ts';
+import { setMemo } from '../tables/memos.ts';
 import { integrityFaults } from './health.ts';
 import { STAMP, type Stamp, stampOf } from './snapshot-owners.ts';
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { Desk } from '../../testing/desk.ts';
 import { column, erase, filesWith } from '../../testing/forgetting.ts';
-import { createStore } from '../open.ts';
+import { createStore } from '../connection/open.ts';
 import type { Store } from '../store.ts';
 import { backUp } from './backup.ts';
 import { purgeIndexes } from './purge-indexes.ts';

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { explainFailure } from '../failures.ts';
-import { rebuildRawIndex } from '../index-upkeep.ts';
-import { getMemo, setMemo } from '../memos.ts';
-import { inSlices } from '../slices.ts';
+import { explainFailure } from '../connection/failures.ts';
+import { inSlices } from '../connection/slices.ts';
+import { rebuildRawIndex } from '../indexes/index-upkeep.ts';
 import type { Store } from '../store.ts';
+import { getMemo, setMemo } from '../tables/memos.ts';
 import { purgeIndexes } from './purge-indexes.ts';
 import { rewriteSnapshots } from './snapshot.ts';
 import { checkpoint, despiteReaders } from './wal.ts';

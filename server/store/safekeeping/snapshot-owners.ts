@@ -1,8 +1,8 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type Database from 'better-sqlite3';
+import { filesBeside, namesOf, realFile } from '../connection/location.ts';
 import { digest } from '../ids.ts';
-import { filesBeside, namesOf, realFile } from '../location.ts';
 import { formatOf } from '../migrate.ts';
 import { parseOwn } from '../query.ts';
 import { readCopy } from './good-copy.ts';

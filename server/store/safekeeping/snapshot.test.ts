@@ -11,7 +11,7 @@ import {
 import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Desk, failureOf, scratchFolder } from '../../testing/desk.ts';
-import { openForReading, openForWriting } from '../open.ts';
+import { openForReading, openForWriting } from '../connection/open.ts';
 import { backUp, copyStore } from './backup.ts';
 import { restore } from './restore.ts';
 import { refreshSnapshot } from './snapshot.ts';

@@ -1,5 +1,5 @@
 import { MemdeskError } from '../../../shared/errors.ts';
-import { makeWay } from '../slices.ts';
+import { makeWay } from '../connection/slices.ts';
 import { BUSY_TIMEOUT_MS, type Store } from '../store.ts';
 
 /** TRUNCATE holds the write lock while it waits for readers, so it may not wait long. */

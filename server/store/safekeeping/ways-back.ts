@@ -1,5 +1,5 @@
 import type { ListedCopy } from '../../../shared/backups.ts';
-import { pathWord } from '../advice.ts';
+import { pathWord } from '../connection/advice.ts';
 import { backupsOf, labelOf, modifiedAt, newestFirst } from './backup.ts';
 import { isGoodCopy } from './good-copy.ts';
 import { snapshotsOf } from './snapshot-owners.ts';

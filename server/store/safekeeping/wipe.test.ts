@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Desk } from '../../testing/desk.ts';
 import { column, holds } from '../../testing/forgetting.ts';
-import { createStore } from '../open.ts';
+import { createStore } from '../connection/open.ts';
 import { checkpoint } from './wal.ts';
 import { canWipeInPlace, wipeInPlace } from './wipe.ts';
 

@@ -1,9 +1,9 @@
 import { fdatasyncSync, openSync, readSync, writeSync } from 'node:fs';
 import { MemdeskError } from '../../../shared/errors.ts';
-import { storeGone } from '../failures.ts';
-import { fileId } from '../held-files.ts';
-import { openIfWritable } from '../open.ts';
-import { makeWay, startSlice } from '../slices.ts';
+import { storeGone } from '../connection/failures.ts';
+import { fileId } from '../connection/held-files.ts';
+import { openIfWritable } from '../connection/open.ts';
+import { makeWay, startSlice } from '../connection/slices.ts';
 import { readOnlyRefusal, type Store } from '../store.ts';
 import { isTreePage, type Overflow, withoutUnusedBytes } from './page-format.ts';
 import { checkpoint, despiteReaders } from './wal.ts';

@@ -1,0 +1,93 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import open from 'open';
+import { MemdeskError } from '../../../../shared/errors.ts';
+import { describeIndexed, isFarBehind } from '../../../../shared/progress.ts';
+import { buildApp } from '../../../http/app.ts';
+import type { Served } from '../../../http/handlers/handler.ts';
+import { choosePort, listen } from '../../../http/listen.ts';
+import { loadToken } from '../../../http/token.ts';
+import { indexedOf } from '../../../review/progress.ts';
+import { listProposals } from '../../../review/proposals/views.ts';
+import { readyAccess } from '../../../store/connection/access.ts';
+import { followForReading, storeExists } from '../../../store/connection/open.ts';
+import type { Invocation } from '../../command.ts';
+import { type LongLived, openLongLived } from '../../long-lived.ts';
+import { note, print } from '../../output.ts';
+
+type ServeInvocation = Invocation<{ port?: number; open: boolean; readOnly?: boolean; demoIfMissing?: boolean }>;
+
+export async function serve(invocation: ServeInvocation): Promise<void> {
+  if (!invocation.demoIfMissing || storeExists(invocation.db)) return serveStore(invocation, false);
+  note(`There is no store at ${invocation.db} yet.`);
+  return demo(invocation);
+}
+
+export async function demo(invocation: ServeInvocation): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), 'memdesk-demo-'));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  const db = join(folder, 'demo.sqlite');
+  const { buildDemo } = await import('../../demo/build-demo.ts');
+  buildDemo(db);
+  return serveStore({ ...invocation, db }, true);
+}
+
+async function openServed({ db, readOnly }: ServeInvocation): Promise<LongLived> {
+  if (!readOnly) return openLongLived(db, { mayCreate: false });
+  // Nothing is lost if a reader's connection is left to the end of the process.
+  return { ...readyAccess(followForReading(db)), held: () => undefined, close() {} };
+}
+
+/** Says when a long spell of indexing begins, and when search is no longer partial. */
+function noteIndexing(access: LongLived): void {
+  let hasBegun = false;
+  const timer = setInterval(() => {
+    const store = access.held();
+    if (!store) return;
+    const indexed = indexedOf(store);
+    if (!isFarBehind(indexed)) {
+      clearInterval(timer);
+      if (hasBegun) note('The search index is built.');
+    } else if (!hasBegun) {
+      hasBegun = true;
+      note(`Building the search index, now at ${describeIndexed(indexed)}. Search is partial until it is done.`);
+    }
+  }, 1_000).unref();
+}
+
+async function serveStore(invocation: ServeInvocation, isDemo: boolean): Promise<void> {
+  const { db, port: namedPort, readOnly = false, webRoot } = invocation;
+  if (namedPort !== undefined && (namedPort < 0 || namedPort > 65_535)) {
+    throw new MemdeskError('invalid', `There is no port ${namedPort}. Choose one from 0 to 65535.`);
+  }
+  // A dashboard stays open for days, so a small heap matters more than the last few percent of speed.
+  setFlagsFromString('--optimize-for-size');
+  const port = await choosePort(namedPort);
+  const access = await openServed(invocation);
+  const token = loadToken();
+  const served = (): Served => ({ store: access.current(), preparation: access.preparation(), demo: isDemo });
+  const app = await buildApp({ served, whenPrepared: () => access.writer(), token, webRoot });
+  const url = `${await listen(app, port)}/#token=${encodeURIComponent(token)}`;
+  // Writes are synchronous, so a signal is never handled in the middle of one.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.once(signal, () => {
+      access.close();
+      process.exit(0);
+    });
+  }
+
+  const what = isDemo ? 'the demo, a sample store that is thrown away on exit' : db;
+  note(`Memdesk is serving ${what}${readOnly ? ', read-only' : ''}. Press Ctrl+C to stop.`);
+  print(invocation, { url, db_path: db, demo: isDemo, read_only: readOnly }, () => [url]);
+  if (!readOnly) noteIndexing(access);
+  if (invocation.open) await openBrowser(url);
+  // The first screen needs every waiting change examined, which can be done while the browser starts.
+  listProposals(access.current(), 'pending', { limit: 0 });
+}
+
+async function openBrowser(url: string): Promise<void> {
+  const advise = (): void => note('The browser could not be opened. Open the link above in one.');
+  await open(url).then((browser) => browser.once('error', advise), advise);
+}

@@ -1,0 +1,48 @@
+import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { MemdeskError } from '../../../shared/errors.ts';
+import { configuredStore, defaultStore, expandPath } from '../../store/connection/location.ts';
+import { parseStored } from '../../store/query.ts';
+
+/** A Hermes home, with the store and the agent that the plugin will use there. */
+export interface Profile {
+  home: string;
+  db: string;
+  agent: string | undefined;
+}
+
+const configSchema = z.looseObject({ db: z.string().nullish(), agent: z.string().nullish() });
+
+/** Undefined if the file is missing or is not JSON. */
+export function jsonIn(path: string): unknown {
+  return existsSync(path) ? parseStored(readFileSync(path, 'utf8').trim()) : undefined;
+}
+
+export function asJsonFile(value: object): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+function readConfig(home: string): z.infer<typeof configSchema> {
+  const path = join(home, 'memdesk.json');
+  const config = configSchema.safeParse(existsSync(path) ? jsonIn(path) : {});
+  if (config.success) return config.data;
+  throw new MemdeskError('invalid', `${path} must be a JSON object whose db and agent are text. Correct or delete it.`);
+}
+
+/** The same choice of store as `store_path` in the plugin's config.py. */
+export function readProfile(home: string): Profile {
+  const { agent } = readConfig(home);
+  const path = configuredStore(home) || process.env.MEMDESK_DB || defaultStore(home);
+  return { home, db: expandPath(path), agent: agent || undefined };
+}
+
+export function saveStoreChoice({ home, db }: Profile): void {
+  mkdirSync(home, { recursive: true });
+  writeFileSync(join(home, 'memdesk.json'), asJsonFile({ ...readConfig(home), db }));
+}
+
+/** Absolute, because a gateway or a scheduled job rarely has the PATH of a shell. */
+export function ownCommand(): { node: string; script: string } {
+  return { node: process.execPath, script: realpathSync(process.argv[1] ?? '') };
+}

@@ -1,0 +1,93 @@
+import type { ContextLine, Omission } from '../../../shared/context.ts';
+import { LIMITS } from '../../../shared/limits.ts';
+import type { Fact } from '../../../shared/rows.ts';
+import { claimForm } from '../../../shared/text.ts';
+import type { Store } from '../../store/store.ts';
+import { latestActiveFacts } from '../../store/tables/facts.ts';
+import type { Withholding } from '../claims.ts';
+import type { Meaning } from '../meaning/meaning.ts';
+import type { VisibleFacts } from '../visibility.ts';
+import { factLine } from './context-lines.ts';
+import { type Relevant, relevantFacts } from './relevance.ts';
+
+const FACTS_PER_SECTION = 8;
+const FIRST_CONSIDERED = 12;
+const MOST_CONSIDERED = 300;
+
+export interface FactChoice {
+  query?: string | undefined;
+  meaning?: Meaning;
+  claims?: Withholding;
+  /** Facts that the prompt has from elsewhere. */
+  without?: (fact: Fact) => boolean;
+}
+
+interface Picked {
+  durable: ContextLine[];
+  retrieved: ContextLine[];
+  found: Relevant;
+  omitted: Omission[];
+}
+
+/** The newest facts, then those that the query is about. Each claim is made once. */
+export function pickFacts(
+  store: Store,
+  scope: VisibleFacts,
+  { query = '', meaning, claims, without }: FactChoice,
+): Picked {
+  const { reader } = scope;
+  const key = JSON.stringify(reader);
+  const withheld = new Set<string>();
+  const isLeftOut = (fact: Fact): boolean =>
+    Boolean(without?.(fact) || (claims?.withholds(fact.content) && withheld.add(fact.id)));
+  const latest = fillSection(new Map(), isLeftOut, (limit) => ({
+    facts: store.untilMemoryChanges(`latest ${key} ${limit}`, () => latestActiveFacts(store, reader, limit)),
+  }));
+  const relevant = fillSection(latest.byClaim, isLeftOut, (limit) => {
+    const found = relevantFacts(store, scope, query, limit, meaning);
+    return { found, facts: found.hits.map(({ row }) => row) };
+  });
+  const omissions = (ids: Iterable<string>, reason: Omission['reason']): Omission[] =>
+    [...new Set(ids)].map((fact_id) => ({ fact_id, reason }));
+  return {
+    durable: latest.picked.map((fact) =>
+      store.untilMemoryChanges(`line ${key} ${fact.id}`, () => factLine(store, fact, reader, 'durable')),
+    ),
+    retrieved: relevant.picked.map((fact) => factLine(store, fact, reader, 'retrieved')),
+    found: relevant.found,
+    omitted: [...omissions([...latest.copies, ...relevant.copies], 'duplicate'), ...omissions(withheld, 'claimed')],
+  };
+}
+
+interface Section {
+  picked: Fact[];
+  /** The ids of facts that were passed over, because a picked one or an earlier line makes their claim. */
+  copies: string[];
+  /** The id of the fact that makes each claim so far. */
+  byClaim: Map<string, string>;
+}
+
+/** Picks a section's facts from those that `fetch` gives, and asks for more while copies leave it short. */
+function fillSection<Fetched extends { facts: Fact[] }>(
+  earlier: Section['byClaim'],
+  isLeftOut: (fact: Fact) => boolean,
+  fetch: (limit: number) => Fetched,
+  limit = FIRST_CONSIDERED,
+): Fetched & Section {
+  const fetched = fetch(limit);
+  const section: Section = { picked: [], copies: [], byClaim: new Map(earlier) };
+  for (const fact of fetched.facts) {
+    if (section.picked.length === FACTS_PER_SECTION) break;
+    if (isLeftOut(fact)) continue;
+    const claim = `${fact.subject_peer_id} ${claimForm(fact.content.slice(0, LIMITS.lineCharacters))}`;
+    const maker = section.byClaim.get(claim);
+    if (maker === undefined) {
+      section.picked.push(fact);
+      section.byClaim.set(claim, fact.id);
+    } else if (maker !== fact.id) section.copies.push(fact.id);
+  }
+  const isShort = section.picked.length < FACTS_PER_SECTION && fetched.facts.length === limit;
+  return isShort && limit < MOST_CONSIDERED
+    ? fillSection(earlier, isLeftOut, fetch, limit * 5)
+    : { ...fetched, ...section };
+}

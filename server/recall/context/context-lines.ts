@@ -1,0 +1,86 @@
+import type { ContextLine } from '../../../shared/context.ts';
+import type { Fact, Pair, Summary } from '../../../shared/rows.ts';
+import type { Passage } from '../../store/indexes/passages.ts';
+import type { Store } from '../../store/store.ts';
+import type { Reader } from '../../store/tables/grants.ts';
+import { aliasesOf, nameOf } from '../../store/tables/peers.ts';
+import { getSession } from '../../store/tables/sessions.ts';
+import type { ClaimNotice } from '../claims.ts';
+import { sourceOf } from '../search/passage-corpus.ts';
+import { asDataLine } from '../text/prompt-text.ts';
+
+// The wording of these lines is hermes-local-memory's, which users' prompts and scripts rely on.
+
+const LABEL_LENGTH = 80;
+const ITEM_LENGTH = 1_200;
+const PASSAGE_LENGTH = 600;
+const SUMMARY_LENGTH = 2_000;
+const MOST_ALIASES = 8;
+const MOST_EVIDENCE = 20;
+
+const label = (text: string): string => asDataLine(text, LABEL_LENGTH);
+const code = (text: string): string => `\`${label(text).replaceAll('`', "'")}\``;
+
+function identityLines(texts: (string | false | null | undefined)[]): ContextLine[] {
+  return texts.flatMap((text) => (text ? [{ text, section: 'identity' as const }] : []));
+}
+
+export function pairLines(store: Store, pair: Pair): ContextLine[] {
+  const aliases = aliasesOf(store, pair.subject_peer_id).slice(0, MOST_ALIASES);
+  return identityLines([
+    `Subject peer: ${code(pair.subject_peer_id)}`,
+    `Subject display name: ${label(nameOf(store, pair.subject_peer_id))}`,
+    `Observer peer: ${code(pair.observer_peer_id)}`,
+    `Observer display name: ${label(nameOf(store, pair.observer_peer_id))}`,
+    aliases.length > 0 && `Aliases: ${aliases.map(({ alias }) => code(alias)).join(', ')}`,
+  ]);
+}
+
+export function sessionLines(store: Store, sessionId: string | undefined): ContextLine[] {
+  const title = sessionId && getSession(store, sessionId)?.title;
+  return identityLines([sessionId && `Session: ${code(sessionId)}`, title && `Session title: ${label(title)}`]);
+}
+
+export function cardLine(item: string): ContextLine {
+  return { text: `- ${asDataLine(item, ITEM_LENGTH)}`, section: 'card' };
+}
+
+/** Another agent's fact says whose it is, and cites nothing, since its messages are not shared. */
+export function factLine(store: Store, fact: Fact, reader: Reader, section: 'durable' | 'retrieved'): ContextLine {
+  const isOwn = fact.observer_peer_id === reader.agent_id;
+  const ids = isOwn ? fact.evidence_message_ids.slice(0, MOST_EVIDENCE) : [];
+  const labels = [
+    `kind=${label(fact.kind)}`,
+    `source=${label(fact.source)}`,
+    ids.length > 0 && `evidence=[${ids.join(', ')}]`,
+    !isOwn && `from=${label(nameOf(store, fact.observer_peer_id))}`,
+    reader.subject_id === null && `about=${label(nameOf(store, fact.subject_peer_id))}`,
+  ];
+  return {
+    text: `- ${asDataLine(fact.content, ITEM_LENGTH)} (${labels.filter(Boolean).join(', ')})`,
+    section,
+    fact_id: fact.id,
+  };
+}
+
+export function passageLine(passage: Passage): ContextLine {
+  const text = [passage.heading, passage.content].filter(Boolean).join(': ');
+  const source = asDataLine(sourceOf(passage), PASSAGE_LENGTH);
+  return { text: `- ${asDataLine(text, PASSAGE_LENGTH)} (source=${source})`, section: 'repository' };
+}
+
+export function claimLine({ topic, holder, lapses_at }: ClaimNotice): ContextLine {
+  const text = `- ${label(holder)} is working on ${code(topic)} until ${lapses_at} UTC. Memory of it is withheld; leave that work to them.`;
+  return { text, section: 'claim' };
+}
+
+export function summaryLine(summary: Summary): ContextLine {
+  const model = summary.model ? `, model=${label(summary.model)}` : '';
+  const text = `- ${asDataLine(summary.content, SUMMARY_LENGTH)} (covered=${coveredRange(summary)}${model})`;
+  return { text, section: 'summary', summary_id: summary.id };
+}
+
+function coveredRange({ covered_from_message_id: from, covered_to_message_id: to }: Summary): string {
+  if (from === null) return to === null ? 'unknown' : `through ${to}`;
+  return to === null ? `from ${from}` : `${from}-${to}`;
+}

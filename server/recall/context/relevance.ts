@@ -1,0 +1,99 @@
+import type { Fact } from '../../../shared/rows.ts';
+import type { Passage } from '../../store/indexes/passages.ts';
+import type { Store } from '../../store/store.ts';
+import { nameOf } from '../../store/tables/peers.ts';
+import type { Meaning } from '../meaning/meaning.ts';
+import { withMeaning } from '../meaning/nearest.ts';
+import { factCorpus } from '../search/fact-corpus.ts';
+import { passageCorpus } from '../search/passage-corpus.ts';
+import { frequencyIn, type WeighedWord } from '../search/rank.ts';
+import { type Found, type Hit, NOTHING_FOUND, search } from '../search/search.ts';
+import { isUnspaced, termsOf } from '../text/analyse.ts';
+import { shortenedQuery } from '../text/query.ts';
+import type { VisibleFacts } from '../visibility.ts';
+
+/** Small talk is no question: "good morning" is not about anything good, or about mornings. */
+const PLEASANTRIES = new RegExp(
+  [
+    String.raw`\b(?:good (?:morning|afternoon|evening|night)|^morning|hello|hi|hey|thanks|thank you|please|(?:good)?bye)\b`,
+    String.raw`\b(?:(?:that|this|it) (?:works|worked|helps|helped)|makes sense|love (?:it|that|this)|help me|may i|sorry)\b`,
+    String.raw`\b(?:guten (?:morgen|tag|abend)|gute nacht|bonne nuit|buen[oa]s (?:d[ií]as|tardes|noches)|bom dia|boa noite)\b`,
+    'доброе утро|добрый (?:день|вечер)|早上好|晚上好|你好|谢谢|ありがとう|ขอบคุณ|ครับ|ค่ะ',
+  ].join('|'),
+  'gi',
+);
+
+/** Beside a good match, one with less than this share of its score is noise. */
+const SHARE_OF_BEST = 0.25;
+
+/** In a script with no spaces, this many light pairs of characters amount to a word. */
+const PAIRS_IN_A_WORD = 3;
+
+const QUESTION = /[?？]|^\W*(?:wh\w+|how|do|does)\b/i;
+
+const PASSAGES_CONSIDERED = 12;
+const PASSAGE_SHARE_OF_BEST = 0.6;
+/** A passage needs half of a turn's telling words, within these bounds. */
+const PASSAGE_WORDS = { fewest: 2, most: 4 };
+
+const withoutSmallTalk = (turn: string): string => shortenedQuery(turn).replace(PLEASANTRIES, ' ');
+
+/** The beginning of a short word is a guess at what is being typed, which is not enough for a prompt. */
+function wordsHeld(terms: string, words: WeighedWord[]): WeighedWord[] {
+  return words.filter(({ term, root }) => frequencyIn(terms, { term, root: term.length > 4 ? root : null }) > 0);
+}
+
+export interface Relevant extends Found<Fact> {
+  /** Hits that a search would list, but that do not earn a place in a prompt. */
+  weak: Hit<Fact>[];
+}
+
+/** The facts that a turn is about. A prompt is not a result page: where nothing matches well, it gets nothing. */
+export function relevantFacts(
+  store: Store,
+  scope: VisibleFacts,
+  turn: string,
+  limit: number,
+  meaning?: Meaning,
+): Relevant {
+  const text = withoutSmallTalk(turn);
+  if (text.trim() === '') return { ...NOTHING_FOUND, weak: [] };
+  // Evidence orders the facts here, but does not bring any in.
+  const corpus = withMeaning(store, 'facts', { ...factCorpus(store, scope), evidenceMarks: [] }, meaning);
+  const found = search(corpus, text, limit, 'quick');
+  const { subject_id } = scope.reader;
+  const name = subject_id === null ? found.query.peers.map(({ term }) => term) : termsOf(nameOf(store, subject_id));
+  // Most of a pair's facts have the subject's name, so it counts only when it is all that was asked.
+  const isOneWord = found.query.words.length === 1 && text === turn;
+  const topic = found.query.words.filter(({ term }) => isOneWord || !name.includes(term));
+  const isQuestion = QUESTION.test(text);
+  const hasTopic = isQuestion || topic.some(({ isLight }) => !isLight);
+
+  const isAbout = ({ fields, meaning: near }: Hit<Fact>): boolean => {
+    if (hasTopic && near && near.similarity >= (corpus.closeness?.least ?? 1)) return true;
+    const held = wordsHeld(fields.own, topic);
+    const pairs = held.filter(({ word }) => word.length === 2 && isUnspaced(word));
+    const isWholeQuestion = isQuestion && held.length > 0 && held.length === topic.length;
+    return held.some(({ isLight }) => !isLight) || pairs.length >= PAIRS_IN_A_WORD || isWholeQuestion;
+  };
+  const about = found.hits.filter(isAbout);
+  // A recall profile only orders results, so it has no say in which are good enough.
+  const matchOf = ({ score, factors = [] }: Hit<Fact>): number =>
+    score / (factors.find(({ source }) => source === 'profile')?.times ?? 1);
+  const best = Math.max(...about.map(matchOf));
+  const hits = about.filter((hit) => matchOf(hit) >= best * SHARE_OF_BEST);
+  return { ...found, hits, weak: found.hits.filter((hit) => !hits.includes(hit)) };
+}
+
+/** The same for a repository. It has something on almost any word, so one word in common is rarely enough. */
+export function relevantPassages(store: Store, repoId: string, turn: string): Passage[] {
+  const text = withoutSmallTalk(turn);
+  const { hits, query } = search(passageCorpus(store, repoId), text, PASSAGES_CONSIDERED, 'quick');
+  const topic = query.words.filter(({ isLight }) => !isLight);
+  const isAboutOneWord = topic.length === 1 && (QUESTION.test(text) || !/\s/.test(turn.trim()));
+  const half = Math.min(Math.max(Math.ceil(topic.length / 2), PASSAGE_WORDS.fewest), PASSAGE_WORDS.most);
+  const about = hits.filter(
+    ({ fields }) => wordsHeld(`${fields.own} ${fields.evidence}`, topic).length >= (isAboutOneWord ? 1 : half),
+  );
+  return about.filter(({ score }) => score >= (about[0]?.score ?? 0) * PASSAGE_SHARE_OF_BEST).map(({ row }) => row);
+}

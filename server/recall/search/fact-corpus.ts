@@ -1,0 +1,112 @@
+import { EPISODIC, type Fact } from '../../../shared/rows.ts';
+import { DAY_MS, parseTimestamp } from '../../../shared/time.ts';
+import * as index from '../../store/indexes/term-index.ts';
+import type { Store } from '../../store/store.ts';
+import { countFactsIn, type FactFilter } from '../../store/tables/facts.ts';
+import { countGrants, doorsOf } from '../../store/tables/grants.ts';
+import { renewedAt } from '../../store/tables/renewals.ts';
+import { weightsOf } from '../../store/tables/teams.ts';
+import { VersionedCache } from '../../store/versioned-cache.ts';
+import { termsOf } from '../text/analyse.ts';
+import { peersNamed } from '../text/query.ts';
+import { type Candidate, type Corpus, MOST_UNINDEXED } from './corpus.ts';
+import { EVIDENCE_MARKS, evidenceTermsOf } from './entries.ts';
+import type { Factor } from './rank.ts';
+import { narrowing } from './tags.ts';
+
+/** Which of the messages behind a fact the requester may read, and so which may help to find it. */
+export type ReadableEvidence = 'all' | 'by subject' | 'none';
+
+export interface FactScope extends FactFilter {
+  evidence?: ReadableEvidence | undefined;
+}
+
+const MARKS: Record<ReadableEvidence, string[]> = {
+  all: Object.values(EVIDENCE_MARKS),
+  'by subject': [EVIDENCE_MARKS.bySubject],
+  none: [],
+};
+
+const MOST_SAMPLES = 1_000;
+const MOST_KEPT = 200;
+const HALF_LIFE_MS = 30 * DAY_MS;
+
+function fieldsOf(
+  row: Fact,
+  readable: ReadableEvidence,
+  termsBehind: () => index.EvidenceTerms,
+): Candidate<Fact>['fields'] {
+  const own = termsOf(row.content).join(' ');
+  if (readable === 'none') return { own };
+  const { by_subject, by_others, question, nearby } = termsBehind();
+  return readable === 'all'
+    ? { own, evidence: `${by_subject} ${by_others}`, question, nearby }
+    : { own, evidence: by_subject };
+}
+
+/** The reader's recall profile, and the fading of an episodic note. They order results and hide none. */
+function factorsOf(store: Store, { id, kind, created_at }: Fact, weights: Map<string, number> | undefined): Factor[] {
+  const weight = weights?.get(kind);
+  const factors: Factor[] = weight === undefined ? [] : [{ source: 'profile', what: kind, times: weight }];
+  if (kind !== EPISODIC) return factors;
+  const since = renewedAt(store, id) ?? String(created_at);
+  const age = Math.max(0, parseTimestamp(store.now()).getTime() - parseTimestamp(since).getTime()) || 0;
+  return [
+    ...factors,
+    { source: 'fading', what: since.slice(0, 10), times: Math.max(0.5 ** (age / HALF_LIFE_MS), Number.EPSILON) },
+  ];
+}
+
+/** About how many facts there are to choose among. Counting a reader's exactly would read every fact. */
+function sizeOf(store: Store, { reader, ...filter }: FactFilter): number {
+  if (!reader) return countFactsIn(store, filter);
+  const { subject_id, agent_id } = reader;
+  const own =
+    subject_id === null
+      ? 0
+      : countFactsIn(store, { ...filter, subject_peer_id: subject_id, observer_peer_id: agent_id });
+  return own + countGrants(store, doorsOf(reader));
+}
+
+export function factCorpus(store: Store, { evidence = 'all', ...filter }: FactScope): Corpus<Fact> {
+  const { reader } = filter;
+  const key = JSON.stringify(filter);
+  const narrowed = store.untilMemoryChanges(`narrowing ${key}`, () => narrowing(filter));
+  const weights = reader && weightsOf(store, reader.agent_id);
+  const candidateOf = (row: Fact, termsBehind = () => evidenceTermsOf(store, row)): Candidate<Fact> => {
+    const isShared = reader !== undefined && row.observer_peer_id !== reader.agent_id;
+    const fields = fieldsOf(row, isShared ? 'none' : evidence, termsBehind);
+    return { row, peerId: row.subject_peer_id, createdAt: String(row.created_at), fields };
+  };
+  const weighed = (candidate: Candidate<Fact>): Candidate<Fact> => ({
+    ...candidate,
+    factors: factorsOf(store, candidate.row, weights),
+  });
+  const backlog = store.untilAnyWrite('unindexed fact count', () => index.countUnindexedFacts(store));
+  const unindexed = (): Candidate<Fact>[] =>
+    store.untilMemoryChanges(`unindexed facts ${key} ${evidence} ${backlog}`, () =>
+      index.unindexedFacts(store, filter, MOST_UNINDEXED).map((fact) => candidateOf(fact)),
+    );
+  // A conversation keeps coming back to the same words, and so does a queue of proposals.
+  const samples = store.untilMemoryChanges(`samples ${key}`, () => new VersionedCache(MOST_SAMPLES));
+  return {
+    size: sizeOf(store, filter),
+    docsMatching(match, limit) {
+      const read = (): number[] => index.factDocsMatching(store, narrowed(match), limit);
+      return limit > MOST_KEPT ? read() : samples.get(backlog, `${limit} ${match.join(' ')}`, read);
+    },
+    span: () =>
+      store.untilMemoryChanges(`fact span ${key} ${backlog}`, () => index.spanOfFactDocs(store, narrowed([]))),
+    evidenceMarks: MARKS[evidence],
+    admitter() {
+      const inScope = narrowed([]).length > 0 ? new Set(index.factDocsMatching(store, narrowed([]), -1)) : null;
+      return (docs) => docs.filter((doc) => inScope?.has(doc) ?? true);
+    },
+    load: (docs) =>
+      index.factsOfDocs(store, docs, filter).map(({ fact, terms }) => weighed(candidateOf(fact, () => terms))),
+    unindexed: backlog > MOST_UNINDEXED ? null : unindexed().map(weighed),
+    byRawWords: (words, limit) =>
+      index.factsByRawWords(store, words, filter, limit).map((fact) => weighed(candidateOf(fact))),
+    peersNamed: (words) => ((reader?.subject_id ?? filter.subject_peer_id) ? [] : peersNamed(store, words)),
+  };
+}

@@ -1,0 +1,71 @@
+import {
+  appendMessageEntries,
+  mergeIndexes,
+  takeChangedFactIds,
+  writeFactEntry,
+} from '../../store/indexes/index-upkeep.ts';
+import { countUnindexedFacts, countUnindexedMessages, unindexedMessages } from '../../store/indexes/term-index.ts';
+import type { Store } from '../../store/store.ts';
+import { getFact } from '../../store/tables/facts.ts';
+import { getMemo, setMemo } from '../../store/tables/memos.ts';
+import { MOST_UNINDEXED } from './corpus.ts';
+import { factEntry, messageTerms } from './entries.ts';
+
+/** Small enough that a writer who waits behind one batch does not notice. */
+const BATCH = 400;
+const NEEDS_MERGING = 'index needs merging';
+const IDLE_MS = 1_000;
+const PAUSE_MS = 25;
+const LONGEST_WAIT_MS = 30_000;
+
+/** Indexes the next batch of changed facts. Call it inside a write. */
+export function indexFacts(store: Store): void {
+  for (const id of takeChangedFactIds(store, BATCH)) {
+    const fact = getFact(store, id);
+    writeFactEntry(store, id, fact ? factEntry(store, fact) : null);
+  }
+}
+
+function indexMessages(store: Store): void {
+  const messages = unindexedMessages(store, {}, BATCH);
+  appendMessageEntries(
+    store,
+    messages.map((message) => ({ id: message.id, terms: messageTerms(message) })),
+  );
+}
+
+/** Indexes one batch unless another process is writing, and says whether there may be more. */
+export function indexNextBatch(store: Store): boolean {
+  const [facts, messages] = [countUnindexedFacts(store), countUnindexedMessages(store)];
+  if (facts + messages === 0 && !getMemo<boolean>(store, NEEDS_MERGING)) return false;
+  store.writeIfFree(() => {
+    if (facts + messages > MOST_UNINDEXED) setMemo(store, NEEDS_MERGING, true);
+    if (facts > 0) indexFacts(store);
+    else if (messages > 0) indexMessages(store);
+    else setMemo(store, NEEDS_MERGING, mergeIndexes(store));
+  });
+  return true;
+}
+
+/** Keeps the index current while a long-lived process runs. Returns the function that stops it. */
+export function indexInBackground(store: Store, onError: (error: unknown) => void): () => void {
+  let timer: NodeJS.Timeout;
+  let failures = 0;
+  const step = (): void => {
+    let waitMs: number;
+    try {
+      const hasMore = indexNextBatch(store);
+      // A batch is skipped while another process writes, so only catching up shows that a fault has passed.
+      if (!hasMore) failures = 0;
+      waitMs = hasMore ? PAUSE_MS : IDLE_MS;
+    } catch (error) {
+      // Search still works without the index, so one report is better than one for each try.
+      if (failures === 0) onError(error);
+      waitMs = Math.min(IDLE_MS * 2 ** failures, LONGEST_WAIT_MS);
+      failures += 1;
+    }
+    if (store.db.open) timer = setTimeout(step, waitMs).unref();
+  };
+  timer = setTimeout(step, 0).unref();
+  return () => clearTimeout(timer);
+}

@@ -1,0 +1,55 @@
+import {
+  countPassages,
+  getPassages,
+  type Passage,
+  passagesMatching,
+  spanOfPassages,
+} from '../../store/indexes/passages.ts';
+import type { Store } from '../../store/store.ts';
+import { termsOf } from '../text/analyse.ts';
+import type { Corpus } from './corpus.ts';
+
+const SHORT_HASH = 12;
+
+export function sourceOf({ path, line, origin }: Passage): string {
+  return path === null ? `commit ${origin.slice(0, SHORT_HASH)}` : `${path}:${line}`;
+}
+
+/** What a claim is matched against. */
+export function claimableText({ path, heading, content }: Passage): string {
+  return [path ?? '', heading, content].join('\n');
+}
+
+export interface PassageResult {
+  kind: 'repository';
+  content: string;
+  source: string;
+  heading?: string;
+  committed_at?: string;
+}
+
+export function passageResult(passage: Passage): PassageResult {
+  const { content, heading, committed_at } = passage;
+  const about = { ...(heading && { heading }), ...(committed_at && { committed_at }) };
+  return { kind: 'repository', content, source: sourceOf(passage), ...about };
+}
+
+/** A passage is indexed as it is stored. Its heading counts for less than its text, as a fact's evidence does. */
+export function passageCorpus(store: Store, repoId: string): Corpus<Passage> {
+  return {
+    size: store.untilAnyWrite(`passages ${repoId}`, () => countPassages(store, repoId)),
+    docsMatching: (match, limit) => passagesMatching(store, repoId, match, limit),
+    span: () => spanOfPassages(store, repoId),
+    evidenceMarks: [],
+    load: (ids) =>
+      getPassages(store, ids).map((row) => ({
+        row,
+        peerId: '',
+        createdAt: row.committed_at ?? '',
+        fields: { own: termsOf(row.content).join(' '), evidence: termsOf(row.heading).join(' ') },
+      })),
+    unindexed: [],
+    byRawWords: () => [],
+    peersNamed: () => [],
+  };
+}

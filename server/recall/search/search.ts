@@ -1,0 +1,87 @@
+import type { Ranking } from '../../../shared/ranking.ts';
+import { fuse } from '../meaning/fuse.ts';
+import { namedDateIn } from '../text/named-date.ts';
+import { type QueryWord, queryWords, shortenedQuery } from '../text/query.ts';
+import type { Candidate, Corpus, Searchable } from './corpus.ts';
+import { type Query, reasonsFor, score } from './rank.ts';
+import { shortlist, weigh } from './shortlist.ts';
+
+export interface Hit<Row> extends Candidate<Row> {
+  score: number;
+}
+
+export interface Found<Row> {
+  hits: Hit<Row>[];
+  query: Query;
+  /** Some rows are not indexed yet, and were searched by their raw words alone. */
+  partial: boolean;
+}
+
+export const NOTHING_FOUND: Found<never> = { hits: [], query: { words: [], peers: [], date: null }, partial: false };
+
+/**
+ * `sample` is how many of a word's newest rows are read; past that the word is common, and its count is estimated.
+ * Ranking may reorder the shortlist, so that is longer than the limit by `spare`.
+ */
+const EFFORTS = {
+  thorough: { sample: 400, spare: 20 },
+  /** For a search that runs before every turn, or for every change in the queue. */
+  quick: { sample: 150, spare: 6 },
+};
+const MOST_WIDENED = 25;
+const MOST_RAW_WORDS = 24;
+
+/** The Python package's index folds fewer letters than ours, so it is asked for words as they were typed too. */
+function rawWords(text: string, words: QueryWord[]): string[] {
+  const typed = text.match(/[\p{L}\p{M}\p{N}]+/gu)?.filter((word) => /\P{ASCII}/u.test(word)) ?? [];
+  return [...new Set([...typed, ...words.flatMap(({ word, term }) => [word, term])])].slice(0, MOST_RAW_WORDS);
+}
+
+/** The best `limit` rows for a text. The index picks a bounded set of candidates, and `score` ranks them. */
+export function search<Row extends Searchable>(
+  corpus: Corpus<Row>,
+  whole: string,
+  limit: number,
+  effort: keyof typeof EFFORTS = 'thorough',
+): Found<Row> {
+  const { sample, spare } = EFFORTS[effort];
+  const partial = corpus.unindexed === null;
+  const text = shortenedQuery(whole);
+  const words = queryWords(text);
+  const { closeness } = corpus;
+  if ((words.length === 0 && !closeness) || limit === 0) return { ...NOTHING_FOUND, partial };
+
+  const most = limit < 0 ? corpus.size : limit;
+  const unindexed = corpus.unindexed ?? corpus.byRawWords(rawWords(text, words), most + spare);
+  const query = {
+    words: weigh(corpus, words, unindexed, sample),
+    peers: corpus.peersNamed(words),
+    date: namedDateIn(text),
+  };
+
+  const hits = ranked([...corpus.load(shortlist(corpus, query, most + spare, sample)), ...unindexed], query);
+  const widened = corpus.widen ? ranked([...hits, ...corpus.widen(hits.slice(0, MOST_WIDENED))], query) : hits;
+  // Someone who looks up one word wants the rows that have it, not the talk around them.
+  const isWanted = ({ fields: { own, evidence = '' }, ...hit }: Hit<Row>): boolean =>
+    words.length > 1 || score({ ...hit, fields: { own, evidence } }, query) > 0;
+  const byWords = widened.filter(isWanted);
+  const best = closeness ? ranked(fuse(corpus, closeness, byWords, query, most), query) : byWords;
+  return { hits: best.slice(0, most), query, partial };
+}
+
+export function rankingOf<Row>(hit: Hit<Row>, query: Query): Ranking {
+  return { score: hit.score, similarity: hit.meaning?.similarity, why: reasonsFor(hit, query) };
+}
+
+/** Of two candidates for one row, the later is the more complete. */
+function ranked<Row extends Searchable>(candidates: Candidate<Row>[], query: Query): Hit<Row>[] {
+  return [...new Map(candidates.map((candidate) => [candidate.row.id, candidate])).values()]
+    .map((candidate) => ({ ...candidate, score: score(candidate, query) }))
+    .filter((hit) => hit.score > 0)
+    .sort((a, b) => b.score - a.score || newerFirst(a, b));
+}
+
+function newerFirst(a: Candidate<Searchable>, b: Candidate<Searchable>): number {
+  if (a.createdAt !== b.createdAt) return a.createdAt < b.createdAt ? 1 : -1;
+  return a.row.id < b.row.id ? 1 : -1;
+}

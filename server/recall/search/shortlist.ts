@@ -1,0 +1,132 @@
+import type { Match } from '../../store/indexes/term-index.ts';
+import type { QueryWord } from '../text/query.ts';
+import type { Candidate, Corpus, Searchable } from './corpus.ts';
+import { frequencyIn, type Query, type WeighedWord, weightOf } from './rank.ts';
+import { dateTag, peerTag } from './tags.ts';
+
+// The part of a search that reads the index. What it reads is bounded, however large the store.
+
+/** For all the words of a pasted page together. */
+const MOST_SAMPLED = 6_000;
+const MOST_WORDS_USED = 12;
+/** With fewer rows than this, other forms of a word are looked for too. */
+const FEW = 20;
+const MOST_CROSSED = 4;
+const EVIDENCE_SHARE = 0.5;
+
+export interface SampledWord extends WeighedWord {
+  /** Any of these finds it in the index. */
+  forms: string[];
+  docs: number[];
+  isCommon: boolean;
+}
+
+/** A word that no row holds may be half typed, so its beginning will do. Otherwise only the ending may differ. */
+function rootOf(term: string, isHeld: boolean): string | null {
+  if (!/^\p{LC}+$/u.test(term)) return null;
+  const shortest = /^[a-z]+$/.test(term) ? 5 : 4;
+  if (term.length >= shortest) return term.slice(0, Math.max(shortest, term.length - 2));
+  return isHeld || term.length < 4 ? null : term;
+}
+
+/** The most telling words that some row may hold, rarest first. */
+export function weigh<Row extends Searchable>(
+  corpus: Corpus<Row>,
+  words: QueryWord[],
+  unindexed: Candidate<Row>[],
+  sample: number,
+): SampledWord[] {
+  const size = Math.min(sample, Math.ceil(MOST_SAMPLED / (words.length || 1)));
+  const isPasted = words.length > MOST_WORDS_USED;
+  const sampled = words.flatMap((word) => {
+    const exact = corpus.docsMatching([[word.term]], size);
+    const recent = unindexed.filter(
+      ({ fields }) => frequencyIn(fields.own, { term: word.term, root: null }) > 0,
+    ).length;
+    const root = rootOf(word.term, exact.length + recent > 0);
+    if (isPasted && exact.length + recent === 0) return [];
+    const forms = root !== null && exact.length < FEW && !isPasted ? [`${root}*`] : [word.term];
+    const docs = forms[0] === word.term ? exact : corpus.docsMatching([forms], size);
+    const rows = recent + estimate(corpus, exact.length + recent > 0 ? exact : docs, size);
+    return [{ ...word, root, forms, docs, isCommon: docs.length === size, weight: weightOf(word, rows, corpus.size) }];
+  });
+  return sampled.sort((a, b) => b.weight - a.weight).slice(0, MOST_WORDS_USED);
+}
+
+/** How many rows hold a word, judged by how far back its sample reaches. */
+function estimate<Row extends Searchable>(corpus: Corpus<Row>, sample: number[], size: number): number {
+  if (sample.length < size) return sample.length;
+  const [oldest, newest] = corpus.span();
+  return (size * (newest - oldest + 1)) / (newest - (sample.at(-1) ?? 0) + 1);
+}
+
+/** The rows that hold the most of the query's weight: overall, and among those of each peer or date that it names. */
+export function shortlist<Row extends Searchable>(
+  corpus: Corpus<Row>,
+  query: Omit<Query, 'words'> & { words: SampledWord[] },
+  size: number,
+  sample: number,
+): number[] {
+  const { words, peers, date } = query;
+  const topic = words.filter((word) => !peers.some(({ term }) => term === word.term));
+  const among = (tags: string[]): number[] => {
+    const docs = heaviest(corpus, topic, [tags], size, sample);
+    return docs.length < size ? [...docs, ...corpus.docsMatching([tags], size - docs.length)] : docs;
+  };
+  const ofPeers = peers.length > 0 ? among(peers.map(({ id }) => peerTag(id))) : [];
+  const ofDate = date ? among((date.days.length > 0 ? date.days : [date.month]).map(dateTag)) : [];
+  return [...new Set([...heaviest(corpus, words, [], size, sample), ...ofPeers, ...ofDate])];
+}
+
+function heaviest<Row extends Searchable>(
+  corpus: Corpus<Row>,
+  words: SampledWord[],
+  within: Match,
+  size: number,
+  sample: number,
+): number[] {
+  const limit = Math.max(sample, size);
+  const read = (...match: Match): number[] => corpus.docsMatching([...match, ...within], limit);
+  const lists = words.map((word) => {
+    const isSampled = within.length === 0 && (!word.isCommon || word.docs.length >= size);
+    const docs = isSampled ? word.docs : read(word.forms);
+    return { ...word, holders: new Set(docs), isCut: isSampled ? word.isCommon : docs.length === limit };
+  });
+
+  // A common word's older rows matter only if they have another of the words too.
+  const rare = lists.filter(({ isCut }) => !isCut).flatMap(({ forms }) => forms);
+  const common = lists.filter(({ isCut }) => isCut).slice(0, MOST_CROSSED);
+  const [rarest] = common;
+  for (const word of common) {
+    if (rare.length > 0) for (const doc of read(word.forms, rare)) word.holders.add(doc);
+    if (!rarest || word === rarest) continue;
+    for (const doc of read(word.forms, rarest.forms)) for (const { holders } of [word, rarest]) holders.add(doc);
+  }
+
+  const totals = new Map<number, number>();
+  const credit = (doc: number, weight: number): unknown => totals.set(doc, (totals.get(doc) ?? 0) + weight);
+  for (const { term, holders, weight } of lists) {
+    for (const doc of holders) credit(doc, weight);
+    const marked = corpus.evidenceMarks.map((mark) => mark + term);
+    for (const doc of marked.length > 0 ? read(marked) : [])
+      if (!holders.has(doc)) credit(doc, weight * EVIDENCE_SHARE);
+  }
+  return highest(totals, size);
+}
+
+/** The newest win a tie. Only the totals are sorted, as numbers, which is many times quicker than sorting pairs. */
+function highest(totals: Map<number, number>, size: number): number[] {
+  if (totals.size <= size) return [...totals.keys()];
+  const cut = Float64Array.from(totals.values()).sort().at(-size) ?? 0;
+  const above: number[] = [];
+  const tied: number[] = [];
+  totals.forEach((total, doc) => {
+    if (total >= cut) (total > cut ? above : tied).push(doc);
+  });
+  return [
+    ...above,
+    ...Float64Array.from(tied)
+      .sort()
+      .slice(above.length - size),
+  ];
+}

@@ -1,0 +1,120 @@
+import { type Change, isNewFact } from '../../../shared/changes.ts';
+import type { Flag } from '../../../shared/proposals.ts';
+import { isLive, type Pair } from '../../../shared/rows.ts';
+import { claimForm, quoted } from '../../../shared/text.ts';
+import { factsClaiming, likenessTo } from '../../recall/similar.ts';
+import { termsOf } from '../../recall/text/analyse.ts';
+import { type AskScope, rejectionStamp } from '../../store/ledger/asks.ts';
+import type { Store } from '../../store/store.ts';
+import { type LineEdit, lineEdits } from '../ops/card-edits.ts';
+import { askOf, type EarlierAsk, earlierAsks } from '../proposals/asks.ts';
+import { NEARLY_THE_SAME } from './likeness.ts';
+
+const WORDINGS_COMPARED = 500;
+
+interface Rejections {
+  byEffect: Map<string, EarlierAsk>;
+  /** The newest rejected facts. */
+  wordings: { ask: EarlierAsk; terms: readonly string[] }[];
+}
+
+const says = (text: string): string => `says ${claimForm(text)}`;
+const shares = (text: string): string => `shares ${claimForm(text)}`;
+const unsays = (line: string): string => `unsays ${claimForm(line)}`;
+const ends = (factId: string): string => `ends ${factId}`;
+const joins = (a: string, b: string): string => `joins ${JSON.stringify([a, b].sort())}`;
+
+function effectsOfLine({ from, to }: LineEdit): string[] {
+  return [...(to === null ? [] : [says(to)]), ...(from === null ? [] : [unsays(from)])];
+}
+
+/** What a change brings about, in terms that are the same whichever kind of change does it. */
+function effectsOf(change: Change): string[] {
+  switch (change.op) {
+    case 'add_fact':
+    case 'replace_fact':
+      return [
+        says(change.content),
+        ...(change.shares?.length && !change.shares_by_default ? [shares(change.content)] : []),
+      ];
+    case 'set_fact_status':
+      return [isLive(change.status) ? says(change.content) : ends(change.fact_id)];
+    case 'edit_fact':
+    case 'add_summary':
+      return [says(change.content)];
+    case 'receive_fact':
+      return change.event === 'shared' ? [says(change.content)] : [];
+    case 'replace_card':
+      return lineEdits(change).flatMap(effectsOfLine);
+    case 'share_fact':
+      return change.grant.length > 0 ? [shares(change.base.content)] : [];
+    case 'move_alias':
+    case 'merge_peers':
+      return change.from_peer_id === null ? [] : [joins(change.from_peer_id, change.to_peer_id)];
+    case 'add_peer':
+    case 'add_team':
+    case 'edit_team':
+    case 'edit_profile':
+    case 'edit_peer':
+    case 'answer_question':
+      return [];
+  }
+}
+
+/** A card's ask is for one line, and a replacement's for one of its wordings. */
+function rejectedEffectsOf(ask: EarlierAsk): string[] {
+  if (ask.op === 'replace_card') return ask.line ? effectsOfLine(ask.line) : [];
+  const { asked, applied } = ask.changes();
+  if (asked.op !== 'replace_fact') return effectsOf(asked);
+  return [says(ask.text), ...(applied ? [] : [ends(asked.fact_id)])];
+}
+
+function rejectionsAbout(store: Store, { subject_peer_id, observer_peer_id }: AskScope): Rejections {
+  const scope = { subject_peer_id, observer_peer_id };
+  return store.untilMemoryChanges(`rejections ${JSON.stringify(scope)} ${rejectionStamp(store)}`, () => {
+    const asks = earlierAsks(store, scope, 'rejected');
+    const facts = asks.filter(({ op }) => op === 'add_fact' || op === 'replace_fact').slice(0, WORDINGS_COMPARED);
+    return {
+      byEffect: new Map(asks.toReversed().flatMap((ask) => rejectedEffectsOf(ask).map((effect) => [effect, ask]))),
+      wordings: facts.map((ask) => ({ ask, terms: termsOf(ask.text) })),
+    };
+  });
+}
+
+/** The rejection that a change would undo by another route, such as superseding a fact that was not to be retracted. */
+export function rejectionOverruledBy(store: Store, change: Change): EarlierAsk | undefined {
+  const { byEffect } = rejectionsAbout(store, askOf(change));
+  if (byEffect.size === 0) return undefined;
+  const effects = [...effectsOf(change), ...(change.op === 'replace_fact' ? [ends(change.fact_id)] : [])];
+  return effects
+    .flatMap((effect) => byEffect.get(effect) ?? [])
+    .find((rejected) => !isBesideThePoint(store, change, rejected));
+}
+
+/** Another wording may well replace the same fact, and a fact that has been accepted since may go on the card. */
+function isBesideThePoint(store: Store, change: Change, rejected: EarlierAsk): boolean {
+  if (change.op === 'replace_fact')
+    return rejected.op === 'replace_fact' && claimForm(rejected.text) !== claimForm(change.content);
+  if (change.op !== 'replace_card' || rejected.op === 'replace_card') return false;
+  return factsClaiming(store, change, rejected.text).some(({ status }) => status === 'active');
+}
+
+function rejectionCloseTo(store: Store, claim: Pair & { content: string }): EarlierAsk | undefined {
+  const { wordings } = rejectionsAbout(store, claim);
+  if (wordings.length === 0) return undefined;
+  const likeness = likenessTo(store, claim, claim.content);
+  return wordings.find(({ terms }) => likeness(terms) >= NEARLY_THE_SAME)?.ask;
+}
+
+function statesFact(change: Change): change is Change & Pair & { content: string } {
+  if (change.op === 'set_fact_status') return isLive(change.status);
+  return change.op === 'receive_fact' ? change.event === 'shared' : isNewFact(change);
+}
+
+export function rejectedFlags(store: Store, change: Change): Flag[] {
+  const rejected =
+    rejectionOverruledBy(store, change) ?? (statesFact(change) ? rejectionCloseTo(store, change) : undefined);
+  if (!rejected) return [];
+  const why = rejected.reason ? ` The reason was ${quoted(rejected.reason)}.` : '';
+  return [{ code: 'similar_rejected', message: `It is close to ${quoted(rejected.text)}, which was rejected.${why}` }];
+}

@@ -1,0 +1,134 @@
+import type { DiffItem } from '../../../shared/history.ts';
+import { describeShare } from '../../../shared/sharing.ts';
+import { plural, shorten } from '../../../shared/text.ts';
+import { type Edit, isRepointing } from '../../store/ledger/journal.ts';
+import { parseStored } from '../../store/query.ts';
+import type { Row, Table } from '../../store/rows.ts';
+import { readCardLines } from '../../store/tables/cards.ts';
+
+export type NameOf = (peerId: string) => string;
+
+const LINE_LENGTH = 20_000;
+
+const text = (row: Row | null, column: string): string => shorten(String(row?.[column] ?? ''), LINE_LENGTH);
+
+function verbOf({ before, after }: Edit): string {
+  if (!before) return 'added';
+  return after ? 'changed' : 'removed';
+}
+
+/** Shown as the prompt feels it: a fact that stops being active is a removed line. */
+function describeFact(edit: Edit, row: Row, name: NameOf): DiffItem {
+  const [was, now] = [edit.before?.status, edit.after?.status];
+  const counts = (status: unknown, other: unknown): boolean =>
+    status === 'active' || status === other || (status === 'candidate' && other !== 'active');
+  const lines = (side: Row | null, other: unknown): string[] =>
+    side && (other === undefined || counts(side.status, other)) ? [text(side, 'content')] : [];
+  const noun = row.status === 'candidate' && (!was || !now) ? 'Candidate' : 'Fact';
+  const kinds =
+    edit.before && edit.after && edit.before.kind !== edit.after.kind ? `, now of kind ${text(row, 'kind')}` : '';
+  const outcome = was && now && was !== now ? `went from ${was} to ${now}` : verbOf(edit);
+  const gainedEvidence = was && now && edit.before?.evidence_json !== edit.after?.evidence_json;
+  return {
+    label: `${noun} about ${name(text(row, 'subject_peer_id'))} ${gainedEvidence ? 'has other evidence' : outcome}${kinds}`,
+    before: lines(edit.before, now),
+    after: lines(edit.after, was),
+    fact_id: text(row, 'id'),
+    peer_id: text(row, 'subject_peer_id'),
+  };
+}
+
+type Describe = (edit: Edit, row: Row, name: NameOf) => DiffItem;
+
+function describer(
+  label: (row: Row, name: NameOf) => string,
+  lines: (row: Row, name: NameOf) => string[],
+  link: (row: Row) => Partial<DiffItem>,
+): Describe {
+  return (edit, row, name) => ({
+    label: `${label(row, name)} ${verbOf(edit)}`,
+    before: edit.before ? lines(edit.before, name) : [],
+    after: edit.after ? lines(edit.after, name) : [],
+    ...link(row),
+  });
+}
+
+/** Tables that are not here are bookkeeping, which a person has no need to see. */
+const DESCRIBERS: Partial<Record<Table, Describe>> = {
+  facts: describeFact,
+  cards: describer(
+    (row, name) => `${name(text(row, 'observer_peer_id'))}'s card of ${name(text(row, 'subject_peer_id'))}`,
+    (row) => readCardLines(String(row.content_json)).items,
+    (row) => ({ peer_id: text(row, 'subject_peer_id') }),
+  ),
+  summaries: describer(
+    () => 'Summary',
+    (row) => [text(row, 'content')],
+    (row) => ({ session_id: text(row, 'scope_id') }),
+  ),
+  peer_aliases: describer(
+    () => 'Alias',
+    (row, name) => [
+      `${text(row, 'alias')} is ${name(text(row, 'peer_id'))} (${row.verified ? 'verified' : 'unverified'})`,
+    ],
+    (row) => ({ peer_id: text(row, 'peer_id') }),
+  ),
+  desk_peer_marks: describer(
+    (row, name) => `Standing of ${name(text(row, 'peer_id'))}`,
+    (row) => [...(row.owner ? ['An owner'] : []), ...(row.settled ? ['Identity confirmed'] : [])],
+    (row) => ({ peer_id: text(row, 'peer_id') }),
+  ),
+  desk_grants: describer(
+    () => 'Share of a fact',
+    (row, name) => [`Shared with ${describeShare(text(row, 'share'), name)}`],
+    (row) => ({ fact_id: text(row, 'fact_id') }),
+  ),
+  desk_teams: describer(
+    (row) => (row.team_id === null ? 'Team' : 'Project'),
+    (row) => [text(row, 'share')],
+    () => ({}),
+  ),
+  desk_members: describer(
+    () => 'Member',
+    (row, name) => [`${name(text(row, 'agent_id'))} is in ${describeShare(text(row, 'share'), name)}`],
+    (row) => ({ peer_id: text(row, 'agent_id') }),
+  ),
+  // The default share is the only setting that an entry writes.
+  desk_settings: describer(
+    () => 'Default share',
+    (row) => [`New conclusions: ${String(parseStored(text(row, 'value_json')))}`],
+    () => ({}),
+  ),
+  desk_recall_weights: describer(
+    (row, name) => `Recall weight of ${name(text(row, 'agent_id'))}`,
+    (row) => [`${text(row, 'kind')} counts ${text(row, 'weight')} times`],
+    (row) => ({ peer_id: text(row, 'agent_id') }),
+  ),
+  desk_distinct_peers: describer(
+    () => 'Note',
+    (row, name) => [`${name(text(row, 'peer_id'))} and ${name(text(row, 'other_peer_id'))} are different people`],
+    (row) => ({ peer_id: text(row, 'peer_id') }),
+  ),
+  desk_questions: describer(
+    () => 'Question',
+    (row) => [text(row, 'question'), ...(row.answer ? [`Answer: ${text(row, 'answer')}`] : [])],
+    () => ({}),
+  ),
+  peers: describer(
+    () => 'Peer',
+    (row) => [`${text(row, 'display_name')} (${text(row, 'id')}, ${text(row, 'kind')})`],
+    (row) => ({ peer_id: text(row, 'id') }),
+  ),
+};
+
+const REPOINTED_NOUNS: Partial<Record<Table, string>> = { facts: 'fact', messages: 'message' };
+
+/** An edit in a person's terms. `rows` is how many like rows a repointing stands for. */
+export function describeEdit(edit: Edit, name: NameOf, rows = 1): DiffItem | null {
+  const row = edit.after ?? edit.before;
+  if (!row) return null;
+  if (!isRepointing(edit)) return DESCRIBERS[edit.table]?.(edit, row, name) ?? null;
+  const noun = REPOINTED_NOUNS[edit.table];
+  const [from = '', to = ''] = [edit.before, edit.after].map((side) => String(Object.values(side ?? {})[0]));
+  return noun ? { label: `${plural(rows, noun)} moved`, before: [name(from)], after: [name(to)], peer_id: to } : null;
+}

@@ -1,0 +1,177 @@
+import { addedNames, isNewFact, peersOf } from '../../../shared/changes.ts';
+import type { Page, PageQuery } from '../../../shared/paging.ts';
+import {
+  type Arrival,
+  type Flag,
+  flagCodeSchema,
+  type Proposal,
+  type ProposalStatus,
+  type ProposalSummary,
+  proposalStatusSchema,
+  type ReviewedChange,
+} from '../../../shared/proposals.ts';
+import { shorten } from '../../../shared/text.ts';
+import { endpointOf } from '../../recall/meaning/endpoint.ts';
+import { rejectionStamp } from '../../store/ledger/asks.ts';
+import { getEntry } from '../../store/ledger/history.ts';
+import {
+  attachmentsOf,
+  changesOf,
+  countChanges,
+  listProposalsIn,
+  noopPositions,
+  patchOf,
+  type StoredChange,
+  type StoredProposal,
+} from '../../store/ledger/proposals.ts';
+import { mapPage, slicePage } from '../../store/query.ts';
+import type { Store } from '../../store/store.ts';
+import { storedCases } from '../../store/tables/golden-cases.ts';
+import { namesOf } from '../../store/tables/peers.ts';
+import { actorName } from '../actors.ts';
+import { acceptedOf } from '../apply.ts';
+import { findingsFor, mildnessOf } from '../checks/report.ts';
+import { namesInShares } from '../sharing/readers.ts';
+import type { Queued } from '../submit.ts';
+import { EXCERPT_LENGTH } from '../titles.ts';
+import { previewContext } from './preview.ts';
+import { currentChanges, hasBecomeNoop, requireProposal, waitingProposals } from './queue.ts';
+import { type Breakage, breakageOf, NO_BREAKAGE, reviewDecided, reviewWaiting } from './reviewed-changes.ts';
+
+export type ProposalFilter = ProposalStatus | 'decided' | 'all';
+
+/** How much each kind of change can break, for the order of the queue. Any flag outranks all of these. */
+const RISK_OF_OP: Partial<Record<ReviewedChange['op'], number>> = {
+  merge_peers: 5,
+  move_alias: 4,
+  share_fact: 4,
+  receive_fact: 4,
+  replace_card: 3,
+  replace_fact: 2,
+  set_fact_status: 1,
+};
+const RISK_OF_FLAG = 10;
+const NOT_EMBEDDED =
+  'New text is embedded only once it is approved, so this preview and its checks leave out search by meaning.';
+
+function excerptOf(changes: ReviewedChange[]): string | null {
+  const first = changes.find((change) => 'content' in change);
+  return first ? shorten(first.content, EXCERPT_LENGTH) : null;
+}
+
+function summarise(store: Store, proposal: StoredProposal, waiting: ReviewedChange[]): ProposalSummary {
+  const accepted = waiting.filter(({ decision }) => decision === 'accept');
+  const flag_keys = accepted.flatMap((change) => change.flag_keys);
+  const counts = countChanges(store, proposal.id);
+  const entry = proposal.history_id === null ? undefined : getEntry(store, proposal.history_id);
+  return {
+    ...proposal,
+    // The entry's title counts what was written, where the proposal's counts what was asked.
+    title: entry?.title ?? proposal.title,
+    excerpt: excerptOf(accepted),
+    author_name: actorName(store, proposal.author),
+    stale: accepted.some(({ conflict }) => conflict !== null),
+    undone: Boolean(entry?.undone_by),
+    ...counts,
+    write_count: entry
+      ? counts.accepted_count - noopPositions(store, entry.id).length
+      : accepted.filter(({ noop }) => !noop).length,
+    flag_count: flag_keys.length,
+    flag_keys,
+  };
+}
+
+/** Judged on every change as proposed, so that deciding does not move a proposal in the list. */
+function riskOf(store: Store, changes: StoredChange[], { asProposed }: Breakage): number {
+  const riskOfFlag = (flag: Flag | undefined): number =>
+    flag ? (flagCodeSchema.options.length - mildnessOf(flag)) * RISK_OF_FLAG : 0;
+  const risks = changes.map(({ change, proposed }) => {
+    const [gravest] = findingsFor(store, proposed ?? change).flags;
+    return riskOfFlag(gravest) + (RISK_OF_OP[(proposed ?? change).op] ?? 0);
+  });
+  return risks.reduce((most, risk) => Math.max(most, risk), riskOfFlag(asProposed));
+}
+
+interface QueueEntry {
+  summary: ProposalSummary;
+  risk: number;
+}
+
+function queueEntry(store: Store, proposal: StoredProposal, breakage = NO_BREAKAGE): QueueEntry {
+  const state = `${proposal.revision} ${rejectionStamp(store)} ${JSON.stringify(breakage)}`;
+  return store.untilMemoryChanges(`queue entry ${proposal.id} ${state}`, () => {
+    const changes = currentChanges(store, proposal.id);
+    const summary = summarise(store, proposal, reviewWaiting(store, changes, breakage));
+    return { summary, risk: riskOf(store, changes, breakage) };
+  });
+}
+
+/** A waiting proposal that the store has caught up with reads as obsolete, even before a writer closes it. */
+function withTrueStatus(store: Store, proposal: StoredProposal): StoredProposal {
+  return proposal.status === 'pending' && hasBecomeNoop(store, proposal)
+    ? { ...proposal, status: 'obsolete' }
+    : proposal;
+}
+
+export function listProposals(store: Store, filter: ProposalFilter, page: PageQuery): Page<ProposalSummary> {
+  const isChecked = (filter === 'pending' || filter === 'all') && storedCases(store).length > 0;
+  const checked = isChecked ? waitingProposals(store) : [];
+  const breakages = new Map(checked.map((proposal) => [proposal.id, breakageOf(store, proposal)]));
+  const entryOf = (proposal: StoredProposal): QueueEntry => queueEntry(store, proposal, breakages.get(proposal.id));
+  return store.read(() => {
+    if (filter === 'pending') {
+      const queue = waitingProposals(store).map(entryOf);
+      return slicePage(
+        queue.sort((a, b) => b.risk - a.risk).map(({ summary }) => summary),
+        page,
+      );
+    }
+    const statuses = proposalStatusSchema.options.filter(
+      (status) => filter === 'all' || status === filter || (filter === 'decided' && status !== 'pending'),
+    );
+    return mapPage(listProposalsIn(store, statuses, page), (stored) => {
+      const proposal = withTrueStatus(store, stored);
+      return proposal.status === 'pending' ? entryOf(proposal).summary : summarise(store, proposal, []);
+    });
+  });
+}
+
+export function viewProposal(store: Store, id: string): Proposal {
+  const breakage = breakageOf(store, requireProposal(store, id));
+  const { view, waiting } = store.read(() => {
+    const proposal = withTrueStatus(store, requireProposal(store, id));
+    const isPending = proposal.status === 'pending';
+    const stored = isPending ? currentChanges(store, id) : changesOf(store, id);
+    const changes = isPending ? reviewWaiting(store, stored, breakage) : reviewDecided(store, proposal, stored);
+    const { context, warnings, question_ids } = attachmentsOf(store, id);
+    const summary = summarise(store, proposal, isPending ? changes : []);
+    return { view: { ...summary, changes, context, warnings, question_ids }, waiting: isPending ? stored : null };
+  });
+  const context = waiting
+    ? previewContext(
+        store,
+        waiting.map(({ change }) => change),
+        acceptedOf(waiting),
+      )
+    : view.context;
+  const peers = [
+    ...view.changes.flatMap((change) => [...peersOf(change), ...(change.proposed ? peersOf(change.proposed) : [])]),
+    ...(context ?? []).flatMap((effect) => [effect.subject_peer_id, effect.observer_peer_id]),
+  ];
+  const obstacle = store.readOnly ? 'read_only' : 'busy';
+  return {
+    ...view,
+    context: context ?? null,
+    context_note: waiting && endpointOf(store) && acceptedOf(waiting).some(isNewFact) ? NOT_EMBEDDED : null,
+    context_unavailable: context ? null : obstacle,
+    names: { ...Object.fromEntries(addedNames(view.changes)), ...namesInShares(store), ...namesOf(store, peers) },
+  };
+}
+
+export function viewArrival(store: Store, { proposal_id, ...arrival }: Queued): Arrival {
+  return { ...viewProposal(store, proposal_id), ...arrival };
+}
+
+export function viewPatch(store: Store, id: string): unknown {
+  return patchOf(store, requireProposal(store, id).id);
+}

@@ -1,0 +1,163 @@
+import type { FactState } from '../../../shared/changes.ts';
+import type { Page, PageQuery } from '../../../shared/paging.ts';
+import type { Fact, FactStatus, Pair } from '../../../shared/rows.ts';
+import { ANY_OF, type Conditions, listPage, mapPage, parseOwn, parseStored, whereClause } from '../query.ts';
+import type { Store } from '../store.ts';
+import { doorsOf, type Reader, readableBy } from './grants.ts';
+
+export type FactRow = Omit<Fact, 'evidence_message_ids' | 'damaged'> & { evidence_json: string };
+
+export interface FactFilter extends Partial<Pair> {
+  status?: FactStatus | undefined;
+  kind?: string | undefined;
+  source?: string | undefined;
+  reader?: Reader | undefined;
+}
+
+const NEWEST_FIRST = ['updated_at DESC', 'created_at DESC', 'id'];
+
+export function toFact({ evidence_json, ...row }: FactRow): Fact {
+  const evidence = parseStored(evidence_json);
+  const ids = Array.isArray(evidence) ? evidence.filter((id): id is number => Number.isInteger(id)) : [];
+  const fact = { ...row, content: String(row.content), evidence_message_ids: ids };
+  const isSound = Array.isArray(evidence) && ids.length === evidence.length;
+  return isSound ? fact : { ...fact, damaged: 'Its evidence is not a JSON list of message ids.' };
+}
+
+/** A `+` keeps SQLite from an index on that column, after which it would have to sort every match. */
+export function factConditions(filter: FactFilter): Conditions {
+  return {
+    'subject_peer_id = ?': filter.subject_peer_id,
+    '+observer_peer_id = ?': filter.observer_peer_id,
+    '+status = ?': filter.status,
+    '+kind = ?': filter.kind,
+    '+source = ?': filter.source,
+    ...readableBy(filter.reader),
+  };
+}
+
+export function getFact(store: Store, id: string): Fact | undefined {
+  const row = store.get<FactRow>('SELECT * FROM facts WHERE id = ?', id);
+  return row && toFact(row);
+}
+
+/** Much quicker than the whole row, for checking thousands of changes. */
+export function factState(store: Store, id: string): FactState | undefined {
+  return store.get<FactState>('SELECT CAST(content AS TEXT) AS content, status FROM facts WHERE id = ?', id);
+}
+
+export function getFacts(store: Store, ids: readonly string[]): Fact[] {
+  return store.all<FactRow>(`SELECT * FROM facts WHERE id IN (${ANY_OF})`, JSON.stringify(ids)).map(toFact);
+}
+
+export function countFactsIn(store: Store, filter: FactFilter): number {
+  const { sql, values } = whereClause(factConditions(filter));
+  return store.untilMemoryChanges(`facts where ${sql} ${JSON.stringify(values)}`, () =>
+    store.number(`SELECT count(*) FROM facts WHERE ${sql}`, ...values),
+  );
+}
+
+export function listFacts(store: Store, filter: FactFilter, page: PageQuery): Page<Fact> {
+  const count = (): number => countFactsIn(store, filter);
+  const listing = { from: 'facts', where: factConditions(filter), orderBy: NEWEST_FIRST, count };
+  return mapPage(listPage<FactRow>(store, listing, page), toFact);
+}
+
+export function listFactsByConfidence(store: Store, filter: FactFilter, page: PageQuery): Page<Fact> {
+  const listing = { from: 'facts', where: factConditions(filter), orderBy: ['confidence DESC', ...NEWEST_FIRST] };
+  return mapPage(listPage<FactRow>(store, listing, page), toFact);
+}
+
+/**
+ * The lasting facts that the reader may read, last learned first. Promoting an old fact does not reorder them,
+ * and ties fall to insertion order, so the result does not depend on the second in which a write lands.
+ */
+export function latestActiveFacts(store: Store, reader: Reader, limit: number): Fact[] {
+  const { sql, values } = whereClause(readableBy(reader));
+  const latest = (among: string): string => `SELECT * FROM (SELECT rowid FROM facts
+    WHERE ${among} AND status = 'active' AND kind != 'episodic' AND ${sql} ORDER BY created_at DESC, rowid DESC LIMIT ${limit})`;
+  const own = latest('subject_peer_id = ? AND observer_peer_id = ?');
+  const shared = latest(`id IN (SELECT fact_id FROM desk_grants WHERE share IN (${ANY_OF}))`);
+  const rows = store.all<FactRow>(
+    `SELECT * FROM facts WHERE rowid IN (${own} UNION ALL ${shared}) ORDER BY created_at DESC, rowid DESC LIMIT ${limit}`,
+    ...[reader.subject_id, reader.agent_id, ...values],
+    ...[JSON.stringify(doorsOf(reader)), ...values],
+  );
+  return rows.map(toFact);
+}
+
+export function factMatches(store: Store, id: string, filter: FactFilter): boolean {
+  const { sql, values } = whereClause({ 'id = ?': id, ...factConditions(filter) });
+  return store.number(`SELECT 1 FROM facts WHERE ${sql}`, ...values) > 0;
+}
+
+/** Oldest first. */
+export function liveFactsOf(store: Store, pair: Pair): Fact[] {
+  const rows = store.all<FactRow>(
+    `SELECT * FROM facts WHERE subject_peer_id = ? AND observer_peer_id = ? AND status IN ('active', 'candidate')
+     ORDER BY created_at, rowid`,
+    pair.subject_peer_id,
+    pair.observer_peer_id,
+  );
+  return rows.map(toFact);
+}
+
+export function countFactsNaming(store: Store, peerId: string): number {
+  return store.number('SELECT count(*) FROM facts WHERE subject_peer_id = @peerId OR observer_peer_id = @peerId', {
+    peerId,
+  });
+}
+
+/** Every pair with a fact or a card in which the peer is subject or observer. */
+export function pairsNaming(store: Store, peerId: string): Pair[] {
+  return store.all<Pair>(
+    `SELECT * FROM (SELECT DISTINCT subject_peer_id, observer_peer_id FROM facts WHERE subject_peer_id = @peerId)
+     UNION SELECT * FROM (SELECT DISTINCT subject_peer_id, observer_peer_id FROM facts WHERE observer_peer_id = @peerId)
+     UNION SELECT subject_peer_id, observer_peer_id FROM cards WHERE @peerId IN (subject_peer_id, observer_peer_id)`,
+    { peerId },
+  );
+}
+
+export function countActiveFacts(store: Store, subjectId: string): number {
+  return countFactsIn(store, { subject_peer_id: subjectId, status: 'active' });
+}
+
+export type FactGist = Pick<Fact, 'id' | 'content' | 'kind' | 'source' | 'confidence' | 'status'>;
+
+type GistColumns = [
+  times: string,
+  id: string,
+  content: string,
+  kind: string,
+  source: string,
+  confidence: number,
+  status: FactStatus,
+];
+
+/** As one JSON text, which crosses from SQLite several times faster than a row for each fact. */
+const GISTS = `json_group_array(json_array(updated_at || ' ' || created_at, id, CAST(content AS TEXT), kind, source, confidence, status))`;
+
+/** Sorted here, in the order of `NEWEST_FIRST`, because an ordered aggregate takes SQLite longer than all the rest. */
+function toGists(json = '[]'): FactGist[] {
+  return parseOwn<GistColumns[]>(json)
+    .sort((a, b) => ((a[0] === b[0] ? a[1] < b[1] : a[0] > b[0]) ? -1 : 1))
+    .map(([, id, content, kind, source, confidence, status]) => ({ id, content, kind, source, confidence, status }));
+}
+
+/** All of a pair's facts but the superseded ones, newest first. */
+export function factGists(store: Store, pair: Pair): FactGist[] {
+  const sql = `SELECT ${GISTS} FROM facts WHERE subject_peer_id = ? AND observer_peer_id = ? AND status != 'superseded'`;
+  return toGists(store.column<string>(sql, pair.subject_peer_id, pair.observer_peer_id)[0]);
+}
+
+/** The same for every pair with a card, or an active or candidate fact, by subject and then observer, in one pass over the table. */
+export function* gistsByPair(store: Store): Generator<[Pair, FactGist[]]> {
+  const pairs = store.all<Pair & { gists: string | null }>(
+    `SELECT subject_peer_id, observer_peer_id, max(gists) AS gists FROM (
+       SELECT subject_peer_id, observer_peer_id, ${GISTS} AS gists, max(status != 'retracted') AS counts
+       FROM facts NOT INDEXED WHERE status != 'superseded' GROUP BY 1, 2
+       UNION ALL SELECT subject_peer_id, observer_peer_id, NULL, TRUE FROM cards)
+     GROUP BY 1, 2 HAVING max(counts) ORDER BY 1, 2`,
+  );
+  for (const { gists, ...pair } of pairs) yield [pair, toGists(gists ?? undefined)];
+}

@@ -1,0 +1,93 @@
+import type { Page, PageQuery } from '../../../shared/paging.ts';
+import type { Summary } from '../../../shared/rows.ts';
+import { anyContains, listPage, mapPage } from '../query.ts';
+import type { Store } from '../store.ts';
+import { messageIdsAfter } from './messages.ts';
+
+export interface Reflector {
+  session_id: string;
+  observer_peer_id: string;
+}
+
+interface Span {
+  first: number;
+  last: number;
+}
+
+/** Oldest first. A summary with no recorded observer, as hermes-local-memory writes them, is everyone's. */
+export function summariesFor(store: Store, { session_id, observer_peer_id }: Reflector): Summary[] {
+  return store.all<Summary>(
+    `SELECT summaries.* FROM summaries LEFT JOIN desk_summary_observers ON summary_id = id
+     WHERE scope = 'session' AND scope_id = @session_id
+       AND coalesce(observer_peer_id, @observer_peer_id) = @observer_peer_id
+     ORDER BY covered_to_message_id, updated_at, summaries.rowid`,
+    { session_id, observer_peer_id },
+  );
+}
+
+export type ObservedSummary = Summary & { observer_peer_id: string | null };
+
+/** In the order of the conversation, one session after another. */
+export function listSummaries(
+  store: Store,
+  filter: { session?: string | undefined; q?: string | undefined },
+  page: PageQuery,
+): Page<ObservedSummary> {
+  const listing = {
+    from: `(SELECT summaries.*, observer_peer_id, coalesce(covered_to_message_id, 0) AS ends_at
+            FROM summaries LEFT JOIN desk_summary_observers ON summary_id = id)`,
+    where: { [`scope = 'session' AND scope_id = ?`]: filter.session, ...anyContains(['content'], filter.q) },
+    orderBy: ['scope_id', 'ends_at', 'id'],
+  };
+  return mapPage(
+    listPage<ObservedSummary & { ends_at: number }>(store, listing, page),
+    ({ ends_at: _endsAt, ...summary }) => summary,
+  );
+}
+
+/** Everyone who has reflected on the session, or proposed to. */
+export function reflectorsOf(store: Store, sessionId: string): string[] {
+  return store.column<string>(
+    `SELECT observer_peer_id FROM desk_windows WHERE session_id = @sessionId
+     UNION SELECT window_observer_id FROM desk_proposals WHERE window_session_id = @sessionId`,
+    { sessionId },
+  );
+}
+
+/** The message up to which the observer's reflection on a session has been applied. */
+export function appliedCheckpoint(store: Store, reflector: Reflector): number {
+  return endOfCoverage(store, reflector.session_id, appliedSpans(store, reflector));
+}
+
+/** The same, also counting windows whose proposal waits, was rejected, or had nothing to add. */
+export function offeredCheckpoint(store: Store, reflector: Reflector): number {
+  const proposed = store.all<Span>(
+    `SELECT window_from AS first, window_to AS last FROM desk_proposals
+     WHERE window_session_id = ? AND window_observer_id = ? AND status != 'applied'`,
+    reflector.session_id,
+    reflector.observer_peer_id,
+  );
+  return endOfCoverage(store, reflector.session_id, [...appliedSpans(store, reflector), ...proposed]);
+}
+
+function appliedSpans(store: Store, { session_id, observer_peer_id }: Reflector): Span[] {
+  return store.all<Span>(
+    `SELECT from_message_id AS first, to_message_id AS last FROM desk_windows
+     WHERE session_id = @session_id AND observer_peer_id = @observer_peer_id
+     UNION ALL
+     SELECT 0, coalesce(max(covered_to_message_id), 0) FROM summaries
+     WHERE scope = 'session' AND scope_id = @session_id AND id NOT IN (SELECT summary_id FROM desk_summary_observers)`,
+    { session_id, observer_peer_id },
+  );
+}
+
+/** Stops at the first gap, so that no message is passed over unread. */
+function endOfCoverage(store: Store, sessionId: string, spans: Span[]): number {
+  let checkpoint = 0;
+  for (const span of spans.toSorted((a, b) => a.first - b.first)) {
+    const [nextId = Number.POSITIVE_INFINITY] = messageIdsAfter(store, sessionId, checkpoint, 1);
+    if (span.first > nextId) break;
+    checkpoint = Math.max(checkpoint, span.last);
+  }
+  return checkpoint;
+}
