@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import type { Fact } from '../shared/rows.ts';
+import type { Fact } from '../shared/schemas/rows.ts';
 import { test } from './support/fixtures.ts';
 import { cardReview, FOUR_FACTS, HOUSEHOLD } from './support/household.ts';
 

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import type { HistorySummary } from '../shared/history.ts';
-import type { Arrival, Proposal, ProposalSummary } from '../shared/proposals.ts';
+import type { HistorySummary } from '../shared/schemas/history.ts';
+import type { Arrival, Proposal, ProposalSummary } from '../shared/schemas/proposals.ts';
 import { test } from './support/fixtures.ts';
 import { cardReview, consolidation, FOUR_FACTS, HOUSEHOLD } from './support/household.ts';
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from '@playwright/test';
-import { shorten } from '../shared/text.ts';
+import { shorten } from '../shared/text/text.ts';
 import { IMPORTS, MARKDOWN } from './differential/imports.ts';
 import { INVALID_PATCHES, UNUSUAL_PATCHES, VALID_PATCHES } from './differential/patches.ts';
 import { LISTS, PACKETS, RECALL, USAGE } from './differential/reading.ts';

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect } from '@playwright/test';
-import type { ForgetReceipt } from '../shared/forget.ts';
+import type { ForgetReceipt } from '../shared/schemas/forget.ts';
 import { OWNER } from './bench/generator/cast.ts';
 import { writeStore } from './bench/generator/generate.ts';
 import { writeRows } from './bench/generator/rows.ts';

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from '@playwright/test';
-import type { ForgetPreview, ForgetReceipt } from '../shared/forget.ts';
+import type { ForgetPreview, ForgetReceipt } from '../shared/schemas/forget.ts';
 import { test } from './support/fixtures.ts';
 
 test('forgetting from a store of the Python package needs confirmation, leaves no byte, and leaves it usable', async ({

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import type { Message } from '../shared/rows.ts';
+import type { Message } from '../shared/schemas/rows.ts';
 import { test as base, button, change } from './support/dashboard.ts';
 import { type HermesAgent, hermesAgent } from './support/hermes-agent.ts';
 import { type ChatRequest, type Reply, type ScriptedModel, startScriptedModel } from './support/scripted-model.ts';

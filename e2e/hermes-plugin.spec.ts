@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect as baseExpect } from '@playwright/test';
 import Database from 'better-sqlite3';
 import { GitRepo } from '../server/testing/git-repo.ts';
-import type { Fact, Message } from '../shared/rows.ts';
+import type { Fact, Message } from '../shared/schemas/rows.ts';
 import { test as base } from './support/fixtures.ts';
 import { type Hooks, type PluginHost, startPluginHost } from './support/plugin-host.ts';
 

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { HermesHistory, writeMemoryFile } from '../server/testing/hermes-home.ts';
-import type { ImportResult } from '../shared/imports.ts';
+import type { ImportResult } from '../shared/schemas/imports.ts';
 import { test } from './support/fixtures.ts';
 
 const MARKDOWN = ['import', 'hermes-markdown'];

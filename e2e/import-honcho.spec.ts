@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { expect } from '@playwright/test';
 import Database from 'better-sqlite3';
 import { type MockWorkspace, startHonchoServer } from '../server/testing/honcho-server.ts';
-import type { ImportResult } from '../shared/imports.ts';
+import type { ImportResult } from '../shared/schemas/imports.ts';
 import { BUILT_CLI } from './setup/build.js';
 import { test } from './support/fixtures.ts';
 

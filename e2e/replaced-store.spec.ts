@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect } from '@playwright/test';
-import type { Message } from '../shared/rows.ts';
+import type { Message } from '../shared/schemas/rows.ts';
 import { startBridge } from './support/bridge.ts';
 import { MEMDESK_BIN, test } from './support/fixtures.ts';
 import { startPluginHost } from './support/plugin-host.ts';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { expect } from '@playwright/test';
-import type { Fact } from '../shared/rows.ts';
+import type { Fact } from '../shared/schemas/rows.ts';
 import { expectAccessible } from './support/axe.ts';
 import { button, press, test } from './support/dashboard.ts';
 

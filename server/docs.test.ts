@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { errorCodeSchema } from '../shared/error-schemas.ts';
-import { flagCodeSchema } from '../shared/proposals.ts';
-import { routes } from '../shared/routes.ts';
-import { SETTING_NAMES } from '../shared/settings.ts';
+import { routes } from '../shared/routes/table.ts';
+import { errorCodeSchema } from '../shared/schemas/errors.ts';
+import { flagCodeSchema } from '../shared/schemas/proposals.ts';
+import { SETTING_NAMES } from '../shared/schemas/settings.ts';
 import { RECORD_TURN, TOOLS, UNLISTED_TOOLS } from './agent/tools/table.ts';
 import { COMMANDS } from './cli/command-table.ts';
 

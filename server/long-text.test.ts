@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { decodeText } from '../shared/decode-text.ts';
+import { decodeText } from '../shared/text/decode-text.ts';
 import { redactSecrets } from '../shared/text/secrets.ts';
-import { claimForm, keyForm, lightForm } from '../shared/text.ts';
+import { claimForm, keyForm, lightForm } from '../shared/text/text.ts';
 import { parseEntries } from './importers/hermes/entries.ts';
 import { parseBaseUrl } from './importers/honcho/client.ts';
 import { paragraphsOf } from './importers/repo/paragraphs.ts';

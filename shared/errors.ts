@@ -1,4 +1,4 @@
-import type { ErrorCode, ErrorDetails } from './error-schemas.ts';
+import type { ErrorCode, ErrorDetails } from './schemas/errors.ts';
 
 /** A failure that a person can act on: the message names the cause and the next step. */
 export class MemdeskError extends Error {

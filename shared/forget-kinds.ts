@@ -1,4 +1,4 @@
-import type { ForgetItem } from './forget.ts';
+import type { ForgetItem } from './schemas/forget.ts';
 
 interface Kind {
   one: string;

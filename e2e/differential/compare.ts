@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import Database from 'better-sqlite3';
-import { isObject } from '../../shared/read-json.ts';
+import { isObject } from '../../shared/text/read-json.ts';
 
 // A difference is one line: where it is, the Python package's value, an arrow, and Memdesk's value.
 

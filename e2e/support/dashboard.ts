@@ -1,6 +1,6 @@
 import { expect, type Locator, type Page } from '@playwright/test';
-import type { Arrival } from '../../shared/proposals.ts';
-import type { Fact } from '../../shared/rows.ts';
+import type { Arrival } from '../../shared/schemas/proposals.ts';
+import type { Fact } from '../../shared/schemas/rows.ts';
 import { test as base } from './fixtures.ts';
 import { HOUSEHOLD } from './household.ts';
 import type { Server } from './server.ts';

@@ -1,5 +1,5 @@
 import Database from 'better-sqlite3';
-import { isObject } from '../../shared/read-json.ts';
+import { isObject } from '../../shared/text/read-json.ts';
 
 /** Markup, terminal controls and prompt delimiters. It is short, so that a label that is cut still holds each kind. */
 export const PROBE =

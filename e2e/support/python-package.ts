@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Fact, Pair, Peer } from '../../shared/rows.ts';
+import type { Fact, Pair, Peer } from '../../shared/schemas/rows.ts';
 import { ROOT } from '../setup/commands.js';
 import { venvProgram } from '../setup/python.js';
 import { type Program, program, type Sandbox } from './sandbox.ts';

@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
-import { type RouteInput, type RouteName, type RouteReply, routes } from '../../shared/routes.ts';
+import { type RouteInput, type RouteName, type RouteReply, routes } from '../../shared/routes/table.ts';
 import type { Sandbox } from './sandbox.ts';
 
 export interface Server {

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../shared/limits.ts';
-import type { Peer } from '../../shared/rows.ts';
-import { shorten } from '../../shared/text.ts';
+import type { Peer } from '../../shared/schemas/rows.ts';
+import { shorten } from '../../shared/text/text.ts';
 import type { Store } from '../store/store.ts';
 import { appendMessage } from '../store/tables/messages.ts';
 import { appendAlias, appendPeer, getAlias, resolvePeer } from '../store/tables/peers.ts';

@@ -1,5 +1,5 @@
 import { MemdeskError } from '../../shared/errors.ts';
-import { lightForm, quoted } from '../../shared/text.ts';
+import { lightForm, quoted } from '../../shared/text/text.ts';
 import { parseTimestamp, toTimestamp } from '../../shared/time.ts';
 import { claimsAround, hasWords, topicTest, Withholding } from '../recall/claims.ts';
 import { newId } from '../store/ids.ts';

@@ -1,5 +1,5 @@
-import { EPISODIC } from '../../shared/rows.ts';
-import { shorten } from '../../shared/text.ts';
+import { EPISODIC } from '../../shared/schemas/rows.ts';
+import { shorten } from '../../shared/text/text.ts';
 import { speechIn } from '../importers/conversation-text.ts';
 import { newFactChange } from '../review/edits-in-place.ts';
 import { SUBAGENT_SOURCE } from '../review/forget/lineage.ts';

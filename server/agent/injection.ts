@@ -1,5 +1,5 @@
-import type { ContextLine } from '../../shared/context.ts';
 import { LIMITS } from '../../shared/limits.ts';
+import type { ContextLine } from '../../shared/schemas/context.ts';
 import { speechIn } from '../importers/conversation-text.ts';
 import { buildContext } from '../recall/context/context.ts';
 import { endpointOf } from '../recall/meaning/endpoint.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { PATCH_TYPES } from '../../shared/patch-types.ts';
-import { readJson } from '../../shared/read-json.ts';
+import { readJson } from '../../shared/text/read-json.ts';
 import { redactSecrets } from '../../shared/text/secrets.ts';
 import { speechIn } from '../importers/conversation-text.ts';
 import { parseEntries } from '../importers/hermes/entries.ts';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Change } from '../../shared/changes.ts';
+import type { Change } from '../../shared/changes/changes.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import type { Fact, Pair } from '../../shared/rows.ts';
-import { claimForm, keyForm, sameLines, shorten } from '../../shared/text.ts';
+import type { Fact, Pair } from '../../shared/schemas/rows.ts';
+import { claimForm, keyForm, sameLines, shorten } from '../../shared/text/text.ts';
 import {
   entryFactId,
   MEMORY_FILES,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { forgetRequestSchema } from '../../shared/forget.ts';
-import type { Injection } from '../../shared/injections.ts';
+import { forgetRequestSchema } from '../../shared/schemas/forget.ts';
+import type { Injection } from '../../shared/schemas/injections.ts';
 import { browseInjections, viewCarried } from '../browse/injections.ts';
 import { REVIEWER } from '../review/draft.ts';
 import { forget } from '../review/forget/forget.ts';

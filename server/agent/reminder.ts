@@ -1,5 +1,5 @@
-import type { ContextLine } from '../../shared/context.ts';
-import { plural } from '../../shared/text.ts';
+import type { ContextLine } from '../../shared/schemas/context.ts';
+import { plural } from '../../shared/text/text.ts';
 import { DAY_MS, isWithin, parseTimestamp } from '../../shared/time.ts';
 import { waitingProposals } from '../review/proposals/queue.ts';
 import type { Store } from '../store/store.ts';

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { forgetRequestSchema } from '../../shared/forget.ts';
+import { forgetRequestSchema } from '../../shared/schemas/forget.ts';
 import { locateCheckout } from '../importers/repo/git.ts';
 import { importedRepo, refreshRepo, removeRepo } from '../importers/repo/refresh.ts';
 import { surveyOf } from '../importers/repo/sources.ts';

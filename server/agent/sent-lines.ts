@@ -1,5 +1,5 @@
-import type { ContextLine } from '../../shared/context.ts';
-import type { Pair } from '../../shared/rows.ts';
+import type { ContextLine } from '../../shared/schemas/context.ts';
+import type { Pair } from '../../shared/schemas/rows.ts';
 import { cardLine, factLine } from '../recall/context/context-lines.ts';
 import { isVisible, type VisibleFacts } from '../recall/visibility.ts';
 import type { Store } from '../store/store.ts';

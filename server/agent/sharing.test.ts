@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { Fact } from '../../shared/rows.ts';
+import type { Fact } from '../../shared/schemas/rows.ts';
 import { explainContext } from '../browse/context.ts';
 import { viewFact } from '../browse/facts.ts';
 import { topicTest } from '../recall/claims.ts';

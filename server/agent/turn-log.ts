@@ -1,5 +1,5 @@
-import type { ContextLine } from '../../shared/context.ts';
-import { lightForm, shorten } from '../../shared/text.ts';
+import type { ContextLine } from '../../shared/schemas/context.ts';
+import { lightForm, shorten } from '../../shared/text/text.ts';
 import type { Store } from '../store/store.ts';
 import { attachReply, logInjection, pruneInjections, sentLines, type Thread } from '../store/tables/injections.ts';
 import { getSetting } from '../store/tables/settings.ts';

@@ -1,4 +1,4 @@
-import type { ContextLine } from '../../shared/context.ts';
+import type { ContextLine } from '../../shared/schemas/context.ts';
 import { TITLE } from '../recall/context/context.ts';
 
 export interface Update {

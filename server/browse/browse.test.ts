@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import type { Page } from '../../shared/paging.ts';
-import { type RouteName, routes } from '../../shared/routes.ts';
+import { type RouteName, routes } from '../../shared/routes/table.ts';
+import type { Page } from '../../shared/schemas/paging.ts';
 import { indexNextBatch } from '../recall/search/indexer.ts';
 import { apiOf, type Call } from '../testing/api.ts';
 import { Desk, PAIR, patch } from '../testing/desk.ts';

@@ -1,4 +1,4 @@
-import type { Comparison, Profile } from '../../shared/questions.ts';
+import type { Comparison, Profile } from '../../shared/schemas/questions.ts';
 import { excerptOf } from '../review/checks/excerpts.ts';
 import { newlyTold } from '../review/identity/joining.ts';
 import { inheritedName } from '../review/identity/names.ts';

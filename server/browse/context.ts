@@ -1,7 +1,7 @@
-import { isNewFact } from '../../shared/changes.ts';
-import type { Context, ContextQuery, Omission } from '../../shared/context.ts';
-import { type Fact, type Pair, samePair } from '../../shared/rows.ts';
-import { isRepoShare } from '../../shared/sharing.ts';
+import { isNewFact } from '../../shared/changes/changes.ts';
+import type { Context, ContextQuery, Omission } from '../../shared/schemas/context.ts';
+import { type Fact, type Pair, samePair } from '../../shared/schemas/rows.ts';
+import { isRepoShare } from '../../shared/schemas/sharing.ts';
 import { Withholding } from '../recall/claims.ts';
 import { buildContext } from '../recall/context/context.ts';
 import type { Relevant } from '../recall/context/relevance.ts';

@@ -1,6 +1,6 @@
-import type { FactLink } from '../../shared/browse.ts';
-import type { Fact, Pair } from '../../shared/rows.ts';
-import { shorten } from '../../shared/text.ts';
+import type { FactLink } from '../../shared/schemas/browse.ts';
+import type { Fact, Pair } from '../../shared/schemas/rows.ts';
+import { shorten } from '../../shared/text/text.ts';
 import { parseStored } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
 import { nameOf } from '../store/tables/peers.ts';

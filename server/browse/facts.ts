@@ -1,8 +1,8 @@
 import type { z } from 'zod';
-import type { FactDetail, factFilterSchema, ListedFact } from '../../shared/browse.ts';
-import type { Change } from '../../shared/changes.ts';
-import type { Page, PageQuery } from '../../shared/paging.ts';
-import type { Fact } from '../../shared/rows.ts';
+import type { Change } from '../../shared/changes/changes.ts';
+import type { FactDetail, factFilterSchema, ListedFact } from '../../shared/schemas/browse.ts';
+import type { Page, PageQuery } from '../../shared/schemas/paging.ts';
+import type { Fact } from '../../shared/schemas/rows.ts';
 import { evidenceFor } from '../review/checks/excerpts.ts';
 import { describeEdit } from '../review/history/diff.ts';
 import { requireEntry, summariseEntry } from '../review/history/views.ts';

@@ -1,8 +1,8 @@
-import type { ContextLine } from '../../shared/context.ts';
 import { MemdeskError } from '../../shared/errors.ts';
-import type { Carried, Injection, InjectionFilter } from '../../shared/injections.ts';
-import type { Page, PageQuery } from '../../shared/paging.ts';
-import { quoted } from '../../shared/text.ts';
+import type { ContextLine } from '../../shared/schemas/context.ts';
+import type { Carried, Injection, InjectionFilter } from '../../shared/schemas/injections.ts';
+import type { Page, PageQuery } from '../../shared/schemas/paging.ts';
+import { quoted } from '../../shared/text/text.ts';
 import { messageCorpus } from '../recall/search/message-corpus.ts';
 import { search } from '../recall/search/search.ts';
 import { excerptOf } from '../review/checks/excerpts.ts';

@@ -1,5 +1,5 @@
-import type { Facets } from '../../shared/browse.ts';
-import type { SettingsReply } from '../../shared/settings.ts';
+import type { Facets } from '../../shared/schemas/browse.ts';
+import type { SettingsReply } from '../../shared/schemas/settings.ts';
 import { embeddedBy } from '../recall/meaning/embedder.ts';
 import { endpointOf, lastFailureOf } from '../recall/meaning/endpoint.ts';
 import { backupsOf } from '../store/safekeeping/backup.ts';

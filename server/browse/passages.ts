@@ -1,4 +1,4 @@
-import type { Ranking } from '../../shared/ranking.ts';
+import type { Ranking } from '../../shared/schemas/ranking.ts';
 import { type PassageResult, passageCorpus, passageResult } from '../recall/search/passage-corpus.ts';
 import { rankingOf, search } from '../recall/search/search.ts';
 import type { Store } from '../store/store.ts';

@@ -1,8 +1,8 @@
 import type { z } from 'zod';
-import type * as browse from '../../shared/browse.ts';
-import type { Page, PageQuery } from '../../shared/paging.ts';
-import type { Alias } from '../../shared/rows.ts';
-import { foldCase } from '../../shared/text.ts';
+import type * as browse from '../../shared/schemas/browse.ts';
+import type { Page, PageQuery } from '../../shared/schemas/paging.ts';
+import type { Alias } from '../../shared/schemas/rows.ts';
+import { foldCase } from '../../shared/text/text.ts';
 import { openQuestions } from '../review/identity/questions.ts';
 import { allStandings, type Standing, standingOf } from '../review/identity/standing.ts';
 import { mapPage, slicePage } from '../store/query.ts';

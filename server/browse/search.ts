@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import type { SearchReply, searchQuerySchema } from '../../shared/browse.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import type { PageQuery } from '../../shared/paging.ts';
+import type { SearchReply, searchQuerySchema } from '../../shared/schemas/browse.ts';
+import type { PageQuery } from '../../shared/schemas/paging.ts';
 import { type Meaning, meaningOf, reportOn } from '../recall/meaning/meaning.ts';
 import { withMeaning } from '../recall/meaning/nearest.ts';
 import { factCorpus } from '../recall/search/fact-corpus.ts';

@@ -1,9 +1,9 @@
 import type { z } from 'zod';
-import type * as browse from '../../shared/browse.ts';
 import { MemdeskError } from '../../shared/errors.ts';
-import type { Page, PageQuery } from '../../shared/paging.ts';
-import type { Message, Session } from '../../shared/rows.ts';
-import { quoted } from '../../shared/text.ts';
+import type * as browse from '../../shared/schemas/browse.ts';
+import type { Page, PageQuery } from '../../shared/schemas/paging.ts';
+import type { Message, Session } from '../../shared/schemas/rows.ts';
+import { quoted } from '../../shared/text/text.ts';
 import { encodeCursor, mapPage } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
 import { factsCiting } from '../store/tables/citations.ts';

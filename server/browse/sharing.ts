@@ -1,4 +1,4 @@
-import { FOR_GROUPS, GLOBAL, idIn, type ListedClaim, type Sharing, shareOf } from '../../shared/sharing.ts';
+import { FOR_GROUPS, GLOBAL, idIn, type ListedClaim, type Sharing, shareOf } from '../../shared/schemas/sharing.ts';
 import { labelled } from '../review/sharing/readers.ts';
 import type { Store } from '../store/store.ts';
 import { liveClaims } from '../store/tables/claims.ts';

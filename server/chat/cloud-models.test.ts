@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { sendingNotice } from '../../shared/meaning.ts';
+import { sendingNotice } from '../../shared/schemas/meaning.ts';
 import { startChatServer } from '../testing/chat-server.ts';
 import { Desk } from '../testing/desk.ts';
 import { openChat } from './chat.ts';

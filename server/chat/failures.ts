@@ -1,6 +1,6 @@
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { waitAskedFor } from '../../shared/http-replies.ts';
-import { quoted, shorten } from '../../shared/text.ts';
+import { quoted, shorten } from '../../shared/text/text.ts';
 import { codeOf } from '../store/connection/failures.ts';
 import type { ChatSettings } from './settings.ts';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MemdeskError } from '../../shared/errors.ts';
-import { meaningReportSchema } from '../../shared/meaning.ts';
-import { plural } from '../../shared/text.ts';
+import { meaningReportSchema } from '../../shared/schemas/meaning.ts';
+import { plural } from '../../shared/text/text.ts';
 import { callerOf, enrol } from '../agent/caller.ts';
 import { callTool } from '../agent/tools/call.ts';
 import { deliver, operatorMode } from '../patches/delivery.ts';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { MemdeskError } from '../../shared/errors.ts';
-import { describeIssues, plainWords } from '../../shared/issues.ts';
-import { readJson } from '../../shared/read-json.ts';
-import { plural, shorten } from '../../shared/text.ts';
+import { describeIssues, plainWords } from '../../shared/text/issues.ts';
+import { readJson } from '../../shared/text/read-json.ts';
+import { plural, shorten } from '../../shared/text/text.ts';
 import { type Caller, callerOf, isEnrolled } from '../agent/caller.ts';
 import { buildPacket } from '../patches/packets/build.ts';
 import { proposePatch } from '../patches/propose.ts';

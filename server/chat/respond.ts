@@ -1,5 +1,5 @@
 import { MemdeskError } from '../../shared/errors.ts';
-import { quoted } from '../../shared/text.ts';
+import { quoted } from '../../shared/text/text.ts';
 import { type Chat, newSessionId, type Outcome } from './chat.ts';
 import { remember, search, showContext, stats } from './memory-commands.ts';
 import { KINDS, reflect } from './reflect.ts';

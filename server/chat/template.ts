@@ -1,8 +1,8 @@
 import { parseAllDocuments } from 'yaml';
 import { z } from 'zod';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
-import { describeIssues, plainWords } from '../../shared/issues.ts';
-import { isObject } from '../../shared/read-json.ts';
+import { describeIssues, plainWords } from '../../shared/text/issues.ts';
+import { isObject } from '../../shared/text/read-json.ts';
 
 const number = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((value) => (typeof value === 'string' && value.trim() ? Number(value) : value), schema).optional();

@@ -1,4 +1,4 @@
-import { revealHidden } from '../../shared/text.ts';
+import { revealHidden } from '../../shared/text/text.ts';
 
 /** Enough of what came before to tell an emoji's joiner from a hidden character. */
 const LOOK_BACK = 16;

@@ -1,5 +1,5 @@
-import { isObject } from '../../shared/read-json.ts';
-import { quoted, shorten } from '../../shared/text.ts';
+import { isObject } from '../../shared/text/read-json.ts';
+import { quoted, shorten } from '../../shared/text/text.ts';
 import { callTool, type ToolResult } from '../agent/tools/call.ts';
 import { schemaOf, TOOLS, type ToolSchema } from '../agent/tools/table.ts';
 import { parseStored } from '../store/query.ts';

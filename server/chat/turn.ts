@@ -1,4 +1,4 @@
-import { quoted } from '../../shared/text.ts';
+import { quoted } from '../../shared/text/text.ts';
 import { callerOf } from '../agent/caller.ts';
 import { type Injection, recallFor } from '../agent/injection.ts';
 import { isAcknowledgement } from '../agent/turn-log.ts';

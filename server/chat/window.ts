@@ -1,4 +1,4 @@
-import { formatNumber, plural } from '../../shared/text.ts';
+import { formatNumber, plural } from '../../shared/text/text.ts';
 import { estimateTokens } from '../recall/text/prompt-text.ts';
 import type { ChatMessage } from './api.ts';
 import type { ChatSettings } from './settings.ts';

@@ -1,7 +1,7 @@
 import { type Readable, Transform } from 'node:stream';
 import type { MemdeskError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { excessIn, tooLarge } from '../../shared/read-json.ts';
+import { excessIn, tooLarge } from '../../shared/text/read-json.ts';
 import { parseStored } from '../store/query.ts';
 
 const NEWLINE = 10;

@@ -1,10 +1,10 @@
 import { diffArrays } from 'diff';
-import type { Change } from '../../shared/changes.ts';
-import { describeChange } from '../../shared/describe-change.ts';
-import type { DecidedChange, DiffItem } from '../../shared/history.ts';
-import type { Flag, Proposal, ReviewedChange } from '../../shared/proposals.ts';
-import type { Names } from '../../shared/rows.ts';
-import { shorten } from '../../shared/text.ts';
+import type { Change } from '../../shared/changes/changes.ts';
+import { describeChange } from '../../shared/changes/describe.ts';
+import type { DecidedChange, DiffItem } from '../../shared/schemas/history.ts';
+import type { Flag, Proposal, ReviewedChange } from '../../shared/schemas/proposals.ts';
+import type { Names } from '../../shared/schemas/rows.ts';
+import { shorten } from '../../shared/text/text.ts';
 import { paint, plain } from './output.ts';
 
 // Changes and history as a terminal shows them.

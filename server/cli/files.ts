@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { readJson, tooLarge } from '../../shared/read-json.ts';
+import { readJson, tooLarge } from '../../shared/text/read-json.ts';
 import { codeOf } from '../store/connection/failures.ts';
 import { expandPath } from '../store/connection/location.ts';
 

@@ -1,4 +1,4 @@
-import { isObject } from '../../shared/read-json.ts';
+import { isObject } from '../../shared/text/read-json.ts';
 import { paint, plain } from './output.ts';
 
 /** A fact or a message reads best as one line: who or what, then the text. */

@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
-import type { Page } from '../../shared/paging.ts';
-import { revealHidden, shorten } from '../../shared/text.ts';
+import type { Page } from '../../shared/schemas/paging.ts';
+import { revealHidden, shorten } from '../../shared/text/text.ts';
 import { namingStore } from '../store/connection/advice.ts';
 import { codeOf, explainFailure } from '../store/connection/failures.ts';
 

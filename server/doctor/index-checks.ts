@@ -1,4 +1,4 @@
-import { plural } from '../../shared/text.ts';
+import { plural } from '../../shared/text/text.ts';
 import { EVIDENCE_MARKS, factEntry } from '../recall/search/entries.ts';
 import { indexToTheEnd } from '../recall/search/index-all.ts';
 import { rebuildRawIndex, resetIndex } from '../store/indexes/index-upkeep.ts';

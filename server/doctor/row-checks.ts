@@ -1,4 +1,4 @@
-import { plural } from '../../shared/text.ts';
+import { plural } from '../../shared/text/text.ts';
 import { finishForgetting } from '../review/forget/forget.ts';
 import { dropDanglingEvidence, mendJson, salvage } from '../review/mend.ts';
 import { type DamagedCell, damagedJson } from '../store/data-tables.ts';

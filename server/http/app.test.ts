@@ -1,10 +1,10 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { errorReplySchema } from '../../shared/error-schemas.ts';
-import { historyEntrySchema } from '../../shared/history.ts';
 import { PATCH_TYPES, packetSchemaName } from '../../shared/patch-types.ts';
-import { arrivalSchema, proposalSchema } from '../../shared/proposals.ts';
-import { routes } from '../../shared/routes.ts';
-import { statusSchema } from '../../shared/status.ts';
+import { routes } from '../../shared/routes/table.ts';
+import { errorReplySchema } from '../../shared/schemas/errors.ts';
+import { historyEntrySchema } from '../../shared/schemas/history.ts';
+import { arrivalSchema, proposalSchema } from '../../shared/schemas/proposals.ts';
+import { statusSchema } from '../../shared/schemas/status.ts';
 import { openForReading } from '../store/connection/open.ts';
 import { apiOf } from '../testing/api.ts';
 import { Desk, PAIR, patch } from '../testing/desk.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { Proposal, ProposalSummary } from '../../shared/proposals.ts';
+import type { Proposal, ProposalSummary } from '../../shared/schemas/proposals.ts';
 import { apiOf, type Call } from '../testing/api.ts';
 import { Desk, patch } from '../testing/desk.ts';
 

@@ -1,7 +1,7 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { type ErrorCode, type ErrorReply } from '../../shared/error-schemas.ts';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
-import { tooLarge } from '../../shared/read-json.ts';
+import { type ErrorCode, type ErrorReply } from '../../shared/schemas/errors.ts';
+import { tooLarge } from '../../shared/text/read-json.ts';
 
 const HTTP_STATUS: Record<ErrorCode, number> = {
   unauthorized: 401,

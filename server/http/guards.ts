@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { MemdeskError } from '../../shared/errors.ts';
-import { quoted } from '../../shared/text.ts';
+import { quoted } from '../../shared/text/text.ts';
 
 // Any web page can send requests to a loopback port, and with DNS rebinding can read the replies.
 // The Host check stops the second, the Origin check the first, and the token other users of the machine.

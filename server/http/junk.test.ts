@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { isObject } from '../../shared/read-json.ts';
 import type { Route } from '../../shared/routes/route.ts';
-import { routes } from '../../shared/routes.ts';
+import { routes } from '../../shared/routes/table.ts';
+import { isObject } from '../../shared/text/read-json.ts';
 import { apiOf } from '../testing/api.ts';
 import type { Desk } from '../testing/desk.ts';
 import { startHonchoServer } from '../testing/honcho-server.ts';

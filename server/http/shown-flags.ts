@@ -1,4 +1,4 @@
-import type { ProposalSummary, Seen } from '../../shared/proposals.ts';
+import type { ProposalSummary, Seen } from '../../shared/schemas/proposals.ts';
 import type { Store } from '../store/store.ts';
 
 type Shown = Pick<ProposalSummary, 'id' | 'status' | 'revision' | 'flag_count'>;

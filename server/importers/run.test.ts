@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { ImportLists, ImportResult } from '../../shared/imports.ts';
+import type { ImportLists, ImportResult } from '../../shared/schemas/imports.ts';
 import { OPERATOR } from '../review/draft.ts';
 import { listHistory } from '../review/history/views.ts';
 import { getAlias, getPeer } from '../store/tables/peers.ts';

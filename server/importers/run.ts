@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ImportLists, ImportPreview, ImportResult } from '../../shared/imports.ts';
+import type { ImportLists, ImportPreview, ImportResult } from '../../shared/schemas/imports.ts';
 import type { Actor } from '../review/draft.ts';
 import { emptyLists, IMPORT_TABLES } from '../review/import/lists.ts';
 import { ImportWriter } from '../review/import/writer.ts';

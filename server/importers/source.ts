@@ -1,4 +1,4 @@
-import type { ImportLists } from '../../shared/imports.ts';
+import type { ImportLists } from '../../shared/schemas/imports.ts';
 import type { Draft } from '../review/draft.ts';
 import type { Store } from '../store/store.ts';
 

@@ -1,4 +1,4 @@
-import type { ImportLists } from '../../shared/imports.ts';
+import type { ImportLists } from '../../shared/schemas/imports.ts';
 import { redactSecrets, redactWithin } from '../../shared/text/secrets.ts';
 import type { Report } from './source.ts';
 

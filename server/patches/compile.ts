@@ -1,8 +1,8 @@
 import { MemdeskError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { PatchType } from '../../shared/patch-types.ts';
-import { isObject } from '../../shared/read-json.ts';
-import { formatNumber } from '../../shared/text.ts';
+import { isObject } from '../../shared/text/read-json.ts';
+import { formatNumber } from '../../shared/text/text.ts';
 import { withoutSecretAsides } from '../review/asides.ts';
 import type { Draft } from '../review/draft.ts';
 import { invalid } from '../review/validation.ts';

@@ -1,4 +1,4 @@
-import type { DroppedChange } from '../../shared/proposals.ts';
+import type { DroppedChange } from '../../shared/schemas/proposals.ts';
 import type { Actor, Draft } from '../review/draft.ts';
 import { applyNow, applyUnlessRejected, propose, submit } from '../review/submit.ts';
 import type { Store } from '../store/store.ts';

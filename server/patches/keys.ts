@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { PATCH_TYPES, type PatchType, patchSchemaName } from '../../shared/patch-types.ts';
-import { quoted } from '../../shared/text.ts';
+import { quoted } from '../../shared/text/text.ts';
 
 const PAIR = ['subject_peer_id', 'observer_peer_id'];
 const STATUS_LISTS = ['promote_fact_ids', 'supersede_fact_ids', 'retract_fact_ids'];

@@ -1,4 +1,4 @@
-import type { Pair } from '../../shared/rows.ts';
+import type { Pair } from '../../shared/schemas/rows.ts';
 import type { Actor, Draft } from '../review/draft.ts';
 import type { Store } from '../store/store.ts';
 import { type Delivery, deliver, type Mode, modeName } from './delivery.ts';

@@ -1,7 +1,7 @@
-import type { Change } from '../../shared/changes.ts';
+import type { Change } from '../../shared/changes/changes.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { type Pair, pairOf } from '../../shared/rows.ts';
-import { claimForm } from '../../shared/text.ts';
+import { type Pair, pairOf } from '../../shared/schemas/rows.ts';
+import { claimForm } from '../../shared/text/text.ts';
 import { rejectionOverruledBy } from '../review/checks/rejected.ts';
 import { safetyFlags } from '../review/checks/text.ts';
 import { cardReplacement } from '../review/ops/cards.ts';

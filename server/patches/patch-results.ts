@@ -1,8 +1,8 @@
-import type { Change, ChangeOf } from '../../shared/changes.ts';
-import type { Conflict } from '../../shared/error-schemas.ts';
+import type { Change, ChangeOf } from '../../shared/changes/changes.ts';
 import { MemdeskError } from '../../shared/errors.ts';
 import { type PatchType, patchSchemaName } from '../../shared/patch-types.ts';
-import type { DroppedChange, Flag } from '../../shared/proposals.ts';
+import type { Conflict } from '../../shared/schemas/errors.ts';
+import type { DroppedChange, Flag } from '../../shared/schemas/proposals.ts';
 import { planChanges } from '../review/apply.ts';
 import { findingsFor } from '../review/checks/report.ts';
 import type { Actor } from '../review/draft.ts';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { describeIssues, plainWords } from '../../shared/issues.ts';
 import { type PatchType, patchSchemaName } from '../../shared/patch-types.ts';
-import { isObject } from '../../shared/read-json.ts';
-import type { Fact, Message, Pair, Peer, Session } from '../../shared/rows.ts';
-import { quoted } from '../../shared/text.ts';
+import type { Fact, Message, Pair, Peer, Session } from '../../shared/schemas/rows.ts';
+import { describeIssues, plainWords } from '../../shared/text/issues.ts';
+import { isObject } from '../../shared/text/read-json.ts';
+import { quoted } from '../../shared/text/text.ts';
 import type { Store } from '../store/store.ts';
 import { getFact } from '../store/tables/facts.ts';
 import { getMessage } from '../store/tables/messages.ts';

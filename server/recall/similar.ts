@@ -1,6 +1,6 @@
-import type { SimilarFact } from '../../shared/proposals.ts';
-import { type Fact, type Pair, pairOf, samePair } from '../../shared/rows.ts';
-import { claimForm, shorten } from '../../shared/text.ts';
+import type { SimilarFact } from '../../shared/schemas/proposals.ts';
+import { type Fact, type Pair, pairOf, samePair } from '../../shared/schemas/rows.ts';
+import { claimForm, shorten } from '../../shared/text/text.ts';
 import { indexedFactsClaiming, unindexedFacts } from '../store/indexes/term-index.ts';
 import type { Store } from '../store/store.ts';
 import { nameOf } from '../store/tables/peers.ts';

@@ -1,6 +1,6 @@
 import { MemdeskError } from '../../shared/errors.ts';
-import type { Pair } from '../../shared/rows.ts';
-import { FOR_GROUPS, GLOBAL, shareOf } from '../../shared/sharing.ts';
+import type { Pair } from '../../shared/schemas/rows.ts';
+import { FOR_GROUPS, GLOBAL, shareOf } from '../../shared/schemas/sharing.ts';
 import type { Store } from '../store/store.ts';
 import { factMatches } from '../store/tables/facts.ts';
 import { countGrants, factsSharedWith, type Reader } from '../store/tables/grants.ts';

@@ -1,7 +1,7 @@
-import { type Change, peersOf, type ReviewedWindow } from '../../shared/changes.ts';
-import { type Conflict } from '../../shared/error-schemas.ts';
+import { type Change, peersOf, type ReviewedWindow } from '../../shared/changes/changes.ts';
 import { MemdeskError } from '../../shared/errors.ts';
-import type { DecidedChange } from '../../shared/history.ts';
+import { type Conflict } from '../../shared/schemas/errors.ts';
+import type { DecidedChange } from '../../shared/schemas/history.ts';
 import { indexFacts } from '../recall/search/indexer.ts';
 import { newId } from '../store/ids.ts';
 import { insertEntry, type NewEntry } from '../store/ledger/history.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { type Answer, seenIn } from '../../shared/questions.ts';
-import type { ProfileEdit, ShareEdit, TeamEdit } from '../../shared/sharing.ts';
+import { type Answer, seenIn } from '../../shared/schemas/questions.ts';
+import type { ProfileEdit, ShareEdit, TeamEdit } from '../../shared/schemas/sharing.ts';
 import { comparePeers } from '../browse/comparison.ts';
 import { viewSharing } from '../browse/sharing.ts';
 import { grantsOf } from '../store/tables/grants.ts';

@@ -1,5 +1,5 @@
 import { MemdeskError } from '../../shared/errors.ts';
-import { quoted } from '../../shared/text.ts';
+import { quoted } from '../../shared/text/text.ts';
 import type { Store } from '../store/store.ts';
 import { requirePeer } from '../store/tables/unknown-names.ts';
 

@@ -1,4 +1,4 @@
-import type { Change } from '../../shared/changes.ts';
+import type { Change } from '../../shared/changes/changes.ts';
 import { redactSecrets, redactWithin } from '../../shared/text/secrets.ts';
 import type { Draft } from './draft.ts';
 

@@ -1,7 +1,7 @@
-import { addedNames, type Change, peersOf } from '../../shared/changes.ts';
-import type { Conflict } from '../../shared/error-schemas.ts';
-import { isLive } from '../../shared/rows.ts';
-import { quoted } from '../../shared/text.ts';
+import { addedNames, type Change, peersOf } from '../../shared/changes/changes.ts';
+import type { Conflict } from '../../shared/schemas/errors.ts';
+import { isLive } from '../../shared/schemas/rows.ts';
+import { quoted } from '../../shared/text/text.ts';
 import type { Store } from '../store/store.ts';
 import { cardLines } from '../store/tables/cards.ts';
 import { peerExists, resolvePeer } from '../store/tables/peers.ts';

@@ -1,4 +1,4 @@
-import type { Change, ReviewedWindow } from '../../shared/changes.ts';
+import type { Change, ReviewedWindow } from '../../shared/changes/changes.ts';
 import type { NewQuestion } from '../store/ledger/questions.ts';
 
 /** What enters the write path, from a patch or anywhere else: checked changes, and what came with them. */

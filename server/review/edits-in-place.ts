@@ -1,10 +1,10 @@
 import type { z } from 'zod';
-import type { Change, ChangeOf } from '../../shared/changes.ts';
-import type * as edits from '../../shared/edits.ts';
+import type { Change, ChangeOf } from '../../shared/changes/changes.ts';
 import { MemdeskError } from '../../shared/errors.ts';
-import type { Pair } from '../../shared/rows.ts';
+import type * as edits from '../../shared/schemas/edits.ts';
+import type { Pair } from '../../shared/schemas/rows.ts';
 import { redactSecrets } from '../../shared/text/secrets.ts';
-import { quoted } from '../../shared/text.ts';
+import { quoted } from '../../shared/text/text.ts';
 import { factsClaiming } from '../recall/similar.ts';
 import { newId } from '../store/ids.ts';
 import type { Store } from '../store/store.ts';

@@ -1,4 +1,4 @@
-import { plural } from '../../shared/text.ts';
+import { plural } from '../../shared/text/text.ts';
 import { indexFacts } from '../recall/search/indexer.ts';
 import { type DamagedCell, damagedJson } from '../store/data-tables.ts';
 import { insertEntry } from '../store/ledger/history.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { Op } from '../../shared/changes.ts';
+import type { Op } from '../../shared/changes/changes.ts';
 import { MemdeskError } from '../../shared/errors.ts';
 import { setSetting } from '../store/tables/settings.ts';
 import { Desk } from '../testing/desk.ts';

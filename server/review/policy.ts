@@ -1,5 +1,5 @@
-import type { Change } from '../../shared/changes.ts';
-import type { FlagCode } from '../../shared/proposals.ts';
+import type { Change } from '../../shared/changes/changes.ts';
+import type { FlagCode } from '../../shared/schemas/proposals.ts';
 import { factsClaiming } from '../recall/similar.ts';
 import type { Store } from '../store/store.ts';
 import { getSetting } from '../store/tables/settings.ts';

@@ -1,4 +1,4 @@
-import type { Indexed, Progress } from '../../shared/progress.ts';
+import type { Indexed, Progress } from '../../shared/schemas/progress.ts';
 import { countUnindexedFacts, countUnindexedMessages } from '../store/indexes/term-index.ts';
 import type { Store } from '../store/store.ts';
 import { countRows } from '../store/tables/counts.ts';

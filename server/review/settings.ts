@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import { SETTING_NAMES, type SettingName, type Settings, settingsSchema } from '../../shared/settings.ts';
-import { quoted } from '../../shared/text.ts';
+import { SETTING_NAMES, type SettingName, type Settings, settingsSchema } from '../../shared/schemas/settings.ts';
+import { quoted } from '../../shared/text/text.ts';
 import type { Store } from '../store/store.ts';
 import { setSetting } from '../store/tables/settings.ts';
 import { resolveShare } from './sharing/names.ts';

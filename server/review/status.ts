@@ -1,4 +1,4 @@
-import type { Status } from '../../shared/status.ts';
+import type { Status } from '../../shared/schemas/status.ts';
 import { DAY_MS, parseTimestamp } from '../../shared/time.ts';
 import { isBeingPrepared } from '../store/connection/preparation-lock.ts';
 import { migrationProgress } from '../store/migrate.ts';

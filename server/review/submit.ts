@@ -1,7 +1,7 @@
-import { type Change, isNewFact } from '../../shared/changes.ts';
-import type { HistoryKind } from '../../shared/history.ts';
-import type { DroppedChange } from '../../shared/proposals.ts';
-import { quoted } from '../../shared/text.ts';
+import { type Change, isNewFact } from '../../shared/changes/changes.ts';
+import type { HistoryKind } from '../../shared/schemas/history.ts';
+import type { DroppedChange } from '../../shared/schemas/proposals.ts';
+import { quoted } from '../../shared/text/text.ts';
 import { insertProposal } from '../store/ledger/proposals.ts';
 import type { Store } from '../store/store.ts';
 import { applyChanges, planChanges } from './apply.ts';

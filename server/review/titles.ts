@@ -1,7 +1,7 @@
-import { addedNames, type Change } from '../../shared/changes.ts';
-import type { FactStatus } from '../../shared/rows.ts';
-import { describeShare } from '../../shared/sharing.ts';
-import { plural, shorten } from '../../shared/text.ts';
+import { addedNames, type Change } from '../../shared/changes/changes.ts';
+import type { FactStatus } from '../../shared/schemas/rows.ts';
+import { describeShare } from '../../shared/schemas/sharing.ts';
+import { plural, shorten } from '../../shared/text/text.ts';
 import type { Store } from '../store/store.ts';
 import { nameOf } from '../store/tables/peers.ts';
 import { getSession, participantsOf } from '../store/tables/sessions.ts';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { ChangeOf } from '../../shared/changes.ts';
+import type { ChangeOf } from '../../shared/changes/changes.ts';
 import { MemdeskError } from '../../shared/errors.ts';
-import { describeIssues, plainWords } from '../../shared/issues.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { formatNumber, lightForm, plural, quoted } from '../../shared/text.ts';
+import { describeIssues, plainWords } from '../../shared/text/issues.ts';
+import { formatNumber, lightForm, plural, quoted } from '../../shared/text/text.ts';
 
 /** Half a surrogate pair cannot be stored, so it is replaced here, before anyone sees a preview of it. */
 export const anyText = z.string().overwrite((text) => text.toWellFormed());

@@ -1,5 +1,5 @@
 import Database from 'better-sqlite3';
-import type { Progress } from '../../shared/progress.ts';
+import type { Progress } from '../../shared/schemas/progress.ts';
 import { pause } from './connection/pause.ts';
 import base from './migrations/000-base.sql?raw';
 import baseIndexes from './migrations/001/base-indexes.sql?raw';

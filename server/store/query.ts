@@ -1,5 +1,5 @@
 import { MemdeskError } from '../../shared/errors.ts';
-import type { Page, PageQuery } from '../../shared/paging.ts';
+import type { Page, PageQuery } from '../../shared/schemas/paging.ts';
 import type { SqlValue, Store } from './store.ts';
 
 /** SQL conditions, each with the value for its `?`s: `null` if it has none, `undefined` to leave it out. */

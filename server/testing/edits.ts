@@ -1,6 +1,6 @@
-import type { Change } from '../../shared/changes.ts';
-import type { FactStatus } from '../../shared/rows.ts';
-import type { TeamEdit } from '../../shared/sharing.ts';
+import type { Change } from '../../shared/changes/changes.ts';
+import type { FactStatus } from '../../shared/schemas/rows.ts';
+import type { TeamEdit } from '../../shared/schemas/sharing.ts';
 import { REVIEWER } from '../review/draft.ts';
 import { applyEdit, mergeKeepingName, statusChanges } from '../review/edits-in-place.ts';
 import { shareChanges, teamChange } from '../review/sharing/edits.ts';

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { type ForgetReceipt, type ForgetRequest, forgetRequestSchema } from '../../shared/forget.ts';
+import { type ForgetReceipt, type ForgetRequest, forgetRequestSchema } from '../../shared/schemas/forget.ts';
 import { runImport } from '../importers/run.ts';
 import type { ImportSource } from '../importers/source.ts';
 import { OPERATOR } from '../review/draft.ts';

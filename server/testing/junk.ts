@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { MemdeskError } from '../../shared/errors.ts';
-import { isObject } from '../../shared/read-json.ts';
+import { isObject } from '../../shared/text/read-json.ts';
 
 /** `MEMDESK_LONG=1` makes twenty times the runs, and `MEMDESK_SEED` picks other ones. */
 export function runs(usual: number): { seed: number; numRuns: number } {

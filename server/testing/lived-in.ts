@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { Change } from '../../shared/changes.ts';
+import type { Change } from '../../shared/changes/changes.ts';
 import { MemdeskError } from '../../shared/errors.ts';
 import { callerOf, conversationSchema } from '../agent/caller.ts';
 import { noteEpisode } from '../agent/episodes.ts';

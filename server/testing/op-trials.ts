@@ -1,4 +1,4 @@
-import type { Change, ChangeOf, Op } from '../../shared/changes.ts';
+import type { Change, ChangeOf, Op } from '../../shared/changes/changes.ts';
 import { askQuestions } from '../review/identity/questions.ts';
 import { cardAdditions, cardReplacement } from '../review/ops/cards.ts';
 import { type Desk, PAIR } from './desk.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { z } from 'zod';
 import { PATCH_TYPES, type PatchType } from '../../shared/patch-types.ts';
-import { settingsSchema } from '../../shared/settings.ts';
+import { settingsSchema } from '../../shared/schemas/settings.ts';
 import { encodeCursor } from '../store/query.ts';
 import { Desk, patch } from './desk.ts';
 import { junkNumber, junkText } from './junk.ts';

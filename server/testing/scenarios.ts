@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import type { PatchType } from '../../shared/patch-types.ts';
-import { factStatusSchema } from '../../shared/rows.ts';
+import { factStatusSchema } from '../../shared/schemas/rows.ts';
 import { type Desk, patch } from './desk.ts';
 
 // Random stores, and a valid patch of each type for them. The vocabulary is small so that texts often collide.

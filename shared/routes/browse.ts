@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import * as browse from '../browse.ts';
-import { contextQuerySchema, contextSchema } from '../context.ts';
-import { carriedSchema, injectionFilterSchema, injectionSchema } from '../injections.ts';
-import { pageQueryShape, pageSchema } from '../paging.ts';
-import { comparisonSchema, questionSchema } from '../questions.ts';
-import { aliasSchema } from '../rows.ts';
+import * as browse from '../schemas/browse.ts';
+import { contextQuerySchema, contextSchema } from '../schemas/context.ts';
+import { carriedSchema, injectionFilterSchema, injectionSchema } from '../schemas/injections.ts';
+import { pageQueryShape, pageSchema } from '../schemas/paging.ts';
+import { comparisonSchema, questionSchema } from '../schemas/questions.ts';
+import { aliasSchema } from '../schemas/rows.ts';
 import { byId, type Route } from './route.ts';
 
 /** A list takes the flags of the command with the same name, and their defaults. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import * as edits from '../edits.ts';
-import { answerSchema, questionSchema } from '../questions.ts';
+import * as edits from '../schemas/edits.ts';
+import { answerSchema, questionSchema } from '../schemas/questions.ts';
 import { byId, type Route } from './route.ts';
 
 const reply = edits.editReplySchema;

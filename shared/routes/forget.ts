@@ -1,5 +1,10 @@
 import { z } from 'zod';
-import { forgetPreviewSchema, forgetReceiptSchema, forgetRequestSchema, forgetTargetSchema } from '../forget.ts';
+import {
+  forgetPreviewSchema,
+  forgetReceiptSchema,
+  forgetRequestSchema,
+  forgetTargetSchema,
+} from '../schemas/forget.ts';
 import type { Route } from './route.ts';
 
 export const forgetRoutes = {

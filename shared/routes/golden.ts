@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { caseResultSchema, goldenCaseSchema, goldenReportSchema, judgedRecallSchema } from '../golden.ts';
+import { caseResultSchema, goldenCaseSchema, goldenReportSchema, judgedRecallSchema } from '../schemas/golden.ts';
 import { byId, type Route } from './route.ts';
 
 export const goldenRoutes = {

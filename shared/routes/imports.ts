@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { errorReplySchema } from '../error-schemas.ts';
-import { importPreviewSchema, importResultSchema } from '../imports.ts';
+import { errorReplySchema } from '../schemas/errors.ts';
+import { importPreviewSchema, importResultSchema } from '../schemas/imports.ts';
 import { byId, type Route } from './route.ts';
 
 const foundSourcesSchema = z.object({

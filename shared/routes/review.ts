@@ -5,9 +5,9 @@ import {
   historyFilterSchema,
   listedEntrySchema,
   undoRequestSchema,
-} from '../history.ts';
-import { packetQuerySchema, patchTypeSchema } from '../packets.ts';
-import { pageQueryShape, pageSchema } from '../paging.ts';
+} from '../schemas/history.ts';
+import { packetQuerySchema, patchTypeSchema } from '../schemas/packets.ts';
+import { pageQueryShape, pageSchema } from '../schemas/paging.ts';
 import {
   approvalResultSchema,
   arrivalSchema,
@@ -17,7 +17,7 @@ import {
   proposalStatusSchema,
   proposalSummarySchema,
   seenSchema,
-} from '../proposals.ts';
+} from '../schemas/proposals.ts';
 import { byId, type Route } from './route.ts';
 
 const revision = z.int().optional().describe('Refuse if the proposal has moved past this');

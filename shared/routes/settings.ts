@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { listedCopySchema, restoredSchema } from '../backups.ts';
-import { connectionSchema } from '../connections.ts';
-import { pageQueryShape, pageSchema } from '../paging.ts';
-import { settingsReplySchema } from '../settings.ts';
-import { statusSchema } from '../status.ts';
+import { listedCopySchema, restoredSchema } from '../schemas/backups.ts';
+import { connectionSchema } from '../schemas/connections.ts';
+import { pageQueryShape, pageSchema } from '../schemas/paging.ts';
+import { settingsReplySchema } from '../schemas/settings.ts';
+import { statusSchema } from '../schemas/status.ts';
 import type { Route } from './route.ts';
 
 export const settingsRoutes = {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { editReplySchema as reply } from '../edits.ts';
-import { claimSchema, profileEditSchema, shareEditSchema, sharingSchema, teamEditSchema } from '../sharing.ts';
+import { editReplySchema as reply } from '../schemas/edits.ts';
+import { claimSchema, profileEditSchema, shareEditSchema, sharingSchema, teamEditSchema } from '../schemas/sharing.ts';
 import { byId, type Route } from './route.ts';
 
 export const sharingRoutes = {

@@ -1,10 +1,10 @@
-import { isObject } from '../read-json.ts';
-import { normalised } from '../text.ts';
 import { framedCredentialsIn } from './credentials/frames.ts';
 import { labelledCredentialsIn } from './credentials/labelled.ts';
 import { privateKeysIn } from './credentials/private-keys.ts';
 import { tokensIn } from './credentials/tokens.ts';
 import { credentialsInUrls } from './credentials/urls.ts';
+import { isObject } from './read-json.ts';
+import { normalised } from './text.ts';
 
 const FINDERS = [privateKeysIn, tokensIn, credentialsInUrls, labelledCredentialsIn, framedCredentialsIn];
 /** Every finder needs one of these. Most texts have none, and this is many times quicker than asking each finder. */

@@ -1,6 +1,6 @@
-import { type Conflict, type ErrorCode, errorReplySchema } from '../../shared/error-schemas.ts';
 import { MemdeskError } from '../../shared/errors.ts';
-import { type RouteInput, type RouteName, type RouteReply, routes } from '../../shared/routes.ts';
+import { type RouteInput, type RouteName, type RouteReply, routes } from '../../shared/routes/table.ts';
+import { type Conflict, type ErrorCode, errorReplySchema } from '../../shared/schemas/errors.ts';
 import { currentToken } from './token.ts';
 
 interface Input {

@@ -1,7 +1,7 @@
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
-import type { MeaningReport } from '../../shared/meaning.ts';
-import type { Page } from '../../shared/paging.ts';
+import type { MeaningReport } from '../../shared/schemas/meaning.ts';
+import type { Page } from '../../shared/schemas/paging.ts';
 
 export interface Pages<Item> {
   data: Item[] | undefined;

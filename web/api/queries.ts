@@ -1,5 +1,5 @@
 import { QueryClient, queryOptions, type UseQueryOptions } from '@tanstack/react-query';
-import type { RouteInput, RouteName, RouteReply } from '../../shared/routes.ts';
+import type { RouteInput, RouteName, RouteReply } from '../../shared/routes/table.ts';
 import { call } from './client.ts';
 
 // The server is on this machine, so being offline pauses nothing, and the status poll does the retrying.

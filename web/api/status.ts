@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
-import { isFarBehind } from '../../shared/progress.ts';
-import type { Status } from '../../shared/status.ts';
+import { isFarBehind } from '../../shared/schemas/progress.ts';
+import type { Status } from '../../shared/schemas/status.ts';
 import { queryClient, routeQuery } from './queries.ts';
 
 const POLL_MS = 1000;

@@ -10,7 +10,7 @@ import {
   UserRoundSearch,
   Users,
 } from 'lucide-react';
-import type { Counts } from '../../shared/status.ts';
+import type { Counts } from '../../shared/schemas/status.ts';
 
 interface Screen {
   label: string;

@@ -1,6 +1,6 @@
 import { keepPreviousData, type UseQueryOptions, useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
-import { lightForm } from '../../shared/text.ts';
+import { lightForm } from '../../shared/text/text.ts';
 import { routeQuery } from '../api/queries.ts';
 import { useCanWrite } from '../api/status.ts';
 import { useSettledQuery } from '../api/use-settled-query.ts';

@@ -1,7 +1,7 @@
 import { Search } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { Autocomplete, Header, Input, Menu, MenuItem, MenuSection, TextField } from 'react-aria-components';
-import { shorten } from '../../shared/text.ts';
+import { shorten } from '../../shared/text/text.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { KeyHint } from '../ui/key-hint.tsx';
 import { ScrollRegion } from '../ui/scroll-region.tsx';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { describeIndexed, describePreparing } from '../../shared/progress.ts';
-import type { Status } from '../../shared/status.ts';
+import { describeIndexed, describePreparing } from '../../shared/schemas/progress.ts';
+import type { Status } from '../../shared/schemas/status.ts';
 import { isIndexing } from '../api/status.ts';
 import { Notice } from '../ui/notice.tsx';
 import './progress-line.css';

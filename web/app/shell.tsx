@@ -1,8 +1,8 @@
 import { Link, Outlet, useRouter } from '@tanstack/react-router';
 import { Database, FlaskConical, Keyboard, Lock, Search } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
-import type { Status } from '../../shared/status.ts';
-import { formatNumber } from '../../shared/text.ts';
+import type { Status } from '../../shared/schemas/status.ts';
+import { formatNumber } from '../../shared/text/text.ts';
 import { hasCode } from '../api/client.ts';
 import { useLiveStatus } from '../api/status.ts';
 import { Badge } from '../ui/badge.tsx';

@@ -1,5 +1,5 @@
 import { memo, type ReactElement } from 'react';
-import { sameLines } from '../../shared/text.ts';
+import { sameLines } from '../../shared/text/text.ts';
 import { type DiffRow, diffRows } from './text-diff.ts';
 import { revealed } from './user-text.tsx';
 import './diff-view.css';

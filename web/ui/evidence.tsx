@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Evidence, Excerpt } from '../../shared/proposals.ts';
+import type { Evidence, Excerpt } from '../../shared/schemas/proposals.ts';
 import { PeerLink, SessionLink } from './links.tsx';
 import { RelativeTime } from './relative-time.tsx';
 import { revealed, UserText } from './user-text.tsx';

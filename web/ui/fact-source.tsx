@@ -1,8 +1,8 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
-import type { FactDetail } from '../../shared/browse.ts';
-import type { HistorySummary } from '../../shared/history.ts';
-import { plural } from '../../shared/text.ts';
+import type { FactDetail } from '../../shared/schemas/browse.ts';
+import type { HistorySummary } from '../../shared/schemas/history.ts';
+import { plural } from '../../shared/text/text.ts';
 import { describeProvenance } from './describe-provenance.ts';
 import { EvidenceView } from './evidence.tsx';
 import { Finding } from './finding.tsx';

@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useRef, useState } from 'react';
-import type { SearchReply } from '../../shared/browse.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { plural, revealHidden, shorten } from '../../shared/text.ts';
+import type { SearchReply } from '../../shared/schemas/browse.ts';
+import { plural, revealHidden, shorten } from '../../shared/text/text.ts';
 import { routeQuery } from '../api/queries.ts';
 import { Button } from './button.tsx';
 import { useCommands } from './commands.ts';

@@ -1,5 +1,5 @@
 import type { FoundSources, SourceChoice } from '../../shared/routes/imports.ts';
-import { plural } from '../../shared/text.ts';
+import { plural } from '../../shared/text/text.ts';
 
 export interface HermesFind {
   name: string;

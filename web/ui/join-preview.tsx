@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from 'react';
-import type { Comparison, Profile } from '../../shared/questions.ts';
-import { formatNumber, plural, shorten } from '../../shared/text.ts';
+import type { Comparison, Profile } from '../../shared/schemas/questions.ts';
+import { formatNumber, plural, shorten } from '../../shared/text/text.ts';
 import { Button } from './button.tsx';
 import { Diff } from './diff-view.tsx';
 import { Notice } from './notice.tsx';

@@ -1,6 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactElement, ReactNode } from 'react';
-import type { Pair } from '../../shared/rows.ts';
+import type { Pair } from '../../shared/schemas/rows.ts';
 import { UserText } from './user-text.tsx';
 
 interface LinkProps {

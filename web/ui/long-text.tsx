@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import { formatNumber, shorten } from '../../shared/text.ts';
+import { formatNumber, shorten } from '../../shared/text/text.ts';
 import { Button } from './button.tsx';
 import { ScrollRegion } from './scroll-region.tsx';
 import { UserText } from './user-text.tsx';

@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { type Conflict } from '../../shared/error-schemas.ts';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
+import { type Conflict } from '../../shared/schemas/errors.ts';
 import type { Tone } from './badge.tsx';
 import { UserText } from './user-text.tsx';
 import './notice.css';

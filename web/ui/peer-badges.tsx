@@ -1,7 +1,7 @@
 import { Bot, CircleHelp, Crown, ShieldCheck } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { ListedPeer } from '../../shared/browse.ts';
-import type { Alias, Peer } from '../../shared/rows.ts';
+import type { ListedPeer } from '../../shared/schemas/browse.ts';
+import type { Alias, Peer } from '../../shared/schemas/rows.ts';
 import { Badge } from './badge.tsx';
 import { DamagedBadge } from './row-badges.tsx';
 

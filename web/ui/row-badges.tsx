@@ -1,6 +1,6 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { FactStatus } from '../../shared/rows.ts';
+import type { FactStatus } from '../../shared/schemas/rows.ts';
 import { Badge, type Tone } from './badge.tsx';
 import { Notice } from './notice.tsx';
 import { UserText } from './user-text.tsx';

@@ -1,7 +1,7 @@
 import { Users } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { ListedFact } from '../../shared/browse.ts';
-import { revealHidden } from '../../shared/text.ts';
+import type { ListedFact } from '../../shared/schemas/browse.ts';
+import { revealHidden } from '../../shared/text/text.ts';
 import { Badge } from './badge.tsx';
 
 type Shares = ListedFact['shares'];

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { shellWord } from '../../shared/shell-word.ts';
+import { shellWord } from '../../shared/text/shell-word.ts';
 import { useStatus } from '../api/status.ts';
 import { UserText } from './user-text.tsx';
 

@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import { revealHidden } from '../../shared/text.ts';
+import { revealHidden } from '../../shared/text/text.ts';
 import './user-text.css';
 
 /** Stored text: never markup, in its own direction, with hidden characters spelled out. */

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { type Ranking, shareOf } from '../../shared/ranking.ts';
+import { type Ranking, shareOf } from '../../shared/schemas/ranking.ts';
 import { Badge } from './badge.tsx';
 import { UserText } from './user-text.tsx';
 import './why-ranked.css';

@@ -1,4 +1,4 @@
-import type { Page, PageQuery } from '../../../shared/paging.ts';
+import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import type { Server } from '../../support/server.ts';
 import { OWNER } from '../generator/cast.ts';
 

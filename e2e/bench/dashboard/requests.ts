@@ -1,5 +1,5 @@
-import type { RouteInput, RouteName } from '../../../shared/routes.ts';
-import { factStatusSchema } from '../../../shared/rows.ts';
+import type { RouteInput, RouteName } from '../../../shared/routes/table.ts';
+import { factStatusSchema } from '../../../shared/schemas/rows.ts';
 import type { Server } from '../../support/server.ts';
 import * as cast from '../generator/cast.ts';
 import { NAMES, phrase } from '../generator/prose.ts';

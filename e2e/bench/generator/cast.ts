@@ -1,4 +1,4 @@
-import type { Peer } from '../../../shared/rows.ts';
+import type { Peer } from '../../../shared/schemas/rows.ts';
 import { NAMES } from './prose.ts';
 import { itemAt } from './random.ts';
 

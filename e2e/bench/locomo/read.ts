@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
-import { readJson } from '../../../shared/read-json.ts';
+import { readJson } from '../../../shared/text/read-json.ts';
 import { toTimestamp } from '../../../shared/time.ts';
 
 /** A turn is known by a key such as `conv-26/D1:3`, and evidence is a list of such keys. */

@@ -1,8 +1,8 @@
-import type { ContextLine } from '../../../shared/context.ts';
 import { messageOf } from '../../../shared/errors.ts';
-import { type Fact, type Pair, pairOf } from '../../../shared/rows.ts';
-import type { ShadowRecord } from '../../../shared/shadow.ts';
-import { keyForm, shorten } from '../../../shared/text.ts';
+import type { ContextLine } from '../../../shared/schemas/context.ts';
+import { type Fact, type Pair, pairOf } from '../../../shared/schemas/rows.ts';
+import type { ShadowRecord } from '../../../shared/schemas/shadow.ts';
+import { keyForm, shorten } from '../../../shared/text/text.ts';
 import { buildContext } from '../../recall/context/context.ts';
 import { isVisible, type Requester, visibleFacts } from '../../recall/visibility.ts';
 import type { Store } from '../../store/store.ts';

@@ -1,4 +1,4 @@
-import type { ShadowMeasure } from '../../../shared/shadow.ts';
+import type { ShadowMeasure } from '../../../shared/schemas/shadow.ts';
 
 const RECALL_TARGET = 0.95;
 const LATENCY_TARGET_MS = 200;

@@ -1,5 +1,5 @@
-import type { Pair } from '../../../shared/rows.ts';
-import type { ShadowRecord } from '../../../shared/shadow.ts';
+import type { Pair } from '../../../shared/schemas/rows.ts';
+import type { ShadowRecord } from '../../../shared/schemas/shadow.ts';
 import { MEMORY_FILES } from '../../importers/hermes/entries.ts';
 import type { Store } from '../../store/store.ts';
 import type { Caller } from '../caller.ts';

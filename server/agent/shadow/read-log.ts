@@ -1,7 +1,7 @@
-import { decodeText } from '../../../shared/decode-text.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
-import { describeIssues, plainWords } from '../../../shared/issues.ts';
-import { type ShadowMeasure, shadowMeasureSchema } from '../../../shared/shadow.ts';
+import { type ShadowMeasure, shadowMeasureSchema } from '../../../shared/schemas/shadow.ts';
+import { decodeText } from '../../../shared/text/decode-text.ts';
+import { describeIssues, plainWords } from '../../../shared/text/issues.ts';
 import { parseStored } from '../../store/query.ts';
 
 function damaged(place: string, problem: string): MemdeskError {

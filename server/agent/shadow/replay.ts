@@ -1,7 +1,7 @@
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { Message } from '../../../shared/rows.ts';
-import type { ShadowRecord } from '../../../shared/shadow.ts';
-import { quoted } from '../../../shared/text.ts';
+import type { Message } from '../../../shared/schemas/rows.ts';
+import type { ShadowRecord } from '../../../shared/schemas/shadow.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import { speechIn } from '../../importers/conversation-text.ts';
 import { type Requester, visiblePair } from '../../recall/visibility.ts';
 import type { Store } from '../../store/store.ts';

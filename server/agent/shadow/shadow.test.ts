@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { ShadowRecord } from '../../../shared/shadow.ts';
+import type { ShadowRecord } from '../../../shared/schemas/shadow.ts';
 import { listFacts } from '../../store/tables/facts.ts';
 import { setSetting } from '../../store/tables/settings.ts';
 import { shadowRecords } from '../../store/tables/shadow-log.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { ShadowMeasure } from '../../../shared/shadow.ts';
+import type { ShadowMeasure } from '../../../shared/schemas/shadow.ts';
 import { failureOf } from '../../testing/desk.ts';
 import { summarise, verdictOn } from './gates.ts';
 import { readShadowLog } from './read-log.ts';

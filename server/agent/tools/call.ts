@@ -1,7 +1,7 @@
 import { MemdeskError } from '../../../shared/errors.ts';
-import { describeIssues, plainWords } from '../../../shared/issues.ts';
-import { excessIn, isObject } from '../../../shared/read-json.ts';
-import { quoted } from '../../../shared/text.ts';
+import { describeIssues, plainWords } from '../../../shared/text/issues.ts';
+import { excessIn, isObject } from '../../../shared/text/read-json.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import { meaningOf } from '../../recall/meaning/meaning.ts';
 import { refusal } from '../../recall/visibility.ts';
 import { explainFailure } from '../../store/connection/failures.ts';

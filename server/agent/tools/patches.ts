@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../../../shared/limits.ts';
 import type { PatchType } from '../../../shared/patch-types.ts';
-import { isObject, tooLarge } from '../../../shared/read-json.ts';
+import { isObject, tooLarge } from '../../../shared/text/read-json.ts';
 import { compilePatchAs, type PatchDraft } from '../../patches/compile.ts';
 import { runPatch } from '../../patches/patch-results.ts';
 import { invalid } from '../../review/validation.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { EPISODIC, type Fact } from '../../../shared/rows.ts';
-import { shorten } from '../../../shared/text.ts';
+import { EPISODIC, type Fact } from '../../../shared/schemas/rows.ts';
+import { shorten } from '../../../shared/text/text.ts';
 import { viewFact } from '../../browse/facts.ts';
 import type { Withholding } from '../../recall/claims.ts';
 import { reportOn } from '../../recall/meaning/meaning.ts';

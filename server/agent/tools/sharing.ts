@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { NewFactChange } from '../../../shared/changes.ts';
+import type { NewFactChange } from '../../../shared/changes/changes.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
-import { shareOf } from '../../../shared/sharing.ts';
-import { quoted } from '../../../shared/text.ts';
+import { shareOf } from '../../../shared/schemas/sharing.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import { deliver } from '../../patches/delivery.ts';
 import { noticeOf } from '../../recall/claims.ts';
 import { refusal, visibleRepoId } from '../../recall/visibility.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Pair } from '../../../shared/rows.ts';
+import type { Pair } from '../../../shared/schemas/rows.ts';
 import type { Delivery } from '../../patches/delivery.ts';
 import type { Withholding } from '../../recall/claims.ts';
 import type { Meaning } from '../../recall/meaning/meaning.ts';

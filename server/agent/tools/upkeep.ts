@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { PacketQuery } from '../../../shared/packets.ts';
 import type { PatchType } from '../../../shared/patch-types.ts';
-import type { Pair } from '../../../shared/rows.ts';
+import type { PacketQuery } from '../../../shared/schemas/packets.ts';
+import type { Pair } from '../../../shared/schemas/rows.ts';
 import { consolidate as consolidatePair, maintain } from '../../patches/maintenance-results.ts';
 import { buildPacket } from '../../patches/packets/build.ts';
 import { AGENT_PACKET_CHARS } from '../../patches/packets/fit.ts';

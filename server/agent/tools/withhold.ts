@@ -1,5 +1,5 @@
-import { isObject } from '../../../shared/read-json.ts';
-import { isRepoShare, shareOf } from '../../../shared/sharing.ts';
+import { isRepoShare, shareOf } from '../../../shared/schemas/sharing.ts';
+import { isObject } from '../../../shared/text/read-json.ts';
 import type { Withholding } from '../../recall/claims.ts';
 import type { Store } from '../../store/store.ts';
 import { grantsOf } from '../../store/tables/grants.ts';

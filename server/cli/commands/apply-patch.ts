@@ -1,6 +1,6 @@
-import { peersOf } from '../../../shared/changes.ts';
+import { peersOf } from '../../../shared/changes/changes.ts';
 import type { PatchType } from '../../../shared/patch-types.ts';
-import type { Names } from '../../../shared/rows.ts';
+import type { Names } from '../../../shared/schemas/rows.ts';
 import { compilePatchAs } from '../../patches/compile.ts';
 import type { Mode } from '../../patches/delivery.ts';
 import { type PatchResult, runPatch } from '../../patches/patch-results.ts';

@@ -1,4 +1,4 @@
-import { describeIndexed } from '../../../shared/progress.ts';
+import { describeIndexed } from '../../../shared/schemas/progress.ts';
 import { indexToTheEnd } from '../../recall/search/index-all.ts';
 import { indexedOf } from '../../review/progress.ts';
 import { FORMAT } from '../../store/migrate.ts';

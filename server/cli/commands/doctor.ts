@@ -1,4 +1,4 @@
-import { formatNumber } from '../../../shared/text.ts';
+import { formatNumber } from '../../../shared/text/text.ts';
 import { type CheckResult, runDoctor } from '../../doctor/doctor.ts';
 import { expandPath, hermesHome } from '../../store/connection/location.ts';
 import type { Invocation } from '../command.ts';

@@ -1,6 +1,6 @@
 import { MemdeskError } from '../../../shared/errors.ts';
-import { type Embedded, sendingNotice } from '../../../shared/meaning.ts';
-import { formatNumber, plural } from '../../../shared/text.ts';
+import { type Embedded, sendingNotice } from '../../../shared/schemas/meaning.ts';
+import { formatNumber, plural } from '../../../shared/text/text.ts';
 import { embedAll, embeddedBy } from '../../recall/meaning/embedder.ts';
 import { endpointOf } from '../../recall/meaning/endpoint.ts';
 import type { Invocation } from '../command.ts';

@@ -1,14 +1,14 @@
 import { createInterface } from 'node:readline/promises';
 import { MemdeskError } from '../../../shared/errors.ts';
+import { KINDS } from '../../../shared/forget-kinds.ts';
 import {
   type ForgetItem,
   type ForgetPreview,
   type ForgetReceipt,
   type ForgetTarget,
   forgetItemSchema,
-} from '../../../shared/forget.ts';
-import { KINDS } from '../../../shared/forget-kinds.ts';
-import { formatNumber, plural } from '../../../shared/text.ts';
+} from '../../../shared/schemas/forget.ts';
+import { formatNumber, plural } from '../../../shared/text/text.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { forget as forgetInStore, previewForget } from '../../review/forget/forget.ts';
 import { deleteCopies } from '../../store/safekeeping/copies.ts';

@@ -1,5 +1,5 @@
-import { type CaseResult, faultsOf, type GoldenReport } from '../../../shared/golden.ts';
-import { plural, shorten } from '../../../shared/text.ts';
+import { type CaseResult, faultsOf, type GoldenReport } from '../../../shared/schemas/golden.ts';
+import { plural, shorten } from '../../../shared/text/text.ts';
 import { addCases, removeCase } from '../../recall/golden/keep-cases.ts';
 import { parseCaseFile, readCases } from '../../recall/golden/read-cases.ts';
 import { runCases } from '../../recall/golden/run-cases.ts';

@@ -1,6 +1,6 @@
-import type { HistoryEntry, HistoryFilter } from '../../../shared/history.ts';
-import type { PageQuery } from '../../../shared/paging.ts';
-import { plural } from '../../../shared/text.ts';
+import type { HistoryEntry, HistoryFilter } from '../../../shared/schemas/history.ts';
+import type { PageQuery } from '../../../shared/schemas/paging.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { undo as undoEntry } from '../../review/history/undo.ts';
 import { listHistory, requireEntry, viewEntry } from '../../review/history/views.ts';

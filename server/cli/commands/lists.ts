@@ -1,7 +1,7 @@
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { PageQuery } from '../../../shared/paging.ts';
-import type { Alias, Card, Fact, Message } from '../../../shared/rows.ts';
-import { quoted } from '../../../shared/text.ts';
+import type { PageQuery } from '../../../shared/schemas/paging.ts';
+import type { Alias, Card, Fact, Message } from '../../../shared/schemas/rows.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import { slicePage } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';
 import { listCards } from '../../store/tables/cards.ts';

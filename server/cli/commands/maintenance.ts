@@ -1,4 +1,4 @@
-import { plural } from '../../../shared/text.ts';
+import { plural } from '../../../shared/text/text.ts';
 import type { MaintenanceOptions } from '../../patches/maintenance.ts';
 import { consolidate as consolidatePair, maintain, type PairResult } from '../../patches/maintenance-results.ts';
 import { OPERATOR } from '../../review/draft.ts';

@@ -1,5 +1,5 @@
-import type { PacketQuery } from '../../../shared/packets.ts';
 import type { PatchType } from '../../../shared/patch-types.ts';
+import type { PacketQuery } from '../../../shared/schemas/packets.ts';
 import { buildPacket } from '../../patches/packets/build.ts';
 import { reflectionPlan } from '../../patches/packets/reflection-plan.ts';
 import { wasHeardBy } from '../../store/tables/sessions.ts';

@@ -1,7 +1,7 @@
 import { MemdeskError } from '../../../shared/errors.ts';
 import type { PatchType } from '../../../shared/patch-types.ts';
-import type { Arrival } from '../../../shared/proposals.ts';
-import { plural } from '../../../shared/text.ts';
+import type { Arrival } from '../../../shared/schemas/proposals.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { compilePatch } from '../../patches/compile.ts';
 import { proposePatch } from '../../patches/propose.ts';
 import { viewArrival } from '../../review/proposals/views.ts';

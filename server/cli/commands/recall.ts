@@ -1,7 +1,7 @@
-import type { ListedFact, ListedMessage, SearchReply } from '../../../shared/browse.ts';
-import type { ContextQuery } from '../../../shared/context.ts';
-import type { Page } from '../../../shared/paging.ts';
-import { type Ranking, shareOf } from '../../../shared/ranking.ts';
+import type { ListedFact, ListedMessage, SearchReply } from '../../../shared/schemas/browse.ts';
+import type { ContextQuery } from '../../../shared/schemas/context.ts';
+import type { Page } from '../../../shared/schemas/paging.ts';
+import { type Ranking, shareOf } from '../../../shared/schemas/ranking.ts';
 import { searchPassages } from '../../browse/passages.ts';
 import { searchStore } from '../../browse/search.ts';
 import { importedRepo } from '../../importers/repo/refresh.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Change } from '../../../shared/changes.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
 import { deliver } from '../../patches/delivery.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import * as edits from '../../review/edits-in-place.ts';

@@ -1,4 +1,4 @@
-import type { PageQuery } from '../../../shared/paging.ts';
+import type { PageQuery } from '../../../shared/schemas/paging.ts';
 import { listProposals, type ProposalFilter, viewProposal } from '../../review/proposals/views.ts';
 import type { Invocation } from '../command.ts';
 import { proposalLines } from '../diff-lines.ts';

@@ -1,7 +1,7 @@
-import { sendingNotice } from '../../../shared/meaning.ts';
-import { describeIndexed, describePreparing, isFarBehind } from '../../../shared/progress.ts';
-import { SETTING_NAMES, settingsSchema } from '../../../shared/settings.ts';
-import { plural } from '../../../shared/text.ts';
+import { sendingNotice } from '../../../shared/schemas/meaning.ts';
+import { describeIndexed, describePreparing, isFarBehind } from '../../../shared/schemas/progress.ts';
+import { SETTING_NAMES, settingsSchema } from '../../../shared/schemas/settings.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { changeSettings, checkedSetting, settingNamed } from '../../review/settings.ts';
 import { statusOf } from '../../review/status.ts';
 import { storeExists } from '../../store/connection/open.ts';

@@ -1,7 +1,7 @@
 import { appendFileSync, statSync } from 'node:fs';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
-import type { ShadowRecord } from '../../../shared/shadow.ts';
-import { formatNumber, plural } from '../../../shared/text.ts';
+import type { ShadowRecord } from '../../../shared/schemas/shadow.ts';
+import { formatNumber, plural } from '../../../shared/text/text.ts';
 import { type ShadowSummary, summarise } from '../../agent/shadow/gates.ts';
 import { incumbentEntries } from '../../agent/shadow/incumbent.ts';
 import { readShadowLog } from '../../agent/shadow/read-log.ts';

@@ -1,7 +1,7 @@
-import type { Change } from '../../../shared/changes.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
-import { type Sharing, type TeamEdit, weightSchema } from '../../../shared/sharing.ts';
-import { quoted } from '../../../shared/text.ts';
+import { type Sharing, type TeamEdit, weightSchema } from '../../../shared/schemas/sharing.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import { listClaims, viewSharing } from '../../browse/sharing.ts';
 import { deliver } from '../../patches/delivery.ts';
 import { OPERATOR } from '../../review/draft.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { PATCH_TYPES } from '../../../shared/patch-types.ts';
-import type { Proposal } from '../../../shared/proposals.ts';
+import type { Proposal } from '../../../shared/schemas/proposals.ts';
 import { DAY_MS, parseTimestamp } from '../../../shared/time.ts';
 import { listClaims, viewSharing } from '../../browse/sharing.ts';
 import { REVIEWER } from '../../review/draft.ts';

@@ -1,6 +1,6 @@
-import type { Change } from '../../../shared/changes.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
 import { patchSchemaName } from '../../../shared/patch-types.ts';
-import type { Pair } from '../../../shared/rows.ts';
+import type { Pair } from '../../../shared/schemas/rows.ts';
 import { callerOf, conversationSchema } from '../../agent/caller.ts';
 import { captureMessage, type Speaker } from '../../agent/capture.ts';
 import { injectionFor } from '../../agent/injection.ts';

@@ -1,5 +1,5 @@
-import type { Change } from '../../../shared/changes.ts';
-import { teamEditSchema } from '../../../shared/sharing.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
+import { teamEditSchema } from '../../../shared/schemas/sharing.ts';
 import { peerChange } from '../../review/edits-in-place.ts';
 import { profileChange, shareChanges, teamChange } from '../../review/sharing/edits.ts';
 import type { Agent, Edit } from './story.ts';

@@ -1,4 +1,4 @@
-import type { Change } from '../../../shared/changes.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
 import type { PatchType } from '../../../shared/patch-types.ts';
 import type { Store } from '../../store/store.ts';
 import type { Name } from './cast.ts';

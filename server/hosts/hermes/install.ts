@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:f
 import { dirname, join } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
 import { MemdeskError } from '../../../shared/errors.ts';
-import { isObject } from '../../../shared/read-json.ts';
+import { isObject } from '../../../shared/text/read-json.ts';
 import { schemaOf, TOOLS } from '../../agent/tools/table.ts';
 import { asJsonFile, jsonIn, ownCommand, type Profile } from './install-profile.ts';
 import { SKILL_NAME, skillText } from './skill.ts';

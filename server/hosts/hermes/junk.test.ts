@@ -2,7 +2,7 @@ import { PassThrough, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isObject } from '../../../shared/read-json.ts';
+import { isObject } from '../../../shared/text/read-json.ts';
 import { conversationSchema } from '../../agent/caller.ts';
 import { callTool } from '../../agent/tools/call.ts';
 import { RECORD_TURN, TOOLS, UNLISTED_TOOLS } from '../../agent/tools/table.ts';

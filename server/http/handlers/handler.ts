@@ -1,4 +1,4 @@
-import type { RouteName, RouteReply, RouteRequest } from '../../../shared/routes.ts';
+import type { RouteName, RouteReply, RouteRequest } from '../../../shared/routes/table.ts';
 import type { Store } from '../../store/store.ts';
 
 export interface Served {

@@ -1,5 +1,5 @@
-import type { Proposal } from '../../../shared/proposals.ts';
 import type { reviewRoutes } from '../../../shared/routes/review.ts';
+import type { Proposal } from '../../../shared/schemas/proposals.ts';
 import { maintain } from '../../patches/maintenance-results.ts';
 import { buildPacket } from '../../patches/packets/build.ts';
 import { proposePatch } from '../../patches/propose.ts';

@@ -1,5 +1,5 @@
-import { installCommand, mcpConnections } from '../../../shared/connections.ts';
 import type { settingsRoutes } from '../../../shared/routes/settings.ts';
+import { installCommand, mcpConnections } from '../../../shared/schemas/connections.ts';
 import { viewSettings } from '../../browse/overview.ts';
 import { closeObsolete } from '../../review/proposals/queue.ts';
 import { changeSettings } from '../../review/settings.ts';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { forgetRequestSchema } from '../../../shared/forget.ts';
-import { readJson } from '../../../shared/read-json.ts';
-import { teamEditSchema } from '../../../shared/sharing.ts';
+import { forgetRequestSchema } from '../../../shared/schemas/forget.ts';
+import { teamEditSchema } from '../../../shared/schemas/sharing.ts';
+import { readJson } from '../../../shared/text/read-json.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { applyEdit, factChange, statusChanges } from '../../review/edits-in-place.ts';
 import { forget } from '../../review/forget/forget.ts';

@@ -1,6 +1,6 @@
-import type { ChangeOf } from '../../../shared/changes.ts';
-import { type Fact, pairOf, samePair } from '../../../shared/rows.ts';
-import { claimForm, quoted } from '../../../shared/text.ts';
+import type { ChangeOf } from '../../../shared/changes/changes.ts';
+import { type Fact, pairOf, samePair } from '../../../shared/schemas/rows.ts';
+import { claimForm, quoted } from '../../../shared/text/text.ts';
 import { stateOf } from '../../review/ops/facts.ts';
 import { wasWithdrawn } from '../../review/ops/receive.ts';
 import { forgottenTest } from '../../store/ledger/forgotten.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { bundleEventSchema } from '../../../shared/changes.ts';
-import { peerKindSchema } from '../../../shared/rows.ts';
+import { bundleEventSchema } from '../../../shared/changes/changes.ts';
+import { peerKindSchema } from '../../../shared/schemas/rows.ts';
 import { anyText, confidence } from '../../review/validation.ts';
 
 export const BUNDLE_SCHEMA = 'memdesk.bundle.v1';

@@ -1,7 +1,7 @@
-import type { Change } from '../../../shared/changes.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
 import { LIMITS } from '../../../shared/limits.ts';
-import { describeShare, GLOBAL, shareOf } from '../../../shared/sharing.ts';
-import { plural, quoted } from '../../../shared/text.ts';
+import { describeShare, GLOBAL, shareOf } from '../../../shared/schemas/sharing.ts';
+import { plural, quoted } from '../../../shared/text/text.ts';
 import { assess, batchOf } from '../../review/assess.ts';
 import type { Actor, Draft } from '../../review/draft.ts';
 import { fingerprintOf } from '../../review/proposals/asks.ts';

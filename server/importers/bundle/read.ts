@@ -1,9 +1,9 @@
 import type { z } from 'zod';
-import { decodeText } from '../../../shared/decode-text.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
-import { describeIssues, plainWords } from '../../../shared/issues.ts';
-import { excessIn, isObject } from '../../../shared/read-json.ts';
-import { plural, quoted } from '../../../shared/text.ts';
+import { decodeText } from '../../../shared/text/decode-text.ts';
+import { describeIssues, plainWords } from '../../../shared/text/issues.ts';
+import { excessIn, isObject } from '../../../shared/text/read-json.ts';
+import { plural, quoted } from '../../../shared/text/text.ts';
 import { BUNDLE_SCHEMA, type Bundle, type Header, headerSchema, lineSchema } from './format.ts';
 
 export const MOST_BUNDLE_BYTES = 64 * 1024 * 1024;

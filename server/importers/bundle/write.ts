@@ -1,7 +1,7 @@
 import { MemdeskError } from '../../../shared/errors.ts';
-import { type Fact, pairOf } from '../../../shared/rows.ts';
-import { GLOBAL } from '../../../shared/sharing.ts';
-import { quoted } from '../../../shared/text.ts';
+import { type Fact, pairOf } from '../../../shared/schemas/rows.ts';
+import { GLOBAL } from '../../../shared/schemas/sharing.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import { requireTeam } from '../../review/sharing/names.ts';
 import type { Store } from '../../store/store.ts';
 import { factsEverIn, receiptOf, wordingDigest } from '../../store/tables/bundles.ts';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { decodeText } from '../../../shared/decode-text.ts';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
-import type { Pair } from '../../../shared/rows.ts';
+import type { Pair } from '../../../shared/schemas/rows.ts';
+import { decodeText } from '../../../shared/text/decode-text.ts';
 import { codeOf } from '../../store/connection/failures.ts';
 
 export const MEMORY_FILES = ['USER.md', 'MEMORY.md'] as const;

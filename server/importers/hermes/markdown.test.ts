@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import type { ImportResult } from '../../../shared/imports.ts';
+import type { ImportResult } from '../../../shared/schemas/imports.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { agentPeerId, localUserId } from '../../review/identity/accounts.ts';
 import { Desk, failureOf, scratchFolder } from '../../testing/desk.ts';

@@ -1,10 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { ImportLists, ImportRow } from '../../../shared/imports.ts';
-import type { Fact, Pair } from '../../../shared/rows.ts';
+import type { ImportLists, ImportRow } from '../../../shared/schemas/imports.ts';
+import type { Fact, Pair } from '../../../shared/schemas/rows.ts';
 import { secretIn } from '../../../shared/text/secrets.ts';
-import { claimForm, quoted } from '../../../shared/text.ts';
+import { claimForm, quoted } from '../../../shared/text/text.ts';
 import { importedPeer, LOCAL_ACCOUNT, MARKDOWN_ALIAS_SOURCE, MARKDOWN_SOURCE } from '../../review/identity/accounts.ts';
 import { statusChange } from '../../review/ops/facts.ts';
 import { expandPath } from '../../store/connection/location.ts';

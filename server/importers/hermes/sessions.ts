@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { ImportLists, ImportRow } from '../../../shared/imports.ts';
 import { LIMITS } from '../../../shared/limits.ts';
+import type { ImportLists, ImportRow } from '../../../shared/schemas/imports.ts';
 import { redactSecrets } from '../../../shared/text/secrets.ts';
-import { formatNumber, plural, shorten } from '../../../shared/text.ts';
+import { formatNumber, plural, shorten } from '../../../shared/text/text.ts';
 import { toTimestamp } from '../../../shared/time.ts';
 import { expandPath } from '../../store/connection/location.ts';
 import type { Store } from '../../store/store.ts';

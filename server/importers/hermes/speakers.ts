@@ -1,4 +1,4 @@
-import type { ImportLists, ImportRow } from '../../../shared/imports.ts';
+import type { ImportLists, ImportRow } from '../../../shared/schemas/imports.ts';
 import { accountPeerId, agentPeerId, LOCAL_ACCOUNT, localUserId } from '../../review/identity/accounts.ts';
 import type { Store } from '../../store/store.ts';
 import { isSharedChat } from './conversations.ts';

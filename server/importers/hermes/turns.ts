@@ -1,5 +1,5 @@
 import { redactSecrets } from '../../../shared/text/secrets.ts';
-import { lightForm } from '../../../shared/text.ts';
+import { lightForm } from '../../../shared/text/text.ts';
 import { digest } from '../../store/ids.ts';
 import { isCompressionSummary, speechIn } from '../conversation-text.ts';
 import { type MessageRow, textOf } from './state-db.ts';

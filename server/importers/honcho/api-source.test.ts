@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import type { ImportResult } from '../../../shared/imports.ts';
+import type { ImportResult } from '../../../shared/schemas/imports.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { provenanceOf } from '../../store/tables/fact-notes.ts';
 import { resolvePeer } from '../../store/tables/peers.ts';

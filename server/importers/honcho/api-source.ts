@@ -1,6 +1,6 @@
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { ImportLists } from '../../../shared/imports.ts';
-import { formatNumber, plural, quoted } from '../../../shared/text.ts';
+import type { ImportLists } from '../../../shared/schemas/imports.ts';
+import { formatNumber, plural, quoted } from '../../../shared/text/text.ts';
 import type { ImportSource, Report } from '../source.ts';
 import { CardPairs } from './card-pairs.ts';
 import { HonchoClient, parseBaseUrl } from './client.ts';

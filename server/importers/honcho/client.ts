@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
 import { waitAskedFor } from '../../../shared/http-replies.ts';
-import { describeIssues, plainWords } from '../../../shared/issues.ts';
-import { isObject } from '../../../shared/read-json.ts';
-import { quoted, shorten } from '../../../shared/text.ts';
+import { describeIssues, plainWords } from '../../../shared/text/issues.ts';
+import { isObject } from '../../../shared/text/read-json.ts';
+import { quoted, shorten } from '../../../shared/text/text.ts';
 import { parseStored } from '../../store/query.ts';
 import type { Report } from '../source.ts';
 

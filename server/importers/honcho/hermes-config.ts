@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { isObject, readJson } from '../../../shared/read-json.ts';
+import { isObject, readJson } from '../../../shared/text/read-json.ts';
 import { expandPath, hermesHome } from '../../store/connection/location.ts';
 
 const HOSTED = 'https://api.honcho.dev';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { MemdeskError } from '../../../shared/errors.ts';
-import { describeIssues, plainWords } from '../../../shared/issues.ts';
-import { type Peer, peerKindSchema } from '../../../shared/rows.ts';
-import { quoted } from '../../../shared/text.ts';
+import { type Peer, peerKindSchema } from '../../../shared/schemas/rows.ts';
+import { describeIssues, plainWords } from '../../../shared/text/issues.ts';
+import { quoted } from '../../../shared/text/text.ts';
 
 const PREFIX = 'honcho:';
 

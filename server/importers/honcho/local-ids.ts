@@ -1,4 +1,4 @@
-import { isObject } from '../../../shared/read-json.ts';
+import { isObject } from '../../../shared/text/read-json.ts';
 import { digest } from '../../store/ids.ts';
 import { parseStored } from '../../store/query.ts';
 import { getRow } from '../../store/rows.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { formatNumber, quoted } from '../../../shared/text.ts';
+import { formatNumber, quoted } from '../../../shared/text/text.ts';
 import type { Report } from '../source.ts';
 import type { Call, HonchoClient } from './client.ts';
 import {

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { ImportLists } from '../../../shared/imports.ts';
-import { isObject } from '../../../shared/read-json.ts';
-import { plural, quoted } from '../../../shared/text.ts';
+import type { ImportLists } from '../../../shared/schemas/imports.ts';
+import { isObject } from '../../../shared/text/read-json.ts';
+import { plural, quoted } from '../../../shared/text/text.ts';
 import { expandPath } from '../../store/connection/location.ts';
 import { parseStored } from '../../store/query.ts';
 import type { ImportSource, Report } from '../source.ts';

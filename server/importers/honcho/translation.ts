@@ -1,6 +1,6 @@
-import type { ImportLists, ImportRow } from '../../../shared/imports.ts';
-import { type Peer, peerKindSchema } from '../../../shared/rows.ts';
-import { plural, quoted } from '../../../shared/text.ts';
+import type { ImportLists, ImportRow } from '../../../shared/schemas/imports.ts';
+import { type Peer, peerKindSchema } from '../../../shared/schemas/rows.ts';
+import { plural, quoted } from '../../../shared/text/text.ts';
 import { parseTimestamp, toTimestamp } from '../../../shared/time.ts';
 import { emptyLists } from '../../review/import/lists.ts';
 import { digest } from '../../store/ids.ts';

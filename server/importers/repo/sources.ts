@@ -1,6 +1,6 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, sep } from 'node:path';
-import { decodeText } from '../../../shared/decode-text.ts';
+import { decodeText } from '../../../shared/text/decode-text.ts';
 import { redactSecrets } from '../../../shared/text/secrets.ts';
 import { toTimestamp } from '../../../shared/time.ts';
 import { digest } from '../../store/ids.ts';

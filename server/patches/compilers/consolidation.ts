@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { ChangeOf } from '../../../shared/changes.ts';
-import { factStatusSchema, isLive, type Pair } from '../../../shared/rows.ts';
+import type { ChangeOf } from '../../../shared/changes/changes.ts';
+import { factStatusSchema, isLive, type Pair } from '../../../shared/schemas/rows.ts';
 import { replacing } from '../../review/ops/facts.ts';
 import type { PatchReader } from '../reader.ts';
 import {

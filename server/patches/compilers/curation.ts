@@ -1,6 +1,6 @@
-import type { Change } from '../../../shared/changes.ts';
-import { type Pair, samePair } from '../../../shared/rows.ts';
-import { lightForm, quoted } from '../../../shared/text.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
+import { type Pair, samePair } from '../../../shared/schemas/rows.ts';
+import { lightForm, quoted } from '../../../shared/text/text.ts';
 import { withLines } from '../../review/ops/cards.ts';
 import { lineText } from '../../review/validation.ts';
 import type { PatchReader } from '../reader.ts';

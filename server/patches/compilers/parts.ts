@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Change, ChangeOf } from '../../../shared/changes.ts';
-import { type Fact, type FactStatus, type Pair, samePair } from '../../../shared/rows.ts';
-import { quoted, shorten } from '../../../shared/text.ts';
+import type { Change, ChangeOf } from '../../../shared/changes/changes.ts';
+import { type Fact, type FactStatus, type Pair, samePair } from '../../../shared/schemas/rows.ts';
+import { quoted, shorten } from '../../../shared/text/text.ts';
 import type { Draft } from '../../review/draft.ts';
 import { cardAdditions, cardReplacement } from '../../review/ops/cards.ts';
 import { statusChange } from '../../review/ops/facts.ts';

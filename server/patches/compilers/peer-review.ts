@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Change, ChangeOf } from '../../../shared/changes.ts';
-import type { Peer } from '../../../shared/rows.ts';
-import { quoted } from '../../../shared/text.ts';
+import type { Change, ChangeOf } from '../../../shared/changes/changes.ts';
+import type { Peer } from '../../../shared/schemas/rows.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import { wasAsked } from '../../review/identity/questions.ts';
 import { standingOf } from '../../review/identity/standing.ts';
 import { confidence, factText, labelText } from '../../review/validation.ts';

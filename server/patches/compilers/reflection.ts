@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Change, ChangeOf } from '../../../shared/changes.ts';
-import { quoted } from '../../../shared/text.ts';
+import type { Change, ChangeOf } from '../../../shared/changes/changes.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import { assess, batchOf } from '../../review/assess.ts';
 import { asRepeat } from '../../review/proposals/repeats.ts';
 import { labelText, summaryText } from '../../review/validation.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ReviewedWindow } from '../../../shared/changes.ts';
+import type { ReviewedWindow } from '../../../shared/changes/changes.ts';
 import { messageIdsAfter } from '../../store/tables/messages.ts';
 import { appliedCheckpoint, offeredCheckpoint, type Reflector } from '../../store/tables/reflections.ts';
 import { DEFAULT_WINDOW_MESSAGES } from '../packets/reflection.ts';

@@ -1,5 +1,5 @@
-import type { PacketQuery } from '../../../shared/packets.ts';
 import type { PatchType } from '../../../shared/patch-types.ts';
+import type { PacketQuery } from '../../../shared/schemas/packets.ts';
 import { invalid } from '../../review/validation.ts';
 import type { Store } from '../../store/store.ts';
 import { requirePeer, requireSession } from '../../store/tables/unknown-names.ts';

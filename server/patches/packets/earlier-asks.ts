@@ -1,5 +1,5 @@
 import { redactSecrets } from '../../../shared/text/secrets.ts';
-import { shorten } from '../../../shared/text.ts';
+import { shorten } from '../../../shared/text/text.ts';
 import { earlierAsks } from '../../review/proposals/asks.ts';
 import type { AskScope, Outcome, StoredAsk } from '../../store/ledger/asks.ts';
 import type { Store } from '../../store/store.ts';

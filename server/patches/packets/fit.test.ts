@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Message } from '../../../shared/rows.ts';
+import type { Message } from '../../../shared/schemas/rows.ts';
 import { Desk, patch } from '../../testing/desk.ts';
 import { buildPacket } from './build.ts';
 import { charsOf } from './fit.ts';

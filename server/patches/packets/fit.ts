@@ -1,7 +1,8 @@
 // Hermes cuts a tool's result that is too long, which leaves the model broken JSON. So a packet shortens itself.
-import { isObject } from '../../../shared/read-json.ts';
-import type { Message } from '../../../shared/rows.ts';
-import { shorten } from '../../../shared/text.ts';
+
+import type { Message } from '../../../shared/schemas/rows.ts';
+import { isObject } from '../../../shared/text/read-json.ts';
+import { shorten } from '../../../shared/text/text.ts';
 import type { Packet } from './frame.ts';
 import { windowOf } from './reflection.ts';
 

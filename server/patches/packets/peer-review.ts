@@ -1,5 +1,5 @@
-import type { PacketQuery } from '../../../shared/packets.ts';
-import type { Alias } from '../../../shared/rows.ts';
+import type { PacketQuery } from '../../../shared/schemas/packets.ts';
+import type { Alias } from '../../../shared/schemas/rows.ts';
 import { listQuestions } from '../../review/identity/question-views.ts';
 import { allStandings, metadataOf, type Standing } from '../../review/identity/standing.ts';
 import { suggestionsFor } from '../../review/identity/suggestions.ts';

@@ -1,5 +1,5 @@
-import type { PacketQuery } from '../../../shared/packets.ts';
-import type { Message, Pair, Session } from '../../../shared/rows.ts';
+import type { PacketQuery } from '../../../shared/schemas/packets.ts';
+import type { Message, Pair, Session } from '../../../shared/schemas/rows.ts';
 import { rejectedReflections } from '../../store/ledger/asks.ts';
 import type { Store } from '../../store/store.ts';
 import { cardLines } from '../../store/tables/cards.ts';

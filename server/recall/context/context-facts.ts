@@ -1,7 +1,7 @@
-import type { ContextLine, Omission } from '../../../shared/context.ts';
 import { LIMITS } from '../../../shared/limits.ts';
-import type { Fact } from '../../../shared/rows.ts';
-import { claimForm } from '../../../shared/text.ts';
+import type { ContextLine, Omission } from '../../../shared/schemas/context.ts';
+import type { Fact } from '../../../shared/schemas/rows.ts';
+import { claimForm } from '../../../shared/text/text.ts';
 import type { Store } from '../../store/store.ts';
 import { latestActiveFacts } from '../../store/tables/facts.ts';
 import type { Withholding } from '../claims.ts';

@@ -1,5 +1,5 @@
-import type { ContextLine } from '../../../shared/context.ts';
-import type { Fact, Pair, Summary } from '../../../shared/rows.ts';
+import type { ContextLine } from '../../../shared/schemas/context.ts';
+import type { Fact, Pair, Summary } from '../../../shared/schemas/rows.ts';
 import type { Passage } from '../../store/indexes/passages.ts';
 import type { Store } from '../../store/store.ts';
 import type { Reader } from '../../store/tables/grants.ts';

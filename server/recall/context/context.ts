@@ -1,6 +1,6 @@
-import type { Context, ContextLine, Omission } from '../../../shared/context.ts';
 import { LIMITS } from '../../../shared/limits.ts';
-import { type Pair, pairOf } from '../../../shared/rows.ts';
+import type { Context, ContextLine, Omission } from '../../../shared/schemas/context.ts';
+import { type Pair, pairOf } from '../../../shared/schemas/rows.ts';
 import type { Store } from '../../store/store.ts';
 import { cardLines } from '../../store/tables/cards.ts';
 import { summariesFor } from '../../store/tables/reflections.ts';

@@ -1,4 +1,4 @@
-import type { Fact } from '../../../shared/rows.ts';
+import type { Fact } from '../../../shared/schemas/rows.ts';
 import type { Passage } from '../../store/indexes/passages.ts';
 import type { Store } from '../../store/store.ts';
 import { nameOf } from '../../store/tables/peers.ts';

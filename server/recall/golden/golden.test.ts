@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { GoldenReport } from '../../../shared/golden.ts';
+import type { GoldenReport } from '../../../shared/schemas/golden.ts';
 import { storedCases } from '../../store/tables/golden-cases.ts';
 import { Desk, failureOf } from '../../testing/desk.ts';
 import { addCases, judgeRecall, removeCase } from './keep-cases.ts';

@@ -1,6 +1,11 @@
 import { MemdeskError } from '../../../shared/errors.ts';
-import { type CaseResult, type GoldenCase, goldenCaseSchema, type JudgedRecall } from '../../../shared/golden.ts';
-import { lightForm, quoted } from '../../../shared/text.ts';
+import {
+  type CaseResult,
+  type GoldenCase,
+  goldenCaseSchema,
+  type JudgedRecall,
+} from '../../../shared/schemas/golden.ts';
+import { lightForm, quoted } from '../../../shared/text/text.ts';
 import type { Store } from '../../store/store.ts';
 import { deleteCase, saveCase } from '../../store/tables/golden-cases.ts';
 import { requirePair, requireSession } from '../../store/tables/unknown-names.ts';

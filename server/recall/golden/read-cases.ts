@@ -1,9 +1,9 @@
-import { decodeText } from '../../../shared/decode-text.ts';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
-import { type GoldenCase, goldenCaseSchema } from '../../../shared/golden.ts';
-import { describeIssues, plainWords } from '../../../shared/issues.ts';
-import { isObject, readJson } from '../../../shared/read-json.ts';
-import { plural, quoted } from '../../../shared/text.ts';
+import { type GoldenCase, goldenCaseSchema } from '../../../shared/schemas/golden.ts';
+import { decodeText } from '../../../shared/text/decode-text.ts';
+import { describeIssues, plainWords } from '../../../shared/text/issues.ts';
+import { isObject, readJson } from '../../../shared/text/read-json.ts';
+import { plural, quoted } from '../../../shared/text/text.ts';
 import { digest } from '../../store/ids.ts';
 import type { Store } from '../../store/store.ts';
 import { resolvePeer } from '../../store/tables/peers.ts';

@@ -1,6 +1,6 @@
-import type { ContextLine } from '../../../shared/context.ts';
-import type { GoldenCase } from '../../../shared/golden.ts';
 import { LIMITS } from '../../../shared/limits.ts';
+import type { ContextLine } from '../../../shared/schemas/context.ts';
+import type { GoldenCase } from '../../../shared/schemas/golden.ts';
 import type { Store } from '../../store/store.ts';
 import { getFact } from '../../store/tables/facts.ts';
 import { allPeers } from '../../store/tables/peers.ts';

@@ -1,5 +1,5 @@
-import type { CaseResult, GoldenCase, GoldenReport } from '../../../shared/golden.ts';
-import { lightForm } from '../../../shared/text.ts';
+import type { CaseResult, GoldenCase, GoldenReport } from '../../../shared/schemas/golden.ts';
+import { lightForm } from '../../../shared/text/text.ts';
 import type { Store } from '../../store/store.ts';
 import { namesOf } from '../../store/tables/peers.ts';
 import { factCorpus } from '../search/fact-corpus.ts';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Embedded } from '../../../shared/meaning.ts';
+import type { Embedded } from '../../../shared/schemas/meaning.ts';
 import { countUnindexedFacts } from '../../store/indexes/term-index.ts';
 import * as vectors from '../../store/indexes/vectors.ts';
 import type { Store } from '../../store/store.ts';

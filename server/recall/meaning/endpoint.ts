@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
 import { errorIn, waitAskedFor } from '../../../shared/http-replies.ts';
-import { KEY_VARIABLE } from '../../../shared/meaning.ts';
-import { quoted, shorten } from '../../../shared/text.ts';
+import { KEY_VARIABLE } from '../../../shared/schemas/meaning.ts';
+import { quoted, shorten } from '../../../shared/text/text.ts';
 import { dimensionsOf } from '../../store/indexes/vectors.ts';
 import { parseStored } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';

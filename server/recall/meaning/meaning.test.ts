@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { forgetRequestSchema } from '../../../shared/forget.ts';
+import { forgetRequestSchema } from '../../../shared/schemas/forget.ts';
 import { searchStore } from '../../browse/search.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { forget } from '../../review/forget/forget.ts';

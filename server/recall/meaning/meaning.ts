@@ -1,5 +1,5 @@
 import { messageOf } from '../../../shared/errors.ts';
-import type { MeaningReport } from '../../../shared/meaning.ts';
+import type { MeaningReport } from '../../../shared/schemas/meaning.ts';
 import { type CorpusName, lastLinkedDoc, linkedModel } from '../../store/indexes/vectors.ts';
 import type { Store } from '../../store/store.ts';
 import { lastMessageId } from '../../store/tables/messages.ts';

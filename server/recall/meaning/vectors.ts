@@ -1,4 +1,4 @@
-import { keyForm, shorten } from '../../../shared/text.ts';
+import { keyForm, shorten } from '../../../shared/text/text.ts';
 import { digest } from '../../store/ids.ts';
 
 /** Small models read no more than this, and some servers refuse a longer text rather than cut it. */

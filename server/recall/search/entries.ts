@@ -1,5 +1,5 @@
-import { type Fact, type Message, type Pair } from '../../../shared/rows.ts';
-import { keyForm } from '../../../shared/text.ts';
+import { type Fact, type Message, type Pair } from '../../../shared/schemas/rows.ts';
+import { keyForm } from '../../../shared/text/text.ts';
 import { digest } from '../../store/ids.ts';
 import type { FactEntry } from '../../store/indexes/index-upkeep.ts';
 import type { EvidenceTerms } from '../../store/indexes/term-index.ts';

@@ -1,4 +1,4 @@
-import { EPISODIC, type Fact } from '../../../shared/rows.ts';
+import { EPISODIC, type Fact } from '../../../shared/schemas/rows.ts';
 import { DAY_MS, parseTimestamp } from '../../../shared/time.ts';
 import * as index from '../../store/indexes/term-index.ts';
 import type { Store } from '../../store/store.ts';

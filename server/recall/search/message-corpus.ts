@@ -1,4 +1,4 @@
-import type { Message } from '../../../shared/rows.ts';
+import type { Message } from '../../../shared/schemas/rows.ts';
 import * as index from '../../store/indexes/term-index.ts';
 import type { Store } from '../../store/store.ts';
 import { factsCiting } from '../../store/tables/citations.ts';

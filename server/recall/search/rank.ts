@@ -1,4 +1,4 @@
-import type { Reason } from '../../../shared/ranking.ts';
+import type { Reason } from '../../../shared/schemas/ranking.ts';
 import { type NamedDate, nearnessTo } from '../text/named-date.ts';
 import type { NamedPeer, QueryWord } from '../text/query.ts';
 

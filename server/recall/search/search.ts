@@ -1,4 +1,4 @@
-import type { Ranking } from '../../../shared/ranking.ts';
+import type { Ranking } from '../../../shared/schemas/ranking.ts';
 import { fuse } from '../meaning/fuse.ts';
 import { namedDateIn } from '../text/named-date.ts';
 import { type QueryWord, queryWords, shortenedQuery } from '../text/query.ts';

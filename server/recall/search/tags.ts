@@ -1,5 +1,5 @@
-import { type Fact, factStatusSchema } from '../../../shared/rows.ts';
-import { FOR_GROUPS, isRepoShare } from '../../../shared/sharing.ts';
+import { type Fact, factStatusSchema } from '../../../shared/schemas/rows.ts';
+import { FOR_GROUPS, isRepoShare } from '../../../shared/schemas/sharing.ts';
 import { digest } from '../../store/ids.ts';
 import type { Match } from '../../store/indexes/term-index.ts';
 import type { FactFilter } from '../../store/tables/facts.ts';

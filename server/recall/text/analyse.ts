@@ -1,5 +1,5 @@
 import { stemmer } from 'stemmer';
-import { foldCase, normalised } from '../../../shared/text.ts';
+import { foldCase, normalised } from '../../../shared/text/text.ts';
 import { BASE_FORMS, STOP_WORDS } from './word-lists.ts';
 
 const LONGEST_TERM = 64;

@@ -1,4 +1,4 @@
-import { revealHidden, shorten } from '../../../shared/text.ts';
+import { revealHidden, shorten } from '../../../shared/text/text.ts';
 
 const PROMPT_TAGS =
   'memory[-_ ]?context|system|tools?|tool_\\w+|function\\w*|instructions?|assistant|user|human|prompt';

@@ -1,4 +1,4 @@
-import type { Message } from '../../../shared/rows.ts';
+import type { Message } from '../../../shared/schemas/rows.ts';
 import { termsOf } from './analyse.ts';
 
 /** Of a long turn, only the end that touches the message says anything about it. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Proposal } from '../../../shared/proposals.ts';
+import type { Proposal } from '../../../shared/schemas/proposals.ts';
 import { compilePatch } from '../../patches/compile.ts';
 import { addCases } from '../../recall/golden/keep-cases.ts';
 import { setSetting } from '../../store/tables/settings.ts';

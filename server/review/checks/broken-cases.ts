@@ -1,7 +1,7 @@
-import type { Change } from '../../../shared/changes.ts';
-import { type CaseResult, faultsOf, type GoldenCase } from '../../../shared/golden.ts';
-import type { Flag } from '../../../shared/proposals.ts';
-import { quoted } from '../../../shared/text.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
+import { type CaseResult, faultsOf, type GoldenCase } from '../../../shared/schemas/golden.ts';
+import type { Flag } from '../../../shared/schemas/proposals.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import { runCase } from '../../recall/golden/run-cases.ts';
 import { digest } from '../../store/ids.ts';
 import { Journal } from '../../store/ledger/journal.ts';

@@ -1,6 +1,6 @@
-import type { ChangeOf } from '../../../shared/changes.ts';
-import type { Flag } from '../../../shared/proposals.ts';
-import { quoted } from '../../../shared/text.ts';
+import type { ChangeOf } from '../../../shared/changes/changes.ts';
+import type { Flag } from '../../../shared/schemas/proposals.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import { termsOf } from '../../recall/text/analyse.ts';
 
 const LARGE_SHARE = 1 / 3;

@@ -1,7 +1,7 @@
-import type { Change } from '../../../shared/changes.ts';
-import type { GoldenCase } from '../../../shared/golden.ts';
-import { isLive } from '../../../shared/rows.ts';
-import { lightForm } from '../../../shared/text.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
+import type { GoldenCase } from '../../../shared/schemas/golden.ts';
+import { isLive } from '../../../shared/schemas/rows.ts';
+import { lightForm } from '../../../shared/text/text.ts';
 import { unknownNamesIn } from '../../recall/golden/read-cases.ts';
 import { reachOf, recalledFor } from '../../recall/golden/recalled.ts';
 import { runCase } from '../../recall/golden/run-cases.ts';

@@ -1,6 +1,6 @@
-import type { Flag } from '../../../shared/proposals.ts';
-import type { Message } from '../../../shared/rows.ts';
-import { claimForm, lightForm, quoted } from '../../../shared/text.ts';
+import type { Flag } from '../../../shared/schemas/proposals.ts';
+import type { Message } from '../../../shared/schemas/rows.ts';
+import { claimForm, lightForm, quoted } from '../../../shared/text/text.ts';
 import { termsOf } from '../../recall/text/analyse.ts';
 import type { Store } from '../../store/store.ts';
 import { nameOf } from '../../store/tables/peers.ts';

@@ -1,6 +1,6 @@
-import type { Evidence, Excerpt } from '../../../shared/proposals.ts';
-import type { Message } from '../../../shared/rows.ts';
-import { shorten } from '../../../shared/text.ts';
+import type { Evidence, Excerpt } from '../../../shared/schemas/proposals.ts';
+import type { Message } from '../../../shared/schemas/rows.ts';
+import { shorten } from '../../../shared/text/text.ts';
 import type { Store } from '../../store/store.ts';
 import { getMessage, messageBefore, messagesAfter } from '../../store/tables/messages.ts';
 import { nameOf } from '../../store/tables/peers.ts';

@@ -1,6 +1,6 @@
-import type { Flag, SimilarFact } from '../../../shared/proposals.ts';
-import type { Pair } from '../../../shared/rows.ts';
-import { claimForm, quoted } from '../../../shared/text.ts';
+import type { Flag, SimilarFact } from '../../../shared/schemas/proposals.ts';
+import type { Pair } from '../../../shared/schemas/rows.ts';
+import { claimForm, quoted } from '../../../shared/text/text.ts';
 import type { Store } from '../../store/store.ts';
 import { cardLines } from '../../store/tables/cards.ts';
 

@@ -1,7 +1,7 @@
-import { type Change, isNewFact } from '../../../shared/changes.ts';
-import type { Flag } from '../../../shared/proposals.ts';
-import { isLive, type Pair } from '../../../shared/rows.ts';
-import { claimForm, quoted } from '../../../shared/text.ts';
+import { type Change, isNewFact } from '../../../shared/changes/changes.ts';
+import type { Flag } from '../../../shared/schemas/proposals.ts';
+import { isLive, type Pair } from '../../../shared/schemas/rows.ts';
+import { claimForm, quoted } from '../../../shared/text/text.ts';
 import { factsClaiming, likenessTo } from '../../recall/similar.ts';
 import { termsOf } from '../../recall/text/analyse.ts';
 import { type AskScope, rejectionStamp } from '../../store/ledger/asks.ts';

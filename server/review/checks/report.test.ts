@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { ReviewedChange } from '../../../shared/proposals.ts';
+import type { ReviewedChange } from '../../../shared/schemas/proposals.ts';
 import { submitPatch } from '../../patches/propose.ts';
 import { setSetting } from '../../store/tables/settings.ts';
 import { Desk, patch } from '../../testing/desk.ts';

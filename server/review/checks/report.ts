@@ -1,7 +1,7 @@
-import type { Change } from '../../../shared/changes.ts';
-import { type Findings, type Flag, flagCodeSchema } from '../../../shared/proposals.ts';
-import { isLive, type Pair } from '../../../shared/rows.ts';
-import { isRepoShare } from '../../../shared/sharing.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
+import { type Findings, type Flag, flagCodeSchema } from '../../../shared/schemas/proposals.ts';
+import { isLive, type Pair } from '../../../shared/schemas/rows.ts';
+import { isRepoShare } from '../../../shared/schemas/sharing.ts';
 import { similarFacts } from '../../recall/similar.ts';
 import { rejectionStamp } from '../../store/ledger/asks.ts';
 import type { Store } from '../../store/store.ts';

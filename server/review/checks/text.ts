@@ -1,7 +1,7 @@
-import type { Flag } from '../../../shared/proposals.ts';
-import type { Message } from '../../../shared/rows.ts';
+import type { Flag } from '../../../shared/schemas/proposals.ts';
+import type { Message } from '../../../shared/schemas/rows.ts';
 import { redactSecrets, secretIn, undisguised } from '../../../shared/text/secrets.ts';
-import { quoted, revealHidden } from '../../../shared/text.ts';
+import { quoted, revealHidden } from '../../../shared/text/text.ts';
 import { DAY_MS, parseTimestamp, toTimestamp } from '../../../shared/time.ts';
 import { PROMPT_TAG } from '../../recall/text/prompt-text.ts';
 

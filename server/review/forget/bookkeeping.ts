@@ -1,6 +1,6 @@
-import type { ForgetItem } from '../../../shared/forget.ts';
-import { shareOf } from '../../../shared/sharing.ts';
-import { plural } from '../../../shared/text.ts';
+import type { ForgetItem } from '../../../shared/schemas/forget.ts';
+import { shareOf } from '../../../shared/schemas/sharing.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { inBatches } from '../../store/connection/slices.ts';
 import { deleteRows, everyRow, type Numbered, overwrite, rowsWhere } from '../../store/ledger/erasure.ts';
 import { parseOwn } from '../../store/query.ts';

@@ -1,5 +1,5 @@
-import type { Change } from '../../../shared/changes.ts';
-import { sameLines } from '../../../shared/text.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
+import { sameLines } from '../../../shared/text/text.ts';
 import { parseOwn } from '../../store/query.ts';
 import type { Row } from '../../store/rows.ts';
 import { readCardLines } from '../../store/tables/cards.ts';

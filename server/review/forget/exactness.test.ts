@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { ForgetItem, ForgetTarget } from '../../../shared/forget.ts';
+import type { ForgetItem, ForgetTarget } from '../../../shared/schemas/forget.ts';
 import { markdownSource } from '../../importers/hermes/markdown.ts';
 import { addCases } from '../../recall/golden/keep-cases.ts';
 import { logInjection } from '../../store/tables/injections.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { ImportLists, ImportRow } from '../../../shared/imports.ts';
+import type { ImportLists, ImportRow } from '../../../shared/schemas/imports.ts';
 import { markdownSource } from '../../importers/hermes/markdown.ts';
 import { hermesSessionsSource } from '../../importers/hermes/sessions.ts';
 import type { ImportSource } from '../../importers/source.ts';

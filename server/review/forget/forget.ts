@@ -1,5 +1,11 @@
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
-import type { ForgetItem, ForgetPreview, ForgetReceipt, ForgetRequest, ForgetTarget } from '../../../shared/forget.ts';
+import type {
+  ForgetItem,
+  ForgetPreview,
+  ForgetReceipt,
+  ForgetRequest,
+  ForgetTarget,
+} from '../../../shared/schemas/forget.ts';
 import { textKey } from '../../recall/meaning/vectors.ts';
 import { indexNextBatch } from '../../recall/search/indexer.ts';
 import { namingStore } from '../../store/connection/advice.ts';

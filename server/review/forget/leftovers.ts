@@ -1,4 +1,4 @@
-import { quoted } from '../../../shared/text.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import { accountHolders } from '../../store/ledger/provenance.ts';
 import type { Store } from '../../store/store.ts';
 import { allPeers, nameOf } from '../../store/tables/peers.ts';

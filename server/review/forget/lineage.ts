@@ -1,6 +1,6 @@
-import type { Change } from '../../../shared/changes.ts';
-import { type Fact, isLive } from '../../../shared/rows.ts';
-import { claimForm } from '../../../shared/text.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
+import { type Fact, isLive } from '../../../shared/schemas/rows.ts';
+import { claimForm } from '../../../shared/text/text.ts';
 import { appliedChanges, wordingsOf } from '../../store/ledger/provenance.ts';
 import type { Store } from '../../store/store.ts';
 import { getFact, liveFactsOf } from '../../store/tables/facts.ts';

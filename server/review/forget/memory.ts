@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import type { ForgetItem } from '../../../shared/forget.ts';
-import type { Alias, Fact, Message, Peer, Session, Summary } from '../../../shared/rows.ts';
-import { claimForm, lightForm, plural } from '../../../shared/text.ts';
+import type { ForgetItem } from '../../../shared/schemas/forget.ts';
+import type { Alias, Fact, Message, Peer, Session, Summary } from '../../../shared/schemas/rows.ts';
+import { claimForm, lightForm, plural } from '../../../shared/text/text.ts';
 import { digest } from '../../store/ids.ts';
 import { everyRow, type Numbered } from '../../store/ledger/erasure.ts';
 import type { Mark } from '../../store/ledger/forgotten.ts';

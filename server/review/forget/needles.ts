@@ -1,4 +1,4 @@
-import type { Peer } from '../../../shared/rows.ts';
+import type { Peer } from '../../../shared/schemas/rows.ts';
 import { isUnspaced, plainForm, wordsOf } from '../../recall/text/analyse.ts';
 import { formerNames } from '../../store/ledger/provenance.ts';
 import type { Store } from '../../store/store.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { ForgetItem, ForgetTarget } from '../../../shared/forget.ts';
+import type { ForgetItem, ForgetTarget } from '../../../shared/schemas/forget.ts';
 import { dataTables } from '../../store/data-tables.ts';
 import type { Row } from '../../store/rows.ts';
 import { Desk } from '../../testing/desk.ts';

@@ -1,6 +1,6 @@
-import type { ForgetItem } from '../../../shared/forget.ts';
-import type { DecidedChange } from '../../../shared/history.ts';
-import { claimForm, plural } from '../../../shared/text.ts';
+import type { ForgetItem } from '../../../shared/schemas/forget.ts';
+import type { DecidedChange } from '../../../shared/schemas/history.ts';
+import { claimForm, plural } from '../../../shared/text/text.ts';
 import { inBatches, type Steps } from '../../store/connection/slices.ts';
 import { marksOfPassage } from '../../store/indexes/passages.ts';
 import { deleteRows, everyRow, type Numbered, overwrite, rowsWhere } from '../../store/ledger/erasure.ts';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { ForgetItem, ForgetPreview, ForgetRequest, ForgetTarget } from '../../../shared/forget.ts';
-import { quoted, shorten } from '../../../shared/text.ts';
+import type { ForgetItem, ForgetPreview, ForgetRequest, ForgetTarget } from '../../../shared/schemas/forget.ts';
+import { quoted, shorten } from '../../../shared/text/text.ts';
 import { copiesOf, doubtfulCopies } from '../../store/safekeeping/copies.ts';
 import type { Store } from '../../store/store.ts';
 import { findBookkeeping } from './bookkeeping.ts';

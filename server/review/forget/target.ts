@@ -1,8 +1,8 @@
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { ForgetTarget } from '../../../shared/forget.ts';
-import type { Fact } from '../../../shared/rows.ts';
-import { shareOf } from '../../../shared/sharing.ts';
-import { quoted } from '../../../shared/text.ts';
+import type { ForgetTarget } from '../../../shared/schemas/forget.ts';
+import type { Fact } from '../../../shared/schemas/rows.ts';
+import { shareOf } from '../../../shared/schemas/sharing.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import { importedCardsOf, sessionsAloneWith, summariesObservedBy } from '../../store/ledger/provenance.ts';
 import type { Store } from '../../store/store.ts';
 import { getMessage } from '../../store/tables/messages.ts';

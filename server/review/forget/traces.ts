@@ -1,6 +1,6 @@
-import { isObject } from '../../../shared/read-json.ts';
-import { shareOf } from '../../../shared/sharing.ts';
-import { claimForm, keyForm } from '../../../shared/text.ts';
+import { shareOf } from '../../../shared/schemas/sharing.ts';
+import { isObject } from '../../../shared/text/read-json.ts';
+import { claimForm, keyForm } from '../../../shared/text/text.ts';
 import { plainForm } from '../../recall/text/analyse.ts';
 import { digest } from '../../store/ids.ts';
 import { parseStored } from '../../store/query.ts';

@@ -1,6 +1,6 @@
-import type { DiffItem } from '../../../shared/history.ts';
-import { describeShare } from '../../../shared/sharing.ts';
-import { plural, shorten } from '../../../shared/text.ts';
+import type { DiffItem } from '../../../shared/schemas/history.ts';
+import { describeShare } from '../../../shared/schemas/sharing.ts';
+import { plural, shorten } from '../../../shared/text/text.ts';
 import { type Edit, isRepointing } from '../../store/ledger/journal.ts';
 import { parseStored } from '../../store/query.ts';
 import type { Row, Table } from '../../store/rows.ts';

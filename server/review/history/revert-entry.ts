@@ -1,4 +1,4 @@
-import type { Conflict } from '../../../shared/error-schemas.ts';
+import type { Conflict } from '../../../shared/schemas/errors.ts';
 import type { StoredEntry } from '../../store/ledger/history.ts';
 import { type Edit, editsInReverse, isRepointing, type Journal } from '../../store/ledger/journal.ts';
 import type { Address } from '../../store/ledger/references.ts';

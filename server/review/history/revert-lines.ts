@@ -1,4 +1,4 @@
-import { sameLines } from '../../../shared/text.ts';
+import { sameLines } from '../../../shared/text/text.ts';
 import type { Edit, Journal } from '../../store/ledger/journal.ts';
 import { getRow, type Row } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';

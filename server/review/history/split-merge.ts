@@ -1,5 +1,5 @@
-import type { Fact, Message } from '../../../shared/rows.ts';
-import { plural } from '../../../shared/text.ts';
+import type { Fact, Message } from '../../../shared/schemas/rows.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { contentsOf, type StoredEntry } from '../../store/ledger/history.ts';
 import { type Edit, factBefore, isRepointing, type Journal } from '../../store/ledger/journal.ts';
 import { hasDependants } from '../../store/ledger/references.ts';

@@ -1,5 +1,5 @@
-import { isLive, samePair } from '../../../shared/rows.ts';
-import { claimForm } from '../../../shared/text.ts';
+import { isLive, samePair } from '../../../shared/schemas/rows.ts';
+import { claimForm } from '../../../shared/text/text.ts';
 import { factsClaiming } from '../../recall/similar.ts';
 import type { StoredEntry } from '../../store/ledger/history.ts';
 import { type Edit, factBefore } from '../../store/ledger/journal.ts';

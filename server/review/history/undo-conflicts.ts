@@ -1,5 +1,5 @@
-import type { Conflict } from '../../../shared/error-schemas.ts';
-import { quoted } from '../../../shared/text.ts';
+import type { Conflict } from '../../../shared/schemas/errors.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import type { StoredEntry } from '../../store/ledger/history.ts';
 import { type Edit, isRepointing, isTeamReplaced } from '../../store/ledger/journal.ts';
 import { type Address, dependantsOf, parentsOf } from '../../store/ledger/references.ts';

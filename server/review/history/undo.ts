@@ -1,8 +1,8 @@
-import type { Conflict } from '../../../shared/error-schemas.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { UndoRequest } from '../../../shared/history.ts';
+import type { Conflict } from '../../../shared/schemas/errors.ts';
+import type { UndoRequest } from '../../../shared/schemas/history.ts';
 import { redactSecrets } from '../../../shared/text/secrets.ts';
-import { plural } from '../../../shared/text.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { indexFacts } from '../../recall/search/indexer.ts';
 import { digest } from '../../store/ids.ts';
 import {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { HistoryFilter } from '../../../shared/history.ts';
+import type { HistoryFilter } from '../../../shared/schemas/history.ts';
 import { Desk, failureOf, patch } from '../../testing/desk.ts';
 import { setStatus, share } from '../../testing/edits.ts';
 import { reopen } from '../proposals/decide.ts';

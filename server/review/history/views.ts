@@ -1,5 +1,5 @@
-import { peersOf } from '../../../shared/changes.ts';
-import { describeChange, nameIn } from '../../../shared/describe-change.ts';
+import { peersOf } from '../../../shared/changes/changes.ts';
+import { describeChange, nameIn } from '../../../shared/changes/describe.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
 import type {
   Activity,
@@ -8,9 +8,9 @@ import type {
   HistoryFilter,
   HistorySummary,
   ListedEntry,
-} from '../../../shared/history.ts';
-import type { Page, PageQuery } from '../../../shared/paging.ts';
-import { plural, quoted, shorten } from '../../../shared/text.ts';
+} from '../../../shared/schemas/history.ts';
+import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
+import { plural, quoted, shorten } from '../../../shared/text/text.ts';
 import { DAY_MS, parseTimestamp, toTimestamp } from '../../../shared/time.ts';
 import {
   allActors,

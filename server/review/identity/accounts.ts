@@ -1,4 +1,4 @@
-import type { Peer } from '../../../shared/rows.ts';
+import type { Peer } from '../../../shared/schemas/rows.ts';
 import type { Store } from '../../store/store.ts';
 import { aliasesOf, getAlias, getPeer, marksOf, resolvePeer } from '../../store/tables/peers.ts';
 import { distinctIdOf, metadataOf, plainIdOf, sanitisedId, standingOf } from './standing.ts';

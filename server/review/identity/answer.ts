@@ -1,6 +1,6 @@
-import type { Change } from '../../../shared/changes.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { Answer, Question } from '../../../shared/questions.ts';
+import type { Answer, Question } from '../../../shared/schemas/questions.ts';
 import type { Store } from '../../store/store.ts';
 import { optionalPeerId, requirePeer } from '../../store/tables/unknown-names.ts';
 import type { Actor } from '../draft.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { Answer, Question } from '../../../shared/questions.ts';
+import type { Answer, Question } from '../../../shared/schemas/questions.ts';
 import { comparePeers } from '../../browse/comparison.ts';
 import { buildPacket } from '../../patches/packets/build.ts';
 import { allPeers, getAlias, resolvePeer } from '../../store/tables/peers.ts';

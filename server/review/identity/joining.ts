@@ -1,6 +1,6 @@
-import type { Answer, Comparison, SeenComparison } from '../../../shared/questions.ts';
-import type { Pair } from '../../../shared/rows.ts';
-import { plural } from '../../../shared/text.ts';
+import type { Answer, Comparison, SeenComparison } from '../../../shared/schemas/questions.ts';
+import type { Pair } from '../../../shared/schemas/rows.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { buildContext } from '../../recall/context/context.ts';
 import type { Store } from '../../store/store.ts';
 import { pairsNaming } from '../../store/tables/facts.ts';

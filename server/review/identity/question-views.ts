@@ -1,7 +1,7 @@
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { Page, PageQuery } from '../../../shared/paging.ts';
-import { OWN_CHECK, type Question } from '../../../shared/questions.ts';
-import { quoted } from '../../../shared/text.ts';
+import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
+import { OWN_CHECK, type Question } from '../../../shared/schemas/questions.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import type { StoredQuestion } from '../../store/ledger/questions.ts';
 import { mapPage, slicePage } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';

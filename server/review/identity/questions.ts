@@ -1,5 +1,5 @@
-import { OWN_CHECK } from '../../../shared/questions.ts';
-import { keyForm } from '../../../shared/text.ts';
+import { OWN_CHECK } from '../../../shared/schemas/questions.ts';
+import { keyForm } from '../../../shared/text/text.ts';
 import { DAY_MS, isWithin, parseTimestamp } from '../../../shared/time.ts';
 import { digest } from '../../store/ids.ts';
 import {

@@ -1,5 +1,5 @@
-import { isObject } from '../../../shared/read-json.ts';
-import type { Alias, Peer } from '../../../shared/rows.ts';
+import type { Alias, Peer } from '../../../shared/schemas/rows.ts';
+import { isObject } from '../../../shared/text/read-json.ts';
 import { digest } from '../../store/ids.ts';
 import { parseStored } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';

@@ -1,5 +1,5 @@
-import type { Suggestion } from '../../../shared/questions.ts';
-import { lightForm, plural, quoted } from '../../../shared/text.ts';
+import type { Suggestion } from '../../../shared/schemas/questions.ts';
+import { lightForm, plural, quoted } from '../../../shared/text/text.ts';
 import type { Store } from '../../store/store.ts';
 import { distinctFrom, resolvePeer } from '../../store/tables/peers.ts';
 import { sharedSessionCounts } from '../../store/tables/sessions.ts';

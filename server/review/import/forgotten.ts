@@ -1,5 +1,5 @@
-import type { ImportRow, ImportTable } from '../../../shared/imports.ts';
-import { claimForm, lightForm } from '../../../shared/text.ts';
+import type { ImportRow, ImportTable } from '../../../shared/schemas/imports.ts';
+import { claimForm, lightForm } from '../../../shared/text/text.ts';
 import type { Mark } from '../../store/ledger/forgotten.ts';
 import type { Store } from '../../store/store.ts';
 import { resolvePeer } from '../../store/tables/peers.ts';

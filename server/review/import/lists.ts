@@ -1,4 +1,4 @@
-import type { ImportLists, ImportTable } from '../../../shared/imports.ts';
+import type { ImportLists, ImportTable } from '../../../shared/schemas/imports.ts';
 
 export function emptyLists(): ImportLists {
   return { peers: [], aliases: [], sessions: [], session_peers: [], messages: [], cards: [], facts: [], summaries: [] };

@@ -1,7 +1,7 @@
-import type { Change } from '../../../shared/changes.ts';
-import type { ImportRow, ImportTable, ImportWrites } from '../../../shared/imports.ts';
-import { isLive, type Message, type Pair } from '../../../shared/rows.ts';
-import { quoted, sameLines } from '../../../shared/text.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
+import type { ImportRow, ImportTable, ImportWrites } from '../../../shared/schemas/imports.ts';
+import { isLive, type Message, type Pair } from '../../../shared/schemas/rows.ts';
+import { quoted, sameLines } from '../../../shared/text/text.ts';
 import { factsClaiming } from '../../recall/similar.ts';
 import { digest } from '../../store/ids.ts';
 import type { Journal } from '../../store/ledger/journal.ts';

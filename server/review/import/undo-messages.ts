@@ -1,4 +1,4 @@
-import { isNewFact } from '../../../shared/changes.ts';
+import { isNewFact } from '../../../shared/changes/changes.ts';
 import type { Store } from '../../store/store.ts';
 import { citedMessageIds } from '../../store/tables/citations.ts';
 import { countImportedMessages, eraseMessages, importedMessageIds } from '../../store/tables/imports.ts';

@@ -1,4 +1,4 @@
-import type { ImportLists, ImportWrites } from '../../../shared/imports.ts';
+import type { ImportLists, ImportWrites } from '../../../shared/schemas/imports.ts';
 import { forgottenTest } from '../../store/ledger/forgotten.ts';
 import { deleteEntry, insertEntry, setIncomplete, setPeers, unfinishedEntry } from '../../store/ledger/history.ts';
 import { Journal } from '../../store/ledger/journal.ts';

@@ -1,5 +1,5 @@
-import type { ChangeOf } from '../../../shared/changes.ts';
-import type { Alias, Pair } from '../../../shared/rows.ts';
+import type { ChangeOf } from '../../../shared/changes/changes.ts';
+import type { Alias, Pair } from '../../../shared/schemas/rows.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { pairsNaming } from '../../store/tables/facts.ts';

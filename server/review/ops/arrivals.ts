@@ -1,5 +1,5 @@
-import type { ChangeOf } from '../../../shared/changes.ts';
-import { shareOf } from '../../../shared/sharing.ts';
+import type { ChangeOf } from '../../../shared/changes/changes.ts';
+import { shareOf } from '../../../shared/schemas/sharing.ts';
 import { getRow } from '../../store/rows.ts';
 import { resolvePeer } from '../../store/tables/peers.ts';
 import { shareConflict } from './grants.ts';

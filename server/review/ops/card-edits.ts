@@ -1,5 +1,5 @@
-import type { ChangeOf } from '../../../shared/changes.ts';
-import { claimForm } from '../../../shared/text.ts';
+import type { ChangeOf } from '../../../shared/changes/changes.ts';
+import { claimForm } from '../../../shared/text/text.ts';
 import { termsOf } from '../../recall/text/analyse.ts';
 
 type CardChange = ChangeOf<'replace_card'>;

@@ -1,6 +1,6 @@
-import type { ChangeOf } from '../../../shared/changes.ts';
-import { type Pair, pairOf } from '../../../shared/rows.ts';
-import { lightForm, sameLines } from '../../../shared/text.ts';
+import type { ChangeOf } from '../../../shared/changes/changes.ts';
+import { type Pair, pairOf } from '../../../shared/schemas/rows.ts';
+import { lightForm, sameLines } from '../../../shared/text/text.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import { type CardKey, cardKey, cardLines } from '../../store/tables/cards.ts';
 import type { Rules } from './rules.ts';

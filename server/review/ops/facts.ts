@@ -1,7 +1,7 @@
-import type { ChangeOf, FactState, NewFactChange } from '../../../shared/changes.ts';
-import type { Conflict } from '../../../shared/error-schemas.ts';
-import { type Fact, type FactStatus, isLive, type Pair, pairOf } from '../../../shared/rows.ts';
-import { isRepoShare } from '../../../shared/sharing.ts';
+import type { ChangeOf, FactState, NewFactChange } from '../../../shared/changes/changes.ts';
+import type { Conflict } from '../../../shared/schemas/errors.ts';
+import { type Fact, type FactStatus, isLive, type Pair, pairOf } from '../../../shared/schemas/rows.ts';
+import { isRepoShare } from '../../../shared/schemas/sharing.ts';
 import { factsClaiming } from '../../recall/similar.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';

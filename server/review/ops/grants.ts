@@ -1,5 +1,5 @@
-import type { Conflict } from '../../../shared/error-schemas.ts';
-import { idIn } from '../../../shared/sharing.ts';
+import type { Conflict } from '../../../shared/schemas/errors.ts';
+import { idIn } from '../../../shared/schemas/sharing.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { grantsOf } from '../../store/tables/grants.ts';

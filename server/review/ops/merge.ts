@@ -1,8 +1,8 @@
-import type { ChangeOf } from '../../../shared/changes.ts';
-import type { MergePreview } from '../../../shared/proposals.ts';
-import { type Fact, isLive, type Pair, pairOf, samePair } from '../../../shared/rows.ts';
-import { isRepoShare } from '../../../shared/sharing.ts';
-import { claimForm, sameLines } from '../../../shared/text.ts';
+import type { ChangeOf } from '../../../shared/changes/changes.ts';
+import type { MergePreview } from '../../../shared/schemas/proposals.ts';
+import { type Fact, isLive, type Pair, pairOf, samePair } from '../../../shared/schemas/rows.ts';
+import { isRepoShare } from '../../../shared/schemas/sharing.ts';
+import { claimForm, sameLines } from '../../../shared/text/text.ts';
 import { factsClaiming } from '../../recall/similar.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import { getRow, keyOf } from '../../store/rows.ts';

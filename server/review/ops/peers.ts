@@ -1,4 +1,4 @@
-import type { ChangeOf } from '../../../shared/changes.ts';
+import type { ChangeOf } from '../../../shared/changes/changes.ts';
 import { newId } from '../../store/ids.ts';
 import { questionRow } from '../../store/ledger/questions.ts';
 import { distinctFrom, getPeer, marksOf } from '../../store/tables/peers.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import type { Op } from '../../../shared/changes.ts';
-import { describeChange } from '../../../shared/describe-change.ts';
+import type { Op } from '../../../shared/changes/changes.ts';
+import { describeChange } from '../../../shared/changes/describe.ts';
 import { setSetting } from '../../store/tables/settings.ts';
 import { Desk } from '../../testing/desk.ts';
 import { seedTargets, TRIALS } from '../../testing/op-trials.ts';

@@ -1,6 +1,6 @@
-import type { Change } from '../../../shared/changes.ts';
-import type { Conflict } from '../../../shared/error-schemas.ts';
-import type { Pair } from '../../../shared/rows.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
+import type { Conflict } from '../../../shared/schemas/errors.ts';
+import type { Pair } from '../../../shared/schemas/rows.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 

@@ -1,6 +1,6 @@
-import type { ChangeOf } from '../../../shared/changes.ts';
-import { shareOf } from '../../../shared/sharing.ts';
-import { sameLines } from '../../../shared/text.ts';
+import type { ChangeOf } from '../../../shared/changes/changes.ts';
+import { shareOf } from '../../../shared/schemas/sharing.ts';
+import { sameLines } from '../../../shared/text/text.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import { getRow } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';

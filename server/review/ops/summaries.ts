@@ -1,6 +1,6 @@
-import type { ChangeOf } from '../../../shared/changes.ts';
-import type { Summary } from '../../../shared/rows.ts';
-import { claimForm } from '../../../shared/text.ts';
+import type { ChangeOf } from '../../../shared/changes/changes.ts';
+import type { Summary } from '../../../shared/schemas/rows.ts';
+import { claimForm } from '../../../shared/text/text.ts';
 import type { Store } from '../../store/store.ts';
 import { summariesFor } from '../../store/tables/reflections.ts';
 import { getSession } from '../../store/tables/sessions.ts';

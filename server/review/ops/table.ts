@@ -1,4 +1,4 @@
-import type { Change, ChangeOf, Op } from '../../../shared/changes.ts';
+import type { Change, ChangeOf, Op } from '../../../shared/changes/changes.ts';
 import { moveAlias } from './aliases.ts';
 import { addPeer, addTeam } from './arrivals.ts';
 import { replaceCard } from './cards.ts';

@@ -1,8 +1,8 @@
-import type { Change, ChangeOf, NewFactChange } from '../../../shared/changes.ts';
+import type { Change, ChangeOf, NewFactChange } from '../../../shared/changes/changes.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { ChangeEdit, Decision } from '../../../shared/proposals.ts';
-import { type Fact, isLive, type Pair, samePair } from '../../../shared/rows.ts';
-import { quoted, sameLines } from '../../../shared/text.ts';
+import type { ChangeEdit, Decision } from '../../../shared/schemas/proposals.ts';
+import { type Fact, isLive, type Pair, samePair } from '../../../shared/schemas/rows.ts';
+import { quoted, sameLines } from '../../../shared/text/text.ts';
 import { asksOf } from '../../store/ledger/asks.ts';
 import { changesOf, raiseRevision, type StoredChange, saveChange } from '../../store/ledger/proposals.ts';
 import type { Store } from '../../store/store.ts';

@@ -1,5 +1,5 @@
-import { type Change, isNewFact } from '../../../shared/changes.ts';
-import { claimForm, keyForm } from '../../../shared/text.ts';
+import { type Change, isNewFact } from '../../../shared/changes/changes.ts';
+import { claimForm, keyForm } from '../../../shared/text/text.ts';
 import { digest } from '../../store/ids.ts';
 import {
   type Ask,

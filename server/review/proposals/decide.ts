@@ -1,5 +1,5 @@
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { ApprovalResult, Seen } from '../../../shared/proposals.ts';
+import type { ApprovalResult, Seen } from '../../../shared/schemas/proposals.ts';
 import { redactSecrets } from '../../../shared/text/secrets.ts';
 import { setOutcome } from '../../store/ledger/asks.ts';
 import { getEntry } from '../../store/ledger/history.ts';

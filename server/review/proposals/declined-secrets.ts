@@ -1,4 +1,4 @@
-import { addedNames, type Change } from '../../../shared/changes.ts';
+import { addedNames, type Change } from '../../../shared/changes/changes.ts';
 import { redactEvenDisguised } from '../../../shared/text/secrets.ts';
 import { asksOf, setAskText } from '../../store/ledger/asks.ts';
 import { type StoredChange, saveChange } from '../../store/ledger/proposals.ts';

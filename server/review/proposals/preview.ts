@@ -1,6 +1,6 @@
-import { addedNames, type Change } from '../../../shared/changes.ts';
-import type { ContextEffect } from '../../../shared/proposals.ts';
-import type { Pair } from '../../../shared/rows.ts';
+import { addedNames, type Change } from '../../../shared/changes/changes.ts';
+import type { ContextEffect } from '../../../shared/schemas/proposals.ts';
+import type { Pair } from '../../../shared/schemas/rows.ts';
 import { buildContext } from '../../recall/context/context.ts';
 import { digest } from '../../store/ids.ts';
 import { Journal } from '../../store/ledger/journal.ts';

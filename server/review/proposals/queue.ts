@@ -1,6 +1,6 @@
-import type { Change } from '../../../shared/changes.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
-import { quoted } from '../../../shared/text.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import { deleteAsks } from '../../store/ledger/asks.ts';
 import {
   changesOf,

@@ -1,7 +1,7 @@
-import type { Change, ChangeOf } from '../../../shared/changes.ts';
-import type { DroppedChange } from '../../../shared/proposals.ts';
+import type { Change, ChangeOf } from '../../../shared/changes/changes.ts';
+import type { DroppedChange } from '../../../shared/schemas/proposals.ts';
 import { redactSecrets } from '../../../shared/text/secrets.ts';
-import { claimForm, quoted } from '../../../shared/text.ts';
+import { claimForm, quoted } from '../../../shared/text/text.ts';
 import { type Ask, type Outcome, type StoredAsk, waitingReplacement } from '../../store/ledger/asks.ts';
 import { changesOf, saveChange } from '../../store/ledger/proposals.ts';
 import type { Store } from '../../store/store.ts';

@@ -1,4 +1,4 @@
-import type { Findings, Flag, ReviewedChange } from '../../../shared/proposals.ts';
+import type { Findings, Flag, ReviewedChange } from '../../../shared/schemas/proposals.ts';
 import { digest } from '../../store/ids.ts';
 import { noopPositions, type StoredChange, type StoredProposal } from '../../store/ledger/proposals.ts';
 import type { Store } from '../../store/store.ts';

@@ -1,5 +1,5 @@
-import { addedNames, isNewFact, peersOf } from '../../../shared/changes.ts';
-import type { Page, PageQuery } from '../../../shared/paging.ts';
+import { addedNames, isNewFact, peersOf } from '../../../shared/changes/changes.ts';
+import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import {
   type Arrival,
   type Flag,
@@ -9,8 +9,8 @@ import {
   type ProposalSummary,
   proposalStatusSchema,
   type ReviewedChange,
-} from '../../../shared/proposals.ts';
-import { shorten } from '../../../shared/text.ts';
+} from '../../../shared/schemas/proposals.ts';
+import { shorten } from '../../../shared/text/text.ts';
 import { endpointOf } from '../../recall/meaning/endpoint.ts';
 import { rejectionStamp } from '../../store/ledger/asks.ts';
 import { getEntry } from '../../store/ledger/history.ts';

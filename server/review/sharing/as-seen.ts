@@ -1,5 +1,5 @@
-import { circlesOf, idIn, type ProfileEdit, type ShareEdit, type TeamEdit } from '../../../shared/sharing.ts';
-import { plural, shorten } from '../../../shared/text.ts';
+import { circlesOf, idIn, type ProfileEdit, type ShareEdit, type TeamEdit } from '../../../shared/schemas/sharing.ts';
+import { plural, shorten } from '../../../shared/text/text.ts';
 import type { Store } from '../../store/store.ts';
 import { countGrants } from '../../store/tables/grants.ts';
 import { membersOf, projectsOf, weightsOf } from '../../store/tables/teams.ts';

@@ -1,4 +1,4 @@
-import { describeShare } from '../../../shared/sharing.ts';
+import { describeShare } from '../../../shared/schemas/sharing.ts';
 import { addNotes } from '../../store/ledger/history.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import { getRow } from '../../store/rows.ts';

@@ -1,8 +1,8 @@
-import type { ChangeOf } from '../../../shared/changes.ts';
+import type { ChangeOf } from '../../../shared/changes/changes.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
-import { type Fact, pairOf } from '../../../shared/rows.ts';
-import { type ProfileEdit, type ShareEdit, shareOf, type TeamEdit } from '../../../shared/sharing.ts';
-import { quoted } from '../../../shared/text.ts';
+import { type Fact, pairOf } from '../../../shared/schemas/rows.ts';
+import { type ProfileEdit, type ShareEdit, shareOf, type TeamEdit } from '../../../shared/schemas/sharing.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import type { Store } from '../../store/store.ts';
 import { grantsOf } from '../../store/tables/grants.ts';
 import { allTeams, membersOf } from '../../store/tables/teams.ts';

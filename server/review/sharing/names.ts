@@ -1,6 +1,6 @@
 import { MemdeskError } from '../../../shared/errors.ts';
-import { FOR_GROUPS, GLOBAL, idIn, shareOf } from '../../../shared/sharing.ts';
-import { quoted } from '../../../shared/text.ts';
+import { FOR_GROUPS, GLOBAL, idIn, shareOf } from '../../../shared/schemas/sharing.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import type { Store } from '../../store/store.ts';
 import { allAgents, resolvePeer } from '../../store/tables/peers.ts';
 import { allRepos, type Repo } from '../../store/tables/repos.ts';

@@ -1,7 +1,7 @@
-import { type Change, isNewFact } from '../../../shared/changes.ts';
-import { nameIn } from '../../../shared/describe-change.ts';
-import type { Names, Pair } from '../../../shared/rows.ts';
-import { describeShare, FOR_GROUPS, GLOBAL, idIn, isRepoShare } from '../../../shared/sharing.ts';
+import { type Change, isNewFact } from '../../../shared/changes/changes.ts';
+import { nameIn } from '../../../shared/changes/describe.ts';
+import type { Names, Pair } from '../../../shared/schemas/rows.ts';
+import { describeShare, FOR_GROUPS, GLOBAL, idIn, isRepoShare } from '../../../shared/schemas/sharing.ts';
 import type { Store } from '../../store/store.ts';
 import { grantsOf } from '../../store/tables/grants.ts';
 import { allAgents, nameOf } from '../../store/tables/peers.ts';

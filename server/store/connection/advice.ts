@@ -1,4 +1,4 @@
-import { shellWord } from '../../../shared/shell-word.ts';
+import { shellWord } from '../../../shared/text/shell-word.ts';
 import { storePath } from './location.ts';
 
 /** The commands that messages advise, and that act on a store. A peer or a fact may begin with "memdesk" too. */

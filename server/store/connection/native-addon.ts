@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { MemdeskError } from '../../../shared/errors.ts';
-import { shellWord } from '../../../shared/shell-word.ts';
+import { shellWord } from '../../../shared/text/shell-word.ts';
 
 /** SQLite is a native addon: npm may skip the script that builds it, and it fits only the Node that it was built for. */
 export function addonFailure(code: string, message: string): MemdeskError | null {

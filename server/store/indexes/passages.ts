@@ -1,4 +1,4 @@
-import { keyForm } from '../../../shared/text.ts';
+import { keyForm } from '../../../shared/text/text.ts';
 import type { Mark } from '../ledger/forgotten.ts';
 import { ANY_OF } from '../query.ts';
 import type { Store } from '../store.ts';

@@ -1,4 +1,4 @@
-import type { Fact, Message } from '../../../shared/rows.ts';
+import type { Fact, Message } from '../../../shared/schemas/rows.ts';
 import { ANY_OF, parseOwn, whereClause } from '../query.ts';
 import type { SqlValue, Store } from '../store.ts';
 import { type FactFilter, type FactRow, factConditions, getFacts, toFact } from '../tables/facts.ts';

@@ -1,5 +1,5 @@
-import type { Change, Op } from '../../../shared/changes.ts';
-import type { Decision } from '../../../shared/proposals.ts';
+import type { Change, Op } from '../../../shared/changes/changes.ts';
+import type { Decision } from '../../../shared/schemas/proposals.ts';
 import { ANY_OF, type Conditions, parseOwn, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 

@@ -1,5 +1,5 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import { keyForm } from '../../../shared/text.ts';
+import { keyForm } from '../../../shared/text/text.ts';
 import type { Store } from '../store.ts';
 import { getMemo, setMemo } from '../tables/memos.ts';
 

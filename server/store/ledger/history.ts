@@ -1,6 +1,6 @@
-import type { Change } from '../../../shared/changes.ts';
-import type { DecidedChange, HistoryFilter, HistorySummary } from '../../../shared/history.ts';
-import type { Page, PageQuery } from '../../../shared/paging.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
+import type { DecidedChange, HistoryFilter, HistorySummary } from '../../../shared/schemas/history.ts';
+import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import { containing, listPage, mapPage, parseOwn } from '../query.ts';
 import type { Store } from '../store.ts';
 import { lastMessageId } from '../tables/messages.ts';

@@ -1,7 +1,7 @@
-import type { Change, ReviewedWindow } from '../../../shared/changes.ts';
-import type { DecidedChange } from '../../../shared/history.ts';
-import type { Page, PageQuery } from '../../../shared/paging.ts';
-import type { ContextEffect, Decision, ProposalStatus, ProposalSummary } from '../../../shared/proposals.ts';
+import type { Change, ReviewedWindow } from '../../../shared/changes/changes.ts';
+import type { DecidedChange } from '../../../shared/schemas/history.ts';
+import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
+import type { ContextEffect, Decision, ProposalStatus, ProposalSummary } from '../../../shared/schemas/proposals.ts';
 import { ANY_OF, listPage, mapPage, parseOwn } from '../query.ts';
 import type { Store } from '../store.ts';
 

@@ -1,6 +1,6 @@
-import type { Change } from '../../../shared/changes.ts';
-import type { DecidedChange } from '../../../shared/history.ts';
-import type { Fact } from '../../../shared/rows.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
+import type { DecidedChange } from '../../../shared/schemas/history.ts';
+import type { Fact } from '../../../shared/schemas/rows.ts';
 import { ANY_OF, parseOwn } from '../query.ts';
 import type { Store } from '../store.ts';
 

@@ -1,4 +1,4 @@
-import type { Question } from '../../../shared/questions.ts';
+import type { Question } from '../../../shared/schemas/questions.ts';
 import { parseOwn } from '../query.ts';
 import { insertRow, type Row } from '../rows.ts';
 import type { Store } from '../store.ts';

@@ -1,4 +1,4 @@
-import { idIn, shareOf } from '../../../shared/sharing.ts';
+import { idIn, shareOf } from '../../../shared/schemas/sharing.ts';
 import { parseStored } from '../query.ts';
 import { type Key, keyOf, type Row, type Table } from '../rows.ts';
 import type { Store } from '../store.ts';

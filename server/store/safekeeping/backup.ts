@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { lstatSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
-import type { ListedCopy } from '../../../shared/backups.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
+import type { ListedCopy } from '../../../shared/schemas/backups.ts';
 import { isAhead, toTimestamp } from '../../../shared/time.ts';
 import { filesBeside, namesOf, realFile } from '../connection/location.ts';
 import { parseStored } from '../query.ts';
@@ -120,7 +120,7 @@ function isAutomatic(backupPath: string): boolean {
 
 async function backupsToKeep(db: Database.Database): Promise<number> {
   // Loaded late, because every command loads this file and few need the schemas.
-  const { settingsSchema } = await import('../../../shared/settings.ts');
+  const { settingsSchema } = await import('../../../shared/schemas/settings.ts');
   const hasSettings = db.prepare(`SELECT 1 FROM sqlite_master WHERE name = 'desk_settings'`).get();
   const json =
     hasSettings && db.prepare(`SELECT value_json FROM desk_settings WHERE key = 'backups.keep'`).pluck().get();

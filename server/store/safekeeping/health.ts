@@ -1,5 +1,5 @@
 import { messageOf } from '../../../shared/errors.ts';
-import type { Fact } from '../../../shared/rows.ts';
+import type { Fact } from '../../../shared/schemas/rows.ts';
 import { isDamage } from '../connection/failures.ts';
 import type { Store } from '../store.ts';
 import { type FactRow, toFact } from '../tables/facts.ts';

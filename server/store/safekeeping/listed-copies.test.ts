@@ -2,7 +2,7 @@ import { rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import type { ListedCopy } from '../../../shared/backups.ts';
+import type { ListedCopy } from '../../../shared/schemas/backups.ts';
 import { runDoctor } from '../../doctor/doctor.ts';
 import { Desk, scratchFolder } from '../../testing/desk.ts';
 import { openForWriting } from '../connection/open.ts';

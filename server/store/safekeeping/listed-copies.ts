@@ -1,5 +1,5 @@
-import type { ListedCopy, Restored } from '../../../shared/backups.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
+import type { ListedCopy, Restored } from '../../../shared/schemas/backups.ts';
 import { digest } from '../ids.ts';
 import type { Store } from '../store.ts';
 import { modifiedAt } from './backup.ts';

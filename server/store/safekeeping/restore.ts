@@ -11,8 +11,8 @@ import {
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
-import type { Restored } from '../../../shared/backups.ts';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
+import type { Restored } from '../../../shared/schemas/backups.ts';
 import { namingStore } from '../connection/advice.ts';
 import { isDamage, lockHeld } from '../connection/failures.ts';
 import { realFile } from '../connection/location.ts';

@@ -1,4 +1,4 @@
-import type { ListedCopy } from '../../../shared/backups.ts';
+import type { ListedCopy } from '../../../shared/schemas/backups.ts';
 import { pathWord } from '../connection/advice.ts';
 import { backupsOf, labelOf, modifiedAt, newestFirst } from './backup.ts';
 import { isGoodCopy } from './good-copy.ts';

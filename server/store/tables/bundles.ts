@@ -1,5 +1,5 @@
-import type { BundleEvent } from '../../../shared/changes.ts';
-import type { Fact } from '../../../shared/rows.ts';
+import type { BundleEvent } from '../../../shared/changes/changes.ts';
+import type { Fact } from '../../../shared/schemas/rows.ts';
 import { digest } from '../ids.ts';
 import type { Store } from '../store.ts';
 

@@ -1,4 +1,4 @@
-import type { Fact } from '../../../shared/rows.ts';
+import type { Fact } from '../../../shared/schemas/rows.ts';
 import { ANY_OF, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 import { type FactRow, toFact } from './facts.ts';

@@ -1,4 +1,4 @@
-import type { Counts } from '../../../shared/status.ts';
+import type { Counts } from '../../../shared/schemas/status.ts';
 import { type Conditions, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 import { countMessages } from './messages.ts';

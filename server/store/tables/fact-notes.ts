@@ -1,4 +1,4 @@
-import { isObject } from '../../../shared/read-json.ts';
+import { isObject } from '../../../shared/text/read-json.ts';
 import { parseStored } from '../query.ts';
 import type { Store } from '../store.ts';
 

@@ -1,6 +1,6 @@
-import type { FactState } from '../../../shared/changes.ts';
-import type { Page, PageQuery } from '../../../shared/paging.ts';
-import type { Fact, FactStatus, Pair } from '../../../shared/rows.ts';
+import type { FactState } from '../../../shared/changes/changes.ts';
+import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
+import type { Fact, FactStatus, Pair } from '../../../shared/schemas/rows.ts';
 import { ANY_OF, type Conditions, listPage, mapPage, parseOwn, parseStored, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 import { doorsOf, type Reader, readableBy } from './grants.ts';

@@ -1,4 +1,4 @@
-import type { GoldenCase } from '../../../shared/golden.ts';
+import type { GoldenCase } from '../../../shared/schemas/golden.ts';
 import { parseOwn } from '../query.ts';
 import type { Store } from '../store.ts';
 

@@ -1,4 +1,4 @@
-import { FOR_GROUPS } from '../../../shared/sharing.ts';
+import { FOR_GROUPS } from '../../../shared/schemas/sharing.ts';
 import { ANY_OF, type Conditions } from '../query.ts';
 import type { Store } from '../store.ts';
 

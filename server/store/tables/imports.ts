@@ -1,4 +1,4 @@
-import type { Message } from '../../../shared/rows.ts';
+import type { Message } from '../../../shared/schemas/rows.ts';
 import { ANY_OF } from '../query.ts';
 import type { Store } from '../store.ts';
 

@@ -1,7 +1,7 @@
-import type { ContextLine } from '../../../shared/context.ts';
-import type { Injection } from '../../../shared/injections.ts';
-import type { Page, PageQuery } from '../../../shared/paging.ts';
-import type { Pair } from '../../../shared/rows.ts';
+import type { ContextLine } from '../../../shared/schemas/context.ts';
+import type { Injection } from '../../../shared/schemas/injections.ts';
+import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
+import type { Pair } from '../../../shared/schemas/rows.ts';
 import { ANY_OF, listPage, mapPage, parseOwn, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 

@@ -1,5 +1,5 @@
-import type { Page, PageQuery } from '../../../shared/paging.ts';
-import type { Message } from '../../../shared/rows.ts';
+import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
+import type { Message } from '../../../shared/schemas/rows.ts';
 import { ANY_OF, type Conditions, listPage, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 import { heardBy, joinSession } from './sessions.ts';

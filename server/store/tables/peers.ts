@@ -1,5 +1,5 @@
-import type { Page, PageQuery } from '../../../shared/paging.ts';
-import type { Alias, Names, Peer } from '../../../shared/rows.ts';
+import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
+import type { Alias, Names, Peer } from '../../../shared/schemas/rows.ts';
 import { ANY_OF, anyContains, listPage } from '../query.ts';
 import type { Store } from '../store.ts';
 

@@ -1,5 +1,5 @@
-import type { Page, PageQuery } from '../../../shared/paging.ts';
-import type { Summary } from '../../../shared/rows.ts';
+import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
+import type { Summary } from '../../../shared/schemas/rows.ts';
 import { anyContains, listPage, mapPage } from '../query.ts';
 import type { Store } from '../store.ts';
 import { messageIdsAfter } from './messages.ts';

@@ -1,4 +1,4 @@
-import { SETTING_NAMES, type SettingName, type Settings, settingsSchema } from '../../../shared/settings.ts';
+import { SETTING_NAMES, type SettingName, type Settings, settingsSchema } from '../../../shared/schemas/settings.ts';
 import { parseStored } from '../query.ts';
 import { getRow } from '../rows.ts';
 import type { Store } from '../store.ts';

@@ -1,4 +1,4 @@
-import type { ShadowRecord } from '../../../shared/shadow.ts';
+import type { ShadowRecord } from '../../../shared/schemas/shadow.ts';
 import { parseOwn } from '../query.ts';
 import type { Store } from '../store.ts';
 

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { Fact, Pair, Peer, Session } from '../../../shared/rows.ts';
-import { foldCase, quoted } from '../../../shared/text.ts';
+import type { Fact, Pair, Peer, Session } from '../../../shared/schemas/rows.ts';
+import { foldCase, quoted } from '../../../shared/text/text.ts';
 import type { Store } from '../store.ts';
 import { getFact } from './facts.ts';
 import { allAliases, allPeers, resolvePeer } from './peers.ts';

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactElement, ReactNode } from 'react';
-import type { ContextLine } from '../../../shared/context.ts';
+import type { ContextLine } from '../../../shared/schemas/context.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { PeerLink, SessionLink } from '../../ui/links.tsx';
 import { UserText } from '../../ui/user-text.tsx';

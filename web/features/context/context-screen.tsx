@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { getRouteApi } from '@tanstack/react-router';
 import { ScanText } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Context } from '../../../shared/context.ts';
+import type { Context } from '../../../shared/schemas/context.ts';
 import { LAPSE_POLL_MS, refreshAll, routeQuery } from '../../api/queries.ts';
 import { useStatus } from '../../api/status.ts';
 import { useSettledQuery } from '../../api/use-settled-query.ts';

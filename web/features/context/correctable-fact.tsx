@@ -1,6 +1,6 @@
 import { Pencil } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Fact } from '../../../shared/rows.ts';
+import type { Fact } from '../../../shared/schemas/rows.ts';
 import { call } from '../../api/client.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Button } from '../../ui/button.tsx';

@@ -1,7 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
-import type { Context, Omission } from '../../../shared/context.ts';
-import { plural, shorten } from '../../../shared/text.ts';
+import type { Context, Omission } from '../../../shared/schemas/context.ts';
+import { plural, shorten } from '../../../shared/text/text.ts';
 import { Badge, type Tone } from '../../ui/badge.tsx';
 import { SearchField } from '../../ui/filters.tsx';
 import { FactLink } from '../../ui/links.tsx';

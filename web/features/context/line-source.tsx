@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import type { Ranking } from '../../../shared/ranking.ts';
+import type { Ranking } from '../../../shared/schemas/ranking.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { FactSource } from '../../ui/fact-source.tsx';
 import { Finding } from '../../ui/finding.tsx';

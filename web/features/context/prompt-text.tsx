@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import type { Context } from '../../../shared/context.ts';
-import { formatNumber } from '../../../shared/text.ts';
+import type { Context } from '../../../shared/schemas/context.ts';
+import { formatNumber } from '../../../shared/text/text.ts';
 import { CopyButton } from '../../ui/copy-button.tsx';
 import { PeerLink } from '../../ui/links.tsx';
 import { ContextLines } from './context-lines.tsx';

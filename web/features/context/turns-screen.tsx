@@ -1,8 +1,8 @@
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { MessagesSquare, SearchX } from 'lucide-react';
 import { type ReactElement, useCallback, useEffect } from 'react';
-import type { Injection } from '../../../shared/injections.ts';
-import { shorten } from '../../../shared/text.ts';
+import type { Injection } from '../../../shared/schemas/injections.ts';
+import { shorten } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
 import { Badge } from '../../ui/badge.tsx';

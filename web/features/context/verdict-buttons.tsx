@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { ThumbsDown, ThumbsUp } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { JudgedRecall } from '../../../shared/golden.ts';
+import type { JudgedRecall } from '../../../shared/schemas/golden.ts';
 import { call } from '../../api/client.ts';
 import { refreshAll } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';

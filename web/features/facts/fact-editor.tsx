@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from 'react';
-import type { RouteInput } from '../../../shared/routes.ts';
-import type { Fact } from '../../../shared/rows.ts';
+import type { RouteInput } from '../../../shared/routes/table.ts';
+import type { Fact } from '../../../shared/schemas/rows.ts';
 import { call, conflictOf } from '../../api/client.ts';
 import { Button } from '../../ui/button.tsx';
 import { Failure } from '../../ui/notice.tsx';

@@ -1,9 +1,9 @@
 import { Link } from '@tanstack/react-router';
 import { Pencil } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { FactDetail, FactLink as LinkedFact } from '../../../shared/browse.ts';
-import type { Ranking } from '../../../shared/ranking.ts';
-import { shorten } from '../../../shared/text.ts';
+import type { FactDetail, FactLink as LinkedFact } from '../../../shared/schemas/browse.ts';
+import type { Ranking } from '../../../shared/schemas/ranking.ts';
+import { shorten } from '../../../shared/text/text.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { factStatusSchema } from '../../../shared/rows.ts';
+import { factStatusSchema } from '../../../shared/schemas/rows.ts';
 
 /** The Facts screen's part of the address. A value that makes no sense is dropped. */
 export const factsSearchSchema = z.object({

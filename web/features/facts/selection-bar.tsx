@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { formatNumber } from '../../../shared/text.ts';
+import { formatNumber } from '../../../shared/text/text.ts';
 import { Button } from '../../ui/button.tsx';
 import { ShareButton } from './share-button.tsx';
 import { StatusActions } from './status-actions.tsx';

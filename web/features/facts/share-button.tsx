@@ -1,6 +1,6 @@
 import { Users } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { ListedFact } from '../../../shared/browse.ts';
+import type { ListedFact } from '../../../shared/schemas/browse.ts';
 import { Button } from '../../ui/button.tsx';
 import { ShareDialog } from './share-dialog.tsx';
 

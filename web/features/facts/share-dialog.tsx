@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
-import type { ListedFact } from '../../../shared/browse.ts';
+import type { ListedFact } from '../../../shared/schemas/browse.ts';
 import {
   circlesOf,
   FOR_GROUPS,
@@ -10,8 +10,8 @@ import {
   type ShareEdit,
   type Sharing,
   shareOf,
-} from '../../../shared/sharing.ts';
-import { plural } from '../../../shared/text.ts';
+} from '../../../shared/schemas/sharing.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { Checkbox, Checkboxes } from '../../ui/field.tsx';

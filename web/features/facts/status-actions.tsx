@@ -1,8 +1,8 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { ListedFact } from '../../../shared/browse.ts';
-import type { RouteInput } from '../../../shared/routes.ts';
-import type { FactStatus } from '../../../shared/rows.ts';
-import { plural } from '../../../shared/text.ts';
+import type { RouteInput } from '../../../shared/routes/table.ts';
+import type { ListedFact } from '../../../shared/schemas/browse.ts';
+import type { FactStatus } from '../../../shared/schemas/rows.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';

@@ -1,5 +1,5 @@
 import { useRef, useState } from 'react';
-import type { ListedFact } from '../../../shared/browse.ts';
+import type { ListedFact } from '../../../shared/schemas/browse.ts';
 
 export interface Selection {
   /** Only those still listed, so that a bulk edit never reaches a fact out of sight. */

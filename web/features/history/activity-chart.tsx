@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { ListBox, ListBoxItem } from 'react-aria-components';
-import type { Activity } from '../../../shared/history.ts';
-import { plural } from '../../../shared/text.ts';
+import type { Activity } from '../../../shared/schemas/history.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { dayLabel } from './local-day.ts';
 
 interface ActivityChartProps {

@@ -1,6 +1,6 @@
 import { CircleDashed, Undo2 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { HistoryKind, HistorySummary } from '../../../shared/history.ts';
+import type { HistoryKind, HistorySummary } from '../../../shared/schemas/history.ts';
 import { Badge, type Tone } from '../../ui/badge.tsx';
 
 export const KINDS: Record<HistoryKind, { label: string; tone: Tone }> = {

@@ -1,9 +1,9 @@
 import { type ReactElement, useMemo } from 'react';
-import { type Change, isNewFact } from '../../../shared/changes.ts';
-import { describeChange, nameIn } from '../../../shared/describe-change.ts';
-import type { DecidedChange, DiffItem, HistoryEntry } from '../../../shared/history.ts';
+import { type Change, isNewFact } from '../../../shared/changes/changes.ts';
+import { describeChange, nameIn } from '../../../shared/changes/describe.ts';
 import { LIMITS } from '../../../shared/limits.ts';
-import { plural, shorten } from '../../../shared/text.ts';
+import type { DecidedChange, DiffItem, HistoryEntry } from '../../../shared/schemas/history.ts';
+import { plural, shorten } from '../../../shared/text/text.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Diff } from '../../ui/diff-view.tsx';
 import { FactLink, PeerLink, SessionLink } from '../../ui/links.tsx';

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { historyKindSchema } from '../../../shared/history.ts';
+import { historyKindSchema } from '../../../shared/schemas/history.ts';
 import { routeQuery } from '../../api/queries.ts';
 import {
   bindSearch,

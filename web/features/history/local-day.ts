@@ -1,4 +1,4 @@
-import type { HistoryFilter } from '../../../shared/history.ts';
+import type { HistoryFilter } from '../../../shared/schemas/history.ts';
 import { toTimestamp } from '../../../shared/time.ts';
 
 function startOf(day: string): Date {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { historyKindSchema } from '../../../shared/history.ts';
+import { historyKindSchema } from '../../../shared/schemas/history.ts';
 
 /** The History screen's part of the address. A value that makes no sense is dropped. */
 export const historySearchSchema = z.object({

@@ -1,6 +1,6 @@
 import { type ReactElement, useEffect, useRef } from 'react';
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { RouteInput } from '../../../shared/routes.ts';
+import type { RouteInput } from '../../../shared/routes/table.ts';
 import { Button } from '../../ui/button.tsx';
 import { Failure } from '../../ui/notice.tsx';
 import { ScrollRegion } from '../../ui/scroll-region.tsx';

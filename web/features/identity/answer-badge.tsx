@@ -1,6 +1,6 @@
 import { Clock, Link2, Unlink2, UserRoundPlus } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Question } from '../../../shared/questions.ts';
+import type { Question } from '../../../shared/schemas/questions.ts';
 import { Badge } from '../../ui/badge.tsx';
 
 const ANSWERS = {

@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from 'react';
-import { type Answer, type Comparison, type Question, seenIn } from '../../../shared/questions.ts';
-import { plural } from '../../../shared/text.ts';
+import { type Answer, type Comparison, type Question, seenIn } from '../../../shared/schemas/questions.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';

@@ -1,7 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
-import type { Profile } from '../../../shared/questions.ts';
-import { formatNumber, shorten } from '../../../shared/text.ts';
+import type { Profile } from '../../../shared/schemas/questions.ts';
+import { formatNumber, shorten } from '../../../shared/text/text.ts';
 import { FactLink, SessionLink } from '../../ui/links.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { AliasBadge, PeerBadges } from '../../ui/peer-badges.tsx';

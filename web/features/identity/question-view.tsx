@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
-import { type Comparison, OWN_CHECK, type Question } from '../../../shared/questions.ts';
+import { type Comparison, OWN_CHECK, type Question } from '../../../shared/schemas/questions.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { MergePreview, NewlyTold } from '../../ui/join-preview.tsx';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Question } from '../../../shared/questions.ts';
+import type { Question } from '../../../shared/schemas/questions.ts';
 import { useCommands } from '../../ui/commands.ts';
 import { Panel } from '../../ui/panel.tsx';
 import { PeerComboBox } from '../../ui/peer-combo-box.tsx';

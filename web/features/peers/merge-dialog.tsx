@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { type SeenComparison, seenIn } from '../../../shared/questions.ts';
-import type { Peer } from '../../../shared/rows.ts';
+import { type SeenComparison, seenIn } from '../../../shared/schemas/questions.ts';
+import type { Peer } from '../../../shared/schemas/rows.ts';
 import { call } from '../../api/client.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { Button } from '../../ui/button.tsx';

@@ -1,6 +1,6 @@
 import { Merge, Pencil } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { PeerDetail } from '../../../shared/browse.ts';
+import type { PeerDetail } from '../../../shared/schemas/browse.ts';
 import { call, conflictOf } from '../../api/client.ts';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';

@@ -1,8 +1,8 @@
 import { Plus } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { PeerDetail } from '../../../shared/browse.ts';
-import type { RouteInput } from '../../../shared/routes.ts';
-import type { Alias } from '../../../shared/rows.ts';
+import type { RouteInput } from '../../../shared/routes/table.ts';
+import type { PeerDetail } from '../../../shared/schemas/browse.ts';
+import type { Alias } from '../../../shared/schemas/rows.ts';
 import { call, conflictOf } from '../../api/client.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Button } from '../../ui/button.tsx';

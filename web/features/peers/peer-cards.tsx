@@ -1,9 +1,9 @@
 import { Link } from '@tanstack/react-router';
 import { Pencil, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { ListedCard, PeerDetail } from '../../../shared/browse.ts';
 import { LIMITS } from '../../../shared/limits.ts';
-import { shorten } from '../../../shared/text.ts';
+import type { ListedCard, PeerDetail } from '../../../shared/schemas/browse.ts';
+import { shorten } from '../../../shared/text/text.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Button } from '../../ui/button.tsx';
 import { Bullets } from '../../ui/notice.tsx';

@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
-import type { ListedSession } from '../../../shared/browse.ts';
-import type { Peer } from '../../../shared/rows.ts';
-import { formatNumber, plural, shorten } from '../../../shared/text.ts';
+import type { ListedSession } from '../../../shared/schemas/browse.ts';
+import type { Peer } from '../../../shared/schemas/rows.ts';
+import { formatNumber, plural, shorten } from '../../../shared/text/text.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { SessionLink } from '../../ui/links.tsx';

@@ -1,7 +1,7 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
-import type { PeerDetail } from '../../../shared/browse.ts';
-import { plural } from '../../../shared/text.ts';
+import type { PeerDetail } from '../../../shared/schemas/browse.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { PeerBadges } from '../../ui/peer-badges.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';

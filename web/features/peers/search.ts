@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { peerKindSchema } from '../../../shared/rows.ts';
+import { peerKindSchema } from '../../../shared/schemas/rows.ts';
 
 /** The Peers screen's part of the address. A value that makes no sense is dropped. */
 export const peersSearchSchema = z.object({

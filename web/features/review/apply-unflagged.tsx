@@ -1,6 +1,6 @@
 import { CheckCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { ProposalSummary } from '../../../shared/proposals.ts';
+import type { ProposalSummary } from '../../../shared/schemas/proposals.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';

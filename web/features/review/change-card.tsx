@@ -1,9 +1,9 @@
 import { Flag } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
-import { isNewFact } from '../../../shared/changes.ts';
-import { describeChange } from '../../../shared/describe-change.ts';
-import type { ReviewedChange } from '../../../shared/proposals.ts';
-import type { Names } from '../../../shared/rows.ts';
+import { isNewFact } from '../../../shared/changes/changes.ts';
+import { describeChange } from '../../../shared/changes/describe.ts';
+import type { ReviewedChange } from '../../../shared/schemas/proposals.ts';
+import type { Names } from '../../../shared/schemas/rows.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Diff } from '../../ui/diff-view.tsx';
 import { ConflictView, Failure, Notice } from '../../ui/notice.tsx';

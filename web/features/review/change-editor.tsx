@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement, ReactNode } from 'react';
-import { isNewFact, type NewFactChange } from '../../../shared/changes.ts';
-import type { ChangeEdit, ReviewedChange } from '../../../shared/proposals.ts';
-import { revealHidden } from '../../../shared/text.ts';
+import { isNewFact, type NewFactChange } from '../../../shared/changes/changes.ts';
+import type { ChangeEdit, ReviewedChange } from '../../../shared/schemas/proposals.ts';
+import { revealHidden } from '../../../shared/text/text.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { Checkbox, Select, TextField } from '../../ui/field.tsx';
 import { TextEditor } from '../../ui/text-editor.tsx';

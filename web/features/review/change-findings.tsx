@@ -1,8 +1,8 @@
 import type { ReactElement, ReactNode } from 'react';
-import { isNewFact } from '../../../shared/changes.ts';
+import { isNewFact } from '../../../shared/changes/changes.ts';
 import { LIMITS } from '../../../shared/limits.ts';
-import type { ChangeEdit, MergePreview, ReviewedChange } from '../../../shared/proposals.ts';
-import { plural, shorten } from '../../../shared/text.ts';
+import type { ChangeEdit, MergePreview, ReviewedChange } from '../../../shared/schemas/proposals.ts';
+import { plural, shorten } from '../../../shared/text/text.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { EvidenceView } from '../../ui/evidence.tsx';

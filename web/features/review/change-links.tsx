@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
-import { type Change, peersOf } from '../../../shared/changes.ts';
-import { nameIn } from '../../../shared/describe-change.ts';
-import type { Names } from '../../../shared/rows.ts';
+import { type Change, peersOf } from '../../../shared/changes/changes.ts';
+import { nameIn } from '../../../shared/changes/describe.ts';
+import type { Names } from '../../../shared/schemas/rows.ts';
 import { FactLink, PairLinks, PeerLink, SessionLink } from '../../ui/links.tsx';
 import { UserText } from '../../ui/user-text.tsx';
 

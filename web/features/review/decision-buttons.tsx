@@ -1,6 +1,6 @@
 import { Check, Pencil, X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Decision } from '../../../shared/proposals.ts';
+import type { Decision } from '../../../shared/schemas/proposals.ts';
 import { Button } from '../../ui/button.tsx';
 import type { Stop } from './stops.ts';
 import type { ChangeActions } from './use-change-cursor.ts';

@@ -1,7 +1,7 @@
 import { useMemo, useSyncExternalStore } from 'react';
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { ChangeEdit, Decision, Proposal, ReviewedChange } from '../../../shared/proposals.ts';
-import { sameLines } from '../../../shared/text.ts';
+import type { ChangeEdit, Decision, Proposal, ReviewedChange } from '../../../shared/schemas/proposals.ts';
+import { sameLines } from '../../../shared/text/text.ts';
 import { call, hasCode } from '../../api/client.ts';
 import { queryClient, refreshAll, routeQuery } from '../../api/queries.ts';
 import { type Cell, createCell } from '../../ui/cell.ts';

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from 'react';
-import type { ReviewedChange } from '../../../shared/proposals.ts';
+import type { ReviewedChange } from '../../../shared/schemas/proposals.ts';
 import { GLANCE_MS } from '../../ui/gestures.ts';
 
 // Applying overrules the flags on the accepted changes, so each must have been on screen first.

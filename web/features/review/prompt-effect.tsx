@@ -1,10 +1,10 @@
 import { Equal, Hourglass, Lock } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
-import { isNewFact } from '../../../shared/changes.ts';
-import { nameIn } from '../../../shared/describe-change.ts';
-import type { ContextEffect, Proposal } from '../../../shared/proposals.ts';
-import { samePair } from '../../../shared/rows.ts';
-import { foldCase, plural } from '../../../shared/text.ts';
+import { isNewFact } from '../../../shared/changes/changes.ts';
+import { nameIn } from '../../../shared/changes/describe.ts';
+import type { ContextEffect, Proposal } from '../../../shared/schemas/proposals.ts';
+import { samePair } from '../../../shared/schemas/rows.ts';
+import { foldCase, plural } from '../../../shared/text/text.ts';
 import { refreshAll } from '../../api/queries.ts';
 import { Button } from '../../ui/button.tsx';
 import { Diff, DiffStat } from '../../ui/diff-view.tsx';

@@ -1,7 +1,7 @@
 import { Check, CircleSlash, Flag, GitPullRequestArrow, Undo2, X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { ProposalSummary } from '../../../shared/proposals.ts';
-import { plural } from '../../../shared/text.ts';
+import type { ProposalSummary } from '../../../shared/schemas/proposals.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { Badge } from '../../ui/badge.tsx';
 
 const OUTCOMES = {

@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Proposal, ReviewedChange } from '../../../shared/proposals.ts';
-import { formatNumber, plural } from '../../../shared/text.ts';
+import type { Proposal, ReviewedChange } from '../../../shared/schemas/proposals.ts';
+import { formatNumber, plural } from '../../../shared/text/text.ts';
 import type { Tone } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Notice } from '../../ui/notice.tsx';

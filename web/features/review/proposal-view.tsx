@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
-import type { Proposal } from '../../../shared/proposals.ts';
-import { formatNumber, revealHidden } from '../../../shared/text.ts';
+import type { Proposal } from '../../../shared/schemas/proposals.ts';
+import { formatNumber, revealHidden } from '../../../shared/text/text.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Badge } from '../../ui/badge.tsx';

@@ -1,6 +1,6 @@
-import { isNewFact } from '../../../shared/changes.ts';
-import type { ChangeEdit, ReviewedChange } from '../../../shared/proposals.ts';
-import { isLive } from '../../../shared/rows.ts';
+import { isNewFact } from '../../../shared/changes/changes.ts';
+import type { ChangeEdit, ReviewedChange } from '../../../shared/schemas/proposals.ts';
+import { isLive } from '../../../shared/schemas/rows.ts';
 
 export function replacedFact(change: ReviewedChange): { id: string; content: string } | undefined {
   if (change.op === 'replace_fact') return { id: change.fact_id, content: change.base.content };

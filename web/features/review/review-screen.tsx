@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { type ReactElement, useCallback } from 'react';
-import type { ProposalSummary } from '../../../shared/proposals.ts';
-import { formatNumber, plural } from '../../../shared/text.ts';
+import type { ProposalSummary } from '../../../shared/schemas/proposals.ts';
+import { formatNumber, plural } from '../../../shared/text/text.ts';
 import { call, hasCode } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
 import { routeQuery } from '../../api/queries.ts';

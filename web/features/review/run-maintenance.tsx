@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { Wrench } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { plural } from '../../../shared/text.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { refreshAll } from '../../api/queries.ts';
 import { Button } from '../../ui/button.tsx';

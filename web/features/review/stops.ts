@@ -1,6 +1,6 @@
-import { type ChangeOf, isNewFact } from '../../../shared/changes.ts';
-import type { ChangeEdit, Decision, ReviewedChange } from '../../../shared/proposals.ts';
-import { sameLines } from '../../../shared/text.ts';
+import { type ChangeOf, isNewFact } from '../../../shared/changes/changes.ts';
+import type { ChangeEdit, Decision, ReviewedChange } from '../../../shared/schemas/proposals.ts';
+import { sameLines } from '../../../shared/text/text.ts';
 import { type CardLine, cardLines, stateOf, withText } from './card-lines.ts';
 
 export type CardChange = ReviewedChange & ChangeOf<'replace_card'>;

@@ -1,5 +1,5 @@
 import { type RefObject, useLayoutEffect, useMemo, useRef, useState } from 'react';
-import type { ChangeEdit, Decision, ReviewedChange } from '../../../shared/proposals.ts';
+import type { ChangeEdit, Decision, ReviewedChange } from '../../../shared/schemas/proposals.ts';
 import { useCommands } from '../../ui/commands.ts';
 import { dropTyped, type Editor, typedEditors } from '../../ui/typed.ts';
 import { withMove } from './card-lines.ts';

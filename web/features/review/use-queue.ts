@@ -1,6 +1,6 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { useMemo, useState } from 'react';
-import type { ProposalSummary } from '../../../shared/proposals.ts';
+import type { ProposalSummary } from '../../../shared/schemas/proposals.ts';
 import { routeQuery } from '../../api/queries.ts';
 
 export const waitingQuery = routeQuery('listProposals', { query: { status: 'pending', limit: -1 } });

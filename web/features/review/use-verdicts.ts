@@ -1,7 +1,7 @@
 import { useNavigate, useRouter } from '@tanstack/react-router';
-import type { Page } from '../../../shared/paging.ts';
-import type { Proposal, ProposalSummary } from '../../../shared/proposals.ts';
-import { plural, quoted } from '../../../shared/text.ts';
+import type { Page } from '../../../shared/schemas/paging.ts';
+import type { Proposal, ProposalSummary } from '../../../shared/schemas/proposals.ts';
+import { plural, quoted } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { queryClient } from '../../api/queries.ts';
 import { showToast, showUndoable } from '../../ui/toast.tsx';

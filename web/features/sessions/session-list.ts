@@ -1,7 +1,7 @@
-import type { ListedMessage, ListedSession } from '../../../shared/browse.ts';
-import type { Page } from '../../../shared/paging.ts';
-import type { Ranking } from '../../../shared/ranking.ts';
-import { plural, shorten } from '../../../shared/text.ts';
+import type { ListedMessage, ListedSession } from '../../../shared/schemas/browse.ts';
+import type { Page } from '../../../shared/schemas/paging.ts';
+import type { Ranking } from '../../../shared/schemas/ranking.ts';
+import { plural, shorten } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import type { SessionsSearch } from './search.ts';
 

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
-import type { SessionDetail } from '../../../shared/browse.ts';
-import type { Ranking } from '../../../shared/ranking.ts';
-import { formatNumber, plural } from '../../../shared/text.ts';
+import type { SessionDetail } from '../../../shared/schemas/browse.ts';
+import type { Ranking } from '../../../shared/schemas/ranking.ts';
+import { formatNumber, plural } from '../../../shared/text/text.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Finding } from '../../ui/finding.tsx';
 import { PeerLink } from '../../ui/links.tsx';

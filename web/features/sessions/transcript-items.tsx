@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { Eraser, Lightbulb } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { ListedMessage, ListedSummary, SessionDetail } from '../../../shared/browse.ts';
-import { shorten } from '../../../shared/text.ts';
+import type { ListedMessage, ListedSummary, SessionDetail } from '../../../shared/schemas/browse.ts';
+import { shorten } from '../../../shared/text/text.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Badge } from '../../ui/badge.tsx';

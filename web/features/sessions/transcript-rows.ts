@@ -1,4 +1,4 @@
-import type { ListedMessage, ListedSummary, SessionDetail } from '../../../shared/browse.ts';
+import type { ListedMessage, ListedSummary, SessionDetail } from '../../../shared/schemas/browse.ts';
 
 export type TranscriptRow = { id: string /** The message that it is, or follows. */; at: number } & (
   | { message: ListedMessage }

@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { ArrowUp, MessagesSquare } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { ListedMessage, SessionDetail } from '../../../shared/browse.ts';
-import { plural } from '../../../shared/text.ts';
+import type { ListedMessage, SessionDetail } from '../../../shared/schemas/browse.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
 import { routeQuery } from '../../api/queries.ts';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { SettingsReply } from '../../../shared/settings.ts';
+import type { SettingsReply } from '../../../shared/schemas/settings.ts';
 import { PeerLink } from '../../ui/links.tsx';
 import { Panel } from '../../ui/panel.tsx';
 import { RelativeTime } from '../../ui/relative-time.tsx';

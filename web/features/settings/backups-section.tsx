@@ -1,8 +1,8 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { DatabaseBackup } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { ListedCopy, Restored } from '../../../shared/backups.ts';
-import { plural } from '../../../shared/text.ts';
+import type { ListedCopy, Restored } from '../../../shared/schemas/backups.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { refreshAll, routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';

@@ -1,6 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
-import { plural } from '../../../shared/text.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { Panel } from '../../ui/panel.tsx';
 import { NumberSetting } from './number-setting.tsx';
 

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Settings } from '../../../shared/settings.ts';
+import type { Settings } from '../../../shared/schemas/settings.ts';
 import { Panel } from '../../ui/panel.tsx';
 import { Switch } from './switch.tsx';
 

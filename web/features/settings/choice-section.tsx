@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Settings } from '../../../shared/settings.ts';
+import type { Settings } from '../../../shared/schemas/settings.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Failure } from '../../ui/notice.tsx';

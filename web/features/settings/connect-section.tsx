@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi } from '@tanstack/react-router';
 import type { ReactElement, ReactNode } from 'react';
-import type { Connection } from '../../../shared/connections.ts';
+import type { Connection } from '../../../shared/schemas/connections.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useStatus } from '../../api/status.ts';
 import { CopyButton } from '../../ui/copy-button.tsx';

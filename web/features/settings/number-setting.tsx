@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from 'react';
-import { settingsSchema } from '../../../shared/settings.ts';
-import { formatNumber } from '../../../shared/text.ts';
+import { settingsSchema } from '../../../shared/schemas/settings.ts';
+import { formatNumber } from '../../../shared/text/text.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Button } from '../../ui/button.tsx';
 import { TextField } from '../../ui/field.tsx';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Settings } from '../../../shared/settings.ts';
+import type { Settings } from '../../../shared/schemas/settings.ts';
 import { ChoiceSection } from './choice-section.tsx';
 
 type Policy = Settings['review.policy'];

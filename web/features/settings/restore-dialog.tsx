@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import type { ListedCopy, Restored } from '../../../shared/backups.ts';
+import type { ListedCopy, Restored } from '../../../shared/schemas/backups.ts';
 import { call } from '../../api/client.ts';
 import { queryClient, refreshAll } from '../../api/queries.ts';
 import { useStatus } from '../../api/status.ts';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { plural } from '../../../shared/text.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { useStatus } from '../../api/status.ts';
 import { Panel } from '../../ui/panel.tsx';
 import { UserText } from '../../ui/user-text.tsx';

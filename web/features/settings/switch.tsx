@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { type SettingName, type Settings, settingsSchema } from '../../../shared/settings.ts';
+import { type SettingName, type Settings, settingsSchema } from '../../../shared/schemas/settings.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Checkbox } from '../../ui/field.tsx';

@@ -1,5 +1,5 @@
 import { type UseMutationResult, useMutation } from '@tanstack/react-query';
-import type { SettingName, Settings, SettingsReply } from '../../../shared/settings.ts';
+import type { SettingName, Settings, SettingsReply } from '../../../shared/schemas/settings.ts';
 import { call } from '../../api/client.ts';
 import { refreshAll } from '../../api/queries.ts';
 import { showToast } from '../../ui/toast.tsx';

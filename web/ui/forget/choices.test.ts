@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { ForgetItem } from '../../../shared/forget.ts';
+import type { ForgetItem } from '../../../shared/schemas/forget.ts';
 import { choicesOf } from './choices.ts';
 
 function item(key: string, ticked: boolean, optional = true): ForgetItem {

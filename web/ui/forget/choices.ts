@@ -1,4 +1,4 @@
-import type { ForgetItem, ForgetRequest } from '../../../shared/forget.ts';
+import type { ForgetItem, ForgetRequest } from '../../../shared/schemas/forget.ts';
 
 /** What the person has ticked or unticked, by key. It still applies after the preview is read again. */
 export type Ticks = ReadonlyMap<string, boolean>;

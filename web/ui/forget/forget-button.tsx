@@ -1,6 +1,6 @@
 import { Eraser } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { ForgetTarget } from '../../../shared/forget.ts';
+import type { ForgetTarget } from '../../../shared/schemas/forget.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Button } from '../button.tsx';
 import { useCommands } from '../commands.ts';

@@ -1,7 +1,7 @@
 import { type NavigateOptions, useNavigate } from '@tanstack/react-router';
 import { type ReactElement, type ReactNode, useState, useSyncExternalStore } from 'react';
 import { flushSync } from 'react-dom';
-import type { ForgetReceipt } from '../../../shared/forget.ts';
+import type { ForgetReceipt } from '../../../shared/schemas/forget.ts';
 import { dropAllRead } from '../../api/queries.ts';
 import { dismissToast } from '../toast.tsx';
 import { dropTyped } from '../typed.ts';

@@ -1,8 +1,8 @@
 import { CornerDownRight, Eraser } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
-import type { ForgetItem } from '../../../shared/forget.ts';
 import { KINDS } from '../../../shared/forget-kinds.ts';
-import { formatNumber } from '../../../shared/text.ts';
+import type { ForgetItem } from '../../../shared/schemas/forget.ts';
+import { formatNumber } from '../../../shared/text/text.ts';
 import { Badge } from '../badge.tsx';
 import { Checkbox } from '../field.tsx';
 import { UserText } from '../user-text.tsx';

@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import type { ForgetItem, ForgetPreview, ForgetReceipt, ForgetTarget } from '../../../shared/forget.ts';
-import { plural } from '../../../shared/text.ts';
+import type { ForgetItem, ForgetPreview, ForgetReceipt, ForgetTarget } from '../../../shared/schemas/forget.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { call, hasCode } from '../../api/client.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { Button } from '../button.tsx';

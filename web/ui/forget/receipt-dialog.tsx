@@ -1,9 +1,9 @@
 import { useMutation } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { type ForgetReceipt, forgetItemSchema } from '../../../shared/forget.ts';
 import { KINDS } from '../../../shared/forget-kinds.ts';
-import { plural } from '../../../shared/text.ts';
+import { type ForgetReceipt, forgetItemSchema } from '../../../shared/schemas/forget.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { Button } from '../button.tsx';
 import { Dialog, DialogActions } from '../dialog.tsx';

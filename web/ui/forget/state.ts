@@ -1,4 +1,4 @@
-import type { ForgetReceipt, ForgetTarget } from '../../../shared/forget.ts';
+import type { ForgetReceipt, ForgetTarget } from '../../../shared/schemas/forget.ts';
 import { createCell } from '../cell.ts';
 
 export interface Asked {

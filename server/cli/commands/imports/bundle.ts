@@ -1,5 +1,5 @@
-import { describeChange } from '../../../../shared/describe-change.ts';
-import { plural } from '../../../../shared/text.ts';
+import { describeChange } from '../../../../shared/changes/describe.ts';
+import { plural } from '../../../../shared/text/text.ts';
 import { planBundle, proposeBundle } from '../../../importers/bundle/propose.ts';
 import { MOST_BUNDLE_BYTES, readBundle } from '../../../importers/bundle/read.ts';
 import { OPERATOR } from '../../../review/draft.ts';

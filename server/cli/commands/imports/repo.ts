@@ -1,4 +1,4 @@
-import { plural } from '../../../../shared/text.ts';
+import { plural } from '../../../../shared/text/text.ts';
 import { locateCheckout } from '../../../importers/repo/git.ts';
 import { importedRepo, refreshRepo, removeRepo } from '../../../importers/repo/refresh.ts';
 import { commitsUpTo, surveyOf } from '../../../importers/repo/sources.ts';

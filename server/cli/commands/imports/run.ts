@@ -1,6 +1,6 @@
 import { MemdeskError } from '../../../../shared/errors.ts';
-import type { ImportPreview, ImportResult } from '../../../../shared/imports.ts';
-import { formatNumber, plural } from '../../../../shared/text.ts';
+import type { ImportPreview, ImportResult } from '../../../../shared/schemas/imports.ts';
+import { formatNumber, plural } from '../../../../shared/text/text.ts';
 import { previewImport, runImport } from '../../../importers/run.ts';
 import type { ImportSource } from '../../../importers/source.ts';
 import { OPERATOR } from '../../../review/draft.ts';

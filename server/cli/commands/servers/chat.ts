@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { parseEnv } from 'node:util';
-import { decodeText } from '../../../../shared/decode-text.ts';
 import { MemdeskError } from '../../../../shared/errors.ts';
-import { KEY_VARIABLE, leavesThisMachine, sendingNotice } from '../../../../shared/meaning.ts';
-import { plural, shorten } from '../../../../shared/text.ts';
+import { KEY_VARIABLE, leavesThisMachine, sendingNotice } from '../../../../shared/schemas/meaning.ts';
+import { decodeText } from '../../../../shared/text/decode-text.ts';
+import { plural, shorten } from '../../../../shared/text/text.ts';
 import { isOnThisMachine } from '../../../../shared/whereabouts.ts';
 import { type Chat, historyOf, openChat } from '../../../chat/chat.ts';
 import { respond } from '../../../chat/respond.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import open from 'open';
 import { MemdeskError } from '../../../../shared/errors.ts';
-import { describeIndexed, isFarBehind } from '../../../../shared/progress.ts';
+import { describeIndexed, isFarBehind } from '../../../../shared/schemas/progress.ts';
 import { buildApp } from '../../../http/app.ts';
 import type { Served } from '../../../http/handlers/handler.ts';
 import { choosePort, listen } from '../../../http/listen.ts';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { MemdeskError } from '../../../../shared/errors.ts';
 import type { ImportJob } from '../../../../shared/routes/imports.ts';
-import { plural } from '../../../../shared/text.ts';
+import { plural } from '../../../../shared/text/text.ts';
 import { Button } from '../../../ui/button.tsx';
 import { Bullets, Failure, Notice } from '../../../ui/notice.tsx';
 import { UserText } from '../../../ui/user-text.tsx';

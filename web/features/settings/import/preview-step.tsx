@@ -1,8 +1,8 @@
 import type { UseMutationResult } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import type { ImportPreview } from '../../../../shared/imports.ts';
 import type { ImportJob, SourceChoice } from '../../../../shared/routes/imports.ts';
-import { formatNumber, shorten } from '../../../../shared/text.ts';
+import type { ImportPreview } from '../../../../shared/schemas/imports.ts';
+import { formatNumber, shorten } from '../../../../shared/text/text.ts';
 import { useLatestJob, useStartJob } from '../../../api/imports.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { Button } from '../../../ui/button.tsx';

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ComponentProps, type ReactElement, useState } from 'react';
-import { KEY_VARIABLE, sendingNotice } from '../../../../shared/meaning.ts';
-import { type Settings, settingsSchema } from '../../../../shared/settings.ts';
+import { KEY_VARIABLE, sendingNotice } from '../../../../shared/schemas/meaning.ts';
+import { type Settings, settingsSchema } from '../../../../shared/schemas/settings.ts';
 import { call } from '../../../api/client.ts';
 import { refreshAll } from '../../../api/queries.ts';
 import { Button } from '../../../ui/button.tsx';

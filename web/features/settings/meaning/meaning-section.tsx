@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { type Embedded, sendingNotice } from '../../../../shared/meaning.ts';
-import type { SettingsReply } from '../../../../shared/settings.ts';
-import { formatNumber } from '../../../../shared/text.ts';
+import { type Embedded, sendingNotice } from '../../../../shared/schemas/meaning.ts';
+import type { SettingsReply } from '../../../../shared/schemas/settings.ts';
+import { formatNumber } from '../../../../shared/text/text.ts';
 import { routeQuery } from '../../../api/queries.ts';
 import { useCanWrite } from '../../../api/status.ts';
 import { Badge } from '../../../ui/badge.tsx';

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { shorten } from '../../../../shared/text.ts';
+import { shorten } from '../../../../shared/text/text.ts';
 import { routeQuery } from '../../../api/queries.ts';
 import { useSettledQuery } from '../../../api/use-settled-query.ts';
 import { Button } from '../../../ui/button.tsx';

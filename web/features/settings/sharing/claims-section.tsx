@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import type { ListedClaim } from '../../../../shared/sharing.ts';
+import type { ListedClaim } from '../../../../shared/schemas/sharing.ts';
 import { call } from '../../../api/client.ts';
 import { LAPSE_POLL_MS, refreshAll, routeQuery } from '../../../api/queries.ts';
 import { useCanWrite } from '../../../api/status.ts';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { settingsSchema } from '../../../../shared/settings.ts';
-import type { Sharing } from '../../../../shared/sharing.ts';
+import { settingsSchema } from '../../../../shared/schemas/settings.ts';
+import type { Sharing } from '../../../../shared/schemas/sharing.ts';
 import { useCanWrite } from '../../../api/status.ts';
 import { OptionSelect } from '../../../ui/filters.tsx';
 import { Failure } from '../../../ui/notice.tsx';

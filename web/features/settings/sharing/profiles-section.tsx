@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { type ProfileEdit, type Sharing, weightSchema } from '../../../../shared/sharing.ts';
+import { type ProfileEdit, type Sharing, weightSchema } from '../../../../shared/schemas/sharing.ts';
 import { call } from '../../../api/client.ts';
 import { routeQuery } from '../../../api/queries.ts';
 import { useCanWrite } from '../../../api/status.ts';

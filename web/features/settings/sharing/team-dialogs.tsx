@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { circlesOf, type Sharing, shareOf, type TeamEdit } from '../../../../shared/sharing.ts';
-import { plural, revealHidden } from '../../../../shared/text.ts';
+import { circlesOf, type Sharing, shareOf, type TeamEdit } from '../../../../shared/schemas/sharing.ts';
+import { plural, revealHidden } from '../../../../shared/text/text.ts';
 import { call } from '../../../api/client.ts';
 import { routeQuery } from '../../../api/queries.ts';
 import { Checkbox, Checkboxes, TextField } from '../../../ui/field.tsx';

@@ -1,7 +1,7 @@
 import { Plus, Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { Sharing } from '../../../../shared/sharing.ts';
-import { plural } from '../../../../shared/text.ts';
+import type { Sharing } from '../../../../shared/schemas/sharing.ts';
+import { plural } from '../../../../shared/text/text.ts';
 import { useCanWrite } from '../../../api/status.ts';
 import { Button, IconButton } from '../../../ui/button.tsx';
 import { Panel } from '../../../ui/panel.tsx';

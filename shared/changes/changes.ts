@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { factStatusSchema, pairSchema, peerKindSchema } from './rows.ts';
+import { factStatusSchema, pairSchema, peerKindSchema } from '../schemas/rows.ts';
 
 // A change is data. Its `base` is the state that it was written against.
 

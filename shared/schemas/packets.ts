@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { PATCH_TYPES } from './patch-types.ts';
+import { PATCH_TYPES } from '../patch-types.ts';
 
 export const patchTypeSchema = z.enum(PATCH_TYPES);
 

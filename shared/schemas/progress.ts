@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { formatNumber } from './text.ts';
+import { formatNumber } from '../text/text.ts';
 
 const progressSchema = z.object({ done: z.number(), total: z.number() });
 export type Progress = z.infer<typeof progressSchema>;

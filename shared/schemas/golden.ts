@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { LIMITS } from '../limits.ts';
+import { plural, quoted } from '../text/text.ts';
 import { contextQuerySchema } from './context.ts';
-import { LIMITS } from './limits.ts';
 import { namesSchema } from './rows.ts';
-import { plural, quoted } from './text.ts';
 
 const filled = z.string().regex(/\S/, 'must not be blank');
 

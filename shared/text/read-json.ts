@@ -1,6 +1,6 @@
+import { MemdeskError, messageOf } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
 import { decodeText } from './decode-text.ts';
-import { MemdeskError, messageOf } from './errors.ts';
-import { LIMITS } from './limits.ts';
 import { formatNumber, quoted } from './text.ts';
 
 const OPENING_FENCE = /^[ \t]*(`{3,}(?!`)|~{3,}(?!~))[^`{[]*/;

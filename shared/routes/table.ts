@@ -1,12 +1,12 @@
 import type { z } from 'zod';
-import { browseRoutes } from './routes/browse.ts';
-import { editRoutes } from './routes/edit.ts';
-import { forgetRoutes } from './routes/forget.ts';
-import { goldenRoutes } from './routes/golden.ts';
-import { importRoutes } from './routes/imports.ts';
-import { reviewRoutes } from './routes/review.ts';
-import { settingsRoutes } from './routes/settings.ts';
-import { sharingRoutes } from './routes/sharing.ts';
+import { browseRoutes } from './browse.ts';
+import { editRoutes } from './edit.ts';
+import { forgetRoutes } from './forget.ts';
+import { goldenRoutes } from './golden.ts';
+import { importRoutes } from './imports.ts';
+import { reviewRoutes } from './review.ts';
+import { settingsRoutes } from './settings.ts';
+import { sharingRoutes } from './sharing.ts';
 
 /** The HTTP API. The server's validation, its OpenAPI description and the web client all read this. */
 export const routes = {

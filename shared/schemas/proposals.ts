@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { type Change, changeSchema } from './changes.ts';
-import { conflictSchema, errorReplySchema } from './error-schemas.ts';
+import { type Change, changeSchema } from '../changes/changes.ts';
+import { conflictSchema, errorReplySchema } from './errors.ts';
 import { factStatusSchema, namesSchema, pairSchema, timestampSchema } from './rows.ts';
 
 export const flagCodeSchema = z.enum([

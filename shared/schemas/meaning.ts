@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isCloudModel, isOnThisMachine } from './whereabouts.ts';
+import { isCloudModel, isOnThisMachine } from '../whereabouts.ts';
 
 /** No message repeats the text, which may hold a password. */
 export const endpointSchema = z

@@ -1,6 +1,6 @@
+import type { FactStatus, Names } from '../schemas/rows.ts';
+import { describeShare } from '../schemas/sharing.ts';
 import type { Change, ChangeOf } from './changes.ts';
-import type { FactStatus, Names } from './rows.ts';
-import { describeShare } from './sharing.ts';
 
 /** A change in words: what it does, whom it concerns, and its text before and after. */
 export interface ChangeDescription {

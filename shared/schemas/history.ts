@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { changeSchema } from './changes.ts';
+import { changeSchema } from '../changes/changes.ts';
 import { decisionSchema } from './proposals.ts';
 import { namesSchema, timestampSchema } from './rows.ts';
 

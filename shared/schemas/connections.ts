@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { shellWord } from './shell-word.ts';
+import { shellWord } from '../text/shell-word.ts';
 
 export const connectionSchema = z.object({
   agent: z.string().describe('The peer that the client connects as'),
