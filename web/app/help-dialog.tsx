@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { useCanWrite } from '../api/status.ts';
-import { Dialog } from '../ui/dialog.tsx';
-import { keyCapsOf } from '../ui/key-hint.tsx';
+import { keyCapsOf } from '../ui/controls/key-hint.tsx';
 import { COMMANDS, SHORTCUTS } from '../ui/keys.ts';
+import { Dialog } from '../ui/layout/dialog.tsx';
 import './help-dialog.css';
 
 export function HelpDialog({ onClose }: { onClose: () => void }): ReactElement {

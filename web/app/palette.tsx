@@ -2,10 +2,10 @@ import { Search } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { Autocomplete, Header, Input, Menu, MenuItem, MenuSection, TextField } from 'react-aria-components';
 import { shorten } from '../../shared/text/text.ts';
-import { Dialog } from '../ui/dialog.tsx';
-import { KeyHint } from '../ui/key-hint.tsx';
-import { ScrollRegion } from '../ui/scroll-region.tsx';
-import { UserText } from '../ui/user-text.tsx';
+import { KeyHint } from '../ui/controls/key-hint.tsx';
+import { UserText } from '../ui/controls/user-text.tsx';
+import { Dialog } from '../ui/layout/dialog.tsx';
+import { ScrollRegion } from '../ui/layout/scroll-region.tsx';
 import { type Choice, useChoices } from './palette-choices.ts';
 import './palette.css';
 

@@ -2,8 +2,8 @@ import { Link } from '@tanstack/react-router';
 import { Compass, KeyRound, Unplug } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { hasCode } from '../api/client.ts';
-import { EmptyState, ErrorState } from '../ui/states.tsx';
-import { UserText } from '../ui/user-text.tsx';
+import { UserText } from '../ui/controls/user-text.tsx';
+import { EmptyState, ErrorState } from '../ui/layout/states.tsx';
 
 export function ConnectionPage({ error }: { error: Error }): ReactElement {
   return (

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { describeIndexed, describePreparing } from '../../shared/schemas/progress.ts';
 import type { Status } from '../../shared/schemas/status.ts';
 import { isIndexing } from '../api/status.ts';
-import { Notice } from '../ui/notice.tsx';
+import { Notice } from '../ui/layout/notice.tsx';
 import './progress-line.css';
 
 /** What the server is still doing to a store that it has opened for the first time. */

@@ -81,7 +81,7 @@ const turns = createRoute({
 const checks = createRoute({
   getParentRoute,
   path: '/context/checks',
-  component: lazyRouteComponent(() => import('../features/context/checks-screen.tsx'), 'ChecksScreen'),
+  component: lazyRouteComponent(() => import('../features/context/cases-screen.tsx'), 'ChecksScreen'),
 });
 
 const settings = createRoute({

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useStatus } from '../api/status.ts';
-import { Notice } from '../ui/notice.tsx';
+import { Notice } from '../ui/layout/notice.tsx';
 
 /** Shown while shadow mode is on, since the agent then seems to have forgotten everything. */
 export function ShadowNotice(): ReactNode {

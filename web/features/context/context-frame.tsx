@@ -1,6 +1,6 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactElement, ReactNode } from 'react';
-import { ScreenTitle } from '../../ui/screen-title.tsx';
+import { ScreenTitle } from '../../ui/layout/screen-title.tsx';
 import './context-screen.css';
 
 /** Switches between what an agent will be told, what it was told, and what it must be told. */

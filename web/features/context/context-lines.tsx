@@ -3,8 +3,8 @@ import { Link } from '@tanstack/react-router';
 import type { ReactElement, ReactNode } from 'react';
 import type { ContextLine } from '../../../shared/schemas/context.ts';
 import { routeQuery } from '../../api/queries.ts';
-import { PeerLink, SessionLink } from '../../ui/links.tsx';
-import { UserText } from '../../ui/user-text.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
+import { PeerLink, SessionLink } from '../../ui/memory/links.tsx';
 
 interface ContextLinesProps {
   lines: ContextLine[];

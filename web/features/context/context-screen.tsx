@@ -7,9 +7,16 @@ import { LAPSE_POLL_MS, refreshAll, routeQuery } from '../../api/queries.ts';
 import { useStatus } from '../../api/status.ts';
 import { useSettledQuery } from '../../api/use-settled-query.ts';
 import { useCommands } from '../../ui/commands.ts';
-import { bindSearch, Filters, OptionSelect, SearchField, SearchNotices, usePeerOptions } from '../../ui/filters.tsx';
-import { ImportOffer } from '../../ui/import-offer.tsx';
-import { Awaited, EmptyState } from '../../ui/states.tsx';
+import {
+  bindSearch,
+  Filters,
+  OptionSelect,
+  SearchField,
+  SearchNotices,
+  usePeerOptions,
+} from '../../ui/controls/filters.tsx';
+import { Awaited, EmptyState } from '../../ui/layout/states.tsx';
+import { ImportOffer } from '../../ui/memory/import-offer.tsx';
 import { ContextFrame } from './context-frame.tsx';
 import { LeftOut } from './left-out.tsx';
 import { LineSource } from './line-source.tsx';

@@ -3,14 +3,14 @@ import type { ReactElement } from 'react';
 import type { Fact } from '../../../shared/schemas/rows.ts';
 import { call } from '../../api/client.ts';
 import { useCanWrite } from '../../api/status.ts';
-import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
-import { LongText } from '../../ui/long-text.tsx';
-import { Failure } from '../../ui/notice.tsx';
-import { FactStatusBadge } from '../../ui/row-badges.tsx';
-import { TextEditor } from '../../ui/text-editor.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { LongText } from '../../ui/controls/long-text.tsx';
+import { TextEditor } from '../../ui/controls/text-editor.tsx';
+import { Failure } from '../../ui/layout/notice.tsx';
+import { FactStatusBadge } from '../../ui/memory/row-badges.tsx';
+import { useEdit } from '../../ui/memory/use-edit.ts';
 import { type Editor, useEditor, useOpenedOn } from '../../ui/typed.ts';
-import { useEdit } from '../../ui/use-edit.ts';
 import { useSeenWording } from '../../ui/use-seen.ts';
 
 /** A fact's text, which can be reworded or retracted where it was found to be wrong. */

@@ -2,13 +2,13 @@ import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import type { Context, Omission } from '../../../shared/schemas/context.ts';
 import { plural, shorten } from '../../../shared/text/text.ts';
-import { Badge, type Tone } from '../../ui/badge.tsx';
-import { SearchField } from '../../ui/filters.tsx';
-import { FactLink } from '../../ui/links.tsx';
-import { Notice } from '../../ui/notice.tsx';
-import { FACT_STATUSES } from '../../ui/row-badges.tsx';
-import { UserText } from '../../ui/user-text.tsx';
-import { WhyRanked } from '../../ui/why-ranked.tsx';
+import { Badge, type Tone } from '../../ui/controls/badge.tsx';
+import { SearchField } from '../../ui/controls/filters.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
+import { Notice } from '../../ui/layout/notice.tsx';
+import { FactLink } from '../../ui/memory/links.tsx';
+import { FACT_STATUSES } from '../../ui/memory/row-badges.tsx';
+import { WhyRanked } from '../../ui/memory/why-ranked.tsx';
 import { type ShownTurn, VerdictButtons } from './verdict-buttons.tsx';
 
 const REASONS: Record<Omission['reason'], { label: string; tone: Tone }> = {

@@ -2,15 +2,15 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { Ranking } from '../../../shared/schemas/ranking.ts';
 import { routeQuery } from '../../api/queries.ts';
-import { FactSource } from '../../ui/fact-source.tsx';
-import { Finding } from '../../ui/finding.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
 import { useUndoKey } from '../../ui/last-act.ts';
-import { FactLink } from '../../ui/links.tsx';
-import { DamagedNotice } from '../../ui/row-badges.tsx';
-import { sharesInWords } from '../../ui/shares.tsx';
-import { Awaited } from '../../ui/states.tsx';
-import { UserText } from '../../ui/user-text.tsx';
-import { WhyRanked } from '../../ui/why-ranked.tsx';
+import { Finding } from '../../ui/layout/named-row.tsx';
+import { Awaited } from '../../ui/layout/states.tsx';
+import { FactSource } from '../../ui/memory/fact-source.tsx';
+import { FactLink } from '../../ui/memory/links.tsx';
+import { DamagedNotice } from '../../ui/memory/row-badges.tsx';
+import { sharesInWords } from '../../ui/memory/shares.tsx';
+import { WhyRanked } from '../../ui/memory/why-ranked.tsx';
 import { CorrectableFact } from './correctable-fact.tsx';
 
 interface LineSourceProps {

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { UserText } from '../../ui/user-text.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
 
 /** Why a context is empty. In any other chat it at least says who is there. */
 export function NothingTold({ agent }: { agent: string }): ReactElement {

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import type { Context } from '../../../shared/schemas/context.ts';
 import { formatNumber } from '../../../shared/text/text.ts';
-import { CopyButton } from '../../ui/copy-button.tsx';
-import { PeerLink } from '../../ui/links.tsx';
+import { CopyButton } from '../../ui/controls/copy-button.tsx';
+import { PeerLink } from '../../ui/memory/links.tsx';
 import { ContextLines } from './context-lines.tsx';
 import { NothingTold } from './nothing-told.tsx';
 import { type ShownTurn, VerdictButtons } from './verdict-buttons.tsx';

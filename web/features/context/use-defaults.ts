@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { useEffect } from 'react';
 import { routeQuery } from '../../api/queries.ts';
-import { useDefaultPair } from '../../ui/use-default-pair.ts';
+import { useDefaultPair } from '../../ui/memory/use-default-pair.ts';
 import { useIsStaying } from '../../ui/use-is-staying.ts';
 import type { ContextSearch } from './search.ts';
 

@@ -6,9 +6,9 @@ import type { JudgedRecall } from '../../../shared/schemas/golden.ts';
 import { call } from '../../api/client.ts';
 import { refreshAll } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
-import { IconButton } from '../../ui/button.tsx';
-import { Failure } from '../../ui/notice.tsx';
-import { showToast } from '../../ui/toast.tsx';
+import { IconButton } from '../../ui/controls/button.tsx';
+import { Failure } from '../../ui/layout/notice.tsx';
+import { showToast } from '../../ui/layout/toast.tsx';
 import type { ContextSearch } from './search.ts';
 
 /** What a context was built for. */

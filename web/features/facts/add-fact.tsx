@@ -1,13 +1,13 @@
 import type { ReactElement } from 'react';
 import { call } from '../../api/client.ts';
 import { useStatus } from '../../api/status.ts';
-import { Dialog } from '../../ui/dialog.tsx';
-import { OptionSelect, usePeerOptions } from '../../ui/filters.tsx';
-import { Failure } from '../../ui/notice.tsx';
-import { TextEditor } from '../../ui/text-editor.tsx';
+import { OptionSelect, usePeerOptions } from '../../ui/controls/filters.tsx';
+import { TextEditor } from '../../ui/controls/text-editor.tsx';
+import { Dialog } from '../../ui/layout/dialog.tsx';
+import { Failure } from '../../ui/layout/notice.tsx';
+import { useDefaultPair } from '../../ui/memory/use-default-pair.ts';
+import { useEdit } from '../../ui/memory/use-edit.ts';
 import { type Editor, useTyped } from '../../ui/typed.ts';
-import { useDefaultPair } from '../../ui/use-default-pair.ts';
-import { useEdit } from '../../ui/use-edit.ts';
 import { KindField } from './kind-field.tsx';
 import type { FactsSearch } from './search.ts';
 

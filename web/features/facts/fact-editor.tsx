@@ -2,11 +2,11 @@ import { type ReactElement, useState } from 'react';
 import type { RouteInput } from '../../../shared/routes/table.ts';
 import type { Fact } from '../../../shared/schemas/rows.ts';
 import { call, conflictOf } from '../../api/client.ts';
-import { Button } from '../../ui/button.tsx';
-import { Failure } from '../../ui/notice.tsx';
-import { TextEditor } from '../../ui/text-editor.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { TextEditor } from '../../ui/controls/text-editor.tsx';
+import { Failure } from '../../ui/layout/notice.tsx';
+import { useEdit } from '../../ui/memory/use-edit.ts';
 import { type Editor, useOpenedOn, useTyped } from '../../ui/typed.ts';
-import { useEdit } from '../../ui/use-edit.ts';
 import { KindField } from './kind-field.tsx';
 
 export function FactEditor({ fact, editor }: { fact: Fact; editor: Editor }): ReactElement {

@@ -9,8 +9,8 @@ import {
   SearchField,
   SearchRow,
   usePeerOptions,
-} from '../../ui/filters.tsx';
-import { FACT_STATUSES } from '../../ui/row-badges.tsx';
+} from '../../ui/controls/filters.tsx';
+import { FACT_STATUSES } from '../../ui/memory/row-badges.tsx';
 import { type FactsSearch, factsSearchSchema } from './search.ts';
 
 const STATUS_OPTIONS = Object.entries(FACT_STATUSES).map(([id, { label }]) => ({ id, name: label }));

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useId } from 'react';
 import { routeQuery } from '../../api/queries.ts';
-import { TextField } from '../../ui/field.tsx';
+import { TextField } from '../../ui/controls/field.tsx';
 
 /** A fact's kind: any word, with those in use suggested. */
 export function KindField({ value, onChange }: { value: string; onChange: (kind: string) => void }): ReactElement {

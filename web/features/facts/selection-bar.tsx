@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { formatNumber } from '../../../shared/text/text.ts';
-import { Button } from '../../ui/button.tsx';
+import { Button } from '../../ui/controls/button.tsx';
 import { ShareButton } from './share-button.tsx';
 import { StatusActions } from './status-actions.tsx';
 import type { Selection } from './use-selection.ts';

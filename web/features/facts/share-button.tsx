@@ -1,7 +1,7 @@
 import { Users } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ListedFact } from '../../../shared/schemas/browse.ts';
-import { Button } from '../../ui/button.tsx';
+import { Button } from '../../ui/controls/button.tsx';
 import { ShareDialog } from './share-dialog.tsx';
 
 export function ShareButton({ facts, small }: { facts: ListedFact[]; small?: boolean }): ReactElement {

@@ -14,12 +14,12 @@ import {
 import { plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { routeQuery } from '../../api/queries.ts';
-import { Checkbox, Checkboxes } from '../../ui/field.tsx';
-import { FormDialog } from '../../ui/form-dialog.tsx';
-import { asChoice } from '../../ui/shares.tsx';
-import { Awaited } from '../../ui/states.tsx';
+import { Checkbox, Checkboxes } from '../../ui/controls/field.tsx';
+import { FormDialog } from '../../ui/layout/form-dialog.tsx';
+import { Awaited } from '../../ui/layout/states.tsx';
+import { asChoice } from '../../ui/memory/shares.tsx';
+import { useEdit } from '../../ui/memory/use-edit.ts';
 import { useAsShown } from '../../ui/use-as-shown.ts';
-import { useEdit } from '../../ui/use-edit.ts';
 
 const GROUPS: { legend: string; holds: (share: string) => boolean; note?: string }[] = [
   { legend: 'Agents', holds: (share) => share === GLOBAL || share.startsWith('agent:') },

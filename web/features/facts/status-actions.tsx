@@ -4,10 +4,10 @@ import type { ListedFact } from '../../../shared/schemas/browse.ts';
 import type { FactStatus } from '../../../shared/schemas/rows.ts';
 import { plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
-import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
-import { Failure } from '../../ui/notice.tsx';
-import { useEdit } from '../../ui/use-edit.ts';
+import { Button } from '../../ui/controls/button.tsx';
+import { Failure } from '../../ui/layout/notice.tsx';
+import { useEdit } from '../../ui/memory/use-edit.ts';
 import { useSeenWording } from '../../ui/use-seen.ts';
 
 interface StatusActionsProps {

@@ -1,7 +1,7 @@
 import { CircleDashed, Undo2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { HistoryKind, HistorySummary } from '../../../shared/schemas/history.ts';
-import { Badge, type Tone } from '../../ui/badge.tsx';
+import { Badge, type Tone } from '../../ui/controls/badge.tsx';
 
 export const KINDS: Record<HistoryKind, { label: string; tone: Tone }> = {
   approval: { label: 'Approved', tone: 'success' },

@@ -4,11 +4,11 @@ import { describeChange, nameIn } from '../../../shared/changes/describe.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import type { DecidedChange, DiffItem, HistoryEntry } from '../../../shared/schemas/history.ts';
 import { plural, shorten } from '../../../shared/text/text.ts';
-import { Badge } from '../../ui/badge.tsx';
-import { Diff } from '../../ui/diff-view.tsx';
-import { FactLink, PeerLink, SessionLink } from '../../ui/links.tsx';
-import { UserText } from '../../ui/user-text.tsx';
-import { VirtualList } from '../../ui/virtual-list.tsx';
+import { Badge } from '../../ui/controls/badge.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
+import { VirtualList } from '../../ui/layout/virtual-list.tsx';
+import { Diff } from '../../ui/memory/diff-view.tsx';
+import { FactLink, PeerLink, SessionLink } from '../../ui/memory/links.tsx';
 
 interface Block extends DiffItem {
   id: string;

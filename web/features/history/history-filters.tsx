@@ -10,7 +10,7 @@ import {
   SearchField,
   SearchRow,
   usePeerOptions,
-} from '../../ui/filters.tsx';
+} from '../../ui/controls/filters.tsx';
 import { ActivityChart } from './activity-chart.tsx';
 import { KINDS } from './entry-badges.tsx';
 import { type HistorySearch, historySearchSchema } from './search.ts';

@@ -4,8 +4,8 @@ import type { ReactElement } from 'react';
 import { call } from '../../api/client.ts';
 import { refreshAll } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
-import { Button } from '../../ui/button.tsx';
-import { Failure, Notice } from '../../ui/notice.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { Failure, Notice } from '../../ui/layout/notice.tsx';
 
 /** How to complete an import, or with `undoes` the undo of one, that was cut off. */
 export function IncompleteNotice({ undoes }: { undoes: string | null }): ReactElement {

@@ -1,9 +1,9 @@
 import { type ReactElement, useEffect, useRef } from 'react';
 import { MemdeskError } from '../../../shared/errors.ts';
 import type { RouteInput } from '../../../shared/routes/table.ts';
-import { Button } from '../../ui/button.tsx';
-import { Failure } from '../../ui/notice.tsx';
-import { ScrollRegion } from '../../ui/scroll-region.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { Failure } from '../../ui/layout/notice.tsx';
+import { ScrollRegion } from '../../ui/layout/scroll-region.tsx';
 
 interface UndoFailureProps {
   error: unknown;

@@ -1,7 +1,7 @@
 import { Clock, Link2, Unlink2, UserRoundPlus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Question } from '../../../shared/schemas/questions.ts';
-import { Badge } from '../../ui/badge.tsx';
+import { Badge } from '../../ui/controls/badge.tsx';
 
 const ANSWERS = {
   same: { label: 'Same person', icon: Link2, tone: 'success' },

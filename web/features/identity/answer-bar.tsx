@@ -2,13 +2,13 @@ import { type ReactElement, useState } from 'react';
 import { type Answer, type Comparison, type Question, seenIn } from '../../../shared/schemas/questions.ts';
 import { plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
-import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
-import { Failure } from '../../ui/notice.tsx';
-import { TextDialog } from '../../ui/text-dialog.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
+import { Failure } from '../../ui/layout/notice.tsx';
+import { TextDialog } from '../../ui/layout/text-dialog.tsx';
+import { useEdit } from '../../ui/memory/use-edit.ts';
 import { useAsShown } from '../../ui/use-as-shown.ts';
-import { useEdit } from '../../ui/use-edit.ts';
-import { UserText } from '../../ui/user-text.tsx';
 
 interface AnswerBarProps {
   question: Question;

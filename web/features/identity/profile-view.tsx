@@ -2,11 +2,11 @@ import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import type { Profile } from '../../../shared/schemas/questions.ts';
 import { formatNumber, shorten } from '../../../shared/text/text.ts';
-import { FactLink, SessionLink } from '../../ui/links.tsx';
-import { Panel } from '../../ui/panel.tsx';
-import { AliasBadge, PeerBadges } from '../../ui/peer-badges.tsx';
-import { RelativeTime } from '../../ui/relative-time.tsx';
-import { UserText } from '../../ui/user-text.tsx';
+import { RelativeTime } from '../../ui/controls/relative-time.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
+import { Panel } from '../../ui/layout/panel.tsx';
+import { FactLink, SessionLink } from '../../ui/memory/links.tsx';
+import { AliasBadge, PeerBadges } from '../../ui/memory/peer-badges.tsx';
 
 const SAMPLE_CHARACTERS = 200;
 

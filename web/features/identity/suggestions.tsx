@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
 import type { Question } from '../../../shared/schemas/questions.ts';
 import { useCommands } from '../../ui/commands.ts';
-import { Panel } from '../../ui/panel.tsx';
-import { PeerComboBox } from '../../ui/peer-combo-box.tsx';
-import { RadioRows } from '../../ui/radio-rows.tsx';
-import { UserText } from '../../ui/user-text.tsx';
+import { RadioRows } from '../../ui/controls/radio-rows.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
+import { Panel } from '../../ui/layout/panel.tsx';
+import { PeerComboBox } from '../../ui/memory/peer-combo-box.tsx';
 
 interface SuggestionsProps {
   question: Question;

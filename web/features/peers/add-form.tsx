@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
-import { Button } from '../../ui/button.tsx';
-import { TextField } from '../../ui/field.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { TextField } from '../../ui/controls/field.tsx';
 import { type Editor, useTyped } from '../../ui/typed.ts';
 
 interface AddFormProps {

@@ -1,13 +1,13 @@
 import { ArrowUp, Plus, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useState } from 'react';
 import { call, conflictOf } from '../../api/client.ts';
-import { Button, IconButton } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
-import { TextArea } from '../../ui/field.tsx';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
+import { TextArea } from '../../ui/controls/field.tsx';
 import { keyOf } from '../../ui/keys.ts';
-import { Failure } from '../../ui/notice.tsx';
+import { Failure } from '../../ui/layout/notice.tsx';
+import { useEdit } from '../../ui/memory/use-edit.ts';
 import { type Editor, useOpenedOn, useTyped } from '../../ui/typed.ts';
-import { useEdit } from '../../ui/use-edit.ts';
 
 interface CardEditorProps {
   pair: { peer: string; observer: string };

@@ -4,15 +4,15 @@ import { type SeenComparison, seenIn } from '../../../shared/schemas/questions.t
 import type { Peer } from '../../../shared/schemas/rows.ts';
 import { call } from '../../api/client.ts';
 import { routeQuery } from '../../api/queries.ts';
-import { Button } from '../../ui/button.tsx';
-import { Dialog, DialogActions } from '../../ui/dialog.tsx';
-import { MergePreview, NewlyTold } from '../../ui/join-preview.tsx';
-import { Failure } from '../../ui/notice.tsx';
-import { PeerComboBox } from '../../ui/peer-combo-box.tsx';
-import { Awaited } from '../../ui/states.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
+import { Dialog, DialogActions } from '../../ui/layout/dialog.tsx';
+import { Failure } from '../../ui/layout/notice.tsx';
+import { Awaited } from '../../ui/layout/states.tsx';
+import { MergePreview, NewlyTold } from '../../ui/memory/join-preview.tsx';
+import { PeerComboBox } from '../../ui/memory/peer-combo-box.tsx';
+import { useEdit } from '../../ui/memory/use-edit.ts';
 import { useAsShown } from '../../ui/use-as-shown.ts';
-import { useEdit } from '../../ui/use-edit.ts';
-import { UserText } from '../../ui/user-text.tsx';
 
 interface MergeDialogProps {
   peer: Peer;

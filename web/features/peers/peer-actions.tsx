@@ -2,13 +2,13 @@ import { Merge, Pencil } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { PeerDetail } from '../../../shared/schemas/browse.ts';
 import { call, conflictOf } from '../../api/client.ts';
-import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
-import { Checkbox } from '../../ui/field.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { Checkbox } from '../../ui/controls/field.tsx';
 import { ForgetButton } from '../../ui/forget/forget-button.tsx';
-import { Failure } from '../../ui/notice.tsx';
-import { TextDialog } from '../../ui/text-dialog.tsx';
-import { useEdit } from '../../ui/use-edit.ts';
+import { Failure } from '../../ui/layout/notice.tsx';
+import { TextDialog } from '../../ui/layout/text-dialog.tsx';
+import { useEdit } from '../../ui/memory/use-edit.ts';
 import { MergeDialog } from './merge-dialog.tsx';
 
 export function PeerActions({ peer, onMerged }: { peer: PeerDetail; onMerged: (id: string) => void }): ReactElement {

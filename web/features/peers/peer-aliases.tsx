@@ -5,15 +5,15 @@ import type { PeerDetail } from '../../../shared/schemas/browse.ts';
 import type { Alias } from '../../../shared/schemas/rows.ts';
 import { call, conflictOf } from '../../api/client.ts';
 import { useCanWrite } from '../../api/status.ts';
-import { Button } from '../../ui/button.tsx';
-import { Dialog } from '../../ui/dialog.tsx';
-import { Failure } from '../../ui/notice.tsx';
-import { Panel } from '../../ui/panel.tsx';
-import { AliasBadge } from '../../ui/peer-badges.tsx';
-import { PeerComboBox } from '../../ui/peer-combo-box.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
+import { Dialog } from '../../ui/layout/dialog.tsx';
+import { Failure } from '../../ui/layout/notice.tsx';
+import { Panel } from '../../ui/layout/panel.tsx';
+import { AliasBadge } from '../../ui/memory/peer-badges.tsx';
+import { PeerComboBox } from '../../ui/memory/peer-combo-box.tsx';
+import { useEdit } from '../../ui/memory/use-edit.ts';
 import { type Editor, useEditor } from '../../ui/typed.ts';
-import { useEdit } from '../../ui/use-edit.ts';
-import { UserText } from '../../ui/user-text.tsx';
 import { AddForm } from './add-form.tsx';
 
 function useAliasEdit(verb: string, editor?: Editor) {

@@ -5,11 +5,11 @@ import { LIMITS } from '../../../shared/limits.ts';
 import type { ListedCard, PeerDetail } from '../../../shared/schemas/browse.ts';
 import { shorten } from '../../../shared/text/text.ts';
 import { useCanWrite } from '../../api/status.ts';
-import { Button } from '../../ui/button.tsx';
-import { Bullets } from '../../ui/notice.tsx';
-import { Panel } from '../../ui/panel.tsx';
-import { RelativeTime } from '../../ui/relative-time.tsx';
-import { DamagedNotice } from '../../ui/row-badges.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { RelativeTime } from '../../ui/controls/relative-time.tsx';
+import { Bullets } from '../../ui/layout/notice.tsx';
+import { Panel } from '../../ui/layout/panel.tsx';
+import { DamagedNotice } from '../../ui/memory/row-badges.tsx';
 import { useEditor } from '../../ui/typed.ts';
 import { CardEditor } from './card-editor.tsx';
 

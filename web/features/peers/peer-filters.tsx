@@ -1,6 +1,13 @@
 import type { ReactElement } from 'react';
-import { bindSearch, Filters, type FiltersProps, OptionSelect, SearchField, SearchRow } from '../../ui/filters.tsx';
-import { PEER_KINDS } from '../../ui/peer-badges.tsx';
+import {
+  bindSearch,
+  Filters,
+  type FiltersProps,
+  OptionSelect,
+  SearchField,
+  SearchRow,
+} from '../../ui/controls/filters.tsx';
+import { PEER_KINDS } from '../../ui/memory/peer-badges.tsx';
 import { type PeersSearch, peersSearchSchema } from './search.ts';
 
 const KIND_OPTIONS = Object.entries(PEER_KINDS).map(([id, name]) => ({ id, name }));

@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
-import { Button } from '../../ui/button.tsx';
 import { isDialogOpen, isField, useCommands } from '../../ui/commands.ts';
+import { Button } from '../../ui/controls/button.tsx';
 import { NOTHING, type Offer, PatchDialog } from './patch-dialog.tsx';
 
 /** The button that adds a patch. Pasting or dropping one anywhere on the screen opens the same dialog. */

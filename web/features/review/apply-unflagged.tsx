@@ -1,9 +1,9 @@
 import { CheckCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ProposalSummary } from '../../../shared/schemas/proposals.ts';
-import { Badge } from '../../ui/badge.tsx';
-import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
+import { Badge } from '../../ui/controls/badge.tsx';
+import { Button } from '../../ui/controls/button.tsx';
 import { BatchDialog, isPlain } from './batch-dialog.tsx';
 
 // The most that one request may approve.

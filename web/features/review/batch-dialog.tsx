@@ -8,15 +8,15 @@ import type { ApprovalResult, Proposal, ProposalSummary } from '../../../shared/
 import { formatNumber, plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { refreshAll } from '../../api/queries.ts';
-import { Badge } from '../../ui/badge.tsx';
-import { Button } from '../../ui/button.tsx';
-import { Dialog, DialogActions } from '../../ui/dialog.tsx';
-import { Diff } from '../../ui/diff-view.tsx';
-import { Bullets, Failure, Notice } from '../../ui/notice.tsx';
-import { ScrollRegion } from '../../ui/scroll-region.tsx';
-import { Awaited } from '../../ui/states.tsx';
-import { dismissToast } from '../../ui/toast.tsx';
-import { UserText } from '../../ui/user-text.tsx';
+import { Badge } from '../../ui/controls/badge.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
+import { Dialog, DialogActions } from '../../ui/layout/dialog.tsx';
+import { Bullets, Failure, Notice } from '../../ui/layout/notice.tsx';
+import { ScrollRegion } from '../../ui/layout/scroll-region.tsx';
+import { Awaited } from '../../ui/layout/states.tsx';
+import { dismissToast } from '../../ui/layout/toast.tsx';
+import { Diff } from '../../ui/memory/diff-view.tsx';
 import { hasUnsavedWork, whenSaved } from './draft.ts';
 
 // Who is who, and who may read what, deserve a look of their own, flagged or not.

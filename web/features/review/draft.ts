@@ -6,7 +6,7 @@ import { call, hasCode } from '../../api/client.ts';
 import { queryClient, refreshAll, routeQuery } from '../../api/queries.ts';
 import { type Cell, createCell } from '../../ui/cell.ts';
 import { typedEditors } from '../../ui/typed.ts';
-import { isEditorOf } from './stops.ts';
+import { isEditorOf } from './changes/stops.ts';
 
 interface UnsavedEdit {
   changeId: string;

@@ -2,9 +2,9 @@ import { Link } from '@tanstack/react-router';
 import { Archive, CheckCheck, Inbox } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCanWrite, useStatus } from '../../api/status.ts';
-import { ImportOffer } from '../../ui/import-offer.tsx';
-import { EmptyState } from '../../ui/states.tsx';
-import { StoreCommand } from '../../ui/store-command.tsx';
+import { StoreCommand } from '../../ui/controls/store-command.tsx';
+import { EmptyState } from '../../ui/layout/states.tsx';
+import { ImportOffer } from '../../ui/memory/import-offer.tsx';
 
 export function EmptyQueue({ decided }: { decided: boolean }): ReactElement {
   const canWrite = useCanWrite();

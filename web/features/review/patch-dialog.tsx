@@ -8,12 +8,12 @@ import type { Arrival } from '../../../shared/schemas/proposals.ts';
 import { plural, quoted } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { refreshAll } from '../../api/queries.ts';
-import { Button } from '../../ui/button.tsx';
-import { Dialog, DialogActions } from '../../ui/dialog.tsx';
-import { Select, TextArea } from '../../ui/field.tsx';
-import { Bullets, Failure, Notice } from '../../ui/notice.tsx';
-import { showToast } from '../../ui/toast.tsx';
-import { UserText } from '../../ui/user-text.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { Select, TextArea } from '../../ui/controls/field.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
+import { Dialog, DialogActions } from '../../ui/layout/dialog.tsx';
+import { Bullets, Failure, Notice } from '../../ui/layout/notice.tsx';
+import { showToast } from '../../ui/layout/toast.tsx';
 
 /** What the dialog holds: pasted text, or files that are still to be queued. */
 export interface Offer {

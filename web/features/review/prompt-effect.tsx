@@ -6,13 +6,13 @@ import type { ContextEffect, Proposal } from '../../../shared/schemas/proposals.
 import { samePair } from '../../../shared/schemas/rows.ts';
 import { foldCase, plural } from '../../../shared/text/text.ts';
 import { refreshAll } from '../../api/queries.ts';
-import { Button } from '../../ui/button.tsx';
-import { Diff, DiffStat } from '../../ui/diff-view.tsx';
-import { PeerLink } from '../../ui/links.tsx';
-import { Bullets, Notice } from '../../ui/notice.tsx';
-import { ScrollRegion } from '../../ui/scroll-region.tsx';
-import { EmptyState } from '../../ui/states.tsx';
-import { diffRows } from '../../ui/text-diff.ts';
+import { Button } from '../../ui/controls/button.tsx';
+import { Bullets, Notice } from '../../ui/layout/notice.tsx';
+import { ScrollRegion } from '../../ui/layout/scroll-region.tsx';
+import { EmptyState } from '../../ui/layout/states.tsx';
+import { Diff, DiffStat } from '../../ui/memory/diff-view.tsx';
+import { PeerLink } from '../../ui/memory/links.tsx';
+import { diffRows } from '../../ui/memory/text-diff.ts';
 
 const LISTED_FACTS = 10;
 

@@ -2,7 +2,7 @@ import { Check, CircleSlash, Flag, GitPullRequestArrow, Undo2, X } from 'lucide-
 import type { ReactElement } from 'react';
 import type { ProposalSummary } from '../../../shared/schemas/proposals.ts';
 import { plural } from '../../../shared/text/text.ts';
-import { Badge } from '../../ui/badge.tsx';
+import { Badge } from '../../ui/controls/badge.tsx';
 
 const OUTCOMES = {
   applied: { tone: 'success', icon: Check, children: 'Applied' },

@@ -1,10 +1,10 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Proposal, ReviewedChange } from '../../../shared/schemas/proposals.ts';
 import { formatNumber, plural } from '../../../shared/text/text.ts';
-import type { Tone } from '../../ui/badge.tsx';
-import { Button } from '../../ui/button.tsx';
-import { Notice } from '../../ui/notice.tsx';
-import { inWords } from '../../ui/shares.tsx';
+import type { Tone } from '../../ui/controls/badge.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { Notice } from '../../ui/layout/notice.tsx';
+import { inWords } from '../../ui/memory/shares.tsx';
 import { acknowledge, type DraftView, dismissRefusals } from './draft.ts';
 
 interface OfferProps {

@@ -5,12 +5,12 @@ import { type ReactElement, useState } from 'react';
 import { plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { refreshAll } from '../../api/queries.ts';
-import { Button } from '../../ui/button.tsx';
 import { useCommands } from '../../ui/commands.ts';
-import { Dialog, DialogActions } from '../../ui/dialog.tsx';
-import { Checkbox } from '../../ui/field.tsx';
-import { Failure, Notice } from '../../ui/notice.tsx';
-import { showToast } from '../../ui/toast.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { Checkbox } from '../../ui/controls/field.tsx';
+import { Dialog, DialogActions } from '../../ui/layout/dialog.tsx';
+import { Failure, Notice } from '../../ui/layout/notice.tsx';
+import { showToast } from '../../ui/layout/toast.tsx';
 
 export function RunMaintenance(): ReactElement {
   const [isOpen, setOpen] = useState(false);

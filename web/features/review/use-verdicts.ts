@@ -4,10 +4,10 @@ import type { Proposal, ProposalSummary } from '../../../shared/schemas/proposal
 import { plural, quoted } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { queryClient } from '../../api/queries.ts';
-import { showToast, showUndoable } from '../../ui/toast.tsx';
+import { showToast, showUndoable } from '../../ui/layout/toast.tsx';
 import { dropTyped } from '../../ui/typed.ts';
+import { isEditorOf } from './changes/stops.ts';
 import { acknowledge, act, dismissRefusals } from './draft.ts';
-import { isEditorOf } from './stops.ts';
 import { nextAfter, waitingQuery } from './use-queue.ts';
 
 /** The acts that take a proposal out of the queue or put it back, each with where the person goes next. */

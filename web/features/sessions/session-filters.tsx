@@ -9,7 +9,7 @@ import {
   SearchField,
   SearchRow,
   usePeerOptions,
-} from '../../ui/filters.tsx';
+} from '../../ui/controls/filters.tsx';
 import { type SessionsSearch, sessionsSearchSchema } from './search.ts';
 
 export function SessionFilters({ search, onChange }: FiltersProps<SessionsSearch>): ReactElement {

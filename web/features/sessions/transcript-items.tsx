@@ -5,14 +5,14 @@ import type { ListedMessage, ListedSummary, SessionDetail } from '../../../share
 import { shorten } from '../../../shared/text/text.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
-import { Badge } from '../../ui/badge.tsx';
-import { Button, IconButton } from '../../ui/button.tsx';
-import { FactLink, PeerLink } from '../../ui/links.tsx';
-import { LongText, SHOWN_LENGTH } from '../../ui/long-text.tsx';
-import { Failure } from '../../ui/notice.tsx';
-import { RelativeTime } from '../../ui/relative-time.tsx';
-import { DamagedNotice, FactStatusBadge } from '../../ui/row-badges.tsx';
-import { UserText } from '../../ui/user-text.tsx';
+import { Badge } from '../../ui/controls/badge.tsx';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
+import { LongText, SHOWN_LENGTH } from '../../ui/controls/long-text.tsx';
+import { RelativeTime } from '../../ui/controls/relative-time.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
+import { Failure } from '../../ui/layout/notice.tsx';
+import { FactLink, PeerLink } from '../../ui/memory/links.tsx';
+import { DamagedNotice, FactStatusBadge } from '../../ui/memory/row-badges.tsx';
 import { MessageLink } from './message-link.tsx';
 
 const FACT_LENGTH = 200;

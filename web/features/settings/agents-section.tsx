@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import type { SettingsReply } from '../../../shared/schemas/settings.ts';
-import { PeerLink } from '../../ui/links.tsx';
-import { Panel } from '../../ui/panel.tsx';
-import { RelativeTime } from '../../ui/relative-time.tsx';
+import { RelativeTime } from '../../ui/controls/relative-time.tsx';
+import { Panel } from '../../ui/layout/panel.tsx';
+import { PeerLink } from '../../ui/memory/links.tsx';
 
 export function AgentsSection({ agents }: Pick<SettingsReply, 'agents'>): ReactElement {
   return (

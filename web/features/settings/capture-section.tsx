@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Settings } from '../../../shared/schemas/settings.ts';
-import { Panel } from '../../ui/panel.tsx';
+import { Panel } from '../../ui/layout/panel.tsx';
 import { Switch } from './switch.tsx';
 
 const SWITCHES = [

@@ -1,10 +1,10 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Settings } from '../../../shared/schemas/settings.ts';
 import { useCanWrite } from '../../api/status.ts';
-import { Badge } from '../../ui/badge.tsx';
-import { Failure } from '../../ui/notice.tsx';
-import { Panel } from '../../ui/panel.tsx';
-import { RadioRows } from '../../ui/radio-rows.tsx';
+import { Badge } from '../../ui/controls/badge.tsx';
+import { RadioRows } from '../../ui/controls/radio-rows.tsx';
+import { Failure } from '../../ui/layout/notice.tsx';
+import { Panel } from '../../ui/layout/panel.tsx';
 import { useSetting } from './use-setting.ts';
 
 type ChoiceName = 'review.policy' | 'review.cli';

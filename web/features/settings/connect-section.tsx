@@ -4,12 +4,12 @@ import type { ReactElement, ReactNode } from 'react';
 import type { Connection } from '../../../shared/schemas/connections.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useStatus } from '../../api/status.ts';
-import { CopyButton } from '../../ui/copy-button.tsx';
-import { Panel } from '../../ui/panel.tsx';
-import { Awaited } from '../../ui/states.tsx';
-import { Tabs } from '../../ui/tabs.tsx';
+import { CopyButton } from '../../ui/controls/copy-button.tsx';
+import { Tabs } from '../../ui/controls/tabs.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
+import { Panel } from '../../ui/layout/panel.tsx';
+import { Awaited } from '../../ui/layout/states.tsx';
 import { useLanding } from '../../ui/use-landing.ts';
-import { UserText } from '../../ui/user-text.tsx';
 
 const route = getRouteApi('/settings');
 

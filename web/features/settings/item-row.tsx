@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import { UserText } from '../../ui/user-text.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
 
 interface ItemRowProps {
   name: string;

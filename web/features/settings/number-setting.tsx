@@ -2,9 +2,9 @@ import { type ReactElement, useState } from 'react';
 import { settingsSchema } from '../../../shared/schemas/settings.ts';
 import { formatNumber } from '../../../shared/text/text.ts';
 import { useCanWrite } from '../../api/status.ts';
-import { Button } from '../../ui/button.tsx';
-import { TextField } from '../../ui/field.tsx';
-import { Failure } from '../../ui/notice.tsx';
+import { Button } from '../../ui/controls/button.tsx';
+import { TextField } from '../../ui/controls/field.tsx';
+import { Failure } from '../../ui/layout/notice.tsx';
 import { useSetting } from './use-setting.ts';
 
 interface NumberSettingProps {

@@ -4,11 +4,11 @@ import type { ListedCopy, Restored } from '../../../shared/schemas/backups.ts';
 import { call } from '../../api/client.ts';
 import { queryClient, refreshAll } from '../../api/queries.ts';
 import { useStatus } from '../../api/status.ts';
-import { FormDialog } from '../../ui/form-dialog.tsx';
-import { Bullets, Notice } from '../../ui/notice.tsx';
-import { RelativeTime } from '../../ui/relative-time.tsx';
-import { showToast } from '../../ui/toast.tsx';
-import { UserText } from '../../ui/user-text.tsx';
+import { RelativeTime } from '../../ui/controls/relative-time.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
+import { FormDialog } from '../../ui/layout/form-dialog.tsx';
+import { Bullets, Notice } from '../../ui/layout/notice.tsx';
+import { showToast } from '../../ui/layout/toast.tsx';
 
 const megabytes = new Intl.NumberFormat('en-US', { style: 'unit', unit: 'megabyte', maximumSignificantDigits: 3 });
 

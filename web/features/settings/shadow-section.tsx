@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { Panel } from '../../ui/panel.tsx';
-import { StoreCommand } from '../../ui/store-command.tsx';
+import { StoreCommand } from '../../ui/controls/store-command.tsx';
+import { Panel } from '../../ui/layout/panel.tsx';
 import { Switch } from './switch.tsx';
 
 export function ShadowSection({ isOn }: { isOn: boolean }): ReactElement {

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { plural } from '../../../shared/text/text.ts';
 import { useStatus } from '../../api/status.ts';
-import { Panel } from '../../ui/panel.tsx';
-import { UserText } from '../../ui/user-text.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
+import { Panel } from '../../ui/layout/panel.tsx';
 
 export function StoreSection(): ReactElement | null {
   const status = useStatus((latest) => latest);

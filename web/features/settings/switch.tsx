@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import { type SettingName, type Settings, settingsSchema } from '../../../shared/schemas/settings.ts';
 import { useCanWrite } from '../../api/status.ts';
-import { Badge } from '../../ui/badge.tsx';
-import { Checkbox } from '../../ui/field.tsx';
-import { Failure } from '../../ui/notice.tsx';
+import { Badge } from '../../ui/controls/badge.tsx';
+import { Checkbox } from '../../ui/controls/field.tsx';
+import { Failure } from '../../ui/layout/notice.tsx';
 import { useSetting } from './use-setting.ts';
 
 interface SwitchProps {

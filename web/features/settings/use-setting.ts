@@ -2,7 +2,7 @@ import { type UseMutationResult, useMutation } from '@tanstack/react-query';
 import type { SettingName, Settings, SettingsReply } from '../../../shared/schemas/settings.ts';
 import { call } from '../../api/client.ts';
 import { refreshAll } from '../../api/queries.ts';
-import { showToast } from '../../ui/toast.tsx';
+import { showToast } from '../../ui/layout/toast.tsx';
 
 /** Saves one setting. Settings make no history entry, so there is no Undo to offer. */
 export function useSetting<Name extends SettingName>(

@@ -2,8 +2,8 @@ import { Eraser } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { ForgetTarget } from '../../../shared/schemas/forget.ts';
 import { useCanWrite } from '../../api/status.ts';
-import { Button } from '../button.tsx';
 import { useCommands } from '../commands.ts';
+import { Button } from '../controls/button.tsx';
 import { forgetting } from './state.ts';
 
 /** For the one thing that a screen has open. It takes the forget key too. */

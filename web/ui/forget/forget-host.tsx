@@ -3,7 +3,7 @@ import { type ReactElement, type ReactNode, useState, useSyncExternalStore } fro
 import { flushSync } from 'react-dom';
 import type { ForgetReceipt } from '../../../shared/schemas/forget.ts';
 import { dropAllRead } from '../../api/queries.ts';
-import { dismissToast } from '../toast.tsx';
+import { dismissToast } from '../layout/toast.tsx';
 import { dropTyped } from '../typed.ts';
 import { PreviewDialog } from './preview-dialog.tsx';
 import { ReceiptDialog } from './receipt-dialog.tsx';

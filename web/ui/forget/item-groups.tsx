@@ -3,10 +3,10 @@ import { type ReactElement, useMemo } from 'react';
 import { KINDS } from '../../../shared/forget-kinds.ts';
 import type { ForgetItem } from '../../../shared/schemas/forget.ts';
 import { formatNumber } from '../../../shared/text/text.ts';
-import { Badge } from '../badge.tsx';
-import { Checkbox } from '../field.tsx';
-import { UserText } from '../user-text.tsx';
-import { VirtualList } from '../virtual-list.tsx';
+import { Badge } from '../controls/badge.tsx';
+import { Checkbox } from '../controls/field.tsx';
+import { UserText } from '../controls/user-text.tsx';
+import { VirtualList } from '../layout/virtual-list.tsx';
 import { goes, type Ticks } from './choices.ts';
 
 const GROUPS: { reason: ForgetItem['reason']; title: string; hint: string }[] = [

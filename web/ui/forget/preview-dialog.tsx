@@ -4,12 +4,12 @@ import type { ForgetItem, ForgetPreview, ForgetReceipt, ForgetTarget } from '../
 import { plural } from '../../../shared/text/text.ts';
 import { call, hasCode } from '../../api/client.ts';
 import { routeQuery } from '../../api/queries.ts';
-import { Button } from '../button.tsx';
-import { Dialog, DialogActions } from '../dialog.tsx';
-import { TextField } from '../field.tsx';
-import { Failure, Notice } from '../notice.tsx';
-import { Awaited } from '../states.tsx';
-import { UserText } from '../user-text.tsx';
+import { Button } from '../controls/button.tsx';
+import { TextField } from '../controls/field.tsx';
+import { UserText } from '../controls/user-text.tsx';
+import { Dialog, DialogActions } from '../layout/dialog.tsx';
+import { Failure, Notice } from '../layout/notice.tsx';
+import { Awaited } from '../layout/states.tsx';
 import { choicesOf, goes, type Ticks } from './choices.ts';
 import { ItemGroups } from './item-groups.tsx';
 import { closeForgetting } from './state.ts';

@@ -5,10 +5,10 @@ import { KINDS } from '../../../shared/forget-kinds.ts';
 import { type ForgetReceipt, forgetItemSchema } from '../../../shared/schemas/forget.ts';
 import { plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
-import { Button } from '../button.tsx';
-import { Dialog, DialogActions } from '../dialog.tsx';
-import { Bullets, Failure, Notice } from '../notice.tsx';
-import { ScrollRegion } from '../scroll-region.tsx';
+import { Button } from '../controls/button.tsx';
+import { Dialog, DialogActions } from '../layout/dialog.tsx';
+import { Bullets, Failure, Notice } from '../layout/notice.tsx';
+import { ScrollRegion } from '../layout/scroll-region.tsx';
 import { closeForgetting } from './state.ts';
 
 export function ReceiptDialog({ receipt }: { receipt: ForgetReceipt }): ReactElement {

@@ -1,10 +1,10 @@
 import { type ReactElement, useState } from 'react';
 import { messageOf } from '../../../../shared/errors.ts';
 import type { FoundSources, SourceChoice } from '../../../../shared/routes/imports.ts';
-import { Button } from '../../../ui/button.tsx';
-import { DialogActions } from '../../../ui/dialog.tsx';
-import { TextArea, TextField } from '../../../ui/field.tsx';
-import { Failure } from '../../../ui/notice.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
+import { TextArea, TextField } from '../../../ui/controls/field.tsx';
+import { DialogActions } from '../../../ui/layout/dialog.tsx';
+import { Failure } from '../../../ui/layout/notice.tsx';
 
 const HOSTED_URL = 'https://api.honcho.dev';
 

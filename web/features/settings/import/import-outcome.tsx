@@ -6,9 +6,9 @@ import type { ImportResult } from '../../../../shared/schemas/imports.ts';
 import { formatNumber, plural } from '../../../../shared/text/text.ts';
 import { call } from '../../../api/client.ts';
 import { refreshAll, routeQuery } from '../../../api/queries.ts';
-import { Button, IconButton } from '../../../ui/button.tsx';
-import { Bullets, Failure, Notice } from '../../../ui/notice.tsx';
-import { UserText } from '../../../ui/user-text.tsx';
+import { Button, IconButton } from '../../../ui/controls/button.tsx';
+import { UserText } from '../../../ui/controls/user-text.tsx';
+import { Bullets, Failure, Notice } from '../../../ui/layout/notice.tsx';
 import { Warnings } from './job-state.tsx';
 
 interface ImportOutcomeProps {

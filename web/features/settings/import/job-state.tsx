@@ -2,9 +2,9 @@ import type { ReactElement } from 'react';
 import { MemdeskError } from '../../../../shared/errors.ts';
 import type { ImportJob } from '../../../../shared/routes/imports.ts';
 import { plural } from '../../../../shared/text/text.ts';
-import { Button } from '../../../ui/button.tsx';
-import { Bullets, Failure, Notice } from '../../../ui/notice.tsx';
-import { UserText } from '../../../ui/user-text.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
+import { UserText } from '../../../ui/controls/user-text.tsx';
+import { Bullets, Failure, Notice } from '../../../ui/layout/notice.tsx';
 
 const WARNINGS_SHOWN_OPEN = 3;
 

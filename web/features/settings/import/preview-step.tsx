@@ -4,12 +4,12 @@ import type { ImportJob, SourceChoice } from '../../../../shared/routes/imports.
 import type { ImportPreview } from '../../../../shared/schemas/imports.ts';
 import { formatNumber, shorten } from '../../../../shared/text/text.ts';
 import { useLatestJob, useStartJob } from '../../../api/imports.ts';
-import { Badge } from '../../../ui/badge.tsx';
-import { Button } from '../../../ui/button.tsx';
-import { DialogActions } from '../../../ui/dialog.tsx';
-import { Failure, Notice } from '../../../ui/notice.tsx';
-import { Panel } from '../../../ui/panel.tsx';
-import { UserText } from '../../../ui/user-text.tsx';
+import { Badge } from '../../../ui/controls/badge.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
+import { UserText } from '../../../ui/controls/user-text.tsx';
+import { DialogActions } from '../../../ui/layout/dialog.tsx';
+import { Failure, Notice } from '../../../ui/layout/notice.tsx';
+import { Panel } from '../../../ui/layout/panel.tsx';
 import { JobFailure, JobProgress, Warnings } from './job-state.tsx';
 
 const SAMPLES = 5;

@@ -4,11 +4,11 @@ import { KEY_VARIABLE, sendingNotice } from '../../../../shared/schemas/meaning.
 import { type Settings, settingsSchema } from '../../../../shared/schemas/settings.ts';
 import { call } from '../../../api/client.ts';
 import { refreshAll } from '../../../api/queries.ts';
-import { Button } from '../../../ui/button.tsx';
-import { TextField } from '../../../ui/field.tsx';
-import { Failure, Notice } from '../../../ui/notice.tsx';
-import { showToast } from '../../../ui/toast.tsx';
-import { UserText } from '../../../ui/user-text.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
+import { TextField } from '../../../ui/controls/field.tsx';
+import { UserText } from '../../../ui/controls/user-text.tsx';
+import { Failure, Notice } from '../../../ui/layout/notice.tsx';
+import { showToast } from '../../../ui/layout/toast.tsx';
 
 const LABELS = {
   'embeddings.url': 'Endpoint',

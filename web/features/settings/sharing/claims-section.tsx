@@ -4,13 +4,13 @@ import type { ListedClaim } from '../../../../shared/schemas/sharing.ts';
 import { call } from '../../../api/client.ts';
 import { LAPSE_POLL_MS, refreshAll, routeQuery } from '../../../api/queries.ts';
 import { useCanWrite } from '../../../api/status.ts';
-import { Button } from '../../../ui/button.tsx';
-import { Failure } from '../../../ui/notice.tsx';
-import { Panel } from '../../../ui/panel.tsx';
-import { RelativeTime } from '../../../ui/relative-time.tsx';
-import { Awaited } from '../../../ui/states.tsx';
-import { showToast } from '../../../ui/toast.tsx';
-import { UserText } from '../../../ui/user-text.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
+import { RelativeTime } from '../../../ui/controls/relative-time.tsx';
+import { UserText } from '../../../ui/controls/user-text.tsx';
+import { Failure } from '../../../ui/layout/notice.tsx';
+import { Panel } from '../../../ui/layout/panel.tsx';
+import { Awaited } from '../../../ui/layout/states.tsx';
+import { showToast } from '../../../ui/layout/toast.tsx';
 import { ItemRow } from '../item-row.tsx';
 
 export function ClaimsSection(): ReactElement {

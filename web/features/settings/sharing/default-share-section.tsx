@@ -2,10 +2,10 @@ import type { ReactElement } from 'react';
 import { settingsSchema } from '../../../../shared/schemas/settings.ts';
 import type { Sharing } from '../../../../shared/schemas/sharing.ts';
 import { useCanWrite } from '../../../api/status.ts';
-import { OptionSelect } from '../../../ui/filters.tsx';
-import { Failure } from '../../../ui/notice.tsx';
-import { Panel } from '../../../ui/panel.tsx';
-import { asChoice } from '../../../ui/shares.tsx';
+import { OptionSelect } from '../../../ui/controls/filters.tsx';
+import { Failure } from '../../../ui/layout/notice.tsx';
+import { Panel } from '../../../ui/layout/panel.tsx';
+import { asChoice } from '../../../ui/memory/shares.tsx';
 import { useSetting } from '../use-setting.ts';
 
 const RELATIVE_SHARES = [

@@ -4,12 +4,12 @@ import { type ProfileEdit, type Sharing, weightSchema } from '../../../../shared
 import { call } from '../../../api/client.ts';
 import { routeQuery } from '../../../api/queries.ts';
 import { useCanWrite } from '../../../api/status.ts';
-import { Button } from '../../../ui/button.tsx';
-import { FormDialog } from '../../../ui/form-dialog.tsx';
-import { Panel } from '../../../ui/panel.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
+import { UserText } from '../../../ui/controls/user-text.tsx';
+import { FormDialog } from '../../../ui/layout/form-dialog.tsx';
+import { Panel } from '../../../ui/layout/panel.tsx';
+import { useEdit } from '../../../ui/memory/use-edit.ts';
 import { useAsShown } from '../../../ui/use-as-shown.ts';
-import { useEdit } from '../../../ui/use-edit.ts';
-import { UserText } from '../../../ui/user-text.tsx';
 import { ItemRow } from '../item-row.tsx';
 
 type Agent = Sharing['agents'][number];

@@ -4,11 +4,11 @@ import { circlesOf, type Sharing, shareOf, type TeamEdit } from '../../../../sha
 import { plural, revealHidden } from '../../../../shared/text/text.ts';
 import { call } from '../../../api/client.ts';
 import { routeQuery } from '../../../api/queries.ts';
-import { Checkbox, Checkboxes, TextField } from '../../../ui/field.tsx';
-import { FormDialog } from '../../../ui/form-dialog.tsx';
-import { Bullets } from '../../../ui/notice.tsx';
+import { Checkbox, Checkboxes, TextField } from '../../../ui/controls/field.tsx';
+import { FormDialog } from '../../../ui/layout/form-dialog.tsx';
+import { Bullets } from '../../../ui/layout/notice.tsx';
+import { useEdit } from '../../../ui/memory/use-edit.ts';
 import { useAsShown } from '../../../ui/use-as-shown.ts';
-import { useEdit } from '../../../ui/use-edit.ts';
 
 export type Team = Sharing['teams'][number];
 export type Project = Team['projects'][number];

@@ -3,9 +3,9 @@ import { type ReactElement, useState } from 'react';
 import type { Sharing } from '../../../../shared/schemas/sharing.ts';
 import { plural } from '../../../../shared/text/text.ts';
 import { useCanWrite } from '../../../api/status.ts';
-import { Button, IconButton } from '../../../ui/button.tsx';
-import { Panel } from '../../../ui/panel.tsx';
-import { inWords } from '../../../ui/shares.tsx';
+import { Button, IconButton } from '../../../ui/controls/button.tsx';
+import { Panel } from '../../../ui/layout/panel.tsx';
+import { inWords } from '../../../ui/memory/shares.tsx';
 import { ItemRow } from '../item-row.tsx';
 import { type Circle, CreateDialog, DeleteDialog, MembersDialog, nameOf, type Team } from './team-dialogs.tsx';
 

@@ -1,0 +1,92 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactElement, ReactNode } from 'react';
+import { isNewFact, type NewFactChange } from '../../../../shared/changes/changes.ts';
+import type { ChangeEdit, ReviewedChange } from '../../../../shared/schemas/proposals.ts';
+import { revealHidden } from '../../../../shared/text/text.ts';
+import { routeQuery } from '../../../api/queries.ts';
+import { Checkbox, Select, TextField } from '../../../ui/controls/field.tsx';
+import { TextEditor } from '../../../ui/controls/text-editor.tsx';
+import { useOpenedOn, useTyped } from '../../../ui/typed.ts';
+import { type CardChange, itemsEdit } from './stops.ts';
+import type { OpenEditor } from './use-change-cursor.ts';
+
+interface EditorProps<Change> {
+  change: Change;
+  editor: OpenEditor;
+  /** An edit that the server refused, to start from. */
+  refused: ChangeEdit | undefined;
+  /** Gets null when nothing is to be saved. */
+  onSave: (edit: ChangeEdit | null) => void;
+}
+
+export function ChangeEditor({ change, ...props }: EditorProps<ReviewedChange>): ReactNode {
+  if (isNewFact(change)) return <FactEditor change={change} {...props} />;
+  if (change.op === 'replace_card') return <CardEditor change={change} {...props} />;
+  return (
+    'content' in change && (
+      <TextEditor
+        editor={props.editor}
+        label={change.op === 'add_summary' ? 'Summary' : 'Fact'}
+        multiline={change.op === 'add_summary'}
+        initial={props.refused?.content ?? change.content}
+        onSave={(content) => props.onSave(content === change.content ? null : { content })}
+      />
+    )
+  );
+}
+
+function CardEditor({ change, editor, refused, onSave }: EditorProps<CardChange>): ReactElement {
+  // Additions follow the stored card, but the text in the editor does not.
+  const opened = useOpenedOn(editor.name, { base: refused?.base ?? change.base, items: change.items });
+  const linesIn = (text: string): string[] => text.split('\n').filter((line) => line.trim() !== '');
+  return (
+    <TextEditor
+      editor={editor}
+      label="Card, one line per row"
+      multiline
+      initial={(refused?.items ?? opened.items).join('\n')}
+      onSave={(text) => onSave(itemsEdit(opened, linesIn(text)))}
+    />
+  );
+}
+
+function FactEditor({ change, editor, refused, onSave }: EditorProps<NewFactChange>): ReactElement {
+  const peers = useQuery(routeQuery('listPeers', { query: {} })).data?.items;
+  const [kind, setKind] = useTyped(editor.name, 'kind', refused?.kind ?? change.kind);
+  const [subject, setSubject] = useTyped(editor.name, 'subject', refused?.subject_peer_id ?? change.subject_peer_id);
+  const [status, setStatus] = useTyped(
+    editor.name,
+    'status',
+    refused?.status ?? (change.status === 'candidate' ? 'candidate' : 'active'),
+  );
+
+  function save(content: string): void {
+    const edit: ChangeEdit = {
+      ...(content !== change.content && { content }),
+      ...(kind !== change.kind && { kind }),
+      ...(subject !== change.subject_peer_id && { subject_peer_id: subject }),
+      ...(status !== change.status && { status }),
+    };
+    onSave(Object.keys(edit).length > 0 ? edit : null);
+  }
+
+  return (
+    <TextEditor editor={editor} label="Fact" initial={refused?.content ?? change.content} onSave={save}>
+      <div className="editor-fields">
+        <Select label="Subject" value={subject} onChange={(event) => setSubject(event.target.value)}>
+          {(peers ?? [{ id: subject, display_name: subject }]).map(({ id, display_name }) => (
+            <option key={id} value={id}>
+              {revealHidden(display_name === id ? id : `${display_name} (${id})`)}
+            </option>
+          ))}
+        </Select>
+        <TextField label="Kind" required value={kind} onChange={(event) => setKind(event.target.value)} />
+        <Checkbox
+          label="Keep as candidate"
+          checked={status === 'candidate'}
+          onChange={(event) => setStatus(event.target.checked ? 'candidate' : 'active')}
+        />
+      </div>
+    </TextEditor>
+  );
+}

@@ -1,0 +1,43 @@
+import type { ReactElement } from 'react';
+import { type Change, peersOf } from '../../../../shared/changes/changes.ts';
+import { nameIn } from '../../../../shared/changes/describe.ts';
+import type { Names } from '../../../../shared/schemas/rows.ts';
+import { UserText } from '../../../ui/controls/user-text.tsx';
+import { FactLink, PairLinks, PeerLink, SessionLink } from '../../../ui/memory/links.tsx';
+
+/** Whom and what a change concerns, as links. `about` is the same in plain words. */
+export function ChangeLinks({ change, names, about }: { change: Change; names: Names; about: string }): ReactElement {
+  if (change.op === 'add_summary') {
+    return (
+      <SessionLink id={change.session_id} messageId={change.covered_from_message_id}>
+        <UserText text={about} />
+      </SessionLink>
+    );
+  }
+  if ('subject_peer_id' in change) {
+    const [subject, observer] = [nameIn(names, change.subject_peer_id), nameIn(names, change.observer_peer_id)];
+    return (
+      <>
+        <PairLinks pair={change} subject={subject} observer={observer} />
+        {change.op !== 'add_fact' && change.op !== 'replace_card' && change.base && (
+          <>
+            {' · '}
+            <FactLink id={change.fact_id}>stored fact</FactLink>
+          </>
+        )}
+      </>
+    );
+  }
+  if (change.op === 'add_peer' || peersOf(change).length === 0) return <UserText text={about} />;
+  return (
+    <>
+      {[...new Set(peersOf(change))].map((id, index) => (
+        <span key={id}>
+          {index > 0 && ' to '}
+          <PeerLink id={id} name={nameIn(names, id)} />
+        </span>
+      ))}
+      {change.op === 'move_alias' && ` · ${about}`}
+    </>
+  );
+}

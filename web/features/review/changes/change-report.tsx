@@ -1,0 +1,121 @@
+import type { ReactElement, ReactNode } from 'react';
+import { isNewFact } from '../../../../shared/changes/changes.ts';
+import { LIMITS } from '../../../../shared/limits.ts';
+import type { ChangeEdit, MergePreview, ReviewedChange } from '../../../../shared/schemas/proposals.ts';
+import { plural, shorten } from '../../../../shared/text/text.ts';
+import { Badge } from '../../../ui/controls/badge.tsx';
+import { Button } from '../../../ui/controls/button.tsx';
+import { UserText } from '../../../ui/controls/user-text.tsx';
+import { Finding } from '../../../ui/layout/named-row.tsx';
+import { EvidenceView } from '../../../ui/memory/evidence.tsx';
+import { FactLink } from '../../../ui/memory/links.tsx';
+import { replaceableIds, replacedFact, replacementToggle } from './replacement.ts';
+
+const BASES = {
+  turn: 'From the turn in progress, so no stored message is cited yet.',
+  mirror: "From Hermes' own memory files.",
+  episode: "A subagent's result.",
+};
+
+interface ChangeFindingsProps {
+  change: ReviewedChange;
+  /** Undefined when the change cannot be edited. */
+  onEdit: ((edit: ChangeEdit) => void) | undefined;
+}
+
+/** What helps to judge a change: its reason, its evidence, other wordings and the facts near it. */
+export function ChangeFindings({ change, onEdit }: ChangeFindingsProps): ReactElement {
+  const { proposed, reason, evidence, moves } = change;
+  const content = 'content' in change ? change.content : undefined;
+  const original = proposed && 'content' in proposed && proposed.content !== content ? proposed.content : undefined;
+  const alternatives = change.alternatives.filter((wording) => wording !== content && wording !== original);
+  const replaced = replacedFact(change);
+  const similar = change.similar.filter((fact) => fact.id !== replaced?.id);
+  const replaceable = replaceableIds(change);
+  const keyed = replacementToggle(change);
+
+  const offer = (label: string, edit: ChangeEdit): ReactNode =>
+    onEdit && (
+      <Button
+        small
+        hint={keyed && edit.replaces === keyed.replaces ? 'replaceSimilar' : undefined}
+        onClick={() => onEdit(edit)}
+      >
+        {label}
+      </Button>
+    );
+
+  return (
+    <dl className="findings">
+      {reason && (
+        <Finding name="Reason">
+          <UserText text={reason} />
+        </Finding>
+      )}
+      {original !== undefined && (
+        <Finding name="Proposed as">
+          <Option text={original}>{offer('Restore', { content: original })}</Option>
+        </Finding>
+      )}
+      {alternatives.length > 0 && (
+        <Finding name="Also worded">
+          {alternatives.map((wording) => (
+            <Option key={wording} text={wording}>
+              {offer('Use this wording', { content: wording })}
+            </Option>
+          ))}
+        </Finding>
+      )}
+      {evidence.length > 0 && (
+        <Finding name="Evidence">
+          <EvidenceView evidence={evidence} quote={isNewFact(change) ? change.quote : undefined} />
+        </Finding>
+      )}
+      {evidence.length === 0 && 'basis' in change && change.basis && (
+        <Finding name="Basis">{BASES[change.basis]}</Finding>
+      )}
+      {replaced && onEdit && (
+        <Finding name="Replaces">
+          <Option text={replaced.content} factId={replaced.id}>
+            {offer('Keep both', { replaces: null })}
+          </Option>
+        </Finding>
+      )}
+      {similar.length > 0 && (
+        <Finding name="Similar">
+          {similar.map((fact) => (
+            <Option key={fact.id} text={fact.content} factId={fact.id}>
+              {fact.status !== 'active' && <Badge>{fact.status}</Badge>}
+              {replaceable.includes(fact.id) && offer('Replace it', { replaces: fact.id })}
+            </Option>
+          ))}
+        </Finding>
+      )}
+      {moves && (
+        <Finding name="Moves">
+          <UserText text={describeMoves(moves)} />
+        </Finding>
+      )}
+    </dl>
+  );
+}
+
+function describeMoves({ aliases, messages, sessions, facts, card_lines }: MergePreview): string {
+  const names = aliases.length > 0 ? ` (${aliases.join(', ')})` : '';
+  return [
+    plural(aliases.length, 'alias', 'aliases') + names,
+    `${plural(messages, 'message')} in ${plural(sessions, 'session')}`,
+    plural(facts, 'fact'),
+    plural(card_lines, 'card line'),
+  ].join(', ');
+}
+
+function Option({ text, factId, children }: { text: string; factId?: string; children: ReactNode }): ReactElement {
+  const wording = <UserText text={factId === undefined ? text : shorten(text, LIMITS.lineCharacters)} />;
+  return (
+    <div className="finding-option soft-links">
+      {factId === undefined ? wording : <FactLink id={factId}>{wording}</FactLink>}
+      {children}
+    </div>
+  );
+}

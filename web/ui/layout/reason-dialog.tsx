@@ -1,0 +1,25 @@
+import { type ReactElement, useState } from 'react';
+import { TextField } from '../controls/field.tsx';
+import { ConfirmDialog, type ConfirmFrame } from './confirm-dialog.tsx';
+
+interface ReasonDialogProps extends ConfirmFrame {
+  busy: boolean;
+  onConfirm: (reason: string | undefined) => void;
+}
+
+/** Confirms an act, and asks for an optional reason to record with it. */
+export function ReasonDialog({ busy, onConfirm, children, ...frame }: ReasonDialogProps): ReactElement {
+  const [reason, setReason] = useState('');
+  return (
+    <ConfirmDialog {...frame} disabled={busy} onConfirm={() => onConfirm(reason.trim() || undefined)}>
+      {children}
+      <TextField
+        label="Reason (optional)"
+        autoFocus
+        maxLength={4000}
+        value={reason}
+        onChange={(event) => setReason(event.target.value)}
+      />
+    </ConfirmDialog>
+  );
+}

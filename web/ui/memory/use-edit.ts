@@ -1,0 +1,29 @@
+import { type UseMutationResult, useMutation } from '@tanstack/react-query';
+import { messageOf } from '../../../shared/errors.ts';
+import { call } from '../../api/client.ts';
+import { refreshAll } from '../../api/queries.ts';
+import { showToast, showUndoable } from '../layout/toast.tsx';
+
+async function undoEdit(historyId: string): Promise<void> {
+  const message = await call('undo', { params: { id: historyId }, body: {} }).then(({ title }) => title, messageOf);
+  showToast({ message });
+  await refreshAll();
+}
+
+/** A write that makes a history entry. Success is a toast that offers Undo; the caller shows `error` inline. */
+export function useEdit<Input, Reply extends { history_id: string | null }>(
+  write: (input: Input) => Promise<Reply>,
+  describe: (input: Input, reply: Reply) => string,
+): UseMutationResult<Reply, Error, Input> {
+  return useMutation({
+    mutationFn: write,
+    async onSuccess(reply, input) {
+      const { history_id } = reply;
+      if (history_id === null) showToast({ message: 'The store already said this, so nothing was written' });
+      else showUndoable(describe(input, reply), () => void undoEdit(history_id));
+      await refreshAll();
+    },
+    // A refusal is about the store as it is now, which a second try must name.
+    onError: refreshAll,
+  });
+}
