@@ -2,7 +2,7 @@
 
 Usage: play_provider.py theirs|ours < scene.json
 
-The store and the plugin are those in HERMES_HOME. The scene's shape is Scene in e2e/differential/tools.ts.
+The store and the plugin are those in HERMES_HOME. The scene's shape is Scene in e2e/compatibility/differential/tools.ts.
 """
 
 import json

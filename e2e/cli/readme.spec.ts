@@ -1,0 +1,139 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { expect } from '@playwright/test';
+import manifest from '../../package.json' with { type: 'json' };
+import { ROOT } from '../setup/commands.js';
+import { MEMDESK_BIN, test } from '../support/fixtures.ts';
+import { type HermesAgent, hermesAgent } from '../support/hermes-agent.ts';
+import { program, type Sandbox } from '../support/sandbox.ts';
+import { startScriptedModel } from '../support/scripted-model.ts';
+import { awaitServer } from '../support/server.ts';
+
+/** The lines of the README's shell blocks without their comments, and the commands in its prose, in order. */
+function commandsIn(readme: string): string[] {
+  const found = readme.matchAll(/^```\w*\n(.*?)^```|`((?:npm|npx|node|memdesk|hermes|claude)(?: [^`]*)?)`/gms);
+  return [...found]
+    .flatMap(([, block, inline]) => (block ?? inline ?? '').split(/\n|&&/))
+    .map((line) => line.replace(/#.*/, '').trim())
+    .filter(Boolean);
+}
+
+/** Makes the sandbox a clone that is installed and built already, so that no command touches the real one. */
+function cloneInto({ folder, env }: Sandbox): void {
+  for (const name of ['package.json', 'package-lock.json', 'e2e/setup']) {
+    cpSync(join(ROOT, name), join(folder, name), { recursive: true, preserveTimestamps: true });
+  }
+  symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
+  for (const part of ['server', 'web']) {
+    cpSync(join(dirname(MEMDESK_BIN), '..', part), join(folder, 'dist', part), { recursive: true });
+  }
+  mkdirSync(join(folder, 'bin'));
+  for (const name of Object.keys(env)) if (/^npm_/i.test(name)) delete env[name];
+  Object.assign(env, {
+    PATH: [join(folder, 'bin'), dirname(process.execPath), env.PATH].join(delimiter),
+    npm_config_offline: 'true',
+    npm_config_update_notifier: 'false',
+  });
+}
+
+const shell = (sandbox: Sandbox, line: string): Promise<string> => program(sandbox, 'sh', '-c').output([line]);
+
+/** Runs a command that serves, and returns the dashboard's status. */
+async function statusServedBy({ folder, env }: Sandbox, line: string): Promise<object> {
+  // npm starts the server as a grandchild, so the whole group is stopped.
+  const child = spawn('sh', ['-c', `${line} --port 0 --no-open`], { cwd: folder, env, detached: true });
+  const closed = once(child, 'close');
+  const server = await awaitServer(child);
+  try {
+    expect(await (await fetch(server.origin)).text()).toContain('<title>Memdesk');
+    return await server.api('status');
+  } finally {
+    if (child.pid) process.kill(-child.pid);
+    await closed;
+  }
+}
+
+type Check = (run: { line: string; sandbox: Sandbox; hermes: HermesAgent }) => void | Promise<void>;
+
+const CHECKS: [RegExp, Check][] = [
+  [
+    /^npm start$/,
+    async ({ line, sandbox }) => expect(await statusServedBy(sandbox, `${line} --`)).toMatchObject({ demo: true }),
+  ],
+  [
+    // This test is part of `npm test`, so it cannot run it.
+    /^npm (test|run [\w:]+)$/,
+    ({ line }) => expect(Object.keys(manifest.scripts)).toContain(line.split(' ').at(-1)),
+  ],
+  [/^npm pack$/, async ({ line, sandbox }) => expect(await shell(sandbox, line)).toMatch(/\.tgz\n$/)],
+  [
+    // A real install would fetch and compile the SQLite addon. This one finds the clone's.
+    /^npm install --global \S+$/,
+    async ({ line, sandbox }) => {
+      await shell(sandbox, line.replace('npm install --global', 'tar -xzf'));
+      const bin = join(sandbox.folder, 'package', manifest.bin.memdesk);
+      chmodSync(bin, 0o755);
+      symlinkSync(bin, join(sandbox.folder, 'bin/memdesk'));
+      expect(await shell(sandbox, 'memdesk --version')).toBe(`${manifest.version}\n`);
+    },
+  ],
+  [/^memdesk install-shim$/, async ({ line, sandbox }) => expect(await shell(sandbox, line)).toContain('plugins')],
+  [
+    /^hermes config set /,
+    async ({ line, hermes }) => {
+      await hermes.output(line.split(' ').slice(1));
+      expect(await hermes.output(['memory', 'status'])).toMatch(/Provider: +memdesk.*Status: +available/s);
+    },
+  ],
+  [
+    // Claude Code is not installed, so the official client starts the command that it would be given.
+    /^claude mcp add memdesk -- /,
+    async ({ line, sandbox }) => {
+      const [command = '', ...args] = line.replace(/^.*? -- /, '').split(' ');
+      const client = new Client({ name: 'readme', version: '1' });
+      await client.connect(new StdioClientTransport({ command, args, env: sandbox.env as Record<string, string> }));
+      const result = await client
+        .callTool({ name: 'memory_record_turn', arguments: { user: 'I keep bees', assistant: 'Noted' } })
+        .finally(() => client.close());
+      expect(result.structuredContent).toMatchObject({ success: true });
+    },
+  ],
+  [
+    /^memdesk propose patch\.json$/,
+    async ({ line, sandbox }) => {
+      const pair = { subject_peer_id: 'user', observer_peer_id: 'claude' };
+      sandbox.write('patch.json', { ...pair, new_facts: [{ content: 'Keeps bees' }] });
+      await shell(sandbox, line);
+      expect(await shell(sandbox, 'memdesk review show p1')).toContain('Keeps bees');
+    },
+  ],
+  [
+    /^memdesk$/,
+    async ({ line, sandbox }) =>
+      expect(await statusServedBy(sandbox, line)).toMatchObject({ demo: false, counts: { pending_proposals: 1 } }),
+  ],
+];
+
+const COMMANDS = commandsIn(readFileSync(join(ROOT, 'README.md'), 'utf8'));
+const checkOf = (line: string): Check | undefined => CHECKS.find(([pattern]) => pattern.test(line))?.[1];
+
+test('each command in the README has a check, and each check a command', () => {
+  expect(COMMANDS.filter((line) => !checkOf(line))).toEqual([]);
+  expect(CHECKS.filter(([pattern]) => !COMMANDS.some((line) => pattern.test(line)))).toEqual([]);
+});
+
+test("the README's commands work, in order, for a new user", async ({ sandbox, python: _installed }) => {
+  test.skip(process.platform === 'win32', 'It needs a POSIX shell.');
+  cloneInto(sandbox);
+  const model = await startScriptedModel();
+  try {
+    const hermes = hermesAgent(sandbox, model);
+    for (const line of COMMANDS) await test.step(line, () => checkOf(line)?.({ line, sandbox, hermes }));
+  } finally {
+    model.stop();
+  }
+});
