@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { decodeText } from '../shared/text/decode-text.ts';
 import { redactSecrets } from '../shared/text/secrets.ts';
-import { claimForm, keyForm, lightForm } from '../shared/text/text.ts';
+import { keyForm, lightForm, statementForm } from '../shared/text/text.ts';
 import { parseEntries } from './importers/hermes/entries.ts';
 import { parseBaseUrl } from './importers/honcho/client.ts';
 import { paragraphsOf } from './importers/repo/paragraphs.ts';
@@ -55,7 +55,7 @@ test("slashes at the end of Honcho's address do not count", () => {
 
 test.each(['(', '(a)', '"a ', 'a-', '. ', '–', "a'"])('a long run of %j is compared', (unit) => {
   const text = `a ${run(unit, LENGTH / 2)} b`;
-  expect(keyForm(claimForm(text))).toBe(keyForm(text));
+  expect(keyForm(statementForm(text))).toBe(keyForm(text));
 });
 
 test.each([

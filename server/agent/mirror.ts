@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Change } from '../../shared/changes/changes.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Fact, Pair } from '../../shared/schemas/rows.ts';
-import { claimForm, keyForm, sameLines, shorten } from '../../shared/text/text.ts';
+import { keyForm, sameLines, shorten, statementForm } from '../../shared/text/text.ts';
 import {
   entryFactId,
   MEMORY_FILES,
@@ -10,7 +10,7 @@ import {
   parseEntries,
   readMemoryFile,
 } from '../importers/hermes/entries.ts';
-import { factsClaiming } from '../recall/similar.ts';
+import { factsStating } from '../recall/similar.ts';
 import { localUserId, MARKDOWN_SOURCE } from '../review/identity/accounts.ts';
 import { statusChange } from '../review/ops/facts.ts';
 import { submit } from '../review/submit.ts';
@@ -53,9 +53,11 @@ export function isHeldByHermes(store: Store, caller: Caller): (fact: Fact) => bo
   return ({ source, content }) => {
     if (source !== MIRROR_SOURCE) return false;
     claims ??= new Set(
-      MEMORY_FILES.flatMap((file) => entriesOf(caller, file) ?? []).map((entry) => claimForm(storable(store, entry))),
+      MEMORY_FILES.flatMap((file) => entriesOf(caller, file) ?? []).map((entry) =>
+        statementForm(storable(store, entry)),
+      ),
     );
-    return claims.has(claimForm(content));
+    return claims.has(statementForm(content));
   };
 }
 
@@ -71,10 +73,10 @@ function addition(store: Store, file: MemoryFile, pair: Pair, entry: string, isR
   const stored = getFact(store, fact_id);
   if (stored)
     return isReported && stored.status === 'superseded' ? [{ ...statusChange(stored, 'active'), basis: 'mirror' }] : [];
-  if (factsClaiming(store, pair, entry).some(({ status }) => status === 'retracted')) return [];
+  if (factsStating(store, pair, entry).some(({ status }) => status === 'retracted')) return [];
   const content = shorten(entry, LIMITS.lineCharacters);
   const isForgotten = forgottenTest(store);
-  if (isForgotten?.('fact', fact_id) || isForgotten?.('claim', pair.subject_peer_id, claimForm(content))) return [];
+  if (isForgotten?.('fact', fact_id) || isForgotten?.('claim', pair.subject_peer_id, statementForm(content))) return [];
   return [
     {
       op: 'add_fact',
@@ -109,7 +111,7 @@ interface FileChange {
 }
 
 function keyOf(entry: string): string {
-  return digest(claimForm(entry));
+  return digest(statementForm(entry));
 }
 
 function writtenBy(reported: BuiltInWrite | undefined): string {

@@ -2,7 +2,7 @@ import { speechIn } from '../importers/conversation-text.ts';
 import { linkConclusions } from '../review/proposals/turn-evidence.ts';
 import type { Store } from '../store/store.ts';
 import { joinSession } from '../store/tables/sessions.ts';
-import { claimTurn, takeConclusions } from '../store/tables/turns.ts';
+import { markTurnSeen, takeConclusions } from '../store/tables/turns.ts';
 import { type Caller, enrol } from './caller.ts';
 import { appendSpeech, type Speaker } from './capture.ts';
 import { storable } from './storable.ts';
@@ -24,7 +24,7 @@ export function captureTurn(store: Store, caller: Caller, turn: Turn): number[] 
     return content === '' ? null : appendSpeech(store, { session, speaker, content });
   };
   return store.write(() => {
-    if (turn.turn_id && !claimTurn(store, turn.turn_id)) return [];
+    if (turn.turn_id && !markTurnSeen(store, turn.turn_id)) return [];
     enrol(store, caller);
     const [said, replied] = [capture(caller.user, turn.user), capture(caller.agent, turn.assistant)];
     // It heard the turn, even if it said nothing.

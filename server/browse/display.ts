@@ -1,7 +1,7 @@
 import type { FactLink } from '../../shared/schemas/browse.ts';
 import type { Fact, Pair } from '../../shared/schemas/rows.ts';
+import { parseStored } from '../../shared/text/parse-stored.ts';
 import { shorten } from '../../shared/text/text.ts';
-import { parseStored } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
 import { nameOf } from '../store/tables/peers.ts';
 

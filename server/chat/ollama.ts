@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseStored } from '../store/query.ts';
+import { parseStored } from '../../shared/text/parse-stored.ts';
 import { type Api, asFunctions, endOf } from './api.ts';
 
 const callSchema = z

@@ -1,8 +1,8 @@
+import { parseStored } from '../../shared/text/parse-stored.ts';
 import { isObject } from '../../shared/text/read-json.ts';
 import { quoted, shorten } from '../../shared/text/text.ts';
 import { callTool, type ToolResult } from '../agent/tools/call.ts';
 import { schemaOf, TOOLS, type ToolSchema } from '../agent/tools/table.ts';
-import { parseStored } from '../store/query.ts';
 import type { ChatMessage, ToolCall } from './api.ts';
 import type { Chat } from './chat.ts';
 

@@ -1,8 +1,8 @@
 import { type Readable, Transform } from 'node:stream';
 import type { MemdeskError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
+import { parseStored } from '../../shared/text/parse-stored.ts';
 import { excessIn, tooLarge } from '../../shared/text/read-json.ts';
-import { parseStored } from '../store/query.ts';
 
 const NEWLINE = 10;
 /** A patch lies this deep in a request: in its params, in their arguments. */

@@ -7,7 +7,7 @@ import { waysBack } from '../store/safekeeping/ways-back.ts';
 import type { Store } from '../store/store.ts';
 import { checkPermissions, checkPlugin, checkSnapshots } from './file-checks.ts';
 import { checkOwnIndex, checkRawIndexes } from './index-checks.ts';
-import type { Finding } from './problem.ts';
+import type { Problem } from './problem.ts';
 import { checkEvidence, checkForget, checkImports, checkJson, checkReferences } from './row-checks.ts';
 
 export interface DoctorOptions {
@@ -23,7 +23,7 @@ export interface CheckResult {
   status: 'ok' | 'fixed' | 'warning' | 'fault' | 'skipped';
   /** How many there are. Only the first few are listed. */
   count: number;
-  findings: Pick<Finding, 'problem' | 'fix'>[];
+  findings: Pick<Problem, 'problem' | 'fix'>[];
 }
 
 export interface DoctorReport {
@@ -33,12 +33,12 @@ export interface DoctorReport {
 }
 
 /** By the check's name. `null` if it could not be made. */
-type Findings = Record<string, Finding[] | null>;
+type Problems = Record<string, Problem[] | null>;
 
 const MOST_LISTED = 10;
 
 /** In the order of repair: a row cannot be changed under a broken index, and the file is rewritten last. */
-const STORE_CHECKS: Record<string, (store: Store, malformedIndexes: string[]) => Finding[]> = {
+const STORE_CHECKS: Record<string, (store: Store, malformedIndexes: string[]) => Problem[]> = {
   word_index: checkRawIndexes,
   search_index: checkOwnIndex,
   references: checkReferences,
@@ -48,33 +48,33 @@ const STORE_CHECKS: Record<string, (store: Store, malformedIndexes: string[]) =>
   forget: checkForget,
 };
 
-function unreadable(failure: unknown, db: string): Finding[] {
+function unreadable(failure: unknown, db: string): Problem[] {
   const error = explainFailure(failure, db);
   if (error instanceof MemdeskError && error.code !== 'bad_store') throw error;
   const cause = failure instanceof MemdeskError ? failure.message.replace(waysBack(db), '').trim() : messageOf(failure);
   return [{ problem: cause, fix: waysBack(db) }];
 }
 
-function eachStoreCheck(result: (check: (typeof STORE_CHECKS)[string]) => Finding[] | null): Findings {
+function eachStoreCheck(result: (check: (typeof STORE_CHECKS)[string]) => Problem[] | null): Problems {
   return Object.fromEntries(Object.entries(STORE_CHECKS).map(([name, check]) => [name, result(check)]));
 }
 
-function examineStore(db: string): Findings {
+function examineStore(db: string): Problems {
   // Nothing else that a damaged file says can be trusted, and writing to it could make it worse.
-  const damaged = (integrity: Finding[]): Findings => ({ integrity, ...eachStoreCheck(() => null) });
+  const damaged = (integrity: Problem[]): Problems => ({ integrity, ...eachStoreCheck(() => null) });
   let store: Store | undefined;
   try {
     const reader = (store = openForReading(db, { scratchOnDisk: true }));
     const { file, indexes } = reader.read(() => integrityFaults(reader));
     if (file.length > 0) return damaged(file.map((problem) => ({ problem, fix: waysBack(db) })));
-    const findingsOf = (check: (typeof STORE_CHECKS)[string]): Finding[] => {
+    const problemsOf = (check: (typeof STORE_CHECKS)[string]): Problem[] => {
       try {
         return reader.read(() => check(reader, indexes));
       } catch (error) {
         return unreadable(error, db);
       }
     };
-    return { integrity: [], ...eachStoreCheck(findingsOf) };
+    return { integrity: [], ...eachStoreCheck(problemsOf) };
   } catch (error) {
     return damaged(unreadable(error, db));
   } finally {
@@ -82,7 +82,7 @@ function examineStore(db: string): Findings {
   }
 }
 
-function examine({ db, hermesHome }: DoctorOptions): Findings {
+function examine({ db, hermesHome }: DoctorOptions): Problems {
   const ofStore = examineStore(db);
   return {
     ...ofStore,
@@ -93,13 +93,13 @@ function examine({ db, hermesHome }: DoctorOptions): Findings {
 }
 
 /** Returns why a check's repair failed, by its name. One that fails does not hold up the others. */
-async function repair(found: Findings, { db, onBackup }: DoctorOptions): Promise<Map<string, string>> {
+async function repair(found: Problems, { db, onBackup }: DoctorOptions): Promise<Map<string, string>> {
   const failures = new Map<string, string>();
   let store: Store | undefined;
   const writer = async (): Promise<Store> => (store ??= await openForWriting(db, onBackup));
-  for (const [name, findings] of Object.entries(found)) {
+  for (const [name, problems] of Object.entries(found)) {
     try {
-      for (const run of new Set(findings?.map((finding) => finding.repair))) await run?.(writer);
+      for (const run of new Set(problems?.map((problem) => problem.repair))) await run?.(writer);
     } catch (error) {
       failures.set(name, messageOf(explainFailure(error, db)));
     }
@@ -108,26 +108,26 @@ async function repair(found: Findings, { db, onBackup }: DoctorOptions): Promise
   return failures;
 }
 
-function statusOf(findings: Finding[] | null, wasFound: boolean): CheckResult['status'] {
-  if (!findings) return 'skipped';
-  if (findings.length === 0) return wasFound ? 'fixed' : 'ok';
-  return findings.every(({ warning }) => warning) ? 'warning' : 'fault';
+function statusOf(problems: Problem[] | null, wasFound: boolean): CheckResult['status'] {
+  if (!problems) return 'skipped';
+  if (problems.length === 0) return wasFound ? 'fixed' : 'ok';
+  return problems.every(({ warning }) => warning) ? 'warning' : 'fault';
 }
 
 /** Checks a store, and changes no byte of it unless `fix` is set. What was repaired is checked again. */
 export async function runDoctor(options: DoctorOptions): Promise<DoctorReport> {
   const before = examine(options);
-  const repairs = options.fix && Object.values(before).some((findings) => findings?.some((one) => one.repair));
+  const repairs = options.fix && Object.values(before).some((problems) => problems?.some((one) => one.repair));
   const failures = repairs ? await repair(before, options) : null;
   const checks = Object.entries(repairs ? examine(options) : before).map(([name, remaining]): CheckResult => {
     const status = statusOf(remaining, Boolean(before[name]?.length));
-    const findings = (status === 'fixed' ? before[name] : remaining) ?? [];
+    const problems = (status === 'fixed' ? before[name] : remaining) ?? [];
     const failure = failures?.get(name);
-    const listed = findings.slice(0, MOST_LISTED).map(({ problem, fix }) => ({
+    const listed = problems.slice(0, MOST_LISTED).map(({ problem, fix }) => ({
       problem,
       fix: failure ? `The repair failed. ${failure}` : namingStore(fix, options.db),
     }));
-    return { name, status, count: findings.length, findings: listed };
+    return { name, status, count: problems.length, findings: listed };
   });
   return { ok: checks.every(({ status }) => status !== 'fault'), db_path: options.db, checks };
 }

@@ -8,13 +8,13 @@ import { isWritable } from '../store/connection/open.ts';
 import { copiesOf } from '../store/safekeeping/copies.ts';
 import { snapshotsOf } from '../store/safekeeping/snapshot-owners.ts';
 import { restoreCommand } from '../store/safekeeping/ways-back.ts';
-import { type Finding, type Repair, RUN_FIX } from './problem.ts';
+import { type Problem, type Repair, RUN_FIX } from './problem.ts';
 
 function othersMayEnter(folder: string): boolean {
   return (statSync(folder).mode & 0o011) !== 0 && (dirname(folder) === folder || othersMayEnter(dirname(folder)));
 }
 
-function exposure(path: string): Finding[] {
+function exposure(path: string): Problem[] {
   const mode = (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o777;
   // Windows has access lists, and reports the same mode for every file.
   if ((mode & 0o077) === 0 || process.platform === 'win32') return [];
@@ -29,7 +29,7 @@ function exposure(path: string): Finding[] {
   ];
 }
 
-export function checkPermissions(db: string): Finding[] {
+export function checkPermissions(db: string): Problem[] {
   const file = realFile(db);
   const copies = new Set([...snapshotsOf(db).map(({ path }) => path), ...copiesOf(db)]);
   const sealed = [db, dirname(file)].filter((path) => !isWritable(path));
@@ -43,7 +43,7 @@ export function checkPermissions(db: string): Finding[] {
 }
 
 /** An agent that finds no store makes an empty one, so a loss can go unnoticed. */
-export function checkSnapshots(db: string): Finding[] {
+export function checkSnapshots(db: string): Problem[] {
   const problems = {
     earlier: 'is the snapshot of a store that was lost or replaced, and may hold what this one lacks',
     unknown: 'does not say which store it is the snapshot of, and is not of any store beside it',
@@ -59,7 +59,7 @@ export function checkSnapshots(db: string): Finding[] {
   );
 }
 
-export function checkPlugin(home: string): Finding[] {
+export function checkPlugin(home: string): Problem[] {
   const folder = pluginFolder(home);
   if (!existsSync(folder)) return [];
   if (!isInstalled(home)) {

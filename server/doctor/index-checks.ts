@@ -11,13 +11,13 @@ import {
   rawIndexFault,
 } from '../store/safekeeping/health.ts';
 import type { Store } from '../store/store.ts';
-import { type Finding, type Repair, RUN_FIX } from './problem.ts';
+import { type Problem, type Repair, RUN_FIX } from './problem.ts';
 
 const RAW_INDEXES: RawIndex[] = ['facts_fts', 'messages_fts'];
 const REBUILD = `${RUN_FIX} to rebuild the index.`;
 
 /** `malformed` is what SQLite's integrity check said about any search index. */
-export function checkRawIndexes(store: Store, malformed: string[]): Finding[] {
+export function checkRawIndexes(store: Store, malformed: string[]): Problem[] {
   return RAW_INDEXES.flatMap((index) => {
     const problem = malformed.find((line) => line.includes(index)) ?? rawIndexFault(store, index);
     const repair: Repair = async (writer) => {
@@ -54,7 +54,7 @@ const reindex: Repair = async (writer) => {
   await indexToTheEnd(store);
 };
 
-export function checkOwnIndex(store: Store, malformed: string[]): Finding[] {
+export function checkOwnIndex(store: Store, malformed: string[]): Problem[] {
   if (store.format === 0) return [];
   const ours = malformed.filter((line) => !RAW_INDEXES.some((index) => line.includes(index)));
   return (ours.length > 0 ? ours : mismatches(store)).map((problem) => ({ problem, fix: REBUILD, repair: reindex }));

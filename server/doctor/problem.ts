@@ -1,12 +1,12 @@
 import type { Store } from '../store/store.ts';
 
-export interface Finding {
+export interface Problem {
   problem: string;
   /** What a person can do about it. */
   fix: string;
   /** Worth knowing, but no fault. */
   warning?: boolean;
-  /** What `--fix` does. Findings that share a function have it run once. */
+  /** What `--fix` does. Problems that share a function have it run once. */
   repair?: Repair | undefined;
 }
 

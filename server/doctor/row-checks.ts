@@ -5,19 +5,19 @@ import { type DamagedCell, damagedJson } from '../store/data-tables.ts';
 import { danglingEvidence, orphanCounts, unfinishedEntries } from '../store/safekeeping/health.ts';
 import { isScrubDue } from '../store/safekeeping/scrub.ts';
 import type { Store } from '../store/store.ts';
-import { type Finding, type Repair, RUN_FIX } from './problem.ts';
+import { type Problem, type Repair, RUN_FIX } from './problem.ts';
 
 const UNDOABLE = 'History keeps the row as it was.';
 const FROM_BACKUP = 'Correct it with a SQLite client, or go back to a backup with "memdesk restore FILE".';
 
-export function checkReferences(store: Store): Finding[] {
+export function checkReferences(store: Store): Problem[] {
   return orphanCounts(store).map(({ table, parent, rows }) => ({
     problem: `${table} has ${plural(rows, 'row')} whose entry in ${parent} is missing.`,
     fix: FROM_BACKUP,
   }));
 }
 
-export function checkEvidence(store: Store): Finding[] {
+export function checkEvidence(store: Store): Problem[] {
   const repair: Repair = async (writer) => dropDanglingEvidence(await writer());
   return danglingEvidence(store).map(({ fact_id, message_id }) => ({
     problem: `Fact ${fact_id} cites message ${message_id}, which is not in the store.`,
@@ -31,7 +31,7 @@ function manualFix({ table }: DamagedCell): string {
   return table === 'desk_settings' ? 'Set it again with "memdesk config set".' : FROM_BACKUP;
 }
 
-export function checkJson(store: Store): Finding[] {
+export function checkJson(store: Store): Problem[] {
   const repair: Repair = async (writer) => mendJson(await writer());
   return damagedJson(store).map((cell) => ({
     problem: `${cell.table}.${cell.column} is damaged in the row ${JSON.stringify(cell.key)}.`,
@@ -40,7 +40,7 @@ export function checkJson(store: Store): Finding[] {
 }
 
 /** Only a warning: the store is sound, and the import may still be running. */
-export function checkImports(store: Store): Finding[] {
+export function checkImports(store: Store): Problem[] {
   return unfinishedEntries(store).map(({ id, undoes }) => ({
     problem: undoes ? `The undo of the import ${undoes} has not finished.` : `The import ${id} has not finished.`,
     fix: undoes
@@ -50,7 +50,7 @@ export function checkImports(store: Store): Finding[] {
   }));
 }
 
-export function checkForget(store: Store): Finding[] {
+export function checkForget(store: Store): Problem[] {
   if (!isScrubDue(store)) return [];
   return [
     {

@@ -14,8 +14,8 @@ export interface ImportSource {
   description: { kind: string } & Record<string, unknown>;
   /** For the history entry, such as "Import from Honcho workspace hermes". A rerun continues an unfinished entry with the same one. */
   title: string;
-  /** Whether a fact is skipped if its pair already has the same claim under another id. It costs a lookup for each. */
-  skipsKnownClaims?: boolean;
+  /** Whether a fact is skipped if its pair already has the same statement under another id. It costs a lookup for each. */
+  skipsKnownStatements?: boolean;
   /**
    * Rows in small batches, each row after the peers and sessions that it names. A failure is a MemdeskError.
    * `store` is the target, if it exists yet, for a source that has to know what is already there.

@@ -1,7 +1,7 @@
 import type { Change } from '../../shared/changes/changes.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { type Pair, pairOf } from '../../shared/schemas/rows.ts';
-import { claimForm } from '../../shared/text/text.ts';
+import { statementForm } from '../../shared/text/text.ts';
 import { rejectionOverruledBy } from '../review/checks/rejected.ts';
 import { safetyFlags } from '../review/checks/text.ts';
 import { cardReplacement } from '../review/ops/cards.ts';
@@ -75,7 +75,7 @@ function firstCard(store: Store, pair: Pair, promoted: FactGist[], active: FactG
   const lines = new Map<string, string>();
   for (const line of [...name, ...facts.map(({ content }) => content)]) {
     if (lines.size === FIRST_CARD_LINES) break;
-    if (line.length <= LIMITS.lineCharacters && !lines.has(claimForm(line))) lines.set(claimForm(line), line);
+    if (line.length <= LIMITS.lineCharacters && !lines.has(statementForm(line))) lines.set(statementForm(line), line);
   }
   return [...lines.values()];
 }
@@ -88,8 +88,8 @@ export function planPair(
 ): PairPlan {
   const having = (status: FactGist['status']): FactGist[] => facts.filter((fact) => fact.status === status);
   const [active, candidates] = [having('active'), having('candidate')];
-  const known = new Set(candidates.length > 0 ? active.map(({ content }) => claimForm(content)) : []);
-  const retracted = new Set(having('retracted').map(({ content }) => claimForm(content)));
+  const known = new Set(candidates.length > 0 ? active.map(({ content }) => statementForm(content)) : []);
+  const retracted = new Set(having('retracted').map(({ content }) => statementForm(content)));
   const sieve = rejectionSieve(store);
   const wasRejected = (fact: FactGist, status: FactGist['status']): boolean => {
     const change = statusChange({ ...fact, ...pair }, status);
@@ -107,15 +107,15 @@ export function planPair(
   });
   let deferred = 0;
   for (const fact of candidates) {
-    const claim = claimForm(fact.content);
-    const isDuplicate = known.has(claim);
+    const statement = statementForm(fact.content);
+    const isDuplicate = known.has(statement);
     if (!isDuplicate && !(promote_candidates && isConfident(fact))) continue;
-    const objection = isDuplicate ? null : objectionTo(store, fact, retracted.has(claim));
+    const objection = isDuplicate ? null : objectionTo(store, fact, retracted.has(statement));
     const why = objection ?? (wasRejected(fact, isDuplicate ? 'superseded' : 'active') ? 'rejected_before' : null);
     if (why) held.push(verdict(fact, why));
     else if (promoted.length + duplicates.length === limit) deferred += 1;
     else (isDuplicate ? duplicates : promoted).push(fact);
-    if (!why) known.add(claim);
+    if (!why) known.add(statement);
   }
 
   const card = getCard(store, cardKey(pair))?.items;
@@ -138,7 +138,7 @@ export function planPair(
     held_for_review: held,
     card_additions: additions,
     proposed_card: card ?? additions,
-    retracted_card_lines: (card ?? []).filter((line) => retracted.has(claimForm(line))),
+    retracted_card_lines: (card ?? []).filter((line) => retracted.has(statementForm(line))),
     changes: [
       ...promoted.map((fact) => statusChange({ ...fact, ...pair }, 'active', 'A confident candidate')),
       ...duplicates.map((fact) => statusChange({ ...fact, ...pair }, 'superseded', 'An active fact says the same')),

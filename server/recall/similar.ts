@@ -1,10 +1,10 @@
 import type { SimilarFact } from '../../shared/schemas/proposals.ts';
 import { type Fact, type Pair, pairOf, samePair } from '../../shared/schemas/rows.ts';
-import { claimForm, shorten } from '../../shared/text/text.ts';
-import { indexedFactsClaiming, unindexedFacts } from '../store/indexes/term-index.ts';
+import { shorten, statementForm } from '../../shared/text/text.ts';
+import { indexedFactsStating, unindexedFacts } from '../store/indexes/term-index.ts';
 import type { Store } from '../store/store.ts';
 import { nameOf } from '../store/tables/peers.ts';
-import { claimKey } from './search/entries.ts';
+import { statementKey } from './search/entries.ts';
 import { factCorpus } from './search/fact-corpus.ts';
 import { search } from './search/search.ts';
 import { termsOf } from './text/analyse.ts';
@@ -13,20 +13,20 @@ const CANDIDATES = 12;
 const WORTH_SHOWING = 0.4;
 const MOST_SHOWN = 3;
 
-/** The pair's facts, of any status, that make the same claim as `content`. */
-export function factsClaiming(store: Store, pair: Pair, content: string): Fact[] {
-  const [key, wanted] = [claimKey(pair, content), claimForm(content)];
-  const unindexed = store.untilMemoryChanges(`unindexed claims ${JSON.stringify(pairOf(pair))}`, () => {
-    const byClaim = new Map<string, Fact[]>();
+/** The pair's facts, of any status, that make the same statement as `content`. */
+export function factsStating(store: Store, pair: Pair, content: string): Fact[] {
+  const [key, wanted] = [statementKey(pair, content), statementForm(content)];
+  const unindexed = store.untilMemoryChanges(`unindexed statements ${JSON.stringify(pairOf(pair))}`, () => {
+    const byStatement = new Map<string, Fact[]>();
     for (const fact of unindexedFacts(store, pairOf(pair), -1)) {
-      const claim = claimForm(fact.content);
-      byClaim.set(claim, [...(byClaim.get(claim) ?? []), fact]);
+      const statement = statementForm(fact.content);
+      byStatement.set(statement, [...(byStatement.get(statement) ?? []), fact]);
     }
-    return byClaim;
+    return byStatement;
   });
-  // An index entry may be older than its fact, and its key is coarser than a claim, so each is checked against the row.
-  const indexed = indexedFactsClaiming(store, key).filter(
-    (fact) => samePair(fact, pair) && claimForm(fact.content) === wanted,
+  // An index entry may be older than its fact, and its key is coarser than a statement, so each is checked against the row.
+  const indexed = indexedFactsStating(store, key).filter(
+    (fact) => samePair(fact, pair) && statementForm(fact.content) === wanted,
   );
   const facts = [...indexed, ...(unindexed.get(wanted) ?? [])];
   return [...new Map(facts.map((fact) => [fact.id, fact])).values()];

@@ -5,7 +5,7 @@ import type * as edits from '../../shared/schemas/edits.ts';
 import type { Pair } from '../../shared/schemas/rows.ts';
 import { redactSecrets } from '../../shared/text/secrets.ts';
 import { quoted } from '../../shared/text/text.ts';
-import { factsClaiming } from '../recall/similar.ts';
+import { factsStating } from '../recall/similar.ts';
 import { newId } from '../store/ids.ts';
 import type { Store } from '../store/store.ts';
 import { cardLines } from '../store/tables/cards.ts';
@@ -58,9 +58,9 @@ export function newFactChange(
   };
 }
 
-/** The id of the active fact that makes this claim: the one just added, or the one that made adding it needless. */
+/** The id of the active fact that makes this statement: the one just added, or the one that made adding it needless. */
 export function activeFactId(store: Store, fact: Pair & { content: string }): string {
-  return factsClaiming(store, fact, fact.content).find(({ status }) => status === 'active')?.id ?? '';
+  return factsStating(store, fact, fact.content).find(({ status }) => status === 'active')?.id ?? '';
 }
 
 export function factChange(

@@ -1,9 +1,9 @@
+import { parseStored } from '../../shared/text/parse-stored.ts';
 import { plural } from '../../shared/text/text.ts';
 import { indexFacts } from '../recall/search/indexer.ts';
 import { type DamagedCell, damagedJson } from '../store/data-tables.ts';
 import { insertEntry } from '../store/ledger/history.ts';
 import { Journal } from '../store/ledger/journal.ts';
-import { parseStored } from '../store/query.ts';
 import type { Table } from '../store/rows.ts';
 import { danglingEvidence } from '../store/safekeeping/health.ts';
 import type { Store } from '../store/store.ts';

@@ -1,12 +1,12 @@
 import type { Change } from '../../shared/changes/changes.ts';
 import type { FlagCode } from '../../shared/schemas/proposals.ts';
-import { factsClaiming } from '../recall/similar.ts';
+import { factsStating } from '../recall/similar.ts';
 import type { Store } from '../store/store.ts';
 import { getSetting } from '../store/tables/settings.ts';
 import { batchOf } from './assess.ts';
 import { breaksOwnCase } from './checks/broken-cases.ts';
 import { rejectionOverruledBy } from './checks/rejected.ts';
-import { findingsFor, lastingFindingsFor } from './checks/report.ts';
+import { lastingReportOn, reportOn } from './checks/report.ts';
 
 const NEVER_AUTOMATIC: readonly FlagCode[] = ['secret', 'prompt_imitation'];
 
@@ -17,7 +17,7 @@ export function mustWait(store: Store, changes: readonly Change[]): boolean {
   const isHeld = (change: Change): boolean => {
     if (policy === 'strict') return true;
     if (policy === 'auto' || isCopy(change)) return isNeverAutomatic(store, change);
-    return !isLowRisk(store, change, retiredFactIds) || findingsFor(store, change).flags.length > 0;
+    return !isLowRisk(store, change, retiredFactIds) || reportOn(store, change).flags.length > 0;
   };
   if (changes.some(isHeld)) return true;
   return policy === 'balanced' && !changes.every(isCopy) && breaksOwnCase(store, changes);
@@ -29,7 +29,7 @@ export function mayMarkAsRead(store: Store): boolean {
 }
 
 function isNeverAutomatic(store: Store, change: Change): boolean {
-  const isUnsafe = lastingFindingsFor(store, change).flags.some(({ code }) => NEVER_AUTOMATIC.includes(code));
+  const isUnsafe = lastingReportOn(store, change).flags.some(({ code }) => NEVER_AUTOMATIC.includes(code));
   return isUnsafe || rejectionOverruledBy(store, change) !== undefined;
 }
 
@@ -43,7 +43,7 @@ function isLowRisk(store: Store, change: Change, retiredFactIds: ReadonlySet<str
   if (change.op === 'add_summary' || change.op === 'share_fact') return true;
   if (change.op === 'add_fact') return change.status === 'candidate' || change.basis === 'turn';
   if (change.op !== 'set_fact_status' || change.status !== 'superseded') return false;
-  return factsClaiming(store, change, change.content).some(
+  return factsStating(store, change, change.content).some(
     (twin) => twin.status === 'active' && !retiredFactIds.has(twin.id),
   );
 }

@@ -1,5 +1,6 @@
 import { MemdeskError } from '../../shared/errors.ts';
 import type { Page, PageQuery } from '../../shared/schemas/paging.ts';
+import { parseStored } from '../../shared/text/parse-stored.ts';
 import type { SqlValue, Store } from './store.ts';
 
 /** SQL conditions, each with the value for its `?`s: `null` if it has none, `undefined` to leave it out. */
@@ -106,15 +107,6 @@ function decodeCursor(cursor: string, length: number): SqlValue[] {
   const isKey = (value: unknown): value is SqlValue => typeof value === 'string' || typeof value === 'number';
   if (Array.isArray(values) && values.length === length && values.every(isKey)) return values;
   throw new MemdeskError('invalid', 'That cursor is not from this list. Pass the "next" value of the previous page.');
-}
-
-/** Reads a JSON column that any program may have written; `undefined` means that it is damaged. */
-export function parseStored(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Reads a JSON column that only Memdesk writes. */

@@ -10,7 +10,7 @@ import type { Arrival, ChangeEdit, Proposal } from '../../shared/schemas/proposa
 import type { Fact, FactStatus, Peer } from '../../shared/schemas/rows.ts';
 import { compilePatch } from '../patches/compile.ts';
 import { proposePatch } from '../patches/propose.ts';
-import { buildContext, type Turn } from '../recall/context/context.ts';
+import { buildContext, type ContextRequest } from '../recall/context/context.ts';
 import { OPERATOR, REVIEWER } from '../review/draft.ts';
 import { type UndoOptions, undo } from '../review/history/undo.ts';
 import { viewEntry } from '../review/history/views.ts';
@@ -190,7 +190,7 @@ export class Desk {
     return cardLines(this.store, pair);
   }
 
-  context(turn?: Turn, pair = PAIR): string {
+  context(turn?: ContextRequest, pair = PAIR): string {
     return buildContext(this.store, pair, turn).text;
   }
 

@@ -68,17 +68,17 @@ export const decisionSchema = z.enum(['accept', 'reject']);
 export type Decision = z.infer<typeof decisionSchema>;
 
 /** What the store says about one change. */
-const findingsSchema = z.object({
+const checkReportSchema = z.object({
   flags: z.array(flagSchema),
   evidence: z.array(evidenceSchema),
   similar: z.array(similarFactSchema),
   moves: mergePreviewSchema.nullable().describe('What a merge would move'),
   new_readers: z.array(z.string()).describe('Who would newly be able to read the fact, in words'),
 });
-export type Findings = z.infer<typeof findingsSchema>;
+export type CheckReport = z.infer<typeof checkReportSchema>;
 
 const reviewShape = {
-  ...findingsSchema.shape,
+  ...checkReportSchema.shape,
   flag_keys: z.array(z.string()).describe('A name for each of `flags`, in their order'),
   id: z.string(),
   decision: decisionSchema,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { claimForm, keyForm } from './text.ts';
+import { keyForm, statementForm } from './text.ts';
 
 const pairs = (table: string): string[][] =>
   table
@@ -63,7 +63,7 @@ test.each(
     The delimiter is ;  |  The delimiter is ,
     Writes C++  |  Writes C#`),
 )('%s is another claim than %s', (one = '', other = '') => {
-  expect(claimForm(one)).not.toBe(claimForm(other));
+  expect(statementForm(one)).not.toBe(statementForm(other));
 });
 
 test.each(
@@ -103,13 +103,13 @@ test.each(
     喜欢 茶 和咖啡  |  喜欢「茶」和咖啡！
     चाय पसंद है  |  चाय पसंद है।`),
 )('%s is the same claim as %s', (one = '', other = '') => {
-  expect(claimForm(one)).toBe(claimForm(other));
+  expect(statementForm(one)).toBe(statementForm(other));
 });
 
 test('a text has the key of its claim, so that a stored key finds every text that makes the claim', () => {
   const unit = fc.constantFrom(...`ab 5 .,:;!?-–—'"’”()[]{}=/$…茶。`.split(''), 'tea', ' ');
-  const hasItsKey = (text: string): boolean => keyForm(claimForm(text)) === keyForm(text);
+  const hasItsKey = (text: string): boolean => keyForm(statementForm(text)) === keyForm(text);
   // A lone hyphen at the very end has one key with a stop after it and another without. That only keeps a repeat.
-  const texts = fc.string({ unit, maxLength: 14 }).filter((text) => !claimForm(text).endsWith('-'));
+  const texts = fc.string({ unit, maxLength: 14 }).filter((text) => !statementForm(text).endsWith('-'));
   fc.assert(fc.property(texts, hasItsKey), { numRuns: 20_000, seed: 1 });
 });

@@ -33,17 +33,17 @@ const plainSentenceForm = (text: string): string => (text.endsWith('.') ? text.s
 const unlabelled = (text: string): string => lightForm(text).replace(/^preference:/, '');
 
 /**
- * Equal for texts that make the same claim: it also ignores sentence punctuation.
+ * Equal for texts that make the same statement: it also ignores sentence punctuation.
  * Every other mark stays, since "C++" is not "C#", ".5" is not "5" and "!=" is not "=".
  */
-export function claimForm(text: string): string {
+export function statementForm(text: string): string {
   if (PLAIN_SENTENCE.test(text)) return plainSentenceForm(text);
   const light = unlabelled(text);
   return /[\p{L}\p{N}\p{So}]/u.test(light) ? lightForm(withoutSentencePunctuation(light.trim())) : light;
 }
 
 /**
- * For keys that stores hold, so it never changes. Texts with one `claimForm` have one `keyForm`, but ".5" and "5" do
+ * For keys that stores hold, so it never changes. Texts with one `statementForm` have one `keyForm`, but ".5" and "5" do
  * too: it finds candidates, and does not show that two texts say the same.
  */
 export function keyForm(text: string): string {

@@ -81,7 +81,7 @@ const turns = createRoute({
 const checks = createRoute({
   getParentRoute,
   path: '/context/checks',
-  component: lazyRouteComponent(() => import('../features/context/cases-screen.tsx'), 'ChecksScreen'),
+  component: lazyRouteComponent(() => import('../features/context/cases-screen.tsx'), 'CasesScreen'),
 });
 
 const settings = createRoute({

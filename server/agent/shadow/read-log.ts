@@ -2,7 +2,7 @@ import { MemdeskError } from '../../../shared/errors.ts';
 import { type ShadowMeasure, shadowMeasureSchema } from '../../../shared/schemas/shadow.ts';
 import { decodeText } from '../../../shared/text/decode-text.ts';
 import { describeIssues, plainWords } from '../../../shared/text/issues.ts';
-import { parseStored } from '../../store/query.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 
 function damaged(place: string, problem: string): MemdeskError {
   return new MemdeskError('invalid', `${place} of the log is damaged: ${problem}. Repair or delete it, and try again.`);

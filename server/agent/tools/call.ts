@@ -1,11 +1,11 @@
 import { MemdeskError } from '../../../shared/errors.ts';
 import { describeIssues, plainWords } from '../../../shared/text/issues.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { excessIn, isObject } from '../../../shared/text/read-json.ts';
 import { quoted } from '../../../shared/text/text.ts';
 import { meaningOf } from '../../recall/meaning/meaning.ts';
 import { refusal } from '../../recall/visibility.ts';
 import { explainFailure } from '../../store/connection/failures.ts';
-import { parseStored } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';
 import { type Conversation, callerOf, enrol, isEnrolled } from '../caller.ts';
 import { withholdingFor } from '../claims.ts';

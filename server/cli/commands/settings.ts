@@ -1,11 +1,11 @@
 import { sendingNotice } from '../../../shared/schemas/meaning.ts';
 import { describeIndexed, describePreparing, isFarBehind } from '../../../shared/schemas/progress.ts';
 import { SETTING_NAMES, settingsSchema } from '../../../shared/schemas/settings.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { plural } from '../../../shared/text/text.ts';
 import { changeSettings, checkedSetting, settingNamed } from '../../review/settings.ts';
 import { statusOf } from '../../review/status.ts';
 import { storeExists } from '../../store/connection/open.ts';
-import { parseStored } from '../../store/query.ts';
 import { allSettings } from '../../store/tables/settings.ts';
 import type { Invocation } from '../command.ts';
 import { advice, note, paint, plain, print } from '../output.ts';

@@ -3,6 +3,7 @@ import type { Readable, Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
 import { describeIssues, plainWords } from '../../../shared/text/issues.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { isObject } from '../../../shared/text/read-json.ts';
 import { type Caller, callerOf, enrol } from '../../agent/caller.ts';
 import { release } from '../../agent/claims.ts';
@@ -14,7 +15,6 @@ import { callToolWhenReady } from '../../agent/tools/call-when-ready.ts';
 import { captureTurn } from '../../agent/turns.ts';
 import { type StoreAccess, writerWithin } from '../../store/connection/access.ts';
 import { explainFailure } from '../../store/connection/failures.ts';
-import { parseStored } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';
 import { type Request, requestSchema } from './protocol.ts';
 

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from
 import { join } from 'node:path';
 import { z } from 'zod';
 import { MemdeskError } from '../../../shared/errors.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { configuredStore, defaultStore, expandPath } from '../../store/connection/location.ts';
-import { parseStored } from '../../store/query.ts';
 
 /** A Hermes home, with the store and the agent that the plugin will use there. */
 export interface Profile {

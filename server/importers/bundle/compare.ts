@@ -1,6 +1,6 @@
 import type { ChangeOf } from '../../../shared/changes/changes.ts';
 import { type Fact, pairOf, samePair } from '../../../shared/schemas/rows.ts';
-import { claimForm, quoted } from '../../../shared/text/text.ts';
+import { quoted, statementForm } from '../../../shared/text/text.ts';
 import { stateOf } from '../../review/ops/facts.ts';
 import { wasWithdrawn } from '../../review/ops/receive.ts';
 import { forgottenTest } from '../../store/ledger/forgotten.ts';
@@ -58,7 +58,7 @@ export class Comparison {
     const isGone = (peerId: string): boolean => isForgotten('peer', peerId) && !resolvePeer(store, peerId);
     return (
       isForgotten('fact', id) ||
-      isForgotten('claim', subject_peer_id, claimForm(content)) ||
+      isForgotten('claim', subject_peer_id, statementForm(content)) ||
       [subject_peer_id, observer_peer_id].some(isGone)
     );
   }

@@ -4,7 +4,7 @@ import { MemdeskError } from '../../../shared/errors.ts';
 import type { ImportLists, ImportRow } from '../../../shared/schemas/imports.ts';
 import type { Fact, Pair } from '../../../shared/schemas/rows.ts';
 import { secretIn } from '../../../shared/text/secrets.ts';
-import { claimForm, quoted } from '../../../shared/text/text.ts';
+import { quoted, statementForm } from '../../../shared/text/text.ts';
 import { importedPeer, LOCAL_ACCOUNT, MARKDOWN_ALIAS_SOURCE, MARKDOWN_SOURCE } from '../../review/identity/accounts.ts';
 import { statusChange } from '../../review/ops/facts.ts';
 import { expandPath } from '../../store/connection/location.ts';
@@ -170,9 +170,11 @@ function memoryRows({ name, pair, entries }: ReadFile): Partial<ImportLists> {
  * even after a merge, and that nobody has reworded it since.
  */
 function departedFacts(store: Store, { name, pair, entries }: ReadFile): Fact[] {
-  const claims = new Set(entries.map(claimForm));
+  const statements = new Set(entries.map(statementForm));
   const { items } = listFacts(store, { source: MARKDOWN_SOURCE, status: 'active' }, { limit: -1 });
-  return items.filter(({ id, content }) => id === entryFactId(name, pair, content) && !claims.has(claimForm(content)));
+  return items.filter(
+    ({ id, content }) => id === entryFactId(name, pair, content) && !statements.has(statementForm(content)),
+  );
 }
 
 /** Hermes' built-in memory: `USER.md` and `MEMORY.md`. */
@@ -188,7 +190,7 @@ export function markdownSource(options: MarkdownOptions): ImportSource {
       files: Object.fromEntries(MEMORY_FILES.map((name) => [name, join(folder, name)])),
     },
     title: `Import from Hermes' memory files in ${folder}`,
-    skipsKnownClaims: true,
+    skipsKnownStatements: true,
     *read(report, store) {
       if (!isFolder(folder)) report.warn(`There is no folder ${folder}. Name the right one with --source-dir.`);
       files = MEMORY_FILES.map((name) => readFile(plan, name, report)).filter(({ entries }) => entries.length > 0);

@@ -13,7 +13,7 @@ import { type Conversation, conversationsAmong, isSharedChat } from './conversat
 import { chosenHome, profileOf } from './homes.ts';
 import { agentOf, SESSIONS_SOURCE, type Speaker, userOf } from './speakers.ts';
 import { StateDb } from './state-db.ts';
-import { type Trace, type Turn, turnOf, withoutCopies, wordsOf } from './turns.ts';
+import { type HermesMessage, messageFrom, type Trace, withoutCopies, wordsOf } from './turns.ts';
 
 export interface SessionsOptions {
   hermesHome?: string | undefined;
@@ -22,7 +22,7 @@ export interface SessionsOptions {
   assistantPeer?: string | undefined;
 }
 
-type NamedTurn = Turn & { sourceId: string };
+type NamedTurn = HermesMessage & { sourceId: string };
 
 const MESSAGES_AT_ONCE = 500;
 
@@ -33,7 +33,7 @@ function timeOf(seconds: number | undefined): string | undefined {
 }
 
 /** Hermes renumbers a session's rows when it rewrites them, so a message is known by its words and which repeat it is. */
-function named(sessionId: string, turns: readonly Turn[]): NamedTurn[] {
+function named(sessionId: string, turns: readonly HermesMessage[]): NamedTurn[] {
   const seen = new Map<string, number>();
   return turns.map((turn) => {
     const repeat = (seen.get(turn.key) ?? 0) + 1;
@@ -50,7 +50,7 @@ function withoutCaptured(store: Store | null, sessionId: string, turns: NamedTur
     const { key } = wordsOf(role, String(content));
     captured.set(key, (captured.get(key) ?? 0) + 1);
   }
-  const isMissing = ({ key }: Turn): boolean => {
+  const isMissing = ({ key }: HermesMessage): boolean => {
     const left = captured.get(key) ?? 0;
     captured.set(key, left - 1);
     return left <= 0;
@@ -59,7 +59,7 @@ function withoutCaptured(store: Store | null, sessionId: string, turns: NamedTur
 }
 
 /** Each conversation with the turns that were first said in it. Only one's text is in memory at a time. */
-function* transcripts(state: StateDb, report: Report): Generator<{ session: Conversation; turns: Turn[] }> {
+function* transcripts(state: StateDb, report: Report): Generator<{ session: Conversation; turns: HermesMessage[] }> {
   const sessions = state.sessions();
   const conversations = conversationsAmong(sessions);
   const unattended = sessions.length - conversations.length;
@@ -69,7 +69,7 @@ function* transcripts(state: StateDb, report: Report): Generator<{ session: Conv
   const histories = new Map<string | null, Trace[]>();
   for (const [index, session] of conversations.entries()) {
     report.progress(`Reading session ${formatNumber(index + 1)} of ${formatNumber(conversations.length)}`);
-    const rows = state.mapMessages(session.id, turnOf);
+    const rows = state.mapMessages(session.id, messageFrom);
     // A parent may go on after a branch, and what it says then was not copied.
     const inherited = (histories.get(session.continues) ?? []).filter(({ id }) => id < (rows[0]?.id ?? Infinity));
     const turns = withoutCopies(rows, inherited);
@@ -79,7 +79,12 @@ function* transcripts(state: StateDb, report: Report): Generator<{ session: Conv
   }
 }
 
-function sessionRows(session: Conversation, turns: Turn[], user: Speaker, agent: Speaker): Partial<ImportLists> {
+function sessionRows(
+  session: Conversation,
+  turns: HermesMessage[],
+  user: Speaker,
+  agent: Speaker,
+): Partial<ImportLists> {
   const { id, source, title, continues } = session;
   const isShared = isSharedChat(session);
   return {

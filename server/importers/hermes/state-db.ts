@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { isObject } from '../../../shared/text/read-json.ts';
-import { parseStored } from '../../store/query.ts';
 
 /** Hermes adds columns as it grows, so an older file lacks the optional ones. Times are Unix seconds. */
 export interface SessionRow {

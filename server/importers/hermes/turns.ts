@@ -5,7 +5,7 @@ import { isCompressionSummary, speechIn } from '../conversation-text.ts';
 import { type MessageRow, textOf } from './state-db.ts';
 
 /** What one side said in one message. The text is empty if it was all Hermes' own. */
-export interface Turn extends Omit<MessageRow, 'content'> {
+export interface HermesMessage extends Omit<MessageRow, 'content'> {
   text: string;
   /** Equal for the same words from the same side. */
   key: string;
@@ -13,21 +13,25 @@ export interface Turn extends Omit<MessageRow, 'content'> {
 }
 
 /** A turn without its text, which is all that a later session needs to know its copies. */
-export type Trace = Pick<Turn, 'id' | 'key' | 'timestamp'>;
+export type Trace = Pick<HermesMessage, 'id' | 'key' | 'timestamp'>;
 
-export function wordsOf(role: string, content: string): Pick<Turn, 'text' | 'key'> {
+export function wordsOf(role: string, content: string): Pick<HermesMessage, 'text' | 'key'> {
   const text = redactSecrets(speechIn(content));
   return { text, key: digest(role, lightForm(text)) };
 }
 
-export function turnOf(row: MessageRow): Turn {
+export function messageFrom(row: MessageRow): HermesMessage {
   const { id, role, timestamp, compacted } = row;
   const content = textOf(row);
   return { id, role, timestamp, compacted, ...wordsOf(role, content), isSummary: isCompressionSummary(content) };
 }
 
 /** The longest stretch of `history` from `from` on that `turns` opens with; the latest of equals. */
-function longestCopy(turns: readonly Turn[], history: readonly Trace[], from: number): { length: number; end: number } {
+function longestCopy(
+  turns: readonly HermesMessage[],
+  history: readonly Trace[],
+  from: number,
+): { length: number; end: number } {
   let best = { length: 0, end: from };
   for (let start = from; start < history.length; start += 1) {
     let length = 0;
@@ -38,7 +42,7 @@ function longestCopy(turns: readonly Turn[], history: readonly Trace[], from: nu
 }
 
 /** How many of the first turns repeat stretches of the history, in its order. */
-function copiedAtStart(turns: readonly Turn[], history: readonly Trace[]): number {
+function copiedAtStart(turns: readonly HermesMessage[], history: readonly Trace[]): number {
   let copied = 0;
   for (let from = 0; ; ) {
     const { length, end } = longestCopy(turns.slice(copied), history, from);
@@ -59,8 +63,8 @@ function copiedAtEnd(history: readonly Trace[], most: number): number {
 }
 
 /** Splits where copies may begin: at a summary, and where archived rows give way to live ones. */
-function stretchesOf(turns: readonly Turn[]): Turn[][] {
-  const stretches: Turn[][] = [];
+function stretchesOf(turns: readonly HermesMessage[]): HermesMessage[][] {
+  const stretches: HermesMessage[][] = [];
   for (const [index, turn] of turns.entries()) {
     const before = turns[index - 1];
     if (!before || turn.isSummary || (before.compacted && !turn.compacted)) stretches.push([]);
@@ -73,8 +77,8 @@ function stretchesOf(turns: readonly Turn[]): Turn[][] {
  * Compression and branching write earlier turns again, under new ids and often new times. People repeat themselves too,
  * so equal words are a copy only where Hermes puts copies, or if their time is also the same.
  */
-export function withoutCopies(turns: readonly Turn[], inherited: readonly Trace[]): Turn[] {
-  let own: Turn[] = [];
+export function withoutCopies(turns: readonly HermesMessage[], inherited: readonly Trace[]): HermesMessage[] {
+  let own: HermesMessage[] = [];
   let lastAdded = 0;
   for (const stretch of stretchesOf(turns)) {
     if (stretch[0]?.isSummary) own.length -= copiedAtEnd([...inherited, ...own], lastAdded);

@@ -160,7 +160,7 @@ test.each([
 ])('$count conclusions of one date all arrive, though pages repeat and skip them', async ({ count, pageSize }) => {
   const conclusions = Array.from({ length: count }, (_, index) => ({
     id: `c${index}`,
-    content: `Claim ${index}`,
+    content: `Statement ${index}`,
     observer_id: 'Max',
     observed_id: index % 3 === 0 ? 'Max' : 'cleo',
   }));

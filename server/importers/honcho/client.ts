@@ -3,9 +3,9 @@ import type { z } from 'zod';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
 import { waitAskedFor } from '../../../shared/http-replies.ts';
 import { describeIssues, plainWords } from '../../../shared/text/issues.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { isObject } from '../../../shared/text/read-json.ts';
 import { quoted, shorten } from '../../../shared/text/text.ts';
-import { parseStored } from '../../store/query.ts';
 import type { Report } from '../source.ts';
 
 /** Every call that Memdesk can make. Many of Honcho's others create what they are asked for, and differ only by a suffix. */

@@ -1,6 +1,6 @@
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { isObject } from '../../../shared/text/read-json.ts';
 import { digest } from '../../store/ids.ts';
-import { parseStored } from '../../store/query.ts';
 import { getRow } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
 import { resolvePeer } from '../../store/tables/peers.ts';

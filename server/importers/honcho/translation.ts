@@ -24,7 +24,7 @@ export interface Origin {
   agentName?: string;
 }
 
-type Claim = Pick<ImportRow<'facts'>, 'id' | 'kind' | 'source' | 'metadata'> & {
+type Statement = Pick<ImportRow<'facts'>, 'id' | 'kind' | 'source' | 'metadata'> & {
   observer: string;
   observed: string;
   content: string | null | undefined;
@@ -202,7 +202,7 @@ export class Translation {
     });
   }
 
-  candidate({ observer, observed, content, session, created_at, metadata, ...fact }: Claim): void {
+  candidate({ observer, observed, content, session, created_at, metadata, ...fact }: Statement): void {
     if (!content?.trim()) {
       this.oddities.blank += 1;
       return;

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../../shared/limits.ts';
 import type { ContextLine, Omission } from '../../../shared/schemas/context.ts';
 import type { Fact } from '../../../shared/schemas/rows.ts';
-import { claimForm } from '../../../shared/text/text.ts';
+import { statementForm } from '../../../shared/text/text.ts';
 import type { Store } from '../../store/store.ts';
 import { latestActiveFacts } from '../../store/tables/facts.ts';
 import type { Withholding } from '../claims.ts';
@@ -43,7 +43,7 @@ export function pickFacts(
   const latest = fillSection(new Map(), isLeftOut, (limit) => ({
     facts: store.untilMemoryChanges(`latest ${key} ${limit}`, () => latestActiveFacts(store, reader, limit)),
   }));
-  const relevant = fillSection(latest.byClaim, isLeftOut, (limit) => {
+  const relevant = fillSection(latest.byStatement, isLeftOut, (limit) => {
     const found = relevantFacts(store, scope, query, limit, meaning);
     return { found, facts: found.hits.map(({ row }) => row) };
   });
@@ -64,26 +64,26 @@ interface Section {
   /** The ids of facts that were passed over, because a picked one or an earlier line makes their claim. */
   copies: string[];
   /** The id of the fact that makes each claim so far. */
-  byClaim: Map<string, string>;
+  byStatement: Map<string, string>;
 }
 
 /** Picks a section's facts from those that `fetch` gives, and asks for more while copies leave it short. */
 function fillSection<Fetched extends { facts: Fact[] }>(
-  earlier: Section['byClaim'],
+  earlier: Section['byStatement'],
   isLeftOut: (fact: Fact) => boolean,
   fetch: (limit: number) => Fetched,
   limit = FIRST_CONSIDERED,
 ): Fetched & Section {
   const fetched = fetch(limit);
-  const section: Section = { picked: [], copies: [], byClaim: new Map(earlier) };
+  const section: Section = { picked: [], copies: [], byStatement: new Map(earlier) };
   for (const fact of fetched.facts) {
     if (section.picked.length === FACTS_PER_SECTION) break;
     if (isLeftOut(fact)) continue;
-    const claim = `${fact.subject_peer_id} ${claimForm(fact.content.slice(0, LIMITS.lineCharacters))}`;
-    const maker = section.byClaim.get(claim);
+    const claim = `${fact.subject_peer_id} ${statementForm(fact.content.slice(0, LIMITS.lineCharacters))}`;
+    const maker = section.byStatement.get(claim);
     if (maker === undefined) {
       section.picked.push(fact);
-      section.byClaim.set(claim, fact.id);
+      section.byStatement.set(claim, fact.id);
     } else if (maker !== fact.id) section.copies.push(fact.id);
   }
   const isShort = section.picked.length < FACTS_PER_SECTION && fetched.facts.length === limit;

@@ -14,7 +14,7 @@ import { type FactChoice, pickFacts } from './context-facts.ts';
 import { cardLine, claimLine, pairLines, passageLine, sessionLines, summaryLine } from './context-lines.ts';
 import { type Relevant, relevantPassages } from './relevance.ts';
 
-export interface Turn extends FactChoice {
+export interface ContextRequest extends FactChoice {
   session?: string | undefined;
   /** By default the pair's observer, talking to the owner. */
   requester?: Requester;
@@ -49,7 +49,7 @@ const NO_CONTEXT = {
 };
 
 /** The text injected into a prompt, with where each line came from and what did not fit. */
-export function buildContext(store: Store, pair: Pair, turn: Turn = {}): BuiltContext {
+export function buildContext(store: Store, pair: Pair, turn: ContextRequest = {}): BuiltContext {
   const { query = '', requester = withOwner(pair.observer_peer_id), claims } = turn;
   const budget = getSetting(store, 'context.budget');
   const scope = visibleFacts(store, requester, pair.subject_peer_id);
@@ -83,7 +83,7 @@ export function buildContext(store: Store, pair: Pair, turn: Turn = {}): BuiltCo
   return { text, lines, omitted, tokens: estimateTokens(text), budget, partial: found.partial, found };
 }
 
-function passageLines(store: Store, repoId: string | undefined, { query, claims }: Turn): ContextLine[] {
+function passageLines(store: Store, repoId: string | undefined, { query, claims }: ContextRequest): ContextLine[] {
   if (!repoId || !query) return [];
   return relevantPassages(store, repoId, query)
     .filter((passage) => !claims?.withholds(claimableText(passage)))

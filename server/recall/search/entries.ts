@@ -19,8 +19,8 @@ const CITED_LENGTH = 1_000;
 /** Evidence has terms of its own, so that it finds a fact only for someone who may read it. */
 export const EVIDENCE_MARKS = { bySubject: '~', byOthers: '^' };
 
-/** Equal for the facts of a pair that make the same claim, and for some that do not: compare the texts too. */
-export function claimKey(pair: Pair, content: string): string {
+/** Equal for the facts of a pair that make the same statement, and for some that do not: compare the texts too. */
+export function statementKey(pair: Pair, content: string): string {
   return digest(pair.subject_peer_id, pair.observer_peer_id, keyForm(content));
 }
 
@@ -64,7 +64,12 @@ export function factEntry(store: Store, fact: Fact): FactEntry {
     ...filterTags(fact),
     ...dateTags(String(fact.created_at)),
   ]);
-  return { claim: claimKey(fact, fact.content), terms: [...terms], cited: fact.evidence_message_ids, evidenceTerms };
+  return {
+    claim: statementKey(fact, fact.content),
+    terms: [...terms],
+    cited: fact.evidence_message_ids,
+    evidenceTerms,
+  };
 }
 
 /** A merge leaves the speaker's tag out of date, so it only ever adds candidates, and filters nothing. */

@@ -1,11 +1,11 @@
 import type { Flag } from '../../../shared/schemas/proposals.ts';
 import type { Message } from '../../../shared/schemas/rows.ts';
-import { claimForm, lightForm, quoted } from '../../../shared/text/text.ts';
+import { lightForm, quoted, statementForm } from '../../../shared/text/text.ts';
 import { termsOf } from '../../recall/text/analyse.ts';
 import type { Store } from '../../store/store.ts';
 import { nameOf } from '../../store/tables/peers.ts';
 
-export interface Claim {
+export interface Statement {
   subject_peer_id: string;
   content: string;
   quote?: string | undefined;
@@ -16,17 +16,17 @@ const QUOTATION =
   /^[ \t]*>.*$|^[- ]*(?:begin )?forwarded (?:message|from)[\s\S]*|(?<=\b(?:said|says|wrote|writes|told \w{1,20}|texted|asked|replied)\b[^"“\n]{0,20})["“](?:[^"“”]*“){0,3}[^"“”]+["”]|(?<=\bwrote:\r?\n)(?![ \t\r\n]*>)[\s\S]*/gim;
 const ENDS_INSIDE_NUMBER = /(?:\d|(?:^|\P{L})[-–—−.,])$/u;
 
-/** Warnings about whether the cited messages bear the claim out. */
-export function evidenceFlags(store: Store, claim: Claim, messages: readonly Message[]): Flag[] {
+/** Warnings about whether the cited messages bear the statement out. */
+export function evidenceFlags(store: Store, statement: Statement, messages: readonly Message[]): Flag[] {
   const flags: Flag[] = [];
-  const { quote } = claim;
+  const { quote } = statement;
   if (quote && !messages.some(({ content }) => holdsQuote(content, quote))) {
     flags.push({ code: 'false_quote', message: `The quote ${quoted(quote)} is in none of the cited messages.` });
   }
   if (messages.length === 0) return flags;
 
-  const own = messages.filter(({ peer_id }) => peer_id === claim.subject_peer_id);
-  const subject = nameOf(store, claim.subject_peer_id);
+  const own = messages.filter(({ peer_id }) => peer_id === statement.subject_peer_id);
+  const subject = nameOf(store, statement.subject_peer_id);
   if (own.length === 0) {
     const speakers = [...new Set(messages.map(({ peer_id }) => nameOf(store, peer_id)))].join(' and ');
     const who = `the speaker is ${speakers}, the subject is ${subject}`;
@@ -35,7 +35,7 @@ export function evidenceFlags(store: Store, claim: Claim, messages: readonly Mes
         ? { code: 'assistant_evidence', message: `Only the assistant said this: ${who}.` }
         : { code: 'other_speaker', message: `Another speaker said this: ${who}.` },
     );
-  } else if (own.every((message) => restsOnQuotation(claim, message))) {
+  } else if (own.every((message) => restsOnQuotation(statement, message))) {
     flags.push({
       code: 'quoted_evidence',
       message: `The evidence is inside a quotation, so it may not be about ${subject}.`,
@@ -46,17 +46,17 @@ export function evidenceFlags(store: Store, claim: Claim, messages: readonly Mes
 
 /** A quote may stop inside brackets or a word, but "5 mg" is not a quote of ".5 mg". */
 function holdsQuote(content: string, quote: string): boolean {
-  return [lightForm, claimForm].some((form) => {
+  return [lightForm, statementForm].some((form) => {
     const wanted = form(quote);
     const leads = form(content).split(wanted).slice(0, -1);
     return leads.some((lead) => !/^\d/.test(wanted) || !ENDS_INSIDE_NUMBER.test(lead.slice(-2)));
   });
 }
 
-function restsOnQuotation(claim: Claim, { content }: Message): boolean {
+function restsOnQuotation(statement: Statement, { content }: Message): boolean {
   const quotations = content.match(QUOTATION);
   if (!quotations) return false;
-  const claimed = new Set(termsOf(claim.quote ?? claim.content));
+  const claimed = new Set(termsOf(statement.quote ?? statement.content));
   const support = (text: string): number => new Set(termsOf(text).filter((term) => claimed.has(term))).size;
   return support(quotations.join('\n')) > support(content.replace(QUOTATION, ' '));
 }

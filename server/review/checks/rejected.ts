@@ -1,8 +1,8 @@
 import { type Change, isNewFact } from '../../../shared/changes/changes.ts';
 import type { Flag } from '../../../shared/schemas/proposals.ts';
 import { isLive, type Pair } from '../../../shared/schemas/rows.ts';
-import { claimForm, quoted } from '../../../shared/text/text.ts';
-import { factsClaiming, likenessTo } from '../../recall/similar.ts';
+import { quoted, statementForm } from '../../../shared/text/text.ts';
+import { factsStating, likenessTo } from '../../recall/similar.ts';
 import { termsOf } from '../../recall/text/analyse.ts';
 import { type AskScope, rejectionStamp } from '../../store/ledger/asks.ts';
 import type { Store } from '../../store/store.ts';
@@ -18,9 +18,9 @@ interface Rejections {
   wordings: { ask: EarlierAsk; terms: readonly string[] }[];
 }
 
-const says = (text: string): string => `says ${claimForm(text)}`;
-const shares = (text: string): string => `shares ${claimForm(text)}`;
-const unsays = (line: string): string => `unsays ${claimForm(line)}`;
+const says = (text: string): string => `says ${statementForm(text)}`;
+const shares = (text: string): string => `shares ${statementForm(text)}`;
+const unsays = (line: string): string => `unsays ${statementForm(line)}`;
 const ends = (factId: string): string => `ends ${factId}`;
 const joins = (a: string, b: string): string => `joins ${JSON.stringify([a, b].sort())}`;
 
@@ -94,15 +94,15 @@ export function rejectionOverruledBy(store: Store, change: Change): EarlierAsk |
 /** Another wording may well replace the same fact, and a fact that has been accepted since may go on the card. */
 function isBesideThePoint(store: Store, change: Change, rejected: EarlierAsk): boolean {
   if (change.op === 'replace_fact')
-    return rejected.op === 'replace_fact' && claimForm(rejected.text) !== claimForm(change.content);
+    return rejected.op === 'replace_fact' && statementForm(rejected.text) !== statementForm(change.content);
   if (change.op !== 'replace_card' || rejected.op === 'replace_card') return false;
-  return factsClaiming(store, change, rejected.text).some(({ status }) => status === 'active');
+  return factsStating(store, change, rejected.text).some(({ status }) => status === 'active');
 }
 
-function rejectionCloseTo(store: Store, claim: Pair & { content: string }): EarlierAsk | undefined {
-  const { wordings } = rejectionsAbout(store, claim);
+function rejectionCloseTo(store: Store, statement: Pair & { content: string }): EarlierAsk | undefined {
+  const { wordings } = rejectionsAbout(store, statement);
   if (wordings.length === 0) return undefined;
-  const likeness = likenessTo(store, claim, claim.content);
+  const likeness = likenessTo(store, statement, statement.content);
   return wordings.find(({ terms }) => likeness(terms) >= NEARLY_THE_SAME)?.ask;
 }
 

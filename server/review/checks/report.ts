@@ -1,5 +1,5 @@
 import type { Change } from '../../../shared/changes/changes.ts';
-import { type Findings, type Flag, flagCodeSchema } from '../../../shared/schemas/proposals.ts';
+import { type CheckReport, type Flag, flagCodeSchema } from '../../../shared/schemas/proposals.ts';
 import { isLive, type Pair } from '../../../shared/schemas/rows.ts';
 import { isRepoShare } from '../../../shared/schemas/sharing.ts';
 import { similarFacts } from '../../recall/similar.ts';
@@ -11,13 +11,13 @@ import { nameOf } from '../../store/tables/peers.ts';
 import { previewMerge } from '../ops/merge.ts';
 import { newReaders } from '../sharing/readers.ts';
 import { cardLossFlags } from './card-loss.ts';
-import { type Claim, evidenceFlags } from './evidence.ts';
+import { evidenceFlags, type Statement } from './evidence.ts';
 import { evidenceFor } from './excerpts.ts';
 import { likenessFlags, stillOnCardFlags } from './likeness.ts';
 import { rejectedFlags } from './rejected.ts';
 import { cardLineFlags, relativeDateFlags, safetyFlags } from './text.ts';
 
-const NOTHING: Findings = { flags: [], evidence: [], similar: [], moves: null, new_readers: [] };
+const NOTHING: CheckReport = { flags: [], evidence: [], similar: [], moves: null, new_readers: [] };
 
 const WIDER_SHARING: Flag = { code: 'wider_sharing', message: 'It shares the fact more widely.' };
 const NO_EVIDENCE: Flag = { code: 'no_evidence', message: 'No evidence: it cites no stored message.' };
@@ -38,12 +38,12 @@ export function gravestFirst(flags: Flag[]): Flag[] {
 }
 
 /** What a person should know before deciding on a change. It only reads, and calls no model. */
-export function findingsFor(store: Store, change: Change): Findings {
+export function reportOn(store: Store, change: Change): CheckReport {
   // A merge's counts include messages, whose arrival does not count as a change to memory.
   if (change.op === 'merge_peers')
     return { ...NOTHING, flags: rejectedFlags(store, change), moves: previewMerge(store, change) };
-  return store.untilMemoryChanges(`findings ${rejectionStamp(store)} ${JSON.stringify(change)}`, () => {
-    const own = lastingFindingsFor(store, change);
+  return store.untilMemoryChanges(`report ${rejectionStamp(store)} ${JSON.stringify(change)}`, () => {
+    const own = lastingReportOn(store, change);
     const { flags = [], similar = [] } = compareWithMemory(store, change);
     return {
       ...own,
@@ -55,16 +55,16 @@ export function findingsFor(store: Store, change: Change): Findings {
 }
 
 /** What the change and its evidence say by themselves, which still holds once it is decided and memory has moved on. */
-export function lastingFindingsFor(store: Store, change: Change): Findings {
-  const findings = { ...NOTHING, ...examine(store, change) };
-  return { ...findings, flags: gravestFirst([...findings.flags, ...(widensSharing(change) ? [WIDER_SHARING] : [])]) };
+export function lastingReportOn(store: Store, change: Change): CheckReport {
+  const report = { ...NOTHING, ...examine(store, change) };
+  return { ...report, flags: gravestFirst([...report.flags, ...(widensSharing(change) ? [WIDER_SHARING] : [])]) };
 }
 
-function examine(store: Store, change: Change): Partial<Findings> {
+function examine(store: Store, change: Change): Partial<CheckReport> {
   switch (change.op) {
     case 'add_fact':
     case 'replace_fact': {
-      const { flags, evidence } = examineClaim(store, change, change.evidence_message_ids);
+      const { flags, evidence } = examineStatement(store, change, change.evidence_message_ids);
       const isBaseless = !change.basis && evidence.every(({ message }) => message === null);
       const safety = safetyFlags([change.content, change.kind, change.source]);
       return { flags: [...flags, ...safety, ...(isBaseless ? [NO_EVIDENCE] : [])], evidence };
@@ -75,7 +75,7 @@ function examine(store: Store, change: Change): Partial<Findings> {
       if (!isLive(change.status)) return { evidence: evidenceFor(store, cited) };
       // The agent is told these flags, and a stored fact may cite a message that it may not read.
       const heard = cited.length > 0 ? messageIdsAmong(store, cited, { heard_by: change.observer_peer_id }) : [];
-      const { flags, evidence } = examineClaim(
+      const { flags, evidence } = examineStatement(
         store,
         change,
         cited.filter((id) => heard.includes(id)),
@@ -114,15 +114,22 @@ function examine(store: Store, change: Change): Partial<Findings> {
   }
 }
 
-function examineClaim(store: Store, claim: Claim & Pair, cited: number[]): Pick<Findings, 'flags' | 'evidence'> {
+function examineStatement(
+  store: Store,
+  statement: Statement & Pair,
+  cited: number[],
+): Pick<CheckReport, 'flags' | 'evidence'> {
   const messages = getMessages(store, cited);
-  const flags = [...evidenceFlags(store, claim, messages), ...relativeDateFlags(claim.content, messages.at(-1))];
+  const flags = [
+    ...evidenceFlags(store, statement, messages),
+    ...relativeDateFlags(statement.content, messages.at(-1)),
+  ];
   return { flags, evidence: evidenceFor(store, cited) };
 }
 
-function compareWithMemory(store: Store, change: Change): Partial<Pick<Findings, 'flags' | 'similar'>> {
-  const nearest = (claim: Pair & { content: string }, ownIds: string[]): Pick<Findings, 'flags' | 'similar'> => {
-    const similar = similarFacts(store, claim, claim.content, ownIds);
+function compareWithMemory(store: Store, change: Change): Partial<Pick<CheckReport, 'flags' | 'similar'>> {
+  const nearest = (statement: Pair & { content: string }, ownIds: string[]): Pick<CheckReport, 'flags' | 'similar'> => {
+    const similar = similarFacts(store, statement, statement.content, ownIds);
     return { flags: likenessFlags(similar), similar };
   };
   switch (change.op) {

@@ -20,7 +20,7 @@ import type { Store } from '../../store/store.ts';
 import { closeSessionsOf } from '../../store/tables/sessions.ts';
 import type { Actor } from '../draft.ts';
 import { makeCuts, planCitations } from './cut.ts';
-import type { Cut, Finding } from './memory.ts';
+import type { Cut, Match } from './memory.ts';
 import { type Choices, copyWarnings, recordsFor, type Survey, survey } from './survey.ts';
 
 /** A store of ordinary size is indexed again at once, and a large one in the background. */
@@ -45,7 +45,7 @@ export function previewForget(
 }
 
 /** A session is one item, and its messages and summaries are counted as what they are. */
-function kindOf({ kind }: Finding, { table }: Cut): ForgetItem['kind'] {
+function kindOf({ kind }: Match, { table }: Cut): ForgetItem['kind'] {
   if (kind !== 'session' || table === 'sessions') return kind;
   return table === 'messages' ? 'message' : 'summary';
 }
@@ -66,11 +66,11 @@ function* erase(
   noteScrubDue(store);
   yield* citations;
   const [first, last]: [Cut[], Cut[]] = [[], []];
-  for (const finding of going) {
-    const isNamed = finding.reason === 'target' || finding.kind === 'session';
-    for (const cut of finding.cuts) {
+  for (const match of going) {
+    const isNamed = match.reason === 'target' || match.kind === 'session';
+    for (const cut of match.cuts) {
       (isNamed && cut.table !== 'summaries' ? last : first).push(cut);
-      count(kindOf(finding, cut), 1);
+      count(kindOf(match, cut), 1);
     }
   }
   yield* makeCuts(store, target, first);

@@ -1,6 +1,6 @@
 import type { Change } from '../../../shared/changes/changes.ts';
 import { type Fact, isLive } from '../../../shared/schemas/rows.ts';
-import { claimForm } from '../../../shared/text/text.ts';
+import { statementForm } from '../../../shared/text/text.ts';
 import { appliedChanges, wordingsOf } from '../../store/ledger/provenance.ts';
 import type { Store } from '../../store/store.ts';
 import { getFact, liveFactsOf } from '../../store/tables/facts.ts';
@@ -40,7 +40,8 @@ function walkBack(
       if (change.op !== 'replace_fact') return 'fact_id' in change && change.fact_id === id;
       // A replacement by a fact that the pair already had adds no row of its own.
       const isTwin =
-        change.subject_peer_id === known?.subject_peer_id && claimForm(change.content) === claimForm(known.content);
+        change.subject_peer_id === known?.subject_peer_id &&
+        statementForm(change.content) === statementForm(known.content);
       return change.new_fact_id === id || isTwin;
     };
     for (const changes of entries) {
@@ -63,8 +64,8 @@ export function lineageOf(store: Store, fact: Fact): Lineage {
   const isRevived = (id: string): boolean => {
     const old = getFact(store, id);
     if (!old) return false;
-    const claim = claimForm(old.content);
-    const isTwin = (live: Fact): boolean => live.id !== fact.id && claimForm(live.content) === claim;
+    const statement = statementForm(old.content);
+    const isTwin = (live: Fact): boolean => live.id !== fact.id && statementForm(live.content) === statement;
     return isLive(old.status) || liveFactsOf(store, old).some(isTwin);
   };
   const sure = walkBack(store, entries, fact, (id) => !isRevived(id));

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { ForgetItem } from '../../../shared/schemas/forget.ts';
 import type { Alias, Fact, Message, Peer, Session, Summary } from '../../../shared/schemas/rows.ts';
-import { claimForm, lightForm, plural } from '../../../shared/text/text.ts';
+import { lightForm, plural, statementForm } from '../../../shared/text/text.ts';
 import { digest } from '../../store/ids.ts';
 import { everyRow, type Numbered } from '../../store/ledger/erasure.ts';
 import type { Mark } from '../../store/ledger/forgotten.ts';
@@ -32,18 +32,18 @@ export interface Cut {
   marks: Mark[];
 }
 
-export type Finding = Omit<ForgetItem, 'count' | 'optional'> & { cuts: Cut[] };
+export type Match = Omit<ForgetItem, 'count' | 'optional'> & { cuts: Cut[] };
 type Why = Pick<ForgetItem, 'reason' | 'ticked'>;
 
 const DERIVED: Why = { reason: 'derived', ticked: true };
 const PERHAPS_DERIVED: Why = { reason: 'derived', ticked: false };
 
 class Search {
-  readonly findings = new Map<string, Finding>();
+  readonly matches = new Map<string, Match>();
   /** The messages that go because they are the target or a part of it. */
   private readonly sources = new Set<number>();
-  /** The claims of the facts that go, by subject, to find the card lines that repeat them. */
-  private readonly claims = new Set<string>();
+  /** The statements of the facts that go, by subject, to find the card lines that repeat them. */
+  private readonly statements = new Set<string>();
 
   constructor(
     private readonly store: Store,
@@ -124,13 +124,13 @@ class Search {
 
   facts(): void {
     const { peerId, sessionIds, fact: named } = this.target;
-    const namedClaims = new Set(named?.wordings.map(claimForm));
+    const namedStatements = new Set(named?.wordings.map(statementForm));
     const noteSessions = sessionIds.size > 0 ? sessionsOfNotes(this.store) : null;
     for (const row of everyRow<FactRow>(this.store, 'facts')) {
       const fact = toFact(row);
       const { id, content, subject_peer_id, observer_peer_id, evidence_message_ids: cited } = fact;
       const isOwn = id === named?.id || [subject_peer_id, observer_peer_id].includes(peerId ?? '');
-      const isNamed = subject_peer_id === named?.subject_peer_id && namedClaims.has(claimForm(content));
+      const isNamed = subject_peer_id === named?.subject_peer_id && namedStatements.has(statementForm(content));
       const isDerived = cited.length > 0 && cited.every((messageId) => this.sources.has(messageId));
       const basis =
         isNamed || isDerived || named?.replaced.has(id) ? DERIVED : noteSessions && this.asNote(fact, noteSessions);
@@ -142,22 +142,22 @@ class Search {
       if (!isOwn && !why) continue;
 
       const wordings = wordingsOf(this.store, id);
-      const claims = [...new Set([content, ...wordings].map(claimForm))];
-      const marks = claims.map((claim): Mark => ['claim', subject_peer_id, claim]);
+      const statements = [...new Set([content, ...wordings].map(statementForm))];
+      const marks = statements.map((statement): Mark => ['claim', subject_peer_id, statement]);
       const cut: Cut = { table: 'facts', row, id, text: content, wordings, marks: [['fact', id], ...marks] };
       const where = `About ${this.name(subject_peer_id)}${fact.status === 'active' ? '' : `, ${fact.status}`}`;
       if (isOwn) this.own('fact', 'fact', cut);
       else this.add('fact', id, why, content, where, cut);
-      if (basis?.ticked) for (const claim of claims) this.claims.add(`${subject_peer_id} ${claim}`);
+      if (basis?.ticked) for (const statement of statements) this.statements.add(`${subject_peer_id} ${statement}`);
     }
-    for (const claim of namedClaims) this.claims.add(`${named?.subject_peer_id} ${claim}`);
+    for (const statement of namedStatements) this.statements.add(`${named?.subject_peer_id} ${statement}`);
   }
 
   cards(): void {
     for (const row of everyRow<CardRow>(this.store, 'cards')) {
       const { subject_peer_id, observer_peer_id, scope_id } = row;
       const { items, damaged } = readCardLines(row.content_json);
-      const marksOf = (lines: string[]): Mark[] => lines.map((line) => ['claim', subject_peer_id, claimForm(line)]);
+      const marksOf = (lines: string[]): Mark[] => lines.map((line) => ['claim', subject_peer_id, statementForm(line)]);
       const whole: Cut = { table: 'cards', row, marks: marksOf(items) };
       const [card, where] = [
         [subject_peer_id, observer_peer_id, scope_id],
@@ -168,7 +168,7 @@ class Search {
       else if (wholeWhy) this.add('card', digest(...card), wholeWhy, String(row.content_json), where, whole);
       else {
         for (const line of new Set(items)) {
-          const why = this.claims.has(`${subject_peer_id} ${claimForm(line)}`)
+          const why = this.statements.has(`${subject_peer_id} ${statementForm(line)}`)
             ? DERIVED
             : (this.mention(line) ?? this.asRevived(subject_peer_id, line));
           const cut = { ...whole, text: line, instead: { withoutLine: line }, marks: marksOf([line]) };
@@ -214,7 +214,9 @@ class Search {
   private asRevived(subjectId: string, text: string): Why | null {
     const { fact } = this.target;
     if (fact?.subject_peer_id !== subjectId) return null;
-    return fact.revivedWordings.some((wording) => claimForm(wording) === claimForm(text)) ? PERHAPS_DERIVED : null;
+    return fact.revivedWordings.some((wording) => statementForm(wording) === statementForm(text))
+      ? PERHAPS_DERIVED
+      : null;
   }
 
   private name(peerId: string): string {
@@ -233,29 +235,29 @@ class Search {
     text: string,
     where: string,
     cut: Cut,
-  ): Finding | null {
+  ): Match | null {
     if (!why) return null;
     const key = `${kind}:${id}`;
-    const finding = this.findings.get(key) ?? { key, kind, ...why, text, where, cuts: [] };
-    finding.cuts.push(cut);
-    this.findings.set(key, finding);
-    return finding;
+    const match = this.matches.get(key) ?? { key, kind, ...why, text, where, cuts: [] };
+    match.cuts.push(cut);
+    this.matches.set(key, match);
+    return match;
   }
 
   /** The target's own rows are not for choosing among, so each kind is one line. */
   private own(kind: ForgetItem['kind'], noun: string, cut: Cut): void {
-    const finding = this.add(kind, 'all', { reason: 'target', ticked: true }, '', '', cut);
+    const match = this.add(kind, 'all', { reason: 'target', ticked: true }, '', '', cut);
     const isNamed = kind === 'peer' || kind === this.target.kind;
     const nouns = { alias: 'aliases', summary: 'summaries' }[noun] ?? `${noun}s`;
-    if (finding) finding.text = isNamed ? (cut.text ?? this.target.title) : plural(finding.cuts.length, noun, nouns);
+    if (match) match.text = isNamed ? (cut.text ?? this.target.title) : plural(match.cuts.length, noun, nouns);
   }
 
   /** An agent's replies to a person are about that person, so a conversation with nobody else goes as one. */
   private withSession(sessionId: string, cut: Cut): void {
     const why: Why = this.target.kind === 'session' ? { reason: 'target', ticked: true } : DERIVED;
-    const finding = this.add('session', sessionId, why, cut.text || sessionId, '', cut);
-    const others = finding ? finding.cuts.length - 1 : 0;
-    if (finding && others > 0) finding.where = `With ${plural(others, 'message or summary', 'messages and summaries')}`;
+    const match = this.add('session', sessionId, why, cut.text || sessionId, '', cut);
+    const others = match ? match.cuts.length - 1 : 0;
+    if (match && others > 0) match.where = `With ${plural(others, 'message or summary', 'messages and summaries')}`;
   }
 
   /** A row that mentions the target only in passing keeps all but those columns. */
@@ -273,8 +275,8 @@ class Search {
 }
 
 /** It only reads. Messages come before facts and facts before cards, since each may rest on the one before. */
-export function findInMemory(store: Store, target: Target): Finding[] {
+export function findInMemory(store: Store, target: Target): Match[] {
   const search = new Search(store, target);
   for (const table of ['peers', 'sessions', 'messages', 'facts', 'cards', 'summaries'] as const) search[table]();
-  return [...search.findings.values()];
+  return [...search.matches.values()];
 }

@@ -1,6 +1,6 @@
 import type { ForgetItem } from '../../../shared/schemas/forget.ts';
 import type { DecidedChange } from '../../../shared/schemas/history.ts';
-import { claimForm, plural } from '../../../shared/text/text.ts';
+import { plural, statementForm } from '../../../shared/text/text.ts';
 import { inBatches, type Steps } from '../../store/connection/slices.ts';
 import { marksOfPassage } from '../../store/indexes/passages.ts';
 import { deleteRows, everyRow, type Numbered, overwrite, rowsWhere } from '../../store/ledger/erasure.ts';
@@ -58,10 +58,10 @@ function blanked(row: Row, blanks: Row, trace: TraceTest): Row {
 function marksOf({ table_name, before_json, after_json }: Row, trace: TraceTest): Mark[] {
   if (table_name !== 'facts' && table_name !== 'cards') return [];
   const row = parseOwn<Row>(String(after_json ?? before_json));
-  const claims = table_name === 'facts' ? [String(row.content)] : readCardLines(String(row.content_json)).items;
-  return claims
-    .filter((claim) => trace(claim))
-    .map((claim) => ['claim', String(row.subject_peer_id), claimForm(claim)]);
+  const statements = table_name === 'facts' ? [String(row.content)] : readCardLines(String(row.content_json)).items;
+  return statements
+    .filter((statement) => trace(statement))
+    .map((statement) => ['claim', String(row.subject_peer_id), statementForm(statement)]);
 }
 
 function historyRecords(store: Store, { trace }: Erasure): TracedRecord[] {

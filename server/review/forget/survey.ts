@@ -5,7 +5,7 @@ import { quoted, shorten } from '../../../shared/text/text.ts';
 import { copiesOf, doubtfulCopies } from '../../store/safekeeping/copies.ts';
 import type { Store } from '../../store/store.ts';
 import { findBookkeeping } from './bookkeeping.ts';
-import { type Finding, findInMemory } from './memory.ts';
+import { findInMemory, type Match } from './memory.ts';
 import { type Erasure, findRecords, type TracedRecord } from './records.ts';
 import { resolveTarget } from './target.ts';
 import { traceTest } from './traces.ts';
@@ -31,7 +31,7 @@ export type Choices = Pick<ForgetRequest, 'keep' | 'also'>;
 export interface Survey {
   preview: ForgetPreview;
   erasure: Erasure;
-  going: Finding[];
+  going: Match[];
   records: TracedRecord[];
 }
 
@@ -46,9 +46,9 @@ export function copyWarnings({ path }: Store): string[] {
 }
 
 /** Moves with anything that any choice of ticks would erase. */
-function digestOf(heading: string[], findings: Finding[], records: TracedRecord[]): string {
+function digestOf(heading: string[], matches: Match[], records: TracedRecord[]): string {
   const hash = createHash('sha256').update(JSON.stringify(heading));
-  for (const { key, ticked, text, cuts } of findings) {
+  for (const { key, ticked, text, cuts } of matches) {
     hash.update(JSON.stringify([key, ticked, text]));
     for (const { table, id, row, text: held } of cuts)
       hash.update(JSON.stringify([id, table === 'messages' ? null : (held ?? row.content_json ?? row.alias)]));
@@ -69,13 +69,13 @@ function requireChoices(optional: Set<string>, { keep, also }: Choices): void {
 /** It only reads. With `seen`, it refuses unless that preview still holds. */
 export function survey(store: Store, request: ForgetTarget & Choices & { seen?: string | undefined }): Survey {
   const target = resolveTarget(store, request);
-  const findings = findInMemory(store, target);
+  const matches = findInMemory(store, target);
   const [keep, also] = [new Set(request.keep), new Set(request.also)];
-  const isChosen = ({ key, ticked }: Finding): boolean => !keep.has(key) && (ticked || also.has(key));
+  const isChosen = ({ key, ticked }: Match): boolean => !keep.has(key) && (ticked || also.has(key));
 
   const outcomes = new Map<string, Omit<Survey, 'preview'>>();
-  const outcomeOf = (goes: (finding: Finding) => boolean): Omit<Survey, 'preview'> => {
-    const [going, kept] = [findings.filter(goes), findings.filter((finding) => !goes(finding))];
+  const outcomeOf = (goes: (match: Match) => boolean): Omit<Survey, 'preview'> => {
+    const [going, kept] = [matches.filter(goes), matches.filter((match) => !goes(match))];
     const ticks = JSON.stringify(kept.map(({ key }) => key));
     const known = outcomes.get(ticks);
     if (known) return known;
@@ -86,14 +86,14 @@ export function survey(store: Store, request: ForgetTarget & Choices & { seen?: 
   };
   const [most, usual, chosen] = [outcomeOf(() => true), outcomeOf(({ ticked }) => ticked), outcomeOf(isChosen)];
 
-  const seen = digestOf([target.title, ...target.warnings], findings, most.records);
+  const seen = digestOf([target.title, ...target.warnings], matches, most.records);
   if (request.seen !== undefined && request.seen !== seen)
     throw new MemdeskError(
       'conflict',
       'The store has changed since the preview, so nothing was erased. Look at the preview again.',
     );
   const optional = new Set([
-    ...findings.flatMap(({ key, reason }) => (reason === 'target' ? [] : key)),
+    ...matches.flatMap(({ key, reason }) => (reason === 'target' ? [] : key)),
     ...[...usual.records, ...chosen.records].flatMap(({ key, reason }) => (reason === 'mention' ? key : [])),
   ]);
   requireChoices(optional, request);
@@ -102,9 +102,9 @@ export function survey(store: Store, request: ForgetTarget & Choices & { seen?: 
   const traced = new Map(chosen.records.map((record) => [record.key, record]));
   const listed = new Map([...most.records.map((record) => [record.key, record] as const), ...traced]);
   const items = [
-    ...findings.map((finding): ForgetItem => {
-      const { cuts, ...item } = finding;
-      return { ...item, count: cuts.length, ticked: isChosen(finding), optional: optional.has(item.key) };
+    ...matches.map((match): ForgetItem => {
+      const { cuts, ...item } = match;
+      return { ...item, count: cuts.length, ticked: isChosen(match), optional: optional.has(item.key) };
     }),
     ...[...listed.values()].map(({ erase: _erase, ...item }): ForgetItem => {
       if (traced.has(item.key)) return { ...item, ticked: !keep.has(item.key), optional: optional.has(item.key) };

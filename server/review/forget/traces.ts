@@ -1,10 +1,10 @@
 import { shareOf } from '../../../shared/schemas/sharing.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { isObject } from '../../../shared/text/read-json.ts';
-import { claimForm, keyForm } from '../../../shared/text/text.ts';
+import { keyForm, statementForm } from '../../../shared/text/text.ts';
 import { plainForm } from '../../recall/text/analyse.ts';
 import { digest } from '../../store/ids.ts';
-import { parseStored } from '../../store/query.ts';
-import type { Cut, Finding } from './memory.ts';
+import type { Cut, Match } from './memory.ts';
 import type { Target } from './target.ts';
 import { anyText, anyValue } from './values.ts';
 
@@ -39,7 +39,7 @@ function openingsOf(cuts: Cut[]): Set<string> {
 }
 
 const idsOf = (cuts: Cut[]): Set<unknown> => new Set(cuts.flatMap(({ id }) => id ?? []));
-const cutsOf = (findings: Finding[]): Cut[] => findings.flatMap(({ cuts }) => cuts);
+const cutsOf = (matches: Match[]): Cut[] => matches.flatMap(({ cuts }) => cuts);
 
 function citedBy(value: Record<string, unknown>): unknown[] {
   const cited = typeof value.evidence_json === 'string' ? parseStored(value.evidence_json) : value.evidence_message_ids;
@@ -47,13 +47,13 @@ function citedBy(value: Record<string, unknown>): unknown[] {
 }
 
 /** Judges any stored value by what goes and by what the person chose to keep. */
-export function traceTest(target: Target, going: Finding[], kept: Finding[]): TraceTest {
+export function traceTest(target: Target, going: Match[], kept: Match[]): TraceTest {
   const ids = idsOf(cutsOf(going));
   for (const id of target.peerIds) ids.add(id).add(shareOf('agent', id));
   for (const id of target.importedCardIds ?? []) ids.add(id);
   // The mirror remembers a file's entries by these.
   for (const { table, text } of cutsOf(going))
-    if (table === 'facts' && text) ids.add(digest(claimForm(text))).add(digest(keyForm(text)));
+    if (table === 'facts' && text) ids.add(digest(statementForm(text))).add(digest(keyForm(text)));
   const keptIds = idsOf(cutsOf(kept));
   const sources = idsOf(cutsOf(going.filter(({ reason, kind }) => reason === 'target' || kind === 'session')));
   // Records about a person name them. Their "Vegetarian" must not take someone else's history with it.

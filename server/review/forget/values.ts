@@ -1,4 +1,4 @@
-import { parseStored } from '../../store/query.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 
 /** Their values are Memdesk's own words. A message that reads "active" must not match every fact. */
 const VOCABULARY = /^(?:op|status|scope|role|basis|section|schema|decision|outcome|table_name|type|\w+_at)$/;

@@ -1,8 +1,8 @@
 import type { DiffItem } from '../../../shared/schemas/history.ts';
 import { describeShare } from '../../../shared/schemas/sharing.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { plural, shorten } from '../../../shared/text/text.ts';
-import { type Edit, isRepointing } from '../../store/ledger/journal.ts';
-import { parseStored } from '../../store/query.ts';
+import { isRepointing, type RowWrite } from '../../store/ledger/journal.ts';
 import type { Row, Table } from '../../store/rows.ts';
 import { readCardLines } from '../../store/tables/cards.ts';
 
@@ -12,13 +12,13 @@ const LINE_LENGTH = 20_000;
 
 const text = (row: Row | null, column: string): string => shorten(String(row?.[column] ?? ''), LINE_LENGTH);
 
-function verbOf({ before, after }: Edit): string {
+function verbOf({ before, after }: RowWrite): string {
   if (!before) return 'added';
   return after ? 'changed' : 'removed';
 }
 
 /** Shown as the prompt feels it: a fact that stops being active is a removed line. */
-function describeFact(edit: Edit, row: Row, name: NameOf): DiffItem {
+function describeFact(edit: RowWrite, row: Row, name: NameOf): DiffItem {
   const [was, now] = [edit.before?.status, edit.after?.status];
   const counts = (status: unknown, other: unknown): boolean =>
     status === 'active' || status === other || (status === 'candidate' && other !== 'active');
@@ -38,7 +38,7 @@ function describeFact(edit: Edit, row: Row, name: NameOf): DiffItem {
   };
 }
 
-type Describe = (edit: Edit, row: Row, name: NameOf) => DiffItem;
+type Describe = (edit: RowWrite, row: Row, name: NameOf) => DiffItem;
 
 function describer(
   label: (row: Row, name: NameOf) => string,
@@ -124,7 +124,7 @@ const DESCRIBERS: Partial<Record<Table, Describe>> = {
 const REPOINTED_NOUNS: Partial<Record<Table, string>> = { facts: 'fact', messages: 'message' };
 
 /** An edit in a person's terms. `rows` is how many like rows a repointing stands for. */
-export function describeEdit(edit: Edit, name: NameOf, rows = 1): DiffItem | null {
+export function describeEdit(edit: RowWrite, name: NameOf, rows = 1): DiffItem | null {
   const row = edit.after ?? edit.before;
   if (!row) return null;
   if (!isRepointing(edit)) return DESCRIBERS[edit.table]?.(edit, row, name) ?? null;

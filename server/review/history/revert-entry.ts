@@ -1,6 +1,6 @@
 import type { Conflict } from '../../../shared/schemas/errors.ts';
 import type { StoredEntry } from '../../store/ledger/history.ts';
-import { type Edit, editsInReverse, isRepointing, type Journal } from '../../store/ledger/journal.ts';
+import { editsInReverse, isRepointing, type Journal, type RowWrite } from '../../store/ledger/journal.ts';
 import type { Address } from '../../store/ledger/references.ts';
 import { getRow, type Table } from '../../store/rows.ts';
 import { describeEdit } from './diff.ts';
@@ -11,7 +11,7 @@ import { identityTest, movedConflict, outcomeConflict } from './undo-conflicts.t
 export type Held = ReadonlyMap<number, Conflict | null>;
 
 export interface Obstacle {
-  edit: Edit;
+  edit: RowWrite;
   conflict: Conflict;
 }
 
@@ -20,7 +20,7 @@ export interface Reverted {
   /** Whether anything that a person would see was clear of them. */
   hasRest: boolean;
   /** The reverted edits of aliases and messages, which say whose the later ones are. */
-  attributions: Edit[];
+  attributions: RowWrite[];
   /** Edits that should not have been reverted after all. If there are any, the attempt has to be rolled back. */
   toHold: Held;
 }
@@ -39,8 +39,8 @@ export function revertEdits(journal: Journal, entry: StoredEntry, held: Held): R
   const { store } = journal;
   const identityConflict = identityTest(store, entry);
   const obstacles = new Map<string, Obstacle>();
-  const reverted = new Map<number, Edit>();
-  const attributions: Edit[] = [];
+  const reverted = new Map<number, RowWrite>();
+  const attributions: RowWrite[] = [];
   let hasRest = entry.kind === 'import';
   let place = 0;
   for (const edit of editsInReverse(store, entry.id)) {
@@ -77,7 +77,7 @@ export function revertEdits(journal: Journal, entry: StoredEntry, held: Held): R
   return { obstacles: [...obstacles.values()], hasRest, attributions, toHold };
 }
 
-function isPartedFromOwner({ store }: Journal, edit: Edit, obstacles: ReadonlyMap<string, Obstacle>): boolean {
+function isPartedFromOwner({ store }: Journal, edit: RowWrite, obstacles: ReadonlyMap<string, Obstacle>): boolean {
   const table = PART_OF[edit.table];
   if (!table || isRepointing(edit)) return false;
   const key = edit.key.slice(0, 1);

@@ -1,5 +1,5 @@
 import { sameLines } from '../../../shared/text/text.ts';
-import type { Edit, Journal } from '../../store/ledger/journal.ts';
+import type { Journal, RowWrite } from '../../store/ledger/journal.ts';
 import { getRow, type Row } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
 import { readCardLines } from '../../store/tables/cards.ts';
@@ -16,7 +16,7 @@ function linesIn(row: Row | null): string[] | null {
  * A card that later work has changed, without the lines that the edit added and with those that it removed.
  * Null if the edit is not of a card, or nothing of it is left to take back.
  */
-export function linesWithout(store: Store, { table, key, before, after }: Edit): string[] | null {
+export function linesWithout(store: Store, { table, key, before, after }: RowWrite): string[] | null {
   const card = table === 'cards' && getRow(store, table, key);
   if (!card) return null;
   const [earlier, written, current] = [before, after, card].map(linesIn);
@@ -26,7 +26,7 @@ export function linesWithout(store: Store, { table, key, before, after }: Edit):
 }
 
 /** Takes back the edit's own lines of a card, and says whether there were any. */
-export function revertLines(journal: Journal, edit: Edit): boolean {
+export function revertLines(journal: Journal, edit: RowWrite): boolean {
   const lines = linesWithout(journal.store, edit);
   if (lines)
     journal.update('cards', edit.key, { content_json: JSON.stringify(lines), updated_at: journal.store.now() });

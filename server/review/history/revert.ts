@@ -1,5 +1,5 @@
 import { codeOf } from '../../store/connection/failures.ts';
-import { type Edit, isRepointing, type Journal } from '../../store/ledger/journal.ts';
+import { isRepointing, type Journal, type RowWrite } from '../../store/ledger/journal.ts';
 import { hasDependants } from '../../store/ledger/references.ts';
 import { getRow, type Row, type Table } from '../../store/rows.ts';
 
@@ -16,7 +16,7 @@ function agrees(row: Row, expected: Row, columns: string[]): boolean {
 }
 
 /** Puts one row back as it was, unless later work has touched what the edit changed. */
-export function revert(journal: Journal, edit: Edit): Reversal {
+export function revert(journal: Journal, edit: RowWrite): Reversal {
   try {
     return revertRow(journal, edit);
   } catch (error) {
@@ -26,7 +26,7 @@ export function revert(journal: Journal, edit: Edit): Reversal {
   }
 }
 
-function revertRow(journal: Journal, edit: Edit): Reversal {
+function revertRow(journal: Journal, edit: RowWrite): Reversal {
   const { table, key, before, after } = edit;
   const current = getRow(journal.store, table, key);
 

@@ -1,7 +1,7 @@
 import type { Fact, Message } from '../../../shared/schemas/rows.ts';
 import { plural } from '../../../shared/text/text.ts';
 import { contentsOf, type StoredEntry } from '../../store/ledger/history.ts';
-import { type Edit, factBefore, isRepointing, type Journal } from '../../store/ledger/journal.ts';
+import { factBefore, isRepointing, type Journal, type RowWrite } from '../../store/ledger/journal.ts';
 import { hasDependants } from '../../store/ledger/references.ts';
 import { getRow } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
@@ -19,7 +19,7 @@ const hasSpoken = (store: Store, sessionId: string, peerId: string): boolean =>
   hasDependants(store, { table: 'session_peers', key: [sessionId, peerId] });
 
 /** A message with no known alias stays where it is. Returns the others as they were, each with its new peer. */
-function returnMessages(journal: Journal, reverted: readonly Edit[], afterId: number): (Message & Move)[] {
+function returnMessages(journal: Journal, reverted: readonly RowWrite[], afterId: number): (Message & Move)[] {
   const { store } = journal;
   return reverted.flatMap(({ table, key, after }) => {
     const alias = table === 'peer_aliases' ? getAlias(store, String(key[0])) : undefined;
@@ -79,7 +79,7 @@ function returnFacts(journal: Journal, entry: StoredEntry, moves: ReadonlyMap<nu
  * After a merge or an alias move is undone, gives each message that arrived in between to the peer whose alias sent it,
  * and each fact from that time to the peer whose messages it rests on. Returns what moved, in words.
  */
-export function splitLaterWork(journal: Journal, entry: StoredEntry, reverted: readonly Edit[]): string[] {
+export function splitLaterWork(journal: Journal, entry: StoredEntry, reverted: readonly RowWrite[]): string[] {
   const { lastMessageId } = contentsOf(journal.store, entry.id);
   const messages = returnMessages(journal, reverted, lastMessageId);
   returnMemberships(journal, messages, entry.created_at);

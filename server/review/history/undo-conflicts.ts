@@ -1,7 +1,7 @@
 import type { Conflict } from '../../../shared/schemas/errors.ts';
 import { quoted } from '../../../shared/text/text.ts';
 import type { StoredEntry } from '../../store/ledger/history.ts';
-import { type Edit, isRepointing, isTeamReplaced } from '../../store/ledger/journal.ts';
+import { isRepointing, isTeamReplaced, type RowWrite } from '../../store/ledger/journal.ts';
 import { type Address, dependantsOf, parentsOf } from '../../store/ledger/references.ts';
 import { getRow } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
@@ -13,17 +13,17 @@ import { laterTwins } from './twins.ts';
 
 // Why one edit of an entry cannot be taken back, in a person's terms.
 
-function describe(store: Store, edit: Edit): ReturnType<typeof describeEdit> {
+function describe(store: Store, edit: RowWrite): ReturnType<typeof describeEdit> {
   return describeEdit(edit, (peerId) => nameOf(store, peerId));
 }
 
-function conflictOver(store: Store, edit: Edit, cause: string, now: string[] = []): Conflict {
+function conflictOver(store: Store, edit: RowWrite, cause: string, now: string[] = []): Conflict {
   const { label = 'A row was written', before = [], after = [] } = describe(store, edit) ?? {};
   return { message: `${label}, and ${cause}.`, was: before.length > 0 ? before : after, now };
 }
 
 /** Later work has changed the row itself. */
-export function movedConflict(store: Store, edit: Edit): Conflict {
+export function movedConflict(store: Store, edit: RowWrite): Conflict {
   const current = getRow(store, edit.table, edit.key) ?? null;
   const since = isRepointing(edit) ? null : describe(store, { ...edit, before: edit.after, after: current });
   if (!since) return conflictOver(store, edit, 'what it refers to has changed since');
@@ -32,7 +32,7 @@ export function movedConflict(store: Store, edit: Edit): Conflict {
 }
 
 /** A test for edits whose row looks untouched, but has come to mean something else. */
-export function identityTest(store: Store, entry: StoredEntry): (edit: Edit) => Conflict | null {
+export function identityTest(store: Store, entry: StoredEntry): (edit: RowWrite) => Conflict | null {
   const replaced = new Map<string, boolean>();
   const isReplaced = ({ table, key }: Address): boolean => {
     const share = String(key[0]);
@@ -56,7 +56,7 @@ export function identityTest(store: Store, entry: StoredEntry): (edit: Edit) => 
 }
 
 /** What is wrong with a row as the whole undo has left it: others need it, it needs one that has gone, or it has a twin. */
-export function outcomeConflict(store: Store, entry: StoredEntry, edit: Edit): Conflict | null {
+export function outcomeConflict(store: Store, entry: StoredEntry, edit: RowWrite): Conflict | null {
   const row = getRow(store, edit.table, edit.key);
   if (!row) {
     const needing = [...dependantsOf(store, edit)].flatMap(

@@ -1,7 +1,7 @@
 import type { Alias, Peer } from '../../../shared/schemas/rows.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { isObject } from '../../../shared/text/read-json.ts';
 import { digest } from '../../store/ids.ts';
-import { parseStored } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';
 import { aliasesOf, allPeers, marksOf } from '../../store/tables/peers.ts';
 

@@ -1,5 +1,5 @@
 import type { ImportRow, ImportTable } from '../../../shared/schemas/imports.ts';
-import { claimForm, lightForm } from '../../../shared/text/text.ts';
+import { lightForm, statementForm } from '../../../shared/text/text.ts';
 import type { Mark } from '../../store/ledger/forgotten.ts';
 import type { Store } from '../../store/store.ts';
 import { resolvePeer } from '../../store/tables/peers.ts';
@@ -18,8 +18,8 @@ export function forgottenSifters(
   const peerIsGone = (...ids: (string | undefined)[]): boolean =>
     ids.some((id) => id !== undefined && isForgotten('peer', id) && !resolvePeer(store, storedId(id)));
   const sessionIsGone = (id: string): boolean => isForgotten('session', id) && !getSession(store, id);
-  const claimIsGone = (subjectId: string, text: string): boolean =>
-    isForgotten('claim', storedId(subjectId), claimForm(text));
+  const statementIsGone = (subjectId: string, text: string): boolean =>
+    isForgotten('claim', storedId(subjectId), statementForm(text));
   // A source may know a forgotten account under a peer id of its own.
   const skippedPeers = new Set<string>();
   const isGone = (...ids: string[]): boolean => peerIsGone(...ids) || ids.some((id) => skippedPeers.has(id));
@@ -42,14 +42,14 @@ export function forgottenSifters(
         row,
       ),
     cards(row) {
-      const items = row.items.filter((line) => !claimIsGone(row.subject_peer_id, line));
+      const items = row.items.filter((line) => !statementIsGone(row.subject_peer_id, line));
       return unless(isGone(row.subject_peer_id, row.observer_peer_id), { ...row, items });
     },
     facts: (row) =>
       unless(
         isGone(row.subject_peer_id, row.observer_peer_id) ||
           isForgotten('fact', row.id) ||
-          claimIsGone(row.subject_peer_id, row.content),
+          statementIsGone(row.subject_peer_id, row.content),
         row,
       ),
     summaries: (row) => unless(sessionIsGone(row.session_id) || isForgotten('summary', row.id), row),

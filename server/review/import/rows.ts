@@ -2,7 +2,7 @@ import type { Change } from '../../../shared/changes/changes.ts';
 import type { ImportRow, ImportTable, ImportWrites } from '../../../shared/schemas/imports.ts';
 import { isLive, type Message, type Pair } from '../../../shared/schemas/rows.ts';
 import { quoted, sameLines } from '../../../shared/text/text.ts';
-import { factsClaiming } from '../../recall/similar.ts';
+import { factsStating } from '../../recall/similar.ts';
 import { digest } from '../../store/ids.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import { parseOwn } from '../../store/query.ts';
@@ -29,7 +29,7 @@ export interface ImportRun {
   members: Set<string>;
   /** By source id. They are inserted together, before any other row and before the transaction ends. */
   heldMessages: Map<string, Omit<Message, 'id'>>;
-  skipsKnownClaims: boolean;
+  skipsKnownStatements: boolean;
   /** `null` while nothing has been forgotten. */
   sifters: Sifters | null;
   withoutRejected: Sieve;
@@ -76,7 +76,7 @@ function wasRejected(run: ImportRun, what: string, change: Change): boolean {
 /** A forget by an earlier release dropped the importer's copy. A Markdown import's facts still show which lines it brought. */
 function lostCopy({ journal, sifters }: ImportRun, pair: Pair, lines: string[]): string[] | undefined {
   const wasImported = (line: string): boolean =>
-    factsClaiming(journal.store, pair, line).some(({ source }) => source === MARKDOWN_SOURCE);
+    factsStating(journal.store, pair, line).some(({ source }) => source === MARKDOWN_SOURCE);
   const imported = sifters ? [...new Set(lines)].filter(wasImported) : [];
   return imported.length > 0 ? imported : undefined;
 }
@@ -182,7 +182,7 @@ const WRITERS: { [T in ImportTable]: (run: ImportRun, row: ImportRow<T>, now: st
   facts(run, { id, kind, content, confidence, status, source, metadata, ...fact }, now) {
     const { store } = run.journal;
     const pair = storedPair(run, fact);
-    if (getRow(store, 'facts', [id]) || (run.skipsKnownClaims && factsClaiming(store, pair, content).length > 0)) {
+    if (getRow(store, 'facts', [id]) || (run.skipsKnownStatements && factsStating(store, pair, content).length > 0)) {
       run.writes.facts_skipped_existing += 1;
       return;
     }

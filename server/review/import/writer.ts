@@ -32,7 +32,7 @@ export class ImportWriter {
 
   constructor(
     private readonly store: Store,
-    { title, skipsKnownClaims = false }: { title: string; skipsKnownClaims?: boolean },
+    { title, skipsKnownStatements = false }: { title: string; skipsKnownStatements?: boolean },
     person: Actor,
     warn: (message: string) => void,
   ) {
@@ -49,7 +49,7 @@ export class ImportWriter {
       peerIds: new Map(),
       members: new Set(),
       heldMessages: new Map(),
-      skipsKnownClaims,
+      skipsKnownStatements,
       sifters: null,
       withoutRejected: rejectionSieve(store),
       warn,

@@ -1,5 +1,5 @@
 import type { ChangeOf } from '../../../shared/changes/changes.ts';
-import { claimForm } from '../../../shared/text/text.ts';
+import { statementForm } from '../../../shared/text/text.ts';
 import { termsOf } from '../../recall/text/analyse.ts';
 
 type CardChange = ChangeOf<'replace_card'>;
@@ -9,16 +9,16 @@ export type LineEdit = { from: string | null; to: string } | { from: string; to:
 
 interface Wording {
   line: string;
-  claim: string;
+  statement: string;
   terms: Set<string>;
 }
 
 function wordingOf(line: string): Wording {
-  return { line, claim: claimForm(line), terms: new Set(termsOf(line)) };
+  return { line, statement: statementForm(line), terms: new Set(termsOf(line)) };
 }
 
 function closeness(a: Wording, b: Wording): number {
-  if (a.claim === b.claim) return 1;
+  if (a.statement === b.statement) return 1;
   return [...a.terms].filter((term) => b.terms.has(term)).length / (a.terms.size + b.terms.size);
 }
 
@@ -44,7 +44,7 @@ export function lineEdits({ base, items }: CardChange): LineEdit[] {
 
 /** Whether a card of these lines has had the edit. */
 export function hasEdit(lines: readonly string[], { from, to }: LineEdit): boolean {
-  return to === null ? !lines.includes(from) : lines.some((line) => claimForm(line) === claimForm(to));
+  return to === null ? !lines.includes(from) : lines.some((line) => statementForm(line) === statementForm(to));
 }
 
 /** The same change, leaving these lines as they were. */

@@ -2,7 +2,7 @@ import type { ChangeOf, FactState, NewFactChange } from '../../../shared/changes
 import type { Conflict } from '../../../shared/schemas/errors.ts';
 import { type Fact, type FactStatus, isLive, type Pair, pairOf } from '../../../shared/schemas/rows.ts';
 import { isRepoShare } from '../../../shared/schemas/sharing.ts';
-import { factsClaiming } from '../../recall/similar.ts';
+import { factsStating } from '../../recall/similar.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { factState, getFact } from '../../store/tables/facts.ts';
@@ -41,7 +41,7 @@ function planSharing(store: Store, { id }: Fact, { shares = [], shares_by_defaul
 
 /** Adds the fact unless the pair already has it. An active one takes over from candidates that say the same. */
 function planInsert(store: Store, change: NewFactChange, id: string, batch: Batch): Write | null {
-  const twins = factsClaiming(store, change, change.content).filter((twin) => !batch.retiredFactIds.has(twin.id));
+  const twins = factsStating(store, change, change.content).filter((twin) => !batch.retiredFactIds.has(twin.id));
   const isKnown = ({ status }: Fact): boolean =>
     status === change.status || (status === 'active' && change.status === 'candidate');
   const known = twins.find(isKnown);

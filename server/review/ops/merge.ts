@@ -2,8 +2,8 @@ import type { ChangeOf } from '../../../shared/changes/changes.ts';
 import type { MergePreview } from '../../../shared/schemas/proposals.ts';
 import { type Fact, isLive, type Pair, pairOf, samePair } from '../../../shared/schemas/rows.ts';
 import { isRepoShare } from '../../../shared/schemas/sharing.ts';
-import { claimForm, sameLines } from '../../../shared/text/text.ts';
-import { factsClaiming } from '../../recall/similar.ts';
+import { sameLines, statementForm } from '../../../shared/text/text.ts';
+import { factsStating } from '../../recall/similar.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import { getRow, keyOf } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
@@ -38,7 +38,7 @@ export function previewMerge(store: Store, { from_peer_id: id }: Pick<Merge, 'fr
   };
 }
 
-/** Of two facts that make one claim, the active one stays, with the evidence of both. */
+/** Of two facts that make one statement, the active one stays, with the evidence of both. */
 function fold(journal: Journal, resident: Fact, arriving: Fact): Fact {
   const [kept, folded] =
     resident.status === 'candidate' && arriving.status === 'active' ? [arriving, resident] : [resident, arriving];
@@ -60,7 +60,7 @@ export function countDuplicateFacts(store: Store, merge: Peers): number {
   return pairsNaming(store, merge.from_peer_id).reduce((count, pair) => {
     const arriving = liveFactsOf(store, pair);
     const isKnown = ({ content }: Fact): boolean =>
-      factsClaiming(store, afterMerge(pair, merge), content).some(({ status }) => isLive(status));
+      factsStating(store, afterMerge(pair, merge), content).some(({ status }) => isLive(status));
     return count + arriving.filter(isKnown).length;
   }, 0);
 }
@@ -71,11 +71,12 @@ export function foldInto(journal: Journal, arrivals: readonly Fact[]): void {
   for (const arriving of arrivals.filter(({ status }) => isLive(status))) {
     const pair = JSON.stringify(pairOf(arriving));
     const residents =
-      byPair.get(pair) ?? new Map(liveFactsOf(journal.store, arriving).map((fact) => [claimForm(fact.content), fact]));
+      byPair.get(pair) ??
+      new Map(liveFactsOf(journal.store, arriving).map((fact) => [statementForm(fact.content), fact]));
     byPair.set(pair, residents);
-    const claim = claimForm(arriving.content);
-    const resident = residents.get(claim);
-    if (resident) residents.set(claim, fold(journal, resident, arriving));
+    const statement = statementForm(arriving.content);
+    const resident = residents.get(statement);
+    if (resident) residents.set(statement, fold(journal, resident, arriving));
   }
 }
 

@@ -1,6 +1,6 @@
 import type { ChangeOf } from '../../../shared/changes/changes.ts';
 import type { Summary } from '../../../shared/schemas/rows.ts';
-import { claimForm } from '../../../shared/text/text.ts';
+import { statementForm } from '../../../shared/text/text.ts';
 import type { Store } from '../../store/store.ts';
 import { summariesFor } from '../../store/tables/reflections.ts';
 import { getSession } from '../../store/tables/sessions.ts';
@@ -19,7 +19,8 @@ function rivals(store: Store, change: SummaryChange): Summary[] {
 
 export const addSummary: Rules<SummaryChange> = {
   plan(store, change) {
-    if (rivals(store, change).some(({ content }) => claimForm(content) === claimForm(change.content))) return null;
+    if (rivals(store, change).some(({ content }) => statementForm(content) === statementForm(change.content)))
+      return null;
     return (journal) => {
       const { summary_id, content, covered_from_message_id, covered_to_message_id, model } = change;
       const now = journal.store.now();

@@ -1,5 +1,5 @@
 import { type Change, isNewFact } from '../../../shared/changes/changes.ts';
-import { claimForm, keyForm } from '../../../shared/text/text.ts';
+import { keyForm, statementForm } from '../../../shared/text/text.ts';
 import { digest } from '../../store/ids.ts';
 import {
   type Ask,
@@ -51,7 +51,7 @@ function partsOf(
 
 /** Equal for two tries at the same thing. */
 export function keyOf(ask: Ask): string {
-  return JSON.stringify(partsOf(ask, claimForm));
+  return JSON.stringify(partsOf(ask, statementForm));
 }
 
 /** Coarser than `keyOf`, and fixed for good, since stores hold it. */
@@ -123,5 +123,5 @@ export function settleAsks(store: Store, proposalId: string, changes: readonly S
 
 function keepsWording(proposed: Change, applied: Change): boolean {
   const [before, after] = [askOf(proposed), askOf(applied)];
-  return before.subject_peer_id === after.subject_peer_id && claimForm(before.text) === claimForm(after.text);
+  return before.subject_peer_id === after.subject_peer_id && statementForm(before.text) === statementForm(after.text);
 }

@@ -1,7 +1,7 @@
 import type { Change, ChangeOf } from '../../../shared/changes/changes.ts';
 import type { DroppedChange } from '../../../shared/schemas/proposals.ts';
 import { redactSecrets } from '../../../shared/text/secrets.ts';
-import { claimForm, quoted } from '../../../shared/text/text.ts';
+import { quoted, statementForm } from '../../../shared/text/text.ts';
 import { type Ask, type Outcome, type StoredAsk, waitingReplacement } from '../../store/ledger/asks.ts';
 import { changesOf, saveChange } from '../../store/ledger/proposals.ts';
 import type { Store } from '../../store/store.ts';
@@ -26,7 +26,7 @@ function lookupIn(store: Store): Lookup {
   const load = (ask: Ask, outcome: Outcome): Map<string, StoredAsk[]> => {
     const byText = new Map<string, StoredAsk[]>();
     for (const earlier of earlierAsks(store, ask, outcome)) {
-      const text = claimForm(earlier.text);
+      const text = statementForm(earlier.text);
       byText.set(text, [...(byText.get(text) ?? []), earlier]);
     }
     return byText;
@@ -37,7 +37,7 @@ function lookupIn(store: Store): Lookup {
     loaded.set(scope, byText);
     if (byText.size === 0) return [];
     // A credential that was rejected is remembered without its value.
-    return byText.get(claimForm(ask.text)) ?? byText.get(claimForm(redactSecrets(ask.text))) ?? [];
+    return byText.get(statementForm(ask.text)) ?? byText.get(statementForm(redactSecrets(ask.text))) ?? [];
   };
 }
 

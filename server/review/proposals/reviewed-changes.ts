@@ -1,4 +1,4 @@
-import type { Findings, Flag, ReviewedChange } from '../../../shared/schemas/proposals.ts';
+import type { CheckReport, Flag, ReviewedChange } from '../../../shared/schemas/proposals.ts';
 import { digest } from '../../store/ids.ts';
 import { noopPositions, type StoredChange, type StoredProposal } from '../../store/ledger/proposals.ts';
 import type { Store } from '../../store/store.ts';
@@ -6,7 +6,7 @@ import { storedCases } from '../../store/tables/golden-cases.ts';
 import { acceptedOf } from '../apply.ts';
 import { assess, batchOf } from '../assess.ts';
 import { casesBrokenBy } from '../checks/broken-cases.ts';
-import { findingsFor, gravestFirst, lastingFindingsFor } from '../checks/report.ts';
+import { gravestFirst, lastingReportOn, reportOn } from '../checks/report.ts';
 import { changeId } from './amend.ts';
 import { withoutTwins } from './asks.ts';
 import { currentChanges } from './queue.ts';
@@ -40,10 +40,10 @@ function keyOf(position: number, { code, message }: Flag): string {
   return `${changeId(position)}-${digest(code, message).slice(0, 8)}`;
 }
 
-function findingsOn(store: Store, { position, change }: StoredChange, breakage: Breakage): Findings {
+function reportWith(store: Store, { position, change }: StoredChange, breakage: Breakage): CheckReport {
   const breaks = breakage.flags.filter((broken) => broken.position === position).map(({ flag }) => flag);
-  const findings = findingsFor(store, change);
-  return { ...findings, flags: gravestFirst([...findings.flags, ...breaks]) };
+  const report = reportOn(store, change);
+  return { ...report, flags: gravestFirst([...report.flags, ...breaks]) };
 }
 
 /** The flags that approving a waiting proposal would overrule, by key. */
@@ -51,7 +51,7 @@ export function acceptedFlags(store: Store, proposal: StoredProposal): Map<strin
   const breakage = breakageOf(store, proposal);
   const accepted = currentChanges(store, proposal.id).filter(({ decision }) => decision === 'accept');
   const keyed = (stored: StoredChange): [string, Flag][] =>
-    findingsOn(store, stored, breakage).flags.map((flag) => [keyOf(stored.position, flag), flag]);
+    reportWith(store, stored, breakage).flags.map((flag) => [keyOf(stored.position, flag), flag]);
   return new Map(store.read(() => accepted.flatMap(keyed)));
 }
 
@@ -62,13 +62,13 @@ export function reviewWaiting(store: Store, changes: StoredChange[], breakage: B
   return changes.map((stored) => {
     const { position, change, ...rest } = stored;
     const { write, conflict } = assess(store, change, batch);
-    const findings = findingsOn(store, stored, breakage);
+    const report = reportWith(store, stored, breakage);
     return {
       id: changeId(position),
       ...change,
       ...rest,
-      ...findings,
-      flag_keys: findings.flags.map((flag) => keyOf(position, flag)),
+      ...report,
+      flag_keys: report.flags.map((flag) => keyOf(position, flag)),
       conflict,
       noop: write === null || (rest.decision === 'accept' && !distinct.has(change)),
     };
@@ -78,13 +78,13 @@ export function reviewWaiting(store: Store, changes: StoredChange[], breakage: B
 export function reviewDecided(store: Store, { history_id }: StoredProposal, changes: StoredChange[]): ReviewedChange[] {
   const noops = new Set(history_id === null ? [] : noopPositions(store, history_id));
   return changes.map(({ position, change, ...stored }) => {
-    const findings = lastingFindingsFor(store, change);
+    const report = lastingReportOn(store, change);
     return {
       id: changeId(position),
       ...change,
       ...stored,
-      ...findings,
-      flag_keys: findings.flags.map((flag) => keyOf(position, flag)),
+      ...report,
+      flag_keys: report.flags.map((flag) => keyOf(position, flag)),
       conflict: null,
       noop: noops.has(position),
     };

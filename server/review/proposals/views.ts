@@ -30,7 +30,7 @@ import { storedCases } from '../../store/tables/golden-cases.ts';
 import { namesOf } from '../../store/tables/peers.ts';
 import { actorName } from '../actors.ts';
 import { acceptedOf } from '../apply.ts';
-import { findingsFor, mildnessOf } from '../checks/report.ts';
+import { mildnessOf, reportOn } from '../checks/report.ts';
 import { namesInShares } from '../sharing/readers.ts';
 import type { Queued } from '../submit.ts';
 import { EXCERPT_LENGTH } from '../titles.ts';
@@ -86,7 +86,7 @@ function riskOf(store: Store, changes: StoredChange[], { asProposed }: Breakage)
   const riskOfFlag = (flag: Flag | undefined): number =>
     flag ? (flagCodeSchema.options.length - mildnessOf(flag)) * RISK_OF_FLAG : 0;
   const risks = changes.map(({ change, proposed }) => {
-    const [gravest] = findingsFor(store, proposed ?? change).flags;
+    const [gravest] = reportOn(store, proposed ?? change).flags;
     return riskOfFlag(gravest) + (RISK_OF_OP[(proposed ?? change).op] ?? 0);
   });
   return risks.reduce((most, risk) => Math.max(most, risk), riskOfFlag(asProposed));

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { parseStored } from '../query.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 
 export function expandPath(path: string): string {
   return resolve(path.replace(/^~(?=$|[\\/])/, () => homedir()));

@@ -117,7 +117,7 @@ export function messagesByRawWords(store: Store, words: string[], filter: Messag
   );
 }
 
-export function indexedFactsClaiming(store: Store, claim: string): Fact[] {
+export function indexedFactsStating(store: Store, claim: string): Fact[] {
   return getFacts(store, store.column<string>('SELECT fact_id FROM desk_fact_docs WHERE claim = ?', claim));
 }
 

@@ -15,7 +15,7 @@ import type { Store } from '../store.ts';
 import type { FactRow } from '../tables/facts.ts';
 
 /** One row as a history entry wrote it. No `before` is an insert, and no `after` a delete. */
-export interface Edit {
+export interface RowWrite {
   table: Table;
   key: Key;
   before: Row | null;
@@ -102,7 +102,7 @@ export class Journal {
     this.store.run(`UPDATE ${table} SET ${column} = @to WHERE ${column} = @from`, names);
   }
 
-  private record({ table, key, before, after }: Edit): void {
+  private record({ table, key, before, after }: RowWrite): void {
     if (this.isRehearsal) return;
     this.store.run(
       'INSERT INTO desk_edits (history_id, table_name, key_json, before_json, after_json) VALUES (?, ?, ?, ?, ?)',
@@ -116,11 +116,11 @@ export class Journal {
 }
 
 /** Whether the edit holds only the column that was pointed at another peer, rather than the whole row. */
-export function isRepointing({ before, after }: Edit): boolean {
+export function isRepointing({ before, after }: RowWrite): boolean {
   return before !== null && after !== null && Object.keys(after).length === 1;
 }
 
-function toEdit(row: EditRow): Edit {
+function toEdit(row: EditRow): RowWrite {
   return {
     table: row.table_name,
     key: parseOwn<Key>(row.key_json),
@@ -130,7 +130,7 @@ function toEdit(row: EditRow): Edit {
 }
 
 /** An entry's edits, last first, a batch at a time so that a large merge never sits in memory whole. */
-export function* editsInReverse(store: Store, historyId: string, tables?: readonly Table[]): Generator<Edit> {
+export function* editsInReverse(store: Store, historyId: string, tables?: readonly Table[]): Generator<RowWrite> {
   const where = whereClause({
     'history_id = ?': historyId,
     [`table_name IN (${ANY_OF})`]: tables && JSON.stringify(tables),
@@ -151,7 +151,7 @@ export function* editsInReverse(store: Store, historyId: string, tables?: readon
 }
 
 /** An entry's edits in order, with each run of like repointings as one edit and a count. */
-export function groupedEdits(store: Store, historyId: string, limit: number): (Edit & { rows: number })[] {
+export function groupedEdits(store: Store, historyId: string, limit: number): (RowWrite & { rows: number })[] {
   const groups = store.all<EditRow & { rows: number }>(
     `SELECT min(seq) AS seq, table_name, key_json, before_json, after_json, count(*) AS rows FROM desk_edits
      WHERE history_id = ? GROUP BY table_name, before_json, after_json ORDER BY 1 LIMIT ?`,
@@ -161,7 +161,7 @@ export function groupedEdits(store: Store, historyId: string, limit: number): (E
   return groups.map((group) => ({ ...toEdit(group), rows: group.rows }));
 }
 
-export function firstEdits(store: Store, historyId: string, limit: number): Edit[] {
+export function firstEdits(store: Store, historyId: string, limit: number): RowWrite[] {
   return store
     .all<EditRow>('SELECT * FROM desk_edits WHERE history_id = ? ORDER BY seq LIMIT ?', historyId, limit)
     .map(toEdit);
@@ -172,7 +172,7 @@ export function countEdits(store: Store, historyId: string): number {
 }
 
 type EntryEditRow = EditRow & { history_id: string };
-type EntryEdit = Edit & { historyId: string };
+type EntryEdit = RowWrite & { historyId: string };
 
 const EDITS_OF_FACT = `SELECT * FROM desk_edits WHERE table_name = 'facts' AND key_json = ?`;
 

@@ -1,5 +1,5 @@
 import { idIn, shareOf } from '../../../shared/schemas/sharing.ts';
-import { parseStored } from '../query.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { type Key, keyOf, type Row, type Table } from '../rows.ts';
 import type { Store } from '../store.ts';
 

@@ -3,9 +3,9 @@ import { lstatSync, renameSync, rmSync, type Stats, statSync, writeFileSync } fr
 import Database from 'better-sqlite3';
 import { MemdeskError } from '../../../shared/errors.ts';
 import type { ListedCopy } from '../../../shared/schemas/backups.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { isAhead, toTimestamp } from '../../../shared/time.ts';
 import { filesBeside, namesOf, realFile } from '../connection/location.ts';
-import { parseStored } from '../query.ts';
 import { isGoodCopy } from './good-copy.ts';
 
 export const EVERY_PAGE = 0x7fffffff;

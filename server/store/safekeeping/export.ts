@@ -1,6 +1,6 @@
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { dataTables, identifier } from '../data-tables.ts';
 import { SALT } from '../ledger/forgotten.ts';
-import { parseStored } from '../query.ts';
 import type { Store } from '../store.ts';
 
 const CHUNK_LENGTH = 64_000;

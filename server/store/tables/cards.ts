@@ -1,6 +1,7 @@
 import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import type { Card, Pair } from '../../../shared/schemas/rows.ts';
-import { anyContains, listPage, mapPage, parseStored } from '../query.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
+import { anyContains, listPage, mapPage } from '../query.ts';
 import type { Store } from '../store.ts';
 
 export type CardRow = Omit<Card, 'items' | 'damaged'> & { content_json: string };

@@ -1,5 +1,5 @@
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { isObject } from '../../../shared/text/read-json.ts';
-import { parseStored } from '../query.ts';
 import type { Store } from '../store.ts';
 
 /** For each candidate that came through Memdesk, whether its author gave a confidence. */

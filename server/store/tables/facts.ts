@@ -1,7 +1,8 @@
 import type { FactState } from '../../../shared/changes/changes.ts';
 import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import type { Fact, FactStatus, Pair } from '../../../shared/schemas/rows.ts';
-import { ANY_OF, type Conditions, listPage, mapPage, parseOwn, parseStored, whereClause } from '../query.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
+import { ANY_OF, type Conditions, listPage, mapPage, parseOwn, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 import { doorsOf, type Reader, readableBy } from './grants.ts';
 

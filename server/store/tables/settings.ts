@@ -1,5 +1,5 @@
 import { SETTING_NAMES, type SettingName, type Settings, settingsSchema } from '../../../shared/schemas/settings.ts';
-import { parseStored } from '../query.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { getRow } from '../rows.ts';
 import type { Store } from '../store.ts';
 

@@ -7,7 +7,7 @@ export interface Conclusion {
 }
 
 /** False if this turn has been stored before. */
-export function claimTurn(store: Store, turnId: string): boolean {
+export function markTurnSeen(store: Store, turnId: string): boolean {
   return store.run('INSERT INTO desk_turns VALUES (?, ?) ON CONFLICT DO NOTHING', turnId, store.now()).changes > 0;
 }
 

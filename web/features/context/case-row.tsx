@@ -12,7 +12,7 @@ import { useCanWrite } from '../../api/status.ts';
 import { Badge } from '../../ui/controls/badge.tsx';
 import { IconButton } from '../../ui/controls/button.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
-import { Finding } from '../../ui/layout/named-row.tsx';
+import { NamedRow } from '../../ui/layout/named-row.tsx';
 import { Failure, Notice } from '../../ui/layout/notice.tsx';
 import { showToast } from '../../ui/layout/toast.tsx';
 
@@ -24,7 +24,7 @@ async function restore(removed: GoldenCase): Promise<void> {
   await refreshAll();
 }
 
-export function CheckRow({ result, names }: { result: CaseResult; names: Names }): ReactElement {
+export function CaseRow({ result, names }: { result: CaseResult; names: Names }): ReactElement {
   const { id, query, peer, owner, session, passed, error, result_count, min_results } = result;
   const canWrite = useCanWrite();
   const removal = useMutation({
@@ -57,13 +57,13 @@ export function CheckRow({ result, names }: { result: CaseResult; names: Names }
         </div>
         {canWrite && <IconButton label="Remove the check" icon={Trash2} onClick={() => removal.mutate()} />}
       </div>
-      <dl className="findings">
+      <dl className="named-rows">
         <Texts name="Expected" texts={result.expected} faulty={result.missing_expected} fault="Missing" />
         <Texts name="Forbidden" texts={result.forbidden} faulty={result.forbidden_hits} fault="Recalled" />
         {result_count < min_results && (
-          <Finding name="Too few">
+          <NamedRow name="Too few">
             {plural(result_count, 'result')}, and it needs {min_results}
-          </Finding>
+          </NamedRow>
         )}
       </dl>
       {error !== null && (
@@ -93,12 +93,12 @@ interface TextsProps {
 function Texts({ name, texts, faulty, fault }: TextsProps): ReactElement | null {
   if (texts.length === 0) return null;
   return (
-    <Finding name={name}>
+    <NamedRow name={name}>
       {texts.map((text, index) => (
         <p key={index}>
           <UserText text={shorten(text, TEXT_LENGTH)} /> {faulty.includes(text) && <Badge tone="danger">{fault}</Badge>}
         </p>
       ))}
-    </Finding>
+    </NamedRow>
   );
 }

@@ -7,16 +7,16 @@ import { formatNumber, plural } from '../../../shared/text/text.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { StoreCommand } from '../../ui/controls/store-command.tsx';
 import { Awaited, EmptyState } from '../../ui/layout/states.tsx';
-import { CheckRow } from './case-row.tsx';
+import { CaseRow } from './case-row.tsx';
 import { ContextFrame } from './context-frame.tsx';
 import './cases-screen.css';
 
-export function ChecksScreen(): ReactElement {
+export function CasesScreen(): ReactElement {
   const report = useQuery(routeQuery('goldenCases', {}));
   return (
     <ContextFrame>
       <Awaited label="the checks" query={report}>
-        {(data) => (data.cases === 0 ? <NoChecks /> : <Checks report={data} />)}
+        {(data) => (data.cases === 0 ? <NoCases /> : <Checks report={data} />)}
       </Awaited>
     </ContextFrame>
   );
@@ -34,7 +34,7 @@ function Checks({ report: { results, passed, cases, names } }: { report: GoldenR
         </div>
         <ul>
           {failingFirst.map((result) => (
-            <CheckRow key={result.id} result={result} names={names} />
+            <CaseRow key={result.id} result={result} names={names} />
           ))}
         </ul>
       </section>
@@ -43,7 +43,7 @@ function Checks({ report: { results, passed, cases, names } }: { report: GoldenR
   );
 }
 
-function NoChecks(): ReactElement {
+function NoCases(): ReactElement {
   return (
     <EmptyState icon={ListChecks} title="No checks yet">
       <p>

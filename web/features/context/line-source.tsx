@@ -4,7 +4,7 @@ import type { Ranking } from '../../../shared/schemas/ranking.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { UserText } from '../../ui/controls/user-text.tsx';
 import { useUndoKey } from '../../ui/last-act.ts';
-import { Finding } from '../../ui/layout/named-row.tsx';
+import { NamedRow } from '../../ui/layout/named-row.tsx';
 import { Awaited } from '../../ui/layout/states.tsx';
 import { FactSource } from '../../ui/memory/fact-source.tsx';
 import { FactLink } from '../../ui/memory/links.tsx';
@@ -55,16 +55,16 @@ function ChosenFact({ id, ranking }: { id: string; ranking: Ranking | undefined 
         <div ref={revealPanel} className="context-panel stack">
           <CorrectableFact fact={fact} />
           {fact.damaged && <DamagedNotice damage={fact.damaged} />}
-          <dl className="findings">
+          <dl className="named-rows">
             {ranking && (
-              <Finding name="Matches">
+              <NamedRow name="Matches">
                 <WhyRanked ranking={ranking} />
-              </Finding>
+              </NamedRow>
             )}
             {fact.shares.length > 0 && (
-              <Finding name="Belongs to">
+              <NamedRow name="Belongs to">
                 <UserText text={`${fact.observer_name}, shared with ${sharesInWords(fact.shares)}`} />
-              </Finding>
+              </NamedRow>
             )}
             <FactSource fact={fact} />
           </dl>

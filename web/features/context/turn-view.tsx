@@ -12,7 +12,7 @@ import { Button } from '../../ui/controls/button.tsx';
 import { CopyButton } from '../../ui/controls/copy-button.tsx';
 import { LongText } from '../../ui/controls/long-text.tsx';
 import { RelativeTime } from '../../ui/controls/relative-time.tsx';
-import { Finding } from '../../ui/layout/named-row.tsx';
+import { NamedRow } from '../../ui/layout/named-row.tsx';
 import { Failure, Notice } from '../../ui/layout/notice.tsx';
 import { DetailHeader } from '../../ui/layout/split-view.tsx';
 import { PairLinks, SessionLink } from '../../ui/memory/links.tsx';
@@ -67,13 +67,13 @@ export function TurnView({ turn, factId, onBack }: TurnViewProps): ReactElement 
         </p>
       </DetailHeader>
       <div className="detail-body stack">
-        <dl className="findings">
-          <Finding name="Message">
+        <dl className="named-rows">
+          <NamedRow name="Message">
             <LongText text={query} />
-          </Finding>
-          <Finding name="Reply">
+          </NamedRow>
+          <NamedRow name="Reply">
             {reply ? <LongText text={reply.content} /> : <span className="muted">None was captured.</span>}
-          </Finding>
+          </NamedRow>
         </dl>
         {canWrite && (
           <div className="row">

@@ -12,7 +12,7 @@ import { LongText } from '../../ui/controls/long-text.tsx';
 import { RelativeTime } from '../../ui/controls/relative-time.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
 import { ForgetButton } from '../../ui/forget/forget-button.tsx';
-import { Finding } from '../../ui/layout/named-row.tsx';
+import { NamedRow } from '../../ui/layout/named-row.tsx';
 import { Notice } from '../../ui/layout/notice.tsx';
 import { ScrollRegion } from '../../ui/layout/scroll-region.tsx';
 import { DetailHeader } from '../../ui/layout/split-view.tsx';
@@ -78,8 +78,8 @@ export function FactView({ fact, ranking, hasKeys, onBack }: FactViewProps): Rea
               <LongText text={fact.content} />
             </div>
           )}
-          <dl className="findings">
-            <Finding name="Readers">
+          <dl className="named-rows">
+            <NamedRow name="Readers">
               <div className="fact-readers">
                 <div>
                   <UserText text={`${fact.shares.length === 0 ? 'Only ' : ''}${inWords(fact.readers)}`} />
@@ -92,23 +92,23 @@ export function FactView({ fact, ranking, hasKeys, onBack }: FactViewProps): Rea
                 </div>
                 {canWrite && <ShareButton small facts={[fact]} />}
               </div>
-            </Finding>
+            </NamedRow>
             <FactSource fact={fact} />
             {fact.earlier_wordings.length > 0 && (
-              <Finding name="Once worded">
+              <NamedRow name="Once worded">
                 {fact.earlier_wordings.map((wording, index) => (
                   <p key={index}>
                     <UserText text={brief(wording)} />
                   </p>
                 ))}
-              </Finding>
+              </NamedRow>
             )}
             {fact.replaces && <Related name="Replaces" fact={fact.replaces} />}
             {fact.replaced_by && <Related name="Replaced by" fact={fact.replaced_by} />}
             {ranking && (
-              <Finding name="Found by">
+              <NamedRow name="Found by">
                 <WhyRanked ranking={ranking} />
-              </Finding>
+              </NamedRow>
             )}
           </dl>
         </div>
@@ -142,12 +142,12 @@ export function FactView({ fact, ranking, hasKeys, onBack }: FactViewProps): Rea
 
 function Related({ name, fact }: { name: string; fact: LinkedFact }): ReactElement {
   return (
-    <Finding name={name}>
+    <NamedRow name={name}>
       <FactLink id={fact.id}>
         <UserText text={brief(fact.content)} />
       </FactLink>{' '}
       <FactStatusBadge status={fact.status} />
-    </Finding>
+    </NamedRow>
   );
 }
 

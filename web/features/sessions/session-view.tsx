@@ -5,7 +5,7 @@ import { formatNumber, plural } from '../../../shared/text/text.ts';
 import { Badge } from '../../ui/controls/badge.tsx';
 import { RelativeTime } from '../../ui/controls/relative-time.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
-import { Finding } from '../../ui/layout/named-row.tsx';
+import { NamedRow } from '../../ui/layout/named-row.tsx';
 import { DetailHeader } from '../../ui/layout/split-view.tsx';
 import { PeerLink } from '../../ui/memory/links.tsx';
 import { DamagedNotice } from '../../ui/memory/row-badges.tsx';
@@ -57,10 +57,10 @@ export function SessionView({ session, messageId, ranking, onBack }: SessionView
           );
         })}
         {ranking && (
-          <dl className="findings">
-            <Finding name="Found by">
+          <dl className="named-rows">
+            <NamedRow name="Found by">
               <WhyRanked ranking={ranking} />
-            </Finding>
+            </NamedRow>
           </dl>
         )}
         {damaged && <DamagedNotice damage={damaged} />}

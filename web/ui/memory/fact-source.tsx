@@ -5,18 +5,18 @@ import type { HistorySummary } from '../../../shared/schemas/history.ts';
 import { plural } from '../../../shared/text/text.ts';
 import { RelativeTime } from '../controls/relative-time.tsx';
 import { UserText } from '../controls/user-text.tsx';
-import { Finding } from '../layout/named-row.tsx';
+import { NamedRow } from '../layout/named-row.tsx';
 import { describeProvenance } from './describe-provenance.ts';
 import { EvidenceView } from './evidence.tsx';
 
-/** Where a fact came from, as findings: who proposed it, who approved it, and the messages that it cites. */
+/** Where a fact came from, as named rows: who proposed it, who approved it, and the messages that it cites. */
 export function FactSource({ fact }: { fact: FactDetail }): ReactElement {
   const { origin, approval, evidence } = fact;
   const provenance = fact.provenance && describeProvenance(fact.provenance);
   const unshown = new Set(fact.evidence_message_ids).size - evidence.length;
   return (
     <>
-      <Finding name={origin?.proposal_id ? 'Proposed by' : 'Added by'}>
+      <NamedRow name={origin?.proposal_id ? 'Proposed by' : 'Added by'}>
         {origin ? (
           <Act who={origin.author_name ?? origin.actor_name} entry={origin} />
         ) : (
@@ -27,27 +27,27 @@ export function FactSource({ fact }: { fact: FactDetail }): ReactElement {
             </span>
           </>
         )}
-      </Finding>
+      </NamedRow>
       {provenance && (
-        <Finding name="Taken from">
+        <NamedRow name="Taken from">
           <UserText text={provenance} />
-        </Finding>
+        </NamedRow>
       )}
-      <Finding name="Approved by">
+      <NamedRow name="Approved by">
         {approval ? (
           <Act who={approval.kind === 'policy' ? 'Policy, without review' : approval.actor_name} entry={approval} />
         ) : (
           <span className="muted">{fact.status === 'candidate' ? 'Nobody yet' : 'Nobody in Memdesk'}</span>
         )}
-      </Finding>
-      <Finding name="Evidence">
+      </NamedRow>
+      <NamedRow name="Evidence">
         {evidence.length > 0 ? (
           <EvidenceView evidence={evidence} />
         ) : (
           <span className="muted">{fact.damaged ? 'None that can be read' : 'It cites no message'}</span>
         )}
         {unshown > 0 && <p className="muted">And {plural(unshown, 'more message')}.</p>}
-      </Finding>
+      </NamedRow>
     </>
   );
 }

@@ -14,7 +14,7 @@ import { flagName, watchFlag } from '../flag-watch.ts';
 import { CardLinesView } from './card-lines-view.tsx';
 import { ChangeEditor } from './change-editor.tsx';
 import { ChangeLinks } from './change-links.tsx';
-import { ChangeFindings } from './change-report.tsx';
+import { ChangeReport } from './change-report.tsx';
 import { DecisionButtons } from './decision-buttons.tsx';
 import { isEditable, sameStop } from './stops.ts';
 import { type ChangeActions, type Cursor, type OpenEditor, useReveal } from './use-change-cursor.ts';
@@ -116,10 +116,7 @@ export const ChangeCard = memo(function ChangeCard(props: ChangeCardProps): Reac
             ))}
           </ul>
         )}
-        <ChangeFindings
-          change={change}
-          onEdit={writable && !skipped ? (edit) => actions.save(stop, edit) : undefined}
-        />
+        <ChangeReport change={change} onEdit={writable && !skipped ? (edit) => actions.save(stop, edit) : undefined} />
       </div>
     </article>
   );

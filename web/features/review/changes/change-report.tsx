@@ -6,7 +6,7 @@ import { plural, shorten } from '../../../../shared/text/text.ts';
 import { Badge } from '../../../ui/controls/badge.tsx';
 import { Button } from '../../../ui/controls/button.tsx';
 import { UserText } from '../../../ui/controls/user-text.tsx';
-import { Finding } from '../../../ui/layout/named-row.tsx';
+import { NamedRow } from '../../../ui/layout/named-row.tsx';
 import { EvidenceView } from '../../../ui/memory/evidence.tsx';
 import { FactLink } from '../../../ui/memory/links.tsx';
 import { replaceableIds, replacedFact, replacementToggle } from './replacement.ts';
@@ -17,14 +17,14 @@ const BASES = {
   episode: "A subagent's result.",
 };
 
-interface ChangeFindingsProps {
+interface ChangeReportProps {
   change: ReviewedChange;
   /** Undefined when the change cannot be edited. */
   onEdit: ((edit: ChangeEdit) => void) | undefined;
 }
 
 /** What helps to judge a change: its reason, its evidence, other wordings and the facts near it. */
-export function ChangeFindings({ change, onEdit }: ChangeFindingsProps): ReactElement {
+export function ChangeReport({ change, onEdit }: ChangeReportProps): ReactElement {
   const { proposed, reason, evidence, moves } = change;
   const content = 'content' in change ? change.content : undefined;
   const original = proposed && 'content' in proposed && proposed.content !== content ? proposed.content : undefined;
@@ -46,55 +46,55 @@ export function ChangeFindings({ change, onEdit }: ChangeFindingsProps): ReactEl
     );
 
   return (
-    <dl className="findings">
+    <dl className="named-rows">
       {reason && (
-        <Finding name="Reason">
+        <NamedRow name="Reason">
           <UserText text={reason} />
-        </Finding>
+        </NamedRow>
       )}
       {original !== undefined && (
-        <Finding name="Proposed as">
+        <NamedRow name="Proposed as">
           <Option text={original}>{offer('Restore', { content: original })}</Option>
-        </Finding>
+        </NamedRow>
       )}
       {alternatives.length > 0 && (
-        <Finding name="Also worded">
+        <NamedRow name="Also worded">
           {alternatives.map((wording) => (
             <Option key={wording} text={wording}>
               {offer('Use this wording', { content: wording })}
             </Option>
           ))}
-        </Finding>
+        </NamedRow>
       )}
       {evidence.length > 0 && (
-        <Finding name="Evidence">
+        <NamedRow name="Evidence">
           <EvidenceView evidence={evidence} quote={isNewFact(change) ? change.quote : undefined} />
-        </Finding>
+        </NamedRow>
       )}
       {evidence.length === 0 && 'basis' in change && change.basis && (
-        <Finding name="Basis">{BASES[change.basis]}</Finding>
+        <NamedRow name="Basis">{BASES[change.basis]}</NamedRow>
       )}
       {replaced && onEdit && (
-        <Finding name="Replaces">
+        <NamedRow name="Replaces">
           <Option text={replaced.content} factId={replaced.id}>
             {offer('Keep both', { replaces: null })}
           </Option>
-        </Finding>
+        </NamedRow>
       )}
       {similar.length > 0 && (
-        <Finding name="Similar">
+        <NamedRow name="Similar">
           {similar.map((fact) => (
             <Option key={fact.id} text={fact.content} factId={fact.id}>
               {fact.status !== 'active' && <Badge>{fact.status}</Badge>}
               {replaceable.includes(fact.id) && offer('Replace it', { replaces: fact.id })}
             </Option>
           ))}
-        </Finding>
+        </NamedRow>
       )}
       {moves && (
-        <Finding name="Moves">
+        <NamedRow name="Moves">
           <UserText text={describeMoves(moves)} />
-        </Finding>
+        </NamedRow>
       )}
     </dl>
   );
@@ -113,7 +113,7 @@ function describeMoves({ aliases, messages, sessions, facts, card_lines }: Merge
 function Option({ text, factId, children }: { text: string; factId?: string; children: ReactNode }): ReactElement {
   const wording = <UserText text={factId === undefined ? text : shorten(text, LIMITS.lineCharacters)} />;
   return (
-    <div className="finding-option soft-links">
+    <div className="row-option soft-links">
       {factId === undefined ? wording : <FactLink id={factId}>{wording}</FactLink>}
       {children}
     </div>
