@@ -30,7 +30,7 @@ interface Override {
 /** The folders that the linter lets source in `folder` import. Of the overrides that name it, the last counts. */
 function allowedFrom(folder: string): string[] {
   const { overrides } = JSON.parse(readFileSync(join(ROOT, '.oxlintrc.json'), 'utf8')) as { overrides: Override[] };
-  const own = overrides.findLast(({ files }) => files.includes(`server/${folder}/**`));
+  const own = overrides.filter(({ files }) => files.includes(`server/${folder}/**`)).at(-1);
   const patterns = own?.rules['no-restricted-imports']?.[1].patterns ?? [];
   const isRefused = (other: string): boolean =>
     patterns.some(({ regex }) => new RegExp(regex).test(`../${other}/a.ts`));

@@ -45,7 +45,7 @@ function portraitOf(op: Op, given: Scenario): string {
   const fingerprint = fingerprintOf('question_id' in change ? { ...change, question_id: 'q1' } : change);
   return [
     `title: ${title}`,
-    `description: ${JSON.stringify(Object.entries(describeChange(change, names)).sort())}`,
+    `description: ${JSON.stringify(Object.entries(describeChange(change, names)).sort(([a], [b]) => a.localeCompare(b)))}`,
     ...changes.flatMap(({ flags }) => flags.map(({ code, message }) => `${code}: ${message}`)),
     `waits under: ${waitsUnder.join(', ')}`,
     `fingerprint: ${fingerprint}`,
