@@ -6,7 +6,7 @@ import { installPlugin, pluginFolder } from '../hosts/hermes/install.ts';
 import { readProfile } from '../hosts/hermes/install-profile.ts';
 import { indexToTheEnd } from '../recall/search/index-all.ts';
 import { OPERATOR } from '../review/draft.ts';
-import { insertEntry, setIncomplete } from '../store/ledger/history.ts';
+import { record } from '../review/record.ts';
 import { backUp } from '../store/safekeeping/backup.ts';
 import { noteScrubDue } from '../store/safekeeping/scrub.ts';
 import { getFact } from '../store/tables/facts.ts';
@@ -88,8 +88,9 @@ test('an unreadable card and a row without its peer are left to a person', async
 
 test('an unfinished import is a warning, which undoing it clears', async () => {
   const desk = await healthyDesk();
-  const id = insertEntry(desk.store, { kind: 'import', title: 'Imported', ...OPERATOR, peers: [], changes: [] });
-  setIncomplete(desk.store, id, true);
+  const { historyId: id } = desk.store.write(() =>
+    record(desk.store, { kind: 'import', title: 'Imported', ...OPERATOR, incomplete: true }),
+  );
   expect(await remarks(desk.path, { fix: true })).toEqual({ import: 'warning' });
   desk.undo(id);
   expect(await remarks(desk.path)).toEqual({});

@@ -4,13 +4,14 @@ import { type Conflict } from '../../shared/schemas/errors.ts';
 import type { DecidedChange } from '../../shared/schemas/history.ts';
 import { indexFacts } from '../recall/search/indexer.ts';
 import { newId } from '../store/ids.ts';
-import { insertEntry, type NewEntry } from '../store/ledger/history.ts';
-import { Journal } from '../store/ledger/journal.ts';
+import { type NewEntry } from '../store/ledger/history.ts';
+import type { Journal } from '../store/ledger/journal.ts';
 import type { Store } from '../store/store.ts';
 import { appliedCheckpoint } from '../store/tables/reflections.ts';
 import { assess, batchOf } from './assess.ts';
 import type { Write } from './ops/rules.ts';
 import { withoutTwins } from './proposals/asks.ts';
+import { record } from './record.ts';
 import { titleOf } from './titles.ts';
 
 /** A larger write has held the lock for long enough, and leaves all of its indexing to the background. */
@@ -77,7 +78,7 @@ export function applyChanges(
 
     const title = effective.length > 0 ? titleOf(store, effective) : 'Reflected on a session, with nothing to add';
     const written = new Set(effective);
-    const historyId = insertEntry(store, {
+    const journal = record(store, {
       ...attribution,
       title,
       peers: effective.flatMap(peersOf),
@@ -85,10 +86,9 @@ export function applyChanges(
         one.decision === 'reject' || written.has(one.change) ? one : { ...one, noop: true },
       ),
     });
-    const journal = new Journal(store, historyId);
     runWrites(journal, writes);
     if (window) journal.insert('desk_windows', { id: newId('window'), ...window });
     if (writes.length <= MOST_INDEXED_AT_ONCE) indexFacts(store);
-    return historyId;
+    return journal.historyId;
   });
 }

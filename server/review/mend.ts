@@ -2,19 +2,19 @@ import { parseStored } from '../../shared/text/parse-stored.ts';
 import { plural } from '../../shared/text/text.ts';
 import { indexFacts } from '../recall/search/indexer.ts';
 import { type DamagedCell, damagedJson } from '../store/data-tables.ts';
-import { insertEntry } from '../store/ledger/history.ts';
-import { Journal } from '../store/ledger/journal.ts';
+import type { Journal } from '../store/ledger/journal.ts';
 import type { Table } from '../store/rows.ts';
 import { danglingEvidence } from '../store/safekeeping/health.ts';
 import type { Store } from '../store/store.ts';
 import { readCardLines } from '../store/tables/cards.ts';
 import { getFacts } from '../store/tables/facts.ts';
 import { OPERATOR } from './draft.ts';
+import { record } from './record.ts';
 
 // The repairs of `memdesk doctor --fix` that change memory. Each is a history entry, so it can be undone.
 
-function record(store: Store, title: string, write: (journal: Journal) => void): void {
-  write(new Journal(store, insertEntry(store, { kind: 'edit', title, ...OPERATOR, peers: [], changes: [] })));
+function mend(store: Store, title: string, write: (journal: Journal) => void): void {
+  write(record(store, { kind: 'edit', title, ...OPERATOR }));
   indexFacts(store);
 }
 
@@ -27,7 +27,7 @@ export function dropDanglingEvidence(store: Store): void {
       dangling.map(({ fact_id }) => fact_id),
     );
     if (facts.length === 0) return;
-    record(store, `Removed missing evidence from ${plural(facts.length, 'fact')}`, (journal) => {
+    mend(store, `Removed missing evidence from ${plural(facts.length, 'fact')}`, (journal) => {
       for (const { id, evidence_message_ids } of facts) {
         const kept = evidence_message_ids.filter((messageId) => !missing.has(messageId));
         journal.update('facts', [id], { evidence_json: JSON.stringify(kept) });
@@ -53,7 +53,7 @@ export function mendJson(store: Store): void {
       return salvaged ? [{ cell, salvaged }] : [];
     });
     if (mends.length === 0) return;
-    record(store, `Repaired damaged JSON in ${plural(mends.length, 'row')}`, (journal) => {
+    mend(store, `Repaired damaged JSON in ${plural(mends.length, 'row')}`, (journal) => {
       for (const { cell, salvaged } of mends) {
         const [table, value] = salvaged;
         journal.update(table, cell.key, { [cell.column]: JSON.stringify(value) });

@@ -12,13 +12,13 @@ import { namingStore } from '../../store/connection/advice.ts';
 import { inSlices, type Steps } from '../../store/connection/slices.ts';
 import { countUnindexedFacts, countUnindexedMessages } from '../../store/indexes/term-index.ts';
 import { planVectorDeletion } from '../../store/indexes/vectors.ts';
-import { insertEntry } from '../../store/ledger/history.ts';
 import { copiesOf, deleteCopies } from '../../store/safekeeping/copies.ts';
 import { noteScrubDue, scrub } from '../../store/safekeeping/scrub.ts';
 import { claimSnapshots } from '../../store/safekeeping/snapshot.ts';
 import type { Store } from '../../store/store.ts';
 import { closeSessionsOf } from '../../store/tables/sessions.ts';
 import type { Actor } from '../draft.ts';
+import { record } from '../record.ts';
 import { makeCuts, planCitations } from './cut.ts';
 import type { Cut, Match } from './memory.ts';
 import { type Choices, copyWarnings, recordsFor, type Survey, survey } from './survey.ts';
@@ -74,20 +74,14 @@ function* erase(
     }
   }
   yield* makeCuts(store, target, first);
-  for (const record of records) {
-    yield* record.erase();
-    count(record.kind, record.count);
+  for (const held of records) {
+    yield* held.erase();
+    count(held.kind, held.count);
   }
   if (target.peerId !== undefined) closeSessionsOf(store, target.peerId);
   count('message', yield* makeCuts(store, target, last));
   noteScrubDue(store);
-  outcome.history_id = insertEntry(store, {
-    kind: 'forget',
-    title: `Forgot a ${target.kind}`,
-    ...actor,
-    peers: [],
-    changes: [],
-  });
+  outcome.history_id = record(store, { kind: 'forget', title: `Forgot a ${target.kind}`, ...actor }).historyId;
 }
 
 /** Others wrote on while the store was read and cut. A turn may have logged a copy of what went, or cited it. */
@@ -96,7 +90,7 @@ function planLateCopies(store: Store, { erasure }: Survey, { keep }: Choices): S
   const copies = recordsFor(store, erasure).filter(({ key, reason }) => reason === 'copy' && !kept.has(key));
   const citations = planCitations(store, erasure.cuts);
   return (function* () {
-    for (const record of copies) yield* record.erase();
+    for (const copy of copies) yield* copy.erase();
     yield* citations;
   })();
 }

@@ -9,9 +9,8 @@ import {
   addNotes,
   contentsOf,
   getEntry,
-  insertEntry,
   type StoredEntry,
-  setIncomplete,
+  setComplete,
   setTitle,
   setUndoneBy,
 } from '../../store/ledger/history.ts';
@@ -20,6 +19,7 @@ import type { Store } from '../../store/store.ts';
 import type { Actor } from '../draft.ts';
 import { removeImportedMessages } from '../import/undo-messages.ts';
 import { reopeningObsolete } from '../proposals/queue.ts';
+import { record } from '../record.ts';
 import { CONTAINERS, revert } from './revert.ts';
 import { type Held, type Reverted, revertEdits } from './revert-entry.ts';
 import { revertLines } from './revert-lines.ts';
@@ -85,17 +85,15 @@ function requireUndoable(store: Store, id: string): StoredEntry {
 function revertEntry(store: Store, id: string, held: Held, actor: Actor, options: UndoOptions): Journal {
   const entry = requireUndoable(store, id);
   const title = undoTitle(entry);
-  const newEntry = {
-    kind: 'undo' as const,
+  const journal = record(store, {
+    kind: 'undo',
     title,
     ...actor,
     reason: redactSecrets(options.reason?.trim() ?? ''),
     undoes: id,
-  };
-  const journal = new Journal(
-    store,
-    insertEntry(store, { ...newEntry, peers: contentsOf(store, id).peers, changes: [] }),
-  );
+    peers: contentsOf(store, id).peers,
+    incomplete: true,
+  });
 
   const reverted = revertEdits(journal, entry, held);
   if (reverted.toHold.size > 0) throw new Overreach(reverted.toHold);
@@ -106,7 +104,6 @@ function revertEntry(store: Store, id: string, held: Held, actor: Actor, options
     notes.push(`So ${left.length - notes.length > 1 ? 'were' : 'was'} ${left.length - notes.length} more.`);
   if (left.length > 0) setTitle(store, journal.historyId, title.replace(/^(\w+):/, '$1 in part:'));
   addNotes(store, journal.historyId, [...notes, ...splitLaterWork(journal, entry, reverted.attributions)]);
-  setIncomplete(store, journal.historyId, true);
   markUndone(store, entry, journal.historyId);
   return journal;
 }
@@ -160,7 +157,7 @@ function removeContainers(journal: Journal, id: string, keptMessages: number): v
   );
   const note = counts.length > 0 ? [`Kept ${counts.join(', ')}, because later rows refer to them.`] : [];
   addNotes(store, historyId, note);
-  setIncomplete(store, historyId, false);
+  setComplete(store, historyId);
   indexFacts(store);
 }
 

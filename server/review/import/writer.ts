@@ -1,12 +1,13 @@
 import type { ImportLists, ImportWrites } from '../../../shared/schemas/imports.ts';
 import { forgottenTest } from '../../store/ledger/forgotten.ts';
-import { deleteEntry, insertEntry, setIncomplete, setPeers, unfinishedEntry } from '../../store/ledger/history.ts';
+import { deleteEntry, setComplete, setPeers, unfinishedEntry } from '../../store/ledger/history.ts';
 import { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { hasImported } from '../../store/tables/imports.ts';
 import type { Actor } from '../draft.ts';
 import { closeObsolete } from '../proposals/queue.ts';
 import { rejectionSieve } from '../proposals/repeats.ts';
+import { record } from '../record.ts';
 import { forgottenSifters } from './forgotten.ts';
 import { IMPORT_TABLES } from './lists.ts';
 import { type ImportRun, storedId, writeHeldMessages, writeRow } from './rows.ts';
@@ -36,15 +37,14 @@ export class ImportWriter {
     person: Actor,
     warn: (message: string) => void,
   ) {
-    const historyId = store.write(() => {
-      const id =
-        unfinishedEntry(store, 'import', title) ??
-        insertEntry(store, { kind: 'import', title, ...person, peers: [], changes: [] });
-      setIncomplete(store, id, true);
-      return id;
+    const journal = store.write(() => {
+      const unfinished = unfinishedEntry(store, 'import', title);
+      return unfinished
+        ? new Journal(store, unfinished)
+        : record(store, { kind: 'import', title, ...person, incomplete: true });
     });
     this.run = {
-      journal: new Journal(store, historyId),
+      journal,
       writes: this.writes,
       peerIds: new Map(),
       members: new Set(),
@@ -80,7 +80,7 @@ export class ImportWriter {
     const { store } = this;
     const { historyId } = this.run.journal;
     const isKept = store.write(() => {
-      setIncomplete(store, historyId, false);
+      setComplete(store, historyId);
       setPeers(store, historyId, [...this.run.peerIds.values()]);
       if (hasImported(store, historyId)) return true;
       deleteEntry(store, historyId);

@@ -8,10 +8,8 @@ import { lastMessageId } from '../tables/messages.ts';
 export type StoredEntry = Omit<HistorySummary, 'actor_name' | 'author_name'>;
 
 export type NewEntry = Pick<StoredEntry, 'kind' | 'title' | 'actor' | 'via'> &
-  Partial<Pick<StoredEntry, 'author' | 'reason' | 'proposal_id' | 'undoes'>> & {
-    peers: string[];
-    changes: DecidedChange[];
-  };
+  Partial<Pick<StoredEntry, 'author' | 'reason' | 'proposal_id' | 'undoes' | 'incomplete'>> &
+  Partial<Pick<EntryContents, 'peers' | 'changes'>>;
 
 export interface EntryContents {
   peers: string[];
@@ -52,17 +50,20 @@ function toEntry({ seq: _seq, turn: _turn, notes_json, ...row }: EntryRow): Stor
   };
 }
 
-export function insertEntry(store: Store, { peers, changes, ...entry }: NewEntry): string {
+export function insertEntry(store: Store, { peers = [], changes = [], ...entry }: NewEntry): string {
   const { lastInsertRowid } = store.run(
     `INSERT INTO desk_history
-       (kind, title, actor, author, via, reason, proposal_id, undoes, created_at, last_message_id, peers_json, changes_json)
-     VALUES (@kind, @title, @actor, @author, @via, @reason, @proposal_id, @undoes, @now, @lastMessageId, @peers, @changes)`,
+       (kind, title, actor, author, via, reason, proposal_id, undoes, incomplete, created_at,
+        last_message_id, peers_json, changes_json)
+     VALUES (@kind, @title, @actor, @author, @via, @reason, @proposal_id, @undoes, @incomplete, @now,
+        @lastMessageId, @peers, @changes)`,
     {
       ...entry,
       author: entry.author ?? null,
       reason: entry.reason || null,
       proposal_id: entry.proposal_id ?? null,
       undoes: entry.undoes ?? null,
+      incomplete: Number(entry.incomplete ?? false),
       now: store.now(),
       lastMessageId: lastMessageId(store),
       peers: JSON.stringify([...new Set(peers)]),
@@ -104,8 +105,8 @@ export function setUndoneBy(store: Store, id: string, undoneBy: string | null): 
   store.run('UPDATE desk_history SET undone_by = ? WHERE id = ?', undoneBy, id);
 }
 
-export function setIncomplete(store: Store, id: string, incomplete: boolean): void {
-  store.run('UPDATE desk_history SET incomplete = ? WHERE id = ?', Number(incomplete), id);
+export function setComplete(store: Store, id: string): void {
+  store.run('UPDATE desk_history SET incomplete = 0 WHERE id = ?', id);
 }
 
 export function unfinishedEntry(store: Store, kind: StoredEntry['kind'], title: string): string | undefined {

@@ -4,10 +4,10 @@ import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { runDoctor } from '../../doctor/doctor.ts';
 import { OPERATOR } from '../../review/draft.ts';
+import { record } from '../../review/record.ts';
 import { Desk, failureOf, scratchFolder } from '../../testing/desk.ts';
 import { openForReading } from '../connection/open.ts';
 import { markForgotten } from '../ledger/forgotten.ts';
-import { insertEntry } from '../ledger/history.ts';
 import { countActiveFacts } from '../tables/facts.ts';
 import { getMemo } from '../tables/memos.ts';
 import { setSetting } from '../tables/settings.ts';
@@ -104,7 +104,7 @@ test.each([
 
 test('a backup that is older than a forget comes with a warning', async () => {
   const { desk, backup } = await backedUp();
-  insertEntry(desk.store, { kind: 'forget', title: 'Forgot a fact', ...OPERATOR, peers: [], changes: [] });
+  desk.store.write(() => record(desk.store, { kind: 'forget', title: 'Forgot a fact', ...OPERATOR }));
   const later = await backUp(desk.store.db, desk.path, 'manual');
   expect((await restore(later, desk.path)).warnings).toEqual([]);
   expect((await restore(backup, desk.path)).warnings).toEqual([expect.stringContaining('older than a forget')]);
