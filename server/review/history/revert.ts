@@ -9,10 +9,11 @@ export type Reversal = 'done' | 'kept' | 'moved';
 /** Tables whose rows stay, with no conflict, for as long as anything needs them. Deleting one would cascade. */
 export const CONTAINERS: readonly Table[] = ['profiles', 'sessions', 'session_peers', 'peers'];
 
-const isTimestamp = (column: string): boolean => column.endsWith('ed_at');
+/** These only say when a row was written, so a difference in one is no conflict. Any other time is data. */
+const WRITE_TIMES: ReadonlySet<string> = new Set(['created_at', 'updated_at', 'joined_at', 'answered_at']);
 
 function agrees(row: Row, expected: Row, columns: string[]): boolean {
-  return columns.every((column) => isTimestamp(column) || row[column] === expected[column]);
+  return columns.every((column) => WRITE_TIMES.has(column) || row[column] === expected[column]);
 }
 
 /** Puts one row back as it was, unless later work has touched what the edit changed. */
