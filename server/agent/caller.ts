@@ -5,7 +5,7 @@ import { mergeChange } from '../review/edits-in-place.ts';
 import { accountPeerId, agentPeerId, isOwnerOrLocal, LOCAL_ACCOUNT, localUserId } from '../review/identity/accounts.ts';
 import { plainIdOf } from '../review/identity/standing.ts';
 import { asRepeat } from '../review/proposals/repeats.ts';
-import { propose } from '../review/submit.ts';
+import { submit } from '../review/submit.ts';
 import type { Store } from '../store/store.ts';
 import {
   aliasesOf,
@@ -203,5 +203,5 @@ function proposeMergingStray(store: Store, { user, agentId, via }: Caller): void
   const change = mergeChange(stray.id, user.id);
   const reason = `${user.alias} now belongs to ${user.id}, and ${stray.id} still holds what it said before.`;
   if (!asRepeat(store, change))
-    propose(store, { type: 'peer-review', changes: [change], reason }, { actor: agentId, via });
+    submit(store, { type: 'peer-review', changes: [change], reason }, { actor: agentId, via }, 'propose');
 }

@@ -34,6 +34,7 @@ export function noteEpisode(store: Store, caller: Caller, { task, result }: { ta
       store,
       { type: 'episode', changes: [{ ...note, basis: 'episode', session_id: caller.session.id }] },
       { actor: caller.agentId, via: caller.via },
+      'policy',
     );
   });
 }

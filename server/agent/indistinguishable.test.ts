@@ -3,11 +3,10 @@ import { expect, test } from 'vitest';
 import { PATCH_TYPES } from '../../shared/patch-types.ts';
 import { addCases } from '../recall/golden/keep-cases.ts';
 import { indexNextBatch } from '../recall/search/indexer.ts';
-import { REVIEWER } from '../review/draft.ts';
-import { applyEdit } from '../review/edits-in-place.ts';
 import { shareChanges, teamChange } from '../review/sharing/edits.ts';
 import { setSetting } from '../store/tables/settings.ts';
 import { Desk, patch } from '../testing/desk.ts';
+import { editAsPerson } from '../testing/edits.ts';
 import { JUNK_TIMEOUT, runs } from '../testing/junk.ts';
 import { callerOf, conversationSchema } from './caller.ts';
 import { injectionFor } from './injection.ts';
@@ -53,10 +52,6 @@ const TELLING: World = {
   quote: 'PIN is 48',
 };
 
-function edit({ store }: Desk, compile: Parameters<typeof applyEdit>[3]): void {
-  applyEdit(store, REVIEWER, undefined, compile);
-}
-
 function converse(desk: Desk, session_id: string, agent: string, id: number, peer_id: string, content: string): void {
   desk.insert('sessions', {
     id: session_id,
@@ -89,8 +84,8 @@ function addHidden(desk: Desk, world: World, isPrivateHidden: boolean): void {
   remember(desk, 'sage', world);
   desk.fact('about-stranger', 'Rides a tandem', { subject_peer_id: 'telegram-7' });
   desk.setCard(['Name: Zelda'], { subject_peer_id: 'telegram-7', observer_peer_id: 'sage' });
-  edit(desk, () => shareChanges(store, { ids: ['about-stranger'], grant: ['groups'], revoke: [] }));
-  edit(desk, () => [teamChange(store, { team: 'divorce', create: true, delete: false, add: ['sage'], remove: [] })]);
+  editAsPerson(desk, ...shareChanges(store, { ids: ['about-stranger'], grant: ['groups'], revoke: [] }));
+  editAsPerson(desk, teamChange(store, { team: 'divorce', create: true, delete: false, add: ['sage'], remove: [] }));
   const check = { query: 'PIN bees', peer: 'ada', forbidden: [world.forbidden], min_results: 0 };
   addCases(store, [
     { ...check, id: 'its own', in: 'context', owner: 'sage' },

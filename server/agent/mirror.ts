@@ -162,7 +162,8 @@ function mirrorFile(store: Store, caller: Caller, file: MemoryFile, reported: Bu
     const facts = mirroredFacts(store, caller, file);
     const changes = [...removals(facts, change), ...additions(store, caller, facts, change)];
     const author = { actor: caller.agentId, via: caller.via };
-    if (changes.length > 0) submit(store, { type: 'mirror', changes, reason: `Hermes changed ${file}` }, author);
+    if (changes.length > 0)
+      submit(store, { type: 'mirror', changes, reason: `Hermes changed ${file}` }, author, 'policy');
     setMemo(store, memo, change.now);
   });
 }

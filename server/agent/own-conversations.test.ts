@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { REVIEWER } from '../review/draft.ts';
-import { applyEdit, mergeChange } from '../review/edits-in-place.ts';
+import { mergeChange } from '../review/edits-in-place.ts';
 import { Desk } from '../testing/desk.ts';
+import { editAsPerson } from '../testing/edits.ts';
 import { conversationSchema } from './caller.ts';
 import { callTool, type ToolResult } from './tools/call.ts';
 
@@ -41,7 +41,7 @@ describe('a conversation stays its agent’s', () => {
   test('when the agent is merged into a person', async () => {
     const desk = new Desk();
     await ask(desk, 'sage', 'memory_record_turn', { user: SECRET, assistant: 'Noted.' });
-    applyEdit(desk.store, REVIEWER, undefined, () => [mergeChange('sage', 'ben')]);
+    editAsPerson(desk, mergeChange('sage', 'ben'));
     expect(await readers(desk)).toEqual(['sage']);
   });
 });

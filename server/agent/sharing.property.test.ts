@@ -1,12 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import type { Change } from '../../shared/changes/changes.ts';
 import { bundleLines } from '../importers/bundle/write.ts';
 import { indexNextBatch } from '../recall/search/indexer.ts';
-import { REVIEWER } from '../review/draft.ts';
-import { applyEdit, peerChange } from '../review/edits-in-place.ts';
+import { peerChange } from '../review/edits-in-place.ts';
 import { shareChanges, teamChange } from '../review/sharing/edits.ts';
 import { setSetting } from '../store/tables/settings.ts';
 import { Desk } from '../testing/desk.ts';
+import { editAsPerson } from '../testing/edits.ts';
 import { JUNK_TIMEOUT, runs } from '../testing/junk.ts';
 import { callerOf, conversationSchema } from './caller.ts';
 import { injectionFor } from './injection.ts';
@@ -86,7 +87,7 @@ const secretOf = (index: number): string => `zq${index}x`;
 async function build(world: World): Promise<Desk> {
   const desk = new Desk().peer('echo', 'Echo', 'ai').peer('pip', 'Pip', 'ai').alias('telegram:2', 'ben', true);
   const { store } = desk;
-  const edit = (compile: Parameters<typeof applyEdit>[3]): unknown => applyEdit(store, REVIEWER, undefined, compile);
+  const edit = (compile: () => Change[]): unknown => editAsPerson({ store }, ...compile());
   const team = (fields: Partial<Parameters<typeof teamChange>[1]>): unknown =>
     edit(() => [teamChange(store, { team: 'red', create: false, delete: false, add: [], remove: [], ...fields })]);
   setSetting(store, 'review.policy', 'strict');

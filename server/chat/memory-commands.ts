@@ -4,10 +4,10 @@ import { meaningReportSchema } from '../../shared/schemas/meaning.ts';
 import { plural } from '../../shared/text/text.ts';
 import { callerOf, enrol } from '../agent/caller.ts';
 import { callTool } from '../agent/tools/call.ts';
-import { deliver, operatorMode } from '../patches/delivery.ts';
 import { OPERATOR } from '../review/draft.ts';
 import { newFactChange } from '../review/edits-in-place.ts';
 import { waitingProposals } from '../review/proposals/queue.ts';
+import { operatorMode, submit } from '../review/submit.ts';
 import { countFactsIn } from '../store/tables/facts.ts';
 import { type Chat, historyOf, type Outcome } from './chat.ts';
 import { KINDS } from './reflect.ts';
@@ -32,10 +32,8 @@ export async function remember({ store, conversation }: Chat, text: string): Pro
     const caller = callerOf(store, conversation);
     enrol(store, caller);
     const changes = [newFactChange(store, { ...fact, peer: caller.user.id, observer: caller.agentId })];
-    return deliver(store, { type: 'conclusion', changes }, operatorMode(store, 'apply'), {
-      ...OPERATOR,
-      via: caller.via,
-    });
+    const typist = { ...OPERATOR, via: caller.via };
+    return submit(store, { type: 'conclusion', changes }, typist, operatorMode(store, 'apply'));
   });
   const unsaved =
     delivery.status === 'pending_review'

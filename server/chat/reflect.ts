@@ -4,9 +4,10 @@ import { describeIssues, plainWords } from '../../shared/text/issues.ts';
 import { readJson } from '../../shared/text/read-json.ts';
 import { plural, shorten } from '../../shared/text/text.ts';
 import { type Caller, callerOf, isEnrolled } from '../agent/caller.ts';
+import { authorOf, compilePatch } from '../patches/compile.ts';
 import { buildPacket } from '../patches/packets/build.ts';
-import { proposePatch } from '../patches/propose.ts';
 import { asDataLine } from '../recall/text/prompt-text.ts';
+import { isNewInQueue, submit } from '../review/submit.ts';
 import { invalid } from '../review/validation.ts';
 import type { ChatMessage } from './api.ts';
 import type { Chat, Outcome } from './chat.ts';
@@ -159,10 +160,12 @@ export async function reflect(chat: Chat, signal: AbortSignal): Promise<Outcome>
     { role: 'user', content: known + transcriptOf(window) },
   ];
   screen.remark(`Reflecting on ${plural(window.length, 'message')}.`);
-  const { facts, summary, ...receipt } = await askUntilValid(chat, question, formatFor(window), signal, (answer) => ({
-    ...answer,
-    ...proposePatch(store, patchOf(answer, window, caller, model.name), { via: caller.via, type: 'reflection' }),
-  }));
+  const { facts, summary, ...receipt } = await askUntilValid(chat, question, formatFor(window), signal, (answer) => {
+    const draft = compilePatch(store, patchOf(answer, window, caller, model.name), 'reflection');
+    const sent = submit(store, draft, authorOf(draft, caller.via), 'propose');
+    const { proposal_id, dropped, question_ids } = sent;
+    return { ...answer, proposal_id, queued: isNewInQueue(sent), dropped, question_ids };
+  });
 
   const remaining = packet.totals.message_window - window.length;
   const queued = [

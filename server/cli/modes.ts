@@ -1,5 +1,5 @@
 import { MemdeskError } from '../../shared/errors.ts';
-import { type Delivery, type Mode, operatorMode } from '../patches/delivery.ts';
+import { type Delivery, type Mode, operatorMode } from '../review/submit.ts';
 import type { Store } from '../store/store.ts';
 import { advice, plain } from './output.ts';
 import { reading, writing } from './stores.ts';

@@ -3,7 +3,7 @@ import type { ImportLists, ImportPreview, ImportResult } from '../../shared/sche
 import type { Actor } from '../review/draft.ts';
 import { emptyLists, IMPORT_TABLES } from '../review/import/lists.ts';
 import { ImportWriter } from '../review/import/writer.ts';
-import { propose } from '../review/submit.ts';
+import { isNewInQueue, submit } from '../review/submit.ts';
 import type { Store } from '../store/store.ts';
 import { getFact } from '../store/tables/facts.ts';
 import { messageIdBySource } from '../store/tables/imports.ts';
@@ -122,7 +122,7 @@ export async function runImport(
   const { store, backupPath, writer } = await flush();
   const history_id = writer.finish();
   const proposals = (source.leftToReview?.(store) ?? []).map((draft) =>
-    propose(store, draft, { ...person, via: 'import' }),
+    submit(store, draft, { ...person, via: 'import' }, 'propose'),
   );
   return {
     mode: 'apply',
@@ -132,6 +132,6 @@ export async function runImport(
     writes: writer.writes,
     warnings: warnings(),
     history_id,
-    proposal_ids: proposals.filter(({ queued }) => queued).map(({ proposal_id }) => proposal_id),
+    proposal_ids: proposals.filter(isNewInQueue).map(({ proposal_id }) => proposal_id),
   };
 }

@@ -4,7 +4,7 @@ import type { PatchType } from '../../shared/patch-types.ts';
 import { isObject } from '../../shared/text/read-json.ts';
 import { formatNumber } from '../../shared/text/text.ts';
 import { withoutSecretAsides } from '../review/asides.ts';
-import type { Draft } from '../review/draft.ts';
+import { type Actor, OPERATOR, type OwnDraft } from '../review/draft.ts';
 import { invalid } from '../review/validation.ts';
 import type { Store } from '../store/store.ts';
 import { getSetting } from '../store/tables/settings.ts';
@@ -25,7 +25,7 @@ const COMPILERS: Record<PatchType, (reader: PatchReader) => Compiled> = {
   'honcho-migration-review': compileHonchoMigrationReview,
 };
 
-export type PatchDraft = Draft & Compiled & { type: PatchType; agentId: string | undefined };
+export type PatchDraft = OwnDraft & Compiled & { type: PatchType; agentId: string | undefined };
 
 const REFUSAL = 'The patch is not valid, so nothing was stored';
 
@@ -61,4 +61,9 @@ function requireFewEnoughChanges(patch: Record<string, unknown>): void {
   if (count <= LIMITS.changes) return;
   const message = `The patch has ${formatNumber(count)} changes, and the limit is ${formatNumber(LIMITS.changes)}. Split it into several.`;
   throw new MemdeskError('too_large', message, { errors: [message] });
+}
+
+/** A patch that no agent hands in is credited to its observer. */
+export function authorOf(draft: PatchDraft, via: string): Actor {
+  return { actor: draft.observer ?? OPERATOR.actor, via };
 }

@@ -1,8 +1,9 @@
 import type { Pair } from '../../shared/schemas/rows.ts';
 import type { Actor, Draft } from '../review/draft.ts';
+import { type Delivery, type Mode, submit } from '../review/submit.ts';
 import type { Store } from '../store/store.ts';
-import { type Delivery, deliver, type Mode, modeName } from './delivery.ts';
 import { type MaintenanceOptions, type PairPlan, planEveryPair, planPair } from './maintenance.ts';
+import { modeName } from './patch-results.ts';
 
 // Plans in the shape that hermes-local-memory prints. Its `writes` is an empty list when nothing was written.
 
@@ -47,10 +48,10 @@ function resultOf(
   return { mode: modeName(mode), promote_candidates, ...plan, writes, ...delivery };
 }
 
-function deliverPlan(store: Store, plan: PairPlan, mode: Mode, actor: Actor): Delivery {
+function submitPlan(store: Store, plan: PairPlan, mode: Mode, actor: Actor): Delivery {
   return mode === 'propose' && plan.changes.length === 0
     ? { status: 'nothing_new' }
-    : deliver(store, draftOf([plan]), mode, actor);
+    : submit(store, draftOf([plan]), actor, mode);
 }
 
 /** Planning only reads, and each change carries its base, so the write lock is held for the writes alone. */
@@ -62,7 +63,7 @@ export function consolidate(
   actor: Actor,
 ): PairResult {
   const plan = store.read(() => planPair(store, pair, options));
-  return resultOf(plan, options, mode, deliverPlan(store, plan, mode, actor));
+  return resultOf(plan, options, mode, submitPlan(store, plan, mode, actor));
 }
 
 /** Applied, it is one history entry. For review, each pair is a proposal of its own. */
@@ -74,8 +75,8 @@ export function maintain(
   includes: (pair: Pair) => boolean = () => true,
 ): MaintenanceResult {
   const plans = store.read(() => planEveryPair(store, options)).filter(includes);
-  const whole = mode === 'apply' || mode === 'dry-run' ? deliver(store, draftOf(plans), mode, actor) : null;
-  const pairs = plans.map((plan) => resultOf(plan, options, mode, whole ?? deliverPlan(store, plan, mode, actor)));
+  const whole = mode === 'apply' || mode === 'dry-run' ? submit(store, draftOf(plans), actor, mode) : null;
+  const pairs = plans.map((plan) => resultOf(plan, options, mode, whole ?? submitPlan(store, plan, mode, actor)));
 
   const sum = (some: PairResult[], count: keyof PairResult['counts']): number =>
     some.reduce((total, { counts }) => total + counts[count], 0);

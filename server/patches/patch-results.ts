@@ -7,11 +7,11 @@ import { planChanges } from '../review/apply.ts';
 import { reportOn } from '../review/checks/report.ts';
 import type { Actor } from '../review/draft.ts';
 import { rejectionSieve, siftAll } from '../review/proposals/repeats.ts';
+import { type Delivery, type Mode, submit } from '../review/submit.ts';
 import type { NewQuestion } from '../store/ledger/questions.ts';
 import type { Store } from '../store/store.ts';
 import { countRowsNaming } from '../store/tables/counts.ts';
 import type { PatchDraft } from './compile.ts';
-import { type Delivery, deliver, type Mode, modeName } from './delivery.ts';
 
 /** What an `apply-*` command or tool answers, in the shape that hermes-local-memory gives it. */
 export interface PatchResult extends Partial<Delivery> {
@@ -24,6 +24,11 @@ export interface PatchResult extends Partial<Delivery> {
   changes: (Change & { flags: Flag[] })[];
   patch?: unknown;
   human_prompts?: NewQuestion[];
+}
+
+/** The `mode` of a result. An agent asked to apply, whatever the policy then did. */
+export function modeName(mode: Mode): string {
+  return mode === 'policy' ? 'apply' : mode;
 }
 
 /** Runs a patch. One that is invalid, or written against a card that has since changed, is a result and not a failure. */
@@ -52,7 +57,7 @@ export function runPatch(
     // Flags take a search each, so they are worked out before the write lock is taken.
     const { draft, conflicts, changes, writes, rejected } = store.read(() => examine(store, compile()));
     if (conflicts.length > 0 && mode !== 'propose') return refused(conflictErrors(conflicts));
-    const delivery = deliver(store, { ...draft, suggested: true }, mode, actorOf(draft));
+    const delivery = submit(store, { ...draft, suggested: true }, actorOf(draft), mode);
     return {
       ...result,
       validation: { ...result.validation, warnings: draft.warnings ?? [] },

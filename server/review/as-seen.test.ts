@@ -6,9 +6,9 @@ import { viewSharing } from '../browse/sharing.ts';
 import { grantsOf } from '../store/tables/grants.ts';
 import { resolvePeer } from '../store/tables/peers.ts';
 import { Desk, failureOf } from '../testing/desk.ts';
-import { editTeam, merge, share } from '../testing/edits.ts';
+import { editAsPerson, editTeam, merge, share } from '../testing/edits.ts';
 import { REVIEWER } from './draft.ts';
-import { applyEdit, peerChange } from './edits-in-place.ts';
+import { peerChange } from './edits-in-place.ts';
 import { answerQuestion } from './identity/answer.ts';
 import { listQuestions } from './identity/question-views.ts';
 import { profileChange, shareChanges } from './sharing/edits.ts';
@@ -31,10 +31,7 @@ describe('an identity answer', () => {
     ['would now be told more', (desk) => desk.fact('new', 'Takes lithium')],
     ['has other aliases', (desk) => desk.alias('slack:9', 'discord-42')],
     ['would now move other memory', (desk) => desk.fact('own', 'Sails', { subject_peer_id: 'discord-42' })],
-    [
-      'has become an owner',
-      ({ store }) => applyEdit(store, REVIEWER, undefined, () => [peerChange(store, 'ada', { owner: true })]),
-    ],
+    ['has become an owner', ({ store }) => editAsPerson({ store }, peerChange(store, 'ada', { owner: true }))],
   ])('is refused if one of the two %s', (cause, move) => {
     const { desk, answer } = looking();
     move(desk);
@@ -68,9 +65,7 @@ function household(): Desk {
 describe('a share', () => {
   const seen = { facts: { f: 'Rows' }, members: { 'team:home': ['sage'] } };
   const edit = ({ store }: Desk, fields: Partial<ShareEdit>): unknown =>
-    applyEdit(store, REVIEWER, undefined, () =>
-      shareChanges(store, { ids: ['f'], grant: [], revoke: [], seen, ...fields }),
-    );
+    editAsPerson({ store }, ...shareChanges(store, { ids: ['f'], grant: [], revoke: [], seen, ...fields }));
 
   test.each<[string, string, (desk: Desk) => unknown]>([
     ['global', 'reworded', (desk) => desk.other.exec(`UPDATE facts SET content = 'Her PIN is 4821'`)],
@@ -120,8 +115,7 @@ describe('a team edit', () => {
 test('a recall profile is not saved over a weight that has moved, nor for the heir of a merged agent', () => {
   const desk = household();
   const { store } = desk;
-  const edit = (profile: ProfileEdit): unknown =>
-    applyEdit(store, REVIEWER, undefined, () => [profileChange(store, profile)]);
+  const edit = (profile: ProfileEdit): unknown => editAsPerson({ store }, profileChange(store, profile));
   edit({ agent: 'owl', weights: { note: 2 }, seen: {} });
   expect(causeOf(() => edit({ agent: 'owl', weights: { note: 0.5 }, seen: {} }))).toBe('The profile has changed.');
   merge(desk, 'owl', 'fox');

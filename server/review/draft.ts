@@ -15,6 +15,9 @@ export interface Draft {
   patch?: unknown;
 }
 
+/** One that its actor wrote, which `apply` never holds back. */
+export type OwnDraft = Draft & { suggested?: never };
+
 /** Who is acting, and through which entry point. */
 export interface Actor {
   actor: string;

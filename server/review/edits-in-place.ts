@@ -12,12 +12,11 @@ import { cardLines } from '../store/tables/cards.ts';
 import { getAlias, getPeer, nameOf } from '../store/tables/peers.ts';
 import { requireFact, requirePair, requirePeer } from '../store/tables/unknown-names.ts';
 import { requireSame, requireUnmerged } from './as-seen.ts';
-import type { Actor } from './draft.ts';
+import type { OwnDraft } from './draft.ts';
 import { inheritedName } from './identity/names.ts';
 import { standingOf } from './identity/standing.ts';
 import { cardReplacement } from './ops/cards.ts';
 import { stateOf, statusChange } from './ops/facts.ts';
-import { applyNow } from './submit.ts';
 import { anyText, cardProblems, checked, confidence, factText, invalid, labelText } from './validation.ts';
 
 // A person's own edits, from the dashboard or the command line, compiled to the same changes as a patch.
@@ -26,18 +25,8 @@ type Input<Schema> = Omit<z.output<Schema>, 'reason'>;
 
 const REFUSAL = 'Nothing was saved';
 
-/** Compiles and applies in one transaction, so that what the changes were checked against still holds. */
-export function applyEdit(
-  store: Store,
-  person: Actor,
-  reason: string | undefined,
-  compile: () => Change[],
-): { history_id: string | null } {
-  return {
-    history_id: store.write(() =>
-      applyNow(store, { type: 'edit', changes: compile(), reason: reason && redactSecrets(reason) }, person),
-    ).history_id,
-  };
+export function editDraft(changes: Change[], reason?: string): OwnDraft {
+  return { type: 'edit', changes, reason: reason && redactSecrets(reason) };
 }
 
 export function newFactChange(

@@ -8,7 +8,7 @@ import { seedTargets, TRIALS, type Trial } from '../testing/op-trials.ts';
 import { type Scenario, scenario, seed } from '../testing/scenarios.ts';
 import { OPERATOR, REVIEWER } from './draft.ts';
 import { approve, reopen } from './proposals/decide.ts';
-import { applyUnlessRejected, propose, submit } from './submit.ts';
+import { isNewInQueue, submit } from './submit.ts';
 
 const RUNS = {
   seed: Number(process.env.MEMDESK_SEED ?? 20_260_310),
@@ -74,8 +74,8 @@ function forRandomChanges(op: Op, property: (desk: Desk, id: string, trial: Tria
         seed(desk, given);
         seedTargets(desk);
         const trial = TRIALS[op](desk, given);
-        const { proposal_id, queued } = propose(desk.store, { type: 'test', changes: [trial.change] }, AGENT);
-        fc.pre(queued);
+        const { proposal_id, status } = submit(desk.store, { type: 'test', changes: [trial.change] }, AGENT, 'propose');
+        fc.pre(status === 'pending_review');
         property(desk, proposal_id, trial, given);
       } finally {
         desk.close();
@@ -134,17 +134,17 @@ describe.each(Object.keys(TRIALS) as Op[])('for any store and any %s change', (o
       const resend = (reason: string): void => {
         for (const policy of ['strict', 'balanced', 'auto'] as const) {
           setSetting(desk.store, 'review.policy', policy);
-          const { dropped = [] } = submit(desk.store, draft, AGENT);
+          const { dropped = [] } = submit(desk.store, draft, AGENT, 'policy');
           expect(new Set(dropped.map((drop) => `${drop.reason} ${drop.proposal_id}`))).toEqual(
             new Set([`${reason} ${id}`]),
           );
         }
-        expect(propose(desk.store, draft, AGENT).queued).toBe(false);
+        expect(isNewInQueue(submit(desk.store, draft, AGENT, 'propose'))).toBe(false);
       };
       resend('already_pending');
       desk.reject(id, 'No');
       resend('already_rejected');
-      applyUnlessRejected(desk.store, draft, OPERATOR);
+      submit(desk.store, { ...draft, suggested: true }, OPERATOR, 'apply');
       expect([memory(desk), desk.queue()]).toEqual([before, []]);
 
       reopen(desk.store, id);

@@ -4,7 +4,6 @@ import { describe, expect, test } from 'vitest';
 import { PATCH_TYPES, type PatchType } from '../../shared/patch-types.ts';
 import type { Proposal } from '../../shared/schemas/proposals.ts';
 import { isObject } from '../../shared/text/read-json.ts';
-import { submitPatch } from '../patches/propose.ts';
 import { setSetting } from '../store/tables/settings.ts';
 import { Desk, failureOf } from '../testing/desk.ts';
 import { patchFor, type Scenario, scenario, seed } from '../testing/scenarios.ts';
@@ -130,7 +129,7 @@ describe.each(PATCH_TYPES)('for any store and any %s patch', (type) => {
       expect(desk.propose(patchFor(type, given))).toMatchObject({ status: 'obsolete', queued: false });
       const before = desk.rows();
       setSetting(desk.store, 'review.policy', 'auto');
-      submitPatch(desk.store, patchFor(type, given), { via: 'test' });
+      desk.send(patchFor(type, given));
       expect([desk.queue(), desk.rows()]).toEqual([[], before]);
     });
   });
@@ -145,12 +144,12 @@ describe.each(PATCH_TYPES)('for any store and any %s patch', (type) => {
           setSetting(desk.store, 'review.policy', 'auto');
           const [valid, before] = [patchFor(type, given), bytesOf(desk)];
           for (const { key, broken } of brokenCopies(valid)) {
-            const { details } = failureOf(() => submitPatch(desk.store, broken, { via: 'test' }));
+            const { details } = failureOf(() => desk.send(broken));
             expect(details?.errors?.join('\n')).toContain(key);
           }
           expect(bytesOf(desk).equals(before)).toBe(true);
           // The patch itself is accepted, so each refusal was for its broken part.
-          submitPatch(desk.store, valid, { via: 'test' });
+          desk.send(valid);
         } finally {
           desk.close();
         }

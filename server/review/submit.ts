@@ -4,11 +4,12 @@ import type { DroppedChange } from '../../shared/schemas/proposals.ts';
 import { quoted } from '../../shared/text/text.ts';
 import { insertProposal } from '../store/ledger/proposals.ts';
 import type { Store } from '../store/store.ts';
+import { getSetting } from '../store/tables/settings.ts';
 import { applyChanges, planChanges } from './apply.ts';
 import { assess, batchOf, upToDate } from './assess.ts';
 import { checkThenWrite } from './before-lock.ts';
 import { rejectionOverruledBy } from './checks/rejected.ts';
-import type { Actor, Draft } from './draft.ts';
+import type { Actor, Draft, OwnDraft } from './draft.ts';
 import { askQuestions } from './identity/questions.ts';
 import { mayMarkAsRead, mustWait } from './policy.ts';
 import { askOf, rememberAsk, withoutTwins } from './proposals/asks.ts';
@@ -23,21 +24,31 @@ import {
 } from './proposals/repeats.ts';
 import { titleOf } from './titles.ts';
 
-// The ways into the write path: wait for a person, apply at once, or let the policy choose.
+/** What a caller wants done with its changes: `apply` is a person's own act, and `policy` an agent's. */
+export type Mode = 'dry-run' | 'apply' | 'propose' | 'policy';
 
-export interface Queued {
-  /** The new proposal; for a repeat the one that is waiting; for a no-op one that is already closed. */
-  proposal_id: string;
-  queued: boolean;
-  dropped: DroppedChange[];
+/** What became of a draft. These are the keys that every result adds to hermes-local-memory's. */
+export interface Delivery {
+  status: 'dry_run' | 'applied' | 'pending_review' | 'nothing_new';
+  history_id?: string | null;
+  proposal_id?: string;
+  /** What was left out, and why. */
+  dropped?: DroppedChange[];
+  question_ids?: string[];
+}
+
+export interface Applied extends Delivery {
+  status: 'applied';
+  /** `null` if the store already said all of it. */
+  history_id: string | null;
   question_ids: string[];
 }
 
-export interface Applied {
-  /** `null` if the store already said all of it. */
-  history_id: string | null;
-  /** What was left out because the person had rejected it. */
-  dropped?: DroppedChange[];
+export interface Queued extends Delivery {
+  status: 'pending_review' | 'nothing_new';
+  /** The new proposal; for a repeat the one that is waiting; for a no-op one that is already closed. */
+  proposal_id: string;
+  dropped: DroppedChange[];
   question_ids: string[];
 }
 
@@ -48,14 +59,35 @@ const STILL_UNREAD: DroppedChange = {
     'The policy is strict, so these messages count as read only once there is something to review. Send a summary.',
 };
 
+/** The one way into the write path. Called inside a write, it joins that transaction. */
+export function submit(store: Store, draft: Draft, actor: Actor, mode: 'propose'): Queued;
+export function submit(store: Store, draft: OwnDraft, actor: Actor, mode: 'apply'): Applied;
+export function submit(store: Store, draft: Draft, actor: Actor, mode: Exclude<Mode, 'dry-run'>): Applied | Queued;
+export function submit(store: Store, draft: Draft, actor: Actor, mode: Mode): Delivery;
+export function submit(store: Store, draft: Draft, actor: Actor, mode: Mode): Delivery {
+  if (mode === 'dry-run') return { status: 'dry_run' };
+  const apply = draft.suggested ? applyUnlessRejected : applyNow;
+  return { apply, propose, policy: applyByPolicy }[mode](store, draft, actor);
+}
+
+/** An operator's `--apply` applies at once, unless the store's setting sends it to review. */
+export function operatorMode(store: Store, mode: Mode): Mode {
+  return mode === 'apply' && getSetting(store, 'review.cli') === 'propose' ? 'propose' : mode;
+}
+
+/** Whether the queue has gained a proposal. A repeat is answered with the one that its changes were dropped for. */
+export function isNewInQueue({ status, proposal_id, dropped }: Queued): boolean {
+  return status === 'pending_review' && dropped.every((drop) => drop.proposal_id !== proposal_id);
+}
+
 /** Queues what is new in the draft. */
-export function propose(store: Store, draft: Draft, { actor, via }: Actor): Queued {
+function propose(store: Store, draft: Draft, { actor, via }: Actor): Queued {
   return store.write(() => {
     const question_ids = askQuestions(store, draft.questions ?? [], actor);
     const { fresh, dropped } = siftForQueue(store, draft.changes);
     const waiting = dropped.find(({ reason }) => reason === 'already_pending' || reason === 'joined_alternatives');
     if (fresh.length === 0 && waiting?.proposal_id)
-      return { proposal_id: waiting.proposal_id, queued: false, dropped, question_ids };
+      return { status: 'pending_review', proposal_id: waiting.proposal_id, dropped, question_ids };
 
     const changes = fresh.map(approveOnce);
     const staysUnread = Boolean(draft.window) && changes.length === 0 && !mayMarkAsRead(store);
@@ -73,12 +105,12 @@ export function propose(store: Store, draft: Draft, { actor, via }: Actor): Queu
       patch: draft.patch,
     });
     for (const [index, change] of changes.entries()) rememberAsk(store, proposal_id, index + 1, change);
-    return { proposal_id, queued: changes.length > 0, dropped, question_ids };
+    return { status: changes.length > 0 ? 'pending_review' : 'nothing_new', proposal_id, dropped, question_ids };
   });
 }
 
 /** Applies the draft without review, as a person's own act or by policy. */
-export function applyNow(store: Store, draft: Draft, actor: Actor, kind: HistoryKind = 'edit'): Applied {
+function applyNow(store: Store, draft: Draft, actor: Actor, kind: HistoryKind = 'edit'): Applied {
   const applied = store.write(() => {
     const question_ids = askQuestions(store, draft.questions ?? [], actor.actor);
     const decided = draft.changes.map((change) => ({
@@ -90,11 +122,11 @@ export function applyNow(store: Store, draft: Draft, actor: Actor, kind: History
     return { history_id, question_ids };
   });
   closeObsolete(store);
-  return applied;
+  return { status: 'applied', ...applied };
 }
 
 /** Applies a suggestion as a person's own act. What would undo one of their rejections by another route waits. */
-export function applyUnlessRejected(store: Store, draft: Draft, actor: Actor): Applied | Queued {
+function applyUnlessRejected(store: Store, draft: Draft, actor: Actor): Applied | Queued {
   const overrules = (): boolean =>
     siftAll(planChanges(store, draft.changes).effective, rejectionSieve(store)).fresh.some((change) =>
       rejectionOverruledBy(store, change),
@@ -127,7 +159,7 @@ function losesSuccessor(sent: readonly Change[], kept: readonly Change[]): boole
 }
 
 /** An agent's write: the policy says whether it applies at once or waits. */
-export function submit(store: Store, draft: Draft, agent: Actor): Applied | Queued {
+function applyByPolicy(store: Store, draft: Draft, agent: Actor): Applied | Queued {
   const waits = (): boolean => {
     const { effective, conflicts } = planChanges(store, draft.changes);
     const { fresh, meetsWaiting } = siftAll(effective, repeatSieve(store));

@@ -8,8 +8,7 @@ import { type PatchType, patchSchemaName } from '../../shared/patch-types.ts';
 import type { HistoryEntry } from '../../shared/schemas/history.ts';
 import type { Arrival, ChangeEdit, Proposal } from '../../shared/schemas/proposals.ts';
 import type { Fact, FactStatus, Peer } from '../../shared/schemas/rows.ts';
-import { compilePatch } from '../patches/compile.ts';
-import { proposePatch } from '../patches/propose.ts';
+import { authorOf, compilePatch } from '../patches/compile.ts';
 import { buildContext, type ContextRequest } from '../recall/context/context.ts';
 import { OPERATOR, REVIEWER } from '../review/draft.ts';
 import { type UndoOptions, undo } from '../review/history/undo.ts';
@@ -17,7 +16,7 @@ import { viewEntry } from '../review/history/views.ts';
 import { editChange } from '../review/proposals/amend.ts';
 import { approve, reject } from '../review/proposals/decide.ts';
 import { listProposals, viewArrival, viewProposal } from '../review/proposals/views.ts';
-import { applyNow } from '../review/submit.ts';
+import { type Delivery, submit } from '../review/submit.ts';
 import { createStore } from '../store/connection/open.ts';
 import type { Store } from '../store/store.ts';
 import { cardLines } from '../store/tables/cards.ts';
@@ -143,12 +142,19 @@ export class Desk {
   }
 
   propose(body: unknown): Arrival {
-    return viewArrival(this.store, proposePatch(this.store, body, { via: 'test' }));
+    const draft = compilePatch(this.store, body);
+    return viewArrival(this.store, submit(this.store, draft, authorOf(draft, 'test'), 'propose'));
+  }
+
+  /** Hands a patch to the policy, as an agent would. */
+  send(body: unknown): Delivery {
+    const draft = compilePatch(this.store, body);
+    return submit(this.store, draft, authorOf(draft, 'test'), 'policy');
   }
 
   /** Applies a patch as an operator would, and returns its history id. */
   apply(body: unknown): string {
-    return applyNow(this.store, compilePatch(this.store, body), OPERATOR).history_id ?? '';
+    return submit(this.store, compilePatch(this.store, body), OPERATOR, 'apply').history_id ?? '';
   }
 
   errors(body: unknown): string[] {

@@ -2,14 +2,15 @@ import type { Change } from '../../shared/changes/changes.ts';
 import type { FactStatus } from '../../shared/schemas/rows.ts';
 import type { TeamEdit } from '../../shared/schemas/sharing.ts';
 import { REVIEWER } from '../review/draft.ts';
-import { applyEdit, mergeKeepingName, statusChanges } from '../review/edits-in-place.ts';
+import { editDraft, mergeKeepingName, statusChanges } from '../review/edits-in-place.ts';
 import { shareChanges, teamChange } from '../review/sharing/edits.ts';
+import { submit } from '../review/submit.ts';
 import type { Desk } from './desk.ts';
 
 // A person's own edits. Each returns its history id.
 
-export function editAsPerson({ store }: Desk, ...changes: Change[]): string {
-  return applyEdit(store, REVIEWER, undefined, () => changes).history_id ?? '';
+export function editAsPerson({ store }: Pick<Desk, 'store'>, ...changes: Change[]): string {
+  return submit(store, editDraft(changes), REVIEWER, 'apply').history_id ?? '';
 }
 
 export function merge(desk: Desk, from: string, to: string): string {

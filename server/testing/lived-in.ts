@@ -6,10 +6,10 @@ import { noteEpisode } from '../agent/episodes.ts';
 import { injectionFor } from '../agent/injection.ts';
 import { captureTurn } from '../agent/turns.ts';
 import { addCases } from '../recall/golden/keep-cases.ts';
-import { OPERATOR } from '../review/draft.ts';
-import { aliasChange, applyEdit, factChange, mergeChange } from '../review/edits-in-place.ts';
+import { aliasChange, factChange, mergeChange } from '../review/edits-in-place.ts';
 import { profileChange, shareChanges, teamChange } from '../review/sharing/edits.ts';
 import { type Desk, patch } from './desk.ts';
+import { editAsPerson } from './edits.ts';
 import { column } from './forgetting.ts';
 
 // A store with a random past, made through the real write paths. Its ids and texts look alike on purpose.
@@ -46,8 +46,7 @@ export const idsIn = (desk: Desk, table: string): string[] =>
 
 function actsOf(desk: Desk, pick: Pick): (() => unknown)[] {
   const { store } = desk;
-  const edit = (compile: () => Change | Change[]): unknown =>
-    applyEdit(store, OPERATOR, undefined, () => [compile()].flat());
+  const edit = (compile: () => Change | Change[]): unknown => editAsPerson({ store }, ...[compile()].flat());
   const person = (): string => pick(idsIn(desk, `peers WHERE kind = 'human'`));
   const fact = (): string => pick(idsIn(desk, 'facts'));
   const pair = (): object => ({ subject_peer_id: person(), observer_peer_id: pick(AGENTS) });

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { MemdeskError } from '../../../shared/errors.ts';
-import { type Delivery, deliver } from '../../patches/delivery.ts';
 import { buildContext } from '../../recall/context/context.ts';
 import { reportOn } from '../../recall/meaning/meaning.ts';
 import { activeFactId, cardChange, newFactChange } from '../../review/edits-in-place.ts';
+import { type Delivery, submit } from '../../review/submit.ts';
 import { cardLines } from '../../store/tables/cards.ts';
 import { getFact } from '../../store/tables/facts.ts';
 import { noteConclusion } from '../../store/tables/turns.ts';
@@ -58,7 +58,7 @@ export const setCard = tool({
       items: after,
       allow_empty,
     });
-    const delivery = deliver(store, { type: 'card-review', changes: [change] }, 'policy', actorOf(caller));
+    const delivery = submit(store, { type: 'card-review', changes: [change] }, actorOf(caller), 'policy');
     const diff = {
       before,
       after,
@@ -107,7 +107,7 @@ export const conclude = tool({
       ...sharesFor(store, caller, input.kind, input.share),
       ...(!caller.isUnattended && { basis: 'turn' as const }),
     };
-    const delivery = deliver(store, { type: 'conclusion', changes: [change] }, 'policy', actorOf(caller));
+    const delivery = submit(store, { type: 'conclusion', changes: [change] }, actorOf(caller), 'policy');
     if (change.basis)
       noteConclusion(store, caller.session.id, { fact_id: change.fact_id, proposal_id: delivery.proposal_id ?? null });
     if (caller.audience.kind === 'nobody') return RECEIVED;

@@ -3,11 +3,11 @@ import type { NewFactChange } from '../../../shared/changes/changes.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
 import { shareOf } from '../../../shared/schemas/sharing.ts';
 import { quoted } from '../../../shared/text/text.ts';
-import { deliver } from '../../patches/delivery.ts';
 import { noticeOf } from '../../recall/claims.ts';
 import { refusal, visibleRepoId } from '../../recall/visibility.ts';
 import { shareChange } from '../../review/sharing/edits.ts';
 import { resolveShare, SHARE_FORMS } from '../../review/sharing/names.ts';
+import { submit } from '../../review/submit.ts';
 import type { Store } from '../../store/store.ts';
 import { getFact } from '../../store/tables/facts.ts';
 import { grantsOf } from '../../store/tables/grants.ts';
@@ -108,7 +108,7 @@ export const shareFact = tool({
       caller,
       isRevoked ? { grant: [], revoke: [share] } : { grant: [share], revoke: [] },
     );
-    const delivery = deliver(store, { type: 'sharing', changes: [change] }, 'policy', actorOf(caller));
+    const delivery = submit(store, { type: 'sharing', changes: [change] }, actorOf(caller), 'policy');
     return { fact_id, shares: grantsOf(store, fact_id), ...outcomeOf(delivery) };
   },
 });

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Pair } from '../../../shared/schemas/rows.ts';
-import type { Delivery } from '../../patches/delivery.ts';
 import type { Withholding } from '../../recall/claims.ts';
 import type { Meaning } from '../../recall/meaning/meaning.ts';
 import { refusal, type VisibleFacts, visibleFacts, visiblePair } from '../../recall/visibility.ts';
 import type { Actor } from '../../review/draft.ts';
+import type { Delivery } from '../../review/submit.ts';
 import type { Store } from '../../store/store.ts';
 import { resolvePeer } from '../../store/tables/peers.ts';
 import { requirePeer } from '../../store/tables/unknown-names.ts';

@@ -1,11 +1,10 @@
 import { peersOf } from '../../../shared/changes/changes.ts';
 import type { PatchType } from '../../../shared/patch-types.ts';
 import type { Names } from '../../../shared/schemas/rows.ts';
-import { compilePatchAs } from '../../patches/compile.ts';
-import type { Mode } from '../../patches/delivery.ts';
+import { authorOf, compilePatchAs } from '../../patches/compile.ts';
 import { type PatchResult, runPatch } from '../../patches/patch-results.ts';
-import { authorOf } from '../../patches/propose.ts';
 import { OPERATOR } from '../../review/draft.ts';
+import type { Mode } from '../../review/submit.ts';
 import type { Store } from '../../store/store.ts';
 import { namesOf } from '../../store/tables/peers.ts';
 import type { Invocation } from '../command.ts';
@@ -25,7 +24,7 @@ export async function applyPatch(type: PatchType, invocation: Invocation<ModeFla
       patch,
       () => compilePatchAs(store, patch, type),
       how,
-      (draft) => (how === 'apply' ? OPERATOR : authorOf(draft, { via: 'cli' })),
+      (draft) => (how === 'apply' ? OPERATOR : authorOf(draft, 'cli')),
     );
 
   // Rehearsed read-only first, so that a bad patch is not what migrates a store.

@@ -2,9 +2,9 @@ import { MemdeskError } from '../../../shared/errors.ts';
 import type { PatchType } from '../../../shared/patch-types.ts';
 import type { Arrival } from '../../../shared/schemas/proposals.ts';
 import { plural } from '../../../shared/text/text.ts';
-import { compilePatch } from '../../patches/compile.ts';
-import { proposePatch } from '../../patches/propose.ts';
+import { authorOf, compilePatch } from '../../patches/compile.ts';
 import { viewArrival } from '../../review/proposals/views.ts';
+import { submit } from '../../review/submit.ts';
 import type { Invocation } from '../command.ts';
 import { readJsonFile, withFoldersOpened } from '../files.ts';
 import { note, paint, plain, print } from '../output.ts';
@@ -40,9 +40,11 @@ async function proposeFile(
     const patch = await readJsonFile(file);
     // Checked read-only first, so that a bad patch is not what migrates a store.
     reading(db, (store) => compilePatch(store, patch, type));
-    return {
-      proposal: await writing(db, (store) => viewArrival(store, proposePatch(store, patch, { via: 'cli', type }))),
-    };
+    const proposal = await writing(db, (store) => {
+      const draft = compilePatch(store, patch, type);
+      return viewArrival(store, submit(store, draft, authorOf(draft, 'cli'), 'propose'));
+    });
+    return { proposal };
   } catch (error) {
     if (!(error instanceof MemdeskError) || (error.code !== 'invalid' && error.code !== 'too_large')) throw error;
     return { errors: error.details?.errors ?? [error.message] };

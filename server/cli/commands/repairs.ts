@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Change } from '../../../shared/changes/changes.ts';
-import { deliver } from '../../patches/delivery.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import * as edits from '../../review/edits-in-place.ts';
+import { submit } from '../../review/submit.ts';
 import { checked } from '../../review/validation.ts';
 import type { Store } from '../../store/store.ts';
 import { cardKey, getCard } from '../../store/tables/cards.ts';
@@ -27,7 +27,7 @@ async function repair(
   reading(invocation.db, compile);
   const { delivery, row } = await inMode(invocation.db, 'apply', (store, mode) =>
     store.write(() => {
-      const delivered = deliver(store, { type: 'edit', changes: compile(store) }, mode, OPERATOR);
+      const delivered = submit(store, edits.editDraft(compile(store)), OPERATOR, mode);
       return { delivery: delivered, row: delivered.status === 'applied' ? rowOf(store) : undefined };
     }),
   );

@@ -3,9 +3,9 @@ import { MemdeskError } from '../../../shared/errors.ts';
 import { type Sharing, type TeamEdit, weightSchema } from '../../../shared/schemas/sharing.ts';
 import { quoted } from '../../../shared/text/text.ts';
 import { listClaims, viewSharing } from '../../browse/sharing.ts';
-import { deliver } from '../../patches/delivery.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { profileChange, shareChanges, teamChange } from '../../review/sharing/edits.ts';
+import { submit } from '../../review/submit.ts';
 import { notesOf } from '../../store/ledger/history.ts';
 import type { Store } from '../../store/store.ts';
 import type { Invocation } from '../command.ts';
@@ -41,7 +41,7 @@ export function list(invocation: Invocation): void {
 
 async function edit(invocation: Invocation, compile: (store: Store) => Change[]): Promise<void> {
   const result = await inMode(invocation.db, 'apply', (store, mode) => {
-    const delivery = store.write(() => deliver(store, { type: 'sharing', changes: compile(store) }, mode, OPERATOR));
+    const delivery = store.write(() => submit(store, { type: 'sharing', changes: compile(store) }, OPERATOR, mode));
     return { ...delivery, notes: notesOf(store, delivery.history_id) };
   });
   print(invocation, result, ({ notes, ...delivery }) => [...notes.map(plain), ...deliveryLines(delivery)]);

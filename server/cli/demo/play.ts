@@ -1,18 +1,16 @@
-import type { Change } from '../../../shared/changes/changes.ts';
 import { patchSchemaName } from '../../../shared/patch-types.ts';
 import type { Pair } from '../../../shared/schemas/rows.ts';
 import { callerOf, conversationSchema } from '../../agent/caller.ts';
 import { captureMessage, type Speaker } from '../../agent/capture.ts';
 import { injectionFor } from '../../agent/injection.ts';
 import { compilePatch } from '../../patches/compile.ts';
-import { proposePatch, submitPatch } from '../../patches/propose.ts';
 import { OPERATOR, REVIEWER } from '../../review/draft.ts';
-import { applyEdit } from '../../review/edits-in-place.ts';
+import { editDraft } from '../../review/edits-in-place.ts';
 import { undo } from '../../review/history/undo.ts';
 import { changeId, editChange } from '../../review/proposals/amend.ts';
 import { approve, reject } from '../../review/proposals/decide.ts';
 import { currentChanges, requireProposal } from '../../review/proposals/queue.ts';
-import { applyNow, propose } from '../../review/submit.ts';
+import { submit } from '../../review/submit.ts';
 import type { Store } from '../../store/store.ts';
 import { listFacts } from '../../store/tables/facts.ts';
 import { attachReply } from '../../store/tables/injections.ts';
@@ -35,7 +33,7 @@ export function play(stage: Stage, scene: Scene): void {
   stage.clock.goTo(scene);
   if ('lines' in scene) converse(stage, scene);
   else if ('changes' in scene) edit(stage.store, scene);
-  else deliver(stage, upkeepPatch(stage.store, scene), scene.agent, scene.fate);
+  else handIn(stage, upkeepPatch(stage.store, scene), scene.agent, scene.fate);
 }
 
 function converse(stage: Stage, { id, platform, title, agent, lines, reflection, daysAgo }: Conversation): void {
@@ -56,7 +54,7 @@ function converse(stage: Stage, { id, platform, title, agent, lines, reflection,
   }
   if (!reflection) return;
   stage.clock.wait(10);
-  deliver(stage, reflectionPatch(stage.store, id, agent, reflection), agent, reflection.fate);
+  handIn(stage, reflectionPatch(stage.store, id, agent, reflection), agent, reflection.fate);
 }
 
 function speakerOn(platform: string, name: Name): Speaker {
@@ -97,19 +95,21 @@ function lookupIn(store: Store, pair?: Pair): Lookup {
 }
 
 function edit(store: Store, { reason, changes, proposedBy }: Edit): void {
-  const compile = (): Change[] => changes(store, lookupIn(store));
-  if (proposedBy) propose(store, { type: 'sharing', changes: compile(), reason }, { actor: proposedBy, via: 'cli' });
-  else applyEdit(store, REVIEWER, reason, compile);
+  const made = changes(store, lookupIn(store));
+  if (proposedBy)
+    submit(store, { type: 'sharing', changes: made, reason }, { actor: proposedBy, via: 'cli' }, 'propose');
+  else submit(store, editDraft(made, reason), REVIEWER, 'apply');
 }
 
-function deliver({ store, clock }: Stage, patch: object, author: Agent, fate: Fate): void {
-  const origin = { author, via: 'cron' };
+function handIn({ store, clock }: Stage, patch: object, author: Agent, fate: Fate): void {
+  const draft = compilePatch(store, patch);
+  const agent = { actor: author, via: 'cron' };
   if (fate.is === 'applied by the operator') {
-    applyNow(store, compilePatch(store, patch), OPERATOR);
+    submit(store, draft, OPERATOR, 'apply');
   } else if (fate.is === 'applied by policy') {
-    submitPatch(store, patch, origin);
+    submit(store, draft, agent, 'policy');
   } else {
-    const { proposal_id } = proposePatch(store, patch, origin);
+    const { proposal_id } = submit(store, draft, agent, 'propose');
     clock.wait(95);
     if (fate.is === 'rejected') reject(store, proposal_id, fate.because);
     if (fate.is === 'approved') review({ store, clock }, proposal_id, fate);

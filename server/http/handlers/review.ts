@@ -1,14 +1,15 @@
 import type { reviewRoutes } from '../../../shared/routes/review.ts';
 import type { Proposal } from '../../../shared/schemas/proposals.ts';
+import { authorOf, compilePatch } from '../../patches/compile.ts';
 import { maintain } from '../../patches/maintenance-results.ts';
 import { buildPacket } from '../../patches/packets/build.ts';
-import { proposePatch } from '../../patches/propose.ts';
 import { REVIEWER } from '../../review/draft.ts';
 import { undo } from '../../review/history/undo.ts';
 import { activityOf, listHistory, viewEntry } from '../../review/history/views.ts';
 import { decideChanges, editChange, rebase } from '../../review/proposals/amend.ts';
 import { approve, approveMany, reject, reopen } from '../../review/proposals/decide.ts';
 import { listProposals, viewArrival, viewPatch, viewProposal } from '../../review/proposals/views.ts';
+import { submit } from '../../review/submit.ts';
 import type { Store } from '../../store/store.ts';
 import { ShownFlags } from '../shown-flags.ts';
 import type { Handlers } from './handler.ts';
@@ -31,9 +32,10 @@ export const reviewHandlers: Handlers<typeof reviewRoutes> = {
     return page;
   },
   propose({ store }, request) {
-    const queued = proposePatch(store, request.body, { via: 'api', type: request.query.type });
-    if (queued.queued) request.created();
-    return viewArrival(store, queued);
+    const draft = compilePatch(store, request.body, request.query.type);
+    const arrival = viewArrival(store, submit(store, draft, authorOf(draft, 'api'), 'propose'));
+    if (arrival.queued) request.created();
+    return arrival;
   },
   proposal: ({ store }, { params }) => show(store, params.id),
   proposalPatch: ({ store }, { params }) => ({ patch: viewPatch(store, params.id) }),

@@ -4,13 +4,14 @@ import { forgetRequestSchema } from '../../../shared/schemas/forget.ts';
 import { teamEditSchema } from '../../../shared/schemas/sharing.ts';
 import { readJson } from '../../../shared/text/read-json.ts';
 import { OPERATOR } from '../../review/draft.ts';
-import { applyEdit, factChange, statusChanges } from '../../review/edits-in-place.ts';
+import { factChange, statusChanges } from '../../review/edits-in-place.ts';
 import { forget } from '../../review/forget/forget.ts';
 import { rebase } from '../../review/proposals/amend.ts';
 import { shareChanges, teamChange } from '../../review/sharing/edits.ts';
 import { getFact } from '../../store/tables/facts.ts';
 import { allTeams } from '../../store/tables/teams.ts';
 import { Desk, failureOf, patch } from '../../testing/desk.ts';
+import { editAsPerson } from '../../testing/edits.ts';
 import { JUNK_TIMEOUT, junkBytes, mutated, refusalOf, runs } from '../../testing/junk.ts';
 import { planBundle, proposeBundle } from './propose.ts';
 import { readBundle } from './read.ts';
@@ -24,16 +25,16 @@ const jsonLines = (lines: unknown[]): string => lines.map((line) => `${JSON.stri
 
 class Machine extends Desk {
   team(edit: object): this {
-    applyEdit(this.store, OPERATOR, '', () => [teamChange(this.store, teamEditSchema.parse({ team: 'ops', ...edit }))]);
+    editAsPerson(this, teamChange(this.store, teamEditSchema.parse({ team: 'ops', ...edit })));
     return this;
   }
 
   share(grant: string[], revoke: string[] = [], id = 'tea'): void {
-    applyEdit(this.store, OPERATOR, '', () => shareChanges(this.store, { ids: [id], grant, revoke }));
+    editAsPerson(this, ...shareChanges(this.store, { ids: [id], grant, revoke }));
   }
 
   reword(content: string): void {
-    applyEdit(this.store, OPERATOR, '', () => [factChange(this.store, 'tea', { content })]);
+    editAsPerson(this, factChange(this.store, 'tea', { content }));
   }
 
   export(share = TEAM): string {
@@ -175,7 +176,7 @@ describe('later bundles', () => {
     ['revoked', (first) => first.share([], [TEAM])],
     [
       'retracted',
-      ({ store }) => applyEdit(store, OPERATOR, '', () => statusChanges(store, { ids: ['tea'], status: 'retracted' })),
+      ({ store }) => editAsPerson({ store }, ...statusChanges(store, { ids: ['tea'], status: 'retracted' })),
     ],
     ['replaced', (first) => first.apply(patch('consolidation', { supersede_fact_ids: ['tea'] }))],
     ['deleted by another program', (first) => first.other.exec('DELETE FROM facts')],

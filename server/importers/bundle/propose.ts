@@ -7,7 +7,7 @@ import type { Actor, Draft } from '../../review/draft.ts';
 import { fingerprintOf } from '../../review/proposals/asks.ts';
 import { closeObsolete } from '../../review/proposals/queue.ts';
 import { repeatSieve } from '../../review/proposals/repeats.ts';
-import { propose } from '../../review/submit.ts';
+import { submit } from '../../review/submit.ts';
 import { digest } from '../../store/ids.ts';
 import type { Store } from '../../store/store.ts';
 import { factsMentionedBy, noteNews, wordingDigest } from '../../store/tables/bundles.ts';
@@ -117,6 +117,6 @@ export function proposeBundle(store: Store, bundle: Bundle, actor: Actor): Bundl
     }
     closeObsolete(store);
     const plan = planBundle(store, bundle);
-    return { ...plan, proposal_ids: plan.drafts.map((draft) => propose(store, draft, actor).proposal_id) };
+    return { ...plan, proposal_ids: plan.drafts.map((draft) => submit(store, draft, actor, 'propose').proposal_id) };
   });
 }

@@ -85,9 +85,9 @@ test("under the balanced policy, an agent's conclusion waits only if it breaks a
   const conclude = (content: string): object => {
     const draft = compilePatch(desk.store, learning(content));
     const changes = draft.changes.map((change) => Object.assign(change, { status: 'active', basis: 'turn' }));
-    return submit(desk.store, { ...draft, changes, window: null }, { actor: 'sage', via: 'test' });
+    return submit(desk.store, { ...draft, changes, window: null }, { actor: 'sage', via: 'test' }, 'policy');
   };
-  expect(conclude('Drinks gin on Fridays')).toMatchObject({ queued: true });
+  expect(conclude('Drinks gin on Fridays')).toMatchObject({ status: 'pending_review', dropped: [] });
   expect(conclude('Paints boats')).toHaveProperty('history_id', 'h1');
   expect(desk.facts()).toEqual(['Ada lives in Porto', 'Drinks oolong', 'Paints boats']);
   setSetting(desk.store, 'review.policy', 'auto');

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import type { ReviewedChange } from '../../../shared/schemas/proposals.ts';
-import { submitPatch } from '../../patches/propose.ts';
 import { setSetting } from '../../store/tables/settings.ts';
 import { Desk, patch } from '../../testing/desk.ts';
 
@@ -9,8 +8,7 @@ const candidate = (content: string, evidence_message_ids: number[], more = {}): 
 
 /** The change as it waits. The policy must have held it back. */
 function held(desk: Desk, body: object): ReviewedChange & { proposalId: string } {
-  const result = submitPatch(desk.store, body, { via: 'test' });
-  const proposalId = 'proposal_id' in result ? result.proposal_id : 'none: it was applied';
+  const proposalId = desk.send(body).proposal_id ?? 'none: it was applied';
   return { ...(desk.view(proposalId).changes[0] as ReviewedChange), proposalId };
 }
 
@@ -128,10 +126,7 @@ describe('the policy', () => {
     'می‌خواهم',
   ])('applies an ordinary candidate at once: %j', (content) => {
     const desk = new Desk();
-    expect(submitPatch(desk.store, candidate(content, [desk.say('ada', content)]), { via: 'test' })).toHaveProperty(
-      'history_id',
-      'h1',
-    );
+    expect(desk.send(candidate(content, [desk.say('ada', content)]))).toHaveProperty('history_id', 'h1');
     expect(desk.facts('candidate')).toEqual([content]);
   });
 
@@ -140,8 +135,7 @@ describe('the policy', () => {
     setSetting(desk.store, 'review.policy', 'auto');
     desk.fact('f', 'Teaches at Birch School');
     const contents = ['Runs the Birch School choir', 'Speaks Welsh', 'Speaks Tamil'];
-    for (const content of contents)
-      submitPatch(desk.store, candidate(content, [], { status: 'active' }), { via: 'test' });
+    for (const content of contents) desk.send(candidate(content, [], { status: 'active' }));
     expect(desk.facts()).toHaveLength(4);
   });
 
@@ -156,9 +150,7 @@ describe('the policy', () => {
   test('supersedes an exact duplicate by itself, but not the last copy', () => {
     const desk = new Desk();
     const [a, b] = [desk.fact('a', 'Likes tea'), desk.fact('b', 'likes tea.')];
-    expect(
-      submitPatch(desk.store, patch('consolidation', { supersede_fact_ids: [b] }), { via: 'test' }),
-    ).toHaveProperty('history_id');
+    expect(desk.send(patch('consolidation', { supersede_fact_ids: [b] }))).toHaveProperty('history_id');
     expect(held(desk, patch('consolidation', { supersede_fact_ids: [a] })).op).toBe('set_fact_status');
   });
 });

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { Desk, patch } from '../../testing/desk.ts';
+import { editAsPerson } from '../../testing/edits.ts';
 import { addFact, column, erase, filesWith } from '../../testing/forgetting.ts';
-import { OPERATOR } from '../draft.ts';
-import { applyEdit, statusChanges } from '../edits-in-place.ts';
+import { statusChanges } from '../edits-in-place.ts';
 import { previewForget } from './forget.ts';
 
 describe('a reason', () => {
@@ -66,7 +66,7 @@ describe('a replaced fact that is live again', () => {
     return { desk, fact: String(column(desk, `SELECT id FROM facts WHERE content = '${COCOA}'`)[0]) };
   }
   const activate = (desk: Desk): unknown =>
-    applyEdit(desk.store, OPERATOR, undefined, () => statusChanges(desk.store, { ids: ['tea'], status: 'active' }));
+    editAsPerson(desk, ...statusChanges(desk.store, { ids: ['tea'], status: 'active' }));
 
   test.each([
     ['made active', activate],

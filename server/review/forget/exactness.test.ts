@@ -7,10 +7,10 @@ import { wasHeardBy } from '../../store/tables/sessions.ts';
 import { getSetting, setSetting } from '../../store/tables/settings.ts';
 import { Chat } from '../../testing/chat.ts';
 import { Desk, PAIR, patch, scratchFolder } from '../../testing/desk.ts';
+import { editAsPerson } from '../../testing/edits.ts';
 import { addFact, column, erase, filesWith, importFrom } from '../../testing/forgetting.ts';
 import { writeMemoryFile } from '../../testing/hermes-home.ts';
-import { OPERATOR } from '../draft.ts';
-import { aliasChange, applyEdit, factChange } from '../edits-in-place.ts';
+import { aliasChange, factChange } from '../edits-in-place.ts';
 import { previewForget } from './forget.ts';
 
 const itemsOf = (desk: Desk, target: ForgetTarget, kind: ForgetItem['kind']): [string, boolean][] =>
@@ -56,7 +56,7 @@ describe("a subagent's note", () => {
 
 describe('an earlier wording', () => {
   const reword = (desk: Desk, id: string, content: string): unknown =>
-    applyEdit(desk.store, OPERATOR, undefined, () => [factChange(desk.store, id, { content })]);
+    editAsPerson(desk, factChange(desk.store, id, { content }));
   const replace = (desk: Desk, id: string, ...contents: string[]): string => {
     desk.apply(
       patch('consolidation', { supersede_fact_ids: [id], new_facts: contents.map((content) => ({ content })) }),
@@ -230,9 +230,7 @@ test.each([
 ])('forgetting %s after the account has moved warns that %s keeps what it wrote', async (peer, keeper) => {
   const desk = new Desk();
   await new Chat(desk, { user_id: '77' }).turn('I have gout');
-  applyEdit(desk.store, OPERATOR, undefined, () => [
-    aliasChange(desk.store, { alias: 'telegram:77', peer: 'ben', verified: true }),
-  ]);
+  editAsPerson(desk, aliasChange(desk.store, { alias: 'telegram:77', peer: 'ben', verified: true }));
   await new Chat(desk, { user_id: '77' }).turn('It is better');
   expect(previewForget(desk.store, { peer }).warnings).toContainEqual(
     expect.stringMatching(new RegExp(`"telegram:77".*"${keeper}".*keeps`)),

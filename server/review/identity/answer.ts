@@ -5,7 +5,7 @@ import type { Store } from '../../store/store.ts';
 import { optionalPeerId, requirePeer } from '../../store/tables/unknown-names.ts';
 import type { Actor } from '../draft.ts';
 import { mergeKeepingName } from '../edits-in-place.ts';
-import { applyNow } from '../submit.ts';
+import { submit } from '../submit.ts';
 import { checked, invalid, labelText } from '../validation.ts';
 import { requireAsCompared } from './joining.ts';
 import { viewQuestion } from './question-views.ts';
@@ -40,7 +40,8 @@ export function answerQuestion(store: Store, id: string, answer: Answer, person:
       answer: answer.answer,
       other_peer_ids,
     };
-    applyNow(store, { type: 'answer', changes: [record, ...consequences(store, standing, answer, otherId)] }, person);
+    const changes = [record, ...consequences(store, standing, answer, otherId)];
+    submit(store, { type: 'answer', changes }, person, 'apply');
     return viewQuestion(store, id);
   });
 }

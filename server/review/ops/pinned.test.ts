@@ -7,7 +7,7 @@ import { seedTargets, TRIALS } from '../../testing/op-trials.ts';
 import { type Scenario, seed } from '../../testing/scenarios.ts';
 import { mustWait } from '../policy.ts';
 import { fingerprintOf } from '../proposals/asks.ts';
-import { propose } from '../submit.ts';
+import { submit } from '../submit.ts';
 
 const AGENT = { actor: 'sage', via: 'test' };
 const OPS = Object.keys(TRIALS) as Op[];
@@ -39,7 +39,7 @@ function portraitOf(op: Op, given: Scenario): string {
     return mustWait(desk.store, [change]);
   });
   const { title, names, changes } = desk.view(
-    propose(desk.store, { type: 'test', changes: [change] }, AGENT).proposal_id,
+    submit(desk.store, { type: 'test', changes: [change] }, AGENT, 'propose').proposal_id,
   );
   // A question's id is random, and its fingerprint rests on it.
   const fingerprint = fingerprintOf('question_id' in change ? { ...change, question_id: 'q1' } : change);
@@ -54,7 +54,7 @@ function portraitOf(op: Op, given: Scenario): string {
 
 function queueOrder(given: Scenario): string {
   const desk = seeded(given);
-  for (const op of OPS) propose(desk.store, { type: op, changes: [TRIALS[op](desk, given).change] }, AGENT);
+  for (const op of OPS) submit(desk.store, { type: op, changes: [TRIALS[op](desk, given).change] }, AGENT, 'propose');
   return desk
     .queue()
     .map((id) => desk.view(id).type)

@@ -4,13 +4,13 @@ import { compilePatch } from '../../patches/compile.ts';
 import { maintain } from '../../patches/maintenance-results.ts';
 import { buildPacket } from '../../patches/packets/build.ts';
 import { runPatch } from '../../patches/patch-results.ts';
-import { submitPatch } from '../../patches/propose.ts';
 import { offeredCheckpoint } from '../../store/tables/reflections.ts';
 import { setSetting } from '../../store/tables/settings.ts';
 import { Chat } from '../../testing/chat.ts';
 import { Desk, patch } from '../../testing/desk.ts';
-import { OPERATOR, REVIEWER } from '../draft.ts';
-import { applyEdit, newFactChange } from '../edits-in-place.ts';
+import { editAsPerson } from '../../testing/edits.ts';
+import { OPERATOR } from '../draft.ts';
+import { newFactChange } from '../edits-in-place.ts';
 
 const adding = (...card_additions: string[]) => patch('candidate-review', { card_additions });
 const rewriting = (...card_replace: string[]) => patch('card-review', { card_replace });
@@ -24,7 +24,7 @@ function rejecting(desk: Desk, body: object, reason?: string): string {
 
 function underAuto(desk: Desk, body: object) {
   setSetting(desk.store, 'review.policy', 'auto');
-  return submitPatch(desk.store, body, { via: 'test' });
+  return desk.send(body);
 }
 
 describe('a rejected card line', () => {
@@ -140,7 +140,7 @@ describe('a rejection holds', () => {
       });
     for (const body of [stating('Is a spy'), summary(1)]) rejecting(desk, body);
     for (const body of [{ ...stating('Is a spy'), supersede_fact_ids: ['job'] }, summary(2)])
-      expect(underAuto(desk, body)).toMatchObject({ queued: false, dropped: [{ reason: 'already_rejected' }] });
+      expect(underAuto(desk, body)).toMatchObject({ status: 'nothing_new', dropped: [{ reason: 'already_rejected' }] });
   });
 
   test.each<[string, PatchType, object, object]>([
@@ -180,7 +180,7 @@ describe('a rejection holds', () => {
     desk.fact('tea', 'Likes tea');
     desk.fact('figs', 'Grows figs', { status: 'candidate' });
     rejecting(desk, patch(type, rejected), 'No');
-    expect(underAuto(desk, patch(type, other))).toMatchObject({ queued: true, proposal_id: 'p2' });
+    expect(underAuto(desk, patch(type, other))).toMatchObject({ status: 'pending_review', proposal_id: 'p2' });
     expect(desk.view('p2').changes[0]?.flags.map(({ code }) => code)).toContain('similar_rejected');
   });
 });
@@ -190,7 +190,7 @@ describe('a rejection does not stop', () => {
     const desk = new Desk();
     rejecting(desk, stating('Is a spy'));
     const typed = { peer: 'ada', observer: 'sage', content: 'Is a spy', kind: 'note' };
-    applyEdit(desk.store, REVIEWER, undefined, () => [newFactChange(desk.store, typed)]);
+    editAsPerson(desk, newFactChange(desk.store, typed));
     expect(desk.facts()).toEqual(['Is a spy']);
   });
 
@@ -230,14 +230,14 @@ test('under the strict policy, an answer with nothing in it leaves its messages 
   const empty = patch('reflection', { new_candidate_facts: [] });
   const checkpoint = () => offeredCheckpoint(desk.store, { session_id: 'chat', observer_peer_id: 'sage' });
   setSetting(desk.store, 'review.policy', 'strict');
-  expect(submitPatch(desk.store, empty, { via: 'test' })).toMatchObject({
-    queued: false,
+  expect(desk.send(empty)).toMatchObject({
+    status: 'nothing_new',
     dropped: [{ message: expect.stringContaining('Send a summary') }],
   });
   desk.propose(empty);
   expect(checkpoint()).toBe(0);
   setSetting(desk.store, 'review.policy', 'balanced');
-  submitPatch(desk.store, empty, { via: 'test' });
+  desk.send(empty);
   expect(checkpoint()).toBe(said);
 });
 

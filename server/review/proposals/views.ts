@@ -32,7 +32,7 @@ import { actorName } from '../actors.ts';
 import { acceptedOf } from '../apply.ts';
 import { mildnessOf, reportOn } from '../checks/report.ts';
 import { namesInShares } from '../sharing/readers.ts';
-import type { Queued } from '../submit.ts';
+import { isNewInQueue, type Queued } from '../submit.ts';
 import { EXCERPT_LENGTH } from '../titles.ts';
 import { previewContext } from './preview.ts';
 import { currentChanges, hasBecomeNoop, requireProposal, waitingProposals } from './queue.ts';
@@ -168,8 +168,9 @@ export function viewProposal(store: Store, id: string): Proposal {
   };
 }
 
-export function viewArrival(store: Store, { proposal_id, ...arrival }: Queued): Arrival {
-  return { ...viewProposal(store, proposal_id), ...arrival };
+export function viewArrival(store: Store, receipt: Queued): Arrival {
+  const { proposal_id, dropped, question_ids } = receipt;
+  return { ...viewProposal(store, proposal_id), queued: isNewInQueue(receipt), dropped, question_ids };
 }
 
 export function viewPatch(store: Store, id: string): unknown {
