@@ -35,6 +35,7 @@ export class Store {
   private readonly files: HeldFiles | null;
   private readonly closeListeners: (() => void)[] = [];
   private closedBecause: unknown;
+  private readonly followUps: (() => void)[] = [];
   private readonly statements = new Map<string, Database.Statement<SqlParameter[]>>();
   private readonly openedAt = Date.now();
   private commits = 0;
@@ -43,7 +44,7 @@ export class Store {
   private readonly byVersion = new VersionedCache();
   private readonly byMemory = new VersionedCache();
   /** Set while writing. It dies with the transaction, since a rollback hands out the same versions again. */
-  private uncommitted: { startedAt: number; cache: VersionedCache } | null = null;
+  private uncommitted: { startedAt: number; cache: VersionedCache; followUps: (() => void)[] } | null = null;
   /** Set while reading, when nothing can move. */
   private snapshot: { memoryVersion?: number } | null = null;
 
@@ -145,6 +146,8 @@ export class Store {
       return this.finish(work, 'commit');
     } catch (error) {
       throw explainFailure(error, this.path);
+    } finally {
+      this.followUp();
     }
   }
 
@@ -162,7 +165,14 @@ export class Store {
       throw explainFailure(error, this.path);
     } finally {
       this.db.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
+      this.followUp();
     }
+  }
+
+  /** Runs `work` once the outermost write has committed and freed the lock, and never if that is rolled back. */
+  afterWrite(work: () => void): void {
+    if (this.uncommitted) this.uncommitted.followUps.push(work);
+    else work();
   }
 
   /** Inside a write: runs `work`, then takes back what it wrote and forgets what it read. */
@@ -170,7 +180,7 @@ export class Store {
     const outer = this.uncommitted;
     if (!outer) throw new Error('Only a write can try something out');
     this.run('SAVEPOINT trial');
-    this.uncommitted = { ...outer, cache: new VersionedCache() };
+    this.uncommitted = { ...outer, cache: new VersionedCache(), followUps: [] };
     try {
       return work();
     } finally {
@@ -264,13 +274,14 @@ export class Store {
     const lockedAt = performance.now();
     try {
       if (this.isOutdated()) throw storeGone(this.path);
-      this.uncommitted = { startedAt: this.memoryVersion(), cache: new VersionedCache() };
+      this.uncommitted = { startedAt: this.memoryVersion(), cache: new VersionedCache(), followUps: [] };
       const result = work();
       if (ending === 'commit') {
         this.run('COMMIT');
         this.commits += 1;
         // The file may have gone during the write.
         if (this.files?.areInPlace() === false) throw storeGone(this.path);
+        this.followUps.push(...this.uncommitted.followUps);
       }
       return result;
     } finally {
@@ -278,6 +289,10 @@ export class Store {
       this.rollBack();
       if (performance.now() - lockedAt > LONG_HOLD_MS) this.othersTurnEndsAt = performance.now() + GAP_MS;
     }
+  }
+
+  private followUp(): void {
+    for (const work of this.followUps.splice(0)) work();
   }
 
   private rollBack(): void {
