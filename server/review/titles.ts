@@ -1,5 +1,6 @@
 import { addedNames, type Change } from '../../shared/changes/changes.ts';
-import type { FactStatus } from '../../shared/schemas/rows.ts';
+import type { Action } from '../../shared/changes/kind.ts';
+import { kindOf } from '../../shared/changes/table.ts';
 import { describeShare } from '../../shared/schemas/sharing.ts';
 import { plural, shorten } from '../../shared/text/text.ts';
 import type { Store } from '../store/store.ts';
@@ -9,55 +10,9 @@ import { getSession, participantsOf } from '../store/tables/sessions.ts';
 /** Many titles are alike, so a list adds this much of the text to tell them apart. */
 export const EXCERPT_LENGTH = 100;
 
-const STATUS_VERBS: Record<FactStatus, string> = {
-  active: 'promote',
-  candidate: 'demote',
-  superseded: 'supersede',
-  retracted: 'retract',
-};
-
-/** A verb, and the noun that is counted after it. */
-function actionOf(change: Change): [verb: string, noun: string, nouns?: string] {
-  switch (change.op) {
-    case 'add_fact':
-      return ['add', 'fact'];
-    case 'replace_fact':
-      return ['replace', 'fact'];
-    case 'set_fact_status':
-      return [STATUS_VERBS[change.status], 'fact'];
-    case 'replace_card':
-      return [change.appends ? 'add to' : 'edit', 'card'];
-    case 'add_summary':
-      return ['add', 'summary', 'summaries'];
-    case 'move_alias':
-      return ['move', 'alias', 'aliases'];
-    case 'edit_fact':
-      return ['edit', 'fact'];
-    case 'share_fact':
-      return [change.grant.length > 0 ? 'share' : 'stop sharing', 'fact'];
-    case 'receive_fact':
-      if (change.event !== 'shared') return ['withdraw', 'fact'];
-      return [change.base ? 'update' : 'add', 'fact'];
-    case 'add_peer':
-      return ['add', 'peer'];
-    case 'add_team':
-      return ['add', change.team_id === null ? 'team' : 'project'];
-    case 'edit_team':
-      return ['edit', 'team'];
-    case 'edit_profile':
-      return ['edit', 'recall profile'];
-    case 'edit_peer':
-      return ['edit', 'peer'];
-    case 'answer_question':
-      return ['answer', 'question'];
-    case 'merge_peers':
-      return ['merge', 'peer'];
-  }
-}
-
 function describeActions(changes: readonly Change[]): string {
-  const counts = new Map<string, { action: ReturnType<typeof actionOf>; count: number }>();
-  for (const action of changes.map(actionOf)) {
+  const counts = new Map<string, { action: Action; count: number }>();
+  for (const action of changes.map((change) => kindOf(change).action(change))) {
     counts.set(action.join(), { action, count: (counts.get(action.join())?.count ?? 0) + 1 });
   }
   const phrases = [...counts.values()].map(({ action: [verb, noun, nouns], count }, index, all) => {

@@ -1,4 +1,5 @@
 import { addedNames, isNewFact, peersOf } from '../../../shared/changes/changes.ts';
+import { kindOf } from '../../../shared/changes/table.ts';
 import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import {
   type Arrival,
@@ -40,16 +41,6 @@ import { type Breakage, breakageOf, NO_BREAKAGE, reviewDecided, reviewWaiting } 
 
 export type ProposalFilter = ProposalStatus | 'decided' | 'all';
 
-/** How much each kind of change can break, for the order of the queue. Any flag outranks all of these. */
-const RISK_OF_OP: Partial<Record<ReviewedChange['op'], number>> = {
-  merge_peers: 5,
-  move_alias: 4,
-  share_fact: 4,
-  receive_fact: 4,
-  replace_card: 3,
-  replace_fact: 2,
-  set_fact_status: 1,
-};
 const RISK_OF_FLAG = 10;
 const NOT_EMBEDDED =
   'New text is embedded only once it is approved, so this preview and its checks leave out search by meaning.';
@@ -87,7 +78,7 @@ function riskOf(store: Store, changes: StoredChange[], { asProposed }: Breakage)
     flag ? (flagCodeSchema.options.length - mildnessOf(flag)) * RISK_OF_FLAG : 0;
   const risks = changes.map(({ change, proposed }) => {
     const [gravest] = reportOn(store, proposed ?? change).flags;
-    return riskOfFlag(gravest) + (RISK_OF_OP[(proposed ?? change).op] ?? 0);
+    return riskOfFlag(gravest) + kindOf(proposed ?? change).risk;
   });
   return risks.reduce((most, risk) => Math.max(most, risk), riskOfFlag(asProposed));
 }

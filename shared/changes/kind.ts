@@ -1,0 +1,28 @@
+import type { Pair } from '../schemas/rows.ts';
+import type { Change } from './changes.ts';
+
+/** A change in words: what it does, whom it concerns, and its text before and after. */
+export interface ChangeDescription {
+  title: string;
+  about: string;
+  before: string[];
+  after: string[];
+}
+
+/** A verb, and the noun that is counted after it. */
+export type Action = [verb: string, noun: string, nouns?: string];
+
+export type NameOf = (id: string) => string;
+
+/** What can be told from one kind of change alone. What needs the store is in the server's `Rules`. */
+export interface Kind<C extends Change> {
+  /** How much it can break, from 0 to 5, for the order of the queue. Any flag outranks it. */
+  risk: number;
+  describe(change: C, name: NameOf): ChangeDescription;
+  /** Its part in a title such as "add 3 facts, retract 1". */
+  action(change: C): Action;
+}
+
+export function aboutPair({ subject_peer_id, observer_peer_id }: Pair, name: NameOf): string {
+  return `${name(subject_peer_id)}, as known to ${name(observer_peer_id)}`;
+}

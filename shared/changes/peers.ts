@@ -1,0 +1,44 @@
+import type { ChangeOf } from './changes.ts';
+import type { Kind } from './kind.ts';
+
+export const moveAlias: Kind<ChangeOf<'move_alias'>> = {
+  risk: 4,
+  describe({ alias, from_peer_id, to_peer_id, verified }, name) {
+    const line = (peerId: string): string => `${alias} is ${name(peerId)}`;
+    return {
+      title: from_peer_id === null ? 'New alias' : 'Move alias',
+      about: verified ? 'verified' : 'not verified',
+      before: from_peer_id === null ? [] : [line(from_peer_id)],
+      after: [line(to_peer_id)],
+    };
+  },
+  action: () => ['move', 'alias', 'aliases'],
+};
+
+export const mergePeers: Kind<ChangeOf<'merge_peers'>> = {
+  risk: 5,
+  describe({ from_peer_id, to_peer_id }, name) {
+    // Peers that are merged often share a display name, so the id tells them apart.
+    const full = (peerId: string): string => (name(peerId) === peerId ? peerId : `${name(peerId)} (${peerId})`);
+    const [from, to] = [full(from_peer_id), full(to_peer_id)];
+    return { title: 'Merge peers', about: '', before: [`${from} is a separate peer`], after: [`${from} is ${to}`] };
+  },
+  action: () => ['merge', 'peer'],
+};
+
+export const editPeer: Kind<ChangeOf<'edit_peer'>> = {
+  risk: 0,
+  describe: ({ peer_id, display_name }, name) => ({
+    title: 'Edit peer',
+    about: name(peer_id),
+    before: [],
+    after: display_name ? [display_name] : [],
+  }),
+  action: () => ['edit', 'peer'],
+};
+
+export const answerQuestion: Kind<ChangeOf<'answer_question'>> = {
+  risk: 0,
+  describe: ({ peer_id, answer }, name) => ({ title: 'Answer', about: name(peer_id), before: [], after: [answer] }),
+  action: () => ['answer', 'question'],
+};

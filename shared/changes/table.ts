@@ -1,0 +1,31 @@
+import { addPeer, addTeam, receiveFact } from './bundles.ts';
+import { replaceCard } from './cards.ts';
+import type { Change, ChangeOf, Op } from './changes.ts';
+import { addFact, editFact, replaceFact, setFactStatus } from './facts.ts';
+import type { Kind } from './kind.ts';
+import { answerQuestion, editPeer, mergePeers, moveAlias } from './peers.ts';
+import { editProfile, editTeam, shareFact } from './sharing.ts';
+import { addSummary } from './summaries.ts';
+
+const KINDS: { [O in Op]: Kind<ChangeOf<O>> } = {
+  add_fact: addFact,
+  replace_fact: replaceFact,
+  set_fact_status: setFactStatus,
+  replace_card: replaceCard,
+  add_summary: addSummary,
+  move_alias: moveAlias,
+  merge_peers: mergePeers,
+  edit_fact: editFact,
+  edit_peer: editPeer,
+  answer_question: answerQuestion,
+  share_fact: shareFact,
+  edit_team: editTeam,
+  edit_profile: editProfile,
+  add_peer: addPeer,
+  add_team: addTeam,
+  receive_fact: receiveFact,
+};
+
+export function kindOf(change: Change): Kind<Change> {
+  return KINDS[change.op];
+}
