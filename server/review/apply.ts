@@ -1,4 +1,5 @@
-import { type Change, peersOf, type ReviewedWindow } from '../../shared/changes/changes.ts';
+import { type Change, type ReviewedWindow } from '../../shared/changes/changes.ts';
+import { peersOf } from '../../shared/changes/table.ts';
 import { MemdeskError } from '../../shared/errors.ts';
 import { type Conflict } from '../../shared/schemas/errors.ts';
 import type { DecidedChange } from '../../shared/schemas/history.ts';

@@ -1,4 +1,5 @@
-import { addedNames, type Change, peersOf } from '../../shared/changes/changes.ts';
+import { addedNames, type Change } from '../../shared/changes/changes.ts';
+import { kindOf, peersOf } from '../../shared/changes/table.ts';
 import type { Conflict } from '../../shared/schemas/errors.ts';
 import { isLive } from '../../shared/schemas/rows.ts';
 import { quoted } from '../../shared/text/text.ts';
@@ -55,13 +56,11 @@ function missingPeer(store: Store, change: Change, { addedPeerIds }: Batch): Con
   return { message: `The peer ${quoted(id)} ${fate}.`, was: [id], now: heir ? [heir.id] : [] };
 }
 
-const PEER_KEYS = ['peer_id', 'subject_peer_id', 'observer_peer_id', 'from_peer_id', 'to_peer_id'];
-
 /** The same intent against the store as it is now, following merged peers, or `null` if nothing is left of it. */
 export function rebased(store: Store, change: Change): Change | null {
   if (peersOf(change).some((id) => !resolvePeer(store, id))) return null;
-  const heirs = Object.entries(change).flatMap(([key, id]) =>
-    PEER_KEYS.includes(key) && typeof id === 'string' ? [[key, resolvePeer(store, id)?.id] as const] : [],
+  const heirs = Object.entries(kindOf(change).peers(change)).map(
+    ([field, id]) => [field, id === null ? null : resolvePeer(store, id)?.id] as const,
   );
   const followed: Change = { ...change, ...Object.fromEntries(heirs) };
   return rulesFor(followed).rebase(store, followed);

@@ -1,6 +1,6 @@
 import { addedNames, type Change } from '../../shared/changes/changes.ts';
 import type { Action } from '../../shared/changes/kind.ts';
-import { kindOf } from '../../shared/changes/table.ts';
+import { kindOf, sidesOf } from '../../shared/changes/table.ts';
 import { describeShare } from '../../shared/schemas/sharing.ts';
 import { plural, shorten } from '../../shared/text/text.ts';
 import type { Store } from '../store/store.ts';
@@ -78,9 +78,7 @@ export function titleOf(store: Store, changes: readonly Change[]): string {
   const alone = principal && describeOne(store, principal, name);
   if (alone) return alone;
 
-  const subjects = [
-    ...new Set(changes.flatMap((change) => ('subject_peer_id' in change ? [change.subject_peer_id] : []))),
-  ];
+  const subjects = [...new Set(changes.flatMap((change) => sidesOf(change).subject_peer_id ?? []))];
   const actions = describeActions(changes);
   if (subjects.length === 0) return actions.replace(/^./, (letter) => letter.toUpperCase());
   return `${listOf(subjects, name)}: ${actions}`;

@@ -1,3 +1,4 @@
+import { pairOf } from '../schemas/rows.ts';
 import { describeShare } from '../schemas/sharing.ts';
 import type { ChangeOf } from './changes.ts';
 import { aboutPair, type Kind } from './kind.ts';
@@ -22,6 +23,7 @@ export const receiveFact: Kind<ChangeOf<'receive_fact'>> = {
     if (event !== 'shared') return ['withdraw', 'fact'];
     return [base ? 'update' : 'add', 'fact'];
   },
+  peers: pairOf,
 };
 
 export const addPeer: Kind<ChangeOf<'add_peer'>> = {
@@ -33,6 +35,7 @@ export const addPeer: Kind<ChangeOf<'add_peer'>> = {
     after: [`${display_name} (${peer_id}, ${kind})`],
   }),
   action: () => ['add', 'peer'],
+  peers: ({ peer_id }) => ({ peer_id }),
 };
 
 export const addTeam: Kind<ChangeOf<'add_team'>> = {
@@ -44,4 +47,5 @@ export const addTeam: Kind<ChangeOf<'add_team'>> = {
     after: [share],
   }),
   action: ({ team_id }) => ['add', team_id === null ? 'team' : 'project'],
+  peers: () => ({}),
 };

@@ -1,3 +1,4 @@
+import { pairOf } from '../schemas/rows.ts';
 import type { ChangeOf } from './changes.ts';
 import { aboutPair, type Kind } from './kind.ts';
 
@@ -10,4 +11,5 @@ export const replaceCard: Kind<ChangeOf<'replace_card'>> = {
     after: change.items,
   }),
   action: ({ appends }) => [appends ? 'add to' : 'edit', 'card'],
+  peers: pairOf,
 };

@@ -218,17 +218,6 @@ export function addedNames(changes: readonly Change[]): Map<string, string> {
   );
 }
 
-/** Every peer that a change refers to. */
-export function peersOf(change: Change): string[] {
-  return [
-    'subject_peer_id' in change ? change.subject_peer_id : null,
-    'observer_peer_id' in change ? change.observer_peer_id : null,
-    'peer_id' in change ? change.peer_id : null,
-    'from_peer_id' in change ? change.from_peer_id : null,
-    'to_peer_id' in change ? change.to_peer_id : null,
-  ].filter((id) => id !== null);
-}
-
 /** The messages of one session that an observer has reflected on. */
 export const reviewedWindowSchema = z.object({
   session_id: z.string(),

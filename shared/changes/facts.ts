@@ -1,4 +1,4 @@
-import type { FactStatus } from '../schemas/rows.ts';
+import { type FactStatus, pairOf } from '../schemas/rows.ts';
 import type { ChangeOf } from './changes.ts';
 import { aboutPair, type Kind } from './kind.ts';
 
@@ -18,6 +18,7 @@ export const addFact: Kind<ChangeOf<'add_fact'>> = {
     after: [change.content],
   }),
   action: () => ['add', 'fact'],
+  peers: pairOf,
 };
 
 export const replaceFact: Kind<ChangeOf<'replace_fact'>> = {
@@ -29,6 +30,7 @@ export const replaceFact: Kind<ChangeOf<'replace_fact'>> = {
     after: [change.content],
   }),
   action: () => ['replace', 'fact'],
+  peers: pairOf,
 };
 
 export const setFactStatus: Kind<ChangeOf<'set_fact_status'>> = {
@@ -39,6 +41,7 @@ export const setFactStatus: Kind<ChangeOf<'set_fact_status'>> = {
     return { title, about, before: change.replaces ? [change.replaces.content] : [], after: [change.content] };
   },
   action: ({ status }) => [STATUS_WORDS[status].verb, 'fact'],
+  peers: pairOf,
 };
 
 export const editFact: Kind<ChangeOf<'edit_fact'>> = {
@@ -50,4 +53,5 @@ export const editFact: Kind<ChangeOf<'edit_fact'>> = {
     after: [change.content],
   }),
   action: () => ['edit', 'fact'],
+  peers: pairOf,
 };

@@ -14,6 +14,9 @@ export type Action = [verb: string, noun: string, nouns?: string];
 
 export type NameOf = (id: string) => string;
 
+/** The fields of a change that hold a peer's id, by name. */
+export type PeerFields = Partial<Pair> & Record<string, string | null>;
+
 /** What can be told from one kind of change alone. What needs the store is in the server's `Rules`. */
 export interface Kind<C extends Change> {
   /** How much it can break, from 0 to 5, for the order of the queue. Any flag outranks it. */
@@ -21,6 +24,8 @@ export interface Kind<C extends Change> {
   describe(change: C, name: NameOf): ChangeDescription;
   /** Its part in a title such as "add 3 facts, retract 1". */
   action(change: C): Action;
+  /** Every peer that it refers to. Each must exist, and a rebase follows it into a merge. */
+  peers(change: C): PeerFields;
 }
 
 export function aboutPair({ subject_peer_id, observer_peer_id }: Pair, name: NameOf): string {

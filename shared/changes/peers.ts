@@ -13,6 +13,7 @@ export const moveAlias: Kind<ChangeOf<'move_alias'>> = {
     };
   },
   action: () => ['move', 'alias', 'aliases'],
+  peers: ({ from_peer_id, to_peer_id }) => ({ from_peer_id, to_peer_id }),
 };
 
 export const mergePeers: Kind<ChangeOf<'merge_peers'>> = {
@@ -24,6 +25,7 @@ export const mergePeers: Kind<ChangeOf<'merge_peers'>> = {
     return { title: 'Merge peers', about: '', before: [`${from} is a separate peer`], after: [`${from} is ${to}`] };
   },
   action: () => ['merge', 'peer'],
+  peers: ({ from_peer_id, to_peer_id }) => ({ from_peer_id, to_peer_id }),
 };
 
 export const editPeer: Kind<ChangeOf<'edit_peer'>> = {
@@ -35,10 +37,12 @@ export const editPeer: Kind<ChangeOf<'edit_peer'>> = {
     after: display_name ? [display_name] : [],
   }),
   action: () => ['edit', 'peer'],
+  peers: ({ peer_id }) => ({ peer_id }),
 };
 
 export const answerQuestion: Kind<ChangeOf<'answer_question'>> = {
   risk: 0,
   describe: ({ peer_id, answer }, name) => ({ title: 'Answer', about: name(peer_id), before: [], after: [answer] }),
   action: () => ['answer', 'question'],
+  peers: ({ peer_id }) => ({ peer_id }),
 };

@@ -1,3 +1,4 @@
+import { pairOf } from '../schemas/rows.ts';
 import { describeShare } from '../schemas/sharing.ts';
 import type { ChangeOf } from './changes.ts';
 import { aboutPair, type Kind } from './kind.ts';
@@ -14,6 +15,7 @@ export const shareFact: Kind<ChangeOf<'share_fact'>> = {
     };
   },
   action: ({ grant }) => [grant.length > 0 ? 'share' : 'stop sharing', 'fact'],
+  peers: pairOf,
 };
 
 export const editTeam: Kind<ChangeOf<'edit_team'>> = {
@@ -25,6 +27,7 @@ export const editTeam: Kind<ChangeOf<'edit_team'>> = {
     after: members?.map(name) ?? [],
   }),
   action: () => ['edit', 'team'],
+  peers: () => ({}),
 };
 
 export const editProfile: Kind<ChangeOf<'edit_profile'>> = {
@@ -34,4 +37,5 @@ export const editProfile: Kind<ChangeOf<'edit_profile'>> = {
     return { title: 'Recall profile', about: name(peer_id), before: [], after };
   },
   action: () => ['edit', 'recall profile'],
+  peers: ({ peer_id }) => ({ peer_id }),
 };

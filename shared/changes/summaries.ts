@@ -8,4 +8,5 @@ export const addSummary: Kind<ChangeOf<'add_summary'>> = {
     return { title: 'New summary', about: `${change.session_id}, ${covered}`, before: [], after: [change.content] };
   },
   action: () => ['add', 'summary', 'summaries'],
+  peers: ({ observer_peer_id }) => ({ observer_peer_id }),
 };

@@ -1,3 +1,4 @@
+import type { Pair } from '../schemas/rows.ts';
 import { addPeer, addTeam, receiveFact } from './bundles.ts';
 import { replaceCard } from './cards.ts';
 import type { Change, ChangeOf, Op } from './changes.ts';
@@ -28,4 +29,13 @@ const KINDS: { [O in Op]: Kind<ChangeOf<O>> } = {
 
 export function kindOf(change: Change): Kind<Change> {
   return KINDS[change.op];
+}
+
+export function peersOf(change: Change): string[] {
+  return Object.values(kindOf(change).peers(change)).filter((id) => id !== null);
+}
+
+/** The subject and the observer whose memory a change is in. Either may be missing. */
+export function sidesOf(change: Change): Partial<Pair> {
+  return kindOf(change).peers(change);
 }

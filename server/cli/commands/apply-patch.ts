@@ -1,4 +1,4 @@
-import { peersOf } from '../../../shared/changes/changes.ts';
+import { peersOf } from '../../../shared/changes/table.ts';
 import type { PatchType } from '../../../shared/patch-types.ts';
 import type { Names } from '../../../shared/schemas/rows.ts';
 import { authorOf, compilePatchAs } from '../../patches/compile.ts';

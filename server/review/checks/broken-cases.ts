@@ -1,4 +1,5 @@
 import type { Change } from '../../../shared/changes/changes.ts';
+import { sidesOf } from '../../../shared/changes/table.ts';
 import { type CaseResult, faultsOf, type GoldenCase } from '../../../shared/schemas/golden.ts';
 import type { Flag } from '../../../shared/schemas/proposals.ts';
 import { quoted } from '../../../shared/text/text.ts';
@@ -41,7 +42,7 @@ export function casesBrokenBy(store: Store, changes: readonly Change[], cases = 
  * about what it is told itself count, and one that names no agent is run on its memory alone.
  */
 export function breaksOwnCase(store: Store, changes: readonly Change[]): boolean {
-  const agentIds = new Set(changes.flatMap((change) => ('observer_peer_id' in change ? change.observer_peer_id : [])));
+  const agentIds = new Set(changes.flatMap((change) => sidesOf(change).observer_peer_id ?? []));
   const own = storedCases(store).flatMap((one) => {
     const asker = one.requester ?? one.owner;
     if (asker === undefined) return [...agentIds].map((owner) => ({ ...one, owner }));

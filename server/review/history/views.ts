@@ -1,5 +1,5 @@
-import { peersOf } from '../../../shared/changes/changes.ts';
 import { describeChange, nameIn } from '../../../shared/changes/describe.ts';
+import { peersOf } from '../../../shared/changes/table.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
 import type {
   Activity,

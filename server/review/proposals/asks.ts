@@ -1,4 +1,5 @@
 import { type Change, isNewFact } from '../../../shared/changes/changes.ts';
+import { sidesOf } from '../../../shared/changes/table.ts';
 import { keyForm, statementForm } from '../../../shared/text/text.ts';
 import { digest } from '../../store/ids.ts';
 import {
@@ -28,10 +29,11 @@ export const CARD_REMOVALS = 'card removals';
 export type EarlierAsk = StoredAsk & { line?: LineEdit };
 
 export function askOf(change: Change): Ask {
+  const { subject_peer_id = null, observer_peer_id = null } = sidesOf(change);
   return {
     op: change.op,
-    subject_peer_id: 'subject_peer_id' in change ? change.subject_peer_id : null,
-    observer_peer_id: 'observer_peer_id' in change ? change.observer_peer_id : null,
+    subject_peer_id,
+    observer_peer_id,
     ...rulesFor(change).gist(change),
     evidence: isNewFact(change) ? change.evidence_message_ids : [],
   };

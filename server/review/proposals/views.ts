@@ -1,5 +1,5 @@
-import { addedNames, isNewFact, peersOf } from '../../../shared/changes/changes.ts';
-import { kindOf } from '../../../shared/changes/table.ts';
+import { addedNames, isNewFact } from '../../../shared/changes/changes.ts';
+import { kindOf, peersOf } from '../../../shared/changes/table.ts';
 import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import {
   type Arrival,

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
-import { type Change, peersOf } from '../../../../shared/changes/changes.ts';
+import { type Change } from '../../../../shared/changes/changes.ts';
 import { nameIn } from '../../../../shared/changes/describe.ts';
+import { peersOf } from '../../../../shared/changes/table.ts';
 import type { Names } from '../../../../shared/schemas/rows.ts';
 import { UserText } from '../../../ui/controls/user-text.tsx';
 import { FactLink, PairLinks, PeerLink, SessionLink } from '../../../ui/memory/links.tsx';
