@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Change } from '../../shared/changes/changes.ts';
+import { factsOf } from '../../shared/changes/table.ts';
 import type { FactDetail, factFilterSchema, ListedFact } from '../../shared/schemas/browse.ts';
 import type { Page, PageQuery } from '../../shared/schemas/paging.ts';
 import type { Fact } from '../../shared/schemas/rows.ts';
@@ -44,15 +45,9 @@ export function browseFacts(store: Store, query: FactQuery & PageQuery): Page<Li
   return mapPage(listFacts(store, factFilterOf(store, query), query), (fact) => listedFact(store, fact));
 }
 
-/** The fact that a change stores or promotes, and the one whose place that takes. */
-function succession(change: Change): { heir?: string; outgoing?: string } {
-  if (change.op === 'replace_fact') return { heir: change.new_fact_id, outgoing: change.fact_id };
-  if (change.op === 'set_fact_status') return { heir: change.fact_id, outgoing: change.replaces?.id };
-  return 'fact_id' in change ? { heir: change.fact_id } : {};
-}
-
-export function concernsFact(change: Change, factId: string): boolean {
-  return Object.values(succession(change)).includes(factId);
+function concernsFact(change: Change, factId: string): boolean {
+  const { heir, outgoing } = factsOf(change);
+  return heir === factId || outgoing?.id === factId;
 }
 
 export function viewFact(store: Store, id: string): FactDetail {
@@ -67,14 +62,14 @@ export function viewFact(store: Store, id: string): FactDetail {
   const applied = [...new Set(inEffect.map(({ historyId }) => historyId))]
     .flatMap((historyId) => contentsOf(store, historyId).changes)
     .filter(({ change, decision }) => decision === 'accept' && concernsFact(change, id));
-  const successions = applied.map(({ change }) => succession(change)).filter(({ outgoing }) => outgoing);
+  const successions = applied.map(({ change }) => factsOf(change)).filter(({ outgoing }) => outgoing);
   const link = (factId: string | undefined): FactDetail['replaces'] => {
     const linked = factId === undefined ? undefined : getFact(store, factId);
     return linked ? linkTo(linked) : null;
   };
   const wordings = [
     ...applied.flatMap(({ change, proposed }) =>
-      succession(change).heir === id && proposed && 'content' in proposed ? [proposed.content] : [],
+      factsOf(change).heir === id && proposed && 'content' in proposed ? [proposed.content] : [],
     ),
     ...edits.flatMap(({ before }) => (before?.content ? [String(before.content)] : [])),
   ];
@@ -96,8 +91,8 @@ export function viewFact(store: Store, id: string): FactDetail {
     }),
     provenance: provenanceOf(store, id),
     earlier_wordings: [...new Set(wordings)].filter((wording) => wording !== fact.content),
-    replaces: link(successions.findLast(({ heir }) => heir === id)?.outgoing),
-    replaced_by: link(successions.findLast(({ outgoing }) => outgoing === id)?.heir),
+    replaces: link(successions.findLast(({ heir }) => heir === id)?.outgoing?.id),
+    replaced_by: link(successions.findLast(({ outgoing }) => outgoing?.id === id)?.heir),
     pending_proposal_ids: [
       ...new Set(
         waitingChanges(store).flatMap(({ proposalId, change }) => (concernsFact(change, id) ? [proposalId] : [])),

@@ -1,7 +1,6 @@
 import { addedNames, type Change } from '../../shared/changes/changes.ts';
 import { kindOf, peersOf } from '../../shared/changes/table.ts';
 import type { Conflict } from '../../shared/schemas/errors.ts';
-import { isLive } from '../../shared/schemas/rows.ts';
 import { quoted } from '../../shared/text/text.ts';
 import type { Store } from '../store/store.ts';
 import { cardLines } from '../store/tables/cards.ts';
@@ -22,15 +21,9 @@ export function upToDate(store: Store, change: Change): Change {
   return change.op === 'replace_card' && change.appends ? rebaseCard(change, cardLines(store, change)) : change;
 }
 
-function retiredBy(change: Change): string[] {
-  if (change.op === 'replace_fact') return [change.fact_id];
-  if (change.op !== 'set_fact_status') return [];
-  return [...(isLive(change.status) ? [] : [change.fact_id]), ...(change.replaces ? [change.replaces.id] : [])];
-}
-
 export function batchOf(changes: readonly Change[]): Batch {
   return {
-    retiredFactIds: new Set(changes.flatMap(retiredBy)),
+    retiredFactIds: new Set(changes.flatMap((change) => kindOf(change).retires(change))),
     addedPeerIds: new Set(addedNames(changes).keys()),
     addedShares: new Set(changes.flatMap((change) => (change.op === 'add_team' ? change.share : []))),
   };
@@ -38,7 +31,7 @@ export function batchOf(changes: readonly Change[]): Batch {
 
 export function assess(store: Store, change: Change, batch: Batch): Assessment {
   const rules = rulesFor(change);
-  const own = retiredBy(change);
+  const own = kindOf(change).retires(change);
   const whole = own.every((id) => batch.retiredFactIds.has(id)) ? batch : batchOf([change]);
   const write = rules.plan(store, change, whole);
   return { write, conflict: write && (missingPeer(store, change, batch) ?? rules.conflict(store, change, batch)) };

@@ -1,7 +1,7 @@
 import { pairOf } from '../schemas/rows.ts';
 import { describeShare } from '../schemas/sharing.ts';
 import type { ChangeOf } from './changes.ts';
-import { aboutPair, type Kind } from './kind.ts';
+import { aboutPair, type Kind, oneFact } from './kind.ts';
 
 // A bundle's facts, and the peers and teams that they need.
 
@@ -24,6 +24,10 @@ export const receiveFact: Kind<ChangeOf<'receive_fact'>> = {
     return [base ? 'update' : 'add', 'fact'];
   },
   peers: pairOf,
+  facts: oneFact,
+  retires: () => [],
+  statement: (change) => (change.event === 'shared' ? change : null),
+  cites: () => null,
 };
 
 export const addPeer: Kind<ChangeOf<'add_peer'>> = {
@@ -36,6 +40,10 @@ export const addPeer: Kind<ChangeOf<'add_peer'>> = {
   }),
   action: () => ['add', 'peer'],
   peers: ({ peer_id }) => ({ peer_id }),
+  facts: () => ({}),
+  retires: () => [],
+  statement: () => null,
+  cites: () => null,
 };
 
 export const addTeam: Kind<ChangeOf<'add_team'>> = {
@@ -48,4 +56,8 @@ export const addTeam: Kind<ChangeOf<'add_team'>> = {
   }),
   action: ({ team_id }) => ['add', team_id === null ? 'team' : 'project'],
   peers: () => ({}),
+  facts: () => ({}),
+  retires: () => [],
+  statement: () => null,
+  cites: () => null,
 };

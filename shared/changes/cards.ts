@@ -12,4 +12,8 @@ export const replaceCard: Kind<ChangeOf<'replace_card'>> = {
   }),
   action: ({ appends }) => [appends ? 'add to' : 'edit', 'card'],
   peers: pairOf,
+  facts: () => ({}),
+  retires: () => [],
+  statement: () => null,
+  cites: () => null,
 };

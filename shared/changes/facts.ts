@@ -1,6 +1,6 @@
-import { type FactStatus, pairOf } from '../schemas/rows.ts';
+import { type FactStatus, isLive, pairOf } from '../schemas/rows.ts';
 import type { ChangeOf } from './changes.ts';
-import { aboutPair, type Kind } from './kind.ts';
+import { aboutPair, type Kind, oneFact } from './kind.ts';
 
 const STATUS_WORDS: Record<FactStatus, { title: string; verb: string }> = {
   active: { title: 'Promote fact', verb: 'promote' },
@@ -19,6 +19,10 @@ export const addFact: Kind<ChangeOf<'add_fact'>> = {
   }),
   action: () => ['add', 'fact'],
   peers: pairOf,
+  facts: ({ fact_id }) => ({ heir: fact_id }),
+  retires: () => [],
+  statement: (change) => change,
+  cites: ({ evidence_message_ids }) => evidence_message_ids,
 };
 
 export const replaceFact: Kind<ChangeOf<'replace_fact'>> = {
@@ -31,6 +35,14 @@ export const replaceFact: Kind<ChangeOf<'replace_fact'>> = {
   }),
   action: () => ['replace', 'fact'],
   peers: pairOf,
+  facts: ({ fact_id, base, new_fact_id }) => ({
+    heir: new_fact_id,
+    outgoing: { id: fact_id, content: base.content },
+    stored: fact_id,
+  }),
+  retires: ({ fact_id }) => [fact_id],
+  statement: (change) => change,
+  cites: ({ evidence_message_ids }) => evidence_message_ids,
 };
 
 export const setFactStatus: Kind<ChangeOf<'set_fact_status'>> = {
@@ -42,6 +54,13 @@ export const setFactStatus: Kind<ChangeOf<'set_fact_status'>> = {
   },
   action: ({ status }) => [STATUS_WORDS[status].verb, 'fact'],
   peers: pairOf,
+  facts: (change) => ({ ...oneFact(change), outgoing: change.replaces }),
+  retires: ({ fact_id, status, replaces }) => [
+    ...(isLive(status) ? [] : [fact_id]),
+    ...(replaces ? [replaces.id] : []),
+  ],
+  statement: (change) => (isLive(change.status) ? change : null),
+  cites: () => null,
 };
 
 export const editFact: Kind<ChangeOf<'edit_fact'>> = {
@@ -54,4 +73,8 @@ export const editFact: Kind<ChangeOf<'edit_fact'>> = {
   }),
   action: () => ['edit', 'fact'],
   peers: pairOf,
+  facts: oneFact,
+  retires: () => [],
+  statement: () => null,
+  cites: () => null,
 };

@@ -14,6 +14,10 @@ export const moveAlias: Kind<ChangeOf<'move_alias'>> = {
   },
   action: () => ['move', 'alias', 'aliases'],
   peers: ({ from_peer_id, to_peer_id }) => ({ from_peer_id, to_peer_id }),
+  facts: () => ({}),
+  retires: () => [],
+  statement: () => null,
+  cites: () => null,
 };
 
 export const mergePeers: Kind<ChangeOf<'merge_peers'>> = {
@@ -26,6 +30,10 @@ export const mergePeers: Kind<ChangeOf<'merge_peers'>> = {
   },
   action: () => ['merge', 'peer'],
   peers: ({ from_peer_id, to_peer_id }) => ({ from_peer_id, to_peer_id }),
+  facts: () => ({}),
+  retires: () => [],
+  statement: () => null,
+  cites: () => null,
 };
 
 export const editPeer: Kind<ChangeOf<'edit_peer'>> = {
@@ -38,6 +46,10 @@ export const editPeer: Kind<ChangeOf<'edit_peer'>> = {
   }),
   action: () => ['edit', 'peer'],
   peers: ({ peer_id }) => ({ peer_id }),
+  facts: () => ({}),
+  retires: () => [],
+  statement: () => null,
+  cites: () => null,
 };
 
 export const answerQuestion: Kind<ChangeOf<'answer_question'>> = {
@@ -45,4 +57,8 @@ export const answerQuestion: Kind<ChangeOf<'answer_question'>> = {
   describe: ({ peer_id, answer }, name) => ({ title: 'Answer', about: name(peer_id), before: [], after: [answer] }),
   action: () => ['answer', 'question'],
   peers: ({ peer_id }) => ({ peer_id }),
+  facts: () => ({}),
+  retires: () => [],
+  statement: () => null,
+  cites: () => null,
 };

@@ -1,7 +1,7 @@
 import { pairOf } from '../schemas/rows.ts';
 import { describeShare } from '../schemas/sharing.ts';
 import type { ChangeOf } from './changes.ts';
-import { aboutPair, type Kind } from './kind.ts';
+import { aboutPair, type Kind, oneFact } from './kind.ts';
 
 export const shareFact: Kind<ChangeOf<'share_fact'>> = {
   risk: 4,
@@ -16,6 +16,10 @@ export const shareFact: Kind<ChangeOf<'share_fact'>> = {
   },
   action: ({ grant }) => [grant.length > 0 ? 'share' : 'stop sharing', 'fact'],
   peers: pairOf,
+  facts: oneFact,
+  retires: () => [],
+  statement: () => null,
+  cites: () => null,
 };
 
 export const editTeam: Kind<ChangeOf<'edit_team'>> = {
@@ -28,6 +32,10 @@ export const editTeam: Kind<ChangeOf<'edit_team'>> = {
   }),
   action: () => ['edit', 'team'],
   peers: () => ({}),
+  facts: () => ({}),
+  retires: () => [],
+  statement: () => null,
+  cites: () => null,
 };
 
 export const editProfile: Kind<ChangeOf<'edit_profile'>> = {
@@ -38,4 +46,8 @@ export const editProfile: Kind<ChangeOf<'edit_profile'>> = {
   },
   action: () => ['edit', 'recall profile'],
   peers: ({ peer_id }) => ({ peer_id }),
+  facts: () => ({}),
+  retires: () => [],
+  statement: () => null,
+  cites: () => null,
 };

@@ -9,4 +9,8 @@ export const addSummary: Kind<ChangeOf<'add_summary'>> = {
   },
   action: () => ['add', 'summary', 'summaries'],
   peers: ({ observer_peer_id }) => ({ observer_peer_id }),
+  facts: () => ({}),
+  retires: () => [],
+  statement: () => null,
+  cites: () => null,
 };

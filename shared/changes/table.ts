@@ -3,7 +3,7 @@ import { addPeer, addTeam, receiveFact } from './bundles.ts';
 import { replaceCard } from './cards.ts';
 import type { Change, ChangeOf, Op } from './changes.ts';
 import { addFact, editFact, replaceFact, setFactStatus } from './facts.ts';
-import type { Kind } from './kind.ts';
+import type { FactRoles, Kind } from './kind.ts';
 import { answerQuestion, editPeer, mergePeers, moveAlias } from './peers.ts';
 import { editProfile, editTeam, shareFact } from './sharing.ts';
 import { addSummary } from './summaries.ts';
@@ -38,4 +38,8 @@ export function peersOf(change: Change): string[] {
 /** The subject and the observer whose memory a change is in. Either may be missing. */
 export function sidesOf(change: Change): Partial<Pair> {
   return kindOf(change).peers(change);
+}
+
+export function factsOf(change: Change): FactRoles {
+  return kindOf(change).facts(change);
 }

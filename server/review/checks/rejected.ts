@@ -1,4 +1,5 @@
-import { type Change, isNewFact } from '../../../shared/changes/changes.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
+import { kindOf } from '../../../shared/changes/table.ts';
 import type { Flag } from '../../../shared/schemas/proposals.ts';
 import { isLive, type Pair } from '../../../shared/schemas/rows.ts';
 import { quoted, statementForm } from '../../../shared/text/text.ts';
@@ -106,14 +107,9 @@ function rejectionCloseTo(store: Store, statement: Pair & { content: string }): 
   return wordings.find(({ terms }) => likeness(terms) >= NEARLY_THE_SAME)?.ask;
 }
 
-function statesFact(change: Change): change is Change & Pair & { content: string } {
-  if (change.op === 'set_fact_status') return isLive(change.status);
-  return change.op === 'receive_fact' ? change.event === 'shared' : isNewFact(change);
-}
-
 export function rejectedFlags(store: Store, change: Change): Flag[] {
-  const rejected =
-    rejectionOverruledBy(store, change) ?? (statesFact(change) ? rejectionCloseTo(store, change) : undefined);
+  const statement = kindOf(change).statement(change);
+  const rejected = rejectionOverruledBy(store, change) ?? (statement && rejectionCloseTo(store, statement));
   if (!rejected) return [];
   const why = rejected.reason ? ` The reason was ${quoted(rejected.reason)}.` : '';
   return [{ code: 'similar_rejected', message: `It is close to ${quoted(rejected.text)}, which was rejected.${why}` }];

@@ -1,4 +1,5 @@
 import type { Change } from '../../../shared/changes/changes.ts';
+import { factsOf } from '../../../shared/changes/table.ts';
 import { type Fact, isLive } from '../../../shared/schemas/rows.ts';
 import { statementForm } from '../../../shared/text/text.ts';
 import { appliedChanges, wordingsOf } from '../../store/ledger/provenance.ts';
@@ -20,11 +21,6 @@ export interface Lineage {
   revivedWordings: string[];
 }
 
-function replacedBy(change: Change): string | undefined {
-  if (change.op === 'replace_fact') return change.fact_id;
-  return change.op === 'set_fact_status' ? change.replaces?.id : undefined;
-}
-
 function walkBack(
   store: Store,
   entries: Change[][],
@@ -37,16 +33,18 @@ function walkBack(
     const known = getFact(store, id);
     for (const text of [...(known ? [known.content] : []), ...wordingsOf(store, id)]) wordings.add(text);
     const brings = (change: Change): boolean => {
-      if (change.op !== 'replace_fact') return 'fact_id' in change && change.fact_id === id;
+      if (factsOf(change).heir === id) return true;
       // A replacement by a fact that the pair already had adds no row of its own.
-      const isTwin =
+      return (
+        change.op === 'replace_fact' &&
         change.subject_peer_id === known?.subject_peer_id &&
-        statementForm(change.content) === statementForm(known.content);
-      return change.new_fact_id === id || isTwin;
+        statementForm(change.content) === statementForm(known.content)
+      );
     };
     for (const changes of entries) {
       const bringing = changes.filter(brings);
-      for (const old of bringing.flatMap((change) => replacedBy(change) ?? [])) if (follows(old)) ids.add(old);
+      for (const old of bringing.flatMap((change) => factsOf(change).outgoing?.id ?? []))
+        if (follows(old)) ids.add(old);
       if (!bringing.some(({ op }) => op === 'add_fact')) continue;
       const superseded = changes.flatMap((change) =>
         change.op === 'set_fact_status' && change.status === 'superseded' ? change.fact_id : [],

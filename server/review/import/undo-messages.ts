@@ -1,4 +1,4 @@
-import { isNewFact } from '../../../shared/changes/changes.ts';
+import { kindOf } from '../../../shared/changes/table.ts';
 import type { Store } from '../../store/store.ts';
 import { citedMessageIds } from '../../store/tables/citations.ts';
 import { countImportedMessages, eraseMessages, importedMessageIds } from '../../store/tables/imports.ts';
@@ -10,7 +10,7 @@ const MESSAGES_AT_ONCE = 2_000;
 export function removeImportedMessages(store: Store, historyId: string): number {
   const cited = new Set([
     ...citedMessageIds(store),
-    ...waitingChanges(store).flatMap(({ change }) => (isNewFact(change) ? change.evidence_message_ids : [])),
+    ...waitingChanges(store).flatMap(({ change }) => kindOf(change).cites(change) ?? []),
   ]);
   for (let after = 0; ; ) {
     const ids = importedMessageIds(store, historyId, after, MESSAGES_AT_ONCE);

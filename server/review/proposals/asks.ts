@@ -1,5 +1,5 @@
-import { type Change, isNewFact } from '../../../shared/changes/changes.ts';
-import { sidesOf } from '../../../shared/changes/table.ts';
+import type { Change } from '../../../shared/changes/changes.ts';
+import { kindOf, sidesOf } from '../../../shared/changes/table.ts';
 import { keyForm, statementForm } from '../../../shared/text/text.ts';
 import { digest } from '../../store/ids.ts';
 import {
@@ -35,7 +35,7 @@ export function askOf(change: Change): Ask {
     subject_peer_id,
     observer_peer_id,
     ...rulesFor(change).gist(change),
-    evidence: isNewFact(change) ? change.evidence_message_ids : [],
+    evidence: kindOf(change).cites(change) ?? [],
   };
 }
 

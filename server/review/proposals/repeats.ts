@@ -1,4 +1,5 @@
 import type { Change, ChangeOf } from '../../../shared/changes/changes.ts';
+import { kindOf } from '../../../shared/changes/table.ts';
 import type { DroppedChange } from '../../../shared/schemas/proposals.ts';
 import { redactSecrets } from '../../../shared/text/secrets.ts';
 import { quoted, statementForm } from '../../../shared/text/text.ts';
@@ -74,7 +75,7 @@ function asRejected(lookup: Lookup, change: Change, ask: Ask): DroppedChange | n
   if (isFromTurnInProgress(change) && rejected.evidence.length > 0) return null;
   const { proposal_id, reason } = rejected;
   const why = reason ? `: ${quoted(reason)}` : '';
-  const way = 'evidence_message_ids' in change ? 'Only new evidence reopens it.' : 'Only the owner can reopen it.';
+  const way = kindOf(change).cites(change) ? 'Only new evidence reopens it.' : 'Only the owner can reopen it.';
   return {
     reason: 'already_rejected',
     proposal_id,

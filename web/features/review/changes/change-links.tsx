@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { type Change } from '../../../../shared/changes/changes.ts';
 import { nameIn } from '../../../../shared/changes/describe.ts';
-import { peersOf } from '../../../../shared/changes/table.ts';
+import { factsOf, peersOf, sidesOf } from '../../../../shared/changes/table.ts';
 import type { Names } from '../../../../shared/schemas/rows.ts';
 import { UserText } from '../../../ui/controls/user-text.tsx';
 import { FactLink, PairLinks, PeerLink, SessionLink } from '../../../ui/memory/links.tsx';
@@ -15,15 +15,17 @@ export function ChangeLinks({ change, names, about }: { change: Change; names: N
       </SessionLink>
     );
   }
-  if ('subject_peer_id' in change) {
-    const [subject, observer] = [nameIn(names, change.subject_peer_id), nameIn(names, change.observer_peer_id)];
+  const { subject_peer_id, observer_peer_id } = sidesOf(change);
+  if (subject_peer_id !== undefined && observer_peer_id !== undefined) {
+    const [subject, observer] = [nameIn(names, subject_peer_id), nameIn(names, observer_peer_id)];
+    const { stored } = factsOf(change);
     return (
       <>
-        <PairLinks pair={change} subject={subject} observer={observer} />
-        {change.op !== 'add_fact' && change.op !== 'replace_card' && change.base && (
+        <PairLinks pair={{ subject_peer_id, observer_peer_id }} subject={subject} observer={observer} />
+        {stored !== undefined && (
           <>
             {' · '}
-            <FactLink id={change.fact_id}>stored fact</FactLink>
+            <FactLink id={stored}>stored fact</FactLink>
           </>
         )}
       </>

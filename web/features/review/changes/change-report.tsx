@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import { isNewFact } from '../../../../shared/changes/changes.ts';
+import { factsOf } from '../../../../shared/changes/table.ts';
 import { LIMITS } from '../../../../shared/limits.ts';
 import type { ChangeEdit, MergePreview, ReviewedChange } from '../../../../shared/schemas/proposals.ts';
 import { plural, shorten } from '../../../../shared/text/text.ts';
@@ -9,7 +10,7 @@ import { UserText } from '../../../ui/controls/user-text.tsx';
 import { NamedRow } from '../../../ui/layout/named-row.tsx';
 import { EvidenceView } from '../../../ui/memory/evidence.tsx';
 import { FactLink } from '../../../ui/memory/links.tsx';
-import { replaceableIds, replacedFact, replacementToggle } from './replacement.ts';
+import { replaceableIds, replacementToggle } from './replacement.ts';
 
 const BASES = {
   turn: 'From the turn in progress, so no stored message is cited yet.',
@@ -29,7 +30,7 @@ export function ChangeReport({ change, onEdit }: ChangeReportProps): ReactElemen
   const content = 'content' in change ? change.content : undefined;
   const original = proposed && 'content' in proposed && proposed.content !== content ? proposed.content : undefined;
   const alternatives = change.alternatives.filter((wording) => wording !== content && wording !== original);
-  const replaced = replacedFact(change);
+  const replaced = factsOf(change).outgoing;
   const similar = change.similar.filter((fact) => fact.id !== replaced?.id);
   const replaceable = replaceableIds(change);
   const keyed = replacementToggle(change);
