@@ -28,6 +28,7 @@ export const receiveFact: Kind<ChangeOf<'receive_fact'>> = {
   retires: () => [],
   statement: (change) => (change.event === 'shared' ? change : null),
   cites: () => null,
+  editable: () => [],
 };
 
 export const addPeer: Kind<ChangeOf<'add_peer'>> = {
@@ -44,6 +45,7 @@ export const addPeer: Kind<ChangeOf<'add_peer'>> = {
   retires: () => [],
   statement: () => null,
   cites: () => null,
+  editable: () => [],
 };
 
 export const addTeam: Kind<ChangeOf<'add_team'>> = {
@@ -60,4 +62,5 @@ export const addTeam: Kind<ChangeOf<'add_team'>> = {
   retires: () => [],
   statement: () => null,
   cites: () => null,
+  editable: () => [],
 };

@@ -16,4 +16,5 @@ export const replaceCard: Kind<ChangeOf<'replace_card'>> = {
   retires: () => [],
   statement: () => null,
   cites: () => null,
+  editable: () => ['items'],
 };

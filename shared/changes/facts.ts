@@ -9,6 +9,8 @@ const STATUS_WORDS: Record<FactStatus, { title: string; verb: string }> = {
   retracted: { title: 'Retract fact', verb: 'retract' },
 };
 
+const NEW_FACT_FIELDS = ['content', 'kind', 'subject_peer_id', 'status', 'replaces'] as const;
+
 export const addFact: Kind<ChangeOf<'add_fact'>> = {
   risk: 0,
   describe: (change, name) => ({
@@ -23,6 +25,7 @@ export const addFact: Kind<ChangeOf<'add_fact'>> = {
   retires: () => [],
   statement: (change) => change,
   cites: ({ evidence_message_ids }) => evidence_message_ids,
+  editable: () => NEW_FACT_FIELDS,
 };
 
 export const replaceFact: Kind<ChangeOf<'replace_fact'>> = {
@@ -43,6 +46,7 @@ export const replaceFact: Kind<ChangeOf<'replace_fact'>> = {
   retires: ({ fact_id }) => [fact_id],
   statement: (change) => change,
   cites: ({ evidence_message_ids }) => evidence_message_ids,
+  editable: () => NEW_FACT_FIELDS,
 };
 
 export const setFactStatus: Kind<ChangeOf<'set_fact_status'>> = {
@@ -61,6 +65,7 @@ export const setFactStatus: Kind<ChangeOf<'set_fact_status'>> = {
   ],
   statement: (change) => (isLive(change.status) ? change : null),
   cites: () => null,
+  editable: ({ status }) => (status === 'active' ? ['content', 'replaces'] : []),
 };
 
 export const editFact: Kind<ChangeOf<'edit_fact'>> = {
@@ -77,4 +82,5 @@ export const editFact: Kind<ChangeOf<'edit_fact'>> = {
   retires: () => [],
   statement: () => null,
   cites: () => null,
+  editable: () => [],
 };

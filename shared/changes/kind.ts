@@ -1,3 +1,4 @@
+import type { ChangeEdit } from '../schemas/proposals.ts';
 import type { Pair } from '../schemas/rows.ts';
 import type { Change, FactState } from './changes.ts';
 
@@ -13,6 +14,8 @@ export interface ChangeDescription {
 export type Action = [verb: string, noun: string, nouns?: string];
 
 export type NameOf = (id: string) => string;
+
+export type EditableField = Exclude<keyof ChangeEdit, 'decision' | 'revision' | 'allow_empty' | 'base'>;
 
 /** The fields of a change that hold a peer's id, by name. */
 export type PeerFields = Partial<Pair> & Record<string, string | null>;
@@ -43,6 +46,8 @@ export interface Kind<C extends Change> {
   statement(change: C): (Pair & { content: string }) | null;
   /** The messages that it rests on, or `null` for a kind that cannot cite any. */
   cites(change: C): number[] | null;
+  /** What a person may edit while it waits. */
+  editable(change: C): readonly EditableField[];
 }
 
 export function aboutPair({ subject_peer_id, observer_peer_id }: Pair, name: NameOf): string {

@@ -18,6 +18,7 @@ export const moveAlias: Kind<ChangeOf<'move_alias'>> = {
   retires: () => [],
   statement: () => null,
   cites: () => null,
+  editable: () => [],
 };
 
 export const mergePeers: Kind<ChangeOf<'merge_peers'>> = {
@@ -34,6 +35,7 @@ export const mergePeers: Kind<ChangeOf<'merge_peers'>> = {
   retires: () => [],
   statement: () => null,
   cites: () => null,
+  editable: () => [],
 };
 
 export const editPeer: Kind<ChangeOf<'edit_peer'>> = {
@@ -50,6 +52,7 @@ export const editPeer: Kind<ChangeOf<'edit_peer'>> = {
   retires: () => [],
   statement: () => null,
   cites: () => null,
+  editable: () => [],
 };
 
 export const answerQuestion: Kind<ChangeOf<'answer_question'>> = {
@@ -61,4 +64,5 @@ export const answerQuestion: Kind<ChangeOf<'answer_question'>> = {
   retires: () => [],
   statement: () => null,
   cites: () => null,
+  editable: () => [],
 };

@@ -20,6 +20,7 @@ export const shareFact: Kind<ChangeOf<'share_fact'>> = {
   retires: () => [],
   statement: () => null,
   cites: () => null,
+  editable: () => [],
 };
 
 export const editTeam: Kind<ChangeOf<'edit_team'>> = {
@@ -36,6 +37,7 @@ export const editTeam: Kind<ChangeOf<'edit_team'>> = {
   retires: () => [],
   statement: () => null,
   cites: () => null,
+  editable: () => [],
 };
 
 export const editProfile: Kind<ChangeOf<'edit_profile'>> = {
@@ -50,4 +52,5 @@ export const editProfile: Kind<ChangeOf<'edit_profile'>> = {
   retires: () => [],
   statement: () => null,
   cites: () => null,
+  editable: () => [],
 };

@@ -13,4 +13,5 @@ export const addSummary: Kind<ChangeOf<'add_summary'>> = {
   retires: () => [],
   statement: () => null,
   cites: () => null,
+  editable: () => ['content'],
 };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ChangeOf } from '../../../shared/changes/changes.ts';
 import { factStatusSchema, isLive, type Pair } from '../../../shared/schemas/rows.ts';
-import { replacing } from '../../review/ops/facts.ts';
+import { replacing } from '../../review/ops/new-facts.ts';
 import type { PatchReader } from '../reader.ts';
 import {
   type Compiled,

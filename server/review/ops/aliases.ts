@@ -4,7 +4,7 @@ import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { pairsNaming } from '../../store/tables/facts.ts';
 import { allPeers, getAlias, nameOf } from '../../store/tables/peers.ts';
-import type { Rules } from './rules.ts';
+import { type Rules, unchanged } from './rules.ts';
 
 type AliasChange = ChangeOf<'move_alias'>;
 
@@ -50,4 +50,5 @@ export const moveAlias: Rules<AliasChange> = {
     ...(from_peer_id ? pairsShowing(store, from_peer_id) : []),
   ],
   gist: ({ alias, to_peer_id }) => ({ target: alias, text: `${alias} is ${to_peer_id}` }),
+  amend: unchanged,
 };

@@ -3,7 +3,7 @@ import { shareOf } from '../../../shared/schemas/sharing.ts';
 import { getRow } from '../../store/rows.ts';
 import { resolvePeer } from '../../store/tables/peers.ts';
 import { shareConflict } from './grants.ts';
-import type { Rules } from './rules.ts';
+import { type Rules, unchanged } from './rules.ts';
 import { planNewTeam } from './sharing.ts';
 
 // The peers and teams that a bundle's facts need. One that is here by the time of approval stays as it is.
@@ -14,9 +14,10 @@ export const addPeer: Rules<ChangeOf<'add_peer'>> = {
       ? null
       : (journal) => journal.insert('peers', { id, display_name, kind, created_at: store.now() }),
   conflict: () => null,
-  rebase: (_store, change) => change,
+  rebase: unchanged,
   pairs: () => [],
   gist: ({ peer_id, display_name, needed_by }) => ({ target: `${peer_id} ${needed_by}`, text: display_name }),
+  amend: unchanged,
 };
 
 export const addTeam: Rules<ChangeOf<'add_team'>> = {
@@ -28,4 +29,5 @@ export const addTeam: Rules<ChangeOf<'add_team'>> = {
   rebase: () => null,
   pairs: () => [],
   gist: ({ share, needed_by }) => ({ target: `${share} ${needed_by}`, text: share }),
+  amend: unchanged,
 };

@@ -3,6 +3,7 @@ import { type Pair, pairOf } from '../../../shared/schemas/rows.ts';
 import { lightForm, sameLines } from '../../../shared/text/text.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import { type CardKey, cardKey, cardLines } from '../../store/tables/cards.ts';
+import { cardProblems, invalid } from '../validation.ts';
 import type { Rules } from './rules.ts';
 
 type CardChange = ChangeOf<'replace_card'>;
@@ -44,6 +45,19 @@ export function rebaseCard(change: CardChange, current: string[]): CardChange {
   return { ...change, base: current, items };
 }
 
+function amendCard(change: CardChange, lines: string[], allowEmpty: boolean): CardChange {
+  const items = lines.map((line) => line.toWellFormed());
+  const appends = change.appends && sameLines(items.slice(0, change.base.length), change.base);
+  const edited = { ...change, items, appends };
+  const problems = cardProblems(edited, allowEmpty);
+  if (problems.length > 0)
+    throw invalid(
+      'Nothing was saved',
+      problems.map((problem) => `items ${problem}`),
+    );
+  return edited;
+}
+
 export const replaceCard: Rules<CardChange> = {
   plan: (store, change) =>
     sameLines(cardLines(store, change), change.items)
@@ -59,4 +73,7 @@ export const replaceCard: Rules<CardChange> = {
     appends
       ? { target: 'card additions', text: items.slice(base.length).join('\n') }
       : { target: 'card', text: items.join('\n') },
+  // Additions follow the card with no new revision, so their edit is read against the card that the person saw.
+  amend: (_store, change, { items, base = change.base, allow_empty = false }) =>
+    items ? amendCard({ ...change, base }, items, allow_empty) : change,
 };

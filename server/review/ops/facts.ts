@@ -1,15 +1,16 @@
-import type { ChangeOf, FactState, NewFactChange } from '../../../shared/changes/changes.ts';
+import type { ChangeOf, FactState } from '../../../shared/changes/changes.ts';
 import type { Conflict } from '../../../shared/schemas/errors.ts';
-import { type Fact, type FactStatus, isLive, type Pair, pairOf } from '../../../shared/schemas/rows.ts';
-import { isRepoShare } from '../../../shared/schemas/sharing.ts';
-import { factsStating } from '../../recall/similar.ts';
+import type { ChangeEdit } from '../../../shared/schemas/proposals.ts';
+import { type Fact, type FactStatus, isLive, type Pair, pairOf, samePair } from '../../../shared/schemas/rows.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { factState, getFact } from '../../store/tables/facts.ts';
 import { grantsOf } from '../../store/tables/grants.ts';
 import { pairsAffected } from '../sharing/readers.ts';
-import { existingShares, grant, missingGrants, shareConflict } from './grants.ts';
-import type { Batch, Rules, Write } from './rules.ts';
+import { checked, factText, invalid } from '../validation.ts';
+import { grant } from './grants.ts';
+import { type Rules, unchanged } from './rules.ts';
 
 export function stateOf({ content, status }: FactState): FactState {
   return { content, status };
@@ -32,107 +33,31 @@ export function factConflict(store: Store, factId: string, base: FactState): Con
   };
 }
 
-/** Saying a known fact again shares it as asked. A default does not overrule how it is shared already, but a note may be for two repositories. */
-function planSharing(store: Store, { id }: Fact, { shares = [], shares_by_default }: NewFactChange): Write | null {
-  const isNote = (share: string): boolean => isRepoShare(share) && grantsOf(store, id).some(isRepoShare);
-  const missing = missingGrants(store, id, shares_by_default ? shares.filter(isNote) : shares);
-  return missing.length > 0 ? (journal) => grant(journal, id, missing) : null;
-}
-
-/** Adds the fact unless the pair already has it. An active one takes over from candidates that say the same. */
-function planInsert(store: Store, change: NewFactChange, id: string, batch: Batch): Write | null {
-  const twins = factsStating(store, change, change.content).filter((twin) => !batch.retiredFactIds.has(twin.id));
-  const isKnown = ({ status }: Fact): boolean =>
-    status === change.status || (status === 'active' && change.status === 'candidate');
-  const known = twins.find(isKnown);
-  if (known) return planSharing(store, known, change);
-  const inherited = change.op === 'replace_fact' ? grantsOf(store, change.fact_id) : [];
-  return (journal) => {
-    const { kind, content, confidence, status, source } = change;
-    const now = journal.store.now();
-    for (const twin of twins) {
-      if (twin.status === 'candidate' && status === 'active') setStatus(journal, twin.id, 'superseded');
-    }
-    journal.insertFact({
-      id,
-      ...pairOf(change),
-      scope: 'global',
-      scope_id: null,
-      kind,
-      content,
-      confidence,
-      status,
-      source,
-      evidence_json: JSON.stringify(change.evidence_message_ids),
-      created_at: now,
-      updated_at: now,
-    });
-    grant(journal, id, [...(change.shares ?? []), ...inherited]);
-    if (status === 'candidate') {
-      journal.upsert('desk_fact_notes', { fact_id: id, confidence_stated: Number(change.confidence_stated ?? true) });
-    }
-  };
-}
-
-/** The same new fact, superseding `old` if there is one. */
-export function replacing(change: NewFactChange, old: Fact | undefined): NewFactChange {
-  if (change.op === 'add_fact') {
-    return old
-      ? { ...change, op: 'replace_fact', fact_id: old.id, base: stateOf(old), new_fact_id: change.fact_id }
-      : change;
-  }
-  const { base: _base, new_fact_id, ...rest } = change;
-  return replacing({ ...rest, op: 'add_fact', fact_id: new_fact_id }, old);
-}
-
-function liveFact(store: Store, id: string | undefined): Fact | undefined {
+export function liveFact(store: Store, id: string | undefined): Fact | undefined {
   const fact = id === undefined ? undefined : getFact(store, id);
   return fact && isLive(fact.status) ? fact : undefined;
 }
 
-function withExistingShares(store: Store, change: NewFactChange): NewFactChange {
-  return { ...change, shares: change.shares && existingShares(store, change.shares) };
+export function replaceable(store: Store, pair: Pair, factId: string | null): Fact | undefined {
+  if (factId === null) return undefined;
+  const fact = getFact(store, factId);
+  if (fact && samePair(fact, pair) && isLive(fact.status)) return fact;
+  throw invalid('Nothing was saved', [
+    `replaces must name an active or candidate fact of the same pair, and ${quoted(factId)} is not one`,
+  ]);
 }
 
-export const addFact: Rules<ChangeOf<'add_fact'>> = {
-  plan: (store, change, batch) => planInsert(store, change, change.fact_id, batch),
-  conflict: (store, change) => idConflict(store, change.fact_id) ?? shareConflict(store, change.shares),
-  rebase: (store, change) => (getFact(store, change.fact_id) ? null : withExistingShares(store, change)),
-  pairs: pairsAffected,
-  gist: ({ content, shares, shares_by_default }) => ({
-    target: (!shares_by_default && shares?.join()) || null,
-    text: content,
-  }),
-};
-
-/** Only a reopened proposal meets its own fact, when an undo had to leave that in place. */
-function idConflict(store: Store, id: string): Conflict | null {
-  const fact = getFact(store, id);
-  return fact ? { message: 'This fact was stored before and has changed since.', was: [], now: [fact.content] } : null;
+function amendPromotion(
+  store: Store,
+  change: ChangeOf<'set_fact_status'>,
+  { content, replaces }: ChangeEdit,
+): ChangeOf<'set_fact_status'> {
+  const edited = content === undefined ? change : { ...change, content: checked(factText, 'content', content) };
+  if (replaces === undefined) return edited;
+  if (replaces === change.fact_id) throw invalid('Nothing was saved', ['a fact cannot replace itself']);
+  const old = replaceable(store, change, replaces);
+  return { ...edited, replaces: old && { id: old.id, ...stateOf(old) } };
 }
-
-export const replaceFact: Rules<ChangeOf<'replace_fact'>> = {
-  plan(store, change, batch) {
-    const old = liveFact(store, change.fact_id);
-    if (old?.content === change.content && old.kind === change.kind && old.status === change.status) return null;
-    const insert = planInsert(store, change, change.new_fact_id, batch);
-    if (!old) return insert;
-    return (journal) => {
-      setStatus(journal, old.id, 'superseded');
-      insert?.(journal);
-    };
-  },
-  conflict: (store, change) =>
-    factConflict(store, change.fact_id, change.base) ??
-    idConflict(store, change.new_fact_id) ??
-    shareConflict(store, change.shares),
-  rebase: (store, change) =>
-    getFact(store, change.new_fact_id)
-      ? null
-      : replacing(withExistingShares(store, change), liveFact(store, change.fact_id)),
-  pairs: pairsAffected,
-  gist: ({ fact_id, content }) => ({ target: fact_id, text: content }),
-};
 
 export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
   plan(store, { fact_id, base, status, content, replaces }) {
@@ -157,6 +82,7 @@ export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
   },
   pairs: pairsAffected,
   gist: ({ fact_id, status, content }) => ({ target: fact_id, text: `${status}: ${content}` }),
+  amend: amendPromotion,
 };
 
 export const editFact: Rules<ChangeOf<'edit_fact'>> = {
@@ -172,6 +98,7 @@ export const editFact: Rules<ChangeOf<'edit_fact'>> = {
   },
   pairs: pairsAffected,
   gist: ({ fact_id, content }) => ({ target: fact_id, text: content }),
+  amend: unchanged,
 };
 
 export function statusChange(

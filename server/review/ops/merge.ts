@@ -17,7 +17,7 @@ import { pairsShowing, writeAlias } from './aliases.ts';
 import { withLines, writeCard } from './cards.ts';
 import { setStatus } from './facts.ts';
 import { grant } from './grants.ts';
-import type { Rules } from './rules.ts';
+import { type Rules, unchanged } from './rules.ts';
 import { moveSharing } from './sharing.ts';
 
 type Merge = ChangeOf<'merge_peers'>;
@@ -150,4 +150,5 @@ export const mergePeers: Rules<Merge> = {
     return [...moving, ...showing.filter((pair) => !moving.some((other) => samePair(pair, other)))];
   },
   gist: ({ from_peer_id, to_peer_id }) => ({ target: from_peer_id, text: `${from_peer_id} is ${to_peer_id}` }),
+  amend: unchanged,
 };

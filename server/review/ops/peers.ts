@@ -4,7 +4,7 @@ import { questionRow } from '../../store/ledger/questions.ts';
 import { distinctFrom, getPeer, marksOf } from '../../store/tables/peers.ts';
 import { openQuestions } from '../identity/questions.ts';
 import { pairsShowing } from './aliases.ts';
-import type { Rules } from './rules.ts';
+import { type Rules, unchanged } from './rules.ts';
 
 export const editPeer: Rules<ChangeOf<'edit_peer'>> = {
   plan(store, { peer_id, display_name, owner, settled }) {
@@ -20,9 +20,10 @@ export const editPeer: Rules<ChangeOf<'edit_peer'>> = {
     };
   },
   conflict: () => null,
-  rebase: (_store, change) => change,
+  rebase: unchanged,
   pairs: (store, { peer_id }) => pairsShowing(store, peer_id),
   gist: ({ peer_id, display_name = '' }) => ({ target: peer_id, text: display_name }),
+  amend: unchanged,
 };
 
 export const answerQuestion: Rules<ChangeOf<'answer_question'>> = {
@@ -48,7 +49,8 @@ export const answerQuestion: Rules<ChangeOf<'answer_question'>> = {
     };
   },
   conflict: () => null,
-  rebase: (_store, change) => change,
+  rebase: unchanged,
   pairs: () => [],
   gist: ({ question_id, answer }) => ({ target: question_id, text: answer }),
+  amend: unchanged,
 };

@@ -8,7 +8,7 @@ import { grantsOf } from '../../store/tables/grants.ts';
 import { pairsAffected } from '../sharing/readers.ts';
 import { factConflict, setStatus, stateOf } from './facts.ts';
 import { existingShares, grant, shareConflict } from './grants.ts';
-import type { Rules, Write } from './rules.ts';
+import { type Rules, unchanged, type Write } from './rules.ts';
 
 type Received = ChangeOf<'receive_fact'>;
 
@@ -109,4 +109,5 @@ export const receiveFact: Rules<Received> = {
     target: [change.fact_id, change.event, change.share, wordingDigest(change)].join(' '),
     text: change.content,
   }),
+  amend: unchanged,
 };

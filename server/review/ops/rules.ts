@@ -1,5 +1,6 @@
 import type { Change } from '../../../shared/changes/changes.ts';
 import type { Conflict } from '../../../shared/schemas/errors.ts';
+import type { ChangeEdit } from '../../../shared/schemas/proposals.ts';
 import type { Pair } from '../../../shared/schemas/rows.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
@@ -27,4 +28,10 @@ export interface Rules<C extends Change> {
   pairs(store: Store, change: C): Pair[];
   /** What it acts on and what it says, by which a repeat is known. */
   gist(change: C): { target: string | null; text: string };
+  /** The change with a person's edit, which sets only fields that its kind calls `editable`. Throws if that is invalid. */
+  amend(store: Store, change: C, edit: ChangeEdit): Change;
+}
+
+export function unchanged<C extends Change>(_store: Store, change: C): C {
+  return change;
 }

@@ -12,7 +12,7 @@ import { passDefaultShare } from '../sharing/default-share.ts';
 import { pairsAffected } from '../sharing/readers.ts';
 import { factConflict, stateOf } from './facts.ts';
 import { existingShares, grant, missingGrants, shareConflict } from './grants.ts';
-import type { Rules, Write } from './rules.ts';
+import { type Rules, unchanged, type Write } from './rules.ts';
 
 export const shareFact: Rules<ChangeOf<'share_fact'>> = {
   plan(store, { fact_id, grant: granted, revoke }) {
@@ -37,6 +37,7 @@ export const shareFact: Rules<ChangeOf<'share_fact'>> = {
     target: fact_id,
     text: `${[...granted.map((share) => `share with ${share}`), ...revoke.map((share) => `revoke ${share}`)].join(', ')}: ${base.content}`,
   }),
+  amend: unchanged,
 };
 
 function setMembers(journal: Journal, share: string, members: readonly string[]): void {
@@ -97,6 +98,7 @@ export const editTeam: Rules<ChangeOf<'edit_team'>> = {
   },
   pairs: () => [],
   gist: ({ share, members }) => ({ target: share, text: members?.join(', ') ?? 'deleted' }),
+  amend: unchanged,
 };
 
 export const editProfile: Rules<ChangeOf<'edit_profile'>> = {
@@ -113,9 +115,10 @@ export const editProfile: Rules<ChangeOf<'edit_profile'>> = {
     };
   },
   conflict: () => null,
-  rebase: (_store, change) => change,
+  rebase: unchanged,
   pairs: () => [],
   gist: ({ peer_id, weights }) => ({ target: peer_id, text: JSON.stringify(weights) }),
+  amend: unchanged,
 };
 
 /** When two agents are merged, the one that stays may read what either could. Its own recall profile stands. */

@@ -4,6 +4,7 @@ import { statementForm } from '../../../shared/text/text.ts';
 import type { Store } from '../../store/store.ts';
 import { summariesFor } from '../../store/tables/reflections.ts';
 import { getSession } from '../../store/tables/sessions.ts';
+import { checked, summaryText } from '../validation.ts';
 import type { Rules } from './rules.ts';
 
 type SummaryChange = ChangeOf<'add_summary'>;
@@ -52,4 +53,6 @@ export const addSummary: Rules<SummaryChange> = {
     target: `${change.session_id} ${change.covered_from_message_id}-${change.covered_to_message_id}`,
     text: change.content,
   }),
+  amend: (_store, change, { content }) =>
+    content === undefined ? change : { ...change, content: checked(summaryText, 'content', content) },
 };

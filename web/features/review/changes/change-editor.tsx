@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement, ReactNode } from 'react';
 import { isNewFact, type NewFactChange } from '../../../../shared/changes/changes.ts';
+import { kindOf } from '../../../../shared/changes/table.ts';
 import type { ChangeEdit, ReviewedChange } from '../../../../shared/schemas/proposals.ts';
 import { revealHidden } from '../../../../shared/text/text.ts';
 import { routeQuery } from '../../../api/queries.ts';
@@ -22,11 +23,12 @@ interface EditorProps<Change> {
 export function ChangeEditor({ change, ...props }: EditorProps<ReviewedChange>): ReactNode {
   if (isNewFact(change)) return <FactEditor change={change} {...props} />;
   if (change.op === 'replace_card') return <CardEditor change={change} {...props} />;
+  const [, noun] = kindOf(change).action(change);
   return (
     'content' in change && (
       <TextEditor
         editor={props.editor}
-        label={change.op === 'add_summary' ? 'Summary' : 'Fact'}
+        label={noun.replace(/^./, (letter) => letter.toUpperCase())}
         multiline={change.op === 'add_summary'}
         initial={props.refused?.content ?? change.content}
         onSave={(content) => props.onSave(content === change.content ? null : { content })}

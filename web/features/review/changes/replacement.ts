@@ -1,11 +1,10 @@
-import { isNewFact } from '../../../../shared/changes/changes.ts';
-import { factsOf } from '../../../../shared/changes/table.ts';
+import { factsOf, kindOf } from '../../../../shared/changes/table.ts';
 import type { ChangeEdit, ReviewedChange } from '../../../../shared/schemas/proposals.ts';
 import { isLive } from '../../../../shared/schemas/rows.ts';
 
 /** The similar facts that the change could be made to replace, nearest first. */
 export function replaceableIds(change: ReviewedChange): string[] {
-  const canReplace = isNewFact(change) || (change.op === 'set_fact_status' && change.status === 'active');
+  const canReplace = kindOf(change).editable(change).includes('replaces');
   return canReplace ? change.similar.filter(({ status }) => isLive(status)).map(({ id }) => id) : [];
 }
 

@@ -1,4 +1,5 @@
-import { type ChangeOf, isNewFact } from '../../../../shared/changes/changes.ts';
+import type { ChangeOf } from '../../../../shared/changes/changes.ts';
+import { kindOf } from '../../../../shared/changes/table.ts';
 import type { ChangeEdit, Decision, ReviewedChange } from '../../../../shared/schemas/proposals.ts';
 import { sameLines } from '../../../../shared/text/text.ts';
 import { type CardLine, cardLines, stateOf, withText } from './card-lines.ts';
@@ -59,8 +60,7 @@ export function stopsOf(changes: ReviewedChange[]): (Stop & { asks: boolean })[]
 }
 
 export function isEditable(change: ReviewedChange): boolean {
-  if (change.op === 'set_fact_status') return change.status === 'active';
-  return isNewFact(change) || change.op === 'replace_card' || change.op === 'add_summary';
+  return kindOf(change).editable(change).length > 0;
 }
 
 /** The edit that gives a card these lines, or null if it has them. It names the stored card that they were built on. */

@@ -1,0 +1,135 @@
+import type { ChangeOf, NewFactChange } from '../../../shared/changes/changes.ts';
+import type { Conflict } from '../../../shared/schemas/errors.ts';
+import type { ChangeEdit } from '../../../shared/schemas/proposals.ts';
+import { type Fact, pairOf, samePair } from '../../../shared/schemas/rows.ts';
+import { isRepoShare } from '../../../shared/schemas/sharing.ts';
+import { factsStating } from '../../recall/similar.ts';
+import type { Store } from '../../store/store.ts';
+import { getFact } from '../../store/tables/facts.ts';
+import { grantsOf } from '../../store/tables/grants.ts';
+import { resolvePeer } from '../../store/tables/peers.ts';
+import { unknownPeerMessage } from '../../store/tables/unknown-names.ts';
+import { pairsAffected } from '../sharing/readers.ts';
+import { checked, factText, invalid, labelText } from '../validation.ts';
+import { factConflict, liveFact, replaceable, setStatus, stateOf } from './facts.ts';
+import { existingShares, grant, missingGrants, shareConflict } from './grants.ts';
+import type { Batch, Rules, Write } from './rules.ts';
+
+/** Saying a known fact again shares it as asked. A default does not overrule how it is shared already, but a note may be for two repositories. */
+function planSharing(store: Store, { id }: Fact, { shares = [], shares_by_default }: NewFactChange): Write | null {
+  const isNote = (share: string): boolean => isRepoShare(share) && grantsOf(store, id).some(isRepoShare);
+  const missing = missingGrants(store, id, shares_by_default ? shares.filter(isNote) : shares);
+  return missing.length > 0 ? (journal) => grant(journal, id, missing) : null;
+}
+
+/** Adds the fact unless the pair already has it. An active one takes over from candidates that say the same. */
+function planInsert(store: Store, change: NewFactChange, id: string, batch: Batch): Write | null {
+  const twins = factsStating(store, change, change.content).filter((twin) => !batch.retiredFactIds.has(twin.id));
+  const isKnown = ({ status }: Fact): boolean =>
+    status === change.status || (status === 'active' && change.status === 'candidate');
+  const known = twins.find(isKnown);
+  if (known) return planSharing(store, known, change);
+  const inherited = change.op === 'replace_fact' ? grantsOf(store, change.fact_id) : [];
+  return (journal) => {
+    const { kind, content, confidence, status, source } = change;
+    const now = journal.store.now();
+    for (const twin of twins) {
+      if (twin.status === 'candidate' && status === 'active') setStatus(journal, twin.id, 'superseded');
+    }
+    journal.insertFact({
+      id,
+      ...pairOf(change),
+      scope: 'global',
+      scope_id: null,
+      kind,
+      content,
+      confidence,
+      status,
+      source,
+      evidence_json: JSON.stringify(change.evidence_message_ids),
+      created_at: now,
+      updated_at: now,
+    });
+    grant(journal, id, [...(change.shares ?? []), ...inherited]);
+    if (status === 'candidate') {
+      journal.upsert('desk_fact_notes', { fact_id: id, confidence_stated: Number(change.confidence_stated ?? true) });
+    }
+  };
+}
+
+/** The same new fact, superseding `old` if there is one. */
+export function replacing(change: NewFactChange, old: Fact | undefined): NewFactChange {
+  if (change.op === 'add_fact') {
+    return old
+      ? { ...change, op: 'replace_fact', fact_id: old.id, base: stateOf(old), new_fact_id: change.fact_id }
+      : change;
+  }
+  const { base: _base, new_fact_id, ...rest } = change;
+  return replacing({ ...rest, op: 'add_fact', fact_id: new_fact_id }, old);
+}
+
+function withExistingShares(store: Store, change: NewFactChange): NewFactChange {
+  return { ...change, shares: change.shares && existingShares(store, change.shares) };
+}
+
+function amendNewFact(
+  store: Store,
+  change: NewFactChange,
+  { content, kind, subject_peer_id, status, replaces }: ChangeEdit,
+): NewFactChange {
+  const subject = resolvePeer(store, subject_peer_id ?? change.subject_peer_id);
+  if (subject_peer_id !== undefined && !subject)
+    throw invalid('Nothing was saved', [unknownPeerMessage(store, subject_peer_id)]);
+  const edited: NewFactChange = {
+    ...change,
+    content: content === undefined ? change.content : checked(factText, 'content', content),
+    kind: kind === undefined ? change.kind : checked(labelText, 'kind', kind),
+    subject_peer_id: subject_peer_id !== undefined && subject ? subject.id : change.subject_peer_id,
+    status: status ?? change.status,
+  };
+  if (replaces !== undefined) return replacing(edited, replaceable(store, edited, replaces));
+  // A fact about someone else cannot take the place of one about the first subject.
+  return samePair(edited, change) ? edited : replacing(edited, undefined);
+}
+
+export const addFact: Rules<ChangeOf<'add_fact'>> = {
+  plan: (store, change, batch) => planInsert(store, change, change.fact_id, batch),
+  conflict: (store, change) => idConflict(store, change.fact_id) ?? shareConflict(store, change.shares),
+  rebase: (store, change) => (getFact(store, change.fact_id) ? null : withExistingShares(store, change)),
+  pairs: pairsAffected,
+  gist: ({ content, shares, shares_by_default }) => ({
+    target: (!shares_by_default && shares?.join()) || null,
+    text: content,
+  }),
+  amend: amendNewFact,
+};
+
+/** Only a reopened proposal meets its own fact, when an undo had to leave that in place. */
+function idConflict(store: Store, id: string): Conflict | null {
+  const fact = getFact(store, id);
+  return fact ? { message: 'This fact was stored before and has changed since.', was: [], now: [fact.content] } : null;
+}
+
+export const replaceFact: Rules<ChangeOf<'replace_fact'>> = {
+  plan(store, change, batch) {
+    const old = liveFact(store, change.fact_id);
+    if (old?.content === change.content && old.kind === change.kind && old.status === change.status) return null;
+    const insert = planInsert(store, change, change.new_fact_id, batch);
+    if (!old) return insert;
+    return (journal) => {
+      setStatus(journal, old.id, 'superseded');
+      insert?.(journal);
+    };
+  },
+  conflict: (store, change) =>
+    factConflict(store, change.fact_id, change.base) ??
+    idConflict(store, change.new_fact_id) ??
+    shareConflict(store, change.shares),
+  rebase: (store, change) =>
+    getFact(store, change.new_fact_id)
+      ? null
+      : replacing(withExistingShares(store, change), liveFact(store, change.fact_id)),
+  pairs: pairsAffected,
+  gist: ({ fact_id, content }) => ({ target: fact_id, text: content }),
+  amend: amendNewFact,
+};
