@@ -3,9 +3,7 @@ import { kindOf, peersOf } from '../../shared/changes/table.ts';
 import type { Conflict } from '../../shared/schemas/errors.ts';
 import { quoted } from '../../shared/text/text.ts';
 import type { Store } from '../store/store.ts';
-import { cardLines } from '../store/tables/cards.ts';
 import { peerExists, resolvePeer } from '../store/tables/peers.ts';
-import { rebaseCard } from './ops/cards.ts';
 import type { Batch, Write } from './ops/rules.ts';
 import { rulesFor } from './ops/table.ts';
 
@@ -16,9 +14,8 @@ export interface Assessment {
   conflict: Conflict | null;
 }
 
-/** Lines added to the end of a card go on whatever the card has become, so they never conflict. */
 export function upToDate(store: Store, change: Change): Change {
-  return change.op === 'replace_card' && change.appends ? rebaseCard(change, cardLines(store, change)) : change;
+  return rulesFor(change).upToDate(store, change);
 }
 
 export function batchOf(changes: readonly Change[]): Batch {

@@ -1,23 +1,23 @@
 import type { Change } from '../../shared/changes/changes.ts';
 import type { FlagCode } from '../../shared/schemas/proposals.ts';
-import { factsStating } from '../recall/similar.ts';
 import type { Store } from '../store/store.ts';
 import { getSetting } from '../store/tables/settings.ts';
 import { batchOf } from './assess.ts';
 import { breaksOwnCase } from './checks/broken-cases.ts';
 import { rejectionOverruledBy } from './checks/rejected.ts';
 import { lastingReportOn, reportOn } from './checks/report.ts';
+import { rulesFor } from './ops/table.ts';
 
 const NEVER_AUTOMATIC: readonly FlagCode[] = ['secret', 'prompt_imitation'];
 
 /** Whether an agent's changes wait for a person. If one must wait, they all do. */
 export function mustWait(store: Store, changes: readonly Change[]): boolean {
   const policy = getSetting(store, 'review.policy');
-  const { retiredFactIds } = batchOf(changes);
+  const batch = batchOf(changes);
   const isHeld = (change: Change): boolean => {
     if (policy === 'strict') return true;
     if (policy === 'auto' || isCopy(change)) return isNeverAutomatic(store, change);
-    return !isLowRisk(store, change, retiredFactIds) || reportOn(store, change).flags.length > 0;
+    return !rulesFor(change).isLowRisk(store, change, batch) || reportOn(store, change).flags.length > 0;
   };
   if (changes.some(isHeld)) return true;
   return policy === 'balanced' && !changes.every(isCopy) && breaksOwnCase(store, changes);
@@ -36,14 +36,4 @@ function isNeverAutomatic(store: Store, change: Change): boolean {
 /** Hermes has already acted on its own files and its subagents' results, so holding their copies protects nothing. */
 function isCopy(change: Change): boolean {
   return 'basis' in change && (change.basis === 'mirror' || change.basis === 'episode');
-}
-
-/** A conclusion from the turn at hand, sharing that no flag says is wider, or a change that leaves the pair's prompt as it is. */
-function isLowRisk(store: Store, change: Change, retiredFactIds: ReadonlySet<string>): boolean {
-  if (change.op === 'add_summary' || change.op === 'share_fact') return true;
-  if (change.op === 'add_fact') return change.status === 'candidate' || change.basis === 'turn';
-  if (change.op !== 'set_fact_status' || change.status !== 'superseded') return false;
-  return factsStating(store, change, change.content).some(
-    (twin) => twin.status === 'active' && !retiredFactIds.has(twin.id),
-  );
 }

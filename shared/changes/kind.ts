@@ -57,3 +57,8 @@ export function aboutPair({ subject_peer_id, observer_peer_id }: Pair, name: Nam
 export function oneFact({ fact_id, base }: { fact_id: string; base: FactState | null }): FactRoles {
   return { heir: fact_id, stored: base ? fact_id : undefined };
 }
+
+/** Two names at most: "Ada and Bo", or "Ada and 2 others". */
+export function listOf(ids: string[], name: NameOf): string {
+  return ids.length <= 2 ? ids.map(name).join(' and ') : `${name(ids[0] ?? '')} and ${ids.length - 1} others`;
+}

@@ -1,5 +1,6 @@
 import type { ChangeOf } from '../../../shared/changes/changes.ts';
 import type { Alias, Pair } from '../../../shared/schemas/rows.ts';
+import { shorten } from '../../../shared/text/text.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { pairsNaming } from '../../store/tables/facts.ts';
@@ -51,4 +52,10 @@ export const moveAlias: Rules<AliasChange> = {
   ],
   gist: ({ alias, to_peer_id }) => ({ target: alias, text: `${alias} is ${to_peer_id}` }),
   amend: unchanged,
+  upToDate: unchanged,
+  title(_store, { alias, from_peer_id, to_peer_id }, name) {
+    if (from_peer_id === to_peer_id) return `Update ${shorten(alias, 40)} of ${name(to_peer_id)}`;
+    return `${from_peer_id === null ? 'Add' : 'Move'} ${shorten(alias, 40)} to ${name(to_peer_id)}`;
+  },
+  isLowRisk: () => false,
 };

@@ -18,6 +18,9 @@ export const addPeer: Rules<ChangeOf<'add_peer'>> = {
   pairs: () => [],
   gist: ({ peer_id, display_name, needed_by }) => ({ target: `${peer_id} ${needed_by}`, text: display_name }),
   amend: unchanged,
+  upToDate: unchanged,
+  title: () => null,
+  isLowRisk: () => false,
 };
 
 export const addTeam: Rules<ChangeOf<'add_team'>> = {
@@ -30,4 +33,7 @@ export const addTeam: Rules<ChangeOf<'add_team'>> = {
   pairs: () => [],
   gist: ({ share, needed_by }) => ({ target: `${share} ${needed_by}`, text: share }),
   amend: unchanged,
+  upToDate: unchanged,
+  title: () => null,
+  isLowRisk: () => false,
 };

@@ -76,4 +76,8 @@ export const replaceCard: Rules<CardChange> = {
   // Additions follow the card with no new revision, so their edit is read against the card that the person saw.
   amend: (_store, change, { items, base = change.base, allow_empty = false }) =>
     items ? amendCard({ ...change, base }, items, allow_empty) : change,
+  // Lines added to the end of a card go on whatever the card has become.
+  upToDate: (store, change) => (change.appends ? rebaseCard(change, cardLines(store, change)) : change),
+  title: () => null,
+  isLowRisk: () => false,
 };

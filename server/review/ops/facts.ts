@@ -3,6 +3,7 @@ import type { Conflict } from '../../../shared/schemas/errors.ts';
 import type { ChangeEdit } from '../../../shared/schemas/proposals.ts';
 import { type Fact, type FactStatus, isLive, type Pair, pairOf, samePair } from '../../../shared/schemas/rows.ts';
 import { quoted } from '../../../shared/text/text.ts';
+import { factsStating } from '../../recall/similar.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { factState, getFact } from '../../store/tables/facts.ts';
@@ -83,6 +84,14 @@ export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
   pairs: pairsAffected,
   gist: ({ fact_id, status, content }) => ({ target: fact_id, text: `${status}: ${content}` }),
   amend: amendPromotion,
+  upToDate: unchanged,
+  title: () => null,
+  // Superseding a duplicate leaves the pair's prompt as it is.
+  isLowRisk: (store, change, { retiredFactIds }) =>
+    change.status === 'superseded' &&
+    factsStating(store, change, change.content).some(
+      (twin) => twin.status === 'active' && !retiredFactIds.has(twin.id),
+    ),
 };
 
 export const editFact: Rules<ChangeOf<'edit_fact'>> = {
@@ -99,6 +108,9 @@ export const editFact: Rules<ChangeOf<'edit_fact'>> = {
   pairs: pairsAffected,
   gist: ({ fact_id, content }) => ({ target: fact_id, text: content }),
   amend: unchanged,
+  upToDate: unchanged,
+  title: () => null,
+  isLowRisk: () => false,
 };
 
 export function statusChange(

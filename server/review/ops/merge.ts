@@ -151,4 +151,7 @@ export const mergePeers: Rules<Merge> = {
   },
   gist: ({ from_peer_id, to_peer_id }) => ({ target: from_peer_id, text: `${from_peer_id} is ${to_peer_id}` }),
   amend: unchanged,
+  upToDate: unchanged,
+  title: (_store, { from_peer_id, to_peer_id }, name) => `Merge ${name(from_peer_id)} into ${name(to_peer_id)}`,
+  isLowRisk: () => false,
 };

@@ -13,7 +13,7 @@ import { pairsAffected } from '../sharing/readers.ts';
 import { checked, factText, invalid, labelText } from '../validation.ts';
 import { factConflict, liveFact, replaceable, setStatus, stateOf } from './facts.ts';
 import { existingShares, grant, missingGrants, shareConflict } from './grants.ts';
-import type { Batch, Rules, Write } from './rules.ts';
+import { type Batch, type Rules, unchanged, type Write } from './rules.ts';
 
 /** Saying a known fact again shares it as asked. A default does not overrule how it is shared already, but a note may be for two repositories. */
 function planSharing(store: Store, { id }: Fact, { shares = [], shares_by_default }: NewFactChange): Write | null {
@@ -102,6 +102,9 @@ export const addFact: Rules<ChangeOf<'add_fact'>> = {
     text: content,
   }),
   amend: amendNewFact,
+  upToDate: unchanged,
+  title: () => null,
+  isLowRisk: (_store, { status, basis }) => status === 'candidate' || basis === 'turn',
 };
 
 /** Only a reopened proposal meets its own fact, when an undo had to leave that in place. */
@@ -132,4 +135,7 @@ export const replaceFact: Rules<ChangeOf<'replace_fact'>> = {
   pairs: pairsAffected,
   gist: ({ fact_id, content }) => ({ target: fact_id, text: content }),
   amend: amendNewFact,
+  upToDate: unchanged,
+  title: () => null,
+  isLowRisk: () => false,
 };

@@ -1,4 +1,5 @@
 import type { ChangeOf } from '../../../shared/changes/changes.ts';
+import { shorten } from '../../../shared/text/text.ts';
 import { newId } from '../../store/ids.ts';
 import { questionRow } from '../../store/ledger/questions.ts';
 import { distinctFrom, getPeer, marksOf } from '../../store/tables/peers.ts';
@@ -24,6 +25,12 @@ export const editPeer: Rules<ChangeOf<'edit_peer'>> = {
   pairs: (store, { peer_id }) => pairsShowing(store, peer_id),
   gist: ({ peer_id, display_name = '' }) => ({ target: peer_id, text: display_name }),
   amend: unchanged,
+  upToDate: unchanged,
+  title(_store, { peer_id, display_name, owner }, name) {
+    if (display_name) return `Rename ${name(peer_id)} to ${shorten(display_name, 40)}`;
+    return `${name(peer_id)} is ${owner ? 'an owner' : 'not an owner'}`;
+  },
+  isLowRisk: () => false,
 };
 
 export const answerQuestion: Rules<ChangeOf<'answer_question'>> = {
@@ -53,4 +60,15 @@ export const answerQuestion: Rules<ChangeOf<'answer_question'>> = {
   pairs: () => [],
   gist: ({ question_id, answer }) => ({ target: question_id, text: answer }),
   amend: unchanged,
+  upToDate: unchanged,
+  title(_store, { peer_id, other_peer_ids, answer }, name) {
+    const [who, others] = [name(peer_id), other_peer_ids.map(name).join(' or ')];
+    return {
+      same: `${who} is ${others}`,
+      new: `${who} is a person of their own`,
+      different: `${who} is not ${others || 'anyone suggested'}`,
+      later: `Put off the question about ${who}`,
+    }[answer];
+  },
+  isLowRisk: () => false,
 };

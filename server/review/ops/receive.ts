@@ -110,4 +110,7 @@ export const receiveFact: Rules<Received> = {
     text: change.content,
   }),
   amend: unchanged,
+  upToDate: unchanged,
+  title: () => null,
+  isLowRisk: () => false,
 };

@@ -1,4 +1,5 @@
 import type { Change } from '../../../shared/changes/changes.ts';
+import type { NameOf } from '../../../shared/changes/kind.ts';
 import type { Conflict } from '../../../shared/schemas/errors.ts';
 import type { ChangeEdit } from '../../../shared/schemas/proposals.ts';
 import type { Pair } from '../../../shared/schemas/rows.ts';
@@ -30,6 +31,12 @@ export interface Rules<C extends Change> {
   gist(change: C): { target: string | null; text: string };
   /** The change with a person's edit, which sets only fields that its kind calls `editable`. Throws if that is invalid. */
   amend(store: Store, change: C, edit: ChangeEdit): Change;
+  /** The change as it is shown and applied now. Only one that follows the store, and so never conflicts, differs. */
+  upToDate(store: Store, change: C): C;
+  /** A title for the change by itself, or `null` if its kind's `action` says it well enough. */
+  title(store: Store, change: C, name: NameOf): string | null;
+  /** Whether the `balanced` policy applies it at once, unless it has a flag. */
+  isLowRisk(store: Store, change: C, batch: Batch): boolean;
 }
 
 export function unchanged<C extends Change>(_store: Store, change: C): C {

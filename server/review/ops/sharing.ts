@@ -1,5 +1,5 @@
 import type { ChangeOf } from '../../../shared/changes/changes.ts';
-import { shareOf } from '../../../shared/schemas/sharing.ts';
+import { describeShare, shareOf } from '../../../shared/schemas/sharing.ts';
 import { sameLines } from '../../../shared/text/text.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import { getRow } from '../../store/rows.ts';
@@ -38,6 +38,10 @@ export const shareFact: Rules<ChangeOf<'share_fact'>> = {
     text: `${[...granted.map((share) => `share with ${share}`), ...revoke.map((share) => `revoke ${share}`)].join(', ')}: ${base.content}`,
   }),
   amend: unchanged,
+  upToDate: unchanged,
+  title: () => null,
+  // Sharing more widely has a flag, and that holds it.
+  isLowRisk: () => true,
 };
 
 function setMembers(journal: Journal, share: string, members: readonly string[]): void {
@@ -99,6 +103,10 @@ export const editTeam: Rules<ChangeOf<'edit_team'>> = {
   pairs: () => [],
   gist: ({ share, members }) => ({ target: share, text: members?.join(', ') ?? 'deleted' }),
   amend: unchanged,
+  upToDate: unchanged,
+  title: (_store, { share, members }, name) =>
+    `${members ? 'Set the members of' : 'Delete'} ${describeShare(share, name)}`,
+  isLowRisk: () => false,
 };
 
 export const editProfile: Rules<ChangeOf<'edit_profile'>> = {
@@ -119,6 +127,9 @@ export const editProfile: Rules<ChangeOf<'edit_profile'>> = {
   pairs: () => [],
   gist: ({ peer_id, weights }) => ({ target: peer_id, text: JSON.stringify(weights) }),
   amend: unchanged,
+  upToDate: unchanged,
+  title: (_store, { peer_id }, name) => `Change the recall profile of ${name(peer_id)}`,
+  isLowRisk: () => false,
 };
 
 /** When two agents are merged, the one that stays may read what either could. Its own recall profile stands. */

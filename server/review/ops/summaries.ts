@@ -1,11 +1,12 @@
 import type { ChangeOf } from '../../../shared/changes/changes.ts';
+import { listOf } from '../../../shared/changes/kind.ts';
 import type { Summary } from '../../../shared/schemas/rows.ts';
-import { statementForm } from '../../../shared/text/text.ts';
+import { shorten, statementForm } from '../../../shared/text/text.ts';
 import type { Store } from '../../store/store.ts';
 import { summariesFor } from '../../store/tables/reflections.ts';
-import { getSession } from '../../store/tables/sessions.ts';
+import { getSession, participantsOf } from '../../store/tables/sessions.ts';
 import { checked, summaryText } from '../validation.ts';
-import type { Rules } from './rules.ts';
+import { type Rules, unchanged } from './rules.ts';
 
 type SummaryChange = ChangeOf<'add_summary'>;
 
@@ -55,4 +56,14 @@ export const addSummary: Rules<SummaryChange> = {
   }),
   amend: (_store, change, { content }) =>
     content === undefined ? change : { ...change, content: checked(summaryText, 'content', content) },
+  upToDate: unchanged,
+  title(store, { session_id, observer_peer_id }, name) {
+    const title = getSession(store, session_id)?.title;
+    if (title) return `Summarise ${shorten(title, 60)}`;
+    const others = participantsOf(store, session_id)
+      .map(({ peer_id }) => peer_id)
+      .filter((id) => id !== observer_peer_id);
+    return others.length > 0 ? `Summarise a session with ${listOf(others, name)}` : 'Summarise a session';
+  },
+  isLowRisk: () => true,
 };
