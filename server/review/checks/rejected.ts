@@ -1,13 +1,14 @@
 import type { Change } from '../../../shared/changes/changes.ts';
 import { kindOf } from '../../../shared/changes/table.ts';
 import type { Flag } from '../../../shared/schemas/proposals.ts';
-import { isLive, type Pair } from '../../../shared/schemas/rows.ts';
+import type { Pair } from '../../../shared/schemas/rows.ts';
 import { quoted, statementForm } from '../../../shared/text/text.ts';
 import { factsStating, likenessTo } from '../../recall/similar.ts';
 import { termsOf } from '../../recall/text/analyse.ts';
 import { type AskScope, rejectionStamp } from '../../store/ledger/asks.ts';
 import type { Store } from '../../store/store.ts';
-import { type LineEdit, lineEdits } from '../ops/card-edits.ts';
+import { effectsOfLine, ends, says } from '../ops/effects.ts';
+import { rulesFor } from '../ops/table.ts';
 import { askOf, type EarlierAsk, earlierAsks } from '../proposals/asks.ts';
 import { NEARLY_THE_SAME } from './likeness.ts';
 
@@ -19,54 +20,11 @@ interface Rejections {
   wordings: { ask: EarlierAsk; terms: readonly string[] }[];
 }
 
-const says = (text: string): string => `says ${statementForm(text)}`;
-const shares = (text: string): string => `shares ${statementForm(text)}`;
-const unsays = (line: string): string => `unsays ${statementForm(line)}`;
-const ends = (factId: string): string => `ends ${factId}`;
-const joins = (a: string, b: string): string => `joins ${JSON.stringify([a, b].sort())}`;
-
-function effectsOfLine({ from, to }: LineEdit): string[] {
-  return [...(to === null ? [] : [says(to)]), ...(from === null ? [] : [unsays(from)])];
-}
-
-/** What a change brings about, in terms that are the same whichever kind of change does it. */
-function effectsOf(change: Change): string[] {
-  switch (change.op) {
-    case 'add_fact':
-    case 'replace_fact':
-      return [
-        says(change.content),
-        ...(change.shares?.length && !change.shares_by_default ? [shares(change.content)] : []),
-      ];
-    case 'set_fact_status':
-      return [isLive(change.status) ? says(change.content) : ends(change.fact_id)];
-    case 'edit_fact':
-    case 'add_summary':
-      return [says(change.content)];
-    case 'receive_fact':
-      return change.event === 'shared' ? [says(change.content)] : [];
-    case 'replace_card':
-      return lineEdits(change).flatMap(effectsOfLine);
-    case 'share_fact':
-      return change.grant.length > 0 ? [shares(change.base.content)] : [];
-    case 'move_alias':
-    case 'merge_peers':
-      return change.from_peer_id === null ? [] : [joins(change.from_peer_id, change.to_peer_id)];
-    case 'add_peer':
-    case 'add_team':
-    case 'edit_team':
-    case 'edit_profile':
-    case 'edit_peer':
-    case 'answer_question':
-      return [];
-  }
-}
-
 /** A card's ask is for one line, and a replacement's for one of its wordings. */
 function rejectedEffectsOf(ask: EarlierAsk): string[] {
   if (ask.op === 'replace_card') return ask.line ? effectsOfLine(ask.line) : [];
   const { asked, applied } = ask.changes();
-  if (asked.op !== 'replace_fact') return effectsOf(asked);
+  if (asked.op !== 'replace_fact') return rulesFor(asked).effects(asked);
   return [says(ask.text), ...(applied ? [] : [ends(asked.fact_id)])];
 }
 
@@ -86,8 +44,8 @@ function rejectionsAbout(store: Store, { subject_peer_id, observer_peer_id }: As
 export function rejectionOverruledBy(store: Store, change: Change): EarlierAsk | undefined {
   const { byEffect } = rejectionsAbout(store, askOf(change));
   if (byEffect.size === 0) return undefined;
-  const effects = [...effectsOf(change), ...(change.op === 'replace_fact' ? [ends(change.fact_id)] : [])];
-  return effects
+  return rulesFor(change)
+    .effects(change)
     .flatMap((effect) => byEffect.get(effect) ?? [])
     .find((rejected) => !isBesideThePoint(store, change, rejected));
 }

@@ -9,7 +9,7 @@ import { getFact } from '../../store/tables/facts.ts';
 import { getMessages, messageIdsAmong } from '../../store/tables/messages.ts';
 import { nameOf } from '../../store/tables/peers.ts';
 import { previewMerge } from '../ops/merge.ts';
-import { newReaders } from '../sharing/readers.ts';
+import { rulesFor } from '../ops/table.ts';
 import { cardLossFlags } from './card-loss.ts';
 import { evidenceFlags, type Statement } from './evidence.ts';
 import { evidenceFor } from './excerpts.ts';
@@ -49,7 +49,7 @@ export function reportOn(store: Store, change: Change): CheckReport {
       ...own,
       flags: gravestFirst([...own.flags, ...flags, ...rejectedFlags(store, change)]),
       similar,
-      new_readers: newReaders(store, change),
+      new_readers: rulesFor(change).newReaders(store, change),
     };
   });
 }

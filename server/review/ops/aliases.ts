@@ -5,6 +5,7 @@ import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { pairsNaming } from '../../store/tables/facts.ts';
 import { allPeers, getAlias, nameOf } from '../../store/tables/peers.ts';
+import { joins } from './effects.ts';
 import { type Rules, unchanged } from './rules.ts';
 
 type AliasChange = ChangeOf<'move_alias'>;
@@ -58,4 +59,7 @@ export const moveAlias: Rules<AliasChange> = {
     return `${from_peer_id === null ? 'Add' : 'Move'} ${shorten(alias, 40)} to ${name(to_peer_id)}`;
   },
   isLowRisk: () => false,
+  effects: ({ from_peer_id, to_peer_id }) => (from_peer_id === null ? [] : [joins(from_peer_id, to_peer_id)]),
+  newReaders: () => [],
+  reaches: () => true,
 };

@@ -21,6 +21,9 @@ export const addPeer: Rules<ChangeOf<'add_peer'>> = {
   upToDate: unchanged,
   title: () => null,
   isLowRisk: () => false,
+  effects: () => [],
+  newReaders: () => [],
+  reaches: () => true,
 };
 
 export const addTeam: Rules<ChangeOf<'add_team'>> = {
@@ -36,4 +39,7 @@ export const addTeam: Rules<ChangeOf<'add_team'>> = {
   upToDate: unchanged,
   title: () => null,
   isLowRisk: () => false,
+  effects: () => [],
+  newReaders: () => [],
+  reaches: () => true,
 };

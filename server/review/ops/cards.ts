@@ -4,7 +4,9 @@ import { lightForm, sameLines } from '../../../shared/text/text.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import { type CardKey, cardKey, cardLines } from '../../store/tables/cards.ts';
 import { cardProblems, invalid } from '../validation.ts';
-import type { Rules } from './rules.ts';
+import { lineEdits } from './card-edits.ts';
+import { effectsOfLine } from './effects.ts';
+import { type Rules, reachesPair } from './rules.ts';
 
 type CardChange = ChangeOf<'replace_card'>;
 
@@ -80,4 +82,7 @@ export const replaceCard: Rules<CardChange> = {
   upToDate: (store, change) => (change.appends ? rebaseCard(change, cardLines(store, change)) : change),
   title: () => null,
   isLowRisk: () => false,
+  effects: (change) => lineEdits(change).flatMap(effectsOfLine),
+  newReaders: () => [],
+  reaches: (change, goldenCase, reach) => goldenCase.in === 'context' && reachesPair(change, goldenCase, reach),
 };

@@ -8,10 +8,11 @@ import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { factState, getFact } from '../../store/tables/facts.ts';
 import { grantsOf } from '../../store/tables/grants.ts';
-import { pairsAffected } from '../sharing/readers.ts';
+import { pairsAffected, readersGained, type SharesAround } from '../sharing/readers.ts';
 import { checked, factText, invalid } from '../validation.ts';
+import { ends, says } from './effects.ts';
 import { grant } from './grants.ts';
-import { type Rules, unchanged } from './rules.ts';
+import { type Rules, reachesPair, unchanged } from './rules.ts';
 
 export function stateOf({ content, status }: FactState): FactState {
   return { content, status };
@@ -60,6 +61,15 @@ function amendPromotion(
   return { ...edited, replaces: old && { id: old.id, ...stateOf(old) } };
 }
 
+/** A fact that is promoted in place of another is also shared as that was. */
+const sharesOfStoredFact: SharesAround<Pair & { fact_id: string; replaces?: { id: string } }> = (
+  store,
+  { fact_id, replaces },
+) => {
+  const before = grantsOf(store, fact_id);
+  return { before, after: replaces ? [...before, ...grantsOf(store, replaces.id)] : before };
+};
+
 export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
   plan(store, { fact_id, base, status, content, replaces }) {
     const fact = factState(store, fact_id);
@@ -81,7 +91,7 @@ export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
     const content = change.content === change.base.content ? fact.content : change.content;
     return { ...change, base: stateOf(fact), content, replaces: old && { id: old.id, ...stateOf(old) } };
   },
-  pairs: pairsAffected,
+  pairs: pairsAffected(sharesOfStoredFact),
   gist: ({ fact_id, status, content }) => ({ target: fact_id, text: `${status}: ${content}` }),
   amend: amendPromotion,
   upToDate: unchanged,
@@ -92,6 +102,9 @@ export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
     factsStating(store, change, change.content).some(
       (twin) => twin.status === 'active' && !retiredFactIds.has(twin.id),
     ),
+  effects: ({ fact_id, status, content }) => [isLive(status) ? says(content) : ends(fact_id)],
+  newReaders: readersGained(sharesOfStoredFact),
+  reaches: reachesPair,
 };
 
 export const editFact: Rules<ChangeOf<'edit_fact'>> = {
@@ -105,12 +118,15 @@ export const editFact: Rules<ChangeOf<'edit_fact'>> = {
     const fact = getFact(store, change.fact_id);
     return fact ? { ...change, base: stateOf(fact) } : null;
   },
-  pairs: pairsAffected,
+  pairs: pairsAffected(sharesOfStoredFact),
   gist: ({ fact_id, content }) => ({ target: fact_id, text: content }),
   amend: unchanged,
   upToDate: unchanged,
   title: () => null,
   isLowRisk: () => false,
+  effects: ({ content }) => [says(content)],
+  newReaders: readersGained(sharesOfStoredFact),
+  reaches: reachesPair,
 };
 
 export function statusChange(

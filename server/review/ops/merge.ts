@@ -15,6 +15,7 @@ import { aliasesOf, getPeer, marksOf, resolvePeer } from '../../store/tables/pee
 import { membershipsOf } from '../../store/tables/sessions.ts';
 import { pairsShowing, writeAlias } from './aliases.ts';
 import { withLines, writeCard } from './cards.ts';
+import { joins } from './effects.ts';
 import { setStatus } from './facts.ts';
 import { grant } from './grants.ts';
 import { type Rules, unchanged } from './rules.ts';
@@ -154,4 +155,7 @@ export const mergePeers: Rules<Merge> = {
   upToDate: unchanged,
   title: (_store, { from_peer_id, to_peer_id }, name) => `Merge ${name(from_peer_id)} into ${name(to_peer_id)}`,
   isLowRisk: () => false,
+  effects: ({ from_peer_id, to_peer_id }) => [joins(from_peer_id, to_peer_id)],
+  newReaders: () => [],
+  reaches: () => true,
 };

@@ -9,11 +9,12 @@ import { getFact } from '../../store/tables/facts.ts';
 import { grantsOf } from '../../store/tables/grants.ts';
 import { resolvePeer } from '../../store/tables/peers.ts';
 import { unknownPeerMessage } from '../../store/tables/unknown-names.ts';
-import { pairsAffected } from '../sharing/readers.ts';
+import { pairsAffected, readersGained, type SharesAround } from '../sharing/readers.ts';
 import { checked, factText, invalid, labelText } from '../validation.ts';
+import { ends, says, spreads } from './effects.ts';
 import { factConflict, liveFact, replaceable, setStatus, stateOf } from './facts.ts';
 import { existingShares, grant, missingGrants, shareConflict } from './grants.ts';
-import { type Batch, type Rules, unchanged, type Write } from './rules.ts';
+import { type Batch, type Rules, reachesPair, unchanged, type Write } from './rules.ts';
 
 /** Saying a known fact again shares it as asked. A default does not overrule how it is shared already, but a note may be for two repositories. */
 function planSharing(store: Store, { id }: Fact, { shares = [], shares_by_default }: NewFactChange): Write | null {
@@ -92,11 +93,21 @@ function amendNewFact(
   return samePair(edited, change) ? edited : replacing(edited, undefined);
 }
 
+function effectsOfNewFact({ content, shares, shares_by_default }: NewFactChange): string[] {
+  return [says(content), ...(shares?.length && !shares_by_default ? [spreads(content)] : [])];
+}
+
+/** A correction is shared as its predecessor was. */
+const sharesOfNewFact: SharesAround<NewFactChange> = (store, change) => ({
+  before: [],
+  after: [...(change.shares ?? []), ...(change.op === 'replace_fact' ? grantsOf(store, change.fact_id) : [])],
+});
+
 export const addFact: Rules<ChangeOf<'add_fact'>> = {
   plan: (store, change, batch) => planInsert(store, change, change.fact_id, batch),
   conflict: (store, change) => idConflict(store, change.fact_id) ?? shareConflict(store, change.shares),
   rebase: (store, change) => (getFact(store, change.fact_id) ? null : withExistingShares(store, change)),
-  pairs: pairsAffected,
+  pairs: pairsAffected(sharesOfNewFact),
   gist: ({ content, shares, shares_by_default }) => ({
     target: (!shares_by_default && shares?.join()) || null,
     text: content,
@@ -105,6 +116,9 @@ export const addFact: Rules<ChangeOf<'add_fact'>> = {
   upToDate: unchanged,
   title: () => null,
   isLowRisk: (_store, { status, basis }) => status === 'candidate' || basis === 'turn',
+  effects: effectsOfNewFact,
+  newReaders: readersGained(sharesOfNewFact),
+  reaches: (change, goldenCase, reach) => change.status !== 'candidate' && reachesPair(change, goldenCase, reach),
 };
 
 /** Only a reopened proposal meets its own fact, when an undo had to leave that in place. */
@@ -132,10 +146,13 @@ export const replaceFact: Rules<ChangeOf<'replace_fact'>> = {
     getFact(store, change.new_fact_id)
       ? null
       : replacing(withExistingShares(store, change), liveFact(store, change.fact_id)),
-  pairs: pairsAffected,
+  pairs: pairsAffected(sharesOfNewFact),
   gist: ({ fact_id, content }) => ({ target: fact_id, text: content }),
   amend: amendNewFact,
   upToDate: unchanged,
   title: () => null,
   isLowRisk: () => false,
+  effects: (change) => [...effectsOfNewFact(change), ends(change.fact_id)],
+  newReaders: readersGained(sharesOfNewFact),
+  reaches: reachesPair,
 };

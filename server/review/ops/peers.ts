@@ -31,6 +31,9 @@ export const editPeer: Rules<ChangeOf<'edit_peer'>> = {
     return `${name(peer_id)} is ${owner ? 'an owner' : 'not an owner'}`;
   },
   isLowRisk: () => false,
+  effects: () => [],
+  newReaders: () => [],
+  reaches: () => true,
 };
 
 export const answerQuestion: Rules<ChangeOf<'answer_question'>> = {
@@ -71,4 +74,7 @@ export const answerQuestion: Rules<ChangeOf<'answer_question'>> = {
     }[answer];
   },
   isLowRisk: () => false,
+  effects: () => [],
+  newReaders: () => [],
+  reaches: () => true,
 };

@@ -5,10 +5,11 @@ import type { Store } from '../../store/store.ts';
 import { type News, newsOf, receiptsOf, wordingDigest } from '../../store/tables/bundles.ts';
 import { getFact } from '../../store/tables/facts.ts';
 import { grantsOf } from '../../store/tables/grants.ts';
-import { pairsAffected } from '../sharing/readers.ts';
+import { pairsAffected, readersGained, type SharesAround } from '../sharing/readers.ts';
+import { says } from './effects.ts';
 import { factConflict, setStatus, stateOf } from './facts.ts';
 import { existingShares, grant, shareConflict } from './grants.ts';
-import { type Rules, unchanged, type Write } from './rules.ts';
+import { type Rules, reachesPair, unchanged, type Write } from './rules.ts';
 
 type Received = ChangeOf<'receive_fact'>;
 
@@ -83,6 +84,11 @@ function planWithdrawal(store: Store, change: Received, fact: Fact): Write | nul
   };
 }
 
+const sharesOfReceived: SharesAround<Received> = (store, { fact_id, event, share }) => {
+  const before = grantsOf(store, fact_id);
+  return { before, after: event === 'shared' ? [...before, share] : [] };
+};
+
 export const receiveFact: Rules<Received> = {
   plan(store, change) {
     if (isOvertaken(store, change)) return null;
@@ -104,7 +110,7 @@ export const receiveFact: Rules<Received> = {
       (fact.status === 'active' || wasWithdrawn(store, fact.id)) && existingShares(store, [change.share]).length > 0;
     return change.event !== 'shared' || canBeShared ? { ...change, base: stateOf(fact) } : null;
   },
-  pairs: pairsAffected,
+  pairs: pairsAffected(sharesOfReceived),
   gist: (change) => ({
     target: [change.fact_id, change.event, change.share, wordingDigest(change)].join(' '),
     text: change.content,
@@ -113,4 +119,7 @@ export const receiveFact: Rules<Received> = {
   upToDate: unchanged,
   title: () => null,
   isLowRisk: () => false,
+  effects: ({ event, content }) => (event === 'shared' ? [says(content)] : []),
+  newReaders: readersGained(sharesOfReceived),
+  reaches: reachesPair,
 };

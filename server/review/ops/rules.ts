@@ -1,6 +1,7 @@
 import type { Change } from '../../../shared/changes/changes.ts';
 import type { NameOf } from '../../../shared/changes/kind.ts';
 import type { Conflict } from '../../../shared/schemas/errors.ts';
+import type { GoldenCase } from '../../../shared/schemas/golden.ts';
 import type { ChangeEdit } from '../../../shared/schemas/proposals.ts';
 import type { Pair } from '../../../shared/schemas/rows.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
@@ -37,8 +38,23 @@ export interface Rules<C extends Change> {
   title(store: Store, change: C, name: NameOf): string | null;
   /** Whether the `balanced` policy applies it at once, unless it has a flag. */
   isLowRisk(store: Store, change: C, batch: Batch): boolean;
+  /** What it brings about, in the terms of `effects.ts`, so that no other kind gets round its rejection. */
+  effects(change: C): string[];
+  /** Those who could not read its fact before and then can, in words. */
+  newReaders(store: Store, change: C): string[];
+  /** Whether it may alter the answer to a golden case that draws on `reach`. If in doubt it does, and is rehearsed. */
+  reaches(change: C, goldenCase: GoldenCase, reach: readonly Partial<Pair>[]): boolean;
 }
 
 export function unchanged<C extends Change>(_store: Store, change: C): C {
   return change;
+}
+
+/** For a change within one pair. A context also holds what other observers share. */
+export function reachesPair(pair: Pair, goldenCase: GoldenCase, reach: readonly Partial<Pair>[]): boolean {
+  return reach.some(
+    ({ subject_peer_id = pair.subject_peer_id, observer_peer_id = pair.observer_peer_id }) =>
+      subject_peer_id === pair.subject_peer_id &&
+      (observer_peer_id === pair.observer_peer_id || goldenCase.in === 'context'),
+  );
 }

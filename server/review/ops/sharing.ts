@@ -9,10 +9,16 @@ import { factsSharedWith, grantsOf } from '../../store/tables/grants.ts';
 import { getPeer } from '../../store/tables/peers.ts';
 import { membersOf, projectsOf, type Team, teamsOf, weightsOf } from '../../store/tables/teams.ts';
 import { passDefaultShare } from '../sharing/default-share.ts';
-import { pairsAffected } from '../sharing/readers.ts';
+import { pairsAffected, readersGained, type SharesAround } from '../sharing/readers.ts';
+import { spreads } from './effects.ts';
 import { factConflict, stateOf } from './facts.ts';
 import { existingShares, grant, missingGrants, shareConflict } from './grants.ts';
-import { type Rules, unchanged, type Write } from './rules.ts';
+import { type Rules, reachesPair, unchanged, type Write } from './rules.ts';
+
+const sharesOfGrant: SharesAround<ChangeOf<'share_fact'>> = (store, change) => {
+  const before = grantsOf(store, change.fact_id);
+  return { before, after: [...before.filter((share) => !change.revoke.includes(share)), ...change.grant] };
+};
 
 export const shareFact: Rules<ChangeOf<'share_fact'>> = {
   plan(store, { fact_id, grant: granted, revoke }) {
@@ -32,7 +38,7 @@ export const shareFact: Rules<ChangeOf<'share_fact'>> = {
     const fact = getFact(store, change.fact_id);
     return fact ? { ...change, base: stateOf(fact), grant: existingShares(store, change.grant) } : null;
   },
-  pairs: pairsAffected,
+  pairs: pairsAffected(sharesOfGrant),
   gist: ({ fact_id, base, grant: granted, revoke }) => ({
     target: fact_id,
     text: `${[...granted.map((share) => `share with ${share}`), ...revoke.map((share) => `revoke ${share}`)].join(', ')}: ${base.content}`,
@@ -42,6 +48,9 @@ export const shareFact: Rules<ChangeOf<'share_fact'>> = {
   title: () => null,
   // Sharing more widely has a flag, and that holds it.
   isLowRisk: () => true,
+  effects: (change) => (change.grant.length > 0 ? [spreads(change.base.content)] : []),
+  newReaders: readersGained(sharesOfGrant),
+  reaches: reachesPair,
 };
 
 function setMembers(journal: Journal, share: string, members: readonly string[]): void {
@@ -107,6 +116,9 @@ export const editTeam: Rules<ChangeOf<'edit_team'>> = {
   title: (_store, { share, members }, name) =>
     `${members ? 'Set the members of' : 'Delete'} ${describeShare(share, name)}`,
   isLowRisk: () => false,
+  effects: () => [],
+  newReaders: () => [],
+  reaches: () => true,
 };
 
 export const editProfile: Rules<ChangeOf<'edit_profile'>> = {
@@ -130,6 +142,9 @@ export const editProfile: Rules<ChangeOf<'edit_profile'>> = {
   upToDate: unchanged,
   title: (_store, { peer_id }, name) => `Change the recall profile of ${name(peer_id)}`,
   isLowRisk: () => false,
+  effects: () => [],
+  newReaders: () => [],
+  reaches: () => true,
 };
 
 /** When two agents are merged, the one that stays may read what either could. Its own recall profile stands. */

@@ -6,6 +6,7 @@ import type { Store } from '../../store/store.ts';
 import { summariesFor } from '../../store/tables/reflections.ts';
 import { getSession, participantsOf } from '../../store/tables/sessions.ts';
 import { checked, summaryText } from '../validation.ts';
+import { says } from './effects.ts';
 import { type Rules, unchanged } from './rules.ts';
 
 type SummaryChange = ChangeOf<'add_summary'>;
@@ -66,4 +67,7 @@ export const addSummary: Rules<SummaryChange> = {
     return others.length > 0 ? `Summarise a session with ${listOf(others, name)}` : 'Summarise a session';
   },
   isLowRisk: () => true,
+  effects: ({ content }) => [says(content)],
+  newReaders: () => [],
+  reaches: ({ session_id }, { session }) => session === session_id,
 };

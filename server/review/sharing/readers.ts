@@ -1,9 +1,7 @@
-import { type Change, isNewFact } from '../../../shared/changes/changes.ts';
 import { nameIn } from '../../../shared/changes/describe.ts';
 import type { Names, Pair } from '../../../shared/schemas/rows.ts';
 import { describeShare, FOR_GROUPS, GLOBAL, idIn, isRepoShare } from '../../../shared/schemas/sharing.ts';
 import type { Store } from '../../store/store.ts';
-import { grantsOf } from '../../store/tables/grants.ts';
 import { allAgents, nameOf } from '../../store/tables/peers.ts';
 import { allRepos } from '../../store/tables/repos.ts';
 import { allTeams, membersOf } from '../../store/tables/teams.ts';
@@ -49,35 +47,21 @@ export function readersOf(store: Store, observerId: string, shares: readonly str
   return [...[...agentIds].map((id) => nameOf(store, id)), ...others];
 }
 
-/** The shares that a change's fact has now, and those that it would have. A correction is shared as its predecessor was. */
-function sharesAround(store: Store, change: Change): { before: string[]; after: string[] } {
-  const of = (factId: string | undefined): string[] => (factId === undefined ? [] : grantsOf(store, factId));
-  if (isNewFact(change))
-    return {
-      before: [],
-      after: [...(change.shares ?? []), ...of(change.op === 'replace_fact' ? change.fact_id : undefined)],
-    };
-  const before = of('fact_id' in change ? change.fact_id : undefined);
-  if (change.op === 'receive_fact')
-    return { before, after: change.event === 'shared' ? [...before, change.share] : [] };
-  if (change.op === 'set_fact_status') return { before, after: [...before, ...of(change.replaces?.id)] };
-  const after =
-    change.op === 'share_fact'
-      ? [...before.filter((share) => !change.revoke.includes(share)), ...change.grant]
-      : before;
-  return { before, after };
+/** The shares that a change's fact has now, and those that it would have. */
+export type SharesAround<C extends Pair> = (store: Store, change: C) => { before: string[]; after: string[] };
+
+export function readersGained<C extends Pair>(sharesAround: SharesAround<C>): (store: Store, change: C) => string[] {
+  return (store, change) => {
+    const { before, after } = sharesAround(store, change);
+    if (before.length + after.length === 0) return [];
+    const known = readersOf(store, change.observer_peer_id, before);
+    return [...new Set(readersOf(store, change.observer_peer_id, after))].filter((reader) => !known.includes(reader));
+  };
 }
 
-export function newReaders(store: Store, change: Change): string[] {
-  if (!('fact_id' in change)) return [];
-  const { before, after } = sharesAround(store, change);
-  if (before.length + after.length === 0) return [];
-  const known = readersOf(store, change.observer_peer_id, before);
-  return [...new Set(readersOf(store, change.observer_peer_id, after))].filter((reader) => !known.includes(reader));
-}
-
-/** For any change to one fact. */
-export function pairsAffected(store: Store, change: Change & Pair): Pair[] {
-  const { before, after } = sharesAround(store, change);
-  return pairsReading(store, change, [...before, ...after]);
+export function pairsAffected<C extends Pair>(sharesAround: SharesAround<C>): (store: Store, change: C) => Pair[] {
+  return (store, change) => {
+    const { before, after } = sharesAround(store, change);
+    return pairsReading(store, change, [...before, ...after]);
+  };
 }
