@@ -51,3 +51,15 @@ test('a rejected credential that a hidden character splits is not kept', () => {
   desk.reject('p1');
   expect(tablesHolding(desk, KEY.slice(6))).toEqual([]);
 });
+
+test('a rejected credential that a hidden character splits is not asked about again', () => {
+  const disguised = `${KEY.slice(0, 6)}\u200b${KEY.slice(6)}`;
+  const desk = new Desk();
+  const body = patch('consolidation', {
+    new_facts: [{ content: `Has ${disguised}` }],
+    card_replace: [`Key: ${disguised}`],
+  });
+  desk.reject(desk.propose(body).id);
+  expect(desk.propose(body).dropped.map(({ reason }) => reason)).toEqual(['already_rejected', 'already_rejected']);
+  expect([desk.queue(), tablesHolding(desk, KEY.slice(6))]).toEqual([[], []]);
+});

@@ -1,7 +1,7 @@
 import type { Change, ChangeOf } from '../../../shared/changes/changes.ts';
 import { kindOf } from '../../../shared/changes/table.ts';
 import type { DroppedChange } from '../../../shared/schemas/proposals.ts';
-import { redactSecrets } from '../../../shared/text/secrets.ts';
+import { redactEvenDisguised, redactSecrets } from '../../../shared/text/secrets.ts';
 import { quoted, statementForm } from '../../../shared/text/text.ts';
 import { type Ask, type Outcome, type StoredAsk, waitingReplacement } from '../../store/ledger/asks.ts';
 import { changesOf, saveChange } from '../../store/ledger/proposals.ts';
@@ -38,7 +38,7 @@ function lookupIn(store: Store): Lookup {
     loaded.set(scope, byText);
     if (byText.size === 0) return [];
     // A credential that was rejected is remembered without its value.
-    return byText.get(statementForm(ask.text)) ?? byText.get(statementForm(redactSecrets(ask.text))) ?? [];
+    return byText.get(statementForm(ask.text)) ?? byText.get(statementForm(redactEvenDisguised(ask.text))) ?? [];
   };
 }
 
