@@ -1,7 +1,7 @@
 import type { SqlValue, Store } from './store.ts';
 
 /** The tables that history tracks, by their primary keys. Never the rowid, which a VACUUM may change. */
-const PRIMARY_KEYS = {
+export const PRIMARY_KEYS = {
   profiles: ['id'],
   sessions: ['id'],
   peers: ['id'],

@@ -1,6 +1,6 @@
 import { ROWS_AT_ONCE, type Steps } from '../connection/slices.ts';
 import { ANY_OF } from '../query.ts';
-import type { Row } from '../rows.ts';
+import { PRIMARY_KEYS, type Row } from '../rows.ts';
 import type { SqlValue, Store } from '../store.ts';
 
 // Forgetting has to look at every row of every table, so it alone reads and writes them without knowing their shape.
@@ -9,23 +9,14 @@ import type { SqlValue, Store } from '../store.ts';
 export type Numbered = Row & { row_number: number };
 
 /** What tells a row from one that has since taken its number. For any other table, that is every column. */
-const IDENTITY: Record<string, string[]> = {
-  peers: ['id'],
-  peer_aliases: ['alias'],
-  sessions: ['id'],
-  messages: ['id'],
-  facts: ['id'],
-  cards: ['subject_peer_id', 'observer_peer_id', 'scope', 'scope_id'],
-  summaries: ['id'],
+const IDENTITY: Record<string, readonly string[]> = {
+  ...PRIMARY_KEYS,
   desk_history: ['id'],
   desk_edits: ['history_id', 'table_name', 'key_json'],
   desk_proposals: ['id'],
   desk_changes: ['proposal_id', 'position'],
   desk_asks: ['proposal_id', 'position', 'fingerprint'],
-  desk_questions: ['id'],
   desk_injections: ['seq'],
-  desk_imported_cards: ['id'],
-  desk_windows: ['id'],
   desk_memos: ['key'],
 };
 
