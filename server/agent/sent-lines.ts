@@ -2,12 +2,17 @@ import type { ContextLine } from '../../shared/schemas/context.ts';
 import type { Pair } from '../../shared/schemas/rows.ts';
 import { cardLine, factLine } from '../recall/context/context-lines.ts';
 import { isVisible, type VisibleFacts } from '../recall/visibility.ts';
+import { cached } from '../store/cached.ts';
 import type { Store } from '../store/store.ts';
 import { cardLines } from '../store/tables/cards.ts';
 import { getFact } from '../store/tables/facts.ts';
+import type { Reader } from '../store/tables/grants.ts';
 import { statementOf, type Update, unsent } from './unsent.ts';
 
 type Standing = 'true' | 'untrue' | 'no longer shared';
+
+/** By line. Every turn asks again about all that the conversation has been sent. */
+const standingsFor = cached('memory changes', (_store, _reader: Reader) => new Map<string, Standing>());
 
 function standingOf(store: Store, pair: Pair, scope: VisibleFacts, line: ContextLine): Standing {
   if (line.section === 'card')
@@ -30,11 +35,7 @@ export function updateFor(
   context: ContextLine[],
   sent: ContextLine[] | null,
 ): Update {
-  // Every turn asks again about all that the conversation has been sent.
-  const known = store.untilMemoryChanges(
-    `standings ${JSON.stringify(scope.reader)}`,
-    () => new Map<string, Standing>(),
-  );
+  const known = standingsFor(store, scope.reader);
   for (const { text, fact_id } of context) if (fact_id) known.set(text, 'true');
   for (const line of sent ?? []) if (!known.has(line.text)) known.set(line.text, standingOf(store, pair, scope, line));
   const heard = sent?.filter(({ text }) => known.get(text) !== 'no longer shared') ?? null;

@@ -4,6 +4,7 @@ import { newlyTold } from '../review/identity/joining.ts';
 import { inheritedName } from '../review/identity/names.ts';
 import { doubtfulAliases, type Standing, standingOf } from '../review/identity/standing.ts';
 import { countDuplicateFacts, previewMerge } from '../review/ops/merge.ts';
+import { cached } from '../store/cached.ts';
 import type { Store } from '../store/store.ts';
 import { listCards } from '../store/tables/cards.ts';
 import { listFacts } from '../store/tables/facts.ts';
@@ -14,6 +15,8 @@ import { listedPeer } from './peers.ts';
 
 const SAMPLE = { limit: 5 };
 const SAMPLE_LENGTH = 400;
+
+const duplicatesIn = cached('memory changes', countDuplicateFacts);
 
 function profileOf(store: Store, standing: Standing): Profile {
   const { id } = standing.peer;
@@ -41,9 +44,7 @@ export function comparePeers(store: Store, name: string, otherName: string | und
   if (!other || other.peer.id === standing.peer.id) return { ...alone, other: null, merge: null, newly_told: [] };
 
   const merge = { from_peer_id: standing.peer.id, to_peer_id: other.peer.id };
-  const duplicate_facts = store.untilMemoryChanges(`duplicates ${JSON.stringify(merge)}`, () =>
-    countDuplicateFacts(store, merge),
-  );
+  const duplicate_facts = duplicatesIn(store, merge);
   return {
     ...alone,
     other: profileOf(store, other),

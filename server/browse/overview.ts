@@ -2,20 +2,20 @@ import type { Facets } from '../../shared/schemas/browse.ts';
 import type { SettingsReply } from '../../shared/schemas/settings.ts';
 import { embeddedBy } from '../recall/meaning/embedder.ts';
 import { endpointOf, lastFailureOf } from '../recall/meaning/endpoint.ts';
+import { cached } from '../store/cached.ts';
 import { backupsOf } from '../store/safekeeping/backup.ts';
 import type { Store } from '../store/store.ts';
 import { distinctValues, lastContactOf } from '../store/tables/counts.ts';
 import { allAgents } from '../store/tables/peers.ts';
 import { allSettings } from '../store/tables/settings.ts';
 
+const factFacets = cached('memory changes', (store) => ({
+  kinds: distinctValues(store, 'facts.kind'),
+  sources: distinctValues(store, 'facts.source'),
+}));
+
 export function facetsOf(store: Store): Facets {
-  return {
-    ...store.untilMemoryChanges('fact facets', () => ({
-      kinds: distinctValues(store, 'facts.kind'),
-      sources: distinctValues(store, 'facts.source'),
-    })),
-    platforms: distinctValues(store, 'sessions.platform'),
-  };
+  return { ...factFacets(store), platforms: distinctValues(store, 'sessions.platform') };
 }
 
 export function viewSettings(store: Store): SettingsReply {

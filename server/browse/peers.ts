@@ -5,6 +5,7 @@ import type { Alias } from '../../shared/schemas/rows.ts';
 import { foldCase } from '../../shared/text/text.ts';
 import { openQuestions } from '../review/identity/questions.ts';
 import { allStandings, type Standing, standingOf } from '../review/identity/standing.ts';
+import { cached } from '../store/cached.ts';
 import { mapPage, slicePage } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
 import { listCards } from '../store/tables/cards.ts';
@@ -14,13 +15,14 @@ import { listAliases } from '../store/tables/peers.ts';
 import { optionalPeerId, requirePeer } from '../store/tables/unknown-names.ts';
 import { metadataDamage, pairNames } from './display.ts';
 
+const activityOf = cached('any write', (store, peerId: string) => ({
+  fact_count: countActiveFacts(store, peerId),
+  message_count: countMessagesBy(store, peerId),
+  last_seen_at: lastMessageAt(store, { peer_id: peerId }),
+}));
+
 export function listedPeer(store: Store, { peer, owner, unverified }: Standing): browse.ListedPeer {
-  const activity = store.untilAnyWrite(`activity of ${peer.id}`, () => ({
-    fact_count: countActiveFacts(store, peer.id),
-    message_count: countMessagesBy(store, peer.id),
-    last_seen_at: lastMessageAt(store, { peer_id: peer.id }),
-  }));
-  return { ...peer, ...activity, owner, unverified, ...metadataDamage(peer) };
+  return { ...peer, ...activityOf(store, peer.id), owner, unverified, ...metadataDamage(peer) };
 }
 
 export function browsePeers(
@@ -53,7 +55,7 @@ export function browseCards(
 export function viewPeer(store: Store, name: string): browse.PeerDetail {
   const standing = standingOf(store, requirePeer(store, name));
   const { id } = standing.peer;
-  const pairs = store.untilMemoryChanges(`pairs naming ${id}`, () => pairsNaming(store, id));
+  const pairs = pairsNaming(store, id);
   const remembering = new Set(pairs.filter((pair) => pair.subject_peer_id === id).map((pair) => pair.observer_peer_id));
   const peers = allStandings(store).map(({ peer }) => peer);
   const observers = [

@@ -57,7 +57,7 @@ function isConfident({ confidence, source }: FactGist): boolean {
 
 /** hermes-local-memory stores a reflection's missing confidence as 1, so in its rows a 1 proves nothing. */
 function lacksStatedConfidence(store: Store, { id, source, confidence }: FactGist): boolean {
-  const stated = store.untilMemoryChanges('stated confidence', () => confidenceStatedByFact(store)).get(id);
+  const stated = confidenceStatedByFact(store).get(id);
   return stated === undefined ? confidence === 1 && source === 'agent-reflection' : !stated;
 }
 

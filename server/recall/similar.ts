@@ -1,6 +1,7 @@
 import type { SimilarFact } from '../../shared/schemas/proposals.ts';
 import { type Fact, type Pair, pairOf, samePair } from '../../shared/schemas/rows.ts';
 import { shorten, statementForm } from '../../shared/text/text.ts';
+import { cached } from '../store/cached.ts';
 import { indexedFactsStating, unindexedFacts } from '../store/indexes/term-index.ts';
 import type { Store } from '../store/store.ts';
 import { nameOf } from '../store/tables/peers.ts';
@@ -13,17 +14,19 @@ const CANDIDATES = 12;
 const WORTH_SHOWING = 0.4;
 const MOST_SHOWN = 3;
 
+const unindexedByStatement = cached('memory changes', (store, pair: Pair) => {
+  const byStatement = new Map<string, Fact[]>();
+  for (const fact of unindexedFacts(store, pair, -1)) {
+    const statement = statementForm(fact.content);
+    byStatement.set(statement, [...(byStatement.get(statement) ?? []), fact]);
+  }
+  return byStatement;
+});
+
 /** The pair's facts, of any status, that make the same statement as `content`. */
 export function factsStating(store: Store, pair: Pair, content: string): Fact[] {
   const [key, wanted] = [statementKey(pair, content), statementForm(content)];
-  const unindexed = store.untilMemoryChanges(`unindexed statements ${JSON.stringify(pairOf(pair))}`, () => {
-    const byStatement = new Map<string, Fact[]>();
-    for (const fact of unindexedFacts(store, pairOf(pair), -1)) {
-      const statement = statementForm(fact.content);
-      byStatement.set(statement, [...(byStatement.get(statement) ?? []), fact]);
-    }
-    return byStatement;
-  });
+  const unindexed = unindexedByStatement(store, pairOf(pair));
   // An index entry may be older than its fact, and its key is coarser than a statement, so each is checked against the row.
   const indexed = indexedFactsStating(store, key).filter(
     (fact) => samePair(fact, pair) && statementForm(fact.content) === wanted,

@@ -1,6 +1,7 @@
 import { MemdeskError } from '../../shared/errors.ts';
 import type { Pair } from '../../shared/schemas/rows.ts';
 import { FOR_GROUPS, GLOBAL, shareOf } from '../../shared/schemas/sharing.ts';
+import { cached } from '../store/cached.ts';
 import type { Store } from '../store/store.ts';
 import { factMatches } from '../store/tables/facts.ts';
 import { countGrants, factsSharedWith, type Reader } from '../store/tables/grants.ts';
@@ -37,11 +38,9 @@ export function visibleRepoId({ audience, repoId }: Requester): string | undefin
 }
 
 /** A share that no fact has is left out, which spares every search a look for it. */
-function sharesReaching(store: Store, agentId: string): string[] {
-  return store.untilMemoryChanges(`shares reaching ${agentId}`, () =>
-    [GLOBAL, shareOf('agent', agentId), ...teamsOf(store, agentId)].filter((share) => countGrants(store, [share]) > 0),
-  );
-}
+const sharesReaching = cached('memory changes', (store, agentId: string): string[] =>
+  [GLOBAL, shareOf('agent', agentId), ...teamsOf(store, agentId)].filter((share) => countGrants(store, [share]) > 0),
+);
 
 export type VisibleFacts = FactScope & { reader: Reader };
 
@@ -63,11 +62,9 @@ export function visibleFacts(store: Store, requester: Requester, subjectId: stri
   return { status: 'active', reader, evidence: EVIDENCE[audience.kind] };
 }
 
-function hasFactsForGroups(store: Store, reader: Reader): boolean {
-  return store.untilMemoryChanges(`facts for groups ${reader.agent_id}`, () =>
-    factsSharedWith(store, FOR_GROUPS).some((id) => factMatches(store, id, { reader })),
-  );
-}
+const hasFactsForGroups = cached('memory changes', (store, reader: Reader): boolean =>
+  factsSharedWith(store, FOR_GROUPS).some((id) => factMatches(store, id, { reader })),
+);
 
 export function isVisible(store: Store, scope: VisibleFacts | null, factId: string): boolean {
   return scope !== null && factMatches(store, factId, scope);

@@ -11,7 +11,7 @@ function progress(total: number, backlog: number): Progress {
 /** How far the search index has come. */
 export function indexedOf(store: Store): Indexed {
   return store.read(() => {
-    const { facts, messages } = store.untilAnyWrite('row counts', () => countRows(store));
+    const { facts, messages } = countRows(store);
     return {
       facts: progress(facts, countUnindexedFacts(store)),
       messages: progress(messages, countUnindexedMessages(store)),

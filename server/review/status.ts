@@ -1,5 +1,6 @@
 import type { Status } from '../../shared/schemas/status.ts';
 import { DAY_MS, parseTimestamp } from '../../shared/time.ts';
+import { cached } from '../store/cached.ts';
 import { isBeingPrepared } from '../store/connection/preparation-lock.ts';
 import { migrationProgress } from '../store/migrate.ts';
 import type { Store } from '../store/store.ts';
@@ -9,10 +10,12 @@ import { isDeferred, openQuestions } from './identity/questions.ts';
 import { indexedOf } from './progress.ts';
 import { waitingProposals } from './proposals/queue.ts';
 
+const waitingNow = cached('any write', waitingProposals);
+
 /** `preparation` is given by a process that will write to the store once it is prepared. */
 export function statusOf(store: Store, preparation?: { error: string | null } | null): Omit<Status, 'demo'> {
   return store.read(() => {
-    const waiting = store.untilAnyWrite('waiting proposals', () => waitingProposals(store));
+    const waiting = waitingNow(store);
     const open = openQuestions(store);
     const oldest = waiting[0]?.created_at ?? null;
     const daysSince = (time: string): number =>
@@ -28,7 +31,7 @@ export function statusOf(store: Store, preparation?: { error: string | null } | 
       indexed: indexedOf(store),
       shadow: getSetting(store, 'recall.shadow'),
       counts: {
-        ...store.untilAnyWrite('row counts', () => countRows(store)),
+        ...countRows(store),
         pending_proposals: waiting.length,
         open_questions: open.length,
         due_questions: open.filter((question) => !isDeferred(store, question)).length,

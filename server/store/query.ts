@@ -1,6 +1,7 @@
 import { MemdeskError } from '../../shared/errors.ts';
 import type { Page, PageQuery } from '../../shared/schemas/paging.ts';
 import { parseStored } from '../../shared/text/parse-stored.ts';
+import { cached } from './cached.ts';
 import type { SqlValue, Store } from './store.ts';
 
 /** SQL conditions, each with the value for its `?`s: `null` if it has none, `undefined` to leave it out. */
@@ -16,7 +17,12 @@ export interface Listing {
   count?: () => number;
 }
 
-export function whereClause(conditions: Conditions): { sql: string; values: SqlValue[] } {
+export interface Where {
+  sql: string;
+  values: SqlValue[];
+}
+
+export function whereClause(conditions: Conditions): Where {
   const given = Object.entries(conditions).filter((entry): entry is [string, SqlValue] => entry[1] !== undefined);
   return {
     sql: given.map(([condition]) => `(${condition})`).join(' AND ') || 'TRUE',
@@ -37,6 +43,10 @@ export function containing(text: string | undefined): string | undefined {
   return text ? `%${text.slice(0, 1000).replace(/[\\%_]/g, '\\$&')}%` : undefined;
 }
 
+const countOf = cached('any write', (store, from: string, { sql, values }: Where) =>
+  store.number(`SELECT count(*) FROM ${from} WHERE ${sql}`, ...values),
+);
+
 /** Pages by the last row's sort key, so deep pages cost no more and writes in between repeat no row. */
 export function listPage<Row extends object>(store: Store, listing: Listing, { limit, cursor }: PageQuery): Page<Row> {
   const filter = whereClause(listing.where ?? {});
@@ -51,9 +61,7 @@ export function listPage<Row extends object>(store: Store, listing: Listing, { l
   );
   const items = limit < 0 ? rows : rows.slice(0, limit);
   const last = rows.length > items.length ? items.at(-1) : undefined;
-  const countSql = `SELECT count(*) FROM ${listing.from} WHERE ${filter.sql}`;
-  const count = (): number =>
-    store.untilAnyWrite(countSql + JSON.stringify(filter.values), () => store.number(countSql, ...filter.values));
+  const count = (): number => countOf(store, listing.from, filter);
   const isWhole = !cursor && rows.length === items.length;
   return {
     items,
@@ -84,10 +92,7 @@ function readOrder(term: string): Order {
   return { expression, key: expression.replace(/^\w+\.| .*/g, ''), beyond: expression === term ? '>' : '<' };
 }
 
-function afterCursor(
-  [first, ...others]: Order[],
-  [value = null, ...rest]: SqlValue[],
-): { sql: string; values: SqlValue[] } {
+function afterCursor([first, ...others]: Order[], [value = null, ...rest]: SqlValue[]): Where {
   if (!first) return { sql: 'FALSE', values: [] };
   const tie = afterCursor(others, rest);
   const { expression, beyond } = first;

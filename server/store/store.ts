@@ -19,6 +19,8 @@ export const RESTORED = 'restored';
 
 export type Clock = () => Date;
 export type SqlValue = string | number | null;
+/** Until any process commits, or until a peer, alias, fact, card or summary changes: drafts and messages do not count. */
+export type Until = 'any write' | 'memory changes';
 type Ending = 'commit' | 'rehearse';
 type SqlParameter = SqlValue | object;
 
@@ -215,16 +217,21 @@ export class Store {
     return this.openedAt + this.commits + this.number('PRAGMA data_version');
   }
 
-  /** Remembers a result until any process commits. */
-  untilAnyWrite<T>(key: string, compute: () => T): T {
-    return this.uncommitted ? compute() : this.byVersion.get(this.version(), key, compute);
+  /** Moves when memory does. Inside a write it is provisional: a rollback hands out the same numbers again. */
+  memoryVersion(): number {
+    if (this.format === 0) return this.version();
+    if (this.snapshot?.memoryVersion !== undefined) return this.snapshot.memoryVersion;
+    const version = this.number(`SELECT seq FROM main.sqlite_sequence WHERE name = 'desk_changed'`);
+    if (this.snapshot) this.snapshot.memoryVersion = version;
+    return version;
   }
 
-  /** Remembers a result until a peer, alias, fact, card or summary changes. Drafts and messages do not count. */
-  untilMemoryChanges<T>(key: string, compute: () => T): T {
+  /** Where `cached` may keep results just now. Inside a write, nothing tells when any row has changed. */
+  cacheUntil(until: Until): VersionedCache | null {
+    if (until === 'any write') return this.uncommitted ? null : this.byVersion.at(this.version());
     const version = this.memoryVersion();
     const unsettled = this.uncommitted && version !== this.uncommitted.startedAt ? this.uncommitted.cache : null;
-    return (unsettled ?? this.byMemory).get(version, key, compute);
+    return (unsettled ?? this.byMemory).at(version);
   }
 
   /** For a process that does one job and exits. A connection starts with a small cache, since most stay open for days. */
@@ -242,14 +249,6 @@ export class Store {
     for (const listener of this.closeListeners.splice(0)) listener();
     if (this.files) this.files.close(this.db);
     else this.db.close();
-  }
-
-  private memoryVersion(): number {
-    if (this.format === 0) return this.version();
-    if (this.snapshot?.memoryVersion !== undefined) return this.snapshot.memoryVersion;
-    const version = this.number(`SELECT seq FROM main.sqlite_sequence WHERE name = 'desk_changed'`);
-    if (this.snapshot) this.snapshot.memoryVersion = version;
-    return version;
   }
 
   private statement(sql: string): Database.Statement<SqlParameter[]> {

@@ -2,8 +2,10 @@ import { LIMITS } from '../../../shared/limits.ts';
 import type { ContextLine, Omission } from '../../../shared/schemas/context.ts';
 import type { Fact } from '../../../shared/schemas/rows.ts';
 import { statementForm } from '../../../shared/text/text.ts';
+import { cached } from '../../store/cached.ts';
 import type { Store } from '../../store/store.ts';
-import { latestActiveFacts } from '../../store/tables/facts.ts';
+import { getFact, latestActiveFacts } from '../../store/tables/facts.ts';
+import type { Reader } from '../../store/tables/grants.ts';
 import type { Withholding } from '../claims.ts';
 import type { Meaning } from '../meaning/meaning.ts';
 import type { VisibleFacts } from '../visibility.ts';
@@ -29,6 +31,11 @@ interface Picked {
   omitted: Omission[];
 }
 
+const durableLine = cached('memory changes', (store, factId: string, reader: Reader) => {
+  const fact = getFact(store, factId);
+  return fact && factLine(store, fact, reader, 'durable');
+});
+
 /** The newest facts, then those that the query is about. Each claim is made once. */
 export function pickFacts(
   store: Store,
@@ -36,13 +43,10 @@ export function pickFacts(
   { query = '', meaning, claims, without }: FactChoice,
 ): Picked {
   const { reader } = scope;
-  const key = JSON.stringify(reader);
   const withheld = new Set<string>();
   const isLeftOut = (fact: Fact): boolean =>
     Boolean(without?.(fact) || (claims?.withholds(fact.content) && withheld.add(fact.id)));
-  const latest = fillSection(new Map(), isLeftOut, (limit) => ({
-    facts: store.untilMemoryChanges(`latest ${key} ${limit}`, () => latestActiveFacts(store, reader, limit)),
-  }));
+  const latest = fillSection(new Map(), isLeftOut, (limit) => ({ facts: latestActiveFacts(store, reader, limit) }));
   const relevant = fillSection(latest.byStatement, isLeftOut, (limit) => {
     const found = relevantFacts(store, scope, query, limit, meaning);
     return { found, facts: found.hits.map(({ row }) => row) };
@@ -50,9 +54,7 @@ export function pickFacts(
   const omissions = (ids: Iterable<string>, reason: Omission['reason']): Omission[] =>
     [...new Set(ids)].map((fact_id) => ({ fact_id, reason }));
   return {
-    durable: latest.picked.map((fact) =>
-      store.untilMemoryChanges(`line ${key} ${fact.id}`, () => factLine(store, fact, reader, 'durable')),
-    ),
+    durable: latest.picked.flatMap(({ id }) => durableLine(store, id, reader) ?? []),
     retrieved: relevant.picked.map((fact) => factLine(store, fact, reader, 'retrieved')),
     found: relevant.found,
     omitted: [...omissions([...latest.copies, ...relevant.copies], 'duplicate'), ...omissions(withheld, 'claimed')],

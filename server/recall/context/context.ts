@@ -1,6 +1,7 @@
 import { LIMITS } from '../../../shared/limits.ts';
 import type { Context, ContextLine, Omission } from '../../../shared/schemas/context.ts';
 import { type Pair, pairOf } from '../../../shared/schemas/rows.ts';
+import { cached } from '../../store/cached.ts';
 import type { Store } from '../../store/store.ts';
 import { cardLines } from '../../store/tables/cards.ts';
 import { summariesFor } from '../../store/tables/reflections.ts';
@@ -93,15 +94,17 @@ function passageLines(store: Store, repoId: string | undefined, { query, claims 
 
 const ABOUT_NOBODY = { identity: [], card: [], summaries: [] };
 
+const identityAndCard = cached('memory changes', (store, pair: Pair) => ({
+  identity: pairLines(store, pair),
+  card: cardLines(store, pair).map(cardLine),
+}));
+
 function aboutPair(
   store: Store,
   pair: Pair,
   session: string | undefined,
 ): Record<keyof typeof ABOUT_NOBODY, ContextLine[]> {
-  const { identity, card } = store.untilMemoryChanges(`about ${JSON.stringify(pairOf(pair))}`, () => ({
-    identity: pairLines(store, pair),
-    card: cardLines(store, pair).map(cardLine),
-  }));
+  const { identity, card } = identityAndCard(store, pairOf(pair));
   const summaries =
     session && tookPart(store, session, pair.subject_peer_id)
       ? summariesFor(store, { session_id: session, observer_peer_id: pair.observer_peer_id }).map(summaryLine)

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Embedded } from '../../../shared/schemas/meaning.ts';
+import { cached } from '../../store/cached.ts';
 import { countUnindexedFacts } from '../../store/indexes/term-index.ts';
 import * as vectors from '../../store/indexes/vectors.ts';
 import type { Store } from '../../store/store.ts';
@@ -101,23 +102,21 @@ export async function embedAll(
   return factsOnly ? facts : facts + (await embedCorpus(store, endpoint, 'messages'));
 }
 
+function progressOf(isLinked: boolean, total: number, waiting: number): Embedded['facts'] {
+  return { done: isLinked ? Math.max(0, total - waiting) : 0, total };
+}
+
+const embeddedFacts = cached('memory changes', (store, isLinked: boolean, unindexed: number, _lastLinkSeq: number) => {
+  const total = countFactsIn(store, { status: 'active' }) + countFactsIn(store, { status: 'candidate' });
+  return progressOf(isLinked, total, vectors.countUnlinkedFacts(store) + unindexed);
+});
+
 /** How far the configured model has come. */
 export function embeddedOf(store: Store, { model }: Endpoint, corpus: CorpusName): Embedded['facts'] {
   const isLinked = vectors.linkedModel(store)?.model === model;
-  const state = `${corpus} ${isLinked} ${vectors.lastLinkSeq(store)}`;
-  const unindexed = corpus === 'facts' ? countUnindexedFacts(store) : 0;
-  const count = (): Embedded['facts'] => {
-    const total =
-      corpus === 'facts'
-        ? countFactsIn(store, { status: 'active' }) + countFactsIn(store, { status: 'candidate' })
-        : countMessages(store, {});
-    const waiting =
-      corpus === 'facts'
-        ? vectors.countUnlinkedFacts(store) + unindexed
-        : countMessagesAfterId(store, vectors.lastLinkedDoc(store, corpus));
-    return { done: isLinked ? Math.max(0, total - waiting) : 0, total };
-  };
-  return corpus === 'facts' ? store.untilMemoryChanges(`embedded ${state} ${unindexed}`, count) : count();
+  if (corpus === 'facts') return embeddedFacts(store, isLinked, countUnindexedFacts(store), vectors.lastLinkSeq(store));
+  const waiting = countMessagesAfterId(store, vectors.lastLinkedDoc(store, corpus));
+  return progressOf(isLinked, countMessages(store, {}), waiting);
 }
 
 export function embeddedBy(store: Store, endpoint: Endpoint): Embedded {

@@ -1,5 +1,6 @@
 import { EPISODIC, type Fact } from '../../../shared/schemas/rows.ts';
 import { DAY_MS, parseTimestamp } from '../../../shared/time.ts';
+import { cached } from '../../store/cached.ts';
 import * as index from '../../store/indexes/term-index.ts';
 import type { Store } from '../../store/store.ts';
 import { countFactsIn, type FactFilter } from '../../store/tables/facts.ts';
@@ -68,45 +69,63 @@ function sizeOf(store: Store, { reader, ...filter }: FactFilter): number {
   return own + countGrants(store, doorsOf(reader));
 }
 
-export function factCorpus(store: Store, { evidence = 'all', ...filter }: FactScope): Corpus<Fact> {
+function candidateOf(
+  store: Store,
+  row: Fact,
+  { reader, evidence = 'all' }: FactScope,
+  termsBehind = () => evidenceTermsOf(store, row),
+): Candidate<Fact> {
+  const isShared = reader !== undefined && row.observer_peer_id !== reader.agent_id;
+  const fields = fieldsOf(row, isShared ? 'none' : evidence, termsBehind);
+  return { row, peerId: row.subject_peer_id, createdAt: String(row.created_at), fields };
+}
+
+/** Indexing is no change to memory, so what reads the index is keyed on this too. */
+const backlogOf = cached('any write', index.countUnindexedFacts);
+
+const unindexedIn = cached('memory changes', (store, scope: FactScope, _backlog: number) =>
+  index.unindexedFacts(store, scope, MOST_UNINDEXED).map((fact) => candidateOf(store, fact, scope)),
+);
+
+const spanOf = cached('memory changes', (store, match: index.Match, _backlog: number) =>
+  index.spanOfFactDocs(store, match),
+);
+
+/** A conversation keeps coming back to the same words, and so does a queue of proposals. */
+const wayInto = cached('memory changes', (_store, filter: FactFilter) => ({
+  narrowed: narrowing(filter),
+  samples: new VersionedCache(MOST_SAMPLES),
+}));
+
+export function factCorpus(store: Store, scope: FactScope): Corpus<Fact> {
+  const { evidence = 'all', ...filter } = scope;
   const { reader } = filter;
-  const key = JSON.stringify(filter);
-  const narrowed = store.untilMemoryChanges(`narrowing ${key}`, () => narrowing(filter));
+  const { narrowed, samples } = wayInto(store, filter);
+  const backlog = backlogOf(store);
   const weights = reader && weightsOf(store, reader.agent_id);
-  const candidateOf = (row: Fact, termsBehind = () => evidenceTermsOf(store, row)): Candidate<Fact> => {
-    const isShared = reader !== undefined && row.observer_peer_id !== reader.agent_id;
-    const fields = fieldsOf(row, isShared ? 'none' : evidence, termsBehind);
-    return { row, peerId: row.subject_peer_id, createdAt: String(row.created_at), fields };
-  };
   const weighed = (candidate: Candidate<Fact>): Candidate<Fact> => ({
     ...candidate,
     factors: factorsOf(store, candidate.row, weights),
   });
-  const backlog = store.untilAnyWrite('unindexed fact count', () => index.countUnindexedFacts(store));
-  const unindexed = (): Candidate<Fact>[] =>
-    store.untilMemoryChanges(`unindexed facts ${key} ${evidence} ${backlog}`, () =>
-      index.unindexedFacts(store, filter, MOST_UNINDEXED).map((fact) => candidateOf(fact)),
-    );
-  // A conversation keeps coming back to the same words, and so does a queue of proposals.
-  const samples = store.untilMemoryChanges(`samples ${key}`, () => new VersionedCache(MOST_SAMPLES));
   return {
     size: sizeOf(store, filter),
     docsMatching(match, limit) {
       const read = (): number[] => index.factDocsMatching(store, narrowed(match), limit);
-      return limit > MOST_KEPT ? read() : samples.get(backlog, `${limit} ${match.join(' ')}`, read);
+      return limit > MOST_KEPT ? read() : samples.at(backlog).get([limit, match], read);
     },
-    span: () =>
-      store.untilMemoryChanges(`fact span ${key} ${backlog}`, () => index.spanOfFactDocs(store, narrowed([]))),
+    span: () => spanOf(store, narrowed([]), backlog),
     evidenceMarks: MARKS[evidence],
     admitter() {
       const inScope = narrowed([]).length > 0 ? new Set(index.factDocsMatching(store, narrowed([]), -1)) : null;
       return (docs) => docs.filter((doc) => inScope?.has(doc) ?? true);
     },
     load: (docs) =>
-      index.factsOfDocs(store, docs, filter).map(({ fact, terms }) => weighed(candidateOf(fact, () => terms))),
-    unindexed: backlog > MOST_UNINDEXED ? null : unindexed().map(weighed),
+      index
+        .factsOfDocs(store, docs, filter)
+        .map(({ fact, terms }) => weighed(candidateOf(store, fact, scope, () => terms))),
+    unindexed: backlog > MOST_UNINDEXED ? null : unindexedIn(store, scope, backlog).map(weighed),
     byRawWords: (words, limit) =>
-      index.factsByRawWords(store, words, filter, limit).map((fact) => weighed(candidateOf(fact))),
+      index.factsByRawWords(store, words, filter, limit).map((fact) => weighed(candidateOf(store, fact, scope))),
     peersNamed: (words) => ((reader?.subject_id ?? filter.subject_peer_id) ? [] : peersNamed(store, words)),
   };
 }

@@ -37,7 +37,7 @@ export function passageResult(passage: Passage): PassageResult {
 /** A passage is indexed as it is stored. Its heading counts for less than its text, as a fact's evidence does. */
 export function passageCorpus(store: Store, repoId: string): Corpus<Passage> {
   return {
-    size: store.untilAnyWrite(`passages ${repoId}`, () => countPassages(store, repoId)),
+    size: countPassages(store, repoId),
     docsMatching: (match, limit) => passagesMatching(store, repoId, match, limit),
     span: () => spanOfPassages(store, repoId),
     evidenceMarks: [],

@@ -1,3 +1,4 @@
+import { cached } from '../../store/cached.ts';
 import type { Store } from '../../store/store.ts';
 import { allPeers } from '../../store/tables/peers.ts';
 import { isUnspaced, termOf, wordsOf } from './analyse.ts';
@@ -60,19 +61,21 @@ export function queryWords(query: string): QueryWord[] {
   return words.map((word) => ({ word, term: termOf(word), isLight: isLight(word) && !names.has(word) }));
 }
 
+const peersByFirstName = cached('memory changes', (store) => {
+  const peers = new Map<string, NamedPeer[]>();
+  for (const { id, display_name, kind } of allPeers(store)) {
+    const [first] = wordsOf(String(display_name));
+    if (first === undefined || isUnspaced(first) || (kind !== 'human' && kind !== 'ai')) continue;
+    const namesakes = peers.get(first) ?? [];
+    namesakes.push({ id, name: display_name, term: termOf(first) });
+    peers.set(first, namesakes);
+  }
+  return peers;
+});
+
 /** The people and agents whose first name is among the words. */
 export function peersNamed(store: Store, words: readonly QueryWord[]): NamedPeer[] {
-  const byFirstName = store.untilMemoryChanges('peers by first name', () => {
-    const peers = new Map<string, NamedPeer[]>();
-    for (const { id, display_name, kind } of allPeers(store)) {
-      const [first] = wordsOf(String(display_name));
-      if (first === undefined || isUnspaced(first) || (kind !== 'human' && kind !== 'ai')) continue;
-      const namesakes = peers.get(first) ?? [];
-      namesakes.push({ id, name: display_name, term: termOf(first) });
-      peers.set(first, namesakes);
-    }
-    return peers;
-  });
+  const byFirstName = peersByFirstName(store);
   return words.flatMap(({ word, isLight: isCommon }) => {
     const namesakes = byFirstName.get(word) ?? [];
     return isCommon || namesakes.length > MOST_NAMESAKES ? [] : namesakes;

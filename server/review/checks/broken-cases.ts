@@ -4,7 +4,7 @@ import { type CaseResult, faultsOf, type GoldenCase } from '../../../shared/sche
 import type { Flag } from '../../../shared/schemas/proposals.ts';
 import { quoted } from '../../../shared/text/text.ts';
 import { runCase } from '../../recall/golden/run-cases.ts';
-import { digest } from '../../store/ids.ts';
+import { cached } from '../../store/cached.ts';
 import { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { storedCases } from '../../store/tables/golden-cases.ts';
@@ -23,18 +23,21 @@ export interface BrokenCase {
   flag: Flag;
 }
 
+const brokenAmong = cached(
+  'memory changes',
+  (store, cases: GoldenCase[], changes: readonly Change[], _budget: number) => {
+    const atRisk = casesAtRisk(store, cases, changes);
+    return atRisk.length === 0 ? [] : store.writeIfFree(() => rehearse(store, changes, atRisk), 'rehearse');
+  },
+);
+
 /**
  * The stored golden cases that pass now and would fail after the changes, found by doing the real writes and rolling
  * them back. It never waits, so it finds none if the store is read-only or another process has the lock.
  */
 export function casesBrokenBy(store: Store, changes: readonly Change[], cases = storedCases(store)): BrokenCase[] {
   if (cases.length === 0) return [];
-  const budget = getSetting(store, 'context.budget');
-  const broken = store.untilMemoryChanges(`broken cases ${digest(JSON.stringify([cases, changes, budget]))}`, () => {
-    const atRisk = casesAtRisk(store, cases, changes);
-    return atRisk.length === 0 ? [] : store.writeIfFree(() => rehearse(store, changes, atRisk), 'rehearse');
-  });
-  return broken ?? [];
+  return brokenAmong(store, cases, changes, getSetting(store, 'context.budget')) ?? [];
 }
 
 /**

@@ -5,9 +5,14 @@ import { lightForm } from '../../../shared/text/text.ts';
 import { unknownNamesIn } from '../../recall/golden/read-cases.ts';
 import { reachOf, recalledFor } from '../../recall/golden/recalled.ts';
 import { runCase } from '../../recall/golden/run-cases.ts';
+import { cached } from '../../store/cached.ts';
 import type { Store } from '../../store/store.ts';
 import { getSetting } from '../../store/tables/settings.ts';
 import { rulesFor } from '../ops/table.ts';
+
+const recalledIfPassing = cached('memory changes', (store, goldenCase: GoldenCase, _budget: number) =>
+  runCase(store, goldenCase).passed ? recalledFor(store, goldenCase) : null,
+);
 
 /** The cases that pass now and that the changes could break. It only reads, and spares most rehearsals. */
 export function casesAtRisk(store: Store, cases: GoldenCase[], changes: readonly Change[]): GoldenCase[] {
@@ -16,10 +21,7 @@ export function casesAtRisk(store: Store, cases: GoldenCase[], changes: readonly
     const reach = reachOf(store, goldenCase);
     const near = changes.filter((change) => rulesFor(change).reaches(change, goldenCase, reach));
     if (near.length === 0) return false;
-    const key = `golden case ${getSetting(store, 'context.budget')} ${JSON.stringify(goldenCase)}`;
-    const recalled = store.untilMemoryChanges(key, () =>
-      runCase(store, goldenCase).passed ? recalledFor(store, goldenCase) : null,
-    );
+    const recalled = recalledIfPassing(store, goldenCase, getSetting(store, 'context.budget'));
     return recalled !== null && canUpset(goldenCase, recalled, near);
   });
 }

@@ -5,6 +5,7 @@ import type { Pair } from '../../../shared/schemas/rows.ts';
 import { quoted, statementForm } from '../../../shared/text/text.ts';
 import { factsStating, likenessTo } from '../../recall/similar.ts';
 import { termsOf } from '../../recall/text/analyse.ts';
+import { cached } from '../../store/cached.ts';
 import { type AskScope, rejectionStamp } from '../../store/ledger/asks.ts';
 import type { Store } from '../../store/store.ts';
 import { effectsOfLine, ends, says } from '../ops/effects.ts';
@@ -28,16 +29,17 @@ function rejectedEffectsOf(ask: EarlierAsk): string[] {
   return [says(ask.text), ...(applied ? [] : [ends(asked.fact_id)])];
 }
 
+const rejectionsIn = cached('memory changes', (store, scope: AskScope, _rejectionStamp: string): Rejections => {
+  const asks = earlierAsks(store, scope, 'rejected');
+  const facts = asks.filter(({ op }) => op === 'add_fact' || op === 'replace_fact').slice(0, WORDINGS_COMPARED);
+  return {
+    byEffect: new Map(asks.toReversed().flatMap((ask) => rejectedEffectsOf(ask).map((effect) => [effect, ask]))),
+    wordings: facts.map((ask) => ({ ask, terms: termsOf(ask.text) })),
+  };
+});
+
 function rejectionsAbout(store: Store, { subject_peer_id, observer_peer_id }: AskScope): Rejections {
-  const scope = { subject_peer_id, observer_peer_id };
-  return store.untilMemoryChanges(`rejections ${JSON.stringify(scope)} ${rejectionStamp(store)}`, () => {
-    const asks = earlierAsks(store, scope, 'rejected');
-    const facts = asks.filter(({ op }) => op === 'add_fact' || op === 'replace_fact').slice(0, WORDINGS_COMPARED);
-    return {
-      byEffect: new Map(asks.toReversed().flatMap((ask) => rejectedEffectsOf(ask).map((effect) => [effect, ask]))),
-      wordings: facts.map((ask) => ({ ask, terms: termsOf(ask.text) })),
-    };
-  });
+  return rejectionsIn(store, { subject_peer_id, observer_peer_id }, rejectionStamp(store));
 }
 
 /** The rejection that a change would undo by another route, such as superseding a fact that was not to be retracted. */

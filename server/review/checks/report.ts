@@ -3,6 +3,7 @@ import { type CheckReport, type Flag, flagCodeSchema } from '../../../shared/sch
 import { isLive, type Pair } from '../../../shared/schemas/rows.ts';
 import { isRepoShare } from '../../../shared/schemas/sharing.ts';
 import { similarFacts } from '../../recall/similar.ts';
+import { cached } from '../../store/cached.ts';
 import { rejectionStamp } from '../../store/ledger/asks.ts';
 import type { Store } from '../../store/store.ts';
 import { getFact } from '../../store/tables/facts.ts';
@@ -37,21 +38,23 @@ export function gravestFirst(flags: Flag[]): Flag[] {
   return flags.toSorted((a, b) => mildnessOf(a) - mildnessOf(b));
 }
 
+const reportAgainstMemory = cached('memory changes', (store, change: Change, _rejectionStamp: string): CheckReport => {
+  const own = lastingReportOn(store, change);
+  const { flags = [], similar = [] } = compareWithMemory(store, change);
+  return {
+    ...own,
+    flags: gravestFirst([...own.flags, ...flags, ...rejectedFlags(store, change)]),
+    similar,
+    new_readers: rulesFor(change).newReaders(store, change),
+  };
+});
+
 /** What a person should know before deciding on a change. It only reads, and calls no model. */
 export function reportOn(store: Store, change: Change): CheckReport {
   // A merge's counts include messages, whose arrival does not count as a change to memory.
   if (change.op === 'merge_peers')
     return { ...NOTHING, flags: rejectedFlags(store, change), moves: previewMerge(store, change) };
-  return store.untilMemoryChanges(`report ${rejectionStamp(store)} ${JSON.stringify(change)}`, () => {
-    const own = lastingReportOn(store, change);
-    const { flags = [], similar = [] } = compareWithMemory(store, change);
-    return {
-      ...own,
-      flags: gravestFirst([...own.flags, ...flags, ...rejectedFlags(store, change)]),
-      similar,
-      new_readers: rulesFor(change).newReaders(store, change),
-    };
-  });
+  return reportAgainstMemory(store, change, rejectionStamp(store));
 }
 
 /** What the change and its evidence say by themselves, which still holds once it is decided and memory has moved on. */

@@ -17,8 +17,7 @@ function told(store: Store, pair: Pair): string[] {
 
 /** What the peer's prompts would gain if it counted as the other. */
 export function newlyTold(store: Store, peerId: string, otherId: string): Comparison['newly_told'] {
-  return store
-    .untilMemoryChanges(`pairs naming ${otherId}`, () => pairsNaming(store, otherId))
+  return pairsNaming(store, otherId)
     .filter((pair) => pair.subject_peer_id === otherId)
     .map((pair) => {
       const known = told(store, { ...pair, subject_peer_id: peerId });

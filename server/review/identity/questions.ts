@@ -1,6 +1,7 @@
 import { OWN_CHECK } from '../../../shared/schemas/questions.ts';
 import { keyForm } from '../../../shared/text/text.ts';
 import { DAY_MS, isWithin, parseTimestamp } from '../../../shared/time.ts';
+import { cached } from '../../store/cached.ts';
 import { digest } from '../../store/ids.ts';
 import {
   insertQuestion,
@@ -88,21 +89,19 @@ function ownQuestion(store: Store, standing: Standing, earlier: StoredQuestion[]
 }
 
 /** Agents' questions, then Memdesk's own. An open one about a peer that has since been merged away is moot. */
-export function allQuestions(store: Store): StoredQuestion[] {
-  return store.untilAnyWrite('questions', () => {
-    const stored = storedQuestions(store);
-    const own = allStandings(store)
-      .filter(({ unverified, peer }) => unverified && peer.kind !== 'group')
-      .flatMap((standing) =>
-        ownQuestion(
-          store,
-          standing,
-          stored.filter(({ peer_id }) => peer_id === standing.peer.id),
-        ),
-      );
-    return [...stored.filter((question) => !isOpen(question) || getPeer(store, question.peer_id)), ...own];
-  });
-}
+export const allQuestions = cached('any write', (store): StoredQuestion[] => {
+  const stored = storedQuestions(store);
+  const own = allStandings(store)
+    .filter(({ unverified, peer }) => unverified && peer.kind !== 'group')
+    .flatMap((standing) =>
+      ownQuestion(
+        store,
+        standing,
+        stored.filter(({ peer_id }) => peer_id === standing.peer.id),
+      ),
+    );
+  return [...stored.filter((question) => !isOpen(question) || getPeer(store, question.peer_id)), ...own];
+});
 
 export function openQuestions(store: Store): StoredQuestion[] {
   return allQuestions(store).filter(isOpen);

@@ -1,6 +1,7 @@
 import type { Alias, Peer } from '../../../shared/schemas/rows.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { isObject } from '../../../shared/text/read-json.ts';
+import { cached } from '../../store/cached.ts';
 import { digest } from '../../store/ids.ts';
 import type { Store } from '../../store/store.ts';
 import { aliasesOf, allPeers, marksOf } from '../../store/tables/peers.ts';
@@ -51,9 +52,9 @@ export function standingOf(store: Store, peer: Peer): Standing {
 }
 
 /** By name. */
-export function allStandings(store: Store): Standing[] {
-  return store.untilAnyWrite('standings', () => allPeers(store).map((peer) => standingOf(store, peer)));
-}
+export const allStandings = cached('any write', (store): Standing[] =>
+  allPeers(store).map((peer) => standingOf(store, peer)),
+);
 
 /** The aliases that a question about the peer is about. `user` and `ai` name a role, not an account. */
 export function doubtfulAliases({ aliases, provisional }: Standing): Alias[] {

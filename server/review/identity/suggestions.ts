@@ -1,5 +1,6 @@
 import type { Suggestion } from '../../../shared/schemas/questions.ts';
 import { lightForm, plural, quoted } from '../../../shared/text/text.ts';
+import { cached } from '../../store/cached.ts';
 import type { Store } from '../../store/store.ts';
 import { distinctFrom, resolvePeer } from '../../store/tables/peers.ts';
 import { sharedSessionCounts } from '../../store/tables/sessions.ts';
@@ -40,6 +41,11 @@ function traitsOf(standing: Standing, nameOnCard = ''): Traits {
   };
 }
 
+const allTraits = cached('any write', (store, agentId: string | undefined) => {
+  const names = namesOnCards(store, agentId);
+  return allStandings(store).map((standing) => traitsOf(standing, names.get(standing.peer.id)));
+});
+
 function likenessSignals(ours: Traits, theirs: Traits): Signal[] {
   const signals: Signal[] = [];
   const account = [...ours.accounts].find(([id]) => theirs.accounts.has(id));
@@ -64,10 +70,7 @@ export function suggestionsFor(
   suggestedAliases: readonly string[],
   agentId?: string,
 ): Suggestion[] {
-  const everyone = store.untilAnyWrite(`traits ${agentId ?? ''}`, () => {
-    const names = namesOnCards(store, agentId);
-    return allStandings(store).map((standing) => traitsOf(standing, names.get(standing.peer.id)));
-  });
+  const everyone = allTraits(store, agentId);
   const ours = everyone.find(({ standing }) => standing.peer.id === peerId);
   if (!ours) return [];
   const ruledOut = new Set([peerId, ...distinctFrom(store, peerId)]);

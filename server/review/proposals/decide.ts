@@ -22,6 +22,7 @@ import { settleAsks } from './asks.ts';
 import { redactDeclined, redactRejectedAsks } from './declined-secrets.ts';
 import { observeContext } from './preview.ts';
 import {
+  areNoop,
   closeAsObsolete,
   closeObsolete,
   currentChanges,
@@ -64,7 +65,7 @@ function applyProposal(store: Store, proposal: StoredProposal, reviewer: Actor):
   const stored = currentChanges(store, id);
   const accepted = acceptedOf(stored);
   if (accepted.length === 0) return reject(store, id);
-  if (hasBecomeNoop(store, proposal, stored)) return closeAsObsolete(store, id);
+  if (areNoop(store, stored)) return closeAsObsolete(store, id);
 
   const kept = redactDeclined(store, id, stored, ({ decision }) => decision === 'reject');
   const decided = kept.map(({ change, proposed, decision }) => ({ change, proposed, decision }));

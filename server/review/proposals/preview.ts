@@ -2,7 +2,7 @@ import { addedNames, type Change } from '../../../shared/changes/changes.ts';
 import type { ContextEffect } from '../../../shared/schemas/proposals.ts';
 import type { Pair } from '../../../shared/schemas/rows.ts';
 import { buildContext } from '../../recall/context/context.ts';
-import { digest } from '../../store/ids.ts';
+import { cached } from '../../store/cached.ts';
 import { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { getPeer } from '../../store/tables/peers.ts';
@@ -41,6 +41,14 @@ export function observeContext(
   return effects.map((effect) => ({ ...effect, after: buildContext(store, effect).text }));
 }
 
+const rehearsed = cached(
+  'memory changes',
+  (store, changes: readonly Change[], accepted: readonly Change[], _budget: number) => {
+    const rehearse = (): void => runWrites(new Journal(store, 'rehearsal', true), planChanges(store, accepted).writes);
+    return store.writeIfFree(() => observeContext(store, changes, accepted, rehearse), 'rehearse');
+  },
+);
+
 /**
  * What approval would do to the prompt, found by doing the real writes and rolling them back.
  * It never waits: the result is `undefined` if the store is read-only or another process has the lock.
@@ -50,9 +58,5 @@ export function previewContext(
   changes: readonly Change[],
   accepted: readonly Change[],
 ): ContextEffect[] | undefined {
-  const key = digest(JSON.stringify([changes, accepted, getSetting(store, 'context.budget')]));
-  const rehearse = (): void => runWrites(new Journal(store, 'rehearsal', true), planChanges(store, accepted).writes);
-  return store.untilMemoryChanges(`preview ${key}`, () =>
-    store.writeIfFree(() => observeContext(store, changes, accepted, rehearse), 'rehearse'),
-  );
+  return rehearsed(store, changes, accepted, getSetting(store, 'context.budget'));
 }

@@ -1,6 +1,7 @@
 import type { Change } from '../../../shared/changes/changes.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
 import { quoted } from '../../../shared/text/text.ts';
+import { cached } from '../../store/cached.ts';
 import { deleteAsks } from '../../store/ledger/asks.ts';
 import {
   changesOf,
@@ -48,18 +49,23 @@ export function currentChanges(store: Store, id: string): StoredChange[] {
 }
 
 /** The author's wording counts too, so that a person's own edit never closes the proposal under their hands. */
-export function hasBecomeNoop(store: Store, { id, revision }: StoredProposal, changes?: StoredChange[]): boolean {
-  return store.untilMemoryChanges(`no-op ${id} ${revision}`, () => {
-    const stored = changes ?? currentChanges(store, id);
-    const writesNothing = (some: Change[]): boolean => {
-      const batch = batchOf(some);
-      return some.every((change) => assess(store, change, batch).write === null);
-    };
-    return (
-      writesNothing(stored.map(({ change }) => change)) &&
-      writesNothing(stored.map(({ change, proposed }) => proposed ?? change))
-    );
-  });
+export function areNoop(store: Store, stored: StoredChange[]): boolean {
+  const writesNothing = (some: Change[]): boolean => {
+    const batch = batchOf(some);
+    return some.every((change) => assess(store, change, batch).write === null);
+  };
+  return (
+    writesNothing(stored.map(({ change }) => change)) &&
+    writesNothing(stored.map(({ change, proposed }) => proposed ?? change))
+  );
+}
+
+const isNoopAt = cached('memory changes', (store, id: string, _revision: number) =>
+  areNoop(store, currentChanges(store, id)),
+);
+
+export function hasBecomeNoop(store: Store, { id, revision }: StoredProposal): boolean {
+  return isNoopAt(store, id, revision);
 }
 
 export function waitingProposals(store: Store): StoredProposal[] {
@@ -108,10 +114,8 @@ export function putBack(store: Store, id: string): void {
 }
 
 /** Every accepted change in the queue. */
-export function waitingChanges(store: Store): { proposalId: string; change: Change }[] {
-  return store.untilAnyWrite('waiting changes', () =>
-    waitingProposals(store).flatMap(({ id }) =>
-      acceptedOf(changesOf(store, id)).map((change) => ({ proposalId: id, change })),
-    ),
-  );
-}
+export const waitingChanges = cached('any write', (store): { proposalId: string; change: Change }[] =>
+  waitingProposals(store).flatMap(({ id }) =>
+    acceptedOf(changesOf(store, id)).map((change) => ({ proposalId: id, change })),
+  ),
+);

@@ -3,9 +3,11 @@ import { kindOf } from '../../../shared/changes/table.ts';
 import type { DroppedChange } from '../../../shared/schemas/proposals.ts';
 import { redactEvenDisguised, redactSecrets } from '../../../shared/text/secrets.ts';
 import { quoted, statementForm } from '../../../shared/text/text.ts';
+import { cached } from '../../store/cached.ts';
 import { type Ask, type Outcome, type StoredAsk, waitingReplacement } from '../../store/ledger/asks.ts';
 import { changesOf, saveChange } from '../../store/ledger/proposals.ts';
 import type { Store } from '../../store/store.ts';
+import { VersionedCache } from '../../store/versioned-cache.ts';
 import { lineEdits, withoutEdits } from '../ops/card-edits.ts';
 import { askOf, CARD_REMOVALS, earlierAsks, lineAsk, rememberAsk } from './asks.ts';
 
@@ -22,8 +24,11 @@ export interface Sifted {
 /** The earlier asks in the same words, newest first. */
 type Lookup = (ask: Ask, outcome: Outcome) => StoredAsk[];
 
+/** Inside a write each call gives a new one, so a sieve still reads a pair's asks only once. */
+const loadedAsks = cached('any write', () => new VersionedCache());
+
 function lookupIn(store: Store): Lookup {
-  const loaded = store.untilAnyWrite('earlier asks', () => new Map<string, Map<string, StoredAsk[]>>());
+  const loaded = loadedAsks(store);
   const load = (ask: Ask, outcome: Outcome): Map<string, StoredAsk[]> => {
     const byText = new Map<string, StoredAsk[]>();
     for (const earlier of earlierAsks(store, ask, outcome)) {
@@ -33,9 +38,7 @@ function lookupIn(store: Store): Lookup {
     return byText;
   };
   return (ask, outcome) => {
-    const scope = JSON.stringify([ask.subject_peer_id, ask.observer_peer_id, outcome]);
-    const byText = loaded.get(scope) ?? load(ask, outcome);
-    loaded.set(scope, byText);
+    const byText = loaded.get([ask.subject_peer_id, ask.observer_peer_id, outcome], () => load(ask, outcome));
     if (byText.size === 0) return [];
     // A credential that was rejected is remembered without its value.
     return byText.get(statementForm(ask.text)) ?? byText.get(statementForm(redactEvenDisguised(ask.text))) ?? [];

@@ -13,6 +13,7 @@ import {
 } from '../../../shared/schemas/proposals.ts';
 import { shorten } from '../../../shared/text/text.ts';
 import { endpointOf } from '../../recall/meaning/endpoint.ts';
+import { cached } from '../../store/cached.ts';
 import { rejectionStamp } from '../../store/ledger/asks.ts';
 import { getEntry } from '../../store/ledger/history.ts';
 import {
@@ -88,13 +89,17 @@ interface QueueEntry {
   risk: number;
 }
 
-function queueEntry(store: Store, proposal: StoredProposal, breakage = NO_BREAKAGE): QueueEntry {
-  const state = `${proposal.revision} ${rejectionStamp(store)} ${JSON.stringify(breakage)}`;
-  return store.untilMemoryChanges(`queue entry ${proposal.id} ${state}`, () => {
-    const changes = currentChanges(store, proposal.id);
-    const summary = summarise(store, proposal, reviewWaiting(store, changes, breakage));
+const queueEntryAt = cached(
+  'memory changes',
+  (store, id: string, breakage: Breakage, _revision: number, _rejectionStamp: string): QueueEntry => {
+    const changes = currentChanges(store, id);
+    const summary = summarise(store, requireProposal(store, id), reviewWaiting(store, changes, breakage));
     return { summary, risk: riskOf(store, changes, breakage) };
-  });
+  },
+);
+
+function queueEntry(store: Store, { id, revision }: StoredProposal, breakage = NO_BREAKAGE): QueueEntry {
+  return queueEntryAt(store, id, breakage, revision, rejectionStamp(store));
 }
 
 /** A waiting proposal that the store has caught up with reads as obsolete, even before a writer closes it. */

@@ -1,20 +1,21 @@
 import { nameIn } from '../../../shared/changes/describe.ts';
 import type { Names, Pair } from '../../../shared/schemas/rows.ts';
 import { describeShare, FOR_GROUPS, GLOBAL, idIn, isRepoShare } from '../../../shared/schemas/sharing.ts';
+import { cached } from '../../store/cached.ts';
 import type { Store } from '../../store/store.ts';
 import { allAgents, nameOf } from '../../store/tables/peers.ts';
 import { allRepos } from '../../store/tables/repos.ts';
 import { allTeams, membersOf } from '../../store/tables/teams.ts';
 
 /** The agents and repositories that a share can name. */
-export function namesInShares(store: Store): Names {
-  return store.untilAnyWrite('names in shares', () =>
+export const namesInShares = cached(
+  'any write',
+  (store): Names =>
     Object.fromEntries([
       ...allAgents(store).map(({ id, display_name }) => [id, display_name] as const),
       ...allRepos(store).map(({ id, name }) => [id, name] as const),
     ]),
-  );
-}
+);
 
 export function labelled(store: Store, shares: readonly string[]): { share: string; label: string }[] {
   const name = (id: string): string => nameIn(namesInShares(store), id);

@@ -1,4 +1,5 @@
 import { keyForm } from '../../../shared/text/text.ts';
+import { cached } from '../cached.ts';
 import type { Mark } from '../ledger/forgotten.ts';
 import { ANY_OF } from '../query.ts';
 import type { Store } from '../store.ts';
@@ -35,9 +36,9 @@ export function originsIn(store: Store, repoId: string): string[] {
   return store.column<string>('SELECT DISTINCT origin FROM desk_passages WHERE repo_id = ?', repoId);
 }
 
-export function countPassages(store: Store, repoId: string): number {
-  return store.number('SELECT count(*) FROM desk_passages WHERE repo_id = ?', repoId);
-}
+export const countPassages = cached('any write', (store, repoId: string): number =>
+  store.number('SELECT count(*) FROM desk_passages WHERE repo_id = ?', repoId),
+);
 
 export function getPassages(store: Store, ids: readonly number[]): Passage[] {
   return store.all<Passage>(`SELECT * FROM desk_passages WHERE id IN (${ANY_OF})`, JSON.stringify(ids));

@@ -1,5 +1,6 @@
 import type { Change, Op } from '../../../shared/changes/changes.ts';
 import type { Decision } from '../../../shared/schemas/proposals.ts';
+import { cached } from '../cached.ts';
 import { ANY_OF, type Conditions, parseOwn, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 
@@ -112,11 +113,11 @@ export function deleteAsks(store: Store, proposalId: string, ids?: number[]): vo
 }
 
 /** Moves whenever the set of rejected asks does. Row ids come round again, but reopening raises a revision. */
-export function rejectionStamp(store: Store): string {
+export const rejectionStamp = cached('any write', (store): string => {
   const sql = `SELECT count(*) || ':' || total(rowid) || ':' || (SELECT total(revision) FROM desk_proposals WHERE status = 'rejected')
      FROM desk_asks WHERE outcome = 'rejected'`;
-  return store.untilAnyWrite('rejection stamp', () => String(store.column(sql)));
-}
+  return String(store.column(sql));
+});
 
 export function citeInAsks(store: Store, proposalId: string, messageId: number): void {
   store.run('UPDATE desk_asks SET evidence_json = ? WHERE proposal_id = ?', JSON.stringify([messageId]), proposalId);

@@ -1,3 +1,4 @@
+import { cached } from '../cached.ts';
 import { ANY_OF, parseOwn, whereClause } from '../query.ts';
 import {
   deleteRow,
@@ -223,17 +224,18 @@ export function isTeamReplaced(store: Store, share: string, historyId: string): 
   );
 }
 
+/** No index covers these, so they are found once for all facts. */
+const editsOfShares = cached('memory changes', (store) =>
+  JSON.stringify(store.column(`SELECT seq FROM desk_edits WHERE table_name = 'desk_grants'`)),
+);
+
 /** As `editsOfFact`, with the writes of its shares among them. */
 export function editsOfFactAndShares(store: Store, factId: string): EntryEdit[] {
-  // No index covers these, so they are found once for all facts.
-  const ofShares = store.untilMemoryChanges('edits of shares', () =>
-    JSON.stringify(store.column(`SELECT seq FROM desk_edits WHERE table_name = 'desk_grants'`)),
-  );
   const rows = store.all<EntryEditRow>(
     `${EDITS_OF_FACT} UNION ALL
      SELECT * FROM desk_edits WHERE seq IN (${ANY_OF}) AND json_extract(key_json, '$[0]') = ? ORDER BY seq`,
     JSON.stringify([factId]),
-    ofShares,
+    editsOfShares(store),
     factId,
   );
   return rows.map(toEntryEdit);

@@ -1,19 +1,23 @@
 import type { Counts } from '../../../shared/schemas/status.ts';
+import { cached } from '../cached.ts';
 import { type Conditions, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 import { countMessages } from './messages.ts';
 import { heardBy } from './sessions.ts';
 
-export function countRows(store: Store): Omit<Counts, 'pending_proposals' | 'open_questions' | 'due_questions'> {
-  const count = (rows: string): number => store.number(`SELECT count(*) FROM ${rows}`);
-  return {
-    peers: count('peers'),
-    sessions: count('sessions'),
-    messages: countMessages(store, {}),
-    facts: count('facts'),
-    history: count('desk_history'),
-  };
-}
+export const countRows = cached(
+  'any write',
+  (store): Omit<Counts, 'pending_proposals' | 'open_questions' | 'due_questions'> => {
+    const count = (rows: string): number => store.number(`SELECT count(*) FROM ${rows}`);
+    return {
+      peers: count('peers'),
+      sessions: count('sessions'),
+      messages: countMessages(store, {}),
+      facts: count('facts'),
+      history: count('desk_history'),
+    };
+  },
+);
 
 /** The values in use in a column that the dashboard filters by. */
 export function distinctValues(store: Store, column: 'facts.kind' | 'facts.source' | 'sessions.platform'): string[] {

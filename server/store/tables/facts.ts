@@ -2,7 +2,8 @@ import type { FactState } from '../../../shared/changes/changes.ts';
 import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import type { Fact, FactStatus, Pair } from '../../../shared/schemas/rows.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
-import { ANY_OF, type Conditions, listPage, mapPage, parseOwn, whereClause } from '../query.ts';
+import { cached } from '../cached.ts';
+import { ANY_OF, type Conditions, listPage, mapPage, parseOwn, type Where, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 import { doorsOf, type Reader, readableBy } from './grants.ts';
 
@@ -51,11 +52,12 @@ export function getFacts(store: Store, ids: readonly string[]): Fact[] {
   return store.all<FactRow>(`SELECT * FROM facts WHERE id IN (${ANY_OF})`, JSON.stringify(ids)).map(toFact);
 }
 
+const countWhere = cached('memory changes', (store, { sql, values }: Where) =>
+  store.number(`SELECT count(*) FROM facts WHERE ${sql}`, ...values),
+);
+
 export function countFactsIn(store: Store, filter: FactFilter): number {
-  const { sql, values } = whereClause(factConditions(filter));
-  return store.untilMemoryChanges(`facts where ${sql} ${JSON.stringify(values)}`, () =>
-    store.number(`SELECT count(*) FROM facts WHERE ${sql}`, ...values),
-  );
+  return countWhere(store, whereClause(factConditions(filter)));
 }
 
 export function listFacts(store: Store, filter: FactFilter, page: PageQuery): Page<Fact> {
@@ -73,7 +75,7 @@ export function listFactsByConfidence(store: Store, filter: FactFilter, page: Pa
  * The lasting facts that the reader may read, last learned first. Promoting an old fact does not reorder them,
  * and ties fall to insertion order, so the result does not depend on the second in which a write lands.
  */
-export function latestActiveFacts(store: Store, reader: Reader, limit: number): Fact[] {
+export const latestActiveFacts = cached('memory changes', (store, reader: Reader, limit: number): Fact[] => {
   const { sql, values } = whereClause(readableBy(reader));
   const latest = (among: string): string => `SELECT * FROM (SELECT rowid FROM facts
     WHERE ${among} AND status = 'active' AND kind != 'episodic' AND ${sql} ORDER BY created_at DESC, rowid DESC LIMIT ${limit})`;
@@ -85,7 +87,7 @@ export function latestActiveFacts(store: Store, reader: Reader, limit: number): 
     ...[JSON.stringify(doorsOf(reader)), ...values],
   );
   return rows.map(toFact);
-}
+});
 
 export function factMatches(store: Store, id: string, filter: FactFilter): boolean {
   const { sql, values } = whereClause({ 'id = ?': id, ...factConditions(filter) });
@@ -110,14 +112,14 @@ export function countFactsNaming(store: Store, peerId: string): number {
 }
 
 /** Every pair with a fact or a card in which the peer is subject or observer. */
-export function pairsNaming(store: Store, peerId: string): Pair[] {
-  return store.all<Pair>(
+export const pairsNaming = cached('memory changes', (store, peerId: string): Pair[] =>
+  store.all<Pair>(
     `SELECT * FROM (SELECT DISTINCT subject_peer_id, observer_peer_id FROM facts WHERE subject_peer_id = @peerId)
      UNION SELECT * FROM (SELECT DISTINCT subject_peer_id, observer_peer_id FROM facts WHERE observer_peer_id = @peerId)
      UNION SELECT subject_peer_id, observer_peer_id FROM cards WHERE @peerId IN (subject_peer_id, observer_peer_id)`,
     { peerId },
-  );
-}
+  ),
+);
 
 export function countActiveFacts(store: Store, subjectId: string): number {
   return countFactsIn(store, { subject_peer_id: subjectId, status: 'active' });

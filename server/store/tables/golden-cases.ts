@@ -1,13 +1,12 @@
 import type { GoldenCase } from '../../../shared/schemas/golden.ts';
+import { cached } from '../cached.ts';
 import { parseOwn } from '../query.ts';
 import type { Store } from '../store.ts';
 
 /** Oldest first. */
-export function storedCases(store: Store): GoldenCase[] {
-  return store.untilAnyWrite('golden cases', () =>
-    store.column<string>('SELECT case_json FROM desk_golden_cases ORDER BY seq').map(parseOwn<GoldenCase>),
-  );
-}
+export const storedCases = cached('any write', (store): GoldenCase[] =>
+  store.column<string>('SELECT case_json FROM desk_golden_cases ORDER BY seq').map(parseOwn<GoldenCase>),
+);
 
 export function saveCase(store: Store, goldenCase: GoldenCase): void {
   store.run(

@@ -1,4 +1,5 @@
 import { FOR_GROUPS } from '../../../shared/schemas/sharing.ts';
+import { cached } from '../cached.ts';
 import { ANY_OF, type Conditions } from '../query.ts';
 import type { Store } from '../store.ts';
 
@@ -39,9 +40,6 @@ export function factsSharedWith(store: Store, share: string): string[] {
   return store.column<string>('SELECT fact_id FROM desk_grants WHERE share = ?', share);
 }
 
-export function countGrants(store: Store, shares: readonly string[]): number {
-  const json = JSON.stringify(shares);
-  return store.untilMemoryChanges(`grants ${json}`, () =>
-    store.number(`SELECT count(*) FROM desk_grants WHERE share IN (${ANY_OF})`, json),
-  );
-}
+export const countGrants = cached('memory changes', (store, shares: readonly string[]): number =>
+  store.number(`SELECT count(*) FROM desk_grants WHERE share IN (${ANY_OF})`, JSON.stringify(shares)),
+);

@@ -1,6 +1,7 @@
 import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import type { Message } from '../../../shared/schemas/rows.ts';
-import { ANY_OF, type Conditions, listPage, whereClause } from '../query.ts';
+import { cached } from '../cached.ts';
+import { ANY_OF, type Conditions, listPage, type Where, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 import { heardBy, joinSession } from './sessions.ts';
 
@@ -30,26 +31,29 @@ export function listMessages(
   return listPage<Message>(store, { from: 'messages', where: messageConditions(filter), orderBy, count }, page);
 }
 
+/** With no condition at all, SQLite counts pages' cells without reading them. */
+function countAll(store: Store, { sql, values }: Where): number {
+  return store.number(`SELECT count(*) FROM messages ${values.length > 0 ? `WHERE ${sql}` : ''}`, ...values);
+}
+
+const earlierCount = cached('memory changes', (store, where: Where) => ({
+  count: countAll(store, where),
+  through: lastMessageId(store),
+}));
+
 /**
  * Counts only the messages that have come since an earlier count. Whatever erases messages or moves them
  * to another peer also changes memory, which starts the count again.
  */
 export function countMessages(store: Store, filter: MessageFilter): number {
   const where = whereClause(messageConditions(filter));
-  const countPast = (id: number): number =>
-    store.number(`SELECT count(*) FROM messages WHERE ${where.sql} AND id > ?`, ...where.values, id);
-  // With no condition at all, SQLite counts pages' cells without reading them.
-  const countAll = (): number =>
-    store.number(
-      `SELECT count(*) FROM messages ${where.values.length > 0 ? `WHERE ${where.sql}` : ''}`,
-      ...where.values,
-    );
   // A write may be rolled back, and its message ids handed out again.
-  if (store.isWriting) return countAll();
+  if (store.isWriting) return countAll(store, where);
   return store.read(() => {
-    const key = `message count ${JSON.stringify([filter.peer_id, filter.session_id, filter.heard_by])}`;
-    const earlier = store.untilMemoryChanges(key, () => ({ count: countAll(), through: lastMessageId(store) }));
-    return earlier.count + countPast(earlier.through);
+    const { count, through } = earlierCount(store, where);
+    return (
+      count + store.number(`SELECT count(*) FROM messages WHERE ${where.sql} AND id > ?`, ...where.values, through)
+    );
   });
 }
 

@@ -1,3 +1,4 @@
+import { cached } from '../cached.ts';
 import type { Store } from '../store.ts';
 
 /** A team, or with a `team_id` one of that team's projects. */
@@ -25,9 +26,7 @@ export function teamsOf(store: Store, agentId: string): string[] {
 }
 
 /** The agent's recall profile, by fact kind. */
-export function weightsOf(store: Store, agentId: string): Map<string, number> {
-  return store.untilMemoryChanges(`weights ${agentId}`, () => {
-    const sql = 'SELECT kind, weight FROM desk_recall_weights WHERE agent_id = ? ORDER BY kind';
-    return new Map(store.all<{ kind: string; weight: number }>(sql, agentId).map(({ kind, weight }) => [kind, weight]));
-  });
-}
+export const weightsOf = cached('memory changes', (store, agentId: string): Map<string, number> => {
+  const sql = 'SELECT kind, weight FROM desk_recall_weights WHERE agent_id = ? ORDER BY kind';
+  return new Map(store.all<{ kind: string; weight: number }>(sql, agentId).map(({ kind, weight }) => [kind, weight]));
+});
