@@ -2,6 +2,7 @@ import { MemdeskError } from '../../shared/errors.ts';
 import { lightForm, quoted } from '../../shared/text/text.ts';
 import { parseTimestamp, toTimestamp } from '../../shared/time.ts';
 import { claimsAround, hasWords, topicTest, Withholding } from '../recall/claims.ts';
+import { agentScope, type Scope } from '../recall/scope.ts';
 import { newId } from '../store/ids.ts';
 import type { Store } from '../store/store.ts';
 import { type Claim, deleteClaims, liveClaims, saveClaim } from '../store/tables/claims.ts';
@@ -17,8 +18,9 @@ function overlap(a: string, b: string): boolean {
   return topicTest(a)(b) || topicTest(b)(a);
 }
 
-export function withholdingFor(store: Store, caller: Caller): Withholding {
-  return new Withholding(store, caller, ({ holder_id }) => holder_id === caller.holderId);
+/** A claim withholds from everyone but its holder, other instances of the same agent included. */
+export function scopeOf(store: Store, caller: Caller): Scope<Caller> {
+  return agentScope(store, caller, new Withholding(store, caller, ({ holder_id }) => holder_id === caller.holderId));
 }
 
 /** Returns the claim that now covers the topic: the caller's, new or renewed, or a rival's. Call it inside a write. */

@@ -4,14 +4,15 @@ import { speechIn } from '../importers/conversation-text.ts';
 import { buildContext } from '../recall/context/context.ts';
 import { endpointOf } from '../recall/meaning/endpoint.ts';
 import { type Meaning, meaningOf } from '../recall/meaning/meaning.ts';
-import { visibleFacts } from '../recall/visibility.ts';
+import { agentScope } from '../recall/scope.ts';
+import { type VisibleFacts, visibleFacts } from '../recall/visibility.ts';
 import type { Store } from '../store/store.ts';
 import { forgetSentLines, saveSentLines, sentLines } from '../store/tables/injections.ts';
 import { getSetting } from '../store/tables/settings.ts';
 import { logShadowRecord } from '../store/tables/shadow-log.ts';
 import { pruneTurnIds, takeConclusions } from '../store/tables/turns.ts';
 import type { Caller } from './caller.ts';
-import { withholdingFor } from './claims.ts';
+import { scopeOf } from './claims.ts';
 import { isHeldByHermes } from './mirror.ts';
 import { noteReminded, reminderLines } from './reminder.ts';
 import { updateFor } from './sent-lines.ts';
@@ -29,6 +30,10 @@ export interface Injection {
 
 const SENT_KEPT_DAYS = 30;
 
+function factsForTurn(store: Store, caller: Caller): VisibleFacts | null {
+  return visibleFacts(store, agentScope(store, caller), caller.user.id);
+}
+
 /** What to put in front of this turn. With `afresh`, the host has lost the earlier ones, so everything goes again. */
 export function injectionFor(
   store: Store,
@@ -40,7 +45,7 @@ export function injectionFor(
   const { session } = caller;
   const query = speechIn(message);
   const pair = { subject_peer_id: caller.user.id, observer_peer_id: caller.agentId };
-  const scope = visibleFacts(store, caller, caller.user.id);
+  const visible = factsForTurn(store, caller);
   const beginTurn = (): void => {
     if (afresh) forgetSentLines(store, session.id);
     // Any that are left belong to a turn that was interrupted, and must not cite this one.
@@ -48,7 +53,7 @@ export function injectionFor(
     // A host sends a turn again within minutes, if at all.
     pruneTurnIds(store, store.daysAgo(1));
   };
-  if (!scope || isAcknowledgement(query)) {
+  if (!visible || isAcknowledgement(query)) {
     const recordEmpty = (): void => {
       beginTurn();
       // A request with no message only says that the host has lost what it was sent.
@@ -72,13 +77,12 @@ export function injectionFor(
       session: session.id,
       query,
       meaning,
-      requester: caller,
-      claims: withholdingFor(store, caller),
+      scope: scopeOf(store, caller),
       without: isHeldByHermes(store, caller),
     });
     return {
       earlier: sent,
-      update: updateFor(store, pair, scope, context.lines, sent),
+      update: updateFor(store, pair, visible, context.lines, sent),
       reminder: reminderLines(store, caller),
     };
   });
@@ -95,7 +99,7 @@ export function injectionFor(
 
 /** The same, searching by meaning too if that is set up. A turn that gets no memory is sent nowhere. */
 export async function recallFor(store: Store, caller: Caller, message: string, afresh: boolean): Promise<Injection> {
-  const query = endpointOf(store) && visibleFacts(store, caller, caller.user.id) ? speechIn(message) : '';
+  const query = endpointOf(store) && factsForTurn(store, caller) ? speechIn(message) : '';
   const meaning =
     query && !isAcknowledgement(query) ? await meaningOf(store, storable(store, query), caller.user.id) : undefined;
   return {

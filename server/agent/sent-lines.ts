@@ -14,16 +14,16 @@ type Standing = 'true' | 'untrue' | 'no longer shared';
 /** By line. Every turn asks again about all that the conversation has been sent. */
 const standingsFor = cached('memory changes', (_store, _reader: Reader) => new Map<string, Standing>());
 
-function standingOf(store: Store, pair: Pair, scope: VisibleFacts, line: ContextLine): Standing {
+function standingOf(store: Store, pair: Pair, visible: VisibleFacts, line: ContextLine): Standing {
   if (line.section === 'card')
     return cardLines(store, pair).some((item) => cardLine(item).text === line.text) ? 'true' : 'untrue';
   if (!line.fact_id) return 'true';
   const fact = getFact(store, line.fact_id);
   if (!fact) return 'untrue';
-  if (isVisible(store, scope, fact.id))
-    return statementOf(factLine(store, fact, scope.reader, 'durable')) === statementOf(line) ? 'true' : 'untrue';
+  if (isVisible(store, visible, fact.id))
+    return statementOf(factLine(store, fact, visible.reader, 'durable')) === statementOf(line) ? 'true' : 'untrue';
   // Taking it back would say it once more, to someone who may no longer hear it.
-  const isShared = fact.observer_peer_id !== pair.observer_peer_id || scope.reader.subject_id === null;
+  const isShared = fact.observer_peer_id !== pair.observer_peer_id || visible.reader.subject_id === null;
   return isShared && fact.status === 'active' ? 'no longer shared' : 'untrue';
 }
 
@@ -31,13 +31,14 @@ function standingOf(store: Store, pair: Pair, scope: VisibleFacts, line: Context
 export function updateFor(
   store: Store,
   pair: Pair,
-  scope: VisibleFacts,
+  visible: VisibleFacts,
   context: ContextLine[],
   sent: ContextLine[] | null,
 ): Update {
-  const known = standingsFor(store, scope.reader);
+  const known = standingsFor(store, visible.reader);
   for (const { text, fact_id } of context) if (fact_id) known.set(text, 'true');
-  for (const line of sent ?? []) if (!known.has(line.text)) known.set(line.text, standingOf(store, pair, scope, line));
+  for (const line of sent ?? [])
+    if (!known.has(line.text)) known.set(line.text, standingOf(store, pair, visible, line));
   const heard = sent?.filter(({ text }) => known.get(text) !== 'no longer shared') ?? null;
   return unsent(context, heard, ({ text }) => known.get(text) === 'true');
 }

@@ -5,10 +5,11 @@ import { isRepoShare } from '../../shared/schemas/sharing.ts';
 import { Withholding } from '../recall/claims.ts';
 import { buildContext } from '../recall/context/context.ts';
 import type { Relevant } from '../recall/context/relevance.ts';
+import { find } from '../recall/find.ts';
 import { wordingOf } from '../recall/golden/recalled.ts';
 import { type Meaning, reportOn } from '../recall/meaning/meaning.ts';
-import { factCorpus } from '../recall/search/fact-corpus.ts';
-import { rankingOf, search } from '../recall/search/search.ts';
+import { agentScope, operatorScope, type Scope } from '../recall/scope.ts';
+import { rankingOf } from '../recall/search/search.ts';
 import { termsOf } from '../recall/text/analyse.ts';
 import { queryWords } from '../recall/text/query.ts';
 import { isVisible, type Requester, visibleFacts, withOwner } from '../recall/visibility.ts';
@@ -63,7 +64,8 @@ export function explainContext(store: Store, request: ContextQuery, meaning?: Me
   const requester = requesterFor(store, pair, request);
   // The person views as the agent, whichever of its instances holds a claim.
   const claims = new Withholding(store, requester, ({ agent_id }) => agent_id === requester.agentId);
-  const { found, ...context } = buildContext(store, pair, { ...request, meaning, requester, claims });
+  const scope = agentScope(store, requester, claims);
+  const { found, ...context } = buildContext(store, pair, { ...request, meaning, scope });
   const about = request.about?.trim() || request.query || '';
   const named = getFact(store, about);
   const isAsked = named || !request.about ? null : wordTest(store, request.about);
@@ -82,7 +84,7 @@ export function explainContext(store: Store, request: ContextQuery, meaning?: Me
       return fact ? [absence(fact, reason)] : [];
     }),
     ...(named ? [] : pendingMatches(store, pair, about)),
-    ...asked.filter(({ id }) => !accounted.has(id)).map((fact) => explain(store, pair, requester, fact, found)),
+    ...asked.filter(({ id }) => !accounted.has(id)).map((fact) => explain(store, pair, scope, fact, found)),
   ];
   const listed = new Set([...context.lines, ...omitted].map(({ fact_id }) => fact_id));
   const matches = [...found.hits, ...found.weak]
@@ -107,8 +109,9 @@ function wordTest(store: Store, about: string): WordTest {
 
 /** The subject's facts that share words with `about`, and anyone else's that has them all. */
 function factsLike(store: Store, { subject_peer_id }: Pair, about: string, isAsked: WordTest | null): Fact[] {
-  const best = (filter: Partial<Pair>): Fact[] =>
-    search(factCorpus(store, { ...filter, evidence: 'none' }), about, MOST_EXPLAINED).hits.map(({ row }) => row);
+  const wanted = { in: 'facts', text: about, limit: MOST_EXPLAINED, evidence: 'ignored' } as const;
+  const best = (where: Partial<Pair>): Fact[] =>
+    find(store, operatorScope(store), { ...wanted, where }).hits.map(({ row }) => row);
   const others = (isAsked ? best({}) : []).filter(
     (fact) => fact.subject_peer_id !== subject_peer_id && isAsked?.(fact.content, fact.subject_peer_id),
   );
@@ -137,11 +140,11 @@ function whyLeftOut(fact: Fact, { hits, weak, query }: Relevant): Omission['reas
   return matches ? 'over_budget' : 'not_matched';
 }
 
-function explain(store: Store, pair: Pair, requester: Requester, fact: Fact, found: Relevant): Absence {
-  const mayRead = (asking: Requester): boolean =>
-    isVisible(store, visibleFacts(store, asking, pair.subject_peer_id), fact.id);
-  if (mayRead(requester)) return absence(fact, whyLeftOut(fact, found));
-  if (mayRead({ ...requester, audience: { kind: 'owner' } })) return absence(fact, 'not_for_audience');
+function explain(store: Store, pair: Pair, scope: Scope<Requester>, fact: Fact, found: Relevant): Absence {
+  const mayRead = (requester: Requester): boolean =>
+    isVisible(store, visibleFacts(store, { ...scope, requester }, pair.subject_peer_id), fact.id);
+  if (mayRead(scope.requester)) return absence(fact, whyLeftOut(fact, found));
+  if (mayRead({ ...scope.requester, audience: { kind: 'owner' } })) return absence(fact, 'not_for_audience');
   if (fact.subject_peer_id !== pair.subject_peer_id)
     return absence(fact, 'other_subject', `: ${nameOf(store, fact.subject_peer_id)}.`);
   if (fact.status === 'active' && grantsOf(store, fact.id).some(isRepoShare)) return absence(fact, 'other_repo');

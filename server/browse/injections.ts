@@ -3,8 +3,8 @@ import type { ContextLine } from '../../shared/schemas/context.ts';
 import type { Carried, Injection, InjectionFilter } from '../../shared/schemas/injections.ts';
 import type { Page, PageQuery } from '../../shared/schemas/paging.ts';
 import { quoted } from '../../shared/text/text.ts';
-import { messageCorpus } from '../recall/search/message-corpus.ts';
-import { search } from '../recall/search/search.ts';
+import { find } from '../recall/find.ts';
+import { operatorScope } from '../recall/scope.ts';
 import { excerptOf } from '../review/checks/excerpts.ts';
 import { mapPage, slicePage } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
@@ -33,8 +33,14 @@ export function browseInjections(store: Store, query: InjectionFilter & PageQuer
   if (!query.reply?.trim())
     return mapPage(listInjections(store, filter, query), (injection) => viewOf(store, injection));
   // The pasted text is the reply itself, so the turns around it are no help.
-  const { widen: _widen, ...replies } = messageCorpus(store, { session_id: filter.session_id });
-  const replyIds = search(replies, query.reply, REPLIES_CONSIDERED).hits.map(({ row }) => row.id);
+  const { hits } = find(store, operatorScope(store), {
+    in: 'messages',
+    where: { session_id: filter.session_id },
+    text: query.reply,
+    limit: REPLIES_CONSIDERED,
+    alone: true,
+  });
+  const replyIds = hits.map(({ row }) => row.id);
   const rank = ({ reply_id }: StoredInjection): number => replyIds.indexOf(reply_id ?? 0);
   const found = listInjections(store, { ...filter, replyIds }, { limit: -1 }).items.sort((a, b) => rank(a) - rank(b));
   return mapPage(slicePage(found, query), (injection) => viewOf(store, injection));

@@ -2,11 +2,10 @@ import type { z } from 'zod';
 import { LIMITS } from '../../shared/limits.ts';
 import type { SearchReply, searchQuerySchema } from '../../shared/schemas/browse.ts';
 import type { PageQuery } from '../../shared/schemas/paging.ts';
+import { find } from '../recall/find.ts';
 import { type Meaning, meaningOf, reportOn } from '../recall/meaning/meaning.ts';
-import { withMeaning } from '../recall/meaning/nearest.ts';
-import { factCorpus } from '../recall/search/fact-corpus.ts';
-import { messageCorpus } from '../recall/search/message-corpus.ts';
-import { rankingOf, search } from '../recall/search/search.ts';
+import { operatorScope } from '../recall/scope.ts';
+import { rankingOf } from '../recall/search/search.ts';
 import { mapPage, slicePage } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
 import { optionalPeerId } from '../store/tables/unknown-names.ts';
@@ -15,11 +14,13 @@ import { messageFilterOf, messageLister } from './sessions.ts';
 
 type SearchQuery = z.output<typeof searchQuerySchema> & PageQuery;
 
-const depthOf = ({ limit }: SearchQuery): number => (limit < 0 ? -1 : Math.max(LIMITS.searchResults, limit));
+function soughtBy({ q, limit }: SearchQuery): { text: string; limit: number } {
+  return { text: q, limit: limit < 0 ? -1 : Math.max(LIMITS.searchResults, limit) };
+}
 
 function searchFacts(store: Store, query: SearchQuery, meaning: Meaning): SearchReply {
-  const corpus = withMeaning(store, 'facts', factCorpus(store, factFilterOf(store, query)), meaning);
-  const { hits, partial, query: asked } = search(corpus, query.q, depthOf(query));
+  const wanted = { ...soughtBy(query), where: factFilterOf(store, query), meaning };
+  const { hits, partial, query: asked } = find(store, operatorScope(store), { in: 'facts', ...wanted });
   return {
     ...mapPage(slicePage(hits, query), (hit) => ({ ...listedFact(store, hit.row), ...rankingOf(hit, asked) })),
     partial,
@@ -27,8 +28,8 @@ function searchFacts(store: Store, query: SearchQuery, meaning: Meaning): Search
 }
 
 function searchMessages(store: Store, query: SearchQuery, meaning: Meaning): SearchReply {
-  const corpus = withMeaning(store, 'messages', messageCorpus(store, messageFilterOf(store, query)), meaning);
-  const { hits, partial, query: asked } = search(corpus, query.q, depthOf(query));
+  const wanted = { ...soughtBy(query), where: messageFilterOf(store, query), meaning };
+  const { hits, partial, query: asked } = find(store, operatorScope(store), { in: 'messages', ...wanted });
   const page = slicePage(hits, query);
   const listed = messageLister(
     store,

@@ -1,10 +1,8 @@
 import { expect, test } from 'vitest';
 import { Desk } from '../testing/desk.ts';
-import type { Corpus, Searchable } from './search/corpus.ts';
-import { factCorpus } from './search/fact-corpus.ts';
+import { find } from './find.ts';
+import { operatorScope } from './scope.ts';
 import { indexNextBatch } from './search/indexer.ts';
-import { messageCorpus } from './search/message-corpus.ts';
-import { search } from './search/search.ts';
 
 // An invented set, written and labelled by a model. It catches a ranking that got worse, and is no benchmark. A few
 // questions share no telling word with their answer, so a search by words cannot get them all.
@@ -143,10 +141,8 @@ const TALKS: [question: string, prompt: string, reply: string, ...distractors: s
 ];
 
 /** The place of each answer among the results, from 1, or Infinity if it is not in the first ten. */
-function ranksOf<Row extends Searchable>(corpus: Corpus<Row>, wanted: [string, Row['id']][]): number[] {
-  return wanted.map(
-    ([question, id]) => search(corpus, question, 10).hits.findIndex(({ row }) => row.id === id) + 1 || Infinity,
-  );
+function ranksOf<Id>(found: (text: string) => { hits: { row: { id: Id } }[] }, wanted: [string, Id][]): number[] {
+  return wanted.map(([question, id]) => found(question).hits.findIndex(({ row }) => row.id === id) + 1 || Infinity);
 }
 
 const firsts = (ranks: number[]): number => ranks.filter((rank) => rank === 1).length;
@@ -159,7 +155,10 @@ test('most reworded questions find their fact first, ahead of newer facts with s
     return [question, desk.fact(`answer${n}`, answer)];
   });
   while (indexNextBatch(desk.store));
-  const ranks = ranksOf(factCorpus(desk.store, {}), wanted);
+  const ranks = ranksOf(
+    (text) => find(desk.store, operatorScope(desk.store), { in: 'facts', text, limit: 10 }),
+    wanted,
+  );
   // 14 of the 16 do.
   expect(firsts(ranks), `Ranks: ${ranks.join()}`).toBeGreaterThanOrEqual(13);
 });
@@ -173,7 +172,10 @@ test('most reworded questions find their reply first, ahead of newer messages wi
     return [question, desk.say('ada', reply, { session: `talk${n}` })];
   });
   while (indexNextBatch(desk.store));
-  const ranks = ranksOf(messageCorpus(desk.store, {}), wanted);
+  const ranks = ranksOf(
+    (text) => find(desk.store, operatorScope(desk.store), { in: 'messages', text, limit: 10 }),
+    wanted,
+  );
   // 6 of the 8 do.
   expect(firsts(ranks), `Ranks: ${ranks.join()}`).toBeGreaterThanOrEqual(5);
 });

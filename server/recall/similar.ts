@@ -5,9 +5,9 @@ import { cached } from '../store/cached.ts';
 import { indexedFactsStating, unindexedFacts } from '../store/indexes/term-index.ts';
 import type { Store } from '../store/store.ts';
 import { nameOf } from '../store/tables/peers.ts';
+import { find } from './find.ts';
+import { operatorScope } from './scope.ts';
 import { statementKey } from './search/entries.ts';
-import { factCorpus } from './search/fact-corpus.ts';
-import { search } from './search/search.ts';
 import { termsOf } from './text/analyse.ts';
 
 const CANDIDATES = 12;
@@ -53,8 +53,16 @@ export function likenessTo(store: Store, pair: Pair, content: string): (terms: r
 /** The pair's facts that are nearest in wording, nearest first. Superseded ones no longer matter. */
 export function similarFacts(store: Store, pair: Pair, content: string, exceptIds: readonly string[]): SimilarFact[] {
   const likeness = likenessTo(store, pair, content);
-  return search(factCorpus(store, { ...pairOf(pair), evidence: 'none' }), content, CANDIDATES, 'quick')
-    .hits.filter(({ row }) => row.status !== 'superseded' && !exceptIds.includes(row.id))
+  const { hits } = find(store, operatorScope(store), {
+    in: 'facts',
+    where: pairOf(pair),
+    text: content,
+    limit: CANDIDATES,
+    effort: 'quick',
+    evidence: 'ignored',
+  });
+  return hits
+    .filter(({ row }) => row.status !== 'superseded' && !exceptIds.includes(row.id))
     .map(({ row, fields }) => ({
       id: row.id,
       content: shorten(row.content, 4_000),

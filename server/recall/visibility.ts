@@ -7,7 +7,8 @@ import { factMatches } from '../store/tables/facts.ts';
 import { countGrants, factsSharedWith, type Reader } from '../store/tables/grants.ts';
 import type { MessageFilter } from '../store/tables/messages.ts';
 import { teamsOf } from '../store/tables/teams.ts';
-import type { FactScope } from './search/fact-corpus.ts';
+import type { Scope } from './scope.ts';
+import type { SearchedFacts } from './search/fact-corpus.ts';
 
 /** An agent, and who will read what it is told. */
 export interface Requester {
@@ -42,13 +43,17 @@ const sharesReaching = cached('memory changes', (store, agentId: string): string
   [GLOBAL, shareOf('agent', agentId), ...teamsOf(store, agentId)].filter((share) => countGrants(store, [share]) > 0),
 );
 
-export type VisibleFacts = FactScope & { reader: Reader };
+export type VisibleFacts = SearchedFacts & { reader: Reader };
 
 /**
  * The one rule for which facts a request may see, or `null` for none: the agent's own and those shared with it,
  * about a subject that its audience may hear about. Evidence counts only as far as `visibleMessages` shows it.
  */
-export function visibleFacts(store: Store, requester: Requester, subjectId: string | undefined): VisibleFacts | null {
+export function visibleFacts(
+  store: Store,
+  { requester }: Scope<Requester>,
+  subjectId: string | undefined,
+): VisibleFacts | null {
   const { agentId, audience } = requester;
   const subject_id = visiblePair(requester, subjectId)?.subject_peer_id ?? null;
   const repoId = visibleRepoId(requester);
@@ -66,8 +71,8 @@ const hasFactsForGroups = cached('memory changes', (store, reader: Reader): bool
   factsSharedWith(store, FOR_GROUPS).some((id) => factMatches(store, id, { reader })),
 );
 
-export function isVisible(store: Store, scope: VisibleFacts | null, factId: string): boolean {
-  return scope !== null && factMatches(store, factId, scope);
+export function isVisible(store: Store, visible: VisibleFacts | null, factId: string): boolean {
+  return visible !== null && factMatches(store, factId, visible);
 }
 
 /** An agent in a private chat with the owner, which is when it may read the most. */
@@ -76,7 +81,9 @@ export function withOwner(agentId: string): Requester {
 }
 
 /** The same for messages: the agent's own conversations, and of those a person hears only their own words. */
-export function visibleMessages({ agentId, audience }: Requester): MessageFilter | null {
+export function visibleMessages({ requester }: Scope): MessageFilter | null {
+  if (!requester) return {};
+  const { agentId, audience } = requester;
   if (audience.kind === 'nobody') return null;
   return { heard_by: agentId, peer_id: audience.kind === 'person' ? audience.peerId : undefined };
 }

@@ -4,6 +4,7 @@ import { type Fact, type Pair, pairOf } from '../../../shared/schemas/rows.ts';
 import type { ShadowRecord } from '../../../shared/schemas/shadow.ts';
 import { keyForm, shorten } from '../../../shared/text/text.ts';
 import { buildContext } from '../../recall/context/context.ts';
+import { agentScope } from '../../recall/scope.ts';
 import { isVisible, type Requester, visibleFacts } from '../../recall/visibility.ts';
 import type { Store } from '../../store/store.ts';
 import { getFacts } from '../../store/tables/facts.ts';
@@ -33,7 +34,9 @@ function contextFor(
   { pair, requester, query, session_id }: ShadowTurn,
 ): { lines: ContextLine[]; error?: string } {
   try {
-    return { lines: buildContext(store, pair, { session: session_id, query, requester }).lines };
+    return {
+      lines: buildContext(store, pair, { session: session_id, query, scope: agentScope(store, requester) }).lines,
+    };
   } catch (error) {
     return { lines: [], error: messageOf(error) };
   }
@@ -41,7 +44,8 @@ function contextFor(
 
 /** Checks each fact against the grants by itself, apart from the search that found it. */
 export function mayReadAll(store: Store, requester: Requester, facts: Fact[]): boolean {
-  return facts.every((fact) => isVisible(store, visibleFacts(store, requester, fact.subject_peer_id), fact.id));
+  const scope = agentScope(store, requester);
+  return facts.every((fact) => isVisible(store, visibleFacts(store, scope, fact.subject_peer_id), fact.id));
 }
 
 /** An entry is returned if a fact or a line holds all of its words in order, whatever the case and punctuation. */

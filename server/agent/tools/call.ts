@@ -8,7 +8,7 @@ import { refusal } from '../../recall/visibility.ts';
 import { explainFailure } from '../../store/connection/failures.ts';
 import type { Store } from '../../store/store.ts';
 import { type Conversation, callerOf, enrol, isEnrolled } from '../caller.ts';
-import { withholdingFor } from '../claims.ts';
+import { scopeOf } from '../claims.ts';
 import { storable } from '../storable.ts';
 import { RECORD_TURN, schemaOf, TOOLS, UNLISTED_TOOLS } from './table.ts';
 import { peerIdFor, type Tool } from './tool.ts';
@@ -60,9 +60,9 @@ export async function callTool(
     const subjectId = query && typeof peer === 'string' ? peerIdFor(store, caller, peer) : undefined;
     const meaning = await meaningOf(store, storable(store, query), subjectId);
     const run = (): object => {
-      const claims = withholdingFor(store, caller);
-      const result = withheldFrom(store, caller, claims, tool.run(store, caller, parsed.data, { claims, meaning }));
-      const withheld = claims.notices(query);
+      const scope = scopeOf(store, caller);
+      const result = withheldFrom(store, scope, tool.run(store, caller, parsed.data, { scope, meaning }));
+      const withheld = scope.withheld?.notices(query) ?? [];
       return { ...result, ...(withheld.length > 0 && { withheld }) };
     };
     const writes = tool.writes?.(parsed.data) ?? false;

@@ -46,11 +46,11 @@ export const setCard = tool({
   }),
   everyday: true,
   writes: () => true,
-  run(store, caller, { card, allow_empty, ...input }, { claims }) {
+  run(store, caller, { card, allow_empty, ...input }, { scope }) {
     const pair = pairFor(store, caller, input.peer);
     const before = cardLines(store, pair);
     // The agent was not shown these, so leaving them out was not its choice.
-    const after = [...card, ...before.filter((line) => !card.includes(line) && claims.withholds(line))];
+    const after = [...card, ...before.filter((line) => !card.includes(line) && scope.withheld?.withholds(line))];
     if (card.length === 0 && !allow_empty) throw new MemdeskError('invalid', 'An empty card needs allow_empty: true.');
     const change = cardChange(store, {
       peer: pair.subject_peer_id,
@@ -76,10 +76,10 @@ export const context = tool({
   input: z.object({ query: z.string().optional().describe('What the conversation is about'), peer }),
   everyday: true,
   run(store, caller, { query, ...input }, call) {
-    const { reader } = factsFor(store, caller, input.peer);
+    const { reader } = factsFor(store, call.scope, input.peer);
     const pair = { subject_peer_id: reader.subject_id ?? caller.user.id, observer_peer_id: caller.agentId };
     return {
-      context: buildContext(store, pair, { session: caller.session.id, query, requester: caller, ...call }).text,
+      context: buildContext(store, pair, { session: caller.session.id, query, ...call }).text,
       meaning: reportOn(store, call.meaning, 'facts'),
     };
   },

@@ -2,19 +2,14 @@ import { z } from 'zod';
 import { EPISODIC, type Fact } from '../../../shared/schemas/rows.ts';
 import { shorten } from '../../../shared/text/text.ts';
 import { viewFact } from '../../browse/facts.ts';
-import type { Withholding } from '../../recall/claims.ts';
+import { find } from '../../recall/find.ts';
 import { reportOn } from '../../recall/meaning/meaning.ts';
-import { withMeaning } from '../../recall/meaning/nearest.ts';
-import type { Corpus, Searchable } from '../../recall/search/corpus.ts';
-import { factCorpus } from '../../recall/search/fact-corpus.ts';
+import { operatorScope } from '../../recall/scope.ts';
 import { interleave } from '../../recall/search/interleave.ts';
-import { messageCorpus } from '../../recall/search/message-corpus.ts';
-import { claimableText, passageCorpus, passageResult } from '../../recall/search/passage-corpus.ts';
+import { passageResult } from '../../recall/search/passage-corpus.ts';
 import type { Rankable } from '../../recall/search/rank.ts';
-import { type Found, NOTHING_FOUND, search } from '../../recall/search/search.ts';
 import { isVisible, refusal, type VisibleFacts, visibleMessages, visibleRepoId } from '../../recall/visibility.ts';
 import { excerptOf } from '../../review/checks/excerpts.ts';
-import type { Passage } from '../../store/indexes/passages.ts';
 import type { Store } from '../../store/store.ts';
 import { factsCiting } from '../../store/tables/citations.ts';
 import { getFact } from '../../store/tables/facts.ts';
@@ -26,25 +21,10 @@ import { factsFor, most, pairFor, peer, tool } from './tool.ts';
 const MOST_RESULTS = 100;
 const MOST_RELATED = 3;
 const RESULT_LENGTH = 4_000;
-/** How much further a search looks when some of what it finds may be withheld. */
-const ROOM_FOR_WITHHELD = 300;
 
 const query = z.string().trim().min(1, 'must not be blank').describe('Plain words; there are no operators');
 
 const limitOf = ({ limit }: { limit: number }): number => (limit < 0 ? MOST_RESULTS : Math.min(limit, MOST_RESULTS));
-
-function searchUnclaimed<Row extends Searchable>(
-  corpus: Corpus<Row>,
-  input: { query: string; limit: number },
-  claims: Withholding,
-  textOf = (row: Row): string => String(row.content),
-): Found<Row> {
-  const limit = limitOf(input);
-  const found = search(corpus, input.query, claims.isNeeded ? limit + ROOM_FOR_WITHHELD : limit);
-  const hits = [];
-  for (const hit of found.hits) if (hits.length < limit && !claims.withholds(textOf(hit.row))) hits.push(hit);
-  return { ...found, hits };
-}
 
 function nearness(hit: Rankable | undefined): { similarity?: number } {
   return hit?.meaning ? { similarity: Number(hit.meaning.similarity.toFixed(2)) } : {};
@@ -60,19 +40,22 @@ function resultOf(store: Store, { reader }: VisibleFacts, fact: Fact): Fact & { 
 /** Facts that the words did not find, but that the results lead to. Only the agent's own are followed. */
 function relatedFacts(
   store: Store,
-  scope: VisibleFacts,
+  visible: VisibleFacts,
   text: string,
   results: Fact[],
 ): { fact: Fact; reason: string }[] {
-  const { agent_id, subject_id } = scope.reader;
+  const { agent_id, subject_id } = visible.reader;
   if (subject_id === null) return [];
-  const outdated = {
-    subject_peer_id: subject_id,
-    observer_peer_id: agent_id,
-    status: 'superseded',
-    evidence: 'none',
-  } as const;
-  const heirs = search(factCorpus(store, outdated), text, MOST_RELATED, 'quick').hits.flatMap(({ row }) => {
+  // An agent may not read superseded facts. They only point to their heirs, which are checked below.
+  const outdated = find(store, operatorScope(store), {
+    in: 'facts',
+    where: { subject_peer_id: subject_id, observer_peer_id: agent_id, status: 'superseded' },
+    text,
+    limit: MOST_RELATED,
+    effort: 'quick',
+    evidence: 'ignored',
+  });
+  const heirs = outdated.hits.flatMap(({ row }) => {
     const fact = getFact(store, viewFact(store, row.id).replaced_by?.id ?? '');
     return fact ? [{ fact, reason: 'It replaced a fact that matches the query.' }] : [];
   });
@@ -89,7 +72,7 @@ function relatedFacts(
         fact.observer_peer_id === agent_id &&
         !seen.has(fact.id) &&
         seen.add(fact.id) &&
-        isVisible(store, scope, fact.id),
+        isVisible(store, visible, fact.id),
     )
     .slice(0, MOST_RELATED);
 }
@@ -100,23 +83,28 @@ export const searchFacts = tool({
     'Search what you remember about a peer, what other agents have shared with you, and your repository, best first.',
   input: z.object({ query, peer, limit: most('results', 10) }),
   everyday: true,
-  run(store, caller, input, { claims, meaning }) {
-    const scope = factsFor(store, caller, input.peer);
+  run(store, caller, input, { scope, meaning }) {
+    const visible = factsFor(store, scope, input.peer);
     const repoId = visibleRepoId(caller);
-    const found = searchUnclaimed(withMeaning(store, 'facts', factCorpus(store, scope), meaning), input, claims);
-    const passages = repoId
-      ? searchUnclaimed(passageCorpus(store, repoId), input, claims, claimableText)
-      : NOTHING_FOUND;
-    const rows = interleave<Fact, Passage>(found, passages).slice(0, limitOf(input));
+    const [text, limit] = [input.query, limitOf(input)];
+    const found = find(store, scope, {
+      in: 'facts',
+      about: visible.reader.subject_id ?? undefined,
+      text,
+      limit,
+      meaning,
+    });
+    const passages = find(store, scope, { in: 'passages', text, limit });
+    const rows = interleave(found, passages).slice(0, limit);
     const facts = rows.flatMap((row) => ('origin' in row ? [] : [row]));
-    const related = relatedFacts(store, scope, input.query, facts).map(({ fact, reason }) => ({
-      ...resultOf(store, scope, fact),
+    const related = relatedFacts(store, visible, input.query, facts).map(({ fact, reason }) => ({
+      ...resultOf(store, visible, fact),
       reason,
     }));
     const similarityOf = (fact: Fact): object => nearness(found.hits.find(({ row }) => row === fact));
     return {
       results: rows.map((row) =>
-        'origin' in row ? passageResult(row) : { ...resultOf(store, scope, row), ...similarityOf(row) },
+        'origin' in row ? passageResult(row) : { ...resultOf(store, visible, row), ...similarityOf(row) },
       ),
       ...(related.length > 0 && { related }),
       partial: found.partial || (repoId !== undefined && !getRepo(store, repoId)?.version),
@@ -139,15 +127,16 @@ export const searchMessages = tool({
   }),
   everyday: true,
   searchesAcrossPeers: true,
-  run(store, caller, input, { claims, meaning }) {
-    const visible = visibleMessages(caller);
-    if (!visible) throw refusal(caller);
-    const filter = input.peer ? { ...visible, peer_id: pairFor(store, caller, input.peer).subject_peer_id } : visible;
-    const { hits, partial } = searchUnclaimed(
-      withMeaning(store, 'messages', messageCorpus(store, filter, visible), meaning),
-      input,
-      claims,
-    );
+  run(store, caller, input, { scope, meaning }) {
+    if (!visibleMessages(scope)) throw refusal(caller);
+    const where = input.peer ? { peer_id: pairFor(store, caller, input.peer).subject_peer_id } : {};
+    const { hits, partial } = find(store, scope, {
+      in: 'messages',
+      where,
+      text: input.query,
+      limit: limitOf(input),
+      meaning,
+    });
     return {
       results: hits.map((hit) => ({ ...excerptOf(store, hit.row), ...nearness(hit) })),
       partial,

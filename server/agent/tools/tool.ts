@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Pair } from '../../../shared/schemas/rows.ts';
-import type { Withholding } from '../../recall/claims.ts';
 import type { Meaning } from '../../recall/meaning/meaning.ts';
+import type { Scope } from '../../recall/scope.ts';
 import { refusal, type VisibleFacts, visibleFacts, visiblePair } from '../../recall/visibility.ts';
 import type { Actor } from '../../review/draft.ts';
 import type { Delivery } from '../../review/submit.ts';
@@ -12,7 +12,7 @@ import type { Caller } from '../caller.ts';
 
 /** What is settled before a tool runs. */
 export interface Call {
-  claims: Withholding;
+  scope: Scope<Caller>;
   /** Of its `query`, if it has one. */
   meaning: Meaning;
 }
@@ -56,10 +56,10 @@ export function pairFor(store: Store, caller: Caller, name: string | undefined):
   return pair;
 }
 
-export function factsFor(store: Store, caller: Caller, name: string | undefined): VisibleFacts {
-  const scope = visibleFacts(store, caller, peerIdFor(store, caller, name));
-  if (!scope) throw refusal(caller);
-  return scope;
+export function factsFor(store: Store, scope: Scope<Caller>, name: string | undefined): VisibleFacts {
+  const visible = visibleFacts(store, scope, peerIdFor(store, scope.requester, name));
+  if (!visible) throw refusal(scope.requester);
+  return visible;
 }
 
 export function actorOf({ agentId, via }: Caller): Actor {

@@ -1,9 +1,8 @@
 import { isRepoShare, shareOf } from '../../../shared/schemas/sharing.ts';
 import { isObject } from '../../../shared/text/read-json.ts';
-import type { Withholding } from '../../recall/claims.ts';
+import type { Scope } from '../../recall/scope.ts';
 import type { Store } from '../../store/store.ts';
 import { grantsOf } from '../../store/tables/grants.ts';
-import type { Caller } from '../caller.ts';
 
 /** Keys under which a list of strings is the lines of a card. */
 const CARD_KEY = /card|^diff$/;
@@ -12,8 +11,10 @@ const CARD_KEY = /card|^diff$/;
  * Any tool's result without the rows that others have claimed, or that are notes for another repository.
  * It works on the finished result, so that no packet can forget to.
  */
-export function withheldFrom(store: Store, { repoId }: Caller, claims: Withholding, result: object): object {
-  if (!claims.isNeeded && !repoId) return result;
+export function withheldFrom(store: Store, { requester, withheld }: Scope, result: object): object {
+  const repoId = requester?.repoId;
+  if (!withheld?.isNeeded && !repoId) return result;
+  const isClaimed = (text: unknown): boolean => typeof text === 'string' && Boolean(withheld?.withholds(text));
   const isElsewhere = (id: unknown): boolean => {
     const repos = repoId && typeof id === 'string' ? grantsOf(store, id).filter(isRepoShare) : [];
     return (
@@ -22,13 +23,12 @@ export function withheldFrom(store: Store, { repoId }: Caller, claims: Withholdi
     );
   };
   const isWithheld = (item: unknown, isCard: boolean): boolean => {
-    if (!isObject(item)) return isCard && typeof item === 'string' && claims.withholds(item);
+    if (!isObject(item)) return isCard && isClaimed(item);
     // Reflecting marks a window as read, so one with a gap in it waits whole.
     const rows: unknown[] = Array.isArray(item.message_window) ? item.message_window : [];
-    const text = item.content ?? item.text;
     return (
       rows.some((row) => isWithheld(row, false)) ||
-      (typeof text === 'string' && claims.withholds(text)) ||
+      isClaimed(item.content ?? item.text) ||
       isElsewhere(item.fact_id ?? item.id)
     );
   };
@@ -38,9 +38,7 @@ export function withheldFrom(store: Store, { repoId }: Caller, claims: Withholdi
   };
   // Why a write was dropped may quote a stored fact.
   const explanation = (text: unknown): unknown =>
-    typeof text === 'string' && claims.withholds(text)
-      ? 'See status. The details concern work that another agent has claimed.'
-      : text;
+    isClaimed(text) ? 'See status. The details concern work that another agent has claimed.' : text;
   const siftEach = (value: object, isCard: boolean): object =>
     Object.fromEntries(
       Object.entries(value).map(([key, inner]) => [

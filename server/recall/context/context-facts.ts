@@ -6,9 +6,8 @@ import { cached } from '../../store/cached.ts';
 import type { Store } from '../../store/store.ts';
 import { getFact, latestActiveFacts } from '../../store/tables/facts.ts';
 import type { Reader } from '../../store/tables/grants.ts';
-import type { Withholding } from '../claims.ts';
 import type { Meaning } from '../meaning/meaning.ts';
-import type { VisibleFacts } from '../visibility.ts';
+import type { Scope } from '../scope.ts';
 import { factLine } from './context-lines.ts';
 import { type Relevant, relevantFacts } from './relevance.ts';
 
@@ -19,7 +18,6 @@ const MOST_CONSIDERED = 300;
 export interface FactChoice {
   query?: string | undefined;
   meaning?: Meaning;
-  claims?: Withholding;
   /** Facts that the prompt has from elsewhere. */
   without?: (fact: Fact) => boolean;
 }
@@ -39,16 +37,16 @@ const durableLine = cached('memory changes', (store, factId: string, reader: Rea
 /** The newest facts, then those that the query is about. Each claim is made once. */
 export function pickFacts(
   store: Store,
-  scope: VisibleFacts,
-  { query = '', meaning, claims, without }: FactChoice,
+  scope: Scope,
+  reader: Reader,
+  { query = '', meaning, without }: FactChoice,
 ): Picked {
-  const { reader } = scope;
   const withheld = new Set<string>();
   const isLeftOut = (fact: Fact): boolean =>
-    Boolean(without?.(fact) || (claims?.withholds(fact.content) && withheld.add(fact.id)));
+    Boolean(without?.(fact) || (scope.withheld?.withholds(fact.content) && withheld.add(fact.id)));
   const latest = fillSection(new Map(), isLeftOut, (limit) => ({ facts: latestActiveFacts(store, reader, limit) }));
   const relevant = fillSection(latest.byStatement, isLeftOut, (limit) => {
-    const found = relevantFacts(store, scope, query, limit, meaning);
+    const found = relevantFacts(store, scope, reader.subject_id ?? undefined, query, limit, meaning);
     return { found, facts: found.hits.map(({ row }) => row) };
   });
   const omissions = (ids: Iterable<string>, reason: Omission['reason']): Omission[] =>

@@ -7,10 +7,11 @@ import { cardLines } from '../../store/tables/cards.ts';
 import { summariesFor } from '../../store/tables/reflections.ts';
 import { tookPart } from '../../store/tables/sessions.ts';
 import { getSetting } from '../../store/tables/settings.ts';
+import { agentScope, type Scope } from '../scope.ts';
 import { claimableText } from '../search/passage-corpus.ts';
 import { NOTHING_FOUND } from '../search/search.ts';
 import { estimateTokens } from '../text/prompt-text.ts';
-import { type Requester, visibleFacts, visiblePair, visibleRepoId, withOwner } from '../visibility.ts';
+import { type Requester, visibleFacts, visiblePair, withOwner } from '../visibility.ts';
 import { type FactChoice, pickFacts } from './context-facts.ts';
 import { cardLine, claimLine, pairLines, passageLine, sessionLines, summaryLine } from './context-lines.ts';
 import { type Relevant, relevantPassages } from './relevance.ts';
@@ -18,7 +19,7 @@ import { type Relevant, relevantPassages } from './relevance.ts';
 export interface ContextRequest extends FactChoice {
   session?: string | undefined;
   /** By default the pair's observer, talking to the owner. */
-  requester?: Requester;
+  scope?: Scope<Requester>;
 }
 
 export type BuiltContext = Omit<Context, 'omitted' | 'asked_lines' | 'matches' | 'meaning'> & {
@@ -51,19 +52,20 @@ const NO_CONTEXT = {
 
 /** The text injected into a prompt, with where each line came from and what did not fit. */
 export function buildContext(store: Store, pair: Pair, turn: ContextRequest = {}): BuiltContext {
-  const { query = '', requester = withOwner(pair.observer_peer_id), claims } = turn;
+  const { query = '', scope = agentScope(store, withOwner(pair.observer_peer_id)) } = turn;
+  const { requester, withheld } = scope;
   const budget = getSetting(store, 'context.budget');
-  const scope = visibleFacts(store, requester, pair.subject_peer_id);
-  if (!scope) return { ...NO_CONTEXT, budget };
+  const visible = visibleFacts(store, scope, pair.subject_peer_id);
+  if (!visible) return { ...NO_CONTEXT, budget };
 
-  const { durable, retrieved, found, omitted } = pickFacts(store, scope, turn);
-  const isOpen = ({ text }: ContextLine): boolean => !claims?.withholds(text);
+  const { durable, retrieved, found, omitted } = pickFacts(store, scope, visible.reader, turn);
+  const isOpen = ({ text }: ContextLine): boolean => !withheld?.withholds(text);
   const { identity, ...about } = visiblePair(requester, pair.subject_peer_id)
     ? aboutPair(store, pair, turn.session)
     : ABOUT_NOBODY;
   const [card, summaries] = [about.card.filter(isOpen), about.summaries.filter(isOpen)];
-  const passages = passageLines(store, visibleRepoId(requester), turn);
-  const notices = claims?.notices(query).map(claimLine) ?? [];
+  const passages = passageLines(store, scope, query);
+  const notices = withheld?.notices(query).map(claimLine) ?? [];
   if ([identity, durable, retrieved, passages].every(({ length }) => length === 0)) return { ...NO_CONTEXT, budget };
 
   const matching = durable.filter((line) => found.hits.some(({ row }) => row.id === line.fact_id));
@@ -84,10 +86,10 @@ export function buildContext(store: Store, pair: Pair, turn: ContextRequest = {}
   return { text, lines, omitted, tokens: estimateTokens(text), budget, partial: found.partial, found };
 }
 
-function passageLines(store: Store, repoId: string | undefined, { query, claims }: ContextRequest): ContextLine[] {
-  if (!repoId || !query) return [];
-  return relevantPassages(store, repoId, query)
-    .filter((passage) => !claims?.withholds(claimableText(passage)))
+function passageLines(store: Store, scope: Scope, query: string): ContextLine[] {
+  if (!query) return [];
+  return relevantPassages(store, scope, query)
+    .filter((passage) => !scope.withheld?.withholds(claimableText(passage)))
     .slice(0, MOST_PASSAGES)
     .map(passageLine);
 }

@@ -2,15 +2,14 @@ import type { Fact } from '../../../shared/schemas/rows.ts';
 import type { Passage } from '../../store/indexes/passages.ts';
 import type { Store } from '../../store/store.ts';
 import { nameOf } from '../../store/tables/peers.ts';
+import { getSetting } from '../../store/tables/settings.ts';
+import { find } from '../find.ts';
 import type { Meaning } from '../meaning/meaning.ts';
-import { withMeaning } from '../meaning/nearest.ts';
-import { factCorpus } from '../search/fact-corpus.ts';
-import { passageCorpus } from '../search/passage-corpus.ts';
+import type { Scope } from '../scope.ts';
 import { frequencyIn, type WeighedWord } from '../search/rank.ts';
-import { type Found, type Hit, NOTHING_FOUND, search } from '../search/search.ts';
+import { type Found, type Hit, NOTHING_FOUND } from '../search/search.ts';
 import { isUnspaced, termsOf } from '../text/analyse.ts';
 import { shortenedQuery } from '../text/query.ts';
-import type { VisibleFacts } from '../visibility.ts';
 
 /** Small talk is no question: "good morning" is not about anything good, or about mornings. */
 const PLEASANTRIES = new RegExp(
@@ -38,6 +37,9 @@ const PASSAGE_WORDS = { fewest: 2, most: 4 };
 
 const withoutSmallTalk = (turn: string): string => shortenedQuery(turn).replace(PLEASANTRIES, ' ');
 
+/** A claimed match still sets the bar for the others, so the context withholds it only afterwards. */
+const withClaimed = (scope: Scope): Scope => ({ ...scope, withheld: null });
+
 /** The beginning of a short word is a guess at what is being typed, which is not enough for a prompt. */
 function wordsHeld(terms: string, words: WeighedWord[]): WeighedWord[] {
   return words.filter(({ term, root }) => frequencyIn(terms, { term, root: term.length > 4 ? root : null }) > 0);
@@ -51,18 +53,25 @@ export interface Relevant extends Found<Fact> {
 /** The facts that a turn is about. A prompt is not a result page: where nothing matches well, it gets nothing. */
 export function relevantFacts(
   store: Store,
-  scope: VisibleFacts,
+  scope: Scope,
+  subjectId: string | undefined,
   turn: string,
   limit: number,
   meaning?: Meaning,
 ): Relevant {
   const text = withoutSmallTalk(turn);
   if (text.trim() === '') return { ...NOTHING_FOUND, weak: [] };
-  // Evidence orders the facts here, but does not bring any in.
-  const corpus = withMeaning(store, 'facts', { ...factCorpus(store, scope), evidenceMarks: [] }, meaning);
-  const found = search(corpus, text, limit, 'quick');
-  const { subject_id } = scope.reader;
-  const name = subject_id === null ? found.query.peers.map(({ term }) => term) : termsOf(nameOf(store, subject_id));
+  const found = find(store, withClaimed(scope), {
+    in: 'facts',
+    about: subjectId,
+    text,
+    limit,
+    effort: 'quick',
+    evidence: 'only ranks',
+    meaning,
+  });
+  const name = subjectId === undefined ? found.query.peers.map(({ term }) => term) : termsOf(nameOf(store, subjectId));
+  const leastSimilarity = meaning ? getSetting(store, 'embeddings.min_similarity') : 1;
   // Most of a pair's facts have the subject's name, so it counts only when it is all that was asked.
   const isOneWord = found.query.words.length === 1 && text === turn;
   const topic = found.query.words.filter(({ term }) => isOneWord || !name.includes(term));
@@ -70,7 +79,7 @@ export function relevantFacts(
   const hasTopic = isQuestion || topic.some(({ isLight }) => !isLight);
 
   const isAbout = ({ fields, meaning: near }: Hit<Fact>): boolean => {
-    if (hasTopic && near && near.similarity >= (corpus.closeness?.least ?? 1)) return true;
+    if (hasTopic && near && near.similarity >= leastSimilarity) return true;
     const held = wordsHeld(fields.own, topic);
     const pairs = held.filter(({ word }) => word.length === 2 && isUnspaced(word));
     const isWholeQuestion = isQuestion && held.length > 0 && held.length === topic.length;
@@ -86,9 +95,14 @@ export function relevantFacts(
 }
 
 /** The same for a repository. It has something on almost any word, so one word in common is rarely enough. */
-export function relevantPassages(store: Store, repoId: string, turn: string): Passage[] {
+export function relevantPassages(store: Store, scope: Scope, turn: string): Passage[] {
   const text = withoutSmallTalk(turn);
-  const { hits, query } = search(passageCorpus(store, repoId), text, PASSAGES_CONSIDERED, 'quick');
+  const { hits, query } = find(store, withClaimed(scope), {
+    in: 'passages',
+    text,
+    limit: PASSAGES_CONSIDERED,
+    effort: 'quick',
+  });
   const topic = query.words.filter(({ isLight }) => !isLight);
   const isAboutOneWord = topic.length === 1 && (QUESTION.test(text) || !/\s/.test(turn.trim()));
   const half = Math.min(Math.max(Math.ceil(topic.length / 2), PASSAGE_WORDS.fewest), PASSAGE_WORDS.most);

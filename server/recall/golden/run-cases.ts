@@ -2,7 +2,7 @@ import type { CaseResult, GoldenCase, GoldenReport } from '../../../shared/schem
 import { lightForm } from '../../../shared/text/text.ts';
 import type { Store } from '../../store/store.ts';
 import { namesOf } from '../../store/tables/peers.ts';
-import { factCorpus } from '../search/fact-corpus.ts';
+import { hasLongBacklog } from '../search/fact-corpus.ts';
 import { unknownNamesIn } from './read-cases.ts';
 import { recalledFor } from './recalled.ts';
 
@@ -40,7 +40,7 @@ export function runCases(store: Store, cases: readonly GoldenCase[]): GoldenRepo
     golden_recall_rate: perCase(passed),
     mean_expected_hit_rate: perCase(total((result) => result.expected_hit_rate)),
     forbidden_hit_count: total((result) => result.forbidden_hits.length),
-    partial: factCorpus(store, {}).unindexed === null,
+    partial: hasLongBacklog(store),
     recall_target: RECALL_TARGET,
   };
   const peers = cases.flatMap(({ peer, owner, requester }) => [peer ?? [], owner ?? [], requester ?? []].flat());

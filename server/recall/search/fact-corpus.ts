@@ -18,7 +18,7 @@ import { narrowing } from './tags.ts';
 /** Which of the messages behind a fact the requester may read, and so which may help to find it. */
 export type ReadableEvidence = 'all' | 'by subject' | 'none';
 
-export interface FactScope extends FactFilter {
+export interface SearchedFacts extends FactFilter {
   evidence?: ReadableEvidence | undefined;
 }
 
@@ -46,12 +46,17 @@ function fieldsOf(
 }
 
 /** The reader's recall profile, and the fading of an episodic note. They order results and hide none. */
-function factorsOf(store: Store, { id, kind, created_at }: Fact, weights: Map<string, number> | undefined): Factor[] {
+function factorsOf(
+  store: Store,
+  { id, kind, created_at }: Fact,
+  weights: Map<string, number> | undefined,
+  asOf: string,
+): Factor[] {
   const weight = weights?.get(kind);
   const factors: Factor[] = weight === undefined ? [] : [{ source: 'profile', what: kind, times: weight }];
   if (kind !== EPISODIC) return factors;
   const since = renewedAt(store, id) ?? String(created_at);
-  const age = Math.max(0, parseTimestamp(store.now()).getTime() - parseTimestamp(since).getTime()) || 0;
+  const age = Math.max(0, parseTimestamp(asOf).getTime() - parseTimestamp(since).getTime()) || 0;
   return [
     ...factors,
     { source: 'fading', what: since.slice(0, 10), times: Math.max(0.5 ** (age / HALF_LIFE_MS), Number.EPSILON) },
@@ -72,7 +77,7 @@ function sizeOf(store: Store, { reader, ...filter }: FactFilter): number {
 function candidateOf(
   store: Store,
   row: Fact,
-  { reader, evidence = 'all' }: FactScope,
+  { reader, evidence = 'all' }: SearchedFacts,
   termsBehind = () => evidenceTermsOf(store, row),
 ): Candidate<Fact> {
   const isShared = reader !== undefined && row.observer_peer_id !== reader.agent_id;
@@ -83,8 +88,13 @@ function candidateOf(
 /** Indexing is no change to memory, so what reads the index is keyed on this too. */
 const backlogOf = cached('any write', index.countUnindexedFacts);
 
-const unindexedIn = cached('memory changes', (store, scope: FactScope, _backlog: number) =>
-  index.unindexedFacts(store, scope, MOST_UNINDEXED).map((fact) => candidateOf(store, fact, scope)),
+/** Whether a search of facts is `partial`. */
+export function hasLongBacklog(store: Store): boolean {
+  return backlogOf(store) > MOST_UNINDEXED;
+}
+
+const unindexedIn = cached('memory changes', (store, searched: SearchedFacts, _backlog: number) =>
+  index.unindexedFacts(store, searched, MOST_UNINDEXED).map((fact) => candidateOf(store, fact, searched)),
 );
 
 const spanOf = cached('memory changes', (store, match: index.Match, _backlog: number) =>
@@ -97,15 +107,15 @@ const wayInto = cached('memory changes', (_store, filter: FactFilter) => ({
   samples: new VersionedCache(MOST_SAMPLES),
 }));
 
-export function factCorpus(store: Store, scope: FactScope): Corpus<Fact> {
-  const { evidence = 'all', ...filter } = scope;
+export function factCorpus(store: Store, searched: SearchedFacts, asOf: string): Corpus<Fact> {
+  const { evidence = 'all', ...filter } = searched;
   const { reader } = filter;
   const { narrowed, samples } = wayInto(store, filter);
   const backlog = backlogOf(store);
   const weights = reader && weightsOf(store, reader.agent_id);
   const weighed = (candidate: Candidate<Fact>): Candidate<Fact> => ({
     ...candidate,
-    factors: factorsOf(store, candidate.row, weights),
+    factors: factorsOf(store, candidate.row, weights, asOf),
   });
   return {
     size: sizeOf(store, filter),
@@ -116,16 +126,16 @@ export function factCorpus(store: Store, scope: FactScope): Corpus<Fact> {
     span: () => spanOf(store, narrowed([]), backlog),
     evidenceMarks: MARKS[evidence],
     admitter() {
-      const inScope = narrowed([]).length > 0 ? new Set(index.factDocsMatching(store, narrowed([]), -1)) : null;
-      return (docs) => docs.filter((doc) => inScope?.has(doc) ?? true);
+      const inFilter = narrowed([]).length > 0 ? new Set(index.factDocsMatching(store, narrowed([]), -1)) : null;
+      return (docs) => docs.filter((doc) => inFilter?.has(doc) ?? true);
     },
     load: (docs) =>
       index
         .factsOfDocs(store, docs, filter)
-        .map(({ fact, terms }) => weighed(candidateOf(store, fact, scope, () => terms))),
-    unindexed: backlog > MOST_UNINDEXED ? null : unindexedIn(store, scope, backlog).map(weighed),
+        .map(({ fact, terms }) => weighed(candidateOf(store, fact, searched, () => terms))),
+    unindexed: backlog > MOST_UNINDEXED ? null : unindexedIn(store, searched, backlog).map(weighed),
     byRawWords: (words, limit) =>
-      index.factsByRawWords(store, words, filter, limit).map((fact) => weighed(candidateOf(store, fact, scope))),
+      index.factsByRawWords(store, words, filter, limit).map((fact) => weighed(candidateOf(store, fact, searched))),
     peersNamed: (words) => ((reader?.subject_id ?? filter.subject_peer_id) ? [] : peersNamed(store, words)),
   };
 }

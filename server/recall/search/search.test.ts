@@ -4,7 +4,7 @@ import { Chat } from '../../testing/chat.ts';
 import { Desk, PAIR } from '../../testing/desk.ts';
 import { buildContext } from '../context/context.ts';
 import { namedDateIn } from '../text/named-date.ts';
-import { type FactScope, factCorpus } from './fact-corpus.ts';
+import { factCorpus, type SearchedFacts } from './fact-corpus.ts';
 import { indexNextBatch } from './indexer.ts';
 import { messageCorpus } from './message-corpus.ts';
 import { rankingOf, search } from './search.ts';
@@ -14,8 +14,8 @@ function indexed(desk: Desk): Desk {
   return desk;
 }
 
-const facts = (desk: Desk, query: string, scope: FactScope = {}): string[] =>
-  search(factCorpus(desk.store, scope), query, 10).hits.map(({ row }) => row.id);
+const facts = (desk: Desk, query: string, searched: SearchedFacts = {}): string[] =>
+  search(factCorpus(desk.store, searched, desk.store.now()), query, 10).hits.map(({ row }) => row.id);
 const messages = (desk: Desk, query: string): string[] =>
   search(messageCorpus(desk.store, {}), query, 10).hits.map(({ row }) => row.content);
 
@@ -99,7 +99,7 @@ describe('any text', () => {
     desk.other.transaction(() => {
       for (let n = 0; n < 1_100; n += 1) desk.fact(`f${n}`, n === 0 ? 'Born in Łódź' : `Filler ${n}`);
     })();
-    expect(search(factCorpus(desk.store, {}), 'Łódź', 10)).toMatchObject({
+    expect(search(factCorpus(desk.store, {}, desk.store.now()), 'Łódź', 10)).toMatchObject({
       partial: true,
       hits: [{ row: { id: 'f0' } }],
     });
@@ -140,7 +140,7 @@ describe('ranking', () => {
     ['Who sold things and was a photographer?', 'Gave up photography', 'I sold my old lenses.', 'word_parts'],
   ])('%j puts its answer first, and says why', (query, fact, message, signal) => {
     for (const desk of [household(), indexed(household())]) {
-      const found = search(factCorpus(desk.store, {}), query, 10);
+      const found = search(factCorpus(desk.store, {}, desk.store.now()), query, 10);
       const [best] = found.hits.map((hit) => ({ id: hit.row.id, ...rankingOf(hit, found.query) }));
       expect(best?.id).toBe(fact);
       expect(best?.why.map((reason) => reason.signal)).toContain(signal);

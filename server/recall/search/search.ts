@@ -28,6 +28,8 @@ const EFFORTS = {
   /** For a search that runs before every turn, or for every change in the queue. */
   quick: { sample: 150, spare: 6 },
 };
+export type Effort = keyof typeof EFFORTS;
+
 const MOST_WIDENED = 25;
 const MOST_RAW_WORDS = 24;
 
@@ -42,7 +44,7 @@ export function search<Row extends Searchable>(
   corpus: Corpus<Row>,
   whole: string,
   limit: number,
-  effort: keyof typeof EFFORTS = 'thorough',
+  effort: Effort = 'thorough',
 ): Found<Row> {
   const { sample, spare } = EFFORTS[effort];
   const partial = corpus.unindexed === null;

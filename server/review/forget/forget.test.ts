@@ -3,10 +3,10 @@ import type { ImportLists, ImportRow } from '../../../shared/schemas/imports.ts'
 import { markdownSource } from '../../importers/hermes/markdown.ts';
 import { hermesSessionsSource } from '../../importers/hermes/sessions.ts';
 import type { ImportSource } from '../../importers/source.ts';
+import { find } from '../../recall/find.ts';
 import { addCases } from '../../recall/golden/keep-cases.ts';
-import { factCorpus } from '../../recall/search/fact-corpus.ts';
+import { operatorScope } from '../../recall/scope.ts';
 import { indexNextBatch } from '../../recall/search/indexer.ts';
-import { search } from '../../recall/search/search.ts';
 import { backUp } from '../../store/safekeeping/backup.ts';
 import { isScrubDue, scrub } from '../../store/safekeeping/scrub.ts';
 import { refreshSnapshot } from '../../store/safekeeping/snapshot.ts';
@@ -121,7 +121,7 @@ describe('a person', () => {
       ['Vegan'],
       [5],
     ]);
-    expect(search(factCorpus(desk.store, {}), 'tea', 5).hits).toHaveLength(1);
+    expect(find(desk.store, operatorScope(desk.store), { in: 'facts', text: 'tea', limit: 5 }).hits).toHaveLength(1);
     for (const id of [related, history_id])
       expect(failureOf(() => desk.undo(id)).message).toContain('cannot be undone');
     desk.undo(unrelated);
@@ -270,7 +270,12 @@ test('a fact goes, and neither the mirror nor an import brings it back', async (
   await chat.send('start');
   await chat.recall('What do I collect?');
   await chat.turn('Hello');
-  const [hit] = search(factCorpus(desk.store, PAIR), 'zebrawood', 1).hits;
+  const [hit] = find(desk.store, operatorScope(desk.store), {
+    in: 'facts',
+    where: PAIR,
+    text: 'zebrawood',
+    limit: 1,
+  }).hits;
   await erase(desk, { fact: hit?.row.id });
   await chat.send('start');
   await importFrom(desk, source());
