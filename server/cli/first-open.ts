@@ -6,8 +6,9 @@ import { z } from 'zod';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { errorReplySchema } from '../../shared/schemas/errors.ts';
 import { parseStored } from '../../shared/text/parse-stored.ts';
-import { embedInBackground } from '../recall/meaning/embedder.ts';
-import { indexInBackground } from '../recall/search/indexer.ts';
+import { runInBackground } from '../jobs/job.ts';
+import { embedding } from '../recall/meaning/embedder.ts';
+import { INDEXING } from '../recall/search/indexer.ts';
 import { type StoreAccess } from '../store/connection/access.ts';
 import { storeGone } from '../store/connection/failures.ts';
 import { followForReading } from '../store/connection/open.ts';
@@ -39,8 +40,8 @@ export function keepIndexed(store: Store): Store {
   const report = (what: string) => (error: unknown) => {
     if (messageOf(error) !== storeGone(store.path).message) note(`${what}: ${messageOf(error)}`);
   };
-  store.onClose(indexInBackground(store, report('The search index could not be updated')));
-  embedInBackground(store, report('New text could not be embedded'));
+  runInBackground(store, INDEXING, report('The search index could not be updated'));
+  runInBackground(store, embedding(), report('New text could not be embedded'));
   return store;
 }
 

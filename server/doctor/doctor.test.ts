@@ -4,7 +4,8 @@ import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { installPlugin, pluginFolder } from '../hosts/hermes/install.ts';
 import { readProfile } from '../hosts/hermes/install-profile.ts';
-import { indexToTheEnd } from '../recall/search/index-all.ts';
+import { runToTheEnd } from '../jobs/job.ts';
+import { INDEXING } from '../recall/search/indexer.ts';
 import { OPERATOR } from '../review/draft.ts';
 import { record } from '../review/record.ts';
 import { backUp } from '../store/safekeeping/backup.ts';
@@ -21,7 +22,7 @@ async function healthyDesk(): Promise<Desk> {
   desk.fact('tea', 'Ada drinks green tea', { evidence_message_ids: [desk.say('ada', 'I drink green tea')] });
   desk.fact('kiln', 'Ada owns a kiln');
   desk.setCard(['Potter']);
-  await indexToTheEnd(desk.store);
+  await runToTheEnd(desk.store, INDEXING);
   return desk;
 }
 

@@ -1,6 +1,7 @@
 import { plural } from '../../shared/text/text.ts';
+import { runToTheEnd } from '../jobs/job.ts';
 import { EVIDENCE_MARKS, factEntry } from '../recall/search/entries.ts';
-import { indexToTheEnd } from '../recall/search/index-all.ts';
+import { INDEXING } from '../recall/search/indexer.ts';
 import { rebuildRawIndex, resetIndex } from '../store/indexes/index-upkeep.ts';
 import {
   countEntriesWithoutFact,
@@ -51,7 +52,7 @@ function mismatches(store: Store): string[] {
 const reindex: Repair = async (writer) => {
   const store = await writer();
   store.write(() => resetIndex(store));
-  await indexToTheEnd(store);
+  await runToTheEnd(store, INDEXING);
 };
 
 export function checkOwnIndex(store: Store, malformed: string[]): Problem[] {

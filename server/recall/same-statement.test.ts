@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { runToTheEnd } from '../jobs/job.ts';
 import { digest } from '../store/ids.ts';
 import { Chat } from '../testing/chat.ts';
 import { Desk, patch } from '../testing/desk.ts';
-import { indexToTheEnd } from './search/index-all.ts';
+import { INDEXING } from './search/indexer.ts';
 
 const conclude = (desk: Desk, content: string): Promise<object> => new Chat(desk).tool('memory_conclude', { content });
 
@@ -13,7 +14,7 @@ test.each([
   for (const isIndexed of [false, true]) {
     const desk = new Desk();
     desk.fact('first', first);
-    if (isIndexed) await indexToTheEnd(desk.store);
+    if (isIndexed) await runToTheEnd(desk.store, INDEXING);
     expect(await conclude(desk, `${first.toUpperCase()}.`)).toMatchObject({ status: 'nothing_new' });
     expect(await conclude(desk, second)).not.toMatchObject({ status: 'nothing_new' });
   }
@@ -22,7 +23,7 @@ test.each([
 test('an index that an earlier release built tells a repeat from a correction', async () => {
   const desk = new Desk();
   desk.fact('half', 'Takes .5 mg');
-  await indexToTheEnd(desk.store);
+  await runToTheEnd(desk.store, INDEXING);
   desk.other.prepare('UPDATE desk_fact_docs SET claim = ?').run(digest('ada', 'sage', 'takes 5 mg'));
   expect(await conclude(desk, 'takes .5 mg!')).toMatchObject({ status: 'nothing_new', fact: { id: 'half' } });
   expect(await conclude(desk, 'Takes 5 mg')).not.toMatchObject({ status: 'nothing_new' });

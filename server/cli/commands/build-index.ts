@@ -1,5 +1,6 @@
 import { describeIndexed } from '../../../shared/schemas/progress.ts';
-import { indexToTheEnd } from '../../recall/search/index-all.ts';
+import { runToTheEnd } from '../../jobs/job.ts';
+import { INDEXING } from '../../recall/search/indexer.ts';
 import { indexedOf } from '../../review/progress.ts';
 import { FORMAT } from '../../store/migrate.ts';
 import type { Invocation } from '../command.ts';
@@ -14,7 +15,7 @@ export async function buildIndex(invocation: Invocation): Promise<void> {
   const reports = setInterval(() => note(`Indexed ${describeIndexed(indexedOf(store))}`), REPORT_EVERY_MS);
   try {
     store.preferSpeedToMemory();
-    await indexToTheEnd(store);
+    await runToTheEnd(store, INDEXING);
     print(invocation, indexedOf(store), (indexed) => [`The search index is complete: ${describeIndexed(indexed)}.`]);
   } finally {
     clearInterval(reports);

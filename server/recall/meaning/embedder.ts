@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Embedded } from '../../../shared/schemas/meaning.ts';
+import type { Job } from '../../jobs/job.ts';
 import { cached } from '../../store/cached.ts';
 import { countUnindexedFacts } from '../../store/indexes/term-index.ts';
 import * as vectors from '../../store/indexes/vectors.ts';
@@ -123,31 +124,30 @@ export function embeddedBy(store: Store, endpoint: Endpoint): Embedded {
   return { facts: embeddedOf(store, endpoint, 'facts'), messages: embeddedOf(store, endpoint, 'messages') };
 }
 
-/** Keeps the vectors current while a long-lived process runs. Messages follow only once a person has embedded some. */
-export function embedInBackground(store: Store, onError: (error: unknown) => void): void {
-  let lastFailure = '';
-  let [tried, restsUntil] = ['', 0];
-  const step = async (): Promise<void> => {
-    const endpoint = store.db.open ? endpointOf(store) : null;
-    // An endpoint that failed is left alone for a while, and one that has been corrected is tried at once.
+/** Messages follow only once a person has embedded some. */
+async function embedWhatIsNew(store: Store, endpoint: Endpoint): Promise<void> {
+  const { done, total } = embeddedOf(store, endpoint, 'facts');
+  if (done < total) await embedCorpus(store, endpoint, 'facts');
+  if (vectors.linkedModel(store)?.model === endpoint.model && vectors.lastLinkedDoc(store, 'messages') > 0)
+    await embedCorpus(store, endpoint, 'messages');
+}
+
+/** Keeps the vectors current. */
+export function embedding(): Job {
+  // An endpoint that failed is left alone for a while, and one that has been corrected is tried at once.
+  // So the rest is kept here, and the job's own wait does not grow.
+  let failed: { name: string; until: number; error: unknown } | undefined;
+  const step = async (store: Store): Promise<boolean> => {
+    const endpoint = endpointOf(store);
+    if (!endpoint) return false;
     const name = JSON.stringify(endpoint);
-    if (!endpoint || (name === tried && performance.now() < restsUntil)) return;
-    [tried, restsUntil] = [name, 0];
-    const { done, total } = embeddedOf(store, endpoint, 'facts');
-    if (done < total) await embedCorpus(store, endpoint, 'facts');
-    if (vectors.linkedModel(store)?.model === endpoint.model && vectors.lastLinkedDoc(store, 'messages') > 0)
-      await embedCorpus(store, endpoint, 'messages');
-    lastFailure = '';
+    if (failed?.name === name && performance.now() < failed.until) throw failed.error;
+    failed = undefined;
+    await embedWhatIsNew(store, endpoint).catch((error: unknown) => {
+      failed = { name, until: performance.now() + AFTER_FAILURE_MS, error };
+      throw error;
+    });
+    return false;
   };
-  const schedule = (ms: number): void => {
-    if (!store.db.open) return;
-    const onFailure = (error: unknown): void => {
-      if (store.db.open && String(error) !== lastFailure) onError(error);
-      lastFailure = String(error);
-      restsUntil = performance.now() + AFTER_FAILURE_MS;
-      schedule(IDLE_MS);
-    };
-    setTimeout(() => void step().then(() => schedule(IDLE_MS), onFailure), ms).unref();
-  };
-  schedule(IDLE_MS / 4);
+  return { step, firstMs: IDLE_MS / 4, pauseMs: PAUSE_MS, idleMs: IDLE_MS, longestWaitMs: IDLE_MS };
 }

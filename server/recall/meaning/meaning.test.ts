@@ -2,14 +2,15 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { forgetRequestSchema } from '../../../shared/schemas/forget.ts';
 import { searchStore } from '../../browse/search.ts';
+import { runInBackground, runToTheEnd } from '../../jobs/job.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { forget } from '../../review/forget/forget.ts';
 import { changeSettings } from '../../review/settings.ts';
 import { Chat } from '../../testing/chat.ts';
 import { Desk, failureOf, patch } from '../../testing/desk.ts';
 import { startEmbeddingsServer } from '../../testing/embeddings-server.ts';
-import { indexInBackground, indexNextBatch } from '../search/indexer.ts';
-import { embedAll, embeddedBy, embedInBackground } from './embedder.ts';
+import { INDEXING, indexNextBatch } from '../search/indexer.ts';
+import { embedAll, embeddedBy, embedding } from './embedder.ts';
 
 const PYTHON = 'Likes Python more than JavaScript';
 
@@ -161,11 +162,23 @@ describe('embedding', () => {
   test('follows new facts in the background, but sends no message unasked', async () => {
     const { desk, server, found } = await setUp();
     desk.say('ada', 'Something I said');
-    onTestFinished(indexInBackground(desk.store, rethrow));
-    embedInBackground(desk.store, rethrow);
+    for (const job of [INDEXING, embedding()]) runInBackground(desk.store, job, rethrow);
     desk.fact('boat', 'Owns a kayak');
     await vi.waitFor(async () => expect(await found('boats')).toEqual(['boat']), { timeout: 20_000, interval: 100 });
     expect(JSON.stringify(server.requests)).not.toContain('Something');
+  });
+
+  test('leaves an endpoint that failed alone, but tries one that has been corrected at once', async () => {
+    const { desk, server, chooseModel, progress } = await setUp();
+    const job = embedding();
+    await runToTheEnd(desk.store, INDEXING);
+    server.faults.push({ status: 404, body: { error: 'no such model' } });
+    await expect(runToTheEnd(desk.store, job)).rejects.toThrow('no such model');
+    await expect(runToTheEnd(desk.store, job)).rejects.toThrow('no such model');
+    expect(server.requests).toHaveLength(1);
+    chooseModel('reversed');
+    await runToTheEnd(desk.store, job);
+    expect(progress()).toEqual({ done: 2, total: 2 });
   });
 
   test('sends the key from the environment, and neither stores nor repeats it', async () => {

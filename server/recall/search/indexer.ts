@@ -1,3 +1,4 @@
+import type { Job } from '../../jobs/job.ts';
 import {
   appendMessageEntries,
   mergeIndexes,
@@ -14,9 +15,6 @@ import { factEntry, messageTerms } from './entries.ts';
 /** Small enough that a writer who waits behind one batch does not notice. */
 const BATCH = 400;
 const NEEDS_MERGING = 'index needs merging';
-const IDLE_MS = 1_000;
-const PAUSE_MS = 25;
-const LONGEST_WAIT_MS = 30_000;
 
 /** Indexes the next batch of changed facts. Call it inside a write. */
 export function indexFacts(store: Store): void {
@@ -47,25 +45,5 @@ export function indexNextBatch(store: Store): boolean {
   return true;
 }
 
-/** Keeps the index current while a long-lived process runs. Returns the function that stops it. */
-export function indexInBackground(store: Store, onError: (error: unknown) => void): () => void {
-  let timer: NodeJS.Timeout;
-  let failures = 0;
-  const step = (): void => {
-    let waitMs: number;
-    try {
-      const hasMore = indexNextBatch(store);
-      // A batch is skipped while another process writes, so only catching up shows that a fault has passed.
-      if (!hasMore) failures = 0;
-      waitMs = hasMore ? PAUSE_MS : IDLE_MS;
-    } catch (error) {
-      // Search still works without the index, so one report is better than one for each try.
-      if (failures === 0) onError(error);
-      waitMs = Math.min(IDLE_MS * 2 ** failures, LONGEST_WAIT_MS);
-      failures += 1;
-    }
-    if (store.db.open) timer = setTimeout(step, waitMs).unref();
-  };
-  timer = setTimeout(step, 0).unref();
-  return () => clearTimeout(timer);
-}
+/** Keeps the search index current. */
+export const INDEXING: Job = { step: indexNextBatch, firstMs: 0, pauseMs: 25, idleMs: 1_000, longestWaitMs: 30_000 };
