@@ -1,6 +1,5 @@
 import type { z } from 'zod';
-import type { ToolSchema } from '../agent/tools/table.ts';
-import type { Parameters } from './template.ts';
+import type { Parameters } from './parameters.ts';
 
 export interface ToolCall {
   id: string;
@@ -20,7 +19,8 @@ export interface ChatMessage {
 export interface ModelRequest {
   messages: ChatMessage[];
   parameters: Parameters;
-  tools?: ToolSchema[] | undefined;
+  /** Each with its name, its description and a JSON schema of its parameters. */
+  tools?: object[] | undefined;
   /** A JSON schema for the reply. */
   format?: object | undefined;
 }
@@ -50,7 +50,7 @@ export interface Api {
   piece: z.ZodType<Piece>;
 }
 
-export function asFunctions(tools: ToolSchema[] | undefined): object[] | undefined {
+export function asFunctions(tools: ModelRequest['tools']): object[] | undefined {
   return tools?.map((schema) => ({ type: 'function', function: schema }));
 }
 

@@ -18,6 +18,7 @@ export interface Screen {
 
 export interface Chat {
   store: Store;
+  settings: ChatSettings;
   model: Model;
   screen: Screen;
   conversation: Conversation;
@@ -64,6 +65,7 @@ export function openChat(
   return {
     store,
     screen,
+    settings,
     model: new Model(settings, (text) => screen.remark(text)),
     conversation: { ...fresh, session_id },
   };

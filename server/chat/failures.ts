@@ -2,17 +2,17 @@ import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { waitAskedFor } from '../../shared/http-replies.ts';
 import { quoted, shorten } from '../../shared/text/text.ts';
 import { codeOf } from '../store/connection/failures.ts';
-import type { ChatSettings } from './settings.ts';
+import type { ModelSettings } from './server.ts';
 
 const CHECK_URL = 'Check --base-url: one that ends in /v1 is OpenAI-compatible, and any other is Ollama.';
 
 /** What the server said, for a message. Some repeat the key that they were sent. */
-function saying({ key }: ChatSettings, said: string): string {
+function saying({ key }: ModelSettings, said: string): string {
   const text = shorten((key ? said.replaceAll(key, '[key]') : said).replace(/\s+/g, ' ').trim(), 300);
   return text && ` (${text})`;
 }
 
-export function noServer(settings: ChatSettings, error: unknown): MemdeskError {
+export function noServer(settings: ModelSettings, error: unknown): MemdeskError {
   const cause = error instanceof Error ? (error.cause ?? error) : error;
   const start = settings.api === 'ollama' ? 'Start it with "ollama serve"' : 'Start the server';
   return new MemdeskError(
@@ -21,7 +21,7 @@ export function noServer(settings: ChatSettings, error: unknown): MemdeskError {
   );
 }
 
-export function noModel({ baseUrl }: ChatSettings, model: string | undefined, known: string[]): MemdeskError {
+export function noModel({ baseUrl }: ModelSettings, model: string | undefined, known: string[]): MemdeskError {
   const missing = model ? `has no model ${quoted(model)}` : 'lists no chat model';
   const choice = known.length > 0 ? `Use --model with one of ${known.slice(0, 8).join(', ')}` : 'Name one with --model';
   return new MemdeskError(
@@ -30,21 +30,21 @@ export function noModel({ baseUrl }: ChatSettings, model: string | undefined, kn
   );
 }
 
-export function onlyCloudModels({ baseUrl }: ChatSettings, known: string[]): MemdeskError {
+export function onlyCloudModels({ baseUrl }: ModelSettings, known: string[]): MemdeskError {
   return new MemdeskError(
     'not_found',
     `The server at ${baseUrl} lists only cloud models, so nothing was sent. Run "ollama pull llama3.2" for one that keeps your memory on this machine, or name one of ${known.slice(0, 8).join(', ')} with --model.`,
   );
 }
 
-export function brokenStream(settings: ChatSettings, said = ''): MemdeskError {
+export function brokenStream(settings: ModelSettings, said = ''): MemdeskError {
   return new MemdeskError(
     'unavailable',
     `The reply broke off before its end${saying(settings, said)}. Check that the server is still running, then ask again.`,
   );
 }
 
-export function notAChatServer({ baseUrl }: ChatSettings): MemdeskError {
+export function notAChatServer({ baseUrl }: ModelSettings): MemdeskError {
   return new MemdeskError('unavailable', `The server at ${baseUrl} did not answer as a chat server does. ${CHECK_URL}`);
 }
 
@@ -59,7 +59,7 @@ function nextStep(response: Response): string {
   return [400, 413, 422].includes(status) ? "Check the model, and the template's parameters and num_ctx." : CHECK_URL;
 }
 
-export function refused(settings: ChatSettings, response: Response, said: string): MemdeskError {
+export function refused(settings: ModelSettings, response: Response, said: string): MemdeskError {
   return new MemdeskError(
     'unavailable',
     `The server at ${settings.baseUrl} answered ${response.status}${saying(settings, said)}. ${nextStep(response)}`,

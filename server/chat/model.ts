@@ -8,7 +8,7 @@ import type { Api, ListedModel, ModelRequest, Piece, ToolCall } from './api.ts';
 import { brokenStream, noModel, noServer, notAChatServer, onlyCloudModels, refused } from './failures.ts';
 import { OLLAMA } from './ollama.ts';
 import { OPENAI } from './openai.ts';
-import type { ChatSettings } from './settings.ts';
+import type { ModelSettings } from './server.ts';
 
 export interface Reply {
   text: string;
@@ -61,7 +61,7 @@ export class Model {
   private isChosen = false;
 
   constructor(
-    readonly settings: ChatSettings,
+    readonly settings: ModelSettings,
     private readonly warn: (text: string) => void,
   ) {
     this.name = settings.model;

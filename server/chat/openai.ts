@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Api, asFunctions, endOf } from './api.ts';
-import type { Parameters } from './template.ts';
+import type { Parameters } from './parameters.ts';
 
 /** OpenAI refuses a request with a parameter that it does not know. */
 const SHARED_PARAMETERS = ['temperature', 'top_p', 'seed', 'stop', 'presence_penalty', 'frequency_penalty'];

@@ -3,24 +3,7 @@ import { z } from 'zod';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { describeIssues, plainWords } from '../../shared/text/issues.ts';
 import { isObject } from '../../shared/text/read-json.ts';
-
-const number = <Schema extends z.ZodType>(schema: Schema) =>
-  z.preprocess((value) => (typeof value === 'string' && value.trim() ? Number(value) : value), schema).optional();
-
-/** Ollama's names. One that is not listed is passed on as it is. */
-const parametersSchema = z.looseObject({
-  num_ctx: number(z.int().min(256)),
-  num_predict: number(z.int()),
-  temperature: number(z.number().min(0)),
-  top_p: number(z.number()),
-  top_k: number(z.int()),
-  min_p: number(z.number()),
-  seed: number(z.int()),
-  repeat_penalty: number(z.number()),
-  presence_penalty: number(z.number()),
-  frequency_penalty: number(z.number()),
-  stop: z.preprocess((value) => [value].flat(), z.array(z.string())).optional(),
-});
+import { parametersSchema } from './parameters.ts';
 
 const templateSchema = z.object({
   model: z.string().trim().optional(),
@@ -30,7 +13,6 @@ const templateSchema = z.object({
   parameters: parametersSchema,
 });
 
-export type Parameters = z.infer<typeof parametersSchema>;
 export type Template = z.infer<typeof templateSchema> & { ignored: string[] };
 
 export const NO_TEMPLATE: Template = { parameters: {}, ignored: [] };

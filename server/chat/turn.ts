@@ -22,13 +22,13 @@ export function recall(chat: Chat, message: string): Promise<Injection> {
   return recallFor(chat.store, callerOf(chat.store, chat.conversation), topic, true);
 }
 
-function canUseTools({ model }: Chat): boolean {
-  return model.settings.tools && !model.lacks.has('tools');
+function canUseTools({ model, settings }: Chat): boolean {
+  return settings.tools && !model.lacks.has('tools');
 }
 
 /** The system prompt, the context and this turn always go. Earlier messages fill the room that is left. */
 function promptFor(chat: Chat, context: string, turn: ChatMessage[]): ChatMessage[] {
-  const { settings } = chat.model;
+  const { settings } = chat;
   const system: ChatMessage = { role: 'system', content: `${settings.system}\n\n${context}`.trim() };
   const fixed = tokensIn([system, ...turn]) + (canUseTools(chat) ? TOOL_TOKENS : 0);
   const history = historyOf(chat, Math.ceil(settings.window / tokensIn([{ content: '' }])));
@@ -60,7 +60,7 @@ async function converse(
     // The last round has no tools, so that a model that keeps calling them must answer.
     const tools = canUseTools(chat) && round < MOST_TOOL_ROUNDS ? CHAT_TOOLS : undefined;
     const messages = promptFor(chat, context, turn);
-    const reply = await model.ask({ messages, tools, parameters: model.settings.parameters }, signal, onText);
+    const reply = await model.ask({ messages, tools, parameters: chat.settings.parameters }, signal, onText);
     if (tools && !canUseTools(chat)) {
       screen.remark('This model cannot call tools. It still reads memory; use /remember and /reflect to add to it.');
       if (chat.last) chat.last.meter.tokens -= TOOL_TOKENS;
