@@ -1,8 +1,8 @@
 import { LIMITS } from '../../shared/limits.ts';
 import type { ContextLine } from '../../shared/schemas/context.ts';
 import { speechIn } from '../importers/conversation-text.ts';
+import { endpointOf } from '../models/embeddings.ts';
 import { buildContext } from '../recall/context/context.ts';
-import { endpointOf } from '../recall/meaning/endpoint.ts';
 import { type Meaning, meaningOf } from '../recall/meaning/meaning.ts';
 import { agentScope } from '../recall/scope.ts';
 import { type VisibleFacts, visibleFacts } from '../recall/visibility.ts';

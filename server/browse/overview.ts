@@ -1,7 +1,7 @@
 import type { Facets } from '../../shared/schemas/browse.ts';
 import type { SettingsReply } from '../../shared/schemas/settings.ts';
+import { endpointOf, lastFailureOf } from '../models/embeddings.ts';
 import { embeddedBy } from '../recall/meaning/embedder.ts';
-import { endpointOf, lastFailureOf } from '../recall/meaning/endpoint.ts';
 import { cached } from '../store/cached.ts';
 import { backupsOf } from '../store/safekeeping/backup.ts';
 import type { Store } from '../store/store.ts';

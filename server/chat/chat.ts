@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { type Caller, type Conversation, callerOf, conversationSchema } from '../agent/caller.ts';
+import type { ChatMessage } from '../models/chat-api.ts';
+import { Model } from '../models/chat-model.ts';
 import type { Store } from '../store/store.ts';
 import { listMessages } from '../store/tables/messages.ts';
 import { listSessions, tookPart } from '../store/tables/sessions.ts';
-import type { ChatMessage } from './api.ts';
-import { Model } from './model.ts';
 import type { ChatSettings } from './settings.ts';
 import type { Meter } from './window.ts';
 

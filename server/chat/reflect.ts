@@ -4,12 +4,12 @@ import { describeIssues, plainWords } from '../../shared/text/issues.ts';
 import { readJson } from '../../shared/text/read-json.ts';
 import { plural, shorten } from '../../shared/text/text.ts';
 import { type Caller, callerOf, isEnrolled } from '../agent/caller.ts';
+import type { ChatMessage } from '../models/chat-api.ts';
 import { authorOf, compilePatch } from '../patches/compile.ts';
 import { buildPacket } from '../patches/packets/build.ts';
 import { asDataLine } from '../recall/text/prompt-text.ts';
 import { isNewInQueue, submit } from '../review/submit.ts';
 import { invalid } from '../review/validation.ts';
-import type { ChatMessage } from './api.ts';
 import type { Chat, Outcome } from './chat.ts';
 import { tokensIn } from './window.ts';
 

@@ -1,5 +1,5 @@
-import type { Parameters } from './parameters.ts';
-import { type Environment, type ModelSettings, serverAt } from './server.ts';
+import { type Environment, type ModelSettings, serverAt } from '../models/chat-server.ts';
+import type { Parameters } from '../models/parameters.ts';
 import type { Template } from './template.ts';
 
 export interface ChatSettings extends ModelSettings {

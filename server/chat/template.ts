@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { describeIssues, plainWords } from '../../shared/text/issues.ts';
 import { isObject } from '../../shared/text/read-json.ts';
-import { parametersSchema } from './parameters.ts';
+import { parametersSchema } from '../models/parameters.ts';
 
 const templateSchema = z.object({
   model: z.string().trim().optional(),

@@ -3,7 +3,7 @@ import { isObject } from '../../shared/text/read-json.ts';
 import { quoted, shorten } from '../../shared/text/text.ts';
 import { callTool, type ToolResult } from '../agent/tools/call.ts';
 import { schemaOf, TOOLS, type ToolSchema } from '../agent/tools/table.ts';
-import type { ChatMessage, ToolCall } from './api.ts';
+import type { ChatMessage, ToolCall } from '../models/chat-api.ts';
 import type { Chat } from './chat.ts';
 
 /** Few, since each costs a small window tokens on every turn. */

@@ -1,6 +1,6 @@
 import { formatNumber, plural } from '../../shared/text/text.ts';
+import type { ChatMessage } from '../models/chat-api.ts';
 import { estimateTokens } from '../recall/text/prompt-text.ts';
-import type { ChatMessage } from './api.ts';
 import type { ChatSettings } from './settings.ts';
 
 export interface Meter {

@@ -1,8 +1,8 @@
 import { MemdeskError } from '../../../shared/errors.ts';
 import { type Embedded, sendingNotice } from '../../../shared/schemas/meaning.ts';
 import { formatNumber, plural } from '../../../shared/text/text.ts';
+import { endpointOf } from '../../models/embeddings.ts';
 import { embedAll, embeddedBy } from '../../recall/meaning/embedder.ts';
-import { endpointOf } from '../../recall/meaning/endpoint.ts';
 import type { Invocation } from '../command.ts';
 import { note, print } from '../output.ts';
 import { openAndReportBackup, reading } from '../stores.ts';

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Embedded } from '../../../shared/schemas/meaning.ts';
 import type { Job } from '../../jobs/job.ts';
+import { type Endpoint, embed, endpointOf, PassingFailure } from '../../models/embeddings.ts';
+import { signsOf, textKey } from '../../models/vectors.ts';
 import { cached } from '../../store/cached.ts';
 import { countUnindexedFacts } from '../../store/indexes/term-index.ts';
 import * as vectors from '../../store/indexes/vectors.ts';
@@ -8,8 +10,6 @@ import type { Store } from '../../store/store.ts';
 import { countFactsIn } from '../../store/tables/facts.ts';
 import { countMessages, countMessagesAfterId } from '../../store/tables/messages.ts';
 import { indexFacts } from '../search/indexer.ts';
-import { type Endpoint, embed, endpointOf, PassingFailure } from './endpoint.ts';
-import { signsOf, textKey } from './vectors.ts';
 
 type CorpusName = vectors.CorpusName;
 

@@ -1,12 +1,12 @@
 import { messageOf } from '../../../shared/errors.ts';
 import type { MeaningReport } from '../../../shared/schemas/meaning.ts';
+import { type Endpoint, embed, endpointOf } from '../../models/embeddings.ts';
 import { type CorpusName, lastLinkedDoc, linkedModel } from '../../store/indexes/vectors.ts';
 import type { Store } from '../../store/store.ts';
 import { lastMessageId } from '../../store/tables/messages.ts';
 import { termsOf } from '../text/analyse.ts';
 import { peersNamed, queryWords, shortenedQuery } from '../text/query.ts';
 import { embeddedOf } from './embedder.ts';
-import { type Endpoint, embed, endpointOf } from './endpoint.ts';
 
 /** A query's vector, or why there is none. `undefined` while search by meaning is not set up. */
 export type Meaning = { endpoint: Endpoint; vector: Float32Array } | { failure: string } | undefined;

@@ -1,3 +1,4 @@
+import { countBits, signsOf, similarity, textKey } from '../../models/vectors.ts';
 import {
   type CorpusName,
   cachedVector,
@@ -10,7 +11,6 @@ import type { Store } from '../../store/store.ts';
 import { getSetting } from '../../store/tables/settings.ts';
 import type { Closeness, Corpus, Searchable } from '../search/corpus.ts';
 import type { Meaning } from './meaning.ts';
-import { countBits, signsOf, similarity, textKey } from './vectors.ts';
 
 /** Signs only estimate the order, so this many of the nearest have their vectors compared. */
 const COMPARED = 400;

@@ -6,7 +6,7 @@ import type {
   ForgetRequest,
   ForgetTarget,
 } from '../../../shared/schemas/forget.ts';
-import { textKey } from '../../recall/meaning/vectors.ts';
+import { textKey } from '../../models/vectors.ts';
 import { indexNextBatch } from '../../recall/search/indexer.ts';
 import { namingStore } from '../../store/connection/advice.ts';
 import { inSlices, type Steps } from '../../store/connection/slices.ts';

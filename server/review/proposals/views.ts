@@ -12,7 +12,7 @@ import {
   type ReviewedChange,
 } from '../../../shared/schemas/proposals.ts';
 import { shorten } from '../../../shared/text/text.ts';
-import { endpointOf } from '../../recall/meaning/endpoint.ts';
+import { endpointOf } from '../../models/embeddings.ts';
 import { cached } from '../../store/cached.ts';
 import { rejectionStamp } from '../../store/ledger/asks.ts';
 import { getEntry } from '../../store/ledger/history.ts';

@@ -2,7 +2,7 @@ import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { waitAskedFor } from '../../shared/http-replies.ts';
 import { quoted, shorten } from '../../shared/text/text.ts';
 import { codeOf } from '../store/connection/failures.ts';
-import type { ModelSettings } from './server.ts';
+import type { ModelSettings } from './chat-server.ts';
 
 const CHECK_URL = 'Check --base-url: one that ends in /v1 is OpenAI-compatible, and any other is Ollama.';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Api, asFunctions, endOf } from './api.ts';
+import { type Api, asFunctions, endOf } from './chat-api.ts';
 import type { Parameters } from './parameters.ts';
 
 /** OpenAI refuses a request with a parameter that it does not know. */

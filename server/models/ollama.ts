@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseStored } from '../../shared/text/parse-stored.ts';
-import { type Api, asFunctions, endOf } from './api.ts';
+import { type Api, asFunctions, endOf } from './chat-api.ts';
 
 const callSchema = z
   .object({ id: z.string().optional(), function: z.object({ name: z.string(), arguments: z.unknown().optional() }) })

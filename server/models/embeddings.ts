@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { MemdeskError, messageOf } from '../../../shared/errors.ts';
-import { errorIn, waitAskedFor } from '../../../shared/http-replies.ts';
-import { KEY_VARIABLE } from '../../../shared/schemas/meaning.ts';
-import { parseStored } from '../../../shared/text/parse-stored.ts';
-import { quoted, shorten } from '../../../shared/text/text.ts';
-import { dimensionsOf } from '../../store/indexes/vectors.ts';
-import type { Store } from '../../store/store.ts';
-import { getSetting } from '../../store/tables/settings.ts';
+import { MemdeskError, messageOf } from '../../shared/errors.ts';
+import { errorIn, waitAskedFor } from '../../shared/http-replies.ts';
+import { KEY_VARIABLE } from '../../shared/schemas/meaning.ts';
+import { parseStored } from '../../shared/text/parse-stored.ts';
+import { quoted, shorten } from '../../shared/text/text.ts';
+import { dimensionsOf } from '../store/indexes/vectors.ts';
+import type { Store } from '../store/store.ts';
+import { getSetting } from '../store/tables/settings.ts';
 import { embeddedPart, unitVector } from './vectors.ts';
 
 export interface Endpoint {

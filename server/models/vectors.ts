@@ -1,5 +1,5 @@
-import { keyForm, shorten } from '../../../shared/text/text.ts';
-import { digest } from '../../store/ids.ts';
+import { keyForm, shorten } from '../../shared/text/text.ts';
+import { digest } from '../store/ids.ts';
 
 /** Small models read no more than this, and some servers refuse a longer text rather than cut it. */
 const EMBEDDED_LENGTH = 1_000;

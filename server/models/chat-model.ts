@@ -4,11 +4,11 @@ import { errorIn } from '../../shared/http-replies.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { parseStored } from '../../shared/text/parse-stored.ts';
 import { isCloudModel, isOnThisMachine } from '../../shared/whereabouts.ts';
-import type { Api, ListedModel, ModelRequest, Piece, ToolCall } from './api.ts';
-import { brokenStream, noModel, noServer, notAChatServer, onlyCloudModels, refused } from './failures.ts';
+import type { Api, ListedModel, ModelRequest, Piece, ToolCall } from './chat-api.ts';
+import { brokenStream, noModel, noServer, notAChatServer, onlyCloudModels, refused } from './chat-failures.ts';
+import type { ModelSettings } from './chat-server.ts';
 import { OLLAMA } from './ollama.ts';
 import { OPENAI } from './openai.ts';
-import type { ModelSettings } from './server.ts';
 
 export interface Reply {
   text: string;
