@@ -1,23 +1,23 @@
-import { MemdeskError, messageOf } from '../../shared/errors.ts';
-import { waitAskedFor } from '../../shared/http-replies.ts';
+import { MemdeskError } from '../../shared/errors.ts';
 import { quoted, shorten } from '../../shared/text/text.ts';
+import { type NoAnswer, withoutKey } from '../net/request.ts';
+import { waitAskedFor } from '../net/retry.ts';
 import { codeOf } from '../store/connection/failures.ts';
 import type { ModelSettings } from './chat-server.ts';
 
 const CHECK_URL = 'Check --base-url: one that ends in /v1 is OpenAI-compatible, and any other is Ollama.';
 
-/** What the server said, for a message. Some repeat the key that they were sent. */
+/** What the server said, for a message. */
 function saying({ key }: ModelSettings, said: string): string {
-  const text = shorten((key ? said.replaceAll(key, '[key]') : said).replace(/\s+/g, ' ').trim(), 300);
+  const text = shorten(withoutKey(said, key).replace(/\s+/g, ' ').trim(), 300);
   return text && ` (${text})`;
 }
 
-export function noServer(settings: ModelSettings, error: unknown): MemdeskError {
-  const cause = error instanceof Error ? (error.cause ?? error) : error;
+export function noServer(settings: ModelSettings, { cause, message }: NoAnswer): MemdeskError {
   const start = settings.api === 'ollama' ? 'Start it with "ollama serve"' : 'Start the server';
   return new MemdeskError(
     'unavailable',
-    `Nothing answers at ${settings.baseUrl}${saying(settings, codeOf(cause) || messageOf(cause))}. ${start}, or name another with --base-url.`,
+    `Nothing answers at ${settings.baseUrl}${saying(settings, codeOf(cause) || message)}. ${start}, or name another with --base-url.`,
   );
 }
 

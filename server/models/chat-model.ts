@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { MemdeskError } from '../../shared/errors.ts';
-import { errorIn } from '../../shared/http-replies.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { parseStored } from '../../shared/text/parse-stored.ts';
 import { isCloudModel, isOnThisMachine } from '../../shared/whereabouts.ts';
+import { type NoAnswer, openStream } from '../net/request.ts';
 import type { Api, ListedModel, ModelRequest, Piece, ToolCall } from './chat-api.ts';
 import { brokenStream, noModel, noServer, notAChatServer, onlyCloudModels, refused } from './chat-failures.ts';
 import type { ModelSettings } from './chat-server.ts';
+import { errorIn } from './error-body.ts';
 import { OLLAMA } from './ollama.ts';
 import { OPENAI } from './openai.ts';
 
@@ -136,14 +137,7 @@ export class Model {
   }
 
   private send(url: string, signal: AbortSignal, body?: object): Promise<Response> {
-    const { key } = this.settings;
-    return fetch(url, {
-      ...(body && { method: 'POST', body: JSON.stringify(body) }),
-      headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
-      // Memory goes to the address that the person named, and to no other.
-      redirect: 'manual',
-      signal,
-    }).catch((error: unknown) => {
+    return openStream({ url, body, key: this.settings.key, signal }).catch((error: NoAnswer) => {
       throw noServer(this.settings, error);
     });
   }

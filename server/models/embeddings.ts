@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
-import { errorIn, waitAskedFor } from '../../shared/http-replies.ts';
 import { KEY_VARIABLE } from '../../shared/schemas/meaning.ts';
-import { parseStored } from '../../shared/text/parse-stored.ts';
 import { quoted, shorten } from '../../shared/text/text.ts';
+import { request, TooLate, withoutKey } from '../net/request.ts';
+import { PassingFailure, waitAskedFor } from '../net/retry.ts';
 import { dimensionsOf } from '../store/indexes/vectors.ts';
 import type { Store } from '../store/store.ts';
 import { getSetting } from '../store/tables/settings.ts';
+import { errorIn } from './error-body.ts';
 import { embeddedPart, unitVector } from './vectors.ts';
 
 export interface Endpoint {
@@ -14,15 +15,12 @@ export interface Endpoint {
   model: string;
 }
 
-/** A failure that may pass, such as a rate limit. */
-export class PassingFailure extends MemdeskError {
-  constructor(
-    message: string,
-    readonly retryAfterMs: number | undefined,
-  ) {
-    super('unavailable', message);
-  }
+interface Patience {
+  timeoutMs: number;
+  signal?: AbortSignal | undefined;
 }
+
+const LONGEST_WAIT_MS = 60_000;
 
 const replySchema = z.object({
   data: z.array(z.object({ index: z.int().optional(), embedding: z.array(z.number()).min(1) })),
@@ -55,8 +53,14 @@ function addressOf({ url }: Endpoint): URL {
 function refusalOf({ url, model }: Endpoint, response: Response, said: string): MemdeskError {
   const { status } = response;
   const answered = `${url} answered ${status}${said && ` (${shorten(said, 200)})`}.`;
-  if (status === 429 || status >= 500)
-    return new PassingFailure(`${answered} Try again later.`, waitAskedFor(response));
+  if (status === 429 || status >= 500) {
+    const waitMs = waitAskedFor(response);
+    return new PassingFailure(
+      'unavailable',
+      `${answered} Try again later.`,
+      waitMs && Math.min(waitMs, LONGEST_WAIT_MS),
+    );
+  }
   const advice =
     status === 401 || status === 403
       ? `Put its key in the environment variable ${KEY_VARIABLE}.`
@@ -64,30 +68,19 @@ function refusalOf({ url, model }: Endpoint, response: Response, said: string): 
   return new MemdeskError('unavailable', `${answered} ${advice}`);
 }
 
-async function post(endpoint: Endpoint, input: string[], timeoutMs: number): Promise<unknown> {
-  const address = addressOf(endpoint);
-  const key = keyFor(address);
-  let reply: { response: Response; json: unknown };
-  try {
-    const response = await fetch(address, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
-      body: JSON.stringify({ model: endpoint.model, input, encoding_format: 'float' }),
-      // Text goes where the person said, and nowhere that this points.
-      redirect: 'manual',
-      signal: AbortSignal.timeout(timeoutMs),
-    });
-    reply = { response, json: parseStored(await response.text()) };
-  } catch (error) {
-    const isLate = error instanceof Error && error.name === 'TimeoutError';
-    const why = isLate
-      ? `did not answer within ${timeoutMs / 1000} s. It may be busy, or loading its model.`
-      : `cannot be reached (${messageOf(error instanceof Error ? (error.cause ?? error) : error)}). Check that its server is running.`;
+async function post(endpoint: Endpoint, input: string[], { timeoutMs, signal }: Patience): Promise<unknown> {
+  const url = addressOf(endpoint);
+  const key = keyFor(url);
+  const body = { model: endpoint.model, input, encoding_format: 'float' };
+  const { response, json } = await request({ url, key, body, signal }, timeoutMs).catch((error: unknown) => {
+    const why =
+      error instanceof TooLate
+        ? `did not answer within ${timeoutMs / 1000} s. It may be busy, or loading its model.`
+        : `cannot be reached (${messageOf(error)}). Check that its server is running.`;
     throw new MemdeskError('unavailable', `${endpoint.url} ${why}`);
-  }
-  if (reply.response.ok) return reply.json;
-  const said = errorIn(reply.json) ?? '';
-  throw refusalOf(endpoint, reply.response, key ? said.replaceAll(key, '…') : said);
+  });
+  if (response.ok) return json;
+  throw refusalOf(endpoint, response, withoutKey(errorIn(json) ?? '', key, '…'));
 }
 
 const failures = new Map<string, string>();
@@ -102,14 +95,14 @@ export async function embed(
   store: Store,
   endpoint: Endpoint,
   texts: readonly string[],
-  timeoutMs: number,
+  patience: Patience,
 ): Promise<Float32Array[]> {
   try {
-    const vectors = await vectorsFrom(store, endpoint, texts, timeoutMs);
+    const vectors = await vectorsFrom(store, endpoint, texts, patience);
     failures.delete(JSON.stringify(endpoint));
     return vectors;
   } catch (error) {
-    failures.set(JSON.stringify(endpoint), messageOf(error));
+    if (!patience.signal?.aborted) failures.set(JSON.stringify(endpoint), messageOf(error));
     throw error;
   }
 }
@@ -118,10 +111,10 @@ async function vectorsFrom(
   store: Store,
   endpoint: Endpoint,
   texts: readonly string[],
-  timeoutMs: number,
+  patience: Patience,
 ): Promise<Float32Array[]> {
   const storedSize = dimensionsOf(store, endpoint.model);
-  const data = replySchema.safeParse(await post(endpoint, texts.map(embeddedPart), timeoutMs)).data?.data;
+  const data = replySchema.safeParse(await post(endpoint, texts.map(embeddedPart), patience)).data?.data;
   if (data?.length !== texts.length)
     throw new MemdeskError(
       'unavailable',

@@ -1,11 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
-import { waitAskedFor } from '../../../shared/http-replies.ts';
 import { describeIssues, plainWords } from '../../../shared/text/issues.ts';
-import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { isObject } from '../../../shared/text/read-json.ts';
 import { quoted, shorten } from '../../../shared/text/text.ts';
+import { type Reply, request, TooLate, withoutKey } from '../../net/request.ts';
+import { PassingFailure, waitAskedFor, withRetries } from '../../net/retry.ts';
 import type { Report } from '../source.ts';
 
 /** Every call that Memdesk can make. Many of Honcho's others create what they are asked for, and differ only by a suffix. */
@@ -30,8 +29,6 @@ export interface Call {
 }
 
 const TIMEOUT_MS = 60_000;
-const RETRIES = 4;
-const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 300_000;
 const PASSING_STATUSES = [429, 500, 502, 503, 504];
 const RERUN = 'Run the import again later; it continues where it stopped.';
@@ -67,15 +64,15 @@ export class HonchoClient {
   }
 
   /** The reply, or `undefined` for a 404. */
-  async ask<Reply>(call: Call, schema: z.ZodType<Reply>, report: Report): Promise<Reply | undefined> {
-    const { status, text } = await this.send(call, report);
-    if (status === 404) return undefined;
-    const json = parseStored(text);
-    if (status !== 200) throw failure(this.explain(call, status, json));
+  async ask<Answer>(call: Call, schema: z.ZodType<Answer>, report: Report): Promise<Answer | undefined> {
+    const onWait = (ms: number): void =>
+      report.progress(`Honcho is not ready. Trying again in ${Math.ceil(ms / 1000)} s`);
+    const { response, json } = await withRetries(() => this.send(call), { onWait });
+    if (response.status === 404) return undefined;
     if (!isObject(json)) throw this.notHoncho('its reply is not a JSON object');
     const reply = schema.safeParse(json, { error: plainWords });
     if (reply.success) return reply.data;
-    throw this.notHoncho(this.withoutKey(describeIssues(reply.error, call.route)[0] ?? ''));
+    throw this.notHoncho(withoutKey(describeIssues(reply.error, call.route)[0] ?? '', this.apiKey));
   }
 
   notHoncho(sign: string): MemdeskError {
@@ -95,41 +92,29 @@ export class HonchoClient {
     return `${this.baseUrl}/workspaces/${path}${query ? `?${new URLSearchParams(query).toString()}` : ''}`;
   }
 
-  private async send(call: Call, report: Report): Promise<{ status: number; text: string }> {
-    const url = this.urlOf(call);
+  private async send(call: Call): Promise<Reply> {
     const [method] = READ_ONLY_CALLS[call.route];
-    const body = method === 'POST' ? JSON.stringify({ filters: call.filters }) : undefined;
-    const headers = {
-      accept: 'application/json',
-      ...(body && { 'content-type': 'application/json' }),
-      ...(this.apiKey && { authorization: `Bearer ${this.apiKey}` }),
-    };
-    for (let attempt = 0; ; attempt += 1) {
-      let wait = FIRST_WAIT_MS * 2 ** attempt;
-      const timeout = new AbortController();
-      const timer = setTimeout(() => timeout.abort(new Error('no answer within a minute')), TIMEOUT_MS);
-      try {
-        const response = await fetch(url, { method, headers, body, redirect: 'manual', signal: timeout.signal });
-        const reply = { status: response.status, text: await response.text() };
-        this.hasAnswered = true;
-        wait = waitAskedFor(response) ?? wait;
-        if (!PASSING_STATUSES.includes(reply.status) || attempt === RETRIES || wait > LONGEST_WAIT_MS) return reply;
-      } catch (error) {
-        // A server that has never answered is more likely a wrong URL than a passing fault.
-        if (!this.hasAnswered || attempt === RETRIES) throw this.unreachable(error);
-      } finally {
-        clearTimeout(timer);
-      }
-      report.progress(`Honcho is not ready. Trying again in ${Math.ceil(wait / 1000)} s`);
-      await sleep(wait);
-    }
+    const body = method === 'POST' ? { filters: call.filters } : undefined;
+    const reply = await request({ url: this.urlOf(call), key: this.apiKey, body }, TIMEOUT_MS).catch(
+      (error: unknown) => {
+        throw this.unreachable(error);
+      },
+    );
+    this.hasAnswered = true;
+    const { status } = reply.response;
+    if (status === 200 || status === 404) return reply;
+    const [message, waitMs] = [this.explain(call, status, reply.json), waitAskedFor(reply.response)];
+    const mayPass = PASSING_STATUSES.includes(status) && (waitMs ?? 0) <= LONGEST_WAIT_MS;
+    throw mayPass ? new PassingFailure('invalid', message, waitMs) : failure(message);
   }
 
   private unreachable(error: unknown): MemdeskError {
-    const cause = error instanceof Error && error.cause ? error.cause : error;
-    const reason = this.withoutKey(messageOf(cause).trim() || 'the connection failed');
-    const next = this.hasAnswered ? RERUN : 'Check the URL, and that the server is running.';
-    return failure(`Cannot reach Honcho at ${this.baseUrl} (${reason}). ${next}`);
+    const reason = error instanceof TooLate ? 'no answer within a minute' : messageOf(error).trim();
+    const message = `Cannot reach Honcho at ${this.baseUrl} (${reason || 'the connection failed'}).`;
+    // A server that has never answered is more likely a wrong URL than a passing fault.
+    return this.hasAnswered
+      ? new PassingFailure('invalid', `${message} ${RERUN}`)
+      : failure(`${message} Check the URL, and that the server is running.`);
   }
 
   private explain({ route }: Call, status: number, json: unknown): string {
@@ -142,12 +127,8 @@ export class HonchoClient {
       return `${this.baseUrl} redirects elsewhere (${status}), and the key is not sent on. Give the URL of the API itself; it may need https.`;
     if (status === 405) return this.notHoncho('it refuses the method (405)').message;
     const detail =
-      isObject(json) && json.detail ? `: ${shorten(this.withoutKey(JSON.stringify(json.detail)), 200)}` : '';
+      isObject(json) && json.detail ? `: ${shorten(withoutKey(JSON.stringify(json.detail), this.apiKey), 200)}` : '';
     const next = PASSING_STATUSES.includes(status) ? RERUN : 'Check the URL and the workspace.';
     return `Honcho answered ${status} when asked for ${route}${detail}. ${next}`;
-  }
-
-  private withoutKey(text: string): string {
-    return this.apiKey ? text.replaceAll(this.apiKey, '[key]') : text;
   }
 }

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Embedded } from '../../../shared/schemas/meaning.ts';
 import type { Job } from '../../jobs/job.ts';
-import { type Endpoint, embed, endpointOf, PassingFailure } from '../../models/embeddings.ts';
+import { type Endpoint, embed, endpointOf } from '../../models/embeddings.ts';
 import { signsOf, textKey } from '../../models/vectors.ts';
+import { withRetries } from '../../net/retry.ts';
 import { cached } from '../../store/cached.ts';
 import { countUnindexedFacts } from '../../store/indexes/term-index.ts';
 import * as vectors from '../../store/indexes/vectors.ts';
@@ -15,22 +16,9 @@ type CorpusName = vectors.CorpusName;
 
 const BATCH = 32;
 const BATCH_TIMEOUT_MS = 120_000;
-const RETRIES = 4;
-const FIRST_WAIT_MS = 500;
-const LONGEST_WAIT_MS = 60_000;
 const PAUSE_MS = 25;
 const IDLE_MS = 2_000;
 const AFTER_FAILURE_MS = 30_000;
-
-async function patiently<T>(ask: () => Promise<T>, attempt = 0): Promise<T> {
-  try {
-    return await ask();
-  } catch (error) {
-    if (!(error instanceof PassingFailure) || attempt === RETRIES) throw error;
-    await sleep(Math.min(error.retryAfterMs ?? FIRST_WAIT_MS * 2 ** attempt, LONGEST_WAIT_MS));
-    return patiently(ask, attempt + 1);
-  }
-}
 
 /** Links those of the rows whose text has a vector. Call it inside a write. */
 function linkCached(store: Store, model: string, corpus: CorpusName, rows: vectors.Embeddable[]): void {
@@ -41,7 +29,12 @@ function linkCached(store: Store, model: string, corpus: CorpusName, rows: vecto
 }
 
 /** Each batch is committed by itself, so an interrupted run loses at most one. Returns how many texts were sent. */
-async function embedCorpus(store: Store, endpoint: Endpoint, corpus: CorpusName): Promise<number> {
+async function embedCorpus(
+  store: Store,
+  endpoint: Endpoint,
+  corpus: CorpusName,
+  signal?: AbortSignal,
+): Promise<number> {
   const { model } = endpoint;
   const isCurrent = (): boolean => endpointOf(store)?.model === model && endpointOf(store)?.url === endpoint.url;
   if (vectors.linkedModel(store)?.model !== model)
@@ -54,17 +47,9 @@ async function embedCorpus(store: Store, endpoint: Endpoint, corpus: CorpusName)
     const missing = [...new Map(rows.map(({ content }) => [textKey(content), content]))].filter(
       ([key]) => !vectors.cachedVector(store, model, key),
     );
-    const fresh =
-      missing.length > 0
-        ? await patiently(() =>
-            embed(
-              store,
-              endpoint,
-              missing.map(([, text]) => text),
-              BATCH_TIMEOUT_MS,
-            ),
-          )
-        : [];
+    const texts = missing.map(([, text]) => text);
+    const ask = (): Promise<Float32Array[]> => embed(store, endpoint, texts, { timeoutMs: BATCH_TIMEOUT_MS, signal });
+    const fresh = texts.length > 0 ? await withRetries(ask, { signal }) : [];
     const last = rows.at(-1)?.doc ?? after;
     await store.writeWhenFree(() => {
       if (vectors.linkedModel(store)?.model !== model) return;
@@ -125,11 +110,11 @@ export function embeddedBy(store: Store, endpoint: Endpoint): Embedded {
 }
 
 /** Messages follow only once a person has embedded some. */
-async function embedWhatIsNew(store: Store, endpoint: Endpoint): Promise<void> {
+async function embedWhatIsNew(store: Store, endpoint: Endpoint, signal: AbortSignal): Promise<void> {
   const { done, total } = embeddedOf(store, endpoint, 'facts');
-  if (done < total) await embedCorpus(store, endpoint, 'facts');
+  if (done < total) await embedCorpus(store, endpoint, 'facts', signal);
   if (vectors.linkedModel(store)?.model === endpoint.model && vectors.lastLinkedDoc(store, 'messages') > 0)
-    await embedCorpus(store, endpoint, 'messages');
+    await embedCorpus(store, endpoint, 'messages', signal);
 }
 
 /** Keeps the vectors current. */
@@ -137,13 +122,13 @@ export function embedding(): Job {
   // An endpoint that failed is left alone for a while, and one that has been corrected is tried at once.
   // So the rest is kept here, and the job's own wait does not grow.
   let failed: { name: string; until: number; error: unknown } | undefined;
-  const step = async (store: Store): Promise<boolean> => {
+  const step: Job['step'] = async (store, signal) => {
     const endpoint = endpointOf(store);
     if (!endpoint) return false;
     const name = JSON.stringify(endpoint);
     if (failed?.name === name && performance.now() < failed.until) throw failed.error;
     failed = undefined;
-    await embedWhatIsNew(store, endpoint).catch((error: unknown) => {
+    await embedWhatIsNew(store, endpoint, signal).catch((error: unknown) => {
       failed = { name, until: performance.now() + AFTER_FAILURE_MS, error };
       throw error;
     });

@@ -3,6 +3,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { forgetRequestSchema } from '../../../shared/schemas/forget.ts';
 import { searchStore } from '../../browse/search.ts';
 import { runInBackground, runToTheEnd } from '../../jobs/job.ts';
+import { lastFailureOf } from '../../models/embeddings.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { forget } from '../../review/forget/forget.ts';
 import { changeSettings } from '../../review/settings.ts';
@@ -179,6 +180,18 @@ describe('embedding', () => {
     chooseModel('reversed');
     await runToTheEnd(desk.store, job);
     expect(progress()).toEqual({ done: 2, total: 2 });
+  });
+
+  test('gives up a request when its job is stopped, and does not blame the endpoint', async () => {
+    const { desk, server } = await setUp();
+    await runToTheEnd(desk.store, INDEXING);
+    server.faults.push('hang');
+    const running = new AbortController();
+    const step = embedding().step(desk.store, running.signal);
+    await vi.waitFor(() => expect(server.requests).toHaveLength(1), { timeout: 20_000 });
+    running.abort();
+    await expect(step).rejects.toThrow('aborted');
+    expect(lastFailureOf({ url: server.url, model: 'toy' })).toBeNull();
   });
 
   test('sends the key from the environment, and neither stores nor repeats it', async () => {

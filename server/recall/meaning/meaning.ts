@@ -34,7 +34,7 @@ export async function meaningOf(
   const rest = resting.get(name);
   if (rest && performance.now() < rest.until && !remembered.has(key)) return rest;
   try {
-    const vector = remembered.get(key) ?? (await embed(store, endpoint, [query], DEADLINE_MS))[0];
+    const vector = remembered.get(key) ?? (await embed(store, endpoint, [query], { timeoutMs: DEADLINE_MS }))[0];
     if (remembered.size >= MOST_REMEMBERED) remembered.clear();
     if (vector) remembered.set(key, vector);
     return vector && { endpoint, vector };
