@@ -5,9 +5,8 @@ import { endpointOf } from '../../models/embeddings.ts';
 import { embedAll, embeddedBy } from '../../recall/meaning/embedder.ts';
 import type { Invocation } from '../command.ts';
 import { note, print } from '../output.ts';
+import { withProgress } from '../progress.ts';
 import { openAndReportBackup, reading } from '../stores.ts';
-
-const REPORT_EVERY_MS = 3_000;
 
 function describe(embedded: Embedded): string {
   return Object.entries(embedded)
@@ -26,9 +25,8 @@ export async function embed(invocation: Invocation<{ factsOnly?: boolean; reset?
   note(sendingNotice(endpoint.url, endpoint.model));
   const store = await openAndReportBackup(invocation.db);
   const embedded = (): Embedded => embeddedBy(store, endpoint);
-  const reports = setInterval(() => note(`Embedded ${describe(embedded())}`), REPORT_EVERY_MS);
   try {
-    const sent = await embedAll(store, endpoint, invocation);
+    const sent = await withProgress(embedAll(store, endpoint, invocation), () => `Embedded ${describe(embedded())}`);
     print(invocation, { model: endpoint.model, sent, ...embedded() }, () => [
       `Embedded ${describe(embedded())}. Sent ${plural(sent, 'new text')}.`,
     ]);
@@ -36,7 +34,6 @@ export async function embed(invocation: Invocation<{ factsOnly?: boolean; reset?
     note(`Stopped at ${describe(embedded())}. Running it again goes on from there.`);
     throw error;
   } finally {
-    clearInterval(reports);
     store.close();
   }
 }

@@ -9,24 +9,13 @@ import { openForReading, openForWriting, storeExists } from '../../../store/conn
 import { backUp } from '../../../store/safekeeping/backup.ts';
 import type { Store } from '../../../store/store.ts';
 import type { Invocation } from '../../command.ts';
-import { advice, note, paint, plain, print } from '../../output.ts';
+import { advice, paint, plain, print } from '../../output.ts';
+import { progressNotes } from '../../progress.ts';
 import { createOrWarn } from '../../stores.ts';
 
 export type ImportInvocation<Flags = object> = Invocation<
   Flags & { dryRun?: boolean; apply?: boolean; backup: boolean }
 >;
-
-const PROGRESS_MS = 1_000;
-
-/** At most a line a second, and none for a quick import. */
-function progressNotes(): (message: string) => void {
-  let last = Date.now();
-  return (message) => {
-    if (Date.now() - last < PROGRESS_MS) return;
-    last = Date.now();
-    note(message);
-  };
-}
 
 /** A store's first migration takes a backup whatever the flag says, and then one is enough. */
 async function openTarget({ db, backup }: ImportInvocation): Promise<{ store: Store; backupPath: string | null }> {

@@ -4,18 +4,17 @@ import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import open from 'open';
 import { MemdeskError } from '../../../../shared/errors.ts';
-import { describeIndexed, isFarBehind } from '../../../../shared/schemas/progress.ts';
 import { buildApp } from '../../../http/app.ts';
 import type { Served } from '../../../http/handlers/handler.ts';
 import { choosePort, listen } from '../../../http/listen.ts';
 import { loadToken } from '../../../http/token.ts';
-import { indexedOf } from '../../../review/progress.ts';
 import { listProposals } from '../../../review/proposals/views.ts';
 import { readyAccess } from '../../../store/connection/access.ts';
 import { followForReading, storeExists } from '../../../store/connection/open.ts';
 import type { Invocation } from '../../command.ts';
 import { type LongLived, openLongLived } from '../../long-lived.ts';
 import { note, print } from '../../output.ts';
+import { noteIndexing } from '../../progress.ts';
 
 type ServeInvocation = Invocation<{ port?: number; open: boolean; readOnly?: boolean; demoIfMissing?: boolean }>;
 
@@ -38,23 +37,6 @@ async function openServed({ db, readOnly }: ServeInvocation): Promise<LongLived>
   if (!readOnly) return openLongLived(db, { mayCreate: false });
   // Nothing is lost if a reader's connection is left to the end of the process.
   return { ...readyAccess(followForReading(db)), held: () => undefined, close() {} };
-}
-
-/** Says when a long spell of indexing begins, and when search is no longer partial. */
-function noteIndexing(access: LongLived): void {
-  let hasBegun = false;
-  const timer = setInterval(() => {
-    const store = access.held();
-    if (!store) return;
-    const indexed = indexedOf(store);
-    if (!isFarBehind(indexed)) {
-      clearInterval(timer);
-      if (hasBegun) note('The search index is built.');
-    } else if (!hasBegun) {
-      hasBegun = true;
-      note(`Building the search index, now at ${describeIndexed(indexed)}. Search is partial until it is done.`);
-    }
-  }, 1_000).unref();
 }
 
 async function serveStore(invocation: ServeInvocation, isDemo: boolean): Promise<void> {
