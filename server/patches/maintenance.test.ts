@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { OPERATOR } from '../review/draft.ts';
+import type { Mode } from '../review/submit.ts';
 import { Desk, PAIR, patch } from '../testing/desk.ts';
-import type { Mode } from './delivery.ts';
 import { consolidate, maintain, type PairResult } from './maintenance-results.ts';
 import { reflectionPlan } from './packets/reflection-plan.ts';
 
