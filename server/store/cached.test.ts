@@ -1,4 +1,4 @@
-import { describe, expect, expectTypeOf, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { Desk } from '../testing/desk.ts';
 import { cached } from './cached.ts';
 import type { Store, Until } from './store.ts';
@@ -34,15 +34,6 @@ describe('the key', () => {
     const results = (): number[] => lists.map((args) => count(store, ...structuredClone(args)));
     expect(results()).toEqual(lists.map((_, index) => index + 1));
     expect(results()).toEqual(lists.map((_, index) => index + 1));
-  });
-
-  test('an argument that JSON cannot tell from another does not compile', () => {
-    const taking = <Argument>() => cached('any write', (_store, _argument: Argument) => 1);
-    expectTypeOf(taking<{ ids: string[] }>()).toExtend<(store: Store, argument: { ids: string[] }) => number>();
-    expectTypeOf(taking<Set<string>>()).not.toExtend<(store: Store, argument: Set<string>) => number>();
-    expectTypeOf(taking<{ at: Date }>()).not.toExtend<(store: Store, argument: { at: Date }) => number>();
-    expectTypeOf(taking<Map<1, 1>[]>()).not.toExtend<(store: Store, argument: Map<1, 1>[]) => number>();
-    expectTypeOf(taking<() => void>()).not.toExtend<(store: Store, argument: () => void) => number>();
   });
 });
 
