@@ -11,6 +11,7 @@ import { dashboard } from './suites/dashboard.ts';
 import { honchoImport } from './suites/import.ts';
 import { indexing } from './suites/indexing.ts';
 import { maintenance } from './suites/maintenance.ts';
+import { queue } from './suites/queue.ts';
 import { recall } from './suites/recall.ts';
 import { speed } from './suites/speed.ts';
 import { vectors } from './suites/vectors.ts';
@@ -23,6 +24,7 @@ const SUITES = new Map<string, (sandbox: Sandbox, options: Options) => Promise<s
   ['buried', buried],
   ['vectors', vectors],
   ['dashboard', dashboard],
+  ['queue', queue],
   ['import', honchoImport],
   ['maintenance', maintenance],
 ]);
