@@ -3,10 +3,10 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { routes } from '../shared/routes/table.ts';
 import { errorCodeSchema } from '../shared/schemas/errors.ts';
-import { flagCodeSchema } from '../shared/schemas/proposals.ts';
 import { SETTING_NAMES } from '../shared/schemas/settings.ts';
 import { RECORD_TURN, TOOLS, UNLISTED_TOOLS } from './agent/tools/table.ts';
 import { COMMANDS } from './cli/command-table.ts';
+import { FLAG_CODES } from './review/checks/report.ts';
 
 const ROOT = join(import.meta.dirname, '..');
 const MANUAL = readdirSync(join(ROOT, 'docs'))
@@ -69,7 +69,7 @@ test.each([
   ['tool', 'docs/tools.md', [...TOOLS, RECORD_TURN, ...UNLISTED_TOOLS].map(({ name }) => name)],
   ['route', 'docs/api.md', Object.values(routes).map(({ method, path }) => `${method} ${path}`)],
   ['setting', 'docs/settings.md', SETTING_NAMES],
-  ['flag code', 'docs/patches.md', flagCodeSchema.options],
+  ['flag code', 'docs/patches.md', FLAG_CODES],
   ['error code', 'docs/api.md', errorCodeSchema.options],
 ])('every %s is in %s', (_, page, names) => {
   const text = read(page);

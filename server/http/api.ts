@@ -1,14 +1,16 @@
 import swagger from '@fastify/swagger';
 import type { FastifyInstance, FastifySchemaCompiler } from 'fastify';
 import { jsonSchemaTransform } from 'fastify-type-provider-zod';
-import type { z } from 'zod';
+import { z } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
 import { MemdeskError } from '../../shared/errors.ts';
 import type { Route } from '../../shared/routes/route.ts';
 import { type RouteName, routes } from '../../shared/routes/table.ts';
 import { errorReplySchema } from '../../shared/schemas/errors.ts';
+import { flagCodeSchema } from '../../shared/schemas/proposals.ts';
 import { describeIssues, plainWords } from '../../shared/text/issues.ts';
 import { readJson } from '../../shared/text/read-json.ts';
+import { FLAG_CODES } from '../review/checks/report.ts';
 import { invalid } from '../review/validation.ts';
 import { namingStore } from '../store/connection/advice.ts';
 import { explainFailure } from '../store/connection/failures.ts';
@@ -24,6 +26,8 @@ import { importHandlers } from './handlers/imports.ts';
 import { reviewHandlers } from './handlers/review.ts';
 import { settingsHandlers } from './handlers/settings.ts';
 import { sharingHandlers } from './handlers/sharing.ts';
+
+z.globalRegistry.add(flagCodeSchema, { enum: FLAG_CODES });
 
 const handlers: Handlers<typeof routes> = {
   ...reviewHandlers,

@@ -4,7 +4,7 @@ import { type PatchType, patchSchemaName } from '../../shared/patch-types.ts';
 import type { Conflict } from '../../shared/schemas/errors.ts';
 import type { DroppedChange, Flag } from '../../shared/schemas/proposals.ts';
 import { planChanges } from '../review/apply.ts';
-import { reportOn } from '../review/checks/report.ts';
+import { flagsOn } from '../review/checks/report.ts';
 import type { Actor } from '../review/draft.ts';
 import { rejectionSieve, siftAll } from '../review/proposals/repeats.ts';
 import { type Delivery, type Mode, submit } from '../review/submit.ts';
@@ -92,7 +92,7 @@ function examine(store: Store, draft: PatchDraft): Examined {
     draft,
     conflicts,
     rejected: dropped,
-    changes: effective.map((change) => ({ ...change, flags: reportOn(store, change).flags })),
+    changes: effective.map((change) => ({ ...change, flags: flagsOn(store, change) })),
     writes: writesOf(store, { ...draft, changes: fresh }, effective),
   };
 }

@@ -1,14 +1,13 @@
 import type { Change } from '../../shared/changes/changes.ts';
-import type { FlagCode } from '../../shared/schemas/proposals.ts';
 import type { Store } from '../store/store.ts';
 import { getSetting } from '../store/tables/settings.ts';
 import { batchOf } from './assess.ts';
 import { breaksOwnCase } from './checks/broken-cases.ts';
 import { rejectionOverruledBy } from './checks/rejected.ts';
-import { lastingReportOn, reportOn } from './checks/report.ts';
+import { flagsOn, inputOf, runChecks } from './checks/report.ts';
 import { rulesFor } from './ops/table.ts';
 
-const NEVER_AUTOMATIC: readonly FlagCode[] = ['secret', 'prompt_imitation'];
+const NEVER_AUTOMATIC = ['secret', 'prompt_imitation'];
 
 /** Whether an agent's changes wait for a person. If one must wait, they all do. */
 export function mustWait(store: Store, changes: readonly Change[]): boolean {
@@ -17,7 +16,7 @@ export function mustWait(store: Store, changes: readonly Change[]): boolean {
   const isHeld = (change: Change): boolean => {
     if (policy === 'strict') return true;
     if (policy === 'auto' || isCopy(change)) return isNeverAutomatic(store, change);
-    return !rulesFor(change).isLowRisk(store, change, batch) || reportOn(store, change).flags.length > 0;
+    return !rulesFor(change).isLowRisk(store, change, batch) || flagsOn(store, change).length > 0;
   };
   if (changes.some(isHeld)) return true;
   return policy === 'balanced' && !changes.every(isCopy) && breaksOwnCase(store, changes);
@@ -29,7 +28,7 @@ export function mayMarkAsRead(store: Store): boolean {
 }
 
 function isNeverAutomatic(store: Store, change: Change): boolean {
-  const isUnsafe = lastingReportOn(store, change).flags.some(({ code }) => NEVER_AUTOMATIC.includes(code));
+  const isUnsafe = runChecks(store, inputOf(store, change), 'input').some(({ code }) => NEVER_AUTOMATIC.includes(code));
   return isUnsafe || rejectionOverruledBy(store, change) !== undefined;
 }
 

@@ -26,7 +26,6 @@ export const receiveFact: Kind<ChangeOf<'receive_fact'>> = {
   peers: pairOf,
   facts: oneFact,
   retires: () => [],
-  statement: (change) => (change.event === 'shared' ? change : null),
   cites: () => null,
   editable: () => [],
 };
@@ -43,7 +42,6 @@ export const addPeer: Kind<ChangeOf<'add_peer'>> = {
   peers: ({ peer_id }) => ({ peer_id }),
   facts: () => ({}),
   retires: () => [],
-  statement: () => null,
   cites: () => null,
   editable: () => [],
 };
@@ -60,7 +58,6 @@ export const addTeam: Kind<ChangeOf<'add_team'>> = {
   peers: () => ({}),
   facts: () => ({}),
   retires: () => [],
-  statement: () => null,
   cites: () => null,
   editable: () => [],
 };

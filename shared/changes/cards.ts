@@ -14,7 +14,6 @@ export const replaceCard: Kind<ChangeOf<'replace_card'>> = {
   peers: pairOf,
   facts: () => ({}),
   retires: () => [],
-  statement: () => null,
   cites: () => null,
   editable: () => ['items'],
 };

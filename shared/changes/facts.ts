@@ -23,7 +23,6 @@ export const addFact: Kind<ChangeOf<'add_fact'>> = {
   peers: pairOf,
   facts: ({ fact_id }) => ({ heir: fact_id }),
   retires: () => [],
-  statement: (change) => change,
   cites: ({ evidence_message_ids }) => evidence_message_ids,
   editable: () => NEW_FACT_FIELDS,
 };
@@ -44,7 +43,6 @@ export const replaceFact: Kind<ChangeOf<'replace_fact'>> = {
     stored: fact_id,
   }),
   retires: ({ fact_id }) => [fact_id],
-  statement: (change) => change,
   cites: ({ evidence_message_ids }) => evidence_message_ids,
   editable: () => NEW_FACT_FIELDS,
 };
@@ -63,7 +61,6 @@ export const setFactStatus: Kind<ChangeOf<'set_fact_status'>> = {
     ...(isLive(status) ? [] : [fact_id]),
     ...(replaces ? [replaces.id] : []),
   ],
-  statement: (change) => (isLive(change.status) ? change : null),
   cites: () => null,
   editable: ({ status }) => (status === 'active' ? ['content', 'replaces'] : []),
 };
@@ -80,7 +77,6 @@ export const editFact: Kind<ChangeOf<'edit_fact'>> = {
   peers: pairOf,
   facts: oneFact,
   retires: () => [],
-  statement: () => null,
   cites: () => null,
   editable: () => [],
 };

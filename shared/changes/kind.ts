@@ -42,8 +42,6 @@ export interface Kind<C extends Change> {
   facts(change: C): FactRoles;
   /** The facts that it supersedes or retracts, and that so no longer make a new one a duplicate. */
   retires(change: C): string[];
-  /** What it puts forward as a fact, which is compared with the facts that were rejected. */
-  statement(change: C): (Pair & { content: string }) | null;
   /** The messages that it rests on, or `null` for a kind that cannot cite any. */
   cites(change: C): number[] | null;
   /** What a person may edit while it waits. */

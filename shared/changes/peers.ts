@@ -16,7 +16,6 @@ export const moveAlias: Kind<ChangeOf<'move_alias'>> = {
   peers: ({ from_peer_id, to_peer_id }) => ({ from_peer_id, to_peer_id }),
   facts: () => ({}),
   retires: () => [],
-  statement: () => null,
   cites: () => null,
   editable: () => [],
 };
@@ -33,7 +32,6 @@ export const mergePeers: Kind<ChangeOf<'merge_peers'>> = {
   peers: ({ from_peer_id, to_peer_id }) => ({ from_peer_id, to_peer_id }),
   facts: () => ({}),
   retires: () => [],
-  statement: () => null,
   cites: () => null,
   editable: () => [],
 };
@@ -50,7 +48,6 @@ export const editPeer: Kind<ChangeOf<'edit_peer'>> = {
   peers: ({ peer_id }) => ({ peer_id }),
   facts: () => ({}),
   retires: () => [],
-  statement: () => null,
   cites: () => null,
   editable: () => [],
 };
@@ -62,7 +59,6 @@ export const answerQuestion: Kind<ChangeOf<'answer_question'>> = {
   peers: ({ peer_id }) => ({ peer_id }),
   facts: () => ({}),
   retires: () => [],
-  statement: () => null,
   cites: () => null,
   editable: () => [],
 };

@@ -18,7 +18,6 @@ export const shareFact: Kind<ChangeOf<'share_fact'>> = {
   peers: pairOf,
   facts: oneFact,
   retires: () => [],
-  statement: () => null,
   cites: () => null,
   editable: () => [],
 };
@@ -35,7 +34,6 @@ export const editTeam: Kind<ChangeOf<'edit_team'>> = {
   peers: () => ({}),
   facts: () => ({}),
   retires: () => [],
-  statement: () => null,
   cites: () => null,
   editable: () => [],
 };
@@ -50,7 +48,6 @@ export const editProfile: Kind<ChangeOf<'edit_profile'>> = {
   peers: ({ peer_id }) => ({ peer_id }),
   facts: () => ({}),
   retires: () => [],
-  statement: () => null,
   cites: () => null,
   editable: () => [],
 };

@@ -11,7 +11,6 @@ export const addSummary: Kind<ChangeOf<'add_summary'>> = {
   peers: ({ observer_peer_id }) => ({ observer_peer_id }),
   facts: () => ({}),
   retires: () => [],
-  statement: () => null,
   cites: () => null,
   editable: () => ['content'],
 };

@@ -3,25 +3,8 @@ import { type Change, changeSchema } from '../changes/changes.ts';
 import { conflictSchema, errorReplySchema } from './errors.ts';
 import { factStatusSchema, namesSchema, pairSchema, timestampSchema } from './rows.ts';
 
-export const flagCodeSchema = z.enum([
-  'secret',
-  'prompt_imitation',
-  'hidden_characters',
-  'false_quote',
-  'breaks_case',
-  'wider_sharing',
-  'card_loss',
-  'assistant_evidence',
-  'other_speaker',
-  'quoted_evidence',
-  'similar_rejected',
-  'similar_retracted',
-  'still_on_card',
-  'relative_date',
-  'no_evidence',
-  'similar_fact',
-]);
-export type FlagCode = z.infer<typeof flagCodeSchema>;
+/** The server's table of checks has the codes, and publishes them in the API's description. */
+export const flagCodeSchema = z.string();
 
 export const flagSchema = z.object({ code: flagCodeSchema, message: z.string() });
 export type Flag = z.infer<typeof flagSchema>;

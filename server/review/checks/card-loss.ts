@@ -1,14 +1,18 @@
-import type { ChangeOf } from '../../../shared/changes/changes.ts';
 import type { Flag } from '../../../shared/schemas/proposals.ts';
 import { quoted } from '../../../shared/text/text.ts';
 import { termsOf } from '../../recall/text/analyse.ts';
+import type { Store } from '../../store/store.ts';
+import { nameOf } from '../../store/tables/peers.ts';
+import type { CheckInput } from './check.ts';
 
 const LARGE_SHARE = 1 / 3;
 const MOST_NAMED = 4;
 
 /** Warns when a card loses a large share of its text, or one line loses several of its clauses. */
-export function cardLossFlags({ base, items }: ChangeOf<'replace_card'>, subjectName: string): Flag[] {
-  const name = termsOf(subjectName);
+export function cardLossFlags(store: Store, { card }: CheckInput): Flag[] {
+  if (!card) return [];
+  const { base, items } = card;
+  const name = termsOf(nameOf(store, card.subject_peer_id));
   const surviving = new Set(items.flatMap(termsOf));
   const isLost = (clause: string): boolean => {
     const terms = termsOf(clause).filter((term) => !name.includes(term));

@@ -4,44 +4,41 @@ import { lightForm, quoted, statementForm } from '../../../shared/text/text.ts';
 import { termsOf } from '../../recall/text/analyse.ts';
 import type { Store } from '../../store/store.ts';
 import { nameOf } from '../../store/tables/peers.ts';
-
-export interface Statement {
-  subject_peer_id: string;
-  content: string;
-  quote?: string | undefined;
-}
+import type { CheckInput, Statement } from './check.ts';
 
 /** Someone else's words: quoted lines, a forwarded message, or reported speech in quotation marks. */
 const QUOTATION =
   /^[ \t]*>.*$|^[- ]*(?:begin )?forwarded (?:message|from)[\s\S]*|(?<=\b(?:said|says|wrote|writes|told \w{1,20}|texted|asked|replied)\b[^"“\n]{0,20})["“](?:[^"“”]*“){0,3}[^"“”]+["”]|(?<=\bwrote:\r?\n)(?![ \t\r\n]*>)[\s\S]*/gim;
 const ENDS_INSIDE_NUMBER = /(?:\d|(?:^|\P{L})[-–—−.,])$/u;
 
-/** Warnings about whether the cited messages bear the statement out. */
-export function evidenceFlags(store: Store, statement: Statement, messages: readonly Message[]): Flag[] {
-  const flags: Flag[] = [];
-  const { quote } = statement;
-  if (quote && !messages.some(({ content }) => holdsQuote(content, quote))) {
-    flags.push({ code: 'false_quote', message: `The quote ${quoted(quote)} is in none of the cited messages.` });
-  }
-  if (messages.length === 0) return flags;
+export function noEvidenceFlags(_store: Store, { statement }: CheckInput): Flag[] {
+  if (!statement?.needsEvidence || statement.evidence?.length) return [];
+  return [{ code: 'no_evidence', message: 'No evidence: it cites no stored message.' }];
+}
 
-  const own = messages.filter(({ peer_id }) => peer_id === statement.subject_peer_id);
-  const subject = nameOf(store, statement.subject_peer_id);
+export function falseQuoteFlags(_store: Store, { statement }: CheckInput): Flag[] {
+  const { quote, evidence } = statement ?? {};
+  if (!quote || !evidence || evidence.some(({ content }) => holdsQuote(content, quote))) return [];
+  return [{ code: 'false_quote', message: `The quote ${quoted(quote)} is in none of the cited messages.` }];
+}
+
+/** Warns unless the evidence is its subject's own words. */
+export function speakerFlags(store: Store, { statement }: CheckInput): Flag[] {
+  if (!statement?.evidence?.length) return [];
+  const { evidence, subject_peer_id } = statement;
+  const own = evidence.filter(({ peer_id }) => peer_id === subject_peer_id);
+  const subject = nameOf(store, subject_peer_id);
   if (own.length === 0) {
-    const speakers = [...new Set(messages.map(({ peer_id }) => nameOf(store, peer_id)))].join(' and ');
+    const speakers = [...new Set(evidence.map(({ peer_id }) => nameOf(store, peer_id)))].join(' and ');
     const who = `the speaker is ${speakers}, the subject is ${subject}`;
-    flags.push(
-      messages.every(({ role }) => role === 'assistant')
-        ? { code: 'assistant_evidence', message: `Only the assistant said this: ${who}.` }
-        : { code: 'other_speaker', message: `Another speaker said this: ${who}.` },
-    );
-  } else if (own.every((message) => restsOnQuotation(statement, message))) {
-    flags.push({
-      code: 'quoted_evidence',
-      message: `The evidence is inside a quotation, so it may not be about ${subject}.`,
-    });
+    return evidence.every(({ role }) => role === 'assistant')
+      ? [{ code: 'assistant_evidence', message: `Only the assistant said this: ${who}.` }]
+      : [{ code: 'other_speaker', message: `Another speaker said this: ${who}.` }];
   }
-  return flags;
+  if (!own.every((message) => restsOnQuotation(statement, message))) return [];
+  return [
+    { code: 'quoted_evidence', message: `The evidence is inside a quotation, so it may not be about ${subject}.` },
+  ];
 }
 
 /** A quote may stop inside brackets or a word, but "5 mg" is not a quote of ".5 mg". */

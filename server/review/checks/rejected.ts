@@ -1,5 +1,4 @@
 import type { Change } from '../../../shared/changes/changes.ts';
-import { kindOf } from '../../../shared/changes/table.ts';
 import type { Flag } from '../../../shared/schemas/proposals.ts';
 import type { Pair } from '../../../shared/schemas/rows.ts';
 import { quoted, statementForm } from '../../../shared/text/text.ts';
@@ -11,6 +10,7 @@ import type { Store } from '../../store/store.ts';
 import { effectsOfLine, ends, says } from '../ops/effects.ts';
 import { rulesFor } from '../ops/table.ts';
 import { askOf, type EarlierAsk, earlierAsks } from '../proposals/asks.ts';
+import type { CheckInput } from './check.ts';
 import { NEARLY_THE_SAME } from './likeness.ts';
 
 const WORDINGS_COMPARED = 500;
@@ -67,9 +67,8 @@ function rejectionCloseTo(store: Store, statement: Pair & { content: string }): 
   return wordings.find(({ terms }) => likeness(terms) >= NEARLY_THE_SAME)?.ask;
 }
 
-export function rejectedFlags(store: Store, change: Change): Flag[] {
-  const statement = kindOf(change).statement(change);
-  const rejected = rejectionOverruledBy(store, change) ?? (statement && rejectionCloseTo(store, statement));
+export function rejectedFlags(store: Store, { change, statement }: CheckInput): Flag[] {
+  const rejected = (change && rejectionOverruledBy(store, change)) ?? (statement && rejectionCloseTo(store, statement));
   if (!rejected) return [];
   const why = rejected.reason ? ` The reason was ${quoted(rejected.reason)}.` : '';
   return [{ code: 'similar_rejected', message: `It is close to ${quoted(rejected.text)}, which was rejected.${why}` }];

@@ -4,6 +4,10 @@ import { redactSecrets, secretIn, undisguised } from '../../../shared/text/secre
 import { quoted, revealHidden } from '../../../shared/text/text.ts';
 import { DAY_MS, parseTimestamp, toTimestamp } from '../../../shared/time.ts';
 import { PROMPT_TAG } from '../../recall/text/prompt-text.ts';
+import type { Store } from '../../store/store.ts';
+import type { CheckInput } from './check.ts';
+
+export const SAFETY_CODES = ['secret', 'prompt_imitation', 'hidden_characters'];
 
 const PROMPT_IMITATIONS = [
   PROMPT_TAG,
@@ -48,12 +52,17 @@ export function safetyFlags(texts: readonly string[]): Flag[] {
   return flags;
 }
 
-/** The warnings about a card's new lines. Each quotes its lines, which may be far from where the flag is shown. */
-export function cardLineFlags(added: readonly string[]): Flag[] {
-  const flagsOf = (lines: readonly string[]): Flag[] => [
-    ...safetyFlags(lines),
-    ...relativeDateFlags(lines.join('\n'), undefined),
-  ];
+export function unsafeTextFlags(_store: Store, { texts, card }: CheckInput): Flag[] {
+  return card ? namingLines(texts, safetyFlags) : safetyFlags(texts);
+}
+
+export function relativeDateFlags(_store: Store, { texts, card, statement }: CheckInput): Flag[] {
+  if (card) return namingLines(texts, (lines) => relativeDateIn(lines.join('\n')));
+  return statement?.evidence ? relativeDateIn(statement.content, statement.evidence.at(-1)) : [];
+}
+
+/** Each warning about a card's new lines quotes them, since they may be far from where the flag is shown. */
+function namingLines(added: readonly string[], flagsOf: (lines: readonly string[]) => Flag[]): Flag[] {
   return flagsOf(added).map(({ code, message }) => {
     const lines = added.filter((line) => flagsOf([line]).some((flag) => flag.code === code));
     const named = lines.slice(0, MOST_LINES_NAMED).map((line) => quoted(revealHidden(redactSecrets(line))));
@@ -63,7 +72,7 @@ export function cardLineFlags(added: readonly string[]): Flag[] {
 }
 
 /** A relative date counts from when it was said, not from when it is read. */
-export function relativeDateFlags(text: string, source: Message | undefined): Flag[] {
+function relativeDateIn(text: string, source?: Message): Flag[] {
   const [phrase] = RELATIVE_DATE.exec(text) ?? [];
   if (!phrase) return [];
   const said = parseTimestamp(source?.created_at ?? '').getTime();

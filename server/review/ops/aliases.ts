@@ -58,6 +58,7 @@ export const moveAlias: Rules<AliasChange> = {
     if (from_peer_id === to_peer_id) return `Update ${shorten(alias, 40)} of ${name(to_peer_id)}`;
     return `${from_peer_id === null ? 'Add' : 'Move'} ${shorten(alias, 40)} to ${name(to_peer_id)}`;
   },
+  checkInput: (_store, { alias }) => ({ texts: [alias] }),
   isLowRisk: () => false,
   effects: ({ from_peer_id, to_peer_id }) => (from_peer_id === null ? [] : [joins(from_peer_id, to_peer_id)]),
   newReaders: () => [],

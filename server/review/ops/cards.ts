@@ -81,6 +81,7 @@ export const replaceCard: Rules<CardChange> = {
   // Lines added to the end of a card go on whatever the card has become.
   upToDate: (store, change) => (change.appends ? rebaseCard(change, cardLines(store, change)) : change),
   title: () => null,
+  checkInput: (_store, card) => ({ texts: card.items.filter((line) => !card.base.includes(line)), card }),
   isLowRisk: () => false,
   effects: (change) => lineEdits(change).flatMap(effectsOfLine),
   newReaders: () => [],

@@ -8,6 +8,7 @@ import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { factState, getFact } from '../../store/tables/facts.ts';
 import { grantsOf } from '../../store/tables/grants.ts';
+import { getMessages, messageIdsAmong } from '../../store/tables/messages.ts';
 import { pairsAffected, readersGained, type SharesAround } from '../sharing/readers.ts';
 import { checked, factText, invalid } from '../validation.ts';
 import { ends, says } from './effects.ts';
@@ -97,6 +98,19 @@ export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
   upToDate: unchanged,
   title: () => null,
   // Superseding a duplicate leaves the pair's prompt as it is.
+  checkInput(store, change) {
+    const { fact_id, status, content, observer_peer_id, replaces } = change;
+    const { kind = '', source = '', evidence_message_ids: cited = [] } = getFact(store, fact_id) ?? {};
+    if (!isLive(status)) return { texts: [], cited, withdrawn: status === 'retracted' ? change : undefined };
+    // The agent is told the flags, and a stored fact may cite a message that it may not read.
+    const heard = cited.length > 0 ? messageIdsAmong(store, cited, { heard_by: observer_peer_id }) : [];
+    const evidence = getMessages(
+      store,
+      cited.filter((id) => heard.includes(id)),
+    );
+    const ownIds = replaces ? [fact_id, replaces.id] : [fact_id];
+    return { texts: [content, kind, source], cited, statement: { ...change, evidence, ownIds } };
+  },
   isLowRisk: (store, change, { retiredFactIds }) =>
     change.status === 'superseded' &&
     factsStating(store, change, change.content).some(
@@ -123,6 +137,7 @@ export const editFact: Rules<ChangeOf<'edit_fact'>> = {
   amend: unchanged,
   upToDate: unchanged,
   title: () => null,
+  checkInput: (_store, { content, kind }) => ({ texts: [content, kind] }),
   isLowRisk: () => false,
   effects: ({ content }) => [says(content)],
   newReaders: readersGained(sharesOfStoredFact),

@@ -154,6 +154,7 @@ export const mergePeers: Rules<Merge> = {
   amend: unchanged,
   upToDate: unchanged,
   title: (_store, { from_peer_id, to_peer_id }, name) => `Merge ${name(from_peer_id)} into ${name(to_peer_id)}`,
+  checkInput: () => ({ texts: [] }),
   isLowRisk: () => false,
   effects: ({ from_peer_id, to_peer_id }) => [joins(from_peer_id, to_peer_id)],
   newReaders: () => [],

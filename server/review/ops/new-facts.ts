@@ -7,8 +7,10 @@ import { factsStating } from '../../recall/similar.ts';
 import type { Store } from '../../store/store.ts';
 import { getFact } from '../../store/tables/facts.ts';
 import { grantsOf } from '../../store/tables/grants.ts';
+import { getMessages } from '../../store/tables/messages.ts';
 import { resolvePeer } from '../../store/tables/peers.ts';
 import { unknownPeerMessage } from '../../store/tables/unknown-names.ts';
+import type { CheckInput } from '../checks/check.ts';
 import { pairsAffected, readersGained, type SharesAround } from '../sharing/readers.ts';
 import { checked, factText, invalid, labelText } from '../validation.ts';
 import { ends, says, spreads } from './effects.ts';
@@ -93,8 +95,18 @@ function amendNewFact(
   return samePair(edited, change) ? edited : replacing(edited, undefined);
 }
 
-function effectsOfNewFact({ content, shares, shares_by_default }: NewFactChange): string[] {
-  return [says(content), ...(shares?.length && !shares_by_default ? [spreads(content)] : [])];
+function asksToShare({ shares = [], shares_by_default }: NewFactChange): boolean {
+  return shares.length > 0 && !shares_by_default;
+}
+
+function inputOfNewFact(store: Store, change: NewFactChange, ownIds: string[]): CheckInput {
+  const { content, kind, source, basis, evidence_message_ids: cited } = change;
+  const statement = { ...change, evidence: getMessages(store, cited), needsEvidence: !basis, ownIds };
+  return { texts: [content, kind, source], cited, statement };
+}
+
+function effectsOfNewFact(change: NewFactChange): string[] {
+  return [says(change.content), ...(asksToShare(change) ? [spreads(change.content)] : [])];
 }
 
 /** A correction is shared as its predecessor was. */
@@ -115,6 +127,10 @@ export const addFact: Rules<ChangeOf<'add_fact'>> = {
   amend: amendNewFact,
   upToDate: unchanged,
   title: () => null,
+  checkInput: (store, change) => ({
+    ...inputOfNewFact(store, change, [change.fact_id]),
+    widensSharing: asksToShare(change),
+  }),
   isLowRisk: (_store, { status, basis }) => status === 'candidate' || basis === 'turn',
   effects: effectsOfNewFact,
   newReaders: readersGained(sharesOfNewFact),
@@ -151,6 +167,10 @@ export const replaceFact: Rules<ChangeOf<'replace_fact'>> = {
   amend: amendNewFact,
   upToDate: unchanged,
   title: () => null,
+  checkInput: (store, change) => ({
+    ...inputOfNewFact(store, change, [change.fact_id, change.new_fact_id]),
+    withdrawn: { ...pairOf(change), content: change.base.content },
+  }),
   isLowRisk: () => false,
   effects: (change) => [...effectsOfNewFact(change), ends(change.fact_id)],
   newReaders: readersGained(sharesOfNewFact),

@@ -30,6 +30,7 @@ export const editPeer: Rules<ChangeOf<'edit_peer'>> = {
     if (display_name) return `Rename ${name(peer_id)} to ${shorten(display_name, 40)}`;
     return `${name(peer_id)} is ${owner ? 'an owner' : 'not an owner'}`;
   },
+  checkInput: () => ({ texts: [] }),
   isLowRisk: () => false,
   effects: () => [],
   newReaders: () => [],
@@ -73,6 +74,7 @@ export const answerQuestion: Rules<ChangeOf<'answer_question'>> = {
       later: `Put off the question about ${who}`,
     }[answer];
   },
+  checkInput: () => ({ texts: [] }),
   isLowRisk: () => false,
   effects: () => [],
   newReaders: () => [],

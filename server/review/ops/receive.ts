@@ -118,6 +118,10 @@ export const receiveFact: Rules<Received> = {
   amend: unchanged,
   upToDate: unchanged,
   title: () => null,
+  checkInput: (_store, change) =>
+    change.event === 'shared'
+      ? { texts: [change.content, change.kind], statement: { ...change, evidence: null, ownIds: [change.fact_id] } }
+      : { texts: [], withdrawn: change },
   isLowRisk: () => false,
   effects: ({ event, content }) => (event === 'shared' ? [says(content)] : []),
   newReaders: readersGained(sharesOfReceived),

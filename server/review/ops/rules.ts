@@ -6,6 +6,7 @@ import type { ChangeEdit } from '../../../shared/schemas/proposals.ts';
 import type { Pair } from '../../../shared/schemas/rows.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
+import type { CheckInput } from '../checks/check.ts';
 
 export type Write = (journal: Journal) => void;
 
@@ -36,6 +37,8 @@ export interface Rules<C extends Change> {
   upToDate(store: Store, change: C): C;
   /** A title for the change by itself, or `null` if its kind's `action` says it well enough. */
   title(store: Store, change: C, name: NameOf): string | null;
+  /** What the checks are to look at. Each takes the parts that it knows, so no kind lists its checks. */
+  checkInput(store: Store, change: C): CheckInput;
   /** Whether the `balanced` policy applies it at once, unless it has a flag. */
   isLowRisk(store: Store, change: C, batch: Batch): boolean;
   /** What it brings about, in the terms of `effects.ts`, so that no other kind gets round its rejection. */

@@ -1,5 +1,5 @@
 import type { ChangeOf } from '../../../shared/changes/changes.ts';
-import { describeShare, shareOf } from '../../../shared/schemas/sharing.ts';
+import { describeShare, isRepoShare, shareOf } from '../../../shared/schemas/sharing.ts';
 import { sameLines } from '../../../shared/text/text.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import { getRow } from '../../store/rows.ts';
@@ -47,6 +47,11 @@ export const shareFact: Rules<ChangeOf<'share_fact'>> = {
   upToDate: unchanged,
   title: () => null,
   // Sharing more widely has a flag, and that holds it.
+  checkInput: (_store, { base, grant, revoke }) => ({
+    texts: grant.length > 0 ? [base.content] : [],
+    // Taking a note out of its repository lets its observer use it everywhere.
+    widensSharing: grant.length > 0 || revoke.some(isRepoShare),
+  }),
   isLowRisk: () => true,
   effects: (change) => (change.grant.length > 0 ? [spreads(change.base.content)] : []),
   newReaders: readersGained(sharesOfGrant),
@@ -115,6 +120,7 @@ export const editTeam: Rules<ChangeOf<'edit_team'>> = {
   upToDate: unchanged,
   title: (_store, { share, members }, name) =>
     `${members ? 'Set the members of' : 'Delete'} ${describeShare(share, name)}`,
+  checkInput: () => ({ texts: [] }),
   isLowRisk: () => false,
   effects: () => [],
   newReaders: () => [],
@@ -141,6 +147,7 @@ export const editProfile: Rules<ChangeOf<'edit_profile'>> = {
   amend: unchanged,
   upToDate: unchanged,
   title: (_store, { peer_id }, name) => `Change the recall profile of ${name(peer_id)}`,
+  checkInput: () => ({ texts: [] }),
   isLowRisk: () => false,
   effects: () => [],
   newReaders: () => [],

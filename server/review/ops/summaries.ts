@@ -66,6 +66,7 @@ export const addSummary: Rules<SummaryChange> = {
       .filter((id) => id !== observer_peer_id);
     return others.length > 0 ? `Summarise a session with ${listOf(others, name)}` : 'Summarise a session';
   },
+  checkInput: (_store, { content, model }) => ({ texts: [content, model ?? ''] }),
   isLowRisk: () => true,
   effects: ({ content }) => [says(content)],
   newReaders: () => [],

@@ -16,7 +16,7 @@ import {
 import type { Store } from '../../store/store.ts';
 import { acceptedOf, applyChanges } from '../apply.ts';
 import { checkThenWrite } from '../before-lock.ts';
-import { reportOn } from '../checks/report.ts';
+import { flagsOn } from '../checks/report.ts';
 import type { Actor } from '../draft.ts';
 import { settleAsks } from './asks.ts';
 import { redactDeclined, redactRejectedAsks } from './declined-secrets.ts';
@@ -112,9 +112,7 @@ export function approveMany(
 
 /** Without broken golden cases, which a list lacks if it was made while the lock was busy. */
 function presentFlagCount(store: Store, { id, flag_keys }: Seen & { id: string }): number {
-  return (
-    flag_keys?.length ?? acceptedOf(currentChanges(store, id)).flatMap((change) => reportOn(store, change).flags).length
-  );
+  return flag_keys?.length ?? acceptedOf(currentChanges(store, id)).flatMap((change) => flagsOn(store, change)).length;
 }
 
 /** The reason goes into the author's next packet. */

@@ -6,7 +6,7 @@ import { storedCases } from '../../store/tables/golden-cases.ts';
 import { acceptedOf } from '../apply.ts';
 import { assess, batchOf } from '../assess.ts';
 import { casesBrokenBy } from '../checks/broken-cases.ts';
-import { gravestFirst, lastingReportOn, reportOn } from '../checks/report.ts';
+import { flagsOn, gravestFirst, reportOnDecided, reportOnWaiting } from '../checks/report.ts';
 import { changeId } from './amend.ts';
 import { withoutTwins } from './asks.ts';
 import { currentChanges } from './queue.ts';
@@ -42,8 +42,7 @@ function keyOf(position: number, { code, message }: Flag): string {
 
 function reportWith(store: Store, { position, change }: StoredChange, breakage: Breakage): CheckReport {
   const breaks = breakage.flags.filter((broken) => broken.position === position).map(({ flag }) => flag);
-  const report = reportOn(store, change);
-  return { ...report, flags: gravestFirst([...report.flags, ...breaks]) };
+  return reportOnWaiting(store, change, gravestFirst([...flagsOn(store, change), ...breaks]));
 }
 
 /** The flags that approving a waiting proposal would overrule, by key. */
@@ -78,7 +77,7 @@ export function reviewWaiting(store: Store, changes: StoredChange[], breakage: B
 export function reviewDecided(store: Store, { history_id }: StoredProposal, changes: StoredChange[]): ReviewedChange[] {
   const noops = new Set(history_id === null ? [] : noopPositions(store, history_id));
   return changes.map(({ position, change, ...stored }) => {
-    const report = lastingReportOn(store, change);
+    const report = reportOnDecided(store, change);
     return {
       id: changeId(position),
       ...change,

@@ -4,7 +4,6 @@ import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import {
   type Arrival,
   type Flag,
-  flagCodeSchema,
   type Proposal,
   type ProposalStatus,
   type ProposalSummary,
@@ -32,7 +31,7 @@ import { storedCases } from '../../store/tables/golden-cases.ts';
 import { namesOf } from '../../store/tables/peers.ts';
 import { actorName } from '../actors.ts';
 import { acceptedOf } from '../apply.ts';
-import { mildnessOf, reportOn } from '../checks/report.ts';
+import { flagsOn, gravityOf } from '../checks/report.ts';
 import { namesInShares } from '../sharing/readers.ts';
 import { isNewInQueue, type Queued } from '../submit.ts';
 import { EXCERPT_LENGTH } from '../titles.ts';
@@ -75,10 +74,9 @@ function summarise(store: Store, proposal: StoredProposal, waiting: ReviewedChan
 
 /** Judged on every change as proposed, so that deciding does not move a proposal in the list. */
 function riskOf(store: Store, changes: StoredChange[], { asProposed }: Breakage): number {
-  const riskOfFlag = (flag: Flag | undefined): number =>
-    flag ? (flagCodeSchema.options.length - mildnessOf(flag)) * RISK_OF_FLAG : 0;
+  const riskOfFlag = (flag: Flag | undefined): number => (flag ? gravityOf(flag) * RISK_OF_FLAG : 0);
   const risks = changes.map(({ change, proposed }) => {
-    const [gravest] = reportOn(store, proposed ?? change).flags;
+    const [gravest] = flagsOn(store, proposed ?? change);
     return riskOfFlag(gravest) + kindOf(proposed ?? change).risk;
   });
   return risks.reduce((most, risk) => Math.max(most, risk), riskOfFlag(asProposed));

@@ -1,0 +1,26 @@
+import { cardLossFlags } from './card-loss.ts';
+import type { Check } from './check.ts';
+import { falseQuoteFlags, noEvidenceFlags, speakerFlags } from './evidence.ts';
+import { retractedFlags, similarFactFlags, stillOnCardFlags } from './likeness.ts';
+import { rejectedFlags } from './rejected.ts';
+import { relativeDateFlags, SAFETY_CODES, unsafeTextFlags } from './text.ts';
+import { widerSharingFlags } from './wider-sharing.ts';
+
+const SPEAKER_CODES = ['assistant_evidence', 'other_speaker', 'quoted_evidence'];
+
+/** Gravest first, which is also the order of the queue. */
+export const CHECKS: readonly Check[] = [
+  { name: 'safety', codes: SAFETY_CODES, when: 'now', reads: 'input', run: unsafeTextFlags },
+  { name: 'quote', codes: ['false_quote'], when: 'now', reads: 'input', run: falseQuoteFlags },
+  // `casesBrokenBy` takes a whole proposal, so this row only gives its flag a rank.
+  { name: 'golden cases', codes: ['breaks_case'], when: 'rehearsed' },
+  { name: 'sharing', codes: ['wider_sharing'], when: 'now', reads: 'input', run: widerSharingFlags },
+  { name: 'card loss', codes: ['card_loss'], when: 'now', reads: 'input', run: cardLossFlags },
+  { name: 'speaker', codes: SPEAKER_CODES, when: 'now', reads: 'input', run: speakerFlags },
+  { name: 'rejected', codes: ['similar_rejected'], when: 'now', reads: 'memory', run: rejectedFlags },
+  { name: 'retracted', codes: ['similar_retracted'], when: 'now', reads: 'memory', run: retractedFlags },
+  { name: 'still on card', codes: ['still_on_card'], when: 'now', reads: 'memory', run: stillOnCardFlags },
+  { name: 'relative date', codes: ['relative_date'], when: 'now', reads: 'input', run: relativeDateFlags },
+  { name: 'evidence', codes: ['no_evidence'], when: 'now', reads: 'input', run: noEvidenceFlags },
+  { name: 'similar fact', codes: ['similar_fact'], when: 'now', reads: 'memory', run: similarFactFlags },
+];
