@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { MEMDESK_BIN } from '../support/fixtures.ts';
 import type { Sandbox } from '../support/sandbox.ts';
@@ -47,18 +47,23 @@ async function looking<T>(path: string, look: (db: Database.Database) => T | Pro
 
 /**
  * Runs a command, and kills it `delayMs` after its first write begins, so that no kill is spent on start-up.
+ * With `null`, it waits for the write lock instead, which some work holds for only a moment.
  * It is frozen first, so what it is seen doing is what it dies doing.
  */
-export async function killAfter(sandbox: Sandbox, path: string, work: Work, delayMs: number): Promise<Ending> {
+export async function killAfter(sandbox: Sandbox, path: string, work: Work, delayMs: number | null): Promise<Ending> {
   const child = spawn(process.execPath, [MEMDESK_BIN, ...work.args, '--db', path], { env: sandbox.env });
   child.stdin.on('error', () => {}).end(work.input);
   const closed = Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   try {
     await looking(path, async (db) => {
-      while (child.exitCode === null && child.signalCode === null && momentOf(db) === 'between writes') await sleep(2);
+      const isDue = (moment: Moment): boolean =>
+        delayMs === null ? moment === 'holding the write lock' : moment !== 'between writes';
+      while (child.exitCode === null && child.signalCode === null && !isDue(momentOf(db)))
+        await (delayMs === null ? setImmediate() : sleep(2));
+      if (delayMs === null) child.kill('SIGSTOP');
     });
     const start = performance.now();
-    await Promise.race([closed, sleep(delayMs, null, { ref: false })]);
+    await Promise.race([closed, sleep(delayMs ?? 0, null, { ref: false })]);
     const workedMs = performance.now() - start;
     const moment = child.kill('SIGSTOP') ? await sleep(5).then(() => looking(path, momentOf)) : null;
     child.kill('SIGKILL');

@@ -1,9 +1,11 @@
-import { copyFileSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from '@playwright/test';
 import Database from 'better-sqlite3';
 import { HermesHistory } from '../../server/testing/hermes-home.ts';
+import { loadDump } from '../../server/testing/sql-dump.ts';
 import { Random } from '../bench/generator/random.ts';
+import { ROOT } from '../setup/commands.js';
 import { test as base } from '../support/fixtures.ts';
 import { consolidation, HOUSEHOLD } from '../support/household.ts';
 import { killAfter, type Work } from './kill.ts';
@@ -54,9 +56,9 @@ const test = base.extend<{ prepared: string; survivesKills: (trial: Trial) => Pr
       const hitAWrite = (): boolean => kills.some((kill) => kill.startsWith('holding the write lock'));
       for (let tries = 0; (kills.length < KILLS || !hitAWrite()) && tries < KILLS * 2 + 20; tries++) {
         const db = freshCopy();
-        // One kill in each equal part of the work.
+        // One kill in each equal part of the work, and then in a write if none has hit one.
         const share = ((kills.length % KILLS) + random.fraction()) / KILLS;
-        const ending = await killAfter(sandbox, db, trial, share * spanMs);
+        const ending = await killAfter(sandbox, db, trial, kills.length < KILLS ? share * spanMs : null);
         if (!ending.killedWhile) {
           spanMs = ending.workedMs;
           continue;
@@ -202,4 +204,41 @@ test('a killed migration changes no row, and the next one finishes it', async ({
       return 'not migrated';
     },
   });
+});
+
+test('a killed migration of format 1 changes no row, and the Python package writes to the migrated store', async ({
+  sandbox,
+  python,
+  memdesk,
+  survivesKills,
+}) => {
+  const from = join(sandbox.folder, 'format-1.sqlite');
+  loadDump(readFileSync(join(ROOT, 'server/store/fixtures/format-1-drafts.sql'), 'utf8'), from);
+  const rowsOf = (db: string): unknown =>
+    stored(db, 'SELECT change_json FROM desk_changes UNION ALL SELECT after_json FROM desk_edits');
+  const before = rowsOf(from);
+  await survivesKills({
+    from,
+    args: ['bridge', '--prepare', '--json'],
+    outcome: (db) => [
+      rowsOf(db),
+      stored(db, 'PRAGMA user_version'),
+      stored(db, 'SELECT sql FROM sqlite_master ORDER BY name'),
+    ],
+    afterKill(db) {
+      expect(rowsOf(db)).toEqual(before);
+      const [format] = stored<number>(db, 'PRAGMA user_version');
+      expect(stored(db, `SELECT 1 FROM sqlite_master WHERE name = 'desk_check_results'`).length > 0).toBe(format !== 1);
+      return `format ${format}`;
+    },
+  });
+
+  await memdesk.output(['index', '--db', from]);
+  const late = { id: 'late', subject_peer_id: 'ada', observer_peer_id: 'sage', content: 'Ada skis tomorrow' };
+  await python.writeStore({ facts: [{ ...late, status: 'active' }] }, from);
+  expect(stored(from, 'PRAGMA user_version')).not.toEqual([1]);
+  expect(await memdesk.json(['review', 'list', '--db', from])).toMatchObject([
+    { id: 'p4' },
+    { id: 'p6', write_count: 1 },
+  ]);
 });

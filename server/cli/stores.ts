@@ -1,4 +1,4 @@
-import { createStore, openForReading, openForWriting, openIfWritable, storeExists } from '../store/connection/open.ts';
+import { createStore, openForReading, openForWriting, openToRehearse, storeExists } from '../store/connection/open.ts';
 import { restoreAdvice } from '../store/safekeeping/ways-back.ts';
 import type { Store } from '../store/store.ts';
 import { note } from './output.ts';
@@ -53,7 +53,7 @@ export async function writing<T>(path: string, work: (store: Store) => T): Promi
  */
 export function rehearsing<T>(path: string, work: (store: Store) => T): T {
   return reading(path, (reader) => {
-    const writer = openIfWritable(reader);
+    const writer = openToRehearse(reader);
     return writer ? using(writer, work) : work(reader);
   });
 }

@@ -2,9 +2,10 @@ import { parseOwn } from './query.ts';
 import type { Key } from './rows.ts';
 import type { Store } from './store.ts';
 
-/** Our search index, which is worked out from the other tables. */
+/** Worked out from the other tables. */
 const DERIVED = [
   'desk_changed',
+  'desk_check_results',
   'desk_fact_docs',
   'desk_fact_evidence',
   'desk_indexed_messages',
@@ -12,7 +13,7 @@ const DERIVED = [
   'desk_vector_links',
 ];
 
-/** The file's tables, without SQLite's own and the search indexes. */
+/** The file's tables, without SQLite's own and those that can be worked out again. */
 export function dataTables(store: Store): string[] {
   return store
     .column<string>(

@@ -11,6 +11,7 @@ import baseIndexes from './migrations/001/base-indexes.sql?raw';
  */
 const MIGRATIONS = [
   import.meta.glob<string>('./migrations/001/*.sql', { query: '?raw', import: 'default', eager: true }),
+  import.meta.glob<string>('./migrations/002/*.sql', { query: '?raw', import: 'default', eager: true }),
 ].map((files) => Object.values(files).join('\n'));
 
 export const FORMAT = MIGRATIONS.length;
@@ -59,7 +60,7 @@ export function migrate(db: Database.Database): void {
   }
 }
 
-/** Gives a read-only connection an empty temporary table for each of ours that the file lacks. */
+/** Gives a connection that does not migrate an empty temporary table for each of ours that the file lacks. */
 export function addStandIns(db: Database.Database): void {
   const model = new Database(':memory:');
   migrate(model);

@@ -37,7 +37,7 @@ export function writeWithPython(sandbox: Sandbox): Promise<string> {
 
 async function review(server: Server): Promise<void> {
   const api = server.api.bind(server);
-  const propose = (type: string, fields: object): Promise<unknown> =>
+  const propose = (type: string, fields: object): Promise<{ id: string }> =>
     api('propose', { body: { schema: `hermes-local-memory.${type}-patch.v1`, ...fields } });
   const fact = (content: string): object => ({ subject_peer_id: 'ada', content, evidence_message_ids: [1] });
   const newest = async (): Promise<{ params: { id: string }; revision: number }> => {
@@ -69,6 +69,11 @@ async function review(server: Server): Promise<void> {
   await api('editProfile', { body: { agent: 'sage', weights: { preference: 1.5 } } });
   const shared = (await api('listFacts')).items.slice(0, 1).map(({ id }) => id);
   await api('shareFacts', { body: { ids: shared, grant: ['team:home', 'groups'] } });
+
+  const hobbies = ['Ada knits', 'Ada skis tomorrow', 'Ada bakes rye bread'];
+  const draft = await propose('consolidation', { ...PAIR, new_facts: hobbies.map((content) => ({ content })) });
+  await api('editChange', { params: { id: draft.id, change: 'c1' }, body: { content: 'Ada knits socks' } });
+  await api('editChange', { params: { id: draft.id, change: 'c3' }, body: { decision: 'reject' } });
   await api('addGoldenCases', { body: { id: 'home', query: 'Where does Ada live?', expected: ['Turku'] } });
 }
 

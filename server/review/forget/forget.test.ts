@@ -16,7 +16,7 @@ import { Desk, failureOf, PAIR, patch, scratchFolder } from '../../testing/desk.
 import { addFact, column, erase, filesWith, importFrom } from '../../testing/forgetting.ts';
 import { HermesHistory, writeMemoryFile } from '../../testing/hermes-home.ts';
 import { listHistory, viewEntry } from '../history/views.ts';
-import { listProposals } from '../proposals/views.ts';
+import { listProposals } from '../proposals/list.ts';
 import { LEDGERS } from './bookkeeping.ts';
 import { previewForget } from './forget.ts';
 import { SWEPT_TABLES } from './records.ts';
@@ -319,7 +319,7 @@ test('nothing is erased for a mention that the preview did not show, an unknown 
 
 test('every table that could hold a trace is searched', () => {
   const byOwnRules =
-    /^desk_(history|edits|proposals|changes|asks|memos|imported_cards|fact_(docs|evidence|terms.*)|(message|passage)_terms.*|changed|vectors|vector_links)$/;
+    /^desk_(check_results|history|edits|proposals|changes|asks|memos|imported_cards|fact_(docs|evidence|terms.*)|(message|passage)_terms.*|changed|vectors|vector_links)$/;
   const withoutText = [
     'desk_teams',
     'desk_repos',

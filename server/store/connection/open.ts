@@ -90,9 +90,18 @@ export async function openForWriting(
 }
 
 /** A writing connection to the reader's store, unless that would need a migration or permissions that are missing. */
-export function openIfWritable({ path, format }: Store): Store | null {
-  if (format < FORMAT || !isWritable(path) || !isWritable(dirname(realFile(path)))) return null;
-  return withConnection(path, { readonly: false }, (db) => readyToWrite(db, path));
+export function openIfWritable(reader: Store): Store | null {
+  return reader.format < FORMAT ? null : openToRehearse(reader);
+}
+
+/** The same for writes that are rolled back, which need no migration once Memdesk has written to the file. */
+export function openToRehearse({ path, format }: Store): Store | null {
+  if (format === 0 || !isWritable(path) || !isWritable(dirname(realFile(path)))) return null;
+  return withConnection(path, { readonly: false }, (db) => {
+    setUpToWrite(db);
+    if (format < FORMAT) addStandIns(db);
+    return new Store(db, path);
+  });
 }
 
 /** Creates an empty store, which only its owner may read. */
@@ -183,10 +192,14 @@ export function requireKnownFormat(db: Database.Database, path: string): void {
   throw new MemdeskError('newer_store', `${path} was written by a newer program: it has ${found}. Upgrade Memdesk.`);
 }
 
-function readyToWrite(db: Database.Database, path: string, clock?: Clock): Store {
+function setUpToWrite(db: Database.Database): void {
   switchToWal(db);
   db.pragma('synchronous = FULL');
   db.pragma('foreign_keys = ON');
+}
+
+function readyToWrite(db: Database.Database, path: string, clock?: Clock): Store {
+  setUpToWrite(db);
   if (formatOf(db) < FORMAT) migrate(db);
   return new Store(db, path, clock);
 }
