@@ -6,13 +6,10 @@ import { z } from 'zod';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { errorReplySchema } from '../../shared/schemas/errors.ts';
 import { parseStored } from '../../shared/text/parse-stored.ts';
-import { runInBackground } from '../jobs/job.ts';
-import { embedding } from '../recall/meaning/embedder.ts';
-import { INDEXING } from '../recall/search/indexer.ts';
 import { type StoreAccess } from '../store/connection/access.ts';
-import { storeGone } from '../store/connection/failures.ts';
 import { followForReading } from '../store/connection/open.ts';
 import type { Store } from '../store/store.ts';
+import { keepUp, type Upkeep } from './background.ts';
 import { note } from './output.ts';
 import { noteBackup, openOrCreate } from './stores.ts';
 
@@ -35,18 +32,8 @@ async function prepareElsewhere(db: string): Promise<void> {
   if (outcome.backup_path) noteBackup(outcome.backup_path);
 }
 
-export function keepIndexed(store: Store): Store {
-  // The work starts again on whatever replaces the store, so being cut off is no failure.
-  const report = (what: string) => (error: unknown) => {
-    if (messageOf(error) !== storeGone(store.path).message) note(`${what}: ${messageOf(error)}`);
-  };
-  runInBackground(store, INDEXING, report('The search index could not be updated'));
-  runInBackground(store, embedding(), report('New text could not be embedded'));
-  return store;
-}
-
 /** For a store that must be backed up and migrated first. */
-export function readWhilePreparing(db: string): StoreAccess {
+export function readWhilePreparing(db: string, upkeep: Upkeep): StoreAccess {
   const reader = followForReading(db);
   let writer: Store | undefined;
   let attempt: Promise<Store> | undefined;
@@ -57,7 +44,7 @@ export function readWhilePreparing(db: string): StoreAccess {
     note('Backing up the store and preparing it for its first use. It can be read meanwhile, and changes wait.');
     try {
       await prepareElsewhere(db);
-      writer = keepIndexed(await openOrCreate(db));
+      writer = keepUp(await openOrCreate(db), upkeep);
     } catch (failure) {
       error = `The store could not be prepared, so it can be read but not changed. ${messageOf(failure)}`;
       attempt = undefined;

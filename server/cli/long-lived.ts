@@ -3,7 +3,8 @@ import { storeGone } from '../store/connection/failures.ts';
 import { openForReading, openIfWritable, opensAtOnce, storeExists } from '../store/connection/open.ts';
 import type { Store } from '../store/store.ts';
 import { dropClaimsAhead } from '../store/tables/claims.ts';
-import { keepIndexed, readWhilePreparing } from './first-open.ts';
+import { indexUpkeep, keepUp, type Upkeep } from './background.ts';
+import { readWhilePreparing } from './first-open.ts';
 import { createOrWarn, openOrCreate, reading } from './stores.ts';
 
 /** Until a replaced store is let go, a program that opens the new one would be given the old one's WAL. */
@@ -22,24 +23,24 @@ function needsPreparing(db: string, mayCreate: boolean): boolean {
   return false;
 }
 
-function indexed(store: Store): StoreAccess {
-  keepIndexed(store);
+function keptUp(store: Store, upkeep: Upkeep): StoreAccess {
+  keepUp(store, upkeep);
   return readyAccess(() => store);
 }
 
-function reopen(db: string, mayCreate: boolean): StoreAccess {
-  if (needsPreparing(db, mayCreate)) return readWhilePreparing(db);
-  if (!storeExists(db)) return indexed(createOrWarn(db));
+function reopen(db: string, mayCreate: boolean, upkeep: Upkeep): StoreAccess {
+  if (needsPreparing(db, mayCreate)) return readWhilePreparing(db, upkeep);
+  if (!storeExists(db)) return keptUp(createOrWarn(db), upkeep);
   const writer = reading(db, openIfWritable);
-  return writer ? indexed(writer) : readWhilePreparing(db);
+  return writer ? keptUp(writer, upkeep) : readWhilePreparing(db, upkeep);
 }
 
 /**
- * Opens the store of `serve`, `bridge`, `mcp` or `chat`, and keeps its search index current. It never waits long.
+ * Opens the store of `serve`, `bridge`, `mcp` or `chat`, and runs its `upkeep`. It never waits long.
  * If the store is deleted, replaced or restored, the next request gets whatever is at its path then.
  */
-export async function openLongLived(db: string, { mayCreate = true } = {}): Promise<LongLived> {
-  let access = needsPreparing(db, mayCreate) ? readWhilePreparing(db) : indexed(await openOrCreate(db));
+export async function openLongLived(db: string, { mayCreate = true, upkeep = indexUpkeep } = {}): Promise<LongLived> {
+  let access = needsPreparing(db, mayCreate) ? readWhilePreparing(db, upkeep) : keptUp(await openOrCreate(db), upkeep);
   let isLost = false;
 
   function held(): Store | undefined {
@@ -54,7 +55,7 @@ export async function openLongLived(db: string, { mayCreate = true } = {}): Prom
   function following(): StoreAccess {
     if (held() || !isLost) return access;
     try {
-      access = reopen(db, mayCreate);
+      access = reopen(db, mayCreate, upkeep);
       isLost = false;
     } catch (error) {
       // Whatever is asked of the closed connection then fails with the reason.

@@ -23,9 +23,20 @@ const unindexedByStatement = cached('memory changes', (store, pair: Pair) => {
   return byStatement;
 });
 
+/** A waiting change is looked up again after every change to memory, and its forms cost more than the lookup. */
+const lastAsked = new WeakMap<Pair, { content: string; key: string; wanted: string }>();
+
+function formsOf(pair: Pair, content: string): { key: string; wanted: string } {
+  const last = lastAsked.get(pair);
+  if (last?.content === content) return last;
+  const forms = { content, key: statementKey(pair, content), wanted: statementForm(content) };
+  lastAsked.set(pair, forms);
+  return forms;
+}
+
 /** The pair's facts, of any status, that make the same statement as `content`. */
 export function factsStating(store: Store, pair: Pair, content: string): Fact[] {
-  const [key, wanted] = [statementKey(pair, content), statementForm(content)];
+  const { key, wanted } = formsOf(pair, content);
   const unindexed = unindexedByStatement(store, pairOf(pair));
   // An index entry may be older than its fact, and its key is coarser than a statement, so each is checked against the row.
   const indexed = indexedFactsStating(store, key).filter(

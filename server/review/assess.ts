@@ -26,12 +26,17 @@ export function batchOf(changes: readonly Change[]): Batch {
   };
 }
 
-export function assess(store: Store, change: Change, batch: Batch): Assessment {
-  const rules = rulesFor(change);
+/** `null` if the store already says this. */
+export function writeOf(store: Store, change: Change, batch: Batch): Write | null {
   const own = kindOf(change).retires(change);
   const whole = own.every((id) => batch.retiredFactIds.has(id)) ? batch : batchOf([change]);
-  const write = rules.plan(store, change, whole);
-  return { write, conflict: write && (missingPeer(store, change, batch) ?? rules.conflict(store, change, batch)) };
+  return rulesFor(change).plan(store, change, whole);
+}
+
+export function assess(store: Store, change: Change, batch: Batch): Assessment {
+  const write = writeOf(store, change, batch);
+  const conflict = write && (missingPeer(store, change, batch) ?? rulesFor(change).conflict(store, change, batch));
+  return { write, conflict };
 }
 
 function missingPeer(store: Store, change: Change, { addedPeerIds }: Batch): Conflict | null {

@@ -13,6 +13,7 @@ import type { Actor, Draft, OwnDraft } from './draft.ts';
 import { askQuestions } from './identity/questions.ts';
 import { mayMarkAsRead, mustWait } from './policy.ts';
 import { askOf, rememberAsk, withoutTwins } from './proposals/asks.ts';
+import { checkOnArrival } from './proposals/checking.ts';
 import { closeObsolete } from './proposals/queue.ts';
 import {
   joinWaitingReplacement,
@@ -105,6 +106,7 @@ function propose(store: Store, draft: Draft, { actor, via }: Actor): Queued {
       patch: draft.patch,
     });
     for (const [index, change] of changes.entries()) rememberAsk(store, proposal_id, index + 1, change);
+    store.afterWrite(() => checkOnArrival(store, proposal_id, changes.length));
     return { status: changes.length > 0 ? 'pending_review' : 'nothing_new', proposal_id, dropped, question_ids };
   });
 }

@@ -3,12 +3,17 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { buildContext } from '../recall/context/context.ts';
+import { REVIEWER } from '../review/draft.ts';
+import { undo } from '../review/history/undo.ts';
 import { viewEntry } from '../review/history/views.ts';
+import { approve } from '../review/proposals/decide.ts';
+import { listProposals } from '../review/proposals/list.ts';
 import { viewProposal } from '../review/proposals/views.ts';
 import { PAIR, scratchFolder } from '../testing/desk.ts';
 import { definitions, loadDump, rowsAsSql, storedColumns } from '../testing/sql-dump.ts';
-import { createStore, openForReading, openForWriting } from './connection/open.ts';
+import { createStore, openForReading, openForWriting, openToRehearse } from './connection/open.ts';
 import { FORMAT, formatOf } from './migrate.ts';
+import type { Store } from './store.ts';
 
 const FOLDER = join(import.meta.dirname, 'fixtures');
 const FIXTURES = readdirSync(FOLDER);
@@ -34,7 +39,7 @@ const freshStore = (): Database.Database => closedAfterwards(createStore(join(sc
 
 test('every format up to the current one has a fixture', () => {
   const expected = Array.from({ length: FORMAT + 1 }, (_, format) => fixtureOf(format));
-  expect(new Set(FIXTURES), 'Run "npm run record:format"').toEqual(new Set(expected));
+  expect(FIXTURES, 'Run "npm run record:format"').toEqual(expect.arrayContaining(expected));
 });
 
 test("a new store has the schema of the current format's fixture", () => {
@@ -49,7 +54,7 @@ describe.each(FIXTURES)('%s', (fixture) => {
     ['write', openForWriting],
   ] as const)('opens to %s with every row, proposal and history entry', async ([, open]) => {
     const original = closedAfterwards(new Database(restored(fixture)));
-    expect(fixtureOf(formatOf(original))).toBe(fixture);
+    expect(fixture).toMatch(new RegExp(`^format-${formatOf(original)}\\b`));
     const store = closedAfterwards(await open(restored(fixture)));
 
     for (const [table, columns] of storedColumns(original)) {
@@ -70,5 +75,37 @@ describe.each(FIXTURES)('%s', (fixture) => {
     const store = closedAfterwards(await openForWriting(restored(fixture)));
     expect(store.format).toBe(FORMAT);
     expect(ours(store.db)).toEqual(ours(freshStore()));
+  });
+});
+
+describe('a store of format 1 with a draft', () => {
+  const FIXTURE = 'format-1-drafts.sql';
+  const queueOf = (store: Store): unknown => listProposals(store, 'pending', { limit: -1 }).items;
+  const draft = { id: 'p6', revision: 3, accepted_count: 2, flag_count: 3 };
+
+  test('lists and previews its queue without a migration, and has the same queue after one', async () => {
+    const path = restored(FIXTURE);
+    const bytes = readFileSync(path);
+    const reader = closedAfterwards(openForReading(path));
+    const queue = queueOf(reader);
+    expect(queue).toMatchObject([{ id: 'p4' }, draft]);
+    const rehearser = closedAfterwards(openToRehearse(reader) ?? reader);
+    expect(viewProposal(rehearser, draft.id).context?.[0]?.after).toContain('Ada knits socks');
+    expect(readFileSync(path).equals(bytes)).toBe(true);
+
+    expect(queueOf(closedAfterwards(await openForWriting(path)))).toEqual(queue);
+  });
+
+  test('applies the draft as it was left, and undoes each of its old entries', async () => {
+    const store = closedAfterwards(await openForWriting(restored(FIXTURE)));
+    const facts = (): string[] => store.column<string>('SELECT content FROM facts ORDER BY content');
+    approve(store, draft.id, viewProposal(store, draft.id), REVIEWER);
+    expect(facts().filter((fact) => /knits|skis|bakes/.test(fact))).toEqual(['Ada knits socks', 'Ada skis tomorrow']);
+
+    const undoable = `SELECT id FROM desk_history WHERE kind NOT IN ('undo', 'forget') AND undone_by IS NULL ORDER BY seq DESC`;
+    const entries = store.column<string>(undoable);
+    expect(entries.length).toBeGreaterThan(10);
+    for (const id of entries) undo(store, id, REVIEWER);
+    expect([facts(), store.column(undoable)]).toEqual([[], []]);
   });
 });

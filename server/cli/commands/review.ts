@@ -1,5 +1,6 @@
 import type { PageQuery } from '../../../shared/schemas/paging.ts';
-import { listProposals, type ProposalFilter, viewProposal } from '../../review/proposals/views.ts';
+import { listProposals, type ProposalFilter } from '../../review/proposals/list.ts';
+import { viewProposal } from '../../review/proposals/views.ts';
 import type { Invocation } from '../command.ts';
 import { proposalLines } from '../diff-lines.ts';
 import { print, printPage } from '../output.ts';

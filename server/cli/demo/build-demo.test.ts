@@ -8,7 +8,8 @@ import { REVIEWER } from '../../review/draft.ts';
 import { listHistory, viewEntry } from '../../review/history/views.ts';
 import { listQuestions } from '../../review/identity/question-views.ts';
 import { approveMany } from '../../review/proposals/decide.ts';
-import { listProposals, type ProposalFilter, viewProposal } from '../../review/proposals/views.ts';
+import { listProposals, type ProposalFilter } from '../../review/proposals/list.ts';
+import { viewProposal } from '../../review/proposals/views.ts';
 import { statusOf } from '../../review/status.ts';
 import { openForWriting } from '../../store/connection/open.ts';
 import type { Store } from '../../store/store.ts';
@@ -56,7 +57,7 @@ test('the clean proposals can be applied together', async () => {
   const store = await openDemo();
   const clean = proposals(store, 'pending').filter(({ stale, flag_count }) => !stale && flag_count === 0);
   expect(clean).toHaveLength(6);
-  expect(approveMany(store, clean, REVIEWER).filter(({ history_id }) => history_id === null)).toEqual([]);
+  expect((await approveMany(store, clean, REVIEWER)).filter(({ history_id }) => history_id === null)).toEqual([]);
 });
 
 test('the history has every kind of entry and decision', async () => {

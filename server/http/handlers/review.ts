@@ -1,5 +1,6 @@
 import type { reviewRoutes } from '../../../shared/routes/review.ts';
 import type { Proposal } from '../../../shared/schemas/proposals.ts';
+import { takingTurns } from '../../jobs/turns.ts';
 import { authorOf, compilePatch } from '../../patches/compile.ts';
 import { maintain } from '../../patches/maintenance-results.ts';
 import { buildPacket } from '../../patches/packets/build.ts';
@@ -8,7 +9,9 @@ import { undo } from '../../review/history/undo.ts';
 import { activityOf, listHistory, viewEntry } from '../../review/history/views.ts';
 import { decideChanges, editChange, rebase } from '../../review/proposals/amend.ts';
 import { approve, approveMany, reject, reopen } from '../../review/proposals/decide.ts';
-import { listProposals, viewArrival, viewPatch, viewProposal } from '../../review/proposals/views.ts';
+import { listing } from '../../review/proposals/list.ts';
+import { checkAfresh } from '../../review/proposals/reviewed-changes.ts';
+import { viewArrival, viewPatch, viewProposal } from '../../review/proposals/views.ts';
 import { submit } from '../../review/submit.ts';
 import type { Store } from '../../store/store.ts';
 import { ShownFlags } from '../shown-flags.ts';
@@ -17,7 +20,9 @@ import type { Handlers } from './handler.ts';
 const listed = new ShownFlags();
 const listedOrOpened = new ShownFlags();
 
-function show(store: Store, id: string): Proposal {
+/** The checks take turns with other requests, and leave their results in the cache. */
+async function show(store: Store, id: string): Promise<Proposal> {
+  await takingTurns(checkAfresh(store, id));
   const proposal = viewProposal(store, id);
   listedOrOpened.note(store, [proposal]);
   return proposal;
@@ -26,14 +31,16 @@ function show(store: Store, id: string): Proposal {
 export const reviewHandlers: Handlers<typeof reviewRoutes> = {
   packet: ({ store }, { params, query }) => buildPacket(store, params.type, query),
 
-  listProposals({ store }, { query }) {
-    const page = listProposals(store, query.status, query);
+  async listProposals({ store }, { query }) {
+    const page = await takingTurns(listing(store, query.status, query, store.readOnly ? 'exact' : 'lagging'));
     for (const shown of [listed, listedOrOpened]) shown.note(store, page.items);
     return page;
   },
-  propose({ store }, request) {
+  async propose({ store }, request) {
     const draft = compilePatch(store, request.body, request.query.type);
-    const arrival = viewArrival(store, submit(store, draft, authorOf(draft, 'api'), 'propose'));
+    const receipt = submit(store, draft, authorOf(draft, 'api'), 'propose');
+    await takingTurns(checkAfresh(store, receipt.proposal_id));
+    const arrival = viewArrival(store, receipt);
     if (arrival.queued) request.created();
     return arrival;
   },
@@ -47,13 +54,15 @@ export const reviewHandlers: Handlers<typeof reviewRoutes> = {
     decideChanges(store, params.id, body.decisions, body.revision);
     return show(store, params.id);
   },
-  approve({ store }, { params, body }) {
-    approve(store, params.id, listedOrOpened.complete(store, params.id, body), REVIEWER);
+  async approve({ store }, { params, body }) {
+    const seen = listedOrOpened.complete(store, params.id, body);
+    await takingTurns(checkAfresh(store, params.id));
+    approve(store, params.id, seen, REVIEWER);
     return show(store, params.id);
   },
-  approveMany({ store }, { body }) {
+  async approveMany({ store }, { body }) {
     const proposals = body.proposals.map(({ id, ...seen }) => ({ id, ...listed.complete(store, id, seen) }));
-    return { results: approveMany(store, proposals, REVIEWER) };
+    return { results: await approveMany(store, proposals, REVIEWER) };
   },
   reject({ store }, { params, body }) {
     reject(store, params.id, body.reason, body.revision);

@@ -6,7 +6,7 @@ import { setSetting } from '../../store/tables/settings.ts';
 import { Desk, patch } from '../../testing/desk.ts';
 import { REVIEWER } from '../draft.ts';
 import { approveMany } from '../proposals/decide.ts';
-import { listProposals } from '../proposals/views.ts';
+import { listProposals } from '../proposals/list.ts';
 import { submit } from '../submit.ts';
 
 const HOME = { query: 'Where does Ada live?', expected: 'Porto', forbidden: 'Leeds' };
@@ -69,12 +69,12 @@ test('a case that is stored later flags a proposal that is already waiting, and 
   expect(desk.queue()).toEqual([id, other.id]);
 });
 
-test('applying in bulk leaves a proposal that breaks a case only after an earlier one', () => {
+test('applying in bulk leaves a proposal that breaks a case only after an earlier one', async () => {
   const desk = guarded(HOME);
   desk.fact('flat', 'Ada lives by the bridge of Porto');
   const proposals = [desk.propose(retracting('home')), desk.propose(retracting('flat'))];
   expect(proposals.flatMap(breaks)).toEqual([[], []]);
-  const [first, second] = approveMany(desk.store, proposals, REVIEWER);
+  const [first, second] = await approveMany(desk.store, proposals, REVIEWER);
   expect(first?.error).toBeNull();
   expect(second?.error?.message).toContain('"Porto" is missing');
   expect(desk.facts()).toContain('Ada lives by the bridge of Porto');

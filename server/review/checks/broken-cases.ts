@@ -3,8 +3,10 @@ import { sidesOf } from '../../../shared/changes/table.ts';
 import { type CaseResult, faultsOf, type GoldenCase } from '../../../shared/schemas/golden.ts';
 import type { Flag } from '../../../shared/schemas/proposals.ts';
 import { quoted } from '../../../shared/text/text.ts';
+import { atOnce } from '../../jobs/turns.ts';
 import { runCase } from '../../recall/golden/run-cases.ts';
 import { cached } from '../../store/cached.ts';
+import type { Steps } from '../../store/connection/slices.ts';
 import { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { storedCases } from '../../store/tables/golden-cases.ts';
@@ -17,11 +19,11 @@ import { casesAtRisk } from './cases-at-risk.ts';
 /** Finding the change to blame repeats the writes under the lock. Among more than these, the first takes the flag. */
 const MOST_WRITES_HALVED = 500;
 
-export interface BrokenCase {
-  /** Which of the changes is to blame. */
-  index: number;
-  flag: Flag;
-}
+/** Each step repeats the writes, so more changes get more cases in a step. */
+const CHANGES_PER_CASE = 5;
+
+/** `index` says which of the changes is to blame. */
+type BrokenCase = Flag & { index: number };
 
 const brokenAmong = cached(
   'memory changes',
@@ -33,11 +35,23 @@ const brokenAmong = cached(
 
 /**
  * The stored golden cases that pass now and would fail after the changes, found by doing the real writes and rolling
- * them back. It never waits, so it finds none if the store is read-only or another process has the lock.
+ * them back. It never waits, so it gives `undefined` if the store is read-only or another process has the lock.
  */
-export function casesBrokenBy(store: Store, changes: readonly Change[], cases = storedCases(store)): BrokenCase[] {
-  if (cases.length === 0) return [];
-  return brokenAmong(store, cases, changes, getSetting(store, 'context.budget')) ?? [];
+export function* casesBrokenBy(
+  store: Store,
+  changes: readonly Change[],
+  cases = storedCases(store),
+): Steps<BrokenCase[] | undefined> {
+  const budget = getSetting(store, 'context.budget');
+  const perStep = Math.ceil(changes.length / CHANGES_PER_CASE);
+  const all: BrokenCase[] = [];
+  for (let start = 0; perStep > 0 && start < cases.length; start += perStep) {
+    const broken = brokenAmong(store, cases.slice(start, start + perStep), changes, budget);
+    if (!broken) return undefined;
+    all.push(...broken);
+    yield;
+  }
+  return all;
 }
 
 /**
@@ -51,7 +65,7 @@ export function breaksOwnCase(store: Store, changes: readonly Change[]): boolean
     if (asker === undefined) return [...agentIds].map((owner) => ({ ...one, owner }));
     return agentIds.has(resolvePeer(store, asker)?.id ?? '') ? [one] : [];
   });
-  return casesBrokenBy(store, changes, own).length > 0;
+  return Boolean(atOnce(casesBrokenBy(store, changes, own))?.length);
 }
 
 function rehearse(store: Store, changes: readonly Change[], cases: GoldenCase[]): BrokenCase[] {
@@ -65,7 +79,7 @@ function rehearse(store: Store, changes: readonly Change[], cases: GoldenCase[])
 function blame(store: Store, writes: Write[], indexes: number[], failures: CaseResult[]): BrokenCase[] {
   if (failures.length === 0) return [];
   if (writes.length <= 1 || writes.length > MOST_WRITES_HALVED)
-    return failures.map((failure) => ({ index: indexes[0] ?? 0, flag: flagOf(failure) }));
+    return failures.map((failure) => ({ index: indexes[0] ?? 0, ...flagOf(failure) }));
   const half = Math.ceil(writes.length / 2);
   const { early, late } = after(store, writes.slice(0, half), () => {
     const intact = failures.filter((failure) => runCase(store, failure).passed);

@@ -12,6 +12,7 @@ import { namingStore } from '../../store/connection/advice.ts';
 import { inSlices, type Steps } from '../../store/connection/slices.ts';
 import { countUnindexedFacts, countUnindexedMessages } from '../../store/indexes/term-index.ts';
 import { planVectorDeletion } from '../../store/indexes/vectors.ts';
+import { sweepCheckResults } from '../../store/ledger/check-results.ts';
 import { copiesOf, deleteCopies } from '../../store/safekeeping/copies.ts';
 import { noteScrubDue, scrub } from '../../store/safekeeping/scrub.ts';
 import { claimSnapshots } from '../../store/safekeeping/snapshot.ts';
@@ -100,8 +101,9 @@ function* indexAgain(store: Store): Steps {
   for (let batch = 0; batch < MOST_BATCHES && indexNextBatch(store); batch += 1) yield;
 }
 
-/** Clears the vectors, the indexes and the files of all that has been erased. It is safe to run again. */
+/** Clears the check results, the vectors, the indexes and the files of all that has been erased. It is safe to run again. */
 export async function finishForgetting(store: Store): Promise<void> {
+  await store.writeWhenFree(() => sweepCheckResults(store));
   await inSlices(
     store,
     store.read(() => planVectorDeletion(store, textKey)),

@@ -11,11 +11,9 @@ import { assess, batchOf, rebased, upToDate } from '../assess.ts';
 import { rulesFor } from '../ops/table.ts';
 import { invalid } from '../validation.ts';
 import { askOf, keyOf } from './asks.ts';
-import { currentChanges, requirePending } from './queue.ts';
-
-export function changeId(position: number): string {
-  return `c${position}`;
-}
+import { requirePending } from './queue.ts';
+import { currentChanges } from './standing.ts';
+import { changeId } from './summary.ts';
 
 /** Saves a person's decision or edit on one change, as a new revision of the proposal. */
 export function editChange(store: Store, proposalId: string, id: string, edit: ChangeEdit): void {

@@ -63,6 +63,7 @@ export function fingerprintOf(change: Change): string {
 
 /** Of the changes that ask for the same thing, the first. */
 export function withoutTwins(changes: readonly Change[]): Change[] {
+  if (changes.length < 2) return [...changes];
   const seen = new Set<string>();
   return changes.filter((change) => seen.size < seen.add(keyOf(askOf(change))).size);
 }

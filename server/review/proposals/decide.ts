@@ -1,6 +1,8 @@
 import { MemdeskError } from '../../../shared/errors.ts';
 import type { ApprovalResult, Seen } from '../../../shared/schemas/proposals.ts';
 import { redactSecrets } from '../../../shared/text/secrets.ts';
+import { atOnce, takingTurns } from '../../jobs/turns.ts';
+import type { Steps } from '../../store/connection/slices.ts';
 import { setOutcome } from '../../store/ledger/asks.ts';
 import { getEntry } from '../../store/ledger/history.ts';
 import {
@@ -21,19 +23,14 @@ import type { Actor } from '../draft.ts';
 import { settleAsks } from './asks.ts';
 import { redactDeclined, redactRejectedAsks } from './declined-secrets.ts';
 import { observeContext } from './preview.ts';
-import {
-  areNoop,
-  closeAsObsolete,
-  closeObsolete,
-  currentChanges,
-  hasBecomeNoop,
-  putBack,
-  requirePending,
-  requireProposal,
-} from './queue.ts';
-import { acceptedFlags } from './reviewed-changes.ts';
+import { closeAsObsolete, closeObsolete, hasBecomeNoop, putBack, requirePending, requireProposal } from './queue.ts';
+import { checkAfresh } from './reviewed-changes.ts';
+import { areNoop, currentChanges } from './standing.ts';
+import { acceptedFlags } from './summary.ts';
 
 const MOST_FLAGS_QUOTED = 3;
+
+type Named = Seen & { id: string };
 
 /** Applies the accepted changes, unless the proposal has moved or gained a flag since the person saw it. */
 export function approve(store: Store, id: string, seen: Seen, reviewer: Actor): string | null {
@@ -49,7 +46,7 @@ export function approve(store: Store, id: string, seen: Seen, reviewer: Actor): 
 
 function refuseUnseenFlags(store: Store, proposal: StoredProposal, { flag_keys, flag_count }: Seen): void {
   if ((flag_keys === undefined && flag_count === undefined) || hasBecomeNoop(store, proposal)) return;
-  const flags = acceptedFlags(store, proposal);
+  const flags = acceptedFlags(atOnce(checkAfresh(store, proposal.id)));
   const seen = new Set(flag_keys);
   const unseen = [...flags].filter(([key]) => !seen.has(key));
   if (flag_keys ? unseen.length === 0 : flags.size <= (flag_count ?? 0)) return;
@@ -93,25 +90,37 @@ function hasSkips({ change, proposed, decision }: StoredChange): boolean {
 }
 
 /** Each proposal has a transaction and a result of its own, so one conflict does not hold up the others. */
-export function approveMany(
-  store: Store,
-  proposals: readonly (Seen & { id: string })[],
-  reviewer: Actor,
-): ApprovalResult[] {
+export function approveMany(store: Store, proposals: readonly Named[], reviewer: Actor): Promise<ApprovalResult[]> {
+  return takingTurns(approvingEach(store, proposals, reviewer));
+}
+
+function* approvingEach(store: Store, proposals: readonly Named[], reviewer: Actor): Steps<ApprovalResult[]> {
   // Two proposals that are each clean may contradict one another, so even a caller that names no flags has a limit.
-  const bound = proposals.map((seen) => ({ ...seen, flag_count: seen.flag_count ?? presentFlagCount(store, seen) }));
-  return bound.map(({ id, ...seen }) => {
+  const bound: Named[] = [];
+  for (const seen of proposals) {
+    bound.push({ ...seen, flag_count: seen.flag_count ?? presentFlagCount(store, seen) });
+    yield;
+  }
+  const results: ApprovalResult[] = [];
+  for (const { id, ...seen } of bound) {
     try {
-      return { id, history_id: approve(store, id, seen, reviewer), error: null };
+      yield* checkAfresh(store, id);
+      results.push({ id, history_id: approve(store, id, seen, reviewer), error: null });
     } catch (error) {
       if (!(error instanceof MemdeskError)) throw error;
-      return { id, history_id: null, error: { code: error.code, message: error.message, details: error.details } };
+      results.push({
+        id,
+        history_id: null,
+        error: { code: error.code, message: error.message, details: error.details },
+      });
     }
-  });
+    yield;
+  }
+  return results;
 }
 
 /** Without broken golden cases, which a list lacks if it was made while the lock was busy. */
-function presentFlagCount(store: Store, { id, flag_keys }: Seen & { id: string }): number {
+function presentFlagCount(store: Store, { id, flag_keys }: Named): number {
   return flag_keys?.length ?? acceptedOf(currentChanges(store, id)).flatMap((change) => flagsOn(store, change)).length;
 }
 

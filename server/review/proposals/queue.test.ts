@@ -105,7 +105,7 @@ describe('the queue stays short', () => {
 });
 
 describe('no update is lost', () => {
-  test('a fact that moved makes its proposal stale, and the others still apply', () => {
+  test('a fact that moved makes its proposal stale, and the others still apply', async () => {
     const desk = new Desk();
     desk.fact('f', 'Locker is number 2');
     const [stale, fine] = [desk.propose(replacing('f', 'Locker is number 3')), desk.propose(adding('Rows'))];
@@ -115,7 +115,7 @@ describe('no update is lost', () => {
       changes: [{ conflict: { was: ['Locker is number 2'], now: ['Locker is number 5'] } }],
     });
 
-    const results = approveMany(desk.store, [stale, fine], REVIEWER);
+    const results = await approveMany(desk.store, [stale, fine], REVIEWER);
     expect(results).toMatchObject([
       { history_id: null, error: { code: 'conflict' } },
       { history_id: 'h1', error: null },
@@ -130,10 +130,13 @@ describe('no update is lost', () => {
     });
   });
 
-  test('of two clean proposals that contradict each other, approving both holds the second', () => {
+  test('of two clean proposals that contradict each other, approving both holds the second', async () => {
     const desk = new Desk();
     const both = ['Lives in Leeds', 'Lives in Oslo'].map((content) => desk.propose(adding(content)));
-    expect(approveMany(desk.store, both, REVIEWER)).toMatchObject([{ error: null }, { error: { code: 'conflict' } }]);
+    expect(await approveMany(desk.store, both, REVIEWER)).toMatchObject([
+      { error: null },
+      { error: { code: 'conflict' } },
+    ]);
     expect(desk.facts()).toEqual(['Lives in Leeds']);
   });
 

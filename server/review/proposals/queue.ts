@@ -7,16 +7,15 @@ import {
   changesOf,
   getProposal,
   obsoleteSince,
-  pendingProposals,
   raiseRevision,
-  type StoredChange,
   type StoredProposal,
   setVerdict,
 } from '../../store/ledger/proposals.ts';
 import type { Store } from '../../store/store.ts';
 import { acceptedOf } from '../apply.ts';
-import { assess, batchOf, upToDate } from '../assess.ts';
 import { askAgain } from './asks.ts';
+import { type Entry, queueEntries } from './entries.ts';
+import { areNoop, currentChanges } from './standing.ts';
 
 export function requireProposal(store: Store, id: string): StoredProposal {
   const proposal = getProposal(store, id);
@@ -39,37 +38,12 @@ export function requirePending(store: Store, id: string, revision?: number): Sto
   return proposal;
 }
 
-/** The changes of a waiting proposal, as they would apply now. */
-export function currentChanges(store: Store, id: string): StoredChange[] {
-  return changesOf(store, id).map((stored) => ({
-    ...stored,
-    change: upToDate(store, stored.change),
-    proposed: stored.proposed && upToDate(store, stored.proposed),
-  }));
-}
-
-/** The author's wording counts too, so that a person's own edit never closes the proposal under their hands. */
-export function areNoop(store: Store, stored: StoredChange[]): boolean {
-  const writesNothing = (some: Change[]): boolean => {
-    const batch = batchOf(some);
-    return some.every((change) => assess(store, change, batch).write === null);
-  };
-  return (
-    writesNothing(stored.map(({ change }) => change)) &&
-    writesNothing(stored.map(({ change, proposed }) => proposed ?? change))
-  );
-}
-
-const isNoopAt = cached('memory changes', (store, id: string, _revision: number) =>
-  areNoop(store, currentChanges(store, id)),
-);
-
-export function hasBecomeNoop(store: Store, { id, revision }: StoredProposal): boolean {
-  return isNoopAt(store, id, revision);
+export function hasBecomeNoop(store: Store, { id }: StoredProposal): boolean {
+  return areNoop(store, currentChanges(store, id));
 }
 
 export function waitingProposals(store: Store): StoredProposal[] {
-  return pendingProposals(store).filter((proposal) => !hasBecomeNoop(store, proposal));
+  return store.read(() => queueEntries(store).flatMap((entry) => (entry.isNoop() ? [] : entry.proposal)));
 }
 
 export function closeAsObsolete(store: Store, id: string): void {
@@ -79,10 +53,10 @@ export function closeAsObsolete(store: Store, id: string): void {
 
 /** Closes the proposals that the store has caught up with. Readers already treat them as closed. */
 export function closeObsolete(store: Store): void {
-  const obsolete = (): StoredProposal[] => pendingProposals(store).filter((proposal) => hasBecomeNoop(store, proposal));
-  if (obsolete().length === 0) return;
+  const obsolete = (): Entry[] => queueEntries(store).filter((entry) => entry.isNoop());
+  if (store.read(obsolete).length === 0) return;
   store.writeIfFree(() => {
-    for (const { id } of obsolete()) closeAsObsolete(store, id);
+    for (const { proposal } of obsolete()) closeAsObsolete(store, proposal.id);
   });
 }
 

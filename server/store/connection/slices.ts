@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { GAP_MS, type Store } from '../store.ts';
 
 /** Long work in short steps. Wherever it yields, what it has written may be committed and other programs may write. */
-export type Steps = Generator<void, void, void>;
+export type Steps<Result = void> = Generator<void, Result, void>;
 
 export const ROWS_AT_ONCE = 200;
 const CHARACTERS_AT_ONCE = 200_000;

@@ -4,6 +4,7 @@ import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import type { ContextEffect, Decision, ProposalStatus, ProposalSummary } from '../../../shared/schemas/proposals.ts';
 import { ANY_OF, listPage, mapPage, parseOwn } from '../query.ts';
 import type { Store } from '../store.ts';
+import { deleteCheckResults } from './check-results.ts';
 
 export type StoredProposal = Omit<
   ProposalSummary,
@@ -133,6 +134,7 @@ export function setVerdict(store: Store, id: string, verdict: Verdict): void {
     JSON.stringify(verdict.context ?? []),
     id,
   );
+  deleteCheckResults(store, id);
 }
 
 /** Oldest first. */

@@ -49,6 +49,7 @@ export function factState(store: Store, id: string): FactState | undefined {
 }
 
 export function getFacts(store: Store, ids: readonly string[]): Fact[] {
+  if (ids.length === 0) return [];
   return store.all<FactRow>(`SELECT * FROM facts WHERE id IN (${ANY_OF})`, JSON.stringify(ids)).map(toFact);
 }
 

@@ -8,9 +8,11 @@ import { buildApp } from '../../../http/app.ts';
 import type { Served } from '../../../http/handlers/handler.ts';
 import { choosePort, listen } from '../../../http/listen.ts';
 import { loadToken } from '../../../http/token.ts';
-import { listProposals } from '../../../review/proposals/views.ts';
+import { LATER_CHECKS } from '../../../review/checks/results.ts';
+import { laterChecking, queueChecking } from '../../../review/proposals/checking.ts';
 import { readyAccess } from '../../../store/connection/access.ts';
 import { followForReading, storeExists } from '../../../store/connection/open.ts';
+import { indexUpkeep, type Upkeep } from '../../background.ts';
 import type { Invocation } from '../../command.ts';
 import { type LongLived, openLongLived } from '../../long-lived.ts';
 import { note, print } from '../../output.ts';
@@ -33,8 +35,15 @@ export async function demo(invocation: ServeInvocation): Promise<void> {
   return serveStore({ ...invocation, db }, true);
 }
 
+/** Only the dashboard lists the queue again and again, so agents' processes spend nothing on checking it. */
+const upkeep: Upkeep = () => ({
+  ...indexUpkeep(),
+  'The queue could not be checked': queueChecking(),
+  ...Object.fromEntries(LATER_CHECKS.map((check) => [`The check "${check.name}" failed`, laterChecking(check)])),
+});
+
 async function openServed({ db, readOnly }: ServeInvocation): Promise<LongLived> {
-  if (!readOnly) return openLongLived(db, { mayCreate: false });
+  if (!readOnly) return openLongLived(db, { mayCreate: false, upkeep });
   // Nothing is lost if a reader's connection is left to the end of the process.
   return { ...readyAccess(followForReading(db)), held: () => undefined, close() {} };
 }
@@ -65,8 +74,6 @@ async function serveStore(invocation: ServeInvocation, isDemo: boolean): Promise
   print(invocation, { url, db_path: db, demo: isDemo, read_only: readOnly }, () => [url]);
   if (!readOnly) noteIndexing(access);
   if (invocation.open) await openBrowser(url);
-  // The first screen needs every waiting change examined, which can be done while the browser starts.
-  listProposals(access.current(), 'pending', { limit: 0 });
 }
 
 async function openBrowser(url: string): Promise<void> {

@@ -1,0 +1,186 @@
+import manifest from '../../../package.json' with { type: 'json' };
+import type { Change } from '../../../shared/changes/changes.ts';
+import type { Flag } from '../../../shared/schemas/proposals.ts';
+import { hasLongBacklog } from '../../recall/search/fact-corpus.ts';
+import { cached } from '../../store/cached.ts';
+import type { Steps } from '../../store/connection/slices.ts';
+import { digest } from '../../store/ids.ts';
+import { rejectionStamp } from '../../store/ledger/asks.ts';
+import {
+  type CheckResult,
+  checkResultsOf,
+  deleteCheckResults,
+  lastSweep,
+  type Stamp,
+  type StoredFlag,
+  saveCheckResult,
+} from '../../store/ledger/check-results.ts';
+import { getProposal, type StoredChange, type StoredProposal } from '../../store/ledger/proposals.ts';
+import type { Store } from '../../store/store.ts';
+import { storedCases } from '../../store/tables/golden-cases.ts';
+import { getSetting } from '../../store/tables/settings.ts';
+import { acceptedOf } from '../apply.ts';
+import { casesBrokenBy } from './broken-cases.ts';
+import type { LaterCheck } from './check.ts';
+import { FLAG_CODES, flagsOn, gravestFirst, inputOf } from './report.ts';
+import { CHECKS } from './table.ts';
+
+/** The `now` checks go out of date together, so they share one result for a change. The golden cases do likewise. */
+export type Group = 'now' | 'rehearsed';
+
+export const LATER_CHECKS = CHECKS.filter((check) => check.when === 'later');
+
+type Stamps = Record<Group, Stamp>;
+
+export const stampsOf = cached('any write', (store): Stamps => {
+  const stamp = (...read: unknown[]): Stamp => ({
+    memory_version: store.memoryVersion(),
+    basis: digest(manifest.version, JSON.stringify([hasLongBacklog(store), ...read])),
+  });
+  return {
+    now: stamp(FLAG_CODES, rejectionStamp(store)),
+    rehearsed: stamp(storedCases(store), getSetting(store, 'context.budget')),
+  };
+});
+
+function isCurrent(result: Stamp | undefined, stamp: Stamp): boolean {
+  return result?.memory_version === stamp.memory_version && result.basis === stamp.basis;
+}
+
+/** What one result is about. */
+interface Subject {
+  changes: Change[];
+  digest: string;
+  /** By the name of the check. */
+  results: Map<string, CheckResult>;
+}
+
+/** What the checks have said of one waiting proposal: the stored results, and any that were worked out since. */
+export class CheckResults {
+  /** A new object whenever a result comes or goes. */
+  edition = {};
+  private readonly unsaved = new Map<string, CheckResult>();
+  /** Each change as it is, and as its author wrote it. */
+  private readonly wordings = new Map<Change, Subject>();
+  /** What is rehearsed is the accepted changes together, and then all of them as proposed. */
+  private readonly subjects: Record<Group, Subject[]>;
+
+  constructor(
+    private readonly store: Store,
+    readonly proposal: StoredProposal,
+    readonly changes: readonly StoredChange[],
+  ) {
+    const byDigest = new Map<string, Subject>();
+    const subjectOf = (some: Change[]): Subject => {
+      const key = digest(JSON.stringify(some));
+      const subject = byDigest.get(key) ?? { changes: some, digest: key, results: new Map() };
+      byDigest.set(key, subject);
+      return subject;
+    };
+    for (const stored of changes)
+      for (const change of [stored.change, stored.proposed]) if (change) this.wordings.set(change, subjectOf([change]));
+    const rehearsed = [acceptedOf(changes), changes.map(({ change, proposed }) => proposed ?? change)];
+    this.subjects = {
+      now: [...byDigest.values()],
+      rehearsed: storedCases(store).length > 0 ? rehearsed.map(subjectOf) : [],
+    };
+    for (const result of checkResultsOf(store, proposal.id))
+      byDigest.get(result.change_digest)?.results.set(result.check_name, result);
+  }
+
+  /** Inside a write: stores what has been worked out, unless its proposal or the store has moved since. */
+  static save(store: Store, all: readonly CheckResults[]): void {
+    const stamps = stampsOf(store);
+    const stillHolds = (result: CheckResult): boolean =>
+      result.check_name === 'now' || result.check_name === 'rehearsed'
+        ? isCurrent(result, stamps[result.check_name])
+        : result.basis === lastSweep(store);
+    for (const { proposal, unsaved, subjects } of all.filter((results) => !results.hasMoved())) {
+      for (const result of unsaved.values()) if (stillHolds(result)) saveCheckResult(store, proposal.id, result);
+      unsaved.clear();
+      const digests = [...subjects.now, ...subjects.rehearsed].map((subject) => subject.digest);
+      deleteCheckResults(store, proposal.id, digests);
+    }
+  }
+
+  /** Whether the proposal has been edited or decided since it was read. */
+  hasMoved(): boolean {
+    const now = getProposal(this.store, this.proposal.id);
+    return now?.status !== 'pending' || now.revision !== this.proposal.revision;
+  }
+
+  hasUnsaved(): boolean {
+    return this.unsaved.size > 0;
+  }
+
+  areCurrent(group: Group, stamps: Stamps): boolean {
+    return this.subjects[group].every((subject) => isCurrent(subject.results.get(group), stamps[group]));
+  }
+
+  /** The memory version of the oldest result, and -1 if one is missing. */
+  oldest(group: Group): number {
+    const versions = this.subjects[group].map((subject) => subject.results.get(group)?.memory_version ?? -1);
+    return versions.reduce((a, b) => Math.min(a, b), Infinity);
+  }
+
+  /** Works out the results that are missing or outdated, or all of them. It stores nothing. */
+  *redo(group: Group, which: 'outdated' | 'all' = 'outdated'): Steps {
+    const { store } = this;
+    const stamp = stampsOf(store)[group];
+    for (const subject of this.subjects[group]) {
+      if (which === 'outdated' && isCurrent(subject.results.get(group), stamp)) continue;
+      const flags =
+        group === 'now'
+          ? store.read(() => subject.changes.flatMap((change) => flagsOn(store, change)))
+          : yield* casesBrokenBy(store, subject.changes);
+      if (flags) this.add(group, subject, stamp, flags);
+      else if (subject.results.delete(group)) this.edition = {};
+      yield;
+    }
+  }
+
+  unseenBy(check: LaterCheck): Change[] {
+    return [...this.wordings].flatMap(([change, subject]) => (subject.results.has(check.name) ? [] : change));
+  }
+
+  async runLater(check: LaterCheck, change: Change, signal: AbortSignal): Promise<void> {
+    const { store } = this;
+    // Its flags may quote what is forgotten meanwhile.
+    const stamp = { memory_version: store.memoryVersion(), basis: lastSweep(store) };
+    const flags = await check.run(store, inputOf(store, change), signal);
+    const subject = this.wordings.get(change);
+    if (subject) this.add(check.name, subject, stamp, flags);
+  }
+
+  /** For each change, its flags as it is now, gravest first. */
+  flags(): Flag[][] {
+    const broken = this.subjects.rehearsed[0]?.results.get('rehearsed')?.flags ?? [];
+    let acceptedSoFar = 0;
+    return this.changes.map(({ change, decision }) => {
+      const place = decision === 'accept' ? acceptedSoFar++ : null;
+      const breaks = broken.flatMap(({ index, ...flag }) => (index === place ? flag : []));
+      return gravestFirst([...this.flagsOnWording(change), ...breaks]);
+    });
+  }
+
+  /** Each change as its author wrote it, with its own flags; and the golden cases that they would break together. */
+  asProposed(): { changes: { change: Change; flags: Flag[] }[]; breaks: Flag[] } {
+    const changes = this.changes.map(({ change, proposed }) => proposed ?? change);
+    return {
+      changes: changes.map((change) => ({ change, flags: this.flagsOnWording(change) })),
+      breaks: this.subjects.rehearsed[1]?.results.get('rehearsed')?.flags ?? [],
+    };
+  }
+
+  private flagsOnWording(change: Change): Flag[] {
+    const results = this.wordings.get(change)?.results;
+    return ['now', ...LATER_CHECKS.map(({ name }) => name)].flatMap((name) => results?.get(name)?.flags ?? []);
+  }
+
+  private add(check_name: string, subject: Subject, stamp: Stamp, flags: StoredFlag[]): void {
+    const result = { check_name, change_digest: subject.digest, ...stamp, flags };
+    subject.results.set(check_name, result);
+    this.unsaved.set(`${check_name} ${subject.digest}`, result);
+    this.edition = {};
+  }
+}
