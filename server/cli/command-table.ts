@@ -3,10 +3,7 @@ import { AGENT_COMMANDS } from './tables/agents.ts';
 import { EMBED_COMMAND } from './tables/embed.ts';
 import { FORGET_COMMAND } from './tables/forget.ts';
 import { GOLDEN_COMMANDS } from './tables/golden.ts';
-import { BUNDLE_IMPORT_COMMAND } from './tables/import-bundle.ts';
-import { HERMES_IMPORT_COMMANDS } from './tables/import-hermes.ts';
-import { HONCHO_IMPORT_COMMANDS } from './tables/import-honcho.ts';
-import { IMPORT_REPO_COMMAND } from './tables/import-repo.ts';
+import { IMPORT_COMMANDS } from './tables/imports.ts';
 import { REVIEW_COMMANDS } from './tables/review.ts';
 import { LIST_COMMANDS, REPAIR_COMMANDS } from './tables/rows.ts';
 import { SAFEKEEPING_COMMANDS } from './tables/safekeeping.ts';
@@ -25,7 +22,7 @@ export const COMMANDS_BY_HEADING: Record<string, CommandSpec[]> = {
   'Share between agents': SHARING_COMMANDS,
   'Upkeep, for agents and scripts': UPKEEP_COMMANDS,
   'Try before you switch': SHADOW_COMMANDS,
-  Migrate: [...HERMES_IMPORT_COMMANDS, ...HONCHO_IMPORT_COMMANDS, BUNDLE_IMPORT_COMMAND, IMPORT_REPO_COMMAND],
+  Migrate: IMPORT_COMMANDS,
 };
 
 export const COMMANDS = Object.values(COMMANDS_BY_HEADING).flat();

@@ -7,7 +7,7 @@ import { readJson, tooLarge } from '../../shared/text/read-json.ts';
 import { codeOf } from '../store/connection/failures.ts';
 import { expandPath } from '../store/connection/location.ts';
 
-const STDIN = '-';
+export const STDIN = '-';
 
 const REASONS: Record<string, string> = {
   ENOENT: 'there is no such file',

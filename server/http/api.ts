@@ -4,12 +4,14 @@ import { jsonSchemaTransform } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
 import { MemdeskError } from '../../shared/errors.ts';
+import { startImportSchema } from '../../shared/routes/imports.ts';
 import type { Route } from '../../shared/routes/route.ts';
 import { type RouteName, routes } from '../../shared/routes/table.ts';
 import { errorReplySchema } from '../../shared/schemas/errors.ts';
 import { flagCodeSchema } from '../../shared/schemas/proposals.ts';
 import { describeIssues, plainWords } from '../../shared/text/issues.ts';
 import { readJson } from '../../shared/text/read-json.ts';
+import { importForms } from '../importers/forms.ts';
 import { FLAG_CODES } from '../review/checks/report.ts';
 import { invalid } from '../review/validation.ts';
 import { namingStore } from '../store/connection/advice.ts';
@@ -38,6 +40,11 @@ const handlers: Handlers<typeof routes> = {
   ...goldenHandlers,
   ...sharingHandlers,
   ...forgetHandlers,
+};
+
+const servedRoutes: Record<RouteName, Route> = {
+  ...routes,
+  startImport: { ...routes.startImport, body: startImportSchema(importForms()) },
 };
 
 /** These count messages for every row, which takes many seconds without the indexes that preparing a store adds. */
@@ -103,7 +110,7 @@ export async function registerApi(api: FastifyInstance, options: ApiOptions): Pr
 }
 
 function addRoute(api: FastifyInstance, name: RouteName, { served, whenPrepared }: ApiOptions): void {
-  const { method, path, summary, params, query, body, reply: replySchema }: Route = routes[name];
+  const { method, path, summary, params, query, body, reply: replySchema } = servedRoutes[name];
   const handle = handlers[name] as (served: Served, request: object) => unknown;
   const response = { 200: replySchema, ...(name === 'propose' && { 201: replySchema }), default: errorReplySchema };
   api.route({

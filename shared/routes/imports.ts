@@ -3,6 +3,24 @@ import { errorReplySchema } from '../schemas/errors.ts';
 import { importPreviewSchema, importResultSchema } from '../schemas/imports.ts';
 import { byId, type Route } from './route.ts';
 
+const importFormSchema = z.object({
+  kind: z.string(),
+  label: z.string(),
+  summary: z.string(),
+  takes_file: z.boolean(),
+  fields: z.array(
+    z.object({
+      key: z.string(),
+      label: z.string(),
+      help: z.string(),
+      is_number: z.boolean(),
+      required: z.boolean(),
+      default: z.union([z.string(), z.number()]).nullable(),
+    }),
+  ),
+});
+export type ImportForm = z.infer<typeof importFormSchema>;
+
 const foundSourcesSchema = z.object({
   hermes: z.array(
     z.object({
@@ -16,10 +34,11 @@ const foundSourcesSchema = z.object({
   honcho: z
     .object({ path: z.string(), base_url: z.string().nullable(), workspace: z.string(), has_key: z.boolean() })
     .nullable(),
+  forms: z.array(importFormSchema).optional().describe('Each other importer and what it takes, except in the demo'),
 });
 export type FoundSources = z.infer<typeof foundSourcesSchema>;
 
-const sourceChoiceSchema = z.discriminatedUnion('kind', [
+const ownChoiceSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.enum(['hermes-markdown', 'hermes-sessions']),
     home: z.string().describe('One of the homes that were found'),
@@ -32,7 +51,35 @@ const sourceChoiceSchema = z.discriminatedUnion('kind', [
     identity_map: z.unknown().optional(),
   }),
 ]);
-export type SourceChoice = z.infer<typeof sourceChoiceSchema>;
+type OwnChoice = z.infer<typeof ownChoiceSchema>;
+
+const uploadSchema = z.object({ name: z.string().min(1), base64: z.base64().describe("The file's bytes") });
+
+/** A filled form, which has a key for each of its fields. */
+export interface FormChoice {
+  kind: string;
+  file?: z.infer<typeof uploadSchema>;
+  [field: string]: unknown;
+}
+
+export type SourceChoice = OwnChoice | FormChoice;
+
+export function isOwnChoice(choice: SourceChoice): choice is OwnChoice {
+  return ownChoiceSchema.safeParse(choice).success;
+}
+
+function fieldSchema(field: ImportForm['fields'][number]): z.ZodType {
+  const value: z.ZodType<string | number> = (field.is_number ? z.int() : z.string()).describe(field.help);
+  if (field.default !== null) return value.default(field.default);
+  return field.required ? value : value.optional();
+}
+
+function choiceSchemaOf({ kind, summary, takes_file, fields }: ImportForm): z.ZodObject {
+  const shape = Object.fromEntries(fields.map((field) => [field.key, fieldSchema(field)]));
+  return z
+    .strictObject({ kind: z.literal(kind), ...(takes_file && { file: uploadSchema }), ...shape })
+    .describe(summary);
+}
 
 const importJobSchema = z.object({
   id: z.string(),
@@ -45,20 +92,28 @@ const importJobSchema = z.object({
 });
 export type ImportJob = z.infer<typeof importJobSchema>;
 
+type StartImport = { mode: ImportJob['mode']; source: SourceChoice };
+
+/** Only the server knows its importers, so it serves this schema with their forms in it. */
+export function startImportSchema(forms: ImportForm[]): z.ZodType<StartImport, StartImport> {
+  const source = z.discriminatedUnion('kind', [...ownChoiceSchema.options, ...forms.map(choiceSchemaOf)]);
+  return z.object({ mode: importJobSchema.shape.mode, source: source as z.ZodType<SourceChoice, SourceChoice> });
+}
+
 const latestJobSchema = z.object({ job: importJobSchema.nullable() });
 
 export const importRoutes = {
   importSources: {
     method: 'GET',
     path: '/api/imports/sources',
-    summary: "The user's Hermes homes and Honcho settings. The demo looks for none.",
+    summary: "The user's Hermes homes and Honcho settings, and the other importers. The demo looks for none.",
     reply: foundSourcesSchema,
   },
   startImport: {
     method: 'POST',
     path: '/api/imports',
     summary: 'Start a preview or an import, unless one is running',
-    body: z.object({ mode: importJobSchema.shape.mode, source: sourceChoiceSchema }),
+    body: startImportSchema([]),
     reply: importJobSchema,
   },
   latestImport: {

@@ -13,7 +13,6 @@ export const MODES: Flag[] = [
   APPLY,
   { usage: '--propose', help: 'queue the changes for review', conflicts: ['dryRun', 'apply'], own: true },
 ];
-export const IMPORT_MODES: Flag[] = [DRY_RUN, APPLY, { usage: '--no-backup', help: 'do not back the store up first' }];
 
 export function required(flag: Flag): Flag {
   return { ...flag, required: true };

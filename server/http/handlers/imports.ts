@@ -1,5 +1,6 @@
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { importRoutes, SourceChoice } from '../../../shared/routes/imports.ts';
+import { type importRoutes, isOwnChoice, type SourceChoice } from '../../../shared/routes/imports.ts';
+import { importForms, sourceFromForm } from '../../importers/forms.ts';
 import { findHermesHomes } from '../../importers/hermes/discover.ts';
 import { markdownSource } from '../../importers/hermes/markdown.ts';
 import { hermesSessionsSource } from '../../importers/hermes/sessions.ts';
@@ -11,7 +12,8 @@ import { REVIEWER } from '../../review/draft.ts';
 import type { Handlers } from './handler.ts';
 
 /** Only a home that was found can be chosen, so a request cannot have any other file read. */
-function sourceOf(choice: SourceChoice): ImportSource {
+async function sourceOf(choice: SourceChoice): Promise<ImportSource> {
+  if (!isOwnChoice(choice)) return sourceFromForm(choice);
   if (choice.kind === 'honcho-api') {
     const { base_url: baseUrl, workspace, api_key: apiKey, identity_map: identityMap } = choice;
     return honchoApiSource({ baseUrl, workspace, apiKey, identityMap });
@@ -24,12 +26,14 @@ function sourceOf(choice: SourceChoice): ImportSource {
 
 export const importHandlers: Handlers<typeof importRoutes> = {
   importSources: ({ demo }) =>
-    demo ? { hermes: [], honcho: null } : { hermes: findHermesHomes(), honcho: findHonchoConfig() },
-  startImport({ store, demo }, { body }) {
+    demo
+      ? { hermes: [], honcho: null }
+      : { hermes: findHermesHomes(), honcho: findHonchoConfig(), forms: importForms() },
+  async startImport({ store, demo }, { body }) {
     if (demo) {
       throw new MemdeskError('forbidden', 'The demo imports nothing. Run "memdesk init", then "memdesk serve".');
     }
-    return startJob(store, sourceOf(body.source), body.mode, REVIEWER);
+    return startJob(store, await sourceOf(body.source), body.mode, REVIEWER);
   },
   latestImport: ({ store }) => ({ job: latestJob(store) }),
   dismissImport({ store }, { params }) {

@@ -6,8 +6,6 @@ import { excessIn, isObject } from '../../../shared/text/read-json.ts';
 import { plural, quoted } from '../../../shared/text/text.ts';
 import { BUNDLE_SCHEMA, type Bundle, type Header, headerSchema, lineSchema } from './format.ts';
 
-export const MOST_BUNDLE_BYTES = 64 * 1024 * 1024;
-
 interface NumberedLine {
   number: number;
   text: string;

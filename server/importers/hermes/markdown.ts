@@ -1,16 +1,16 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { ImportLists, ImportRow } from '../../../shared/schemas/imports.ts';
+import type { ImportLists } from '../../../shared/schemas/imports.ts';
 import type { Fact, Pair } from '../../../shared/schemas/rows.ts';
 import { secretIn } from '../../../shared/text/secrets.ts';
 import { quoted, statementForm } from '../../../shared/text/text.ts';
-import { importedPeer, LOCAL_ACCOUNT, MARKDOWN_ALIAS_SOURCE, MARKDOWN_SOURCE } from '../../review/identity/accounts.ts';
+import { importedPeer, MARKDOWN_ALIAS_SOURCE, MARKDOWN_SOURCE } from '../../review/identity/accounts.ts';
 import { statusChange } from '../../review/ops/facts.ts';
 import { expandPath } from '../../store/connection/location.ts';
 import type { Store } from '../../store/store.ts';
 import { listFacts } from '../../store/tables/facts.ts';
-import { resolvePeer } from '../../store/tables/peers.ts';
+import { pairOf, peerRows } from '../peers.ts';
 import type { ImportSource, Report } from '../source.ts';
 import { entryFactId, MEMORY_FILES, type MemoryFile, parseEntries, readMemoryFile } from './entries.ts';
 import { chosenHome, DEFAULT_PROFILE, profileOf } from './homes.ts';
@@ -34,6 +34,7 @@ interface Plan extends MarkdownOptions {
   userPeer: string;
   assistantPeer: string;
   sessionId: string;
+  pair: Pair;
 }
 
 interface ReadFile {
@@ -60,10 +61,8 @@ function planOf(options: MarkdownOptions): Plan {
   } = options;
   if (![userPeer, assistantPeer, sessionId].every((id) => id.trim()))
     throw new MemdeskError('invalid', 'A peer id or the session id is blank. Give one, or leave its flag out.');
-  if (userPeer === assistantPeer)
-    throw new MemdeskError('invalid', `The user and the assistant are both ${quoted(userPeer)}. Give each its own id.`);
   const folder = existsSync(named) && !isFolder(named) ? dirname(named) : named;
-  return { ...options, folder, profile, userPeer, assistantPeer, sessionId };
+  return { ...options, folder, profile, userPeer, assistantPeer, sessionId, pair: pairOf({ userPeer, assistantPeer }) };
 }
 
 function readEntries({ folder, skipsUnreadable }: Plan, name: MemoryFile, report: Report): string[] {
@@ -81,7 +80,6 @@ function readEntries({ folder, skipsUnreadable }: Plan, name: MemoryFile, report
 }
 
 function readFile(plan: Plan, name: MemoryFile, report: Report): ReadFile {
-  const { userPeer, assistantPeer } = plan;
   const entries = readEntries(plan, name, report);
   if (entries.length === 1 && /\n|§.*§/.test(entries[0] ?? ''))
     report.warn(`${name} was read as one entry. If it holds several, put a line with only § between them.`);
@@ -89,37 +87,8 @@ function readFile(plan: Plan, name: MemoryFile, report: Report): ReadFile {
     const secret = secretIn(entry);
     if (secret) report.warn(`Entry ${index + 1} of ${name} seems to hold ${secret}, which is imported as [redacted].`);
   }
-  const subject_peer_id = name === 'USER.md' ? userPeer : assistantPeer;
-  return { name, pair: { subject_peer_id, observer_peer_id: assistantPeer }, entries };
-}
-
-function nameFrom(id: string): string {
-  return id
-    .replace(/[-_]/g, ' ')
-    .toLowerCase()
-    .replace(/(?<!\p{L})\p{L}/gu, (letter) => letter.toUpperCase());
-}
-
-/** Under the default ids, the files belong to the person and the agent that the store already knows from the terminal. */
-function peerRows(plan: Plan, store: Store | null): ImportRow<'peers'>[] {
-  const knownAs = (isDefaultId: boolean, name: string): { known_as?: string } =>
-    isDefaultId && store && resolvePeer(store, name) ? { known_as: name } : {};
-  return [
-    {
-      id: plan.userPeer,
-      display_name: plan.userDisplayName || nameFrom(plan.userPeer),
-      kind: 'human',
-      metadata: { source: MARKDOWN_SOURCE, target: 'user' },
-      ...knownAs(plan.userPeer === 'user', LOCAL_ACCOUNT),
-    },
-    {
-      id: plan.assistantPeer,
-      display_name: plan.assistantDisplayName || nameFrom(plan.assistantPeer),
-      kind: 'ai',
-      metadata: { source: MARKDOWN_SOURCE, target: 'memory' },
-      ...knownAs(plan.assistantPeer === 'assistant', DEFAULT_PROFILE),
-    },
-  ];
+  const pair = name === 'USER.md' ? plan.pair : { ...plan.pair, subject_peer_id: plan.assistantPeer };
+  return { name, pair, entries };
 }
 
 function sessionRows({ folder, profile, userPeer, assistantPeer, sessionId }: Plan): Partial<ImportLists> {
@@ -197,7 +166,7 @@ export function markdownSource(options: MarkdownOptions): ImportSource {
       const user = store && importedPeer(store, plan.userPeer);
       if (user && user.id !== plan.userPeer)
         report.warn(`${quoted(plan.userPeer)} is an alias of ${user.id}, who gets USER.md. --user-peer names another.`);
-      yield { peers: peerRows(plan, store), ...sessionRows(plan) };
+      yield { peers: peerRows(plan, MARKDOWN_SOURCE, store), ...sessionRows(plan) };
       for (const file of files) {
         for (const { content } of store ? departedFacts(store, file) : [])
           report.warn(

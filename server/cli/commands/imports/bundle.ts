@@ -1,7 +1,8 @@
 import { describeChange } from '../../../../shared/changes/describe.ts';
+import { LIMITS } from '../../../../shared/limits.ts';
 import { plural } from '../../../../shared/text/text.ts';
 import { planBundle, proposeBundle } from '../../../importers/bundle/propose.ts';
-import { MOST_BUNDLE_BYTES, readBundle } from '../../../importers/bundle/read.ts';
+import { readBundle } from '../../../importers/bundle/read.ts';
 import { OPERATOR } from '../../../review/draft.ts';
 import type { Invocation } from '../../command.ts';
 import { readBytes } from '../../files.ts';
@@ -11,7 +12,7 @@ import { reading, writing } from '../../stores.ts';
 
 export async function importBundle(invocation: Invocation<ModeFlags>): Promise<void> {
   const { args, db, dryRun } = invocation;
-  const bundle = readBundle(await readBytes(args[0] ?? '-', MOST_BUNDLE_BYTES));
+  const bundle = readBundle(await readBytes(args[0] ?? '-', LIMITS.importBytes));
   const { drafts, waiting_in, warnings, ...queued } = dryRun
     ? reading(db, (store) => ({ ...planBundle(store, bundle), proposal_ids: [] }))
     : await writing(db, (store) => proposeBundle(store, bundle, OPERATOR));

@@ -1,21 +1,25 @@
 import { MemdeskError } from '../../../../shared/errors.ts';
+import { LIMITS } from '../../../../shared/limits.ts';
 import type { ImportPreview, ImportResult } from '../../../../shared/schemas/imports.ts';
+import { decodeText } from '../../../../shared/text/decode-text.ts';
 import { formatNumber, plural } from '../../../../shared/text/text.ts';
+import type { GivenFile, Importer } from '../../../importers/importer.ts';
 import { previewImport, runImport } from '../../../importers/run.ts';
 import type { ImportSource } from '../../../importers/source.ts';
 import { OPERATOR } from '../../../review/draft.ts';
 import { emptyLists } from '../../../review/import/lists.ts';
+import { expandPath } from '../../../store/connection/location.ts';
 import { openForReading, openForWriting, storeExists } from '../../../store/connection/open.ts';
 import { backUp } from '../../../store/safekeeping/backup.ts';
 import type { Store } from '../../../store/store.ts';
 import type { Invocation } from '../../command.ts';
+import { readBytes, readJsonFile, STDIN } from '../../files.ts';
+import type { ModeFlags } from '../../modes.ts';
 import { advice, paint, plain, print } from '../../output.ts';
 import { progressNotes } from '../../progress.ts';
 import { createOrWarn } from '../../stores.ts';
 
-export type ImportInvocation<Flags = object> = Invocation<
-  Flags & { dryRun?: boolean; apply?: boolean; backup: boolean }
->;
+export type ImportInvocation = Invocation<ModeFlags & { backup: boolean; [option: string]: unknown }>;
 
 /** A store's first migration takes a backup whatever the flag says, and then one is enough. */
 async function openTarget({ db, backup }: ImportInvocation): Promise<{ store: Store; backupPath: string | null }> {
@@ -28,8 +32,24 @@ async function openTarget({ db, backup }: ImportInvocation): Promise<{ store: St
   return { store, backupPath };
 }
 
-/** What every `import` command does with its source. */
-export async function importFrom(source: ImportSource, invocation: ImportInvocation): Promise<void> {
+function givenFile({ args: [name = ''] }: ImportInvocation): GivenFile {
+  const path = name === STDIN ? null : expandPath(name);
+  return { name: path ?? 'stdin', path, text: async () => decodeText(await readBytes(name, LIMITS.importBytes)) };
+}
+
+async function sourceOf(importer: Importer, invocation: ImportInvocation): Promise<ImportSource> {
+  const given: Record<string, unknown> = importer.argument ? { file: givenFile(invocation) } : {};
+  for (const [key, { isJsonFile }] of Object.entries(importer.options)) {
+    const value = invocation[key];
+    given[key] = isJsonFile && typeof value === 'string' ? await readJsonFile(value) : value;
+  }
+  const open = await importer.load();
+  return open(given);
+}
+
+/** The command of every row in the table of importers. */
+export async function importWith(importer: Importer, invocation: ImportInvocation): Promise<void> {
+  const source = await sourceOf(importer, invocation);
   const { db, dryRun, apply, json } = invocation;
   if (!dryRun && !apply)
     throw new MemdeskError(

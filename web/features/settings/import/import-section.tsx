@@ -1,6 +1,6 @@
 import { getRouteApi } from '@tanstack/react-router';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import type { FoundSources } from '../../../../shared/routes/imports.ts';
+import type { FoundSources, ImportForm } from '../../../../shared/routes/imports.ts';
 import { useDismissJob, useFoundSources, useLatestJob, useStartJob } from '../../../api/imports.ts';
 import { useCanWrite, useStatus } from '../../../api/status.ts';
 import { Button } from '../../../ui/controls/button.tsx';
@@ -14,6 +14,7 @@ import { useLanding } from '../../../ui/use-landing.ts';
 import { ItemRow } from '../item-row.tsx';
 import { HonchoForm } from './honcho-form.tsx';
 import { ImportOutcome } from './import-outcome.tsx';
+import { ImporterForm } from './importer-form.tsx';
 import { JobFailure, JobProgress } from './job-state.tsx';
 import { PreviewStep } from './preview-step.tsx';
 import './import-section.css';
@@ -49,7 +50,7 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
   const job = useLatestJob();
   const preview = useStartJob('dry-run');
   const dismiss = useDismissJob();
-  const [dialog, setDialog] = useState<{ title: string; asksForHoncho?: true } | null>(null);
+  const [dialog, setDialog] = useState<{ title: string; asks?: 'honcho' | ImportForm } | null>(null);
   const finds = hermesFinds(found);
   const failures = found.hermes.flatMap((home) => home.failures);
   const { honcho } = found;
@@ -120,15 +121,23 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
               : 'Peers, conversations, cards and conclusions from a Honcho server'
           }
         >
-          {action('Connect', 'to Honcho', () => setDialog({ title: 'Honcho', asksForHoncho: true }))}
+          {action('Connect', 'to Honcho', () => setDialog({ title: 'Honcho', asks: 'honcho' }))}
         </ItemRow>
+        {found.forms?.map((form) => (
+          <ItemRow key={form.kind} name={form.label} detail={form.summary}>
+            {action('Import', form.label, () => setDialog({ title: form.label, asks: form }))}
+          </ItemRow>
+        ))}
       </ul>
       {dialog && (
         <Dialog title={`Import: ${dialog.title}`} onClose={close}>
-          {dialog.asksForHoncho && <HonchoForm config={honcho} hidden={!preview.isIdle} onSubmit={preview.mutate} />}
-          {!preview.isIdle && (
-            <PreviewStep preview={preview} onBack={dialog.asksForHoncho && dropPreview} onClose={close} />
+          {dialog.asks === 'honcho' && (
+            <HonchoForm config={honcho} hidden={!preview.isIdle} onSubmit={preview.mutate} />
           )}
+          {typeof dialog.asks === 'object' && (
+            <ImporterForm form={dialog.asks} hidden={!preview.isIdle} onSubmit={preview.mutate} />
+          )}
+          {!preview.isIdle && <PreviewStep preview={preview} onBack={dialog.asks && dropPreview} onClose={close} />}
         </Dialog>
       )}
     </>
