@@ -35,6 +35,17 @@ test('a piped chat reads .env and its template, prints only text, and keeps the 
   expect(stderr + readFileSync(join(sandbox.folder, 'store.sqlite'), 'latin1')).not.toContain('key-from-file');
 });
 
+test('piped input that is not UTF-8 is refused until its encoding is named', async ({ memdesk }) => {
+  const server = await startChatServer('openai');
+  const input = Buffer.from('/remember task Open the café\n', 'latin1');
+  const chat = (...flags: string[]) =>
+    memdesk.run(['chat', '--db', 'store.sqlite', '--base-url', server.url, ...flags], { input });
+  const [refused, named] = [await chat(), await chat('--encoding', 'windows-1252')];
+  server.stop();
+  expect(refused).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('stdin is not valid UTF-8') });
+  expect(named).toMatchObject({ code: 0, stdout: 'Remembered task: Open the café\n' });
+});
+
 test('Ctrl-C stops a reply, a second one leaves, and the next chat resumes', async ({ memdesk, sandbox }) => {
   const server = await startChatServer('ollama');
   server.script.push('Hi.', { text: 'Once upon', ending: 'never' });

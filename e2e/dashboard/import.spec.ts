@@ -49,7 +49,7 @@ const test = base.extend<{ empty: Server; honcho: (options?: MockOptions) => Pro
   },
 });
 
-function writeHermesFile(sandbox: Sandbox, name: string, content: string): void {
+function writeHermesFile(sandbox: Sandbox, name: string, content: string | Buffer): void {
   mkdirSync(join(sandbox.folder, 'home/.hermes', name, '..'), { recursive: true });
   sandbox.write(join('home/.hermes', name), content);
 }
@@ -95,6 +95,29 @@ test('an empty store leads to a Markdown import, which is previewed, run and und
   await openScreen(page, 'History');
   await expect(page.getByText('To bring it back, run the import again.')).toBeVisible();
   await expect(button(page, /Redo/)).toHaveCount(0);
+});
+
+test('a memory file that is not UTF-8 gets a choice of encoding, which leaves the other file alone', async ({
+  page,
+  sandbox,
+  empty,
+}) => {
+  writeHermesFile(sandbox, 'memories/USER.md', Buffer.from('Noor runs a café', 'latin1'));
+  writeHermesFile(sandbox, 'memories/MEMORY.md', 'The shop is in Köln');
+  await page.goto(empty.urlOf('/settings?section=import'));
+  await button(page, 'Preview Markdown memory').click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog.getByRole('alert')).toContainText('USER.md is not valid UTF-8');
+  await expect(button(dialog, 'Import')).toBeDisabled();
+  await expectAccessible(page);
+  await dialog.getByLabel('Encoding of USER.md').selectOption('windows-1251');
+  await expect(dialog).toContainText('Noor runs a cafй');
+  await dialog.getByLabel('Encoding of USER.md').selectOption('windows-1252');
+  await expect(dialog).toContainText('Noor runs a café');
+  await button(dialog, 'Import').click();
+  await expect(page.getByText('Imported 2 facts.')).toBeVisible();
+  const { items } = await empty.api('listFacts', { query: {} });
+  expect(items.map(({ content }) => content).sort()).toEqual(['Noor runs a café', 'The shop is in Köln']);
 });
 
 test('a Honcho import names a wrong key, keeps the right one nowhere, and leaves candidates', async ({

@@ -9,6 +9,7 @@ import { parseCaseFile, readCases } from '../recall/golden/read-cases.ts';
 import { asDataLine } from '../recall/text/prompt-text.ts';
 import { JUNK_TIMEOUT, junkBytes, junkText, mutated, refusalOf, runs } from '../testing/junk.ts';
 import { anyPatch, furnishedDesk, GOLDEN_CASE, PATCHES } from '../testing/plausible.ts';
+import { textOf } from '../testing/text.ts';
 import { readShadowLog } from './shadow/read-log.ts';
 
 const SHADOW_RECORD = { top_k_hit_rate: 1, candidate_latency_ms: 2, acl_zero_leakage: true, go_no_go: 'GO' };
@@ -33,9 +34,9 @@ test('junk in a file of JSON, golden cases or shadow records is read or refused 
       files(fc.constant(SHADOW_RECORD)),
       async (json, cases, log) => {
         for (const read of [
-          () => readJson(json),
-          () => readCases(store, parseCaseFile(cases)),
-          () => readShadowLog(log),
+          () => readJson(textOf(json)),
+          () => readCases(store, parseCaseFile(textOf(cases))),
+          () => readShadowLog(textOf(log)),
         ])
           expect(await refusalOf(read)).not.toBe('');
       },
@@ -100,7 +101,7 @@ test('the readers of free text get through junk, and through a long run of any m
     expect(redactSecrets(`${text} ghp_${'a'.repeat(30)}`)).not.toContain('ghp_');
     expect(parseEntries(text)).not.toContain('');
     expect(asDataLine(text, 1_200)).not.toMatch(/\p{Cc}|```/u);
-    await refusalOf(() => parseCaseFile(Buffer.from(text)));
+    await refusalOf(() => parseCaseFile(text));
   };
   const mixed = fc.array(fc.oneof(marker, junkText)).map((parts) => parts.join(''));
   await fc.assert(fc.asyncProperty(mixed, read), runs(200));

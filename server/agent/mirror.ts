@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Change } from '../../shared/changes/changes.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Fact, Pair } from '../../shared/schemas/rows.ts';
+import { undecodableIn } from '../../shared/text/decode-text.ts';
 import { keyForm, sameLines, shorten, statementForm } from '../../shared/text/text.ts';
 import {
   entryFactId,
@@ -34,15 +35,19 @@ export interface BuiltInWrite {
   old_text?: string | undefined;
 }
 
+type Warn = (message: string) => void;
+
 const MIRROR_SOURCE = 'hermes-mirror';
 const KINDS = { 'USER.md': 'user_profile', 'MEMORY.md': 'agent_memory' } as const;
 
-export function entriesOf({ hermesHome }: Caller, file: MemoryFile): string[] | null {
+export function entriesOf({ hermesHome }: Caller, file: MemoryFile, warn?: Warn): string[] | null {
   try {
     const text = hermesHome ? readMemoryFile(join(hermesHome, 'memories', file)) : null;
     return text === null ? null : parseEntries(text);
-  } catch {
+  } catch (error) {
     // A file that Hermes cannot read either is no reason to fail a turn.
+    const cause = undecodableIn(error)?.cause;
+    if (cause) warn?.(`A memory file in ${hermesHome} is not mirrored. ${cause} Save it as UTF-8.`);
     return null;
   }
 }
@@ -149,11 +154,17 @@ function additions(
   return [...(written ? add(written, true) : []), ...unreported.flatMap((entry) => add(entry, false))];
 }
 
-function mirrorFile(store: Store, caller: Caller, file: MemoryFile, reported: BuiltInWrite | undefined): void {
+function mirrorFile(
+  store: Store,
+  caller: Caller,
+  file: MemoryFile,
+  reported: BuiltInWrite | undefined,
+  warn?: Warn,
+): void {
   const memo = `mirrored ${digest(caller.hermesHome ?? '', caller.agentId, file)}`;
   const before = getMemo<string[]>(store, memo) ?? [];
   // Facts are stored without credentials, so that is the form in which entries are compared with them.
-  const entries = entriesOf(caller, file)?.map((entry) => storable(store, entry));
+  const entries = entriesOf(caller, file, warn)?.map((entry) => storable(store, entry));
   const change: FileChange = { file, entries: entries ?? [], before, now: entries?.map(keyOf) ?? before, reported };
   if (!reported && sameLines(change.now, before)) return;
 
@@ -169,7 +180,7 @@ function mirrorFile(store: Store, caller: Caller, file: MemoryFile, reported: Bu
 }
 
 /** Follows a reported write, and whatever else has changed in the files: Hermes' background review reports nothing. */
-export function mirrorBuiltIn(store: Store, caller: Caller, reported?: BuiltInWrite): void {
+export function mirrorBuiltIn(store: Store, caller: Caller, reported?: BuiltInWrite, warn?: Warn): void {
   if (!getSetting(store, 'mirror.enabled')) return;
   const target = reported && (reported.target === 'user' ? 'USER.md' : 'MEMORY.md');
   const write = reported && {
@@ -177,5 +188,5 @@ export function mirrorBuiltIn(store: Store, caller: Caller, reported?: BuiltInWr
     content: storable(store, reported.content),
     old_text: storable(store, reported.old_text ?? ''),
   };
-  for (const file of MEMORY_FILES) mirrorFile(store, caller, file, file === target ? write : undefined);
+  for (const file of MEMORY_FILES) mirrorFile(store, caller, file, file === target ? write : undefined, warn);
 }

@@ -23,9 +23,9 @@ const GUIDE = '# Guide\n\nInvoices are rounded with the banker rule.\n\nDeploys 
 const newRepo = (files: Record<string, string | Uint8Array> = { 'AGENTS.md': GUIDE }): GitRepo =>
   new GitRepo(join(scratchFolder(), 'app')).commit('Start', files);
 
-async function read({ store }: Desk, folder: string): Promise<void> {
+async function read({ store }: Desk, folder: string, encodings?: string[]): Promise<void> {
   const checkout = locateCheckout(folder);
-  await refreshRepo(store, checkout, await surveyOf(checkout));
+  await refreshRepo(store, checkout, await surveyOf(checkout, encodings));
 }
 
 function agentIn({ store }: Desk, repo: string | undefined, more: object = {}) {
@@ -44,7 +44,7 @@ test('tracked instructions, decisions and commits are found with their source, h
     'README.md': 'Kiwi in no source',
   });
   repo.commit('Drop the kiwi\n\nIt leaked token=abc123def456').write({ 'DECISIONS.md': 'Kiwi untracked' });
-  await read(desk, join(repo.folder, 'web'));
+  await read(desk, join(repo.folder, 'web'), ['windows-1252']);
   const found = await agentIn(desk, repo.folder).search('kiwi');
   expect(Object.fromEntries(found.map(({ source, content }) => [source, content]))).toEqual({
     'web/CLAUDE.md:3': 'Kiwi one',
@@ -83,6 +83,32 @@ test('a watcher looks now and then, and drops removed text and rewritten history
   now += 60_000;
   await look();
   expect(await sources('deploys')).toEqual([]);
+});
+
+test('a watcher skips a file that is not UTF-8 with one warning, and keeps one that a person had read', async () => {
+  const western = (text: string): Buffer => Buffer.from(text, 'latin1');
+  const [desk, repo] = [new Desk(), newRepo({ 'AGENTS.md': western('Kiwi café'), 'CLAUDE.md': 'Kiwi größe' })];
+  const warnings: unknown[] = [];
+  let now = 0;
+  const watch = repoWatcher(
+    (warning) => warnings.push(warning),
+    () => now,
+  );
+  const look = async (): Promise<string[]> => {
+    now += 60_000;
+    await watch(
+      readyAccess(() => desk.store),
+      repo.folder,
+    );
+    return (await agentIn(desk, repo.folder).search('kiwi')).map(({ content }) => content).sort();
+  };
+  expect([await look(), await look()]).toEqual([['Kiwi größe'], ['Kiwi größe']]);
+  await read(desk, repo.folder, ['AGENTS.md=windows-1252']);
+  repo.write({ 'CLAUDE.md': 'Kiwi süß' });
+  expect(await look()).toEqual(['Kiwi café', 'Kiwi süß']);
+  expect(warnings).toEqual([expect.stringMatching(/AGENTS\.md is not valid UTF-8.*--encoding/)]);
+  repo.write({ 'AGENTS.md': western('Kiwi crème') });
+  expect([await look(), warnings.length]).toEqual([['Kiwi süß'], 2]);
 });
 
 test('worktrees are one repository, and two of one name share neither sources nor notes', async () => {

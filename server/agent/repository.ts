@@ -1,8 +1,10 @@
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { type Checkout, locateCheckout } from '../importers/repo/git.ts';
 import { refreshRepo } from '../importers/repo/refresh.ts';
-import { surveyOf } from '../importers/repo/sources.ts';
+import { type Survey, surveyOf } from '../importers/repo/sources.ts';
 import type { StoreAccess } from '../store/connection/access.ts';
+import { originsIn } from '../store/indexes/passages.ts';
+import type { Store } from '../store/store.ts';
 import { getRepo } from '../store/tables/repos.ts';
 
 const LOOK_EVERY_MS = 10_000;
@@ -44,6 +46,17 @@ function isOpen(access: StoreAccess): boolean {
   }
 }
 
+function warnOfSkipped(
+  store: Store,
+  { id, root }: Checkout,
+  { undecoded }: Survey,
+  warn: (warning: string) => void,
+): void {
+  const stored = new Set(undecoded.length > 0 ? originsIn(store, id) : []);
+  for (const { cause } of undecoded.filter(({ origin }) => !stored.has(origin)))
+    warn(`A file in ${root} was skipped. ${cause} Save it as UTF-8, or run "memdesk import repo" with --encoding.`);
+}
+
 /** Call it on every request. Now and then it looks for a change, and the promise, which never fails, need not be awaited. */
 export type RepoWatcher = (access: StoreAccess, folder: string | undefined) => Promise<void>;
 
@@ -58,6 +71,7 @@ export function repoWatcher(onError: (error: unknown) => void, now = (): number 
     // Another worktree may have been read since. Only a change here is a reason to replace that, or they would take turns for ever.
     const isCurrent = stored === survey.version || (stored && watch.version === survey.version);
     if (!isCurrent) await refreshRepo(store, checkout, survey, true);
+    if (watch.version !== survey.version) warnOfSkipped(store, checkout, survey, onError);
     watch.version = survey.version;
   }
 

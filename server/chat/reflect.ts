@@ -86,7 +86,7 @@ function transcriptOf(window: Window): string {
 
 function answerIn(text: string): Answer {
   const json = text.replace(/^\s*<think>.*?<\/think>/s, '');
-  const parsed = answerSchema.safeParse(readJson(Buffer.from(json)), { error: plainWords });
+  const parsed = answerSchema.safeParse(readJson(json), { error: plainWords });
   if (!parsed.success) throw invalid('The answer is not valid', describeIssues(parsed.error, 'answer'));
   return parsed.data;
 }

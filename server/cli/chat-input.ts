@@ -1,5 +1,7 @@
 import { createInterface } from 'node:readline';
-import { Writable } from 'node:stream';
+import { Readable, Writable } from 'node:stream';
+import { decoderFor } from '../../shared/text/decode-text.ts';
+import { type Encodings, encodingOf } from '../importers/encodings.ts';
 import { paint, plain } from './output.ts';
 
 const BLOCK = '"""';
@@ -15,18 +17,30 @@ function echoUnless(isMuted: () => boolean): Writable {
   return Object.defineProperty(echo, 'columns', { get: () => process.stderr.columns });
 }
 
+/** It is decoded as it comes, since a script may wait for each reply. */
+async function* pipedText(encodings: Encodings): AsyncGenerator<string> {
+  let decode: ReturnType<typeof decoderFor> | undefined;
+  for await (const bytes of process.stdin as AsyncIterable<Buffer>) {
+    decode ??= decoderFor(bytes, { file: 'stdin', encoding: encodingOf(bytes, 'stdin', encodings) });
+    yield decode(bytes, false);
+  }
+  if (decode) yield decode(new Uint8Array(), true);
+}
+
 /**
  * What the person types or pipes in, a line or a block at a time. Ctrl-C calls `stop` and drops what was
  * typed ahead. With nothing to stop or drop, it ends the input.
  */
-export async function* chatInputs(stop: () => void): AsyncGenerator<string> {
+export async function* chatInputs(stop: () => void, encodings: Encodings): AsyncGenerator<string> {
   const isTyped = Boolean(process.stdin.isTTY);
   const waiting: { input: string; wasHidden: boolean }[] = [];
   let [isOpen, isBusy] = [true, false];
   let block: string[] | undefined;
+  let failure: Error | undefined;
   let wake = (): void => {};
+  const input = isTyped ? process.stdin : Readable.from(pipedText(encodings));
   const reader = createInterface({
-    input: process.stdin,
+    input,
     crlfDelay: Number.POSITIVE_INFINITY,
     ...(isTyped && { output: echoUnless(() => isBusy), terminal: Boolean(process.stderr.isTTY) }),
   });
@@ -55,6 +69,12 @@ export async function* chatInputs(stop: () => void): AsyncGenerator<string> {
     if (isOpen && reader.terminal) for (const name of ['e', 'u']) reader.write(null, { ctrl: true, name });
     wake();
   };
+  const onError = (error: Error): void => {
+    [failure, block] = [error, undefined];
+    reader.close();
+  };
+  // Closing the reader takes its listener off the input, which may still fail.
+  for (const emitter of [reader, input]) emitter.on('error', onError);
   reader.on('line', onLine).on('close', onClose).on('SIGINT', interrupt);
   process.on('SIGINT', interrupt);
 
@@ -73,6 +93,7 @@ export async function* chatInputs(stop: () => void): AsyncGenerator<string> {
         });
       }
     }
+    if (failure) throw failure;
     if (isTyped) process.stderr.write('\n');
   } finally {
     process.off('SIGINT', interrupt);

@@ -4,10 +4,15 @@ import type { Readable } from 'node:stream';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { readJson, tooLarge } from '../../shared/text/read-json.ts';
+import { decodeFile, type Encodings } from '../importers/encodings.ts';
 import { codeOf } from '../store/connection/failures.ts';
 import { expandPath } from '../store/connection/location.ts';
 
 export const STDIN = '-';
+
+export interface EncodingFlag {
+  encoding?: Encodings;
+}
 
 const REASONS: Record<string, string> = {
   ENOENT: 'there is no such file',
@@ -27,8 +32,7 @@ async function readAtMost(stream: Readable, mostBytes: number): Promise<Buffer> 
   return Buffer.concat(chunks);
 }
 
-/** What is in a file, or on stdin for `-`. */
-export async function readBytes(name: string, mostBytes: number = LIMITS.bodyBytes): Promise<Buffer> {
+async function readBytes(name: string, mostBytes: number): Promise<Buffer> {
   try {
     return await readAtMost(name === STDIN ? process.stdin : createReadStream(expandPath(name)), mostBytes);
   } catch (error) {
@@ -40,8 +44,17 @@ export async function readBytes(name: string, mostBytes: number = LIMITS.bodyByt
   }
 }
 
-export async function readJsonFile(name: string): Promise<unknown> {
-  return readJson(await readBytes(name));
+/** The text of a file, or of stdin for `-`. */
+export async function readText(
+  name: string,
+  { encoding }: EncodingFlag,
+  mostBytes: number = LIMITS.bodyBytes,
+): Promise<string> {
+  return decodeFile(await readBytes(name, mostBytes), name === STDIN ? 'stdin' : name, encoding);
+}
+
+export async function readJsonFile(name: string, flags: EncodingFlag): Promise<unknown> {
+  return readJson(await readText(name, flags));
 }
 
 /** A folder stands for the files in it. */

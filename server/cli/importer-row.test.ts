@@ -69,6 +69,18 @@ test('a row is a preview and a job over HTTP, which fill in its defaults', async
   expect(desk.facts()).toEqual(['Likes tea', 'Runs a café']);
 });
 
+test('an upload that is not UTF-8 is refused until its encoding is named', async () => {
+  const desk = new Desk();
+  const call = await apiOf(desk.store);
+  const source = { ...AS_ADA, file: upload(Buffer.from('Runs a café', 'latin1')) };
+  expect((await finished(call, 'apply', source)).error).toMatchObject({
+    details: { undecodable: { file: 'notes.txt' } },
+  });
+  expect(desk.facts()).toEqual([]);
+  await finished(call, 'apply', { ...source, encoding: 'windows-1252' });
+  expect(desk.facts()).toEqual(['Runs a café']);
+});
+
 test('a row is in OpenAPI and among the forms of the dashboard, without its options that name a place', async () => {
   scratchHome();
   const call = await apiOf(new Desk().store);
@@ -88,6 +100,7 @@ test.each([
   [{ kind: 'test-notes', file: upload(NOTES), side_file: 'notes.txt' }, 'unknown key "side_file"'],
   [{ kind: 'test-notes', file: upload(NOTES), user_peer: 'assistant' }, 'its own id'],
   [{ kind: 'test-notes', file: upload(NOTES), user_peer: ' ' }, 'is blank'],
+  [{ kind: 'test-notes', file: upload(NOTES), encoding: 'ansi' }, 'Examples are'],
   [{ kind: 'honcho', source_db: 'honcho.sqlite' }, 'source.kind'],
 ])('the request %j is refused', async (source, why) => {
   const reply = await (await apiOf(new Desk().store))('POST', '/api/imports', { mode: 'apply', source });

@@ -1,10 +1,12 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { ENCODING_EXAMPLES, encodingNamed, splitChoice } from '../../shared/text/decode-text.ts';
 import { storePath } from '../store/connection/location.ts';
 import type { CommandSpec, Flag, Installation } from './command.ts';
 import { COMMANDS_BY_HEADING, GROUPS } from './command-table.ts';
 import { withFlagsSpeltOut } from './flag-prefixes.ts';
 import { adviseAbout, reportFailure } from './output.ts';
+import { ENCODING } from './tables/flags.ts';
 
 const USAGE_EXIT_CODE = 2;
 
@@ -18,12 +20,19 @@ function anyNumber(text: string): number {
   return Number(text);
 }
 
+function encodings(choice: string, earlier: string[] = []): string[] {
+  if (!encodingNamed(splitChoice(choice).name))
+    throw new InvalidArgumentError(`There is no such encoding. ${ENCODING_EXAMPLES}`);
+  return [...earlier, choice];
+}
+
 function optionOf(flag: Flag): Option {
   const option = new Option(flag.usage, flag.help)
     .makeOptionMandatory(flag.required ?? false)
     .conflicts(flag.conflicts ?? []);
   if (flag.default !== undefined) option.default(flag.default);
   if (flag.choices) option.choices(flag.choices);
+  if (flag === ENCODING) return option.argParser(encodings);
   if (flag.usage.endsWith('<x>')) return option.argParser(anyNumber);
   return flag.usage.endsWith('<n>') ? option.argParser(wholeNumber) : option;
 }
@@ -41,9 +50,10 @@ function addCommand(program: Command, spec: CommandSpec, installation: Installat
 
   command.action(async () => {
     const { db, json = false, ...flags } = command.optsWithGlobals<{ db?: string; json?: boolean }>();
-    const path = storePath(db);
-    adviseAbout(path);
+    let path = 'the store';
     try {
+      path = storePath(db);
+      adviseAbout(path);
       const run = await spec.load();
       await run({ ...flags, ...installation, args: command.args, db: path, json } as never);
     } catch (error) {

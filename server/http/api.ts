@@ -1,19 +1,20 @@
 import swagger from '@fastify/swagger';
-import type { FastifyInstance, FastifySchemaCompiler } from 'fastify';
+import type { FastifyInstance, FastifyRequest, FastifySchemaCompiler } from 'fastify';
 import { jsonSchemaTransform } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
 import { MemdeskError } from '../../shared/errors.ts';
 import { startImportSchema } from '../../shared/routes/imports.ts';
-import type { Route } from '../../shared/routes/route.ts';
+import { bodyEncodingSchema, type Route } from '../../shared/routes/route.ts';
 import { type RouteName, routes } from '../../shared/routes/table.ts';
 import { errorReplySchema } from '../../shared/schemas/errors.ts';
 import { flagCodeSchema } from '../../shared/schemas/proposals.ts';
+import { decodeText } from '../../shared/text/decode-text.ts';
 import { describeIssues, plainWords } from '../../shared/text/issues.ts';
 import { readJson } from '../../shared/text/read-json.ts';
 import { importForms } from '../importers/forms.ts';
 import { FLAG_CODES } from '../review/checks/report.ts';
-import { invalid } from '../review/validation.ts';
+import { checked, invalid } from '../review/validation.ts';
 import { namingStore } from '../store/connection/advice.ts';
 import { explainFailure } from '../store/connection/failures.ts';
 import { readOnlyRefusal } from '../store/store.ts';
@@ -63,6 +64,12 @@ const validate: FastifySchemaCompiler<z.ZodType> =
     return { error: invalid('The request is not valid', describeIssues(result.error, httpPart.replace('string', ''))) };
   };
 
+function bodyOf({ query }: FastifyRequest, bytes: Buffer): unknown {
+  if (bytes.length === 0) return undefined;
+  const { encoding } = checked(bodyEncodingSchema, 'query', query);
+  return readJson(decodeText(bytes, { file: 'The file', encoding, option: '?encoding=' }));
+}
+
 export interface ApiOptions {
   /** Asked on each request, since the connection changes when the store has been migrated. */
   served: () => Served;
@@ -83,8 +90,8 @@ export async function registerApi(api: FastifyInstance, options: ApiOptions): Pr
 
   // Whatever its content type, a body is read as a patch file is.
   api.removeAllContentTypeParsers();
-  api.addContentTypeParser<Buffer>('*', { parseAs: 'buffer' }, async (_request: unknown, bytes: Buffer) =>
-    bytes.length === 0 ? undefined : readJson(bytes),
+  api.addContentTypeParser<Buffer>('*', { parseAs: 'buffer' }, async (request: FastifyRequest, bytes: Buffer) =>
+    bodyOf(request, bytes),
   );
   api.setValidatorCompiler(validate);
   // Replies are checked by the compiler. Checking them again here would turn one damaged row into a failed page.

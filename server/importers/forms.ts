@@ -1,6 +1,6 @@
 import { MemdeskError } from '../../shared/errors.ts';
-import type { FormChoice, ImportForm } from '../../shared/routes/imports.ts';
-import { decodeText } from '../../shared/text/decode-text.ts';
+import { encodingList, type FormChoice, type ImportForm } from '../../shared/routes/imports.ts';
+import { decodeFile } from './encodings.ts';
 import { type GivenFile, type Importer, type ImportOption, spelt } from './importer.ts';
 import type { ImportSource } from './source.ts';
 import { IMPORTERS } from './table.ts';
@@ -26,8 +26,14 @@ export function importForms(): ImportForm[] {
   });
 }
 
-function uploaded({ file }: FormChoice): GivenFile | undefined {
-  return file && { name: file.name, path: null, text: async () => decodeText(Buffer.from(file.base64, 'base64')) };
+function uploaded({ file, encoding }: FormChoice): GivenFile | undefined {
+  return (
+    file && {
+      name: file.name,
+      path: null,
+      text: async () => decodeFile(Buffer.from(file.base64, 'base64'), file.name, encodingList(encoding)),
+    }
+  );
 }
 
 /** The source that a filled form asks for. */
@@ -36,5 +42,5 @@ export async function sourceFromForm(choice: FormChoice): Promise<ImportSource> 
   if (!row) throw new MemdeskError('not_found', `There is no importer ${choice.kind}. Reload the page.`);
   const values = askable(row).map(([key]): [string, unknown] => [key, choice[spelt(key, '_')]]);
   const open = await row.load();
-  return open({ ...Object.fromEntries(values), file: uploaded(choice) });
+  return open({ ...Object.fromEntries(values), file: uploaded(choice), encoding: encodingList(choice.encoding) });
 }

@@ -1,3 +1,4 @@
+import type { Encodings } from './encodings.ts';
 import type { ImportSource } from './source.ts';
 
 /** The option `userPeer` is `--user-peer` in the command, `user_peer` in a request and "User peer" in the dashboard. */
@@ -29,7 +30,7 @@ type Given<Own extends Options, Arg extends Argument> = {
   [Key in keyof Own]:
     | Value<Own[Key]>
     | (Own[Key] extends { default: unknown } | { required: true } ? never : undefined);
-} & (Arg extends null ? unknown : { file: GivenFile });
+} & { encoding: Encodings } & (Arg extends null ? unknown : { file: GivenFile });
 
 interface Row<Own extends Options, Arg extends Argument, Input> {
   /** In `memdesk import NAME`, and as a request's `source.kind`. */
@@ -41,6 +42,8 @@ interface Row<Own extends Options, Arg extends Argument, Input> {
   example: string;
   argument: Arg;
   options: Own;
+  /** Its command then has no `--encoding`. */
+  readsNoText?: true;
   load(): Promise<(given: Input) => ImportSource>;
 }
 

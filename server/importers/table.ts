@@ -47,6 +47,7 @@ export const IMPORTERS: Importer[] = [
       userPeer: { value: 'id', help: 'who talked at the terminal; accounts on other platforms keep their own peers' },
       assistantPeer: { value: 'id', help: "the agent; by default the profile's" },
     },
+    readsNoText: true,
     load: async () => (await import('./hermes/sessions.ts')).hermesSessionsSource,
   }),
   importer({

@@ -18,6 +18,7 @@ export class Chat {
   private readonly input = new PassThrough();
   private readonly waiting = new Map<number, (reply: Reply<never>) => void>();
   private nextId = 1;
+  readonly warnings: string[] = [];
   conversation: Record<string, unknown>;
 
   constructor({ store }: Desk, conversation: Record<string, unknown> = {}) {
@@ -40,6 +41,7 @@ export class Chat {
       open: async () => readyAccess(() => store),
       onIdle() {},
       onError: (error) => failures.push(error),
+      onWarning: (warning) => this.warnings.push(warning),
     });
     onTestFinished(async () => {
       this.input.end();

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { caseResultSchema, goldenCaseSchema, goldenReportSchema, judgedRecallSchema } from '../schemas/golden.ts';
-import { byId, type Route } from './route.ts';
+import { bodyEncodingSchema, byId, type Route } from './route.ts';
 
 export const goldenRoutes = {
   goldenCases: {
@@ -13,6 +13,7 @@ export const goldenRoutes = {
     method: 'POST',
     path: '/api/golden-cases',
     summary: 'Store one case, a list of them, or {"cases": [...]}. A case replaces the one with its id.',
+    query: bodyEncodingSchema,
     body: z.unknown(),
     reply: z.object({ results: z.array(caseResultSchema), warnings: z.array(z.string()) }),
   },

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { errorReplySchema } from '../schemas/errors.ts';
 import { importPreviewSchema, importResultSchema } from '../schemas/imports.ts';
-import { byId, type Route } from './route.ts';
+import { encodingNamed, splitChoice } from '../text/decode-text.ts';
+import { byId, type Route, UNKNOWN_ENCODING } from './route.ts';
 
 const importFormSchema = z.object({
   kind: z.string(),
@@ -38,10 +39,21 @@ const foundSourcesSchema = z.object({
 });
 export type FoundSources = z.infer<typeof foundSourcesSchema>;
 
+const encodingChoiceSchema = z.string().refine((choice) => encodingNamed(splitChoice(choice).name), UNKNOWN_ENCODING);
+const encodingSchema = z
+  .union([encodingChoiceSchema, z.array(encodingChoiceSchema)])
+  .optional()
+  .describe('Of files that are not UTF-8: NAME for all, or FILE=NAME for one');
+
+export function encodingList(encoding: z.infer<typeof encodingSchema> = []): string[] {
+  return [encoding].flat();
+}
+
 const ownChoiceSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.enum(['hermes-markdown', 'hermes-sessions']),
     home: z.string().describe('One of the homes that were found'),
+    encoding: encodingSchema,
   }),
   z.object({
     kind: z.literal('honcho-api'),
@@ -59,6 +71,7 @@ const uploadSchema = z.object({ name: z.string().min(1), base64: z.base64().desc
 export interface FormChoice {
   kind: string;
   file?: z.infer<typeof uploadSchema>;
+  encoding?: z.infer<typeof encodingSchema>;
   [field: string]: unknown;
 }
 
@@ -77,7 +90,12 @@ function fieldSchema(field: ImportForm['fields'][number]): z.ZodType {
 function choiceSchemaOf({ kind, summary, takes_file, fields }: ImportForm): z.ZodObject {
   const shape = Object.fromEntries(fields.map((field) => [field.key, fieldSchema(field)]));
   return z
-    .strictObject({ kind: z.literal(kind), ...(takes_file && { file: uploadSchema }), ...shape })
+    .strictObject({
+      kind: z.literal(kind),
+      ...(takes_file && { file: uploadSchema }),
+      encoding: encodingSchema,
+      ...shape,
+    })
     .describe(summary);
 }
 

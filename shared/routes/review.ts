@@ -18,7 +18,7 @@ import {
   proposalSummarySchema,
   seenSchema,
 } from '../schemas/proposals.ts';
-import { byId, type Route } from './route.ts';
+import { bodyEncodingSchema, byId, type Route } from './route.ts';
 
 const revision = z.int().optional().describe('Refuse if the proposal has moved past this');
 
@@ -45,7 +45,7 @@ export const reviewRoutes = {
     method: 'POST',
     path: '/api/proposals',
     summary: 'Queue a patch for review',
-    query: z.object({ type: patchTypeSchema.optional() }),
+    query: bodyEncodingSchema.extend({ type: patchTypeSchema.optional() }),
     body: z.unknown().describe('A patch, as JSON or as the bytes of a patch file'),
     reply: arrivalSchema,
   },

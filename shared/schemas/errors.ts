@@ -26,9 +26,18 @@ export const conflictSchema = z.object({
 });
 export type Conflict = z.infer<typeof conflictSchema>;
 
+/** A file whose bytes could not be read as text. */
+const undecodableSchema = z.object({
+  file: z.string().describe('Its name in an `encoding` of the form FILE=NAME'),
+  cause: z.string(),
+  has_nul: z.boolean().describe('If so, it may not be text in any encoding'),
+});
+export type Undecodable = z.infer<typeof undecodableSchema>;
+
 const errorDetailsSchema = z.object({
   errors: z.array(z.string()).optional(),
   conflicts: z.array(conflictSchema).optional(),
+  undecodable: undecodableSchema.optional(),
   has_rest: z.boolean().optional().describe('For an undo: some of the entry is clear of the conflicts'),
   seen: z.string().optional().describe('For an undo: names these conflicts, in a request that goes on despite them'),
 });

@@ -1,6 +1,5 @@
 import { MemdeskError, messageOf } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import { decodeText } from './decode-text.ts';
 import { formatNumber, quoted } from './text.ts';
 
 const OPENING_FENCE = /^[ \t]*(`{3,}(?!`)|~{3,}(?!~))[^`{[]*/;
@@ -15,10 +14,10 @@ export function tooLarge(mostBytes: number = LIMITS.bodyBytes): MemdeskError {
   return new MemdeskError('too_large', message, { errors: [message] });
 }
 
-/** Reads JSON as people and models save it: in any common encoding, and perhaps inside a Markdown code fence. */
-export function readJson(bytes: Uint8Array): unknown {
-  if (bytes.length > LIMITS.bodyBytes) throw tooLarge();
-  const text = withoutFence(decodeText(bytes));
+/** Reads JSON as people and models write it, perhaps inside a Markdown code fence. */
+export function readJson(written: string): unknown {
+  if (written.length > LIMITS.bodyBytes) throw tooLarge();
+  const text = withoutFence(written);
   if (text.trim() === '') throw unreadable('The input is empty. It should hold JSON.');
   if (BUNDLE_START.test(text))
     throw unreadable('This is a bundle, not a patch. Queue it with "memdesk import bundle FILE".');

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
+import { decodeText } from '../../../shared/text/decode-text.ts';
 import { readJson } from '../../../shared/text/read-json.ts';
 import { toTimestamp } from '../../../shared/time.ts';
 
@@ -35,7 +36,7 @@ const sampleSchema = z.object({
 });
 
 export function readLocomo(path: string): Conversation[] {
-  const samples = z.array(sampleSchema).parse(readJson(readFileSync(path)));
+  const samples = z.array(sampleSchema).parse(readJson(decodeText(readFileSync(path), { file: path, option: null })));
   return samples.map(conversationOf);
 }
 

@@ -61,6 +61,19 @@ test('dropped files each get their own result, UTF-16 included', async ({ page, 
   await expect(page.getByRole('dialog')).toContainText(/first\.json.*Queued as.*again\.json.*Nothing new to review/);
 });
 
+test('a file that is not UTF-8 is refused, and queued once its encoding is chosen', async ({ page, desk }) => {
+  await page.goto(desk.server.url);
+  await button(page, 'Add patch').click();
+  const buffer = Buffer.from(JSON.stringify(cardReview([...CARD, 'Runs a café'])), 'latin1');
+  await page.locator('input[type=file]').setInputFiles({ name: 'old.json', mimeType: 'application/json', buffer });
+  await expect(page.getByLabel('Encoding of old.json')).toHaveCount(0);
+  await button(page, 'Queue for review').click();
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('not valid UTF-8');
+  await page.getByLabel('Encoding of old.json').selectOption('windows-1252');
+  await button(page, 'Queue for review').click();
+  await expect(change(page, 'Card')).toContainText('Runs a café');
+});
+
 test('"Apply all unflagged" leaves flagged proposals, and reports each result', async ({ page, desk }) => {
   const flagged = await desk.propose(reflection({ content: 'The room is warm', cites: 3 }));
   await desk.propose(reflection({ content: 'Noor bakes rye bread', cites: 2 }));

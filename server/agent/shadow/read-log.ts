@@ -1,6 +1,5 @@
 import { MemdeskError } from '../../../shared/errors.ts';
 import { type ShadowMeasure, shadowMeasureSchema } from '../../../shared/schemas/shadow.ts';
-import { decodeText } from '../../../shared/text/decode-text.ts';
 import { describeIssues, plainWords } from '../../../shared/text/issues.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
 
@@ -16,8 +15,7 @@ function measureOf(value: unknown, place: string): ShadowMeasure {
 }
 
 /** Reads JSON Lines, or the list that `--json` prints. No line is skipped, since a damaged one might be the leak. */
-export function readShadowLog(bytes: Uint8Array): ShadowMeasure[] {
-  const text = decodeText(bytes);
+export function readShadowLog(text: string): ShadowMeasure[] {
   const whole = parseStored(text);
   if (whole !== undefined) return [whole].flat().map((value, index) => measureOf(value, `Record ${index + 1}`));
   // Trimming also drops the byte order marks of logs that were joined.

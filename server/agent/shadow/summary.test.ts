@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { ShadowMeasure } from '../../../shared/schemas/shadow.ts';
 import { failureOf } from '../../testing/desk.ts';
+import { textOf } from '../../testing/text.ts';
 import { summarise, verdictOn } from './gates.ts';
 import { readShadowLog } from './read-log.ts';
 
@@ -26,7 +27,7 @@ describe('the gate', () => {
   }
 
   test('is NO_GO_NO_EVIDENCE for an empty log', () => {
-    expect(summarise(readShadowLog(Buffer.from('\n')))).toMatchObject({
+    expect(summarise(readShadowLog('\n'))).toMatchObject({
       records: 0,
       activation_gate: 'NO_GO_NO_EVIDENCE',
     });
@@ -67,7 +68,7 @@ describe('a log', () => {
     ['joined from files with byte order marks', Buffer.from(`\ufeff${line}\n`.repeat(2))],
     ['written as a JSON list', Buffer.from(`[\n${line},\n${line}\n]`)],
   ])('is read %s', (_, bytes) => {
-    expect(readShadowLog(bytes)).toEqual([GOOD, GOOD]);
+    expect(readShadowLog(textOf(bytes))).toEqual([GOOD, GOOD]);
   });
 
   test.each([
@@ -75,7 +76,7 @@ describe('a log', () => {
     [JSON.stringify({ ...GOOD, acl_zero_leakage: 'false' }), 'acl_zero_leakage'],
     [JSON.stringify({ ...GOOD, top_k_hit_rate: 95 }), 'top_k_hit_rate'],
   ])('is refused with the number of the damaged line %s', (damaged, problem) => {
-    const { message } = failureOf(() => readShadowLog(Buffer.from(`${line}\n\n${damaged}\n${line}`)));
+    const { message } = failureOf(() => readShadowLog(`${line}\n\n${damaged}\n${line}`));
     expect(message).toMatch(new RegExp(`^Line 3 .*${problem}`));
   });
 });

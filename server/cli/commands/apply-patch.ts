@@ -9,14 +9,14 @@ import type { Store } from '../../store/store.ts';
 import { namesOf } from '../../store/tables/peers.ts';
 import type { Invocation } from '../command.ts';
 import { changeLines } from '../diff-lines.ts';
-import { readJsonFile } from '../files.ts';
+import { type EncodingFlag, readJsonFile } from '../files.ts';
 import { deliveryLines, inMode, type ModeFlags, modeOf } from '../modes.ts';
 import { note, plain, print } from '../output.ts';
 import { reading } from '../stores.ts';
 
-export async function applyPatch(type: PatchType, invocation: Invocation<ModeFlags>): Promise<void> {
+export async function applyPatch(type: PatchType, invocation: Invocation<ModeFlags & EncodingFlag>): Promise<void> {
   const mode = modeOf(invocation);
-  const patch = await readJsonFile(invocation.args[0] ?? '');
+  const patch = await readJsonFile(invocation.args[0] ?? '', invocation);
   const run = (store: Store, how: Mode): PatchResult =>
     runPatch(
       store,

@@ -5,7 +5,7 @@ import { parseCaseFile, readCases } from '../../recall/golden/read-cases.ts';
 import { runCases } from '../../recall/golden/run-cases.ts';
 import { storedCases } from '../../store/tables/golden-cases.ts';
 import type { Invocation } from '../command.ts';
-import { readBytes } from '../files.ts';
+import { type EncodingFlag, readText } from '../files.ts';
 import { advice, note, notePartial, paint, plain, print, table } from '../output.ts';
 import { reading, writing } from '../stores.ts';
 
@@ -28,8 +28,9 @@ function resultLines(results: CaseResult[]): string[] {
   return rows.length > 0 ? [...table(['RESULT', 'ID', 'QUERY', 'WHY'], rows), ''] : [];
 }
 
-export async function run(invocation: Invocation<{ cases?: string }>): Promise<void> {
-  const input = invocation.cases === undefined ? undefined : parseCaseFile(await readBytes(invocation.cases));
+export async function run(invocation: Invocation<{ cases?: string } & EncodingFlag>): Promise<void> {
+  const input =
+    invocation.cases === undefined ? undefined : parseCaseFile(await readText(invocation.cases, invocation));
   const report = reading(invocation.db, (store) => {
     if (input === undefined) return runCases(store, storedCases(store));
     const { cases, warnings } = readCases(store, input);
@@ -46,8 +47,8 @@ export async function run(invocation: Invocation<{ cases?: string }>): Promise<v
   if (gate !== 'GO') process.exitCode = 1;
 }
 
-export async function add(invocation: Invocation): Promise<void> {
-  const input = parseCaseFile(await readBytes(invocation.args[0] ?? ''));
+export async function add(invocation: Invocation<EncodingFlag>): Promise<void> {
+  const input = parseCaseFile(await readText(invocation.args[0] ?? '', invocation));
   const added = await writing(invocation.db, (store) => addCases(store, input));
   for (const warning of added.warnings) note(warning);
   print(invocation, added, ({ results }) => [...resultLines(results), `Stored ${plural(results.length, 'case')}.`]);

@@ -6,9 +6,11 @@ import { authorOf, compilePatch } from '../../patches/compile.ts';
 import { viewArrival } from '../../review/proposals/views.ts';
 import { submit } from '../../review/submit.ts';
 import type { Invocation } from '../command.ts';
-import { readJsonFile, withFoldersOpened } from '../files.ts';
+import { type EncodingFlag, readJsonFile, withFoldersOpened } from '../files.ts';
 import { note, paint, plain, print } from '../output.ts';
 import { reading, writing } from '../stores.ts';
+
+type ProposeInvocation = Invocation<{ type?: PatchType } & EncodingFlag>;
 
 interface Result {
   file: string;
@@ -16,7 +18,7 @@ interface Result {
   errors?: string[];
 }
 
-export async function propose(invocation: Invocation<{ type?: PatchType }>): Promise<void> {
+export async function propose(invocation: ProposeInvocation): Promise<void> {
   const results: Result[] = [];
   for (const file of withFoldersOpened(invocation.args))
     results.push({ file, ...(await proposeFile(invocation, file)) });
@@ -32,12 +34,9 @@ export async function propose(invocation: Invocation<{ type?: PatchType }>): Pro
   }
 }
 
-async function proposeFile(
-  { db, type }: Invocation<{ type?: PatchType }>,
-  file: string,
-): Promise<Omit<Result, 'file'>> {
+async function proposeFile({ db, type, encoding }: ProposeInvocation, file: string): Promise<Omit<Result, 'file'>> {
   try {
-    const patch = await readJsonFile(file);
+    const patch = await readJsonFile(file, { encoding });
     // Checked read-only first, so that a bad patch is not what migrates a store.
     reading(db, (store) => compilePatch(store, patch, type));
     const proposal = await writing(db, (store) => {

@@ -9,7 +9,7 @@ import { cardKey, getCard } from '../../store/tables/cards.ts';
 import { getAlias } from '../../store/tables/peers.ts';
 import { requireFact, requirePair } from '../../store/tables/unknown-names.ts';
 import type { Invocation } from '../command.ts';
-import { readJsonFile } from '../files.ts';
+import { type EncodingFlag, readJsonFile } from '../files.ts';
 import { deliveryLines, inMode } from '../modes.ts';
 import { outline } from '../outline.ts';
 import { print } from '../output.ts';
@@ -69,9 +69,9 @@ export function retractFact(invocation: Invocation): Promise<void> {
 }
 
 export async function replaceCard(
-  invocation: Invocation<PairFlags & { fromFile: string; allowEmpty?: boolean }>,
+  invocation: Invocation<PairFlags & EncodingFlag & { fromFile: string; allowEmpty?: boolean }>,
 ): Promise<void> {
-  const items = checked(z.array(z.string()), invocation.fromFile, await readJsonFile(invocation.fromFile));
+  const items = checked(z.array(z.string()), invocation.fromFile, await readJsonFile(invocation.fromFile, invocation));
   return repair(
     invocation,
     (store) => [edits.cardChange(store, { ...invocation, items, allow_empty: invocation.allowEmpty })],

@@ -10,7 +10,7 @@ import { chosenHome } from '../../importers/hermes/homes.ts';
 import { expandPath } from '../../store/connection/location.ts';
 import { shadowRecords } from '../../store/tables/shadow-log.ts';
 import type { Invocation } from '../command.ts';
-import { readBytes } from '../files.ts';
+import { type EncodingFlag, readText } from '../files.ts';
 import { advice, jsonText, note, paint, print } from '../output.ts';
 import { reading } from '../stores.ts';
 
@@ -53,9 +53,9 @@ function writeNewLog(name: string, records: ShadowRecord[]): void {
   }
 }
 
-export function replay(invocation: Invocation<Replay & { log?: string; hermesHome?: string }>): void {
+export function replay(invocation: Invocation<Replay & EncodingFlag & { log?: string; hermesHome?: string }>): void {
   const home = chosenHome(invocation.hermesHome);
-  const entries = incumbentEntries(home);
+  const entries = incumbentEntries(home, invocation.encoding);
   const records = reading(invocation.db, (store) => replayTurns(store, invocation, entries));
   if (records.length === 0)
     note('There are no messages to replay. "memdesk import hermes-sessions" brings in past chats.');
@@ -74,10 +74,10 @@ export function log(invocation: Invocation): void {
   print(invocation, reading(invocation.db, shadowRecords), asLines);
 }
 
-export async function summary(invocation: Invocation<{ log?: string }>): Promise<void> {
+export async function summary(invocation: Invocation<{ log?: string } & EncodingFlag>): Promise<void> {
   const records =
     invocation.log === undefined
       ? reading(invocation.db, shadowRecords)
-      : readShadowLog(await readBytes(invocation.log, Number.POSITIVE_INFINITY));
+      : readShadowLog(await readText(invocation.log, invocation, Number.POSITIVE_INFINITY));
   print(invocation, summarise(records), inWords);
 }

@@ -1,4 +1,5 @@
 import type { CommandSpec } from '../command.ts';
+import { ENCODING } from './flags.ts';
 
 export const CHAT_COMMAND: CommandSpec = {
   name: 'chat',
@@ -16,6 +17,7 @@ export const CHAT_COMMAND: CommandSpec = {
     },
     { usage: '--agent <peer>', help: 'the agent whose memory it is; created if new', default: 'assistant' },
     { usage: '--user <peer>', help: "who talks to it (default: this machine's local user)" },
+    ENCODING,
   ],
   load: async () => (await import('../commands/servers/chat.ts')).chat,
 };

@@ -5,6 +5,12 @@ export const OBSERVER: Flag = { usage: '--observer <peer>', help: 'the peer who 
 export const SESSION: Flag = { usage: '--session <id>', help: 'the session' };
 export const PAIR: Flag[] = [required(PEER), required(OBSERVER)];
 
+export const ENCODING: Flag = {
+  usage: '--encoding <name>',
+  help: 'for text that is not UTF-8, such as windows-1252; FILE=NAME for one file, and may be repeated',
+  own: true,
+};
+
 export const DRY_RUN: Flag = { usage: '--dry-run', help: 'show what would change, and write nothing' };
 export const APPLY: Flag = { usage: '--apply', help: 'make the changes', conflicts: ['dryRun'] };
 

@@ -2,10 +2,10 @@ import { type Importer, spelt } from '../../importers/importer.ts';
 import { IMPORTERS } from '../../importers/table.ts';
 import type { CommandSpec } from '../command.ts';
 import type { ImportInvocation } from '../commands/imports/run.ts';
-import { APPLY, DRY_RUN } from './flags.ts';
+import { APPLY, DRY_RUN, ENCODING } from './flags.ts';
 
 function commandFor(importer: Importer): CommandSpec {
-  const { name, summary, example, argument, options } = importer;
+  const { name, summary, example, argument, options, readsNoText } = importer;
   return {
     name: `import ${name}`,
     ...(argument && { args: `<${argument}>` }),
@@ -16,6 +16,7 @@ function commandFor(importer: Importer): CommandSpec {
         ...option,
         usage: `--${spelt(key, '-')} <${option.value}>`,
       })),
+      ...(readsNoText ? [] : [ENCODING]),
       DRY_RUN,
       APPLY,
       { usage: '--no-backup', help: 'do not back the store up first' },
@@ -36,6 +37,7 @@ export const IMPORT_COMMANDS: CommandSpec[] = [
       DRY_RUN,
       { usage: '--propose', help: 'queue it for review, which is the default', conflicts: ['dryRun'] },
       { usage: '--apply', help: 'the same: a bundle always waits for review', conflicts: ['dryRun'] },
+      ENCODING,
     ],
     load: async () => (await import('../commands/imports/bundle.ts')).importBundle,
   },
@@ -48,6 +50,7 @@ export const IMPORT_COMMANDS: CommandSpec[] = [
       DRY_RUN,
       { ...APPLY, help: 'make the changes, which is the default here' },
       { usage: '--remove', help: 'take the repository, by folder or name, out of the store' },
+      ENCODING,
     ],
     load: async () => (await import('../commands/imports/repo.ts')).importRepo,
   },

@@ -1,6 +1,6 @@
 import { PATCH_TYPES } from '../../../shared/patch-types.ts';
 import type { CommandSpec, Flag } from '../command.ts';
-import { paging } from './flags.ts';
+import { ENCODING, paging } from './flags.ts';
 
 const SERVER_FLAGS: Flag[] = [
   { usage: '--port <n>', help: 'port on 127.0.0.1; 0 picks a free one (default: 4747 if it is free)' },
@@ -34,7 +34,7 @@ export const REVIEW_COMMANDS: CommandSpec[] = [
     args: '<files...>',
     summary: 'Queue patches for review: files, folders of files, or - for stdin',
     example: 'propose patch.json',
-    flags: [{ usage: '--type <type>', help: 'the type of a patch with no "schema"', choices: PATCH_TYPES }],
+    flags: [{ usage: '--type <type>', help: 'the type of a patch with no "schema"', choices: PATCH_TYPES }, ENCODING],
     load: async () => (await import('../commands/propose.ts')).propose,
   },
   {

@@ -1,5 +1,5 @@
 import type { CommandSpec } from '../command.ts';
-import { OBSERVER, PAIR, PEER, paging, required, SESSION } from './flags.ts';
+import { ENCODING, OBSERVER, PAIR, PEER, paging, required, SESSION } from './flags.ts';
 
 const lists = (): Promise<typeof import('../commands/lists.ts')> => import('../commands/lists.ts');
 const repairs = (): Promise<typeof import('../commands/repairs.ts')> => import('../commands/repairs.ts');
@@ -133,6 +133,7 @@ export const REPAIR_COMMANDS: CommandSpec[] = [
       ...PAIR,
       { usage: '--from-file <file>', help: 'a JSON list of lines; - for stdin', required: true },
       { usage: '--allow-empty', help: 'let an empty list erase the card' },
+      ENCODING,
     ],
     load: async () => (await repairs()).replaceCard,
   },

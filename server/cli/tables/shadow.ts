@@ -1,5 +1,5 @@
 import type { CommandSpec } from '../command.ts';
-import { most, OBSERVER, PEER, SESSION } from './flags.ts';
+import { ENCODING, most, OBSERVER, PEER, SESSION } from './flags.ts';
 import { HERMES_HOME } from './hermes.ts';
 
 export const SHADOW_COMMANDS: CommandSpec[] = [
@@ -14,6 +14,7 @@ export const SHADOW_COMMANDS: CommandSpec[] = [
       most('limit', 'turns, counted from the latest', 500),
       HERMES_HOME,
       { usage: '--log <file>', help: 'write the log to this new file, and print its summary' },
+      ENCODING,
     ],
     load: async () => (await import('../commands/shadow.ts')).replay,
   },
@@ -27,7 +28,7 @@ export const SHADOW_COMMANDS: CommandSpec[] = [
     name: 'shadow-summary',
     summary: 'Say from a shadow log whether to switch to Memdesk',
     example: 'shadow-summary --log replay.jsonl',
-    flags: [{ usage: '--log <file>', help: "a log, or - for stdin; by default the store's own" }],
+    flags: [{ usage: '--log <file>', help: "a log, or - for stdin; by default the store's own" }, ENCODING],
     load: async () => (await import('../commands/shadow.ts')).summary,
   },
 ];

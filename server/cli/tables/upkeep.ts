@@ -1,6 +1,6 @@
 import { PATCH_TYPES, type PatchType } from '../../../shared/patch-types.ts';
 import type { CommandSpec, Flag, Invocation } from '../command.ts';
-import { MODES, most, OBSERVER, PAIR, required, SESSION } from './flags.ts';
+import { ENCODING, MODES, most, OBSERVER, PAIR, required, SESSION } from './flags.ts';
 
 const EXAMPLE_PAIR = '--peer user --observer ai';
 const MAX_MESSAGES = most('max-messages', 'messages in a packet', 100);
@@ -65,7 +65,7 @@ function commandsFor(type: PatchType): CommandSpec[] {
       args: '<patch-file>',
       summary: `Check, apply or propose a ${type} patch`,
       example: `${apply} - --propose < patch.json`,
-      flags: MODES,
+      flags: [...MODES, ENCODING],
       load: async () => async (invocation: Invocation) =>
         (await import('../commands/apply-patch.ts')).applyPatch(type, invocation),
     },

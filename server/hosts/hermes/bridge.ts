@@ -9,7 +9,7 @@ import { type Caller, callerOf, enrol } from '../../agent/caller.ts';
 import { release } from '../../agent/claims.ts';
 import { noteEpisode } from '../../agent/episodes.ts';
 import { recallFor } from '../../agent/injection.ts';
-import { mirrorBuiltIn } from '../../agent/mirror.ts';
+import { type BuiltInWrite, mirrorBuiltIn } from '../../agent/mirror.ts';
 import { repoWatcher } from '../../agent/repository.ts';
 import { callToolWhenReady } from '../../agent/tools/call-when-ready.ts';
 import { captureTurn } from '../../agent/turns.ts';
@@ -45,6 +45,15 @@ export async function serveBridge({
   let lastWrite: Promise<unknown> = Promise.resolve();
   let storePath = 'the store';
   const watchRepo = repoWatcher(onError);
+  const warned = new Set<string>();
+
+  /** The files are read after every turn, and one warning about each is enough. */
+  function mirror(store: Store, caller: Caller, reported?: BuiltInWrite): void {
+    mirrorBuiltIn(store, caller, reported, (warning) => {
+      if (!warned.has(warning)) onWarning?.(warning);
+      warned.add(warning);
+    });
+  }
 
   /** In order of arrival, so that turns are stored as they were said. */
   function inTurn<T>(store: Store, waitUntil: number, work: () => T): Promise<T> {
@@ -72,7 +81,7 @@ export async function serveBridge({
       case 'start':
         return write((store, caller) => {
           enrol(store, caller);
-          mirrorBuiltIn(store, caller);
+          mirror(store, caller);
         });
       case 'end':
         return write((store, caller) => void release(store, caller));
@@ -89,13 +98,13 @@ export async function serveBridge({
       case 'capture':
         return write((store, caller) => {
           const message_ids = captureTurn(store, caller, request);
-          afterwards(store, () => mirrorBuiltIn(store, caller));
+          afterwards(store, () => mirror(store, caller));
           return { message_ids };
         });
       case 'tool':
         return callToolWhenReady(access, request.conversation, request, waitUntil);
       case 'mirror':
-        return write((store, caller) => mirrorBuiltIn(store, caller, request));
+        return write((store, caller) => mirror(store, caller, request));
       case 'episode':
         return write((store, caller) => noteEpisode(store, caller, request));
     }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { MemdeskError } from '../../../shared/errors.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
-import { configuredStore, defaultStore, expandPath } from '../../store/connection/location.ts';
+import { configIn, configuredStore, defaultStore, expandPath } from '../../store/connection/location.ts';
 
 /** A Hermes home, with the store and the agent that the plugin will use there. */
 export interface Profile {
@@ -14,7 +14,7 @@ export interface Profile {
 
 const configSchema = z.looseObject({ db: z.string().nullish(), agent: z.string().nullish() });
 
-/** Undefined if the file is missing or is not JSON. */
+/** For the files that an installer wrote. Undefined if the file is missing or is not JSON. */
 export function jsonIn(path: string): unknown {
   return existsSync(path) ? parseStored(readFileSync(path, 'utf8').trim()) : undefined;
 }
@@ -25,7 +25,7 @@ export function asJsonFile(value: object): string {
 
 function readConfig(home: string): z.infer<typeof configSchema> {
   const path = join(home, 'memdesk.json');
-  const config = configSchema.safeParse(existsSync(path) ? jsonIn(path) : {});
+  const config = configSchema.safeParse(existsSync(path) ? configIn(home) : {});
   if (config.success) return config.data;
   throw new MemdeskError('invalid', `${path} must be a JSON object whose db and agent are text. Correct or delete it.`);
 }

@@ -1,5 +1,11 @@
 import { MemdeskError } from '../../../shared/errors.ts';
-import { type importRoutes, isOwnChoice, type SourceChoice } from '../../../shared/routes/imports.ts';
+import {
+  encodingList,
+  type FoundSources,
+  type importRoutes,
+  isOwnChoice,
+  type SourceChoice,
+} from '../../../shared/routes/imports.ts';
 import { importForms, sourceFromForm } from '../../importers/forms.ts';
 import { findHermesHomes } from '../../importers/hermes/discover.ts';
 import { markdownSource } from '../../importers/hermes/markdown.ts';
@@ -21,14 +27,17 @@ async function sourceOf(choice: SourceChoice): Promise<ImportSource> {
   const found = findHermesHomes().find(({ home }) => home === choice.home);
   if (!found) throw new MemdeskError('not_found', `No Hermes home was found at ${choice.home}. Reload the page.`);
   if (choice.kind === 'hermes-sessions') return hermesSessionsSource({ hermesHome: found.home });
-  return markdownSource({ profileHome: found.home, skipsUnreadable: true });
+  return markdownSource({ profileHome: found.home, encoding: encodingList(choice.encoding), skipsUnreadable: true });
+}
+
+function foundSources(): FoundSources {
+  const hermes = findHermesHomes();
+  const honcho = findHonchoConfig((warning) => hermes[0]?.failures.push(warning));
+  return { hermes, honcho, forms: importForms() };
 }
 
 export const importHandlers: Handlers<typeof importRoutes> = {
-  importSources: ({ demo }) =>
-    demo
-      ? { hermes: [], honcho: null }
-      : { hermes: findHermesHomes(), honcho: findHonchoConfig(), forms: importForms() },
+  importSources: ({ demo }) => (demo ? { hermes: [], honcho: null } : foundSources()),
   async startImport({ store, demo }, { body }) {
     if (demo) {
       throw new MemdeskError('forbidden', 'The demo imports nothing. Run "memdesk init", then "memdesk serve".');

@@ -13,6 +13,7 @@ import { allTeams } from '../../store/tables/teams.ts';
 import { Desk, failureOf, patch } from '../../testing/desk.ts';
 import { editAsPerson } from '../../testing/edits.ts';
 import { JUNK_TIMEOUT, junkBytes, mutated, refusalOf, runs } from '../../testing/junk.ts';
+import { textOf } from '../../testing/text.ts';
 import { planBundle, proposeBundle } from './propose.ts';
 import { readBundle } from './read.ts';
 import { bundleLines } from './write.ts';
@@ -43,7 +44,7 @@ class Machine extends Desk {
   }
 
   import(text: string): string[] {
-    return proposeBundle(this.store, readBundle(Buffer.from(text)), OPERATOR).proposal_ids;
+    return proposeBundle(this.store, readBundle(text), OPERATOR).proposal_ids;
   }
 
   take(text: string): string {
@@ -79,7 +80,7 @@ describe('exporting', () => {
     first.reword('Ada drinks something');
 
     expect(first.export()).not.toMatch(/secret|owes|limp|evidence|telegram|café|groups|smokes|a cat|Ben/);
-    expect([...readBundle(Buffer.from(first.export())).facts.values()]).toEqual([
+    expect([...readBundle(first.export()).facts.values()]).toEqual([
       expect.objectContaining({ id: 'tea' }),
       expect.objectContaining({ id: 'walk' }),
       { type: 'revoked', id: 'was' },
@@ -152,7 +153,7 @@ describe('a first import', () => {
   test('is split at the limit into proposals that each add what they need', () => {
     const [first, second] = twoMachines();
     for (const id of ['a', 'b', 'c', 'd']) first.share([TEAM], [], first.fact(id, `Fact ${id}`));
-    const { drafts } = planBundle(second.store, readBundle(Buffer.from(first.export())), 4);
+    const { drafts } = planBundle(second.store, readBundle(first.export()), 4);
     expect(drafts.map(({ changes }) => [changes[0]?.op, changes.length])).toEqual([
       ['add_team', 4],
       ['add_team', 3],
@@ -265,10 +266,10 @@ describe('reading', () => {
     const saved = [
       Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}\r\n`),
       Buffer.from(`\ufeff${text}`, 'utf16le'),
-      Buffer.from(text.trimEnd(), 'latin1'),
       Buffer.from(text.replace('.000Z', '+00:00')),
     ];
-    for (const bytes of saved) expect(readBundle(bytes)).toEqual(readBundle(Buffer.from(text)));
+    for (const bytes of saved) expect(readBundle(textOf(bytes))).toEqual(readBundle(text));
+    expect(readBundle(textOf(Buffer.from(text.trimEnd(), 'latin1'), 'windows-1252'))).toEqual(readBundle(text));
   });
 
   test.for<[(text: string) => string, string]>([
@@ -280,11 +281,11 @@ describe('reading', () => {
     [(text) => text.replace('bundle.v1', 'bundle.v2'), 'newer version'],
     [(text) => text.replace('memdesk.bundle', 'other'), 'line 1 has the schema "other.v1"'],
   ])('says where a bundle is damaged (%#)', ([spoil, message]) => {
-    expect(failureOf(() => readBundle(Buffer.from(spoil(twoMachines()[0].export())))).message).toContain(message);
+    expect(failureOf(() => readBundle(spoil(twoMachines()[0].export()))).message).toContain(message);
   });
 
   test('points to the command when a bundle is offered as a patch', () => {
-    expect(failureOf(() => readJson(Buffer.from(twoMachines()[0].export()))).message).toContain('import bundle');
+    expect(failureOf(() => readJson(twoMachines()[0].export())).message).toContain('import bundle');
   });
 
   test('refuses junk in words, or queues something that can be approved and undone', JUNK_TIMEOUT, async () => {
@@ -294,7 +295,7 @@ describe('reading', () => {
     const before = second.rows();
     const property = fc.asyncProperty(fc.oneof(spoilt, junkBytes(fc.constant(jsonLines(lines)))), async (bytes) => {
       await refusalOf(() => {
-        for (const id of proposeBundle(second.store, readBundle(bytes), OPERATOR).proposal_ids)
+        for (const id of proposeBundle(second.store, readBundle(textOf(bytes)), OPERATOR).proposal_ids)
           second.undo(second.approve(id));
       });
       expect(second.rows()).toEqual(before);

@@ -1,6 +1,5 @@
 import type { z } from 'zod';
 import { MemdeskError } from '../../../shared/errors.ts';
-import { decodeText } from '../../../shared/text/decode-text.ts';
 import { describeIssues, plainWords } from '../../../shared/text/issues.ts';
 import { excessIn, isObject } from '../../../shared/text/read-json.ts';
 import { plural, quoted } from '../../../shared/text/text.ts';
@@ -41,9 +40,9 @@ function readHeader(line: NumberedLine): Header {
   throw refusal(`line ${line.number} ${found}`, 'Make a bundle with "memdesk export FILE --share team:ID".');
 }
 
-/** The whole bundle, however it was saved, or an error that says where it is damaged. */
-export function readBundle(bytes: Uint8Array): Bundle {
-  const [first, ...rest] = decodeText(bytes)
+/** The whole bundle, or an error that says where it is damaged. */
+export function readBundle(written: string): Bundle {
+  const [first, ...rest] = written
     .split('\n')
     .flatMap((text, index) => (text.trim() === '' ? [] : { number: index + 1, text: text.trim() }));
   if (!first) throw refusal('the file is empty');

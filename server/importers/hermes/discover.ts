@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
+import { undecodableIn } from '../../../shared/text/decode-text.ts';
 import { codeOf } from '../../store/connection/failures.ts';
 import { hermesHome } from '../../store/connection/location.ts';
 import { conversationsAmong } from './conversations.ts';
@@ -40,11 +41,30 @@ function ifReadable<Found>(path: string, failures: string[], look: (path: string
 
 function lookIn(home: string, failures: string[]): HermesHome {
   const dir = join(home, 'memories');
+  let needsEncoding = false;
+  const textOf = (path: string): string | null => {
+    try {
+      return readMemoryFile(path);
+    } catch (error) {
+      const undecodable = undecodableIn(error);
+      if (!undecodable) throw error;
+      needsEncoding ||= !undecodable.has_nul;
+      const choosing = undecodable.has_nul ? '' : ', or choose its encoding in the preview';
+      failures.push(`In ${dir}, ${undecodable.cause} Save it as UTF-8${choosing}.`);
+      return null;
+    }
+  };
   const entries = MEMORY_FILES.flatMap((name) =>
-    parseEntries(ifReadable(join(dir, name), failures, readMemoryFile) ?? ''),
+    parseEntries(ifReadable(join(dir, name), failures, textOf) ?? ''),
   ).length;
   const sessions = ifReadable(join(home, 'state.db'), failures, sessionsIn);
-  return { profile: profileOf(home), home, markdown: entries > 0 ? { dir, entries } : null, sessions, failures };
+  return {
+    profile: profileOf(home),
+    home,
+    markdown: entries > 0 || needsEncoding ? { dir, entries } : null,
+    sessions,
+    failures,
+  };
 }
 
 /** The default home, then each profile by name, with what there is to import from it. */

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
 import type { Pair } from '../../../shared/schemas/rows.ts';
-import { decodeText } from '../../../shared/text/decode-text.ts';
 import { codeOf } from '../../store/connection/failures.ts';
+import { decodeFile, type Encodings } from '../encodings.ts';
 
 export const MEMORY_FILES = ['USER.md', 'MEMORY.md'] as const;
 export type MemoryFile = (typeof MEMORY_FILES)[number];
@@ -36,11 +37,11 @@ export function parseEntries(text: string): string[] {
   return [...new Set(pieces.map((piece) => piece.trim()).filter(Boolean))];
 }
 
-/** `null` if there is no such file. */
-export function readMemoryFile(path: string): string | null {
-  let text: string;
+/** `null` if there is no such file. `--encoding` knows it by its name alone. */
+export function readMemoryFile(path: string, encodings?: Encodings): string | null {
+  let bytes: Buffer;
   try {
-    text = decodeText(readFileSync(path));
+    bytes = readFileSync(path);
   } catch (error) {
     if (['ENOENT', 'ENOTDIR'].includes(codeOf(error))) return null;
     throw new MemdeskError(
@@ -48,7 +49,8 @@ export function readMemoryFile(path: string): string | null {
       `Cannot read ${path} (${messageOf(error)}). Check that it is a file you may read.`,
     );
   }
-  if (text.includes('\0') || text.startsWith('{\\rtf'))
+  const text = decodeFile(bytes, basename(path), encodings);
+  if (text.startsWith('{\\rtf'))
     throw new MemdeskError('invalid', `${path} is not plain text. Save it as plain text and try again.`);
   return text;
 }

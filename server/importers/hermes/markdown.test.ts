@@ -34,13 +34,13 @@ test.each([
   [' \n', []],
 ])('the entries of %j are %j', (text, entries) => expect(parseEntries(text)).toEqual(entries));
 
-test.each([
+test.each<[string, Buffer, string[]?]>([
   ['UTF-8 with a mark', Buffer.from('\ufeffCafé\r\n§\r\nTea')],
   ['UTF-16', Buffer.from('\ufeffCafé\r\n§\r\nTea', 'utf16le')],
-  ['Windows-1252', Buffer.from('Café\r\n§\r\nTea', 'latin1')],
-])('a file saved as %s gives clean entries', async (_, bytes) => {
+  ['Windows-1252', Buffer.from('Café\r\n§\r\nTea', 'latin1'), ['windows-1252']],
+])('a file saved as %s gives clean entries', async (_, bytes, encoding) => {
   const desk = new Desk();
-  await importInto(desk, { profileHome: homeWith(bytes), ...AS_ADA });
+  await importInto(desk, { profileHome: homeWith(bytes), encoding, ...AS_ADA });
   expect(desk.card()).toEqual(['Café', 'Tea']);
 });
 

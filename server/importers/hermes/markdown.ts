@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { MemdeskError } from '../../../shared/errors.ts';
 import type { ImportLists } from '../../../shared/schemas/imports.ts';
 import type { Fact, Pair } from '../../../shared/schemas/rows.ts';
+import { undecodableIn } from '../../../shared/text/decode-text.ts';
 import { secretIn } from '../../../shared/text/secrets.ts';
 import { quoted, statementForm } from '../../../shared/text/text.ts';
 import { importedPeer, MARKDOWN_ALIAS_SOURCE, MARKDOWN_SOURCE } from '../../review/identity/accounts.ts';
@@ -10,6 +11,7 @@ import { statusChange } from '../../review/ops/facts.ts';
 import { expandPath } from '../../store/connection/location.ts';
 import type { Store } from '../../store/store.ts';
 import { listFacts } from '../../store/tables/facts.ts';
+import type { Encodings } from '../encodings.ts';
 import { pairOf, peerRows } from '../peers.ts';
 import type { ImportSource, Report } from '../source.ts';
 import { entryFactId, MEMORY_FILES, type MemoryFile, parseEntries, readMemoryFile } from './entries.ts';
@@ -23,7 +25,8 @@ export interface MarkdownOptions {
   userDisplayName?: string | undefined;
   assistantDisplayName?: string | undefined;
   sessionId?: string | undefined;
-  /** Warns of a file that cannot be read, and imports the other. */
+  encoding?: Encodings;
+  /** Warns of a file that cannot be read, and imports the other, unless the file only needs its encoding named. */
   skipsUnreadable?: boolean | undefined;
 }
 
@@ -65,15 +68,15 @@ function planOf(options: MarkdownOptions): Plan {
   return { ...options, folder, profile, userPeer, assistantPeer, sessionId, pair: pairOf({ userPeer, assistantPeer }) };
 }
 
-function readEntries({ folder, skipsUnreadable }: Plan, name: MemoryFile, report: Report): string[] {
+function readEntries({ folder, encoding, skipsUnreadable }: Plan, name: MemoryFile, report: Report): string[] {
   try {
-    const text = readMemoryFile(join(folder, name));
+    const text = readMemoryFile(join(folder, name), encoding);
     const entries = parseEntries(text ?? '');
     if (entries.length === 0)
       report.warn(`${name} ${text === null ? 'was not found' : 'has no entries'} in ${folder}.`);
     return entries;
   } catch (error) {
-    if (!skipsUnreadable || !(error instanceof MemdeskError)) throw error;
+    if (!skipsUnreadable || !(error instanceof MemdeskError) || undecodableIn(error)?.has_nul === false) throw error;
     report.warn(error.message);
     return [];
   }

@@ -109,7 +109,8 @@ export function honchoApiSource(options: HonchoApiOptions): ImportSource {
   if (!Number.isInteger(pageSize) || pageSize < 1 || pageSize > LARGEST_PAGE)
     throw new MemdeskError('invalid', `The page size must be from 1 to ${LARGEST_PAGE}, which is Honcho's limit.`);
   const server = parseBaseUrl(options.baseUrl);
-  const hermes = settingsFor(server);
+  const warnings: string[] = [];
+  const hermes = settingsFor(server, (warning) => warnings.push(warning));
   const apiKey = [options.apiKey, process.env.HONCHO_API_KEY, hermes?.apiKey].map((key) => key?.trim()).find(Boolean);
   const client = new HonchoClient(server, workspace, apiKey);
   const origin: Origin = {
@@ -123,6 +124,7 @@ export function honchoApiSource(options: HonchoApiOptions): ImportSource {
     description: { kind: 'honcho-api', base_url: client.baseUrl, workspace, exported_at: new Date().toISOString() },
     title: `Import from Honcho workspace ${workspace}`,
     async *read(report, store) {
+      for (const warning of warnings) report.warn(warning);
       const honcho = new HonchoReader(client, pageSize, report);
       const peers = await honcho.named('peers');
       if (peers.length === 0) throw await noSuchWorkspace(honcho, workspace);

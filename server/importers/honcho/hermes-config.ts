@@ -1,5 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { messageOf } from '../../../shared/errors.ts';
+import { decodeText, undecodableIn } from '../../../shared/text/decode-text.ts';
 import { isObject, readJson } from '../../../shared/text/read-json.ts';
 import { expandPath, hermesHome } from '../../store/connection/location.ts';
 
@@ -13,23 +15,26 @@ interface HonchoSettings {
   apiKey: string | undefined;
 }
 
-function objectIn(path: string): Record<string, unknown> | undefined {
+type Warn = (message: string) => void;
+
+function objectIn(path: string, warn: Warn): Record<string, unknown> | undefined {
   try {
-    const json = readJson(readFileSync(path));
+    const json = readJson(decodeText(readFileSync(path), { file: path, option: null }));
     return isObject(json) ? json : undefined;
-  } catch {
+  } catch (error) {
+    if (undecodableIn(error)) warn(`Hermes' Honcho settings were skipped. ${messageOf(error)}`);
     // The file is only a source of suggestions, so a damaged one is as good as none.
     return undefined;
   }
 }
 
 /** What Hermes' Honcho plugin would use: the first file that exists, with this profile's block over its root. */
-function readSettings(): HonchoSettings | undefined {
+function readSettings(warn: Warn): HonchoSettings | undefined {
   const home = hermesHome();
   const path = [join(home, 'honcho.json'), '~/.hermes/honcho.json', '~/.honcho/config.json']
     .map(expandPath)
     .find((file) => existsSync(file));
-  const root = path && objectIn(path);
+  const root = path && objectIn(path, warn);
   if (!path || !root) return undefined;
   const host = basename(dirname(home)) === 'profiles' ? `hermes_${basename(home)}` : 'hermes';
   const block = isObject(root.hosts) ? root.hosts[host] : undefined;
@@ -47,20 +52,20 @@ function readSettings(): HonchoSettings | undefined {
 }
 
 /** Hermes' settings if they are for this server, so that its key is never sent to another. */
-export function settingsFor(server: URL): HonchoSettings | undefined {
-  const settings = readSettings();
+export function settingsFor(server: URL, warn: Warn): HonchoSettings | undefined {
+  const settings = readSettings(warn);
   const configured = settings?.baseUrl ?? HOSTED;
   return URL.canParse(configured) && new URL(configured).origin === server.origin ? settings : undefined;
 }
 
 /** Where Hermes keeps its memory in Honcho, without the key. A null `base_url` means the hosted service. */
-export function findHonchoConfig(): {
+export function findHonchoConfig(warn: Warn = () => {}): {
   path: string;
   base_url: string | null;
   workspace: string;
   has_key: boolean;
 } | null {
-  const settings = readSettings();
+  const settings = readSettings(warn);
   if (!settings) return null;
   return {
     path: settings.path,

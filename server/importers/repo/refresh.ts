@@ -63,13 +63,18 @@ export async function refreshRepo(
   const commits = await commitsUpTo(checkout, survey.head);
   const write = await takeOver(store, checkout, !inBackground);
   const stored = new Set(originsIn(store, id));
-  const wanted = new Set([...commits, ...survey.documents.map(({ origin }) => origin)]);
+  const wanted = new Set([...commits, ...[...survey.documents, ...survey.undecoded].map(({ origin }) => origin)]);
 
   for (const gone of batchesOf([...stored].filter((origin) => !wanted.has(origin))))
     await write(() => deletePassagesFrom(store, id, gone));
-  for (const document of survey.documents.filter(({ origin }) => !stored.has(origin))) {
+  for (const document of survey.documents.filter(
+    ({ origin, hasNamedEncoding }) => hasNamedEncoding || !stored.has(origin),
+  )) {
     const passages = documentPassages(document);
-    await write(() => addPassages(store, id, passages));
+    await write(() => {
+      if (stored.has(document.origin)) deletePassagesFrom(store, id, [document.origin]);
+      addPassages(store, id, passages);
+    });
   }
   for (const batch of batchesOf(commits.filter((commit) => !stored.has(commit)))) {
     const passages = await commitPassages(checkout, batch);

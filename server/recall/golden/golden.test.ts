@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import type { GoldenReport } from '../../../shared/schemas/golden.ts';
 import { storedCases } from '../../store/tables/golden-cases.ts';
 import { Desk, failureOf } from '../../testing/desk.ts';
+import { textOf } from '../../testing/text.ts';
 import { addCases, judgeRecall, removeCase } from './keep-cases.ts';
 import { parseCaseFile, readCases } from './read-cases.ts';
 import { runCases } from './run-cases.ts';
@@ -27,7 +28,7 @@ test.each([
   ['JSON Lines', Buffer.from(`\n${JSON.stringify(HOME)}\n\n${JSON.stringify(GRAZ)}\n`)],
   ['JSON Lines from Windows', Buffer.from(`\ufeff${JSON.stringify(HOME)}\r\n${JSON.stringify(GRAZ)}`, 'utf16le')],
 ])('cases are read from %s, and match whatever the case and spacing', (_form, bytes) => {
-  expect(report(stocked(), parseCaseFile(bytes))).toMatchObject({
+  expect(report(stocked(), parseCaseFile(textOf(bytes)))).toMatchObject({
     cases: 2,
     passed: 2,
     activation_gate: 'GO',
@@ -38,7 +39,7 @@ test.each([
 test('the gate is the first that holds', () => {
   const desk = stocked();
   const half = { query: 'lives', expected: ['Porto', 'Oslo'] };
-  expect(report(desk, parseCaseFile(Buffer.from('\n'))).activation_gate).toBe('NO_GO_NO_GOLDEN_CASES');
+  expect(report(desk, parseCaseFile('\n')).activation_gate).toBe('NO_GO_NO_GOLDEN_CASES');
   expect(report(desk, [half, { query: 'lives', forbidden: 'Graz' }])).toMatchObject({
     forbidden_hit_count: 1,
     activation_gate: 'NO_GO_GOLDEN_FORBIDDEN_MATCH',
@@ -87,7 +88,7 @@ test('every mistake is reported with the case that has it', () => {
   ]);
   expect(() => addCases(desk.store, [HOME, { ...HOME, query: 'x' }])).toThrow('Two cases have the id "home"');
   expect(storedCases(desk.store)).toEqual([]);
-  expect(() => parseCaseFile(Buffer.from('{"query": "a"}\n\n{"query" "b"}'))).toThrow(/^Line 3: This is not valid/);
+  expect(() => parseCaseFile('{"query": "a"}\n\n{"query" "b"}')).toThrow(/^Line 3: This is not valid/);
   expect(readCases(desk.store, { query: 'x', expect: 'y' }).warnings).toEqual([
     'Case 1: the unknown key "expect" was ignored.',
   ]);

@@ -1,6 +1,5 @@
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
 import { type GoldenCase, goldenCaseSchema } from '../../../shared/schemas/golden.ts';
-import { decodeText } from '../../../shared/text/decode-text.ts';
 import { describeIssues, plainWords } from '../../../shared/text/issues.ts';
 import { isObject, readJson } from '../../../shared/text/read-json.ts';
 import { plural, quoted } from '../../../shared/text/text.ts';
@@ -16,13 +15,12 @@ const KNOWN_KEYS = new Set([...Object.keys(goldenCaseSchema.shape), 'expected_co
 const JSON_LINES = /^\s*\{.*\}[ \t]*\n\s*\{/;
 
 /** The value in a file of JSON, or the list of values in a file of JSON Lines. */
-export function parseCaseFile(bytes: Uint8Array): unknown {
-  const text = decodeText(bytes);
+export function parseCaseFile(text: string): unknown {
   if (text.trim() === '') return [];
-  if (!JSON_LINES.test(text)) return readJson(bytes);
+  if (!JSON_LINES.test(text)) return readJson(text);
   return text.split('\n').flatMap((line, index) => {
     try {
-      return line.trim() === '' ? [] : [readJson(Buffer.from(line))];
+      return line.trim() === '' ? [] : [readJson(line)];
     } catch (error) {
       throw new MemdeskError('invalid', `Line ${index + 1}: ${messageOf(error).replace('line 1, ', '')}`);
     }

@@ -15,7 +15,12 @@ export function pathWord(path: string): string {
 
 /** Advice is followed in another shell, which need not have this one's variables. */
 function isFoundUnnamed(path: string): boolean {
-  return !process.env.MEMDESK_DB && !process.env.HERMES_HOME && path === storePath();
+  try {
+    return !process.env.MEMDESK_DB && !process.env.HERMES_HOME && path === storePath();
+  } catch {
+    // Hermes' settings cannot be read, so no store is found without its name.
+    return false;
+  }
 }
 
 /** Adds `--db` to each command that Memdesk's own words quote, where it would otherwise act on another store. */

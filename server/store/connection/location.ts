@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
+import { decodeText } from '../../../shared/text/decode-text.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
 
 export function expandPath(path: string): string {
@@ -39,10 +40,15 @@ export function hermesHome(): string {
   return process.platform === 'win32' && LOCALAPPDATA ? join(LOCALAPPDATA, 'hermes') : join(homedir(), '.hermes');
 }
 
+/** A home's `memdesk.json`, unless it is missing or is not JSON. The plugin reads it too, and only as Unicode. */
+export function configIn(home: string): unknown {
+  const file = join(home, 'memdesk.json');
+  return existsSync(file) ? parseStored(decodeText(readFileSync(file), { file, option: null }).trim()) : undefined;
+}
+
 /** The store that `hermes memory setup` saved in a home's `memdesk.json`, if any. */
 export function configuredStore(home: string): string | undefined {
-  const file = join(home, 'memdesk.json');
-  const config = existsSync(file) ? parseStored(readFileSync(file, 'utf8').trim()) : undefined;
+  const config = configIn(home);
   const db: unknown = typeof config === 'object' && config !== null ? Reflect.get(config, 'db') : undefined;
   if (typeof db !== 'string' || db === '') return undefined;
   return db.startsWith('~') ? expandPath(db) : resolve(home, db);

@@ -19,7 +19,10 @@ import { showToast } from '../../ui/layout/toast.tsx';
 const TEXT_LENGTH = 240;
 
 async function restore(removed: GoldenCase): Promise<void> {
-  const message = await call('addGoldenCases', { body: removed }).then(() => 'Put the check back', messageOf);
+  const message = await call('addGoldenCases', { query: {}, body: removed }).then(
+    () => 'Put the check back',
+    messageOf,
+  );
   showToast({ message });
   await refreshAll();
 }

@@ -1,14 +1,16 @@
 import { useMutation } from '@tanstack/react-query';
 import { Link, useNavigate } from '@tanstack/react-router';
 import { FileUp } from 'lucide-react';
-import { type ReactElement, useRef, useState } from 'react';
+import { Fragment, type ReactElement, useRef, useState } from 'react';
 import { PATCH_TYPES, type PatchType } from '../../../shared/patch-types.ts';
 import { patchTypeSchema } from '../../../shared/schemas/packets.ts';
 import type { Arrival } from '../../../shared/schemas/proposals.ts';
+import { undecodableIn } from '../../../shared/text/decode-text.ts';
 import { plural, quoted } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { refreshAll } from '../../api/queries.ts';
 import { Button } from '../../ui/controls/button.tsx';
+import { EncodingSelect } from '../../ui/controls/encoding-select.tsx';
 import { Select, TextArea } from '../../ui/controls/field.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
 import { Dialog, DialogActions } from '../../ui/layout/dialog.tsx';
@@ -29,10 +31,10 @@ interface Sent {
 
 export const NOTHING: Offer = { text: '', files: [] };
 
-async function send(files: File[], type: PatchType | undefined): Promise<Sent[]> {
+async function send(files: File[], type: PatchType | undefined, encodings: Map<File, string>): Promise<Sent[]> {
   const sent: Sent[] = [];
   for (const file of files) {
-    const request = call('propose', { query: { type }, body: file });
+    const request = call('propose', { query: { type, encoding: encodings.get(file) }, body: file });
     sent.push(
       await request.then(
         (arrival) => ({ file, arrival }),
@@ -54,11 +56,12 @@ export function PatchDialog({
   const navigate = useNavigate();
   const picker = useRef<HTMLInputElement>(null);
   const [type, setType] = useState<PatchType>();
+  const [encodings, setEncodings] = useState(new Map<File, string>());
   const close = (): void => onChange(null);
   const files = offer.files.length > 0 || !offer.text.trim() ? offer.files : [new File([offer.text], 'Pasted patch')];
 
   const sending = useMutation({
-    mutationFn: () => send(files, type),
+    mutationFn: () => send(files, type, encodings),
     onSuccess(sent) {
       const refused = sent.filter(({ arrival }) => !arrival).map(({ file }) => file);
       onChange(
@@ -111,7 +114,16 @@ export function PatchDialog({
         ))}
       </Select>
       {sending.data?.map((sent, index) => (
-        <SentView key={index} sent={sent} onOpen={close} />
+        <Fragment key={index}>
+          <SentView sent={sent} onOpen={close} />
+          {offer.files.includes(sent.file) && (undecodableIn(sent.error) || encodings.has(sent.file)) && (
+            <EncodingSelect
+              file={sent.file.name}
+              value={encodings.get(sent.file)}
+              onChange={(encoding) => setEncodings(new Map(encodings).set(sent.file, encoding))}
+            />
+          )}
+        </Fragment>
       ))}
       <input
         ref={picker}

@@ -34,8 +34,11 @@ export function Notice({ tone = 'neutral', action, children }: NoticeProps): Rea
 
 /** A failed request, shown where it happened, with each error and conflict that the server named. */
 export function Failure({ error, action }: { error: unknown; action?: ReactNode }): ReactElement {
-  const { errors = [], conflicts = [] } = (error instanceof MemdeskError && error.details) || {};
-  const message = messageOf(error);
+  const { errors = [], conflicts = [], undecodable } = (error instanceof MemdeskError && error.details) || {};
+  // The server's advice names a flag, and the page has a list in its place.
+  const message = undecodable
+    ? `${undecodable.cause} Choose its encoding, or save it again as UTF-8.`
+    : messageOf(error);
   const unsaid = errors.filter((text) => !message.includes(text));
   return (
     <Notice tone="danger" action={action}>

@@ -13,8 +13,8 @@ export function hermesFinds({ hermes }: FoundSources): HermesFind[] {
   return hermes.flatMap(({ profile, home, markdown, sessions }) => {
     const whose = hermes.length === 1 && profile === 'default' ? '' : `, ${profile} profile`;
     const finds: HermesFind[] = [];
-    if (markdown?.entries) {
-      const amount = plural(markdown.entries, 'entry', 'entries');
+    if (markdown) {
+      const amount = markdown.entries > 0 ? plural(markdown.entries, 'entry', 'entries') : 'Text that is not UTF-8';
       finds.push({
         name: `Markdown memory${whose}`,
         amount,

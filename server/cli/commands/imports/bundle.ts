@@ -5,14 +5,14 @@ import { planBundle, proposeBundle } from '../../../importers/bundle/propose.ts'
 import { readBundle } from '../../../importers/bundle/read.ts';
 import { OPERATOR } from '../../../review/draft.ts';
 import type { Invocation } from '../../command.ts';
-import { readBytes } from '../../files.ts';
+import { type EncodingFlag, readText } from '../../files.ts';
 import { deliveryLines, type ModeFlags } from '../../modes.ts';
 import { paint, plain, print } from '../../output.ts';
 import { reading, writing } from '../../stores.ts';
 
-export async function importBundle(invocation: Invocation<ModeFlags>): Promise<void> {
+export async function importBundle(invocation: Invocation<ModeFlags & EncodingFlag>): Promise<void> {
   const { args, db, dryRun } = invocation;
-  const bundle = readBundle(await readBytes(args[0] ?? '-', LIMITS.importBytes));
+  const bundle = readBundle(await readText(args[0] ?? '-', invocation, LIMITS.importBytes));
   const { drafts, waiting_in, warnings, ...queued } = dryRun
     ? reading(db, (store) => ({ ...planBundle(store, bundle), proposal_ids: [] }))
     : await writing(db, (store) => proposeBundle(store, bundle, OPERATOR));

@@ -1,7 +1,6 @@
 import { MemdeskError } from '../../../../shared/errors.ts';
 import { LIMITS } from '../../../../shared/limits.ts';
 import type { ImportPreview, ImportResult } from '../../../../shared/schemas/imports.ts';
-import { decodeText } from '../../../../shared/text/decode-text.ts';
 import { formatNumber, plural } from '../../../../shared/text/text.ts';
 import type { GivenFile, Importer } from '../../../importers/importer.ts';
 import { previewImport, runImport } from '../../../importers/run.ts';
@@ -13,13 +12,13 @@ import { openForReading, openForWriting, storeExists } from '../../../store/conn
 import { backUp } from '../../../store/safekeeping/backup.ts';
 import type { Store } from '../../../store/store.ts';
 import type { Invocation } from '../../command.ts';
-import { readBytes, readJsonFile, STDIN } from '../../files.ts';
+import { type EncodingFlag, readJsonFile, readText, STDIN } from '../../files.ts';
 import type { ModeFlags } from '../../modes.ts';
 import { advice, paint, plain, print } from '../../output.ts';
 import { progressNotes } from '../../progress.ts';
 import { createOrWarn } from '../../stores.ts';
 
-export type ImportInvocation = Invocation<ModeFlags & { backup: boolean; [option: string]: unknown }>;
+export type ImportInvocation = Invocation<ModeFlags & EncodingFlag & { backup: boolean; [option: string]: unknown }>;
 
 /** A store's first migration takes a backup whatever the flag says, and then one is enough. */
 async function openTarget({ db, backup }: ImportInvocation): Promise<{ store: Store; backupPath: string | null }> {
@@ -32,19 +31,19 @@ async function openTarget({ db, backup }: ImportInvocation): Promise<{ store: St
   return { store, backupPath };
 }
 
-function givenFile({ args: [name = ''] }: ImportInvocation): GivenFile {
+function givenFile({ args: [name = ''], encoding }: ImportInvocation): GivenFile {
   const path = name === STDIN ? null : expandPath(name);
-  return { name: path ?? 'stdin', path, text: async () => decodeText(await readBytes(name, LIMITS.importBytes)) };
+  return { name: path ?? 'stdin', path, text: () => readText(name, { encoding }, LIMITS.importBytes) };
 }
 
 async function sourceOf(importer: Importer, invocation: ImportInvocation): Promise<ImportSource> {
   const given: Record<string, unknown> = importer.argument ? { file: givenFile(invocation) } : {};
   for (const [key, { isJsonFile }] of Object.entries(importer.options)) {
     const value = invocation[key];
-    given[key] = isJsonFile && typeof value === 'string' ? await readJsonFile(value) : value;
+    given[key] = isJsonFile && typeof value === 'string' ? await readJsonFile(value, invocation) : value;
   }
   const open = await importer.load();
-  return open(given);
+  return open({ ...given, encoding: invocation.encoding });
 }
 
 /** The command of every row in the table of importers. */

@@ -2,7 +2,6 @@ import { statSync } from 'node:fs';
 import { parseEnv } from 'node:util';
 import { MemdeskError } from '../../../../shared/errors.ts';
 import { KEY_VARIABLE, leavesThisMachine, sendingNotice } from '../../../../shared/schemas/meaning.ts';
-import { decodeText } from '../../../../shared/text/decode-text.ts';
 import { plural, shorten } from '../../../../shared/text/text.ts';
 import { isOnThisMachine } from '../../../../shared/whereabouts.ts';
 import { type Chat, historyOf, openChat } from '../../../chat/chat.ts';
@@ -16,28 +15,28 @@ import { explainFailure } from '../../../store/connection/failures.ts';
 import { chatInputs } from '../../chat-input.ts';
 import { chatScreen } from '../../chat-screen.ts';
 import type { Invocation } from '../../command.ts';
-import { readBytes } from '../../files.ts';
+import { type EncodingFlag, readText } from '../../files.ts';
 import { openLongLived } from '../../long-lived.ts';
 import { jsonText, note, plain, printLines } from '../../output.ts';
 
-type ChatInvocation = Invocation<{ baseUrl?: string; model?: string; template?: string; agent: string; user?: string }>;
+type ChatInvocation = Invocation<
+  { baseUrl?: string; model?: string; template?: string; agent: string; user?: string } & EncodingFlag
+>;
 
 const PREPARATION_MS = 30 * 60_000;
 
-const readText = async (name: string): Promise<string> => decodeText(await readBytes(name));
-
 /** `.env` is not copied into the process, so it can set nothing but the variables that a chat reads. */
-async function environment(): Promise<Environment> {
+async function environment(flags: EncodingFlag): Promise<Environment> {
   // A Python virtual environment is often a folder of this name.
   const hasFile = statSync('.env', { throwIfNoEntry: false })?.isFile();
-  return { ...(hasFile && parseEnv(await readText('.env'))), ...process.env };
+  return { ...(hasFile && parseEnv(await readText('.env', flags))), ...process.env };
 }
 
 async function readSettings(invocation: ChatInvocation): Promise<ChatSettings> {
-  const env = await environment();
+  const env = await environment(invocation);
   if (env[KEY_VARIABLE]) process.env[KEY_VARIABLE] = env[KEY_VARIABLE];
   const file = invocation.template ?? env.TEMPLATE_CONFIG;
-  const template = file ? readTemplate(await readText(file), file) : NO_TEMPLATE;
+  const template = file ? readTemplate(await readText(file, invocation), file) : NO_TEMPLATE;
   if (template.ignored.length > 0) note(`These keys of ${file} are not used: ${template.ignored.join(', ')}.`);
   return settingsFrom(invocation, template, env);
 }
@@ -67,7 +66,7 @@ export async function chat(invocation: ChatInvocation): Promise<void> {
   greet(opened);
 
   let running: AbortController | undefined;
-  for await (const input of chatInputs(() => running?.abort())) {
+  for await (const input of chatInputs(() => running?.abort(), invocation.encoding)) {
     running = new AbortController();
     screen.wait();
     try {

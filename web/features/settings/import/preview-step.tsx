@@ -1,11 +1,13 @@
 import type { UseMutationResult } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import type { ImportJob, SourceChoice } from '../../../../shared/routes/imports.ts';
+import { encodingList, type FormChoice, type ImportJob, type SourceChoice } from '../../../../shared/routes/imports.ts';
 import type { ImportPreview } from '../../../../shared/schemas/imports.ts';
+import { splitChoice } from '../../../../shared/text/decode-text.ts';
 import { formatNumber, shorten } from '../../../../shared/text/text.ts';
-import { useLatestJob, useStartJob } from '../../../api/imports.ts';
+import { useDismissJob, useLatestJob, useStartJob } from '../../../api/imports.ts';
 import { Badge } from '../../../ui/controls/badge.tsx';
 import { Button } from '../../../ui/controls/button.tsx';
+import { EncodingSelect } from '../../../ui/controls/encoding-select.tsx';
 import { UserText } from '../../../ui/controls/user-text.tsx';
 import { DialogActions } from '../../../ui/layout/dialog.tsx';
 import { Failure, Notice } from '../../../ui/layout/notice.tsx';
@@ -30,10 +32,17 @@ export function PreviewStep({ preview, onBack, onClose }: PreviewStepProps): Rea
   const plan = job?.outcome?.mode === 'dry-run' ? job.outcome : null;
   const { variables: source } = preview;
   const error = preview.error ?? run.error;
+  const dismiss = useDismissJob();
+  /** The server runs one job at a time, so a preview that is still running has to stop first. */
+  function previewAgain(changed: SourceChoice): void {
+    if (job?.running) dismiss.mutate(job.id, { onSettled: () => preview.mutate(changed) });
+    else preview.mutate(changed);
+  }
   return (
     <>
       {job && <JobProgress job={job} />}
       {job && <JobFailure job={job} />}
+      {source && <Encodings source={source} refused={job?.error?.details?.undecodable?.file} onChange={previewAgain} />}
       {plan && <Plan plan={plan} />}
       {preview.isSuccess && !job && run.isIdle && (
         <Notice>This preview was stopped or replaced elsewhere. Start it again.</Notice>
@@ -53,6 +62,26 @@ export function PreviewStep({ preview, onBack, onClose }: PreviewStepProps): Rea
       </DialogActions>
     </>
   );
+}
+
+interface EncodingsProps {
+  source: FormChoice;
+  refused: string | undefined;
+  onChange: (source: SourceChoice) => void;
+}
+
+/** A list for each file that has been refused. It stays, so that a choice which garbles the sample can be corrected. */
+function Encodings({ source, refused, onChange }: EncodingsProps): ReactElement[] {
+  const chosen = encodingList(source.encoding).map(splitChoice);
+  const files = new Set([...chosen.map(({ file }) => file), refused].filter((file) => file !== undefined));
+  return [...files].map((file) => (
+    <EncodingSelect
+      key={file}
+      file={file}
+      value={chosen.findLast((choice) => choice.file === file)?.name}
+      onChange={(name) => onChange({ ...source, encoding: [...encodingList(source.encoding), `${file}=${name}`] })}
+    />
+  ));
 }
 
 function Plan({ plan: { counts, already_stored, preview, warnings } }: { plan: ImportPreview }): ReactElement {
