@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Requester } from '../recall/visibility.ts';
 import { mergeChange } from '../review/edits-in-place.ts';
-import { accountPeerId, agentPeerId, isOwnerOrLocal, LOCAL_ACCOUNT, localUserId } from '../review/identity/accounts.ts';
+import { accountPeerId, agentPeerId, LOCAL_ACCOUNT, localUserId } from '../review/identity/accounts.ts';
 import { plainIdOf } from '../review/identity/standing.ts';
+import { takeOverUserAlias } from '../review/identity/user-alias.ts';
 import { asRepeat } from '../review/proposals/repeats.ts';
 import { submit } from '../review/submit.ts';
 import type { Store } from '../store/store.ts';
@@ -14,7 +15,6 @@ import {
   getAlias,
   getPeer,
   marksOf,
-  passRoleAlias,
   resolvePeer,
 } from '../store/tables/peers.ts';
 import { getSession, type SessionDetails, touchSession } from '../store/tables/sessions.ts';
@@ -168,7 +168,7 @@ export function isEnrolled(store: Store, { agent, user, session, isUnattended }:
   return Boolean(getPeer(store, agent.id) && hasUser);
 }
 
-/** Stores the caller's peers and session if they are new. Nothing that is already stored is overwritten. */
+/** Stores the caller's peers and session if they are new. What is already stored changes only by the write path. */
 export function enrol(store: Store, caller: Caller): void {
   const { agent, user, session, isUnattended } = caller;
   store.write(() => {
@@ -180,10 +180,7 @@ export function enrol(store: Store, caller: Caller): void {
     for (const [alias, peer_id] of Object.entries(roles)) {
       if (!resolvePeer(store, alias)) appendAlias(store, { alias, peer_id, source: 'builtin', verified: 1 });
     }
-    // Until an owner turns up, `user` is only whoever wrote first.
-    const holder = getAlias(store, 'user')?.peer_id;
-    if (holder && isOwnerOrLocal(store, user.id) && !isOwnerOrLocal(store, holder))
-      passRoleAlias(store, 'user', user.id);
+    takeOverUserAlias(store, user.id, { actor: agent.id, via: caller.via });
     proposeMergingStray(store, caller);
   });
 }

@@ -91,7 +91,3 @@ export function appendAlias(store: Store, alias: Pick<Alias, 'alias' | 'peer_id'
     { ...alias, now: store.now() },
   );
 }
-
-export function passRoleAlias(store: Store, alias: string, peerId: string): void {
-  store.run(`UPDATE peer_aliases SET peer_id = ? WHERE alias = ? AND source = 'builtin'`, peerId, alias);
-}
