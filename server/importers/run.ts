@@ -4,9 +4,11 @@ import type { Actor } from '../review/draft.ts';
 import { emptyLists, IMPORT_TABLES } from '../review/import/lists.ts';
 import { ImportWriter } from '../review/import/writer.ts';
 import { isNewInQueue, submit } from '../review/submit.ts';
+import { blankStore } from '../store/connection/open.ts';
 import type { Store } from '../store/store.ts';
 import { getFact } from '../store/tables/facts.ts';
 import { messageIdBySource } from '../store/tables/imports.ts';
+import { flagWarner } from './flagged-rows.ts';
 import type { ImportSource, Report } from './source.ts';
 import { withoutSecrets } from './without-secrets.ts';
 
@@ -42,7 +44,12 @@ async function* rowsOf(
   report: Report,
   store: Store | null,
 ): AsyncGenerator<Partial<ImportLists>> {
-  for await (const batch of source.read(report, store)) yield withoutSecrets(batch, report);
+  const warnOfFlags = flagWarner(store ?? blankStore(), report);
+  for await (const read of source.read(report, store)) {
+    const batch = withoutSecrets(read, report);
+    warnOfFlags(batch);
+    yield batch;
+  }
 }
 
 /** The dry run. `everyRow`, if given, is filled with all that the source holds; otherwise only a sample is kept. */

@@ -119,6 +119,13 @@ export function createStore(path: string, clock?: Clock): Store {
   });
 }
 
+/** An empty store in memory, to read in place of one that does not exist yet. */
+export function blankStore(): Store {
+  const db = new Database(':memory:');
+  migrate(db);
+  return new Store(db, ':memory:');
+}
+
 /** A database with no tables does not count: another process may be in the middle of creating it. */
 export function storeExists(path: string): boolean {
   if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) === 0) return false;
