@@ -1,13 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect } from '@playwright/test';
 import manifest from '../../package.json' with { type: 'json' };
 import { ROOT } from '../setup/commands.js';
-import { MEMDESK_BIN, test } from '../support/fixtures.ts';
+import { cloneInto } from '../support/clone.ts';
+import { test } from '../support/fixtures.ts';
 import { type HermesAgent, hermesAgent } from '../support/hermes-agent.ts';
 import { program, type Sandbox } from '../support/sandbox.ts';
 import { startScriptedModel } from '../support/scripted-model.ts';
@@ -20,24 +21,6 @@ function commandsIn(readme: string): string[] {
     .flatMap(([, block, inline]) => (block ?? inline ?? '').split(/\n|&&/))
     .map((line) => line.replace(/#.*/, '').trim())
     .filter(Boolean);
-}
-
-/** Makes the sandbox a clone that is installed and built already, so that no command touches the real one. */
-function cloneInto({ folder, env }: Sandbox): void {
-  for (const name of ['package.json', 'package-lock.json', 'e2e/setup']) {
-    cpSync(join(ROOT, name), join(folder, name), { recursive: true, preserveTimestamps: true });
-  }
-  symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
-  for (const part of ['server', 'web']) {
-    cpSync(join(dirname(MEMDESK_BIN), '..', part), join(folder, 'dist', part), { recursive: true });
-  }
-  mkdirSync(join(folder, 'bin'));
-  for (const name of Object.keys(env)) if (/^npm_/i.test(name)) delete env[name];
-  Object.assign(env, {
-    PATH: [join(folder, 'bin'), dirname(process.execPath), env.PATH].join(delimiter),
-    npm_config_offline: 'true',
-    npm_config_update_notifier: 'false',
-  });
 }
 
 const shell = (sandbox: Sandbox, line: string): Promise<string> => program(sandbox, 'sh', '-c').output([line]);
