@@ -11,10 +11,9 @@ import { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { storedCases } from '../../store/tables/golden-cases.ts';
 import { resolvePeer } from '../../store/tables/peers.ts';
-import { getSetting } from '../../store/tables/settings.ts';
 import { planChanges, runWrites } from '../apply.ts';
 import type { Write } from '../ops/rules.ts';
-import { casesAtRisk } from './cases-at-risk.ts';
+import { casesAtRisk, recallSettings } from './cases-at-risk.ts';
 
 /** Finding the change to blame repeats the writes under the lock. Among more than these, the first takes the flag. */
 const MOST_WRITES_HALVED = 500;
@@ -27,7 +26,7 @@ type BrokenCase = Flag & { index: number };
 
 const brokenAmong = cached(
   'memory changes',
-  (store, cases: GoldenCase[], changes: readonly Change[], _budget: number) => {
+  (store, cases: GoldenCase[], changes: readonly Change[], _settings: [number, boolean]) => {
     const atRisk = casesAtRisk(store, cases, changes);
     return atRisk.length === 0 ? [] : store.writeIfFree(() => rehearse(store, changes, atRisk), 'rehearse');
   },
@@ -42,11 +41,11 @@ export function* casesBrokenBy(
   changes: readonly Change[],
   cases = storedCases(store),
 ): Steps<BrokenCase[] | undefined> {
-  const budget = getSetting(store, 'context.budget');
+  const settings = recallSettings(store);
   const perStep = Math.ceil(changes.length / CHANGES_PER_CASE);
   const all: BrokenCase[] = [];
   for (let start = 0; perStep > 0 && start < cases.length; start += perStep) {
-    const broken = brokenAmong(store, cases.slice(start, start + perStep), changes, budget);
+    const broken = brokenAmong(store, cases.slice(start, start + perStep), changes, settings);
     if (!broken) return undefined;
     all.push(...broken);
     yield;

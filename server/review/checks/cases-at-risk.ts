@@ -5,12 +5,18 @@ import { lightForm } from '../../../shared/text/text.ts';
 import { unknownNamesIn } from '../../recall/golden/read-cases.ts';
 import { reachOf, recalledFor } from '../../recall/golden/recalled.ts';
 import { runCase } from '../../recall/golden/run-cases.ts';
+import { hasLongBacklog } from '../../recall/search/fact-corpus.ts';
 import { cached } from '../../store/cached.ts';
 import type { Store } from '../../store/store.ts';
 import { getSetting } from '../../store/tables/settings.ts';
 import { rulesFor } from '../ops/table.ts';
 
-const recalledIfPassing = cached('memory changes', (store, goldenCase: GoldenCase, _budget: number) =>
+/** What a case's answer depends on besides memory. */
+export function recallSettings(store: Store): [budget: number, isPartial: boolean] {
+  return [getSetting(store, 'context.budget'), hasLongBacklog(store)];
+}
+
+const recalledIfPassing = cached('memory changes', (store, goldenCase: GoldenCase, _settings: [number, boolean]) =>
   runCase(store, goldenCase).passed ? recalledFor(store, goldenCase) : null,
 );
 
@@ -21,7 +27,7 @@ export function casesAtRisk(store: Store, cases: GoldenCase[], changes: readonly
     const reach = reachOf(store, goldenCase);
     const near = changes.filter((change) => rulesFor(change).reaches(change, goldenCase, reach));
     if (near.length === 0) return false;
-    const recalled = recalledIfPassing(store, goldenCase, getSetting(store, 'context.budget'));
+    const recalled = recalledIfPassing(store, goldenCase, recallSettings(store));
     return recalled !== null && canUpset(goldenCase, recalled, near);
   });
 }

@@ -1,6 +1,7 @@
 import type { Flag, SimilarFact } from '../../../shared/schemas/proposals.ts';
-import { pairOf } from '../../../shared/schemas/rows.ts';
+import { type Pair, pairOf } from '../../../shared/schemas/rows.ts';
 import { quoted, statementForm } from '../../../shared/text/text.ts';
+import { hasLongBacklog } from '../../recall/search/fact-corpus.ts';
 import { similarFacts } from '../../recall/similar.ts';
 import { cached } from '../../store/cached.ts';
 import type { Store } from '../../store/store.ts';
@@ -12,10 +13,15 @@ const CLOSE = 0.5;
 /** Higher, since a different statement on the topic of a discarded one is usually its correction. */
 export const NEARLY_THE_SAME = 0.7;
 
-const nearestFacts = cached('memory changes', similarFacts);
+const nearestFacts = cached(
+  'memory changes',
+  (store, pair: Pair, content: string, ownIds: string[], _isPartial: boolean) =>
+    similarFacts(store, pair, content, ownIds),
+);
 
 export function factsNear(store: Store, statement: Statement | undefined): SimilarFact[] {
-  return statement ? nearestFacts(store, pairOf(statement), statement.content, statement.ownIds) : [];
+  if (!statement) return [];
+  return nearestFacts(store, pairOf(statement), statement.content, statement.ownIds, hasLongBacklog(store));
 }
 
 export function retractedFlags(store: Store, { statement }: CheckInput): Flag[] {

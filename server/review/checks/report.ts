@@ -1,5 +1,6 @@
 import type { Change } from '../../../shared/changes/changes.ts';
 import type { CheckReport, Flag } from '../../../shared/schemas/proposals.ts';
+import { hasLongBacklog } from '../../recall/search/fact-corpus.ts';
 import { cached } from '../../store/cached.ts';
 import { rejectionStamp } from '../../store/ledger/asks.ts';
 import type { Store } from '../../store/store.ts';
@@ -33,13 +34,13 @@ export function runChecks(store: Store, input: CheckInput, most: 'input' | 'memo
   );
 }
 
-const flagsAt = cached('memory changes', (store, change: Change, _rejectionStamp: string) =>
+const flagsAt = cached('memory changes', (store, change: Change, _rejectionStamp: string, _isPartial: boolean) =>
   runChecks(store, inputOf(store, change), 'memory'),
 );
 
 /** What the `now` checks say of a change against the store as it is. */
 export function flagsOn(store: Store, change: Change): Flag[] {
-  return flagsAt(store, change, rejectionStamp(store));
+  return flagsAt(store, change, rejectionStamp(store), hasLongBacklog(store));
 }
 
 /** What a person should know before deciding on a change, beside its flags. */

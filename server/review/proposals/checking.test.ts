@@ -3,6 +3,7 @@ import type { Flag, ProposalSummary } from '../../../shared/schemas/proposals.ts
 import type { Job } from '../../jobs/job.ts';
 import { atOnce } from '../../jobs/turns.ts';
 import { addCases } from '../../recall/golden/keep-cases.ts';
+import { indexNextBatch } from '../../recall/search/indexer.ts';
 import { openForReading, openForWriting } from '../../store/connection/open.ts';
 import type { Store } from '../../store/store.ts';
 import { setSetting } from '../../store/tables/settings.ts';
@@ -157,6 +158,19 @@ describe('stored results', () => {
     expect(flagged(desk.store)).toEqual([second.id]);
     desk.edit(second.id, 'c1', { content: 'Plays chess' });
     expect(flagged(desk.store)).toEqual([]);
+  });
+
+  test('are worked out again once the search index has caught up', async () => {
+    const desk = withQueue(0);
+    desk.other.transaction(() => {
+      for (let index = 0; index < 1_100; index++) desk.fact(`f${index}`, hobby(index));
+    })();
+    desk.fact('sport', 'Ran, swam');
+    const { id } = desk.propose(learning('Runs, swims'));
+    expect(flagged(desk.store)).toEqual([]);
+    while (indexNextBatch(desk.store));
+    await runOnce(desk.store, queueChecking());
+    expect(flagged(await reopened(desk))).toEqual([id]);
   });
 
   test('go when their proposal is decided', () => {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Job } from '../../jobs/job.ts';
 import { atOnce, inSpareTime } from '../../jobs/turns.ts';
 import type { Steps } from '../../store/connection/slices.ts';
@@ -27,11 +28,10 @@ export function checkOnArrival(store: Store, id: string, changeCount: number): v
 }
 
 /**
- * Renews and stores results: the cheap ones first, and of each group the oldest first. It stops when memory moves,
- * since they would be outdated again. Says whether it found nothing to do.
+ * Renews and stores results: the cheap ones first, and of each group the oldest first. It stops as soon as they
+ * are outdated again. Says whether it found nothing to do.
  */
 function* renewing(store: Store): Steps<boolean> {
-  const version = store.memoryVersion();
   const queue = (yield* stillWaiting(store)).map(({ results }) => results);
   const stamps = stampsOf(store);
   const dueIn = (group: Group): { group: Group; results: CheckResults; since: number }[] =>
@@ -42,8 +42,10 @@ function* renewing(store: Store): Steps<boolean> {
   const due = [...dueIn('now'), ...dueIn('rehearsed')];
   let [batch, savedAt]: [CheckResults[], number] = [[], performance.now()];
   for (const [index, { group, results }] of due.entries()) {
-    yield* results.redo(group);
-    if (store.memoryVersion() !== version) break;
+    for (const _step of results.redo(group)) {
+      yield;
+      if (!isDeepStrictEqual(stampsOf(store), stamps)) return false;
+    }
     if (results.hasUnsaved()) batch.push(results);
     const isDue = index === due.length - 1 || batch.length >= MOST_SAVED || performance.now() - savedAt > SAVE_EVERY_MS;
     if (isDue && batch.length > 0) {
