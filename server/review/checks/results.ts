@@ -22,7 +22,7 @@ import { getSetting } from '../../store/tables/settings.ts';
 import { acceptedOf } from '../apply.ts';
 import { casesBrokenBy } from './broken-cases.ts';
 import type { LaterCheck } from './check.ts';
-import { FLAG_CODES, flagsOn, gravestFirst, inputOf } from './report.ts';
+import { flagsOn, gravestFirst, inputOf } from './report.ts';
 import { CHECKS } from './table.ts';
 
 /** The `now` checks go out of date together, so they share one result for a change. The golden cases do likewise. */
@@ -38,7 +38,7 @@ export const stampsOf = cached('any write', (store): Stamps => {
     basis: digest(manifest.version, JSON.stringify([hasLongBacklog(store), ...read])),
   });
   return {
-    now: stamp(FLAG_CODES, rejectionStamp(store)),
+    now: stamp(CHECKS, rejectionStamp(store)),
     rehearsed: stamp(storedCases(store), getSetting(store, 'context.budget')),
   };
 });

@@ -11,6 +11,7 @@ import { Desk, patch } from '../../testing/desk.ts';
 import { erase, filesWith } from '../../testing/forgetting.ts';
 import type { Check, CheckInput } from '../checks/check.ts';
 import { LATER_CHECKS } from '../checks/results.ts';
+import { CHECKS } from '../checks/table.ts';
 import { REVIEWER } from '../draft.ts';
 import { laterChecking, queueChecking } from './checking.ts';
 import { approveMany } from './decide.ts';
@@ -171,6 +172,16 @@ describe('stored results', () => {
     while (indexNextBatch(desk.store));
     await runOnce(desk.store, queueChecking());
     expect(flagged(await reopened(desk))).toEqual([id]);
+  });
+
+  test('are worked out again by a build in which a row differs, though its codes do not', async () => {
+    const desk = withQueue(0);
+    const { id } = desk.propose(learning('Moves house tomorrow'));
+    expect(flagged(await reopened(desk))).toEqual([id]);
+    const row = CHECKS.find(({ name }) => name === 'relative date')!;
+    onTestFinished(() => void Object.assign(row, { when: 'now' }));
+    Object.assign(row, { when: 'later' });
+    expect(flagged(await reopened(desk))).toEqual([]);
   });
 
   test('go when their proposal is decided', () => {
