@@ -73,7 +73,7 @@ const storedFor = (desk: Desk, id: string): number =>
   desk.store.number('SELECT count(*) FROM desk_check_results WHERE proposal_id = ?', id);
 
 describe('a long queue', () => {
-  test('of 500 proposals is listed with no check, and after an approval with 50, and listing writes nothing', async () => {
+  test('of 500 proposals is listed with no check, before an approval and after it', async () => {
     const desk = withQueue(500);
     const store = await reopened(desk);
     extra.checked.splice(0);
@@ -82,10 +82,21 @@ describe('a long queue', () => {
 
     desk.approve('p1');
     extra.checked.splice(0);
-    const version = store.version();
     expect(list(store)).toHaveLength(499);
+    expect(extra.checked).toEqual([]);
+  });
+
+  test('stops lagging at 50 proposals, and listing writes nothing', () => {
+    const desk = withQueue(51);
+    desk.fact('twin', `${hobby(51)} daily`);
+    expect(flagged(desk.store)).toEqual([]);
+
+    desk.approve('p1');
+    extra.checked.splice(0);
+    const version = desk.store.version();
+    expect(flagged(desk.store)).toEqual(['p51']);
     expect(extra.checked).toHaveLength(50);
-    expect(store.version()).toBe(version);
+    expect(desk.store.version()).toBe(version);
   });
 
   test('lags in flags and order until the job has stored them, which raises no revision', async () => {

@@ -36,16 +36,16 @@ export function* stillWaiting(store: Store, entries = queueEntries(store)): Step
   return waiting.filter((entry) => entry !== null);
 }
 
-function riskiestFirst(entries: readonly Entry[]): Entry[] {
-  return entries.toSorted((a, b) => b.risk() - a.risk());
-}
-
-/** A proposal that was never checked is always checked here, since it would otherwise pass for unflagged. */
+/**
+ * Redoes all that are outdated if they are few. Redoing some would leave the order as uncertain as redoing none.
+ * A proposal that was never checked is always checked, since it would otherwise pass for unflagged.
+ */
 function* redoOutdated(store: Store, entries: readonly Entry[], freshness: Freshness): Steps {
   const stamps = stampsOf(store);
   const outdated = (group: Group): Entry[] => entries.filter(({ results }) => !results.areCurrent(group, stamps));
-  for (const [place, { results }] of riskiestFirst(outdated('now')).entries())
-    if (freshness === 'exact' || place < MOST_REDONE || results.oldest('now') < 0) yield* results.redo('now');
+  const behind = outdated('now');
+  for (const { results } of behind)
+    if (freshness === 'exact' || behind.length <= MOST_REDONE || results.oldest('now') < 0) yield* results.redo('now');
   const unrehearsed = outdated('rehearsed');
   if (freshness === 'exact' || unrehearsed.length * storedCases(store).length <= MOST_CASE_RUNS)
     for (const { results } of unrehearsed) yield* results.redo('rehearsed');
@@ -61,7 +61,8 @@ export function* listing(
   if (filter === 'pending') {
     const queue = yield* stillWaiting(store);
     yield* redoOutdated(store, queue, freshness);
-    const listed = slicePage(riskiestFirst(queue), page);
+    const riskiestFirst = queue.toSorted((a, b) => b.risk() - a.risk());
+    const listed = slicePage(riskiestFirst, page);
     return { ...listed, items: yield* readEach(store, listed.items, (entry) => entry.summary()) };
   }
   const statuses = proposalStatusSchema.options.filter(
