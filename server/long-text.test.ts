@@ -32,7 +32,7 @@ test('a topic of one endless word has words', () => {
 });
 
 test('a file of carriage returns is decoded', () => {
-  expect(decodeText(Buffer.from(`${run('\r')}a\r\r\nb`)).slice(-4)).toBe('\na\nb');
+  expect(decodeText(Buffer.from(`${run('\r')}a\r\r\nb`), { file: 'notes.md' }).slice(-4)).toBe('\na\nb');
 });
 
 test('a memory file of line separators is read', () => {

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { explainContext } from '../../browse/context.ts';
 import { statusOf } from '../../review/status.ts';
 import { failureOf, scratchFolder } from '../../testing/desk.ts';
+import { FORMAT } from '../migrate.ts';
 import base from '../migrations/000-base.sql?raw';
 import { createStore, followForReading, openForReading, openForWriting } from './open.ts';
 
@@ -69,7 +70,7 @@ test('a migration adds only objects named desk_, and a reader follows it', async
   expect(reader().format).toBe(0);
   (await openForWriting(path)).close();
   expect(theirs()).toEqual(before);
-  expect(reader().format).toBe(1);
+  expect(reader().format).toBe(FORMAT);
   reader().close();
 });
 
