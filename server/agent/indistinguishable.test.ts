@@ -66,12 +66,13 @@ function converse(desk: Desk, session_id: string, agent: string, id: number, pee
 
 function remember(desk: Desk, agent: string, { known, status, rejected }: World): void {
   const pair = { subject_peer_id: 'ada', observer_peer_id: agent };
+  const ask = (content: string): string =>
+    desk.propose(patch('consolidation', { ...pair, new_facts: [{ content }] })).id;
+  // Before the facts, since a proposal of what is already known cannot be rejected.
+  desk.reject(ask(`${rejected}!`), 'None of your business');
   desk.fact(`${agent}-fact`, known, { ...pair, status, evidence_message_ids: [HIDDEN_MESSAGE] });
   desk.fact(`${agent}-twin`, known, { ...pair, status: 'candidate' });
   desk.setCard([known, 'Name: Zelda'], pair);
-  const ask = (content: string): string =>
-    desk.propose(patch('consolidation', { ...pair, new_facts: [{ content }] })).id;
-  desk.reject(ask(`${rejected}!`), 'None of your business');
   ask('Is moving house');
 }
 
