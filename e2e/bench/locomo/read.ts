@@ -4,7 +4,7 @@ import { decodeText } from '../../../shared/text/decode-text.ts';
 import { readJson } from '../../../shared/text/read-json.ts';
 import { toTimestamp } from '../../../shared/time.ts';
 
-/** A turn is known by a key such as `conv-26/D1:3`, and evidence is a list of such keys. */
+/** A turn's key joins LoCoMo's `sample_id` and `dia_id` with a slash, and evidence is a list of such keys. */
 export interface Conversation {
   id: string;
   speakers: string[];
