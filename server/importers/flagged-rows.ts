@@ -13,7 +13,7 @@ const MOST_NAMED = 20;
 /** Each text that would go into a prompt, with what to call it. Its evidence stays in the source. */
 function* textsOf({ facts = [], cards = [], summaries = [] }: Partial<ImportLists>): Generator<[string, CheckInput]> {
   for (const fact of facts) {
-    const statement = { ...fact, evidence: null, ownIds: [fact.id] };
+    const statement = { ...fact, evidence: null, factId: fact.id };
     if (isLive(fact.status)) yield ['fact', { texts: [fact.content, fact.kind], statement }];
   }
   for (const line of cards.flatMap(({ items }) => items)) yield ['card line', { texts: [line] }];

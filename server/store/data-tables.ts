@@ -6,6 +6,7 @@ import type { Store } from './store.ts';
 const DERIVED = [
   'desk_changed',
   'desk_check_results',
+  'desk_fact_checks',
   'desk_fact_docs',
   'desk_fact_evidence',
   'desk_indexed_messages',

@@ -12,6 +12,7 @@ import baseIndexes from './migrations/001/base-indexes.sql?raw';
 const MIGRATIONS = [
   import.meta.glob<string>('./migrations/001/*.sql', { query: '?raw', import: 'default', eager: true }),
   import.meta.glob<string>('./migrations/002/*.sql', { query: '?raw', import: 'default', eager: true }),
+  import.meta.glob<string>('./migrations/003/*.sql', { query: '?raw', import: 'default', eager: true }),
 ].map((files) => Object.values(files).join('\n'));
 
 export const FORMAT = MIGRATIONS.length;

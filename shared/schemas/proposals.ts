@@ -6,7 +6,25 @@ import { factStatusSchema, namesSchema, pairSchema, timestampSchema } from './ro
 /** The server's table of checks has the codes, and publishes them in the API's description. */
 export const flagCodeSchema = z.string();
 
-export const flagSchema = z.object({ code: flagCodeSchema, message: z.string() });
+/** The three ways in which a fact is compared with its evidence and with memory. */
+export const checkNameSchema = z.enum(['rules', 'meaning', 'second_look']);
+export type CheckName = z.infer<typeof checkNameSchema>;
+
+const markSchema = z.object({
+  message_id: z.number().nullable().describe("The cited message that has the words, or null for the change's content"),
+  start: z.number().describe('In UTF-16 code units'),
+  end: z.number(),
+});
+export type Mark = z.infer<typeof markSchema>;
+
+export const flagSchema = z.object({
+  code: flagCodeSchema,
+  message: z.string(),
+  check: checkNameSchema.optional().describe('Which check raised it, if not the rules'),
+  fact_id: z.string().optional().describe('The active fact that it repeats or outdates'),
+  marks: z.array(markSchema).optional().describe('The words at issue'),
+  suggestion: z.string().optional().describe('A wording that the person may take as an edit'),
+});
 export type Flag = z.infer<typeof flagSchema>;
 
 export const excerptSchema = z.object({
@@ -34,7 +52,7 @@ const similarFactSchema = z.object({
   content: z.string(),
   status: factStatusSchema,
   created_at: timestampSchema,
-  similarity: z.number().describe('Shared words, from 0 to 1'),
+  similarity: z.number().describe('From 0 to 1: by meaning once that check has run, and else by shared words'),
 });
 export type SimilarFact = z.infer<typeof similarFactSchema>;
 
@@ -54,7 +72,10 @@ export type Decision = z.infer<typeof decisionSchema>;
 const checkReportSchema = z.object({
   flags: z.array(flagSchema),
   evidence: z.array(evidenceSchema),
-  similar: z.array(similarFactSchema),
+  similar: z.array(similarFactSchema).describe('The three nearest active facts, nearest first'),
+  flagged_facts: z.array(similarFactSchema.omit({ similarity: true })).describe('The facts that its flags name'),
+  checked: z.array(checkNameSchema).describe('The checks that have run on its present wording'),
+  checked_note: z.string().nullable().describe('Why the rules could not read its fact against the evidence'),
   moves: mergePreviewSchema.nullable().describe('What a merge would move'),
   new_readers: z.array(z.string()).describe('Who would newly be able to read the fact, in words'),
 });
@@ -80,6 +101,14 @@ export type ReviewedChange = z.infer<typeof reviewedChangeSchema>;
 export const proposalStatusSchema = z.enum(['pending', 'applied', 'rejected', 'obsolete']);
 export type ProposalStatus = z.infer<typeof proposalStatusSchema>;
 
+const coverageSchema = z.object({
+  facts: z.number().describe('The accepted changes that state a fact'),
+  evidence: z.number().describe('How many of them the rules have read against their evidence'),
+  meaning: z.number().describe('How many have been compared with memory by meaning'),
+  second_look: z.number().describe('How many have had a second look'),
+});
+export type Coverage = z.infer<typeof coverageSchema>;
+
 export const proposalSummarySchema = z.object({
   id: z.string(),
   type: z.string().describe('The patch type, or what else made it'),
@@ -102,6 +131,8 @@ export const proposalSummarySchema = z.object({
   write_count: z.number().describe('The accepted changes that would write something or, once it is applied, that did'),
   flag_count: z.number().describe('Flags on the accepted changes of a waiting proposal'),
   flag_keys: z.array(z.string()).describe('Those flags, for an approval to name'),
+  coverage: coverageSchema.describe('How far the checks of a waiting proposal have come'),
+  checking: z.boolean().describe('A check that Memdesk runs itself is still due'),
 });
 export type ProposalSummary = z.infer<typeof proposalSummarySchema>;
 

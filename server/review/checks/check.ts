@@ -5,14 +5,16 @@ import type { Store } from '../../store/store.ts';
 
 /** What is put forward as a fact. */
 export interface Statement extends Pair {
+  /** The fact that it is, or will be. */
+  factId: string;
   content: string;
   quote?: string | undefined;
   /** The cited messages that its observer may read, or `null` if its evidence stays in another store. */
   evidence: Message[] | null;
   /** It should cite a message, since nothing else says where it came from. */
   needsEvidence?: boolean;
-  /** The stored facts that it is or replaces, which it may well resemble. */
-  ownIds: string[];
+  /** The stored fact that it replaces, which it may well resemble. */
+  replacedId?: string | undefined;
 }
 
 /** What the checks look at. It needs no change, so a stored fact or an imported row can be checked too. */
@@ -44,10 +46,4 @@ interface NowCheck extends Row {
   run(store: Store, input: CheckInput): Flag[];
 }
 
-/** Runs in the background, outside any transaction and once for each wording, so it may call a model. */
-export interface LaterCheck extends Row {
-  when: 'later';
-  run(store: Store, input: CheckInput, signal: AbortSignal): Promise<Flag[]>;
-}
-
-export type Check = NowCheck | LaterCheck | (Row & { when: 'rehearsed' });
+export type Check = NowCheck | (Row & { when: 'rehearsed' });

@@ -1,9 +1,12 @@
 import type { Flag, SimilarFact } from '../../../shared/schemas/proposals.ts';
 import { type Pair, pairOf } from '../../../shared/schemas/rows.ts';
 import { quoted, statementForm } from '../../../shared/text/text.ts';
+import { endpointOf } from '../../models/embeddings.ts';
+import { textKey } from '../../models/vectors.ts';
 import { hasLongBacklog } from '../../recall/search/fact-corpus.ts';
 import { similarFacts } from '../../recall/similar.ts';
 import { cached } from '../../store/cached.ts';
+import { cachedVector } from '../../store/indexes/vectors.ts';
 import type { Store } from '../../store/store.ts';
 import { cardLines } from '../../store/tables/cards.ts';
 import type { CheckInput, Statement } from './check.ts';
@@ -21,7 +24,13 @@ const nearestFacts = cached(
 
 export function factsNear(store: Store, statement: Statement | undefined): SimilarFact[] {
   if (!statement) return [];
-  return nearestFacts(store, pairOf(statement), statement.content, statement.ownIds, hasLongBacklog(store));
+  const ownIds = [statement.factId, statement.replacedId ?? ''];
+  return nearestFacts(store, pairOf(statement), statement.content, ownIds, hasLongBacklog(store));
+}
+
+export function isComparedByMeaning(store: Store, { content }: Statement): boolean {
+  const endpoint = endpointOf(store);
+  return endpoint !== null && cachedVector(store, endpoint.model, textKey(content)) !== undefined;
 }
 
 export function retractedFlags(store: Store, { statement }: CheckInput): Flag[] {

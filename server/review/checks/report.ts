@@ -3,16 +3,21 @@ import type { CheckReport, Flag } from '../../../shared/schemas/proposals.ts';
 import { hasLongBacklog } from '../../recall/search/fact-corpus.ts';
 import { cached } from '../../store/cached.ts';
 import { rejectionStamp } from '../../store/ledger/asks.ts';
+import { lastSweep } from '../../store/ledger/check-results.ts';
+import { lastFactCheck } from '../../store/ledger/fact-checks.ts';
 import type { Store } from '../../store/store.ts';
+import { getFact } from '../../store/tables/facts.ts';
 import { previewMerge } from '../ops/merge.ts';
 import { rulesFor } from '../ops/table.ts';
 import type { CheckInput } from './check.ts';
+import { checksRunOn } from './coverage.ts';
 import { evidenceFor } from './excerpts.ts';
 import { factsNear } from './likeness.ts';
+import { whyUnread } from './support/support.ts';
 import { CHECKS } from './table.ts';
 
 /** Gravest first. */
-export const FLAG_CODES = CHECKS.flatMap(({ codes }) => codes);
+export const FLAG_CODES = [...new Set(CHECKS.flatMap(({ codes }) => codes))];
 
 /** 1 for the mildest kind of flag, and more for each graver one. */
 export function gravityOf({ code }: Flag): number {
@@ -34,13 +39,24 @@ export function runChecks(store: Store, input: CheckInput, most: 'input' | 'memo
   );
 }
 
-const flagsAt = cached('memory changes', (store, change: Change, _rejectionStamp: string, _isPartial: boolean) =>
+/** Moves with whatever the `now` checks read besides memory. */
+export const basisOfChecks = cached('any write', (store): string =>
+  JSON.stringify([hasLongBacklog(store), rejectionStamp(store), lastSweep(store), lastFactCheck(store)]),
+);
+
+const flagsAt = cached('memory changes', (store, change: Change, _basis: string) =>
   runChecks(store, inputOf(store, change), 'memory'),
 );
 
 /** What the `now` checks say of a change against the store as it is. */
 export function flagsOn(store: Store, change: Change): Flag[] {
-  return flagsAt(store, change, rejectionStamp(store), hasLongBacklog(store));
+  return flagsAt(store, change, basisOfChecks(store));
+}
+
+function factsNamedBy(store: Store, flags: readonly Flag[]): CheckReport['flagged_facts'] {
+  return [...new Set(flags.flatMap(({ fact_id }) => fact_id ?? []))]
+    .flatMap((id) => getFact(store, id) ?? [])
+    .map(({ id, content, status, created_at }) => ({ id, content, status, created_at }));
 }
 
 /** What a person should know before deciding on a change, beside its flags. */
@@ -50,6 +66,9 @@ export function reportOnWaiting(store: Store, change: Change, flags: Flag[]): Ch
     flags,
     evidence: evidenceFor(store, cited),
     similar: factsNear(store, statement),
+    flagged_facts: factsNamedBy(store, flags),
+    checked: checksRunOn(store, statement),
+    checked_note: statement ? whyUnread(statement) : null,
     moves: change.op === 'merge_peers' ? previewMerge(store, change) : null,
     new_readers: rulesFor(change).newReaders(store, change),
   };
@@ -59,5 +78,14 @@ export function reportOnWaiting(store: Store, change: Change, flags: Flag[]): Ch
 export function reportOnDecided(store: Store, change: Change): CheckReport {
   const input = inputOf(store, change);
   const evidence = evidenceFor(store, input.cited ?? []);
-  return { flags: runChecks(store, input, 'input'), evidence, similar: [], moves: null, new_readers: [] };
+  return {
+    flags: runChecks(store, input, 'input'),
+    evidence,
+    similar: [],
+    flagged_facts: [],
+    checked: ['rules'],
+    checked_note: null,
+    moves: null,
+    new_readers: [],
+  };
 }

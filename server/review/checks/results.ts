@@ -5,12 +5,11 @@ import { hasLongBacklog } from '../../recall/search/fact-corpus.ts';
 import { cached } from '../../store/cached.ts';
 import type { Steps } from '../../store/connection/slices.ts';
 import { digest } from '../../store/ids.ts';
-import { rejectionStamp } from '../../store/ledger/asks.ts';
 import {
   type CheckResult,
   checkResultsOf,
   deleteCheckResults,
-  lastSweep,
+  type Group,
   type Stamp,
   type StoredFlag,
   saveCheckResult,
@@ -21,14 +20,8 @@ import { storedCases } from '../../store/tables/golden-cases.ts';
 import { getSetting } from '../../store/tables/settings.ts';
 import { acceptedOf } from '../apply.ts';
 import { casesBrokenBy } from './broken-cases.ts';
-import type { LaterCheck } from './check.ts';
-import { flagsOn, gravestFirst, inputOf } from './report.ts';
+import { basisOfChecks, flagsOn, gravestFirst } from './report.ts';
 import { CHECKS } from './table.ts';
-
-/** The `now` checks go out of date together, so they share one result for a change. The golden cases do likewise. */
-export type Group = 'now' | 'rehearsed';
-
-export const LATER_CHECKS = CHECKS.filter((check) => check.when === 'later');
 
 type Stamps = Record<Group, Stamp>;
 
@@ -38,7 +31,7 @@ export const stampsOf = cached('any write', (store): Stamps => {
     basis: digest(manifest.version, JSON.stringify([hasLongBacklog(store), ...read])),
   });
   return {
-    now: stamp(CHECKS, rejectionStamp(store)),
+    now: stamp(CHECKS, basisOfChecks(store)),
     rehearsed: stamp(storedCases(store), getSetting(store, 'context.budget')),
   };
 });
@@ -51,8 +44,7 @@ function isCurrent(result: Stamp | undefined, stamp: Stamp): boolean {
 interface Subject {
   changes: Change[];
   digest: string;
-  /** By the name of the check. */
-  results: Map<string, CheckResult>;
+  results: Map<Group, CheckResult>;
 }
 
 /** What the checks have said of one waiting proposal: the stored results, and any that were worked out since. */
@@ -91,12 +83,9 @@ export class CheckResults {
   /** Inside a write: stores what has been worked out, unless its proposal or the store has moved since. */
   static save(store: Store, all: readonly CheckResults[]): void {
     const stamps = stampsOf(store);
-    const stillHolds = (result: CheckResult): boolean =>
-      result.check_name === 'now' || result.check_name === 'rehearsed'
-        ? isCurrent(result, stamps[result.check_name])
-        : result.basis === lastSweep(store);
     for (const { proposal, unsaved, subjects } of all.filter((results) => !results.hasMoved())) {
-      for (const result of unsaved.values()) if (stillHolds(result)) saveCheckResult(store, proposal.id, result);
+      for (const result of unsaved.values())
+        if (isCurrent(result, stamps[result.check_name])) saveCheckResult(store, proposal.id, result);
       unsaved.clear();
       const digests = [...subjects.now, ...subjects.rehearsed].map((subject) => subject.digest);
       deleteCheckResults(store, proposal.id, digests);
@@ -139,19 +128,6 @@ export class CheckResults {
     }
   }
 
-  unseenBy(check: LaterCheck): Change[] {
-    return [...this.wordings].flatMap(([change, subject]) => (subject.results.has(check.name) ? [] : change));
-  }
-
-  async runLater(check: LaterCheck, change: Change, signal: AbortSignal): Promise<void> {
-    const { store } = this;
-    // Its flags may quote what is forgotten meanwhile.
-    const stamp = { memory_version: store.memoryVersion(), basis: lastSweep(store) };
-    const flags = await check.run(store, inputOf(store, change), signal);
-    const subject = this.wordings.get(change);
-    if (subject) this.add(check.name, subject, stamp, flags);
-  }
-
   /** For each change, its flags as it is now, gravest first. */
   flags(): Flag[][] {
     const broken = this.subjects.rehearsed[0]?.results.get('rehearsed')?.flags ?? [];
@@ -173,11 +149,10 @@ export class CheckResults {
   }
 
   private flagsOnWording(change: Change): Flag[] {
-    const results = this.wordings.get(change)?.results;
-    return ['now', ...LATER_CHECKS.map(({ name }) => name)].flatMap((name) => results?.get(name)?.flags ?? []);
+    return this.wordings.get(change)?.results.get('now')?.flags ?? [];
   }
 
-  private add(check_name: string, subject: Subject, stamp: Stamp, flags: StoredFlag[]): void {
+  private add(check_name: Group, subject: Subject, stamp: Stamp, flags: StoredFlag[]): void {
     const result = { check_name, change_digest: subject.digest, ...stamp, flags };
     subject.results.set(check_name, result);
     this.unsaved.set(`${check_name} ${subject.digest}`, result);

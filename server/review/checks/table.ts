@@ -3,6 +3,7 @@ import type { Check } from './check.ts';
 import { falseQuoteFlags, noEvidenceFlags, speakerFlags } from './evidence.ts';
 import { retractedFlags, similarFactFlags, stillOnCardFlags } from './likeness.ts';
 import { rejectedFlags } from './rejected.ts';
+import { secondLookFlags } from './second-look.ts';
 import { relativeDateFlags, SAFETY_CODES, unsafeTextFlags } from './text.ts';
 import { widerSharingFlags } from './wider-sharing.ts';
 
@@ -17,6 +18,13 @@ export const CHECKS: readonly Check[] = [
   { name: 'sharing', codes: ['wider_sharing'], when: 'now', reads: 'input', run: widerSharingFlags },
   { name: 'card loss', codes: ['card_loss'], when: 'now', reads: 'input', run: cardLossFlags },
   { name: 'speaker', codes: SPEAKER_CODES, when: 'now', reads: 'input', run: speakerFlags },
+  {
+    name: 'second look',
+    codes: ['unsupported', 'outdates_fact', 'repeats_fact'],
+    when: 'now',
+    reads: 'memory',
+    run: secondLookFlags,
+  },
   { name: 'rejected', codes: ['similar_rejected'], when: 'now', reads: 'memory', run: rejectedFlags },
   { name: 'retracted', codes: ['similar_retracted'], when: 'now', reads: 'memory', run: retractedFlags },
   { name: 'still on card', codes: ['still_on_card'], when: 'now', reads: 'memory', run: stillOnCardFlags },

@@ -8,7 +8,7 @@ import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { factState, getFact } from '../../store/tables/facts.ts';
 import { grantsOf } from '../../store/tables/grants.ts';
-import { getMessages, messageIdsAmong } from '../../store/tables/messages.ts';
+import { evidenceHeardBy } from '../checks/statements.ts';
 import { pairsAffected, readersGained, type SharesAround } from '../sharing/readers.ts';
 import { checked, factText, invalid } from '../validation.ts';
 import { ends, says } from './effects.ts';
@@ -102,14 +102,9 @@ export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
     const { fact_id, status, content, observer_peer_id, replaces } = change;
     const { kind = '', source = '', evidence_message_ids: cited = [] } = getFact(store, fact_id) ?? {};
     if (!isLive(status)) return { texts: [], cited, withdrawn: status === 'retracted' ? change : undefined };
-    // The agent is told the flags, and a stored fact may cite a message that it may not read.
-    const heard = cited.length > 0 ? messageIdsAmong(store, cited, { heard_by: observer_peer_id }) : [];
-    const evidence = getMessages(
-      store,
-      cited.filter((id) => heard.includes(id)),
-    );
-    const ownIds = replaces ? [fact_id, replaces.id] : [fact_id];
-    return { texts: [content, kind, source], cited, statement: { ...change, evidence, ownIds } };
+    const evidence = evidenceHeardBy(store, observer_peer_id, cited);
+    const statement = { ...change, evidence, factId: fact_id, replacedId: replaces?.id };
+    return { texts: [content, kind, source], cited, statement };
   },
   isLowRisk: (store, change, { retiredFactIds }) =>
     change.status === 'superseded' &&

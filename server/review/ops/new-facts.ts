@@ -99,9 +99,9 @@ function asksToShare({ shares = [], shares_by_default }: NewFactChange): boolean
   return shares.length > 0 && !shares_by_default;
 }
 
-function inputOfNewFact(store: Store, change: NewFactChange, ownIds: string[]): CheckInput {
+function inputOfNewFact(store: Store, change: NewFactChange, factId: string, replacedId?: string): CheckInput {
   const { content, kind, source, basis, evidence_message_ids: cited } = change;
-  const statement = { ...change, evidence: getMessages(store, cited), needsEvidence: !basis, ownIds };
+  const statement = { ...change, evidence: getMessages(store, cited), needsEvidence: !basis, factId, replacedId };
   return { texts: [content, kind, source], cited, statement };
 }
 
@@ -128,7 +128,7 @@ export const addFact: Rules<ChangeOf<'add_fact'>> = {
   upToDate: unchanged,
   title: () => null,
   checkInput: (store, change) => ({
-    ...inputOfNewFact(store, change, [change.fact_id]),
+    ...inputOfNewFact(store, change, change.fact_id),
     widensSharing: asksToShare(change),
   }),
   isLowRisk: (_store, { status, basis }) => status === 'candidate' || basis === 'turn',
@@ -168,7 +168,7 @@ export const replaceFact: Rules<ChangeOf<'replace_fact'>> = {
   upToDate: unchanged,
   title: () => null,
   checkInput: (store, change) => ({
-    ...inputOfNewFact(store, change, [change.fact_id, change.new_fact_id]),
+    ...inputOfNewFact(store, change, change.new_fact_id, change.fact_id),
     withdrawn: { ...pairOf(change), content: change.base.content },
   }),
   isLowRisk: () => false,

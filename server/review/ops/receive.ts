@@ -120,7 +120,7 @@ export const receiveFact: Rules<Received> = {
   title: () => null,
   checkInput: (_store, change) =>
     change.event === 'shared'
-      ? { texts: [change.content, change.kind], statement: { ...change, evidence: null, ownIds: [change.fact_id] } }
+      ? { texts: [change.content, change.kind], statement: { ...change, evidence: null, factId: change.fact_id } }
       : { texts: [], withdrawn: change },
   isLowRisk: () => false,
   effects: ({ event, content }) => (event === 'shared' ? [says(content)] : []),

@@ -10,30 +10,22 @@ import { setSetting } from '../../store/tables/settings.ts';
 import { Desk, patch } from '../../testing/desk.ts';
 import { erase, filesWith } from '../../testing/forgetting.ts';
 import type { Check, CheckInput } from '../checks/check.ts';
-import { LATER_CHECKS } from '../checks/results.ts';
 import { CHECKS } from '../checks/table.ts';
 import { REVIEWER } from '../draft.ts';
-import { laterChecking, queueChecking } from './checking.ts';
+import { queueChecking } from './checking.ts';
 import { approveMany } from './decide.ts';
 import { type Freshness, listing } from './list.ts';
 
-const extra = vi.hoisted(() => ({
-  checked: [] as string[],
-  opinion: (_store: Store, _text: string): Promise<Flag[]> => Promise.resolve([]),
-}));
+const extra = vi.hoisted(() => ({ checked: [] as string[] }));
 
-// Two more rows: one that counts what is checked, and one that asks for an opinion.
+// One more row, which counts what is checked.
 vi.mock('../checks/table.ts', async (original) => {
-  const textOf = ({ statement }: CheckInput): string => statement?.content ?? '';
-  const count = (_store: Store, input: CheckInput): Flag[] => {
-    extra.checked.push(textOf(input));
+  const count = (_store: Store, { statement }: CheckInput): Flag[] => {
+    extra.checked.push(statement?.content ?? '');
     return [];
   };
-  const rows: Check[] = [
-    { name: 'count', codes: [], when: 'now', reads: 'memory', run: count },
-    { name: 'opinion', codes: ['doubted'], when: 'later', run: (store, input) => extra.opinion(store, textOf(input)) },
-  ];
-  return { CHECKS: [...(await original<{ CHECKS: Check[] }>()).CHECKS, ...rows] };
+  const row: Check = { name: 'count', codes: [], when: 'now', reads: 'memory', run: count };
+  return { CHECKS: [...(await original<{ CHECKS: Check[] }>()).CHECKS, row] };
 });
 
 beforeEach(() => void extra.checked.splice(0));
@@ -191,7 +183,7 @@ describe('stored results', () => {
     expect(flagged(await reopened(desk))).toEqual([id]);
     const row = CHECKS.find(({ name }) => name === 'relative date')!;
     onTestFinished(() => void Object.assign(row, { when: 'now' }));
-    Object.assign(row, { when: 'later' });
+    Object.assign(row, { when: 'rehearsed' });
     expect(flagged(await reopened(desk))).toEqual([]);
   });
 
@@ -211,56 +203,5 @@ describe('stored results', () => {
     await erase(desk, { fact: 'secret' });
     await runOnce(desk.store, queueChecking());
     expect(filesWith(desk, 'Zanzibar')).toEqual([]);
-  });
-});
-
-describe('a later check', () => {
-  const doubt = (text: string): Flag[] => [{ code: 'doubted', message: `Is it true that Ada ${text}?` }];
-  const runLater = (store: Store): Promise<unknown> =>
-    Promise.all(LATER_CHECKS.map((check) => runOnce(store, laterChecking(check))));
-
-  test('runs once for a wording, outside any transaction, and its flag must be seen', async () => {
-    const desk = withQueue(2);
-    const asked: boolean[] = [];
-    extra.opinion = (store, text) => {
-      asked.push(store.db.inTransaction);
-      return Promise.resolve(doubt(text));
-    };
-    const [unflagged] = list(desk.store);
-    await runLater(desk.store);
-    desk.approve('p2');
-    await runLater(desk.store);
-
-    expect(asked).toEqual([false, false]);
-    expect(flagged(await reopened(desk))).toEqual(['p1']);
-    expect(desk.view('p1')).toMatchObject({ revision: 1, changes: [{ flags: doubt(hobby(1)) }] });
-    expect(await approveMany(desk.store, [unflagged], REVIEWER)).toMatchObject([{ error: { code: 'conflict' } }]);
-  });
-
-  test('has its result dropped if the change is edited meanwhile', async () => {
-    const desk = withQueue(1);
-    extra.opinion = (_store, text) => {
-      desk.edit('p1', 'c1', { content: 'Sings' });
-      return Promise.resolve(doubt(text));
-    };
-    await runLater(desk.store);
-    expect(desk.store.column('SELECT DISTINCT check_name FROM desk_check_results')).toEqual(['now']);
-    expect(desk.view('p1').flag_count).toBe(0);
-  });
-
-  test('has its result dropped if something is forgotten meanwhile', async () => {
-    const desk = withQueue(1);
-    desk.fact('secret', 'Hides in Zanzibar');
-    extra.opinion = () => erase(desk, { fact: 'secret' }).then(() => doubt('hides in Zanzibar'));
-    await runLater(desk.store);
-    expect([storedFor(desk, 'p1'), desk.view('p1').flag_count, flagged(desk.store)]).toEqual([0, 0, []]);
-  });
-
-  test('that fails on one change still checks the others', async () => {
-    const desk = withQueue(2);
-    extra.opinion = (_store, text) =>
-      text === hobby(1) ? Promise.reject(new Error('No answer')) : Promise.resolve(doubt(text));
-    await expect(runLater(desk.store)).rejects.toThrow('No answer');
-    expect(flagged(desk.store)).toEqual(['p2']);
   });
 });

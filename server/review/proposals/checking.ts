@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Job } from '../../jobs/job.ts';
 import { atOnce, inSpareTime } from '../../jobs/turns.ts';
 import type { Steps } from '../../store/connection/slices.ts';
+import type { Group } from '../../store/ledger/check-results.ts';
 import type { Store } from '../../store/store.ts';
-import type { LaterCheck } from '../checks/check.ts';
-import { CheckResults, type Group, stampsOf } from '../checks/results.ts';
+import { CheckResults, stampsOf } from '../checks/results.ts';
 import { stillWaiting } from './list.ts';
 import { requireProposal } from './queue.ts';
 import { currentChanges } from './standing.ts';
@@ -58,7 +58,7 @@ function* renewing(store: Store): Steps<boolean> {
 }
 
 /** A job whose `pass` says whether it found nothing to do. It then rests until someone writes. */
-function watching(pass: (store: Store, signal: AbortSignal) => Promise<boolean>): Job {
+export function watching(pass: (store: Store, signal: AbortSignal) => Promise<boolean>): Job {
   let restingAt: number | undefined;
   return {
     async step(store, signal) {
@@ -76,23 +76,4 @@ function watching(pass: (store: Store, signal: AbortSignal) => Promise<boolean>)
 /** Keeps the stored results of the `now` checks and of the golden cases current. */
 export function queueChecking(): Job {
   return watching((store, signal) => inSpareTime(renewing(store), signal));
-}
-
-/** A job of its own, so that a slow model holds up no other check. A wording that fails does not hold up the next. */
-export function laterChecking(check: LaterCheck): Job {
-  return watching(async (store, signal) => {
-    const queue = await inSpareTime(stillWaiting(store), signal);
-    const due = queue.flatMap(({ results }) => results.unseenBy(check).map((change) => ({ results, change })));
-    const failures: unknown[] = [];
-    for (const { results, change } of due) {
-      signal.throwIfAborted();
-      if (results.hasMoved()) continue;
-      await results.runLater(check, change, signal).then(
-        () => store.writeWhenFree(() => CheckResults.save(store, [results])),
-        (error: unknown) => failures.push(error),
-      );
-    }
-    if (failures.length > 0) throw failures[0];
-    return due.length === 0;
-  });
 }

@@ -6,7 +6,8 @@ import { changesOf, pendingProposals, type StoredChange, type StoredProposal } f
 import { RESTORED, type Store } from '../../store/store.ts';
 import { storedCases } from '../../store/tables/golden-cases.ts';
 import { getMemo } from '../../store/tables/memos.ts';
-import { gravityOf } from '../checks/report.ts';
+import { isChecking } from '../checks/coverage.ts';
+import { basisOfChecks, gravityOf } from '../checks/report.ts';
 import { CheckResults } from '../checks/results.ts';
 import { areNoop, assessAll, followingStore } from './standing.ts';
 import { acceptedFlags, summariseWaiting } from './summary.ts';
@@ -28,7 +29,7 @@ interface Standing {
   version: number;
   changes: readonly StoredChange[];
   isNoop?: boolean;
-  summary?: ProposalSummary;
+  summarised?: { basis: string; summary: ProposalSummary };
 }
 
 /**
@@ -71,16 +72,17 @@ export class Entry {
   }
 
   summary(): ProposalSummary {
+    const { store } = this;
     const standing = this.now();
     const { flag_keys } = this.flags();
-    if (standing.summary?.flag_keys !== flag_keys)
-      standing.summary = summariseWaiting(
-        this.store,
-        this.proposal,
-        assessAll(this.store, standing.changes),
-        flag_keys,
-      );
-    return standing.summary;
+    const basis = basisOfChecks(store);
+    if (standing.summarised?.summary.flag_keys !== flag_keys || standing.summarised.basis !== basis) {
+      const summary = summariseWaiting(store, this.proposal, assessAll(store, standing.changes), flag_keys);
+      standing.summarised = { basis, summary };
+    }
+    const { summary } = standing.summarised;
+    // A model may start to fail with no write.
+    return { ...summary, checking: isChecking(store, summary.coverage) };
   }
 
   private flags(): { flag_keys: string[]; risk: number } {

@@ -2,11 +2,12 @@ import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import { type ProposalStatus, type ProposalSummary, proposalStatusSchema } from '../../../shared/schemas/proposals.ts';
 import { atOnce } from '../../jobs/turns.ts';
 import type { Steps } from '../../store/connection/slices.ts';
+import type { Group } from '../../store/ledger/check-results.ts';
 import { listProposalsIn } from '../../store/ledger/proposals.ts';
 import { slicePage } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';
 import { storedCases } from '../../store/tables/golden-cases.ts';
-import { type Group, stampsOf } from '../checks/results.ts';
+import { stampsOf } from '../checks/results.ts';
 import { type Entry, queueEntries } from './entries.ts';
 import { summariseClosed } from './summary.ts';
 

@@ -5,6 +5,8 @@ import { getEntry } from '../../store/ledger/history.ts';
 import { countChanges, noopPositions, type StoredProposal } from '../../store/ledger/proposals.ts';
 import type { Store } from '../../store/store.ts';
 import { actorName } from '../actors.ts';
+import { coverageOf, isChecking } from '../checks/coverage.ts';
+import { inputOf } from '../checks/report.ts';
 import type { CheckResults } from '../checks/results.ts';
 import { EXCERPT_LENGTH } from '../titles.ts';
 import type { AssessedChange } from './standing.ts';
@@ -34,6 +36,8 @@ export function summariseWaiting(
   flag_keys: string[],
 ): ProposalSummary {
   const accepted = changes.filter(({ decision }) => decision === 'accept');
+  const statements = accepted.flatMap(({ change }) => inputOf(store, change).statement ?? []);
+  const coverage = coverageOf(store, statements);
   const first = accepted.map(({ change }) => change).find((change) => 'content' in change);
   // A spread with keys after it is several times slower, and this runs for the whole queue.
   return Object.assign({}, proposal, {
@@ -46,6 +50,8 @@ export function summariseWaiting(
     write_count: accepted.filter(({ noop }) => !noop).length,
     flag_count: flag_keys.length,
     flag_keys,
+    coverage,
+    checking: isChecking(store, coverage),
   });
 }
 
@@ -66,5 +72,7 @@ export function summariseClosed(store: Store, proposal: StoredProposal): Proposa
     write_count: entry ? counts.accepted_count - noopPositions(store, entry.id).length : 0,
     flag_count: 0,
     flag_keys: [],
+    coverage: coverageOf(store, []),
+    checking: false,
   };
 }

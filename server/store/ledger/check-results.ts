@@ -3,8 +3,12 @@ import type { Flag } from '../../../shared/schemas/proposals.ts';
 import { ANY_OF, parseOwn } from '../query.ts';
 import type { Store } from '../store.ts';
 import { getMemo, setMemo } from '../tables/memos.ts';
+import { sweepFactChecks } from './fact-checks.ts';
 
 const SWEPT = 'check results swept';
+
+/** The `now` checks go out of date together, so they share one result for a change. The golden cases do likewise. */
+export type Group = 'now' | 'rehearsed';
 
 /** In a result about several changes, `index` says which of them has the flag. */
 export type StoredFlag = Flag & { index?: number };
@@ -17,7 +21,7 @@ export interface Stamp {
 }
 
 export interface CheckResult extends Stamp {
-  check_name: string;
+  check_name: Group;
   change_digest: string;
   flags: StoredFlag[];
 }
@@ -56,6 +60,7 @@ export function deleteCheckResults(store: Store, proposalId: string, exceptDiges
 /** For a forget: a flag may quote a part of any text. */
 export function sweepCheckResults(store: Store): void {
   store.run('DELETE FROM desk_check_results');
+  sweepFactChecks(store);
   setMemo(store, SWEPT, randomUUID());
 }
 

@@ -8,8 +8,7 @@ import { buildApp } from '../../../http/app.ts';
 import type { Served } from '../../../http/handlers/handler.ts';
 import { choosePort, listen } from '../../../http/listen.ts';
 import { loadToken } from '../../../http/token.ts';
-import { LATER_CHECKS } from '../../../review/checks/results.ts';
-import { laterChecking, queueChecking } from '../../../review/proposals/checking.ts';
+import { queueChecking } from '../../../review/proposals/checking.ts';
 import { readyAccess } from '../../../store/connection/access.ts';
 import { followForReading, storeExists } from '../../../store/connection/open.ts';
 import { indexUpkeep, type Upkeep } from '../../background.ts';
@@ -39,7 +38,6 @@ export async function demo(invocation: ServeInvocation): Promise<void> {
 const upkeep: Upkeep = () => ({
   ...indexUpkeep(),
   'The queue could not be checked': queueChecking(),
-  ...Object.fromEntries(LATER_CHECKS.map((check) => [`The check "${check.name}" failed`, laterChecking(check)])),
 });
 
 async function openServed({ db, readOnly }: ServeInvocation): Promise<LongLived> {
