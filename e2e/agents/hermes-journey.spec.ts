@@ -9,6 +9,7 @@ const SAID = 'I bake rye bread on Sundays. My sister dragged me to the opera onc
 const ANSWERED = 'That sounds like a good Sunday.';
 const TRUE = 'Bakes rye bread on Sundays';
 const FALSE = 'Adores the opera';
+const REPLY_NOTE = '[Replying to your previous message: "Bread."]\n\n';
 const QUESTION = 'Plan my Sunday: bread or opera?';
 
 const test = base.extend<{ model: ScriptedModel; hermes: HermesAgent }>({
@@ -119,10 +120,15 @@ test('Hermes remembers the fact that a person approved, and not the one they ski
     expect(asked).toMatch(new RegExp(`<memory-context>.*${TRUE}.*</memory-context>`, 's'));
     expect(JSON.stringify(requests)).not.toContain(FALSE);
 
-    const resumed = await hermes.chat('And after lunch?', () => 'A walk.', '--resume', session);
+    const resumed = await hermes.chat(`${REPLY_NOTE}And after lunch?`, () => 'A walk.', '--resume', session);
     expect(userMessages(resumed.requests[0])).toEqual([asked, expect.stringContaining('And after lunch?')]);
     const messages = await python.json<Message[]>(['--db', db, 'messages', '--session', session]);
     expect(messages.map(({ content }) => content)).toEqual([QUESTION, 'Bread.', 'And after lunch?', 'A walk.']);
+  });
+
+  await test.step("an import of Hermes' history finds every message captured, the reply too", async () => {
+    const args = ['import', 'hermes-sessions', '--hermes-home', hermes.home, '--dry-run', '--json'];
+    expect(JSON.parse(await memdesk.output(args))).toMatchObject({ counts: { messages: 0 } });
   });
 
   await expect.poll(() => hermes.bridges()).toBe(0);

@@ -1,6 +1,6 @@
 import { EPISODIC } from '../../shared/schemas/rows.ts';
 import { shorten } from '../../shared/text/text.ts';
-import { speechIn } from '../importers/conversation-text.ts';
+import { withoutScaffolding } from '../importers/conversation-text.ts';
 import { newFactChange } from '../review/edits-in-place.ts';
 import { SUBAGENT_SOURCE } from '../review/forget/lineage.ts';
 import { submit } from '../review/submit.ts';
@@ -17,7 +17,7 @@ const RESULT_LENGTH = 900;
 export function noteEpisode(store: Store, caller: Caller, { task, result }: { task: string; result: string }): void {
   // On one line, since the headings of an ordinary report would be taken for an imitation of a prompt.
   const brief = (text: string, length: number): string =>
-    shorten(storable(store, speechIn(text)).replace(/\s+/g, ' '), length);
+    shorten(storable(store, withoutScaffolding(text)).replace(/\s+/g, ' '), length);
   if (!getSetting(store, 'episodes.enabled') || brief(result, RESULT_LENGTH) === '') return;
   store.write(() => {
     enrol(store, caller);

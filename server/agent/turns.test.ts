@@ -27,6 +27,16 @@ function homeWith(userFile: string): { home: string; write: (text: string) => vo
 }
 
 describe('capture', () => {
+  test('neither stores nor searches with the message that a person replied to', async () => {
+    const desk = new Desk();
+    const chat = new Chat(desk);
+    const sent = '[Replying to: "I am vegan"]\n\nBook for us both.';
+    await chat.recall(sent);
+    await chat.turn(sent);
+    expect(said(desk)).toEqual([['ada', 'Book for us both.']]);
+    expect(desk.store.column('SELECT query FROM desk_injections')).toEqual(['Book for us both.']);
+  });
+
   test('keeps what was said, without recalled context or machine text, in a session that it has not seen', async () => {
     const desk = new Desk();
     const chat = new Chat(desk);

@@ -1,4 +1,4 @@
-import { speechIn } from '../importers/conversation-text.ts';
+import { speechIn, withoutScaffolding } from '../importers/conversation-text.ts';
 import { linkConclusions } from '../review/proposals/turn-evidence.ts';
 import type { Store } from '../store/store.ts';
 import { joinSession } from '../store/tables/sessions.ts';
@@ -19,19 +19,19 @@ export interface Turn {
 export function captureTurn(store: Store, caller: Caller, turn: Turn): number[] {
   if (caller.isUnattended) return [];
   const { session } = caller;
-  const capture = (speaker: Speaker, text: string): number | null => {
-    const content = storable(store, speechIn(text));
-    return content === '' ? null : appendSpeech(store, { session, speaker, content });
-  };
+  const capture = (speaker: Speaker, content: string): number | null =>
+    content === '' ? null : appendSpeech(store, { session, speaker, content });
   return store.write(() => {
     if (turn.turn_id && !markTurnSeen(store, turn.turn_id)) return [];
     enrol(store, caller);
-    const [said, replied] = [capture(caller.user, turn.user), capture(caller.agent, turn.assistant)];
+    const words = storable(store, speechIn(turn.user));
+    const said = capture(caller.user, words);
+    const replied = capture(caller.agent, storable(store, withoutScaffolding(turn.assistant)));
     // It heard the turn, even if it said nothing.
     if (said !== null) joinSession(store, session.id, caller.agentId, 'assistant');
     const conclusions = takeConclusions(store, session.id);
     if (said !== null) linkConclusions(store, conclusions, said);
-    if (replied !== null) logReply(store, caller, storable(store, speechIn(turn.user)), replied);
+    if (replied !== null) logReply(store, caller, words, replied);
     return [said, replied].filter((id) => id !== null);
   });
 }

@@ -1,8 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { redactSecrets } from '../../../shared/text/secrets.ts';
+import { lightForm } from '../../../shared/text/text.ts';
 import { OPERATOR } from '../../review/draft.ts';
+import { digest } from '../../store/ids.ts';
 import { Desk, scratchFolder } from '../../testing/desk.ts';
+import { erase } from '../../testing/forgetting.ts';
 import { HermesHistory } from '../../testing/hermes-home.ts';
 import { runImport } from '../run.ts';
 import { hermesSessionsSource, type SessionsOptions } from './sessions.ts';
@@ -110,6 +114,47 @@ test('what was captured live or imported before is not added again, even if Herm
   history.db.exec('DELETE FROM messages');
   history.say('chat', ['yes', '>Done', 'yes', 'more']);
   expect((await imported()).slice(1)).toEqual(['yes', 'Done', 'more']);
+});
+
+const REPLY = '[Replying to: "I am vegan"]\n\nBook it.';
+
+test("a gateway's notes are left out of the person's messages alone", async () => {
+  const { history, imported } = setUp();
+  history.session('chat').say('chat', [REPLY, `>${REPLY}`, '[The work looks complete]', 'Book it.']);
+  await imported();
+  expect(await imported()).toEqual(['Book it.', REPLY, 'Book it.']);
+});
+
+test('a message that an earlier release imported with its notes is not added again, even once forgotten', async () => {
+  const { desk, history, imported } = setUp();
+  const id = desk.say('ada', REPLY);
+  const sourceId = `hermes:chat:${digest('user', lightForm(REPLY))}:1`;
+  desk.other.prepare('UPDATE messages SET source_message_id = ?').run(sourceId);
+  history.session('chat').say('chat', [REPLY, 'Book it.']);
+  expect(await imported()).toEqual([REPLY, 'Book it.']);
+  await erase(desk, { message: id });
+  expect(await imported()).toEqual(['Book it.']);
+});
+
+test.each([
+  [REPLY, REPLY],
+  [REPLY, 'Book it.'],
+  ['[Replying to: "password=hunter22"]\n\nBook it.', 'Book it.'],
+  ['[Replying to: "password=hunter22"]\n\nBook it.', redactSecrets('[Replying to: "password=hunter22"]\n\nBook it.')],
+  ['This?\n\n[Image attached at: /c/a.jpg]\n[screenshot]', 'This?'],
+  ['This?\n\n[Image attached at: /c/a.jpg]\n[screenshot]', '[1 image] This?\n\n[Image attached at: /c/a.jpg]'],
+])('%j is not added if it was captured live as %j', async (sent, captured) => {
+  const { desk, history, imported } = setUp();
+  desk.say('ada', captured);
+  history.session('chat').say('chat', [sent]);
+  expect(await imported()).toEqual([captured]);
+});
+
+test.each([REPLY, 'Book it.'])('a message that was captured as %j and forgotten stays out', async (captured) => {
+  const { desk, history, imported } = setUp();
+  await erase(desk, { message: desk.say('ada', captured) });
+  history.session('chat').say('chat', [REPLY]);
+  expect(await imported()).toEqual([]);
 });
 
 test('a file from before rows could be undone is read too', async () => {

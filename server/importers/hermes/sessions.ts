@@ -3,9 +3,10 @@ import { MemdeskError } from '../../../shared/errors.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import type { ImportLists, ImportRow } from '../../../shared/schemas/imports.ts';
 import { redactSecrets } from '../../../shared/text/secrets.ts';
-import { formatNumber, plural, shorten } from '../../../shared/text/text.ts';
+import { formatNumber, lightForm, plural, shorten } from '../../../shared/text/text.ts';
 import { toTimestamp } from '../../../shared/time.ts';
 import { expandPath } from '../../store/connection/location.ts';
+import { forgottenTest } from '../../store/ledger/forgotten.ts';
 import type { Store } from '../../store/store.ts';
 import { messagesAfter } from '../../store/tables/messages.ts';
 import type { ImportSource, Report } from '../source.ts';
@@ -13,7 +14,7 @@ import { type Conversation, conversationsAmong, isSharedChat } from './conversat
 import { chosenHome, profileOf } from './homes.ts';
 import { agentOf, SESSIONS_SOURCE, type Speaker, userOf } from './speakers.ts';
 import { StateDb } from './state-db.ts';
-import { type HermesMessage, messageFrom, type Trace, withoutCopies, wordsOf } from './turns.ts';
+import { type HermesMessage, messageFrom, speechKey, type Trace, withoutCopies } from './turns.ts';
 
 export interface SessionsOptions {
   hermesHome?: string | undefined;
@@ -47,15 +48,25 @@ function withoutCaptured(store: Store | null, sessionId: string, turns: NamedTur
   const captured = new Map<string, number>();
   for (const { role, content, source_message_id } of store ? messagesAfter(store, sessionId, 0, -1) : []) {
     if (source_message_id !== null) continue;
-    const { key } = wordsOf(role, String(content));
+    const key = speechKey(role, String(content));
     captured.set(key, (captured.get(key) ?? 0) + 1);
   }
-  const isMissing = ({ key }: HermesMessage): boolean => {
+  if (captured.size === 0) return turns;
+  const take = (key: string): boolean => {
     const left = captured.get(key) ?? 0;
     captured.set(key, left - 1);
-    return left <= 0;
+    return left > 0;
   };
+  // An earlier release kept the notes, and redaction may have left one unrecognisable.
+  const isMissing = ({ role, text, speech }: HermesMessage): boolean =>
+    !take(speechKey(role, speech)) && (text === speech || !take(speechKey(role, text)));
   return turns.toReversed().filter(isMissing).toReversed();
+}
+
+/** A message that was captured with its notes and then forgotten is marked by that text, which the writer never sees. */
+function withoutForgotten(store: Store | null, sessionId: string, turns: NamedTurn[]): NamedTurn[] {
+  const isForgotten = store && forgottenTest(store);
+  return turns.filter(({ text, speech }) => text === speech || !isForgotten?.('said', sessionId, lightForm(text)));
 }
 
 /** Each conversation with the turns that were first said in it. Only one's text is in memory at a time. */
@@ -113,7 +124,7 @@ function messageRow(session: Conversation, turn: NamedTurn, { peer }: Speaker): 
     session_id: session.id,
     peer_id: peer.id,
     role: turn.role,
-    content: shorten(turn.text, LIMITS.messageCharacters),
+    content: shorten(turn.speech, LIMITS.messageCharacters),
     source_message_id: turn.sourceId,
     metadata: { source: SESSIONS_SOURCE },
     created_at: timeOf(turn.timestamp) ?? timeOf(session.started_at),
@@ -138,7 +149,8 @@ export function hermesSessionsSource({ hermesHome, sourceDb, userPeer, assistant
       const accounts = new Set<string>();
       try {
         for (const { session, turns } of transcripts(state, report)) {
-          const missing = withoutCaptured(store, session.id, named(session.id, turns));
+          const spoken = named(session.id, turns).filter(({ speech }) => speech);
+          const missing = withoutCaptured(store, session.id, withoutForgotten(store, session.id, spoken));
           if (missing.length === 0) continue;
           const user = userOf(store, session, userPeer);
           for (const { peer, aliases } of [user, agent]) {

@@ -1,13 +1,16 @@
 import { redactSecrets } from '../../../shared/text/secrets.ts';
 import { lightForm } from '../../../shared/text/text.ts';
 import { digest } from '../../store/ids.ts';
-import { isCompressionSummary, speechIn } from '../conversation-text.ts';
+import { isCompressionSummary, speechIn, withoutScaffolding } from '../conversation-text.ts';
 import { type MessageRow, textOf } from './state-db.ts';
 
 /** What one side said in one message. The text is empty if it was all Hermes' own. */
 export interface HermesMessage extends Omit<MessageRow, 'content'> {
+  /** With the gateway's notes, as earlier releases stored it. */
   text: string;
-  /** Equal for the same words from the same side. */
+  /** What is stored. */
+  speech: string;
+  /** Equal for the same text from the same side. */
   key: string;
   isSummary: boolean;
 }
@@ -15,9 +18,20 @@ export interface HermesMessage extends Omit<MessageRow, 'content'> {
 /** A turn without its text, which is all that a later session needs to know its copies. */
 export type Trace = Pick<HermesMessage, 'id' | 'key' | 'timestamp'>;
 
-export function wordsOf(role: string, content: string): Pick<HermesMessage, 'text' | 'key'> {
-  const text = redactSecrets(speechIn(content));
-  return { text, key: digest(role, lightForm(text)) };
+function wordsOf(role: string, content: string): Pick<HermesMessage, 'text' | 'speech' | 'key'> {
+  const noted = withoutScaffolding(content);
+  const own = role === 'user' ? speechIn(content) : noted;
+  const text = redactSecrets(noted);
+  return { text, speech: own === noted ? text : redactSecrets(own), key: digest(role, lightForm(text)) };
+}
+
+/** A live turn and Hermes' history mark an image differently, if at all. */
+const IMAGE_MARKER = /\[(?:image|\d+ images?)\]/g;
+
+/** Equal for the same words from the same side, whatever notes came with them. */
+export function speechKey(role: string, content: string): string {
+  const own = role === 'user' ? speechIn(content) : withoutScaffolding(content);
+  return digest(role, lightForm(redactSecrets(own).replace(IMAGE_MARKER, '')));
 }
 
 export function messageFrom(row: MessageRow): HermesMessage {

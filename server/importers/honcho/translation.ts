@@ -6,7 +6,7 @@ import { emptyLists } from '../../review/import/lists.ts';
 import { digest } from '../../store/ids.ts';
 import type { Store } from '../../store/store.ts';
 import { resolvePeer } from '../../store/tables/peers.ts';
-import { isMachineText, speechIn, withoutRecalledContext } from '../conversation-text.ts';
+import { isMachineText, speechIn, withoutRecalledContext, withoutScaffolding } from '../conversation-text.ts';
 import type { Report } from '../source.ts';
 import { aliasFor, type IdentityMap } from './identity-map.ts';
 import { localIds } from './local-ids.ts';
@@ -167,9 +167,9 @@ export class Translation {
   }
 
   message(session: string, message: HonchoMessage): void {
-    const content = this.speechOf(session, message);
-    if (content === null) return;
     const author = message.peer_id || message.peer_name || UNKNOWN;
+    const content = this.speechOf(session, message, this.isAgent(author) ? withoutScaffolding : speechIn);
+    if (content === null) return;
     const { source, workspace } = this.origin;
     this.rows.messages.push({
       session_id: this.sessionId(session),
@@ -231,7 +231,7 @@ export class Translation {
   }
 
   /** What the speaker said, or `null` if the message is to be left out. */
-  private speechOf(session: string, message: HonchoMessage): string | null {
+  private speechOf(session: string, message: HonchoMessage, clean: (text: string) => string): string | null {
     if (isUploadedFile(message)) {
       this.oddities.files += 1;
       return null;
@@ -242,9 +242,7 @@ export class Translation {
     if (own.trim() === '') return own === sent ? sent : null;
 
     const opening = own.startsWith(CONTINUED) ? this.notices.get(session) : undefined;
-    const speech = IDENTITY_SEED.test(own)
-      ? ''
-      : speechIn(opening ? `${opening}\n${own.slice(CONTINUED.length)}` : own);
+    const speech = IDENTITY_SEED.test(own) ? '' : clean(opening ? `${opening}\n${own.slice(CONTINUED.length)}` : own);
     if (speech === '' && isMachineText(own)) this.notices.set(session, own.slice(0, OPENING_LENGTH));
     else if (speech !== '' || !opening) this.notices.delete(session);
     if (speech !== '') return speech === own.trim() ? own : speech;
