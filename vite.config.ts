@@ -5,6 +5,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
 
 const license = { fileName: 'third-party-licenses.md' };
+const WASM = 'ort-wasm-simd-threaded.wasm';
 
 /** Not every package exports its package.json, so it cannot simply be resolved. */
 function manifestOf(dependent: string, name: string): string {
@@ -43,6 +44,32 @@ const prebundled = (): string[] => [
   // It is not installed, so there is no file to read.
   '\n## content-type - 1.0.5 (MIT)\n\nCopyright (c) 2015 Douglas Christopher Wilson\n',
 ];
+
+/** Its package has no licence file, and its WebAssembly is compiled from other libraries too. */
+const onnxRuntime = (): string[] => [
+  `
+## ONNX Runtime (onnxruntime-web, and assets/${WASM})
+
+Copyright (c) Microsoft Corporation
+
+${readFileSync(new URL('LICENSE', import.meta.url), 'utf8')
+  .replace(/^[^]*?(?=Permission is hereby granted)/, '')
+  .trim()}
+
+The notices of the libraries compiled into it: https://github.com/microsoft/onnxruntime/blob/main/ThirdPartyNotices.txt
+`,
+];
+
+/** Of the 145 MB in its package, the built-in model needs this file, and the loader that is bundled. */
+function modelRuntime(): Plugin {
+  return {
+    name: 'model-runtime',
+    generateBundle() {
+      const source = readFileSync(createRequire(import.meta.url).resolve(`onnxruntime-web/${WASM}`));
+      this.emitFile({ type: 'asset', fileName: `assets/${WASM}`, source });
+    },
+  };
+}
 
 /** Vite lists only the packages whose own files it read. This adds the rest. */
 function moreLicenses(...sources: (() => string[])[]): Plugin {
@@ -83,13 +110,15 @@ const web: ViteUserConfig = {
 
 // Everything but the native addon is bundled, so users install one dependency and start fast.
 const server: ViteUserConfig = {
-  plugins: [moreLicenses(bundlers, prebundled)],
+  plugins: [modelRuntime(), moreLicenses(bundlers, prebundled, onnxRuntime)],
   ssr: { noExternal: true, external: ['better-sqlite3'] },
   build: {
     outDir: 'dist/server',
     target: 'node20',
     license,
-    rolldownOptions: { input: { memdesk: 'server/cli/main.ts' } },
+    rolldownOptions: {
+      input: { memdesk: 'server/cli/main.ts', 'assets/model-process': 'server/models/built-in/model-process.js' },
+    },
   },
 };
 

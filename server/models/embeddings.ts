@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
-import { KEY_VARIABLE } from '../../shared/schemas/meaning.ts';
+import { KEY_VARIABLE, LOCAL } from '../../shared/schemas/meaning.ts';
 import { quoted, shorten } from '../../shared/text/text.ts';
 import { request, TooLate, withoutKey } from '../net/request.ts';
 import { PassingFailure, waitAskedFor } from '../net/retry.ts';
 import { dimensionsOf } from '../store/indexes/vectors.ts';
 import type { Store } from '../store/store.ts';
 import { getSetting } from '../store/tables/settings.ts';
+import { builtInModel, cannotRun, firstFault } from './built-in/model-files.ts';
+import { type Patience, runModel, StillLoading } from './built-in/runner.ts';
 import { errorIn } from './error-body.ts';
 import { embeddedPart, unitVector } from './vectors.ts';
 
@@ -15,20 +17,16 @@ export interface Endpoint {
   model: string;
 }
 
-interface Patience {
-  timeoutMs: number;
-  signal?: AbortSignal | undefined;
-}
-
 const LONGEST_WAIT_MS = 60_000;
 
 const replySchema = z.object({
   data: z.array(z.object({ index: z.int().optional(), embedding: z.array(z.number()).min(1) })),
 });
 
-/** `null` unless both settings are set. Nothing is sent anywhere until then. */
+/** `null` unless the built-in model is chosen, or both settings are set. Nothing is sent anywhere until then. */
 export function endpointOf(store: Store): Endpoint | null {
   const url = getSetting(store, 'embeddings.url');
+  if (url === LOCAL) return { url, model: builtInModel(getSetting(store, 'embeddings.model')) };
   const model = url && getSetting(store, 'embeddings.model');
   return model ? { url, model } : null;
 }
@@ -83,11 +81,22 @@ async function post(endpoint: Endpoint, input: string[], { timeoutMs, signal }: 
   throw refusalOf(endpoint, response, withoutKey(errorIn(json) ?? '', key, '…'));
 }
 
+async function askServer(endpoint: Endpoint, texts: string[], patience: Patience): Promise<number[][]> {
+  const data = replySchema.safeParse(await post(endpoint, texts, patience)).data?.data;
+  if (data?.length !== texts.length)
+    throw new MemdeskError(
+      'unavailable',
+      `${endpoint.url} did not answer with one vector for each text. Check that it is an OpenAI-compatible endpoint.`,
+    );
+  return data.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0)).map(({ embedding }) => embedding);
+}
+
 const failures = new Map<string, string>();
 
-/** Why this process's last request to the endpoint failed, or `null` if it did not. */
+/** Why this process's last request to the endpoint failed, or why the next one would. Otherwise `null`. */
 export function lastFailureOf(endpoint: Endpoint): string | null {
-  return failures.get(JSON.stringify(endpoint)) ?? null;
+  const fault = endpoint.url === LOCAL && firstFault(endpoint.model, 'glance');
+  return fault ? cannotRun(endpoint.model, fault) : (failures.get(JSON.stringify(endpoint)) ?? null);
 }
 
 /** One vector for each text, of the size that the model's stored vectors have. */
@@ -102,7 +111,8 @@ export async function embed(
     failures.delete(JSON.stringify(endpoint));
     return vectors;
   } catch (error) {
-    if (!patience.signal?.aborted) failures.set(JSON.stringify(endpoint), messageOf(error));
+    if (!patience.signal?.aborted && !(error instanceof StillLoading))
+      failures.set(JSON.stringify(endpoint), messageOf(error));
     throw error;
   }
 }
@@ -114,20 +124,15 @@ async function vectorsFrom(
   patience: Patience,
 ): Promise<Float32Array[]> {
   const storedSize = dimensionsOf(store, endpoint.model);
-  const data = replySchema.safeParse(await post(endpoint, texts.map(embeddedPart), patience)).data?.data;
-  if (data?.length !== texts.length)
-    throw new MemdeskError(
-      'unavailable',
-      `${endpoint.url} did not answer with one vector for each text. Check that it is an OpenAI-compatible endpoint.`,
-    );
-  const vectors = data
-    .toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0))
-    .map(({ embedding }) => unitVector(embedding));
+  const parts = texts.map(embeddedPart);
+  const isBuiltIn = endpoint.url === LOCAL;
+  const answer = isBuiltIn ? runModel(endpoint.model, parts, patience) : askServer(endpoint, parts, patience);
+  const vectors = (await answer).map(unitVector);
   const size = storedSize || vectors[0]?.length;
   const odd = vectors.find(({ length }) => length !== size);
   if (!odd) return vectors;
   throw new MemdeskError(
     'unavailable',
-    `${endpoint.url} gave a vector of ${odd.length} numbers, where the others of ${quoted(endpoint.model)} have ${size}. If the model behind that name has changed, run "memdesk embed --reset".`,
+    `${isBuiltIn ? 'The built-in model' : endpoint.url} gave a vector of ${odd.length} numbers, where the others of ${quoted(endpoint.model)} have ${size}. If the model behind that name has changed, run "memdesk embed --reset".`,
   );
 }

@@ -1,6 +1,10 @@
 import { z } from 'zod';
 import { isCloudModel, isOnThisMachine } from '../whereabouts.ts';
 
+/** As `embeddings.url`, it stands for the built-in model. */
+export const LOCAL = 'local';
+export const DEFAULT_MODEL = 'Xenova/all-MiniLM-L6-v2';
+
 /** No message repeats the text, which may hold a password. */
 export const endpointSchema = z
   .string()
@@ -8,17 +12,20 @@ export const endpointSchema = z
   .refine((text) => {
     const url = URL.canParse(text) ? new URL(text) : null;
     return (
-      text === '' || (url !== null && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.search)
+      text === '' ||
+      text === LOCAL ||
+      (url !== null && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.search)
     );
-  }, 'must be an http or https URL such as http://127.0.0.1:11434/v1, with no password or query');
+  }, 'must be an http or https URL such as http://127.0.0.1:11434/v1, with no password or query, or the word local');
 
 export const KEY_VARIABLE = 'MEMDESK_EMBEDDINGS_KEY';
 
 export function leavesThisMachine(url: string, model: string): boolean {
-  return isCloudModel(model) || (URL.canParse(url) && !isOnThisMachine(url));
+  return url !== LOCAL && (isCloudModel(model) || (URL.canParse(url) && !isOnThisMachine(url)));
 }
 
 export function sendingNotice(url: string, model: string): string {
+  if (url === LOCAL) return 'Search by meaning uses the built-in model. No text leaves this machine.';
   const why = isCloudModel(model) ? `, since ${model.trim()} is a cloud model` : '';
   const leaving = leavesThisMachine(url, model) ? ` That text leaves this machine${why}.` : '';
   return `Search by meaning sends text to ${url}: every fact, each search and chat turn, and messages once you embed them.${leaving}`;
@@ -32,6 +39,9 @@ export const meaningReportSchema = z
   .optional()
   .describe('Absent unless search by meaning is set up');
 export type MeaningReport = z.infer<typeof meaningReportSchema>;
+
+const downloadedSchema = z.object({ bytes: z.number(), total: z.number().nullable() });
+export type Downloaded = z.infer<typeof downloadedSchema>;
 
 const progress = z.object({ done: z.number(), total: z.number() });
 export const embeddedSchema = z.object({ facts: progress, messages: progress });

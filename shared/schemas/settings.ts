@@ -44,8 +44,15 @@ export const settingsSchema = z.object({
     .describe('How many automatic backups are kept; those that you ask for are never pruned'),
   'embeddings.url': endpointSchema
     .default('')
-    .describe('An OpenAI-compatible endpoint for search by meaning. Text is sent to it. Empty is off.'),
-  'embeddings.model': z.string().trim().max(200).default('').describe("The endpoint's embedding model"),
+    .describe(
+      'For search by meaning: "local" for the built-in model, or an OpenAI-compatible endpoint, to which text is sent. Empty is off.',
+    ),
+  'embeddings.model': z
+    .string()
+    .trim()
+    .max(200)
+    .default('')
+    .describe('The endpoint\'s embedding model; with "local", a hub name or a folder, or empty for the default'),
   'embeddings.min_similarity': z
     .number()
     .min(0)

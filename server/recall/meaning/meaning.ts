@@ -1,5 +1,5 @@
 import { messageOf } from '../../../shared/errors.ts';
-import type { MeaningReport } from '../../../shared/schemas/meaning.ts';
+import { LOCAL, type MeaningReport } from '../../../shared/schemas/meaning.ts';
 import { type Endpoint, embed, endpointOf } from '../../models/embeddings.ts';
 import { type CorpusName, lastLinkedDoc, linkedModel } from '../../store/indexes/vectors.ts';
 import type { Store } from '../../store/store.ts';
@@ -40,7 +40,8 @@ export async function meaningOf(
     return vector && { endpoint, vector };
   } catch (error) {
     const failure = messageOf(error);
-    resting.set(name, { until: performance.now() + RESTS_MS, failure });
+    // The built-in model is not left alone: it may be ready, or started afresh, by the next turn.
+    if (endpoint.url !== LOCAL) resting.set(name, { until: performance.now() + RESTS_MS, failure });
     return { failure };
   }
 }
