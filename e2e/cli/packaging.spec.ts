@@ -3,6 +3,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:
 import { dirname, join } from 'node:path';
 import { expect } from '@playwright/test';
 import manifest from '../../package.json' with { type: 'json' };
+import { realModelFolder } from '../../server/testing/real-model.ts';
 import { ROOT } from '../setup/commands.js';
 import { MEMDESK_BIN, test } from '../support/fixtures.ts';
 import { program, type Sandbox } from '../support/sandbox.ts';
@@ -35,6 +36,17 @@ test('the packed tarball serves the demo from outside the checkout', async ({ sa
   for (const { title } of items) await expect(page.getByText(title).first()).toBeVisible();
 });
 
+test('the packed tarball runs the built-in model, with one WebAssembly file', async ({ sandbox }) => {
+  test.slow();
+  const installed = await installTarball(sandbox);
+  const files = readdirSync(join(installed, 'dist'), { recursive: true, encoding: 'utf8' });
+  expect(files.filter((file) => file.endsWith('.wasm'))).toHaveLength(1);
+  const memdesk = program(sandbox, process.execPath, join(installed, manifest.bin.memdesk));
+  const model = await realModelFolder();
+  await memdesk.output(['config', 'set', 'embeddings.model', model]);
+  expect(await memdesk.json(['embed', '--local'])).toMatchObject({ model });
+});
+
 test('the packed tarball lists the licence of each library in its two bundles', async ({ sandbox }) => {
   const dist = join(await installTarball(sandbox), 'dist');
   function listedIn(build: string): string[] {
@@ -56,7 +68,7 @@ test('the packed tarball lists the licence of each library in its two bundles', 
   const bundled = [...code.matchAll(/^\/\/.*node_modules\/((?:@[^/]+\/)?[^/]+)/gm)].map(([, name = '']) => name);
   expect(bundled).toContain('zod');
   const listed = listedIn('server');
-  const expected = new Set([...bundled, 'fastify', 'rolldown', 'minimatch', 'content-type']);
+  const expected = new Set([...bundled, 'fastify', 'rolldown', 'minimatch', 'content-type', 'onnxruntime-web']);
   expect([...expected].filter((name) => !listed.includes(name))).toEqual([]);
 });
 

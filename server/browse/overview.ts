@@ -1,5 +1,6 @@
 import type { Facets } from '../../shared/schemas/browse.ts';
 import type { SettingsReply } from '../../shared/schemas/settings.ts';
+import { viewBuiltIn } from '../models/built-in/set-up-job.ts';
 import { endpointOf, lastFailureOf } from '../models/embeddings.ts';
 import { embeddedBy } from '../recall/meaning/embedder.ts';
 import { cached } from '../store/cached.ts';
@@ -29,6 +30,7 @@ export function viewSettings(store: Store): SettingsReply {
     })),
     embedded: endpoint && embeddedBy(store, endpoint),
     embedding_failure: endpoint && lastFailureOf(endpoint),
+    built_in_model: viewBuiltIn(store),
     backups: backupsOf(store.path),
   };
 }

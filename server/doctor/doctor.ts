@@ -7,6 +7,7 @@ import { waysBack } from '../store/safekeeping/ways-back.ts';
 import type { Store } from '../store/store.ts';
 import { checkPermissions, checkPlugin, checkSnapshots } from './file-checks.ts';
 import { checkOwnIndex, checkRawIndexes } from './index-checks.ts';
+import { checkBuiltInModel } from './model-check.ts';
 import type { Problem } from './problem.ts';
 import { checkEvidence, checkForget, checkImports, checkJson, checkReferences } from './row-checks.ts';
 
@@ -46,6 +47,7 @@ const STORE_CHECKS: Record<string, (store: Store, malformedIndexes: string[]) =>
   evidence: checkEvidence,
   import: checkImports,
   forget: checkForget,
+  model: checkBuiltInModel,
 };
 
 function unreadable(failure: unknown, db: string): Problem[] {

@@ -10,8 +10,8 @@ import { JUNK_TIMEOUT, junkBytes, junkText, junkValue, mutated, runs } from '../
 import { IDENTITY_MAP, scratchHome, WORKSPACE } from '../testing/junk-imports.ts';
 import { furnishedDesk, plausible } from '../testing/plausible.ts';
 
-/** Routes that take an address or a path, which is never generated. */
-const OWN_PLACES_ONLY = ['startImport', 'deleteBackups', 'restoreBackup'];
+/** Routes that take an address or a path, which is never generated, and the one that downloads. */
+const OWN_PLACES_ONLY = ['startImport', 'deleteBackups', 'restoreBackup', 'setUpBuiltInModel'];
 const PLACE = /"(\w+_)?(url|paths?|home|dir|file)"/;
 
 const TABLES: Record<string, string> = {

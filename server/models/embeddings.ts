@@ -19,6 +19,19 @@ export interface Endpoint {
 
 const LONGEST_WAIT_MS = 60_000;
 
+/** How servers answer a text that is too long. So is a 500 that asks for no wait. Each has other causes too. */
+const REFUSALS = [400, 413, 422];
+
+/** The fault may lie with one of the texts, and not with the endpoint. */
+export class InputRefused extends MemdeskError {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super('unavailable', message);
+  }
+}
+
 const replySchema = z.object({
   data: z.array(z.object({ index: z.int().optional(), embedding: z.array(z.number()).min(1) })),
 });
@@ -51,8 +64,9 @@ function addressOf({ url }: Endpoint): URL {
 function refusalOf({ url, model }: Endpoint, response: Response, said: string): MemdeskError {
   const { status } = response;
   const answered = `${url} answered ${status}${said && ` (${shorten(said, 200)})`}.`;
+  const waitMs = waitAskedFor(response);
+  if (status === 500 && waitMs === undefined) return new InputRefused(status, `${answered} Try again later.`);
   if (status === 429 || status >= 500) {
-    const waitMs = waitAskedFor(response);
     return new PassingFailure(
       'unavailable',
       `${answered} Try again later.`,
@@ -63,7 +77,8 @@ function refusalOf({ url, model }: Endpoint, response: Response, said: string): 
     status === 401 || status === 403
       ? `Put its key in the environment variable ${KEY_VARIABLE}.`
       : `Check embeddings.url, and that it has the embedding model ${quoted(model)}; for Ollama, run "ollama pull ${model}".`;
-  return new MemdeskError('unavailable', `${answered} ${advice}`);
+  const message = `${answered} ${advice}`;
+  return REFUSALS.includes(status) ? new InputRefused(status, message) : new MemdeskError('unavailable', message);
 }
 
 async function post(endpoint: Endpoint, input: string[], { timeoutMs, signal }: Patience): Promise<unknown> {

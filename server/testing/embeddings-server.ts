@@ -27,6 +27,8 @@ export interface EmbeddingsServer {
   requests: EmbeddingsRequest[];
   /** Each request takes the first of these, and `null` lets it through. */
   faults: (Fault | null)[];
+  /** The status with which a request is refused if it holds this text, if any. */
+  refuses: (text: string) => number | false;
   close(): void;
 }
 
@@ -50,6 +52,8 @@ export async function startEmbeddingsServer(embed = vectorOf): Promise<Embedding
       if (fault === 'cut') return void response.write('{"data": [', () => response.destroy());
       if (fault && 'status' in fault)
         return void response.writeHead(fault.status, fault.headers).end(JSON.stringify(fault.body ?? {}));
+      const refusal = input.map(endpoint.refuses).find(Boolean);
+      if (refusal) return void response.writeHead(refusal).end(JSON.stringify({ error: 'the input is too large' }));
       // The API promises no order but that of `index`.
       const data = input.map((text, index) => ({ index, embedding: embed(text, model, fault?.size) })).reverse();
       response.end(JSON.stringify({ data }));
@@ -57,5 +61,7 @@ export async function startEmbeddingsServer(embed = vectorOf): Promise<Embedding
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const close = (): void => server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`, requests, faults, close };
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  const endpoint: EmbeddingsServer = { url, requests, faults, refuses: () => false, close };
+  return endpoint;
 }

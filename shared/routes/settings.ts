@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { listedCopySchema, restoredSchema } from '../schemas/backups.ts';
 import { connectionSchema } from '../schemas/connections.ts';
+import { builtInSchema } from '../schemas/meaning.ts';
 import { pageQueryShape, pageSchema } from '../schemas/paging.ts';
 import { settingsReplySchema } from '../schemas/settings.ts';
 import { statusSchema } from '../schemas/status.ts';
@@ -20,6 +21,12 @@ export const settingsRoutes = {
     summary: 'Change settings, by name',
     body: z.record(z.string(), z.unknown()),
     reply: settingsReplySchema,
+  },
+  setUpBuiltInModel: {
+    method: 'POST',
+    path: '/api/settings/built-in-model',
+    summary: 'Start to download the built-in embedding model, and switch to it once it has run',
+    reply: builtInSchema,
   },
   connections: {
     method: 'GET',

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { embeddedSchema, endpointSchema } from './meaning.ts';
+import { builtInSchema, embeddedSchema, endpointSchema } from './meaning.ts';
 import { timestampSchema } from './rows.ts';
 
 /** Every setting, with its default and what it is for. */
@@ -75,6 +75,7 @@ export const settingsReplySchema = z.object({
   agents: z.array(z.object({ id: z.string(), name: z.string(), last_contact_at: timestampSchema.nullable() })),
   embedded: embeddedSchema.nullable().describe('Null unless search by meaning is set up'),
   embedding_failure: z.string().nullable().describe("Why this server's last request to the endpoint failed, if it did"),
+  built_in_model: builtInSchema,
   backups: z
     .array(z.object({ path: z.string(), bytes: z.number(), created_at: timestampSchema }))
     .describe('Newest first'),

@@ -1,6 +1,7 @@
 import type { settingsRoutes } from '../../../shared/routes/settings.ts';
 import { installCommand, mcpConnections } from '../../../shared/schemas/connections.ts';
 import { viewSettings } from '../../browse/overview.ts';
+import { startSetUp, viewBuiltIn } from '../../models/built-in/set-up-job.ts';
 import { closeObsolete } from '../../review/proposals/queue.ts';
 import { changeSettings } from '../../review/settings.ts';
 import { statusOf } from '../../review/status.ts';
@@ -19,6 +20,10 @@ export const settingsHandlers: Handlers<typeof settingsRoutes> = {
   editSettings({ store }, { body }) {
     changeSettings(store, body);
     return viewSettings(store);
+  },
+  setUpBuiltInModel({ store }) {
+    startSetUp(store);
+    return viewBuiltIn(store);
   },
   connections({ store, demo }) {
     const launch = {

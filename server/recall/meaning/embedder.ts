@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Embedded } from '../../../shared/schemas/meaning.ts';
 import type { Job } from '../../jobs/job.ts';
-import { type Endpoint, embed, endpointOf } from '../../models/embeddings.ts';
+import { type Endpoint, endpointOf, lastFailureOf } from '../../models/embeddings.ts';
 import { signsOf, textKey } from '../../models/vectors.ts';
-import { withRetries } from '../../net/retry.ts';
 import { cached } from '../../store/cached.ts';
 import { countUnindexedFacts } from '../../store/indexes/term-index.ts';
 import * as vectors from '../../store/indexes/vectors.ts';
@@ -11,19 +10,23 @@ import type { Store } from '../../store/store.ts';
 import { countFactsIn } from '../../store/tables/facts.ts';
 import { countMessages, countMessagesAfterId } from '../../store/tables/messages.ts';
 import { indexFacts } from '../search/indexer.ts';
+import { embedPastRefusals } from './past-refusals.ts';
 
 type CorpusName = vectors.CorpusName;
 
 const BATCH = 32;
-const BATCH_TIMEOUT_MS = 120_000;
 const PAUSE_MS = 25;
 const IDLE_MS = 2_000;
 const AFTER_FAILURE_MS = 30_000;
 
-/** Links those of the rows whose text has a vector. Call it inside a write. */
+function vectorOrRefusal(store: Store, model: string, key: string): ReturnType<typeof vectors.cachedVector> {
+  return vectors.cachedVector(store, model, key) ?? vectors.cachedVector(store, vectors.refusalsOf(model), key);
+}
+
+/** Links those of the rows whose text has a vector, or was refused. Call it inside a write. */
 function linkCached(store: Store, model: string, corpus: CorpusName, rows: vectors.Embeddable[]): void {
   for (const { doc, content } of rows) {
-    const cached = vectors.cachedVector(store, model, textKey(content));
+    const cached = vectorOrRefusal(store, model, textKey(content));
     if (cached) vectors.link(store, corpus, doc, cached.id, signsOf(cached.vector));
   }
 }
@@ -45,20 +48,19 @@ async function embedCorpus(
     const rows = vectors.unlinkedRows(store, corpus, after, BATCH);
     if (rows.length === 0) break;
     const missing = [...new Map(rows.map(({ content }) => [textKey(content), content]))].filter(
-      ([key]) => !vectors.cachedVector(store, model, key),
+      ([key]) => !vectorOrRefusal(store, model, key),
     );
     const texts = missing.map(([, text]) => text);
-    const ask = (): Promise<Float32Array[]> => embed(store, endpoint, texts, { timeoutMs: BATCH_TIMEOUT_MS, signal });
-    const fresh = texts.length > 0 ? await withRetries(ask, { signal }) : [];
+    const fresh = await embedPastRefusals(store, endpoint, texts, signal);
     const last = rows.at(-1)?.doc ?? after;
     await store.writeWhenFree(() => {
       if (vectors.linkedModel(store)?.model !== model) return;
       // Read again, since a row may have been reworded or forgotten while the endpoint worked.
       const current = vectors.unlinkedRows(store, corpus, after, BATCH).filter(({ doc }) => doc <= last);
       const wanted = new Set(current.map(({ content }) => textKey(content)));
-      for (const [index, vector] of fresh.entries()) {
+      for (const [index, { vector, isSkipped }] of fresh.entries()) {
         const [key = ''] = missing[index] ?? [];
-        if (wanted.has(key)) vectors.cacheVector(store, model, key, vector);
+        if (wanted.has(key)) vectors.cacheVector(store, isSkipped ? vectors.refusalsOf(model) : model, key, vector);
       }
       linkCached(store, model, corpus, current);
     });
@@ -106,7 +108,12 @@ export function embeddedOf(store: Store, { model }: Endpoint, corpus: CorpusName
 }
 
 export function embeddedBy(store: Store, endpoint: Endpoint): Embedded {
-  return { facts: embeddedOf(store, endpoint, 'facts'), messages: embeddedOf(store, endpoint, 'messages') };
+  const skipped = (corpus: CorpusName): number => vectors.countSkipped(store, endpoint.model, corpus);
+  return {
+    facts: embeddedOf(store, endpoint, 'facts'),
+    messages: embeddedOf(store, endpoint, 'messages'),
+    skipped: { facts: skipped('facts'), messages: skipped('messages') },
+  };
 }
 
 /** Messages follow only once a person has embedded some. */
@@ -119,17 +126,17 @@ async function embedWhatIsNew(store: Store, endpoint: Endpoint, signal: AbortSig
 
 /** Keeps the vectors current. */
 export function embedding(): Job {
-  // An endpoint that failed is left alone for a while, and one that has been corrected is tried at once.
+  // An endpoint that failed is left alone for a while, and one that has been corrected or mended is tried at once.
   // So the rest is kept here, and the job's own wait does not grow.
-  let failed: { name: string; until: number; error: unknown } | undefined;
+  let failed: { state: string; until: number; error: unknown } | undefined;
   const step: Job['step'] = async (store, signal) => {
     const endpoint = endpointOf(store);
     if (!endpoint) return false;
-    const name = JSON.stringify(endpoint);
-    if (failed?.name === name && performance.now() < failed.until) throw failed.error;
+    const state = (): string => JSON.stringify([endpoint, lastFailureOf(endpoint) === null]);
+    if (failed?.state === state() && performance.now() < failed.until) throw failed.error;
     failed = undefined;
     await embedWhatIsNew(store, endpoint, signal).catch((error: unknown) => {
-      failed = { name, until: performance.now() + AFTER_FAILURE_MS, error };
+      failed = { state: state(), until: performance.now() + AFTER_FAILURE_MS, error };
       throw error;
     });
     return false;

@@ -8,6 +8,7 @@ import { OPERATOR } from '../../review/draft.ts';
 import { forget } from '../../review/forget/forget.ts';
 import { changeSettings } from '../../review/settings.ts';
 import { Chat } from '../../testing/chat.ts';
+import { runCommand } from '../../testing/command.ts';
 import { Desk, failureOf, patch } from '../../testing/desk.ts';
 import { startEmbeddingsServer } from '../../testing/embeddings-server.ts';
 import { INDEXING, indexNextBatch } from '../search/indexer.ts';
@@ -43,6 +44,7 @@ async function setUp(fillers = 0) {
     find,
     found: async (q: string) => (await find(q)).items.map(({ id }) => id),
     embed: (options?: { reset: boolean }) => embedAll(desk.store, endpoint, options),
+    skipped: () => embeddedBy(desk.store, endpoint).skipped,
     progress: () => embeddedBy(desk.store, endpoint).facts,
   };
 }
@@ -221,5 +223,54 @@ describe('embedding', () => {
       await forget(desk.store, forgetRequestSchema.parse(target), OPERATOR);
     expect(desk.store.column('SELECT model FROM desk_vectors ORDER BY model')).toEqual(['reversed', 'toy']);
     expect(await found('coding')).toEqual(['python']);
+  });
+});
+
+describe('a text that the endpoint refuses', () => {
+  test.each([400, 413, 500])('with %i is halved, or else skipped once, and holds up no other', async (status) => {
+    const { desk, server, embed, find, found, skipped } = await setUp(40);
+    server.refuses = (text) => (text.length > 200 || text.includes('Poison')) && status;
+    desk.fact('long', `Owns a kayak ${'очень '.repeat(300)}`);
+    desk.fact('poison', `Poison ${'soup '.repeat(100)}`);
+    for (const text of ['The cat is asleep', 'Poison']) desk.say('ada', text);
+    expect(await runCommand(desk.path, 'embed')).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('Embedded 43 of 44 facts and 1 of 2 messages'),
+      stderr: expect.stringContaining('Skipped 1 fact and 1 message'),
+    });
+    expect(lastFailureOf({ url: server.url, model: 'toy' })).toBeNull();
+    expect(await found('boats')).toEqual(['long']);
+    expect((await find('soup')).items).toEqual([expect.not.objectContaining({ similarity: expect.any(Number) })]);
+
+    const { length } = server.requests;
+    desk.say('ada', 'Poison');
+    await embed();
+    expect([server.requests.length, skipped()]).toEqual([length, { facts: 1, messages: 2 }]);
+    server.refuses = () => false;
+    await embed({ reset: true });
+    expect(skipped()).toEqual({ facts: 0, messages: 0 });
+  });
+
+  test('is not blamed if the endpoint refuses everything, or fails for a moment', async () => {
+    const { desk, server, embed, progress, skipped } = await setUp(40);
+    server.refuses = () => 400;
+    await expect(embed()).rejects.toThrow('answered 400');
+    expect([progress().done, skipped().facts]).toEqual([0, 0]);
+    expect(server.requests.length).toBeLessThan(10);
+
+    server.refuses = () => false;
+    await embed();
+    const whole = 'Sails on the lake whenever the wind allows it';
+    desk.fact('sails', whole);
+    server.faults.push({ status: 500 }, { status: 500 });
+    await embed();
+    expect([server.requests.at(-1)?.input, skipped().facts]).toEqual([[whole], 0]);
+  });
+
+  test('costs the next search nothing if it was a query', async () => {
+    const { server, embed, find } = await setUp();
+    await embed();
+    server.faults.push({ status: 413 });
+    expect([(await find('newts')).meaning?.used, (await find('coding')).meaning?.used]).toEqual([false, true]);
   });
 });

@@ -1,6 +1,6 @@
 import { messageOf } from '../../../shared/errors.ts';
 import { LOCAL, type MeaningReport } from '../../../shared/schemas/meaning.ts';
-import { type Endpoint, embed, endpointOf } from '../../models/embeddings.ts';
+import { type Endpoint, embed, endpointOf, InputRefused } from '../../models/embeddings.ts';
 import { type CorpusName, lastLinkedDoc, linkedModel } from '../../store/indexes/vectors.ts';
 import type { Store } from '../../store/store.ts';
 import { lastMessageId } from '../../store/tables/messages.ts';
@@ -40,8 +40,9 @@ export async function meaningOf(
     return vector && { endpoint, vector };
   } catch (error) {
     const failure = messageOf(error);
-    // The built-in model is not left alone: it may be ready, or started afresh, by the next turn.
-    if (endpoint.url !== LOCAL) resting.set(name, { until: performance.now() + RESTS_MS, failure });
+    // The built-in model may be ready, or started afresh, by the next turn. A refused query says nothing of the next.
+    const mayAskAgain = endpoint.url === LOCAL || (error instanceof InputRefused && error.status < 500);
+    if (!mayAskAgain) resting.set(name, { until: performance.now() + RESTS_MS, failure });
     return { failure };
   }
 }

@@ -19,6 +19,14 @@ interface Linked {
 
 const LINKED = 'linked vectors';
 
+/**
+ * A text that the endpoint refused is cached as zeros under this name, and linked like any other, so it is not sent again.
+ * No model's name begins with a space.
+ */
+export function refusalsOf(model: string): string {
+  return ` refused by ${model}`;
+}
+
 /** A copy, since a blob's bytes need not be aligned for floats. */
 const floatsOf = (blob: Buffer): Float32Array => new Float32Array(new Uint8Array(blob).buffer);
 const blobOf = (numbers: Float32Array | Uint32Array): Buffer =>
@@ -83,6 +91,17 @@ export function countUnlinkedFacts(store: Store): number {
   return store.number(`SELECT count(*) FROM (${unlinked('facts')})`);
 }
 
+export function countSkipped(store: Store, model: string, corpus: CorpusName): number {
+  if (dimensionsOf(store, refusalsOf(model)) === 0) return 0;
+  return store.number(
+    `SELECT count(*) FROM desk_vector_links AS links
+     WHERE corpus = ? AND vector_id IN (SELECT id FROM desk_vectors WHERE model = ?)
+       AND EXISTS (SELECT 1 FROM (${ROWS[corpus]}) AS one WHERE one.doc = links.doc)`,
+    corpus,
+    refusalsOf(model),
+  );
+}
+
 export function lastLinkedDoc(store: Store, corpus: CorpusName): number {
   return store.number('SELECT max(doc) FROM desk_vector_links WHERE corpus = ?', corpus);
 }
@@ -117,7 +136,8 @@ export function vectorsOf(
   docs: readonly number[],
 ): { doc: number; vector: Float32Array }[] {
   const rows = store.all<{ doc: number; vector: Buffer }>(
-    `SELECT doc, vector FROM desk_vector_links CROSS JOIN desk_vectors ON id = vector_id WHERE corpus = ? AND doc IN (${ANY_OF})`,
+    `SELECT doc, vector FROM desk_vector_links CROSS JOIN desk_vectors ON id = vector_id
+     WHERE corpus = ? AND doc IN (${ANY_OF}) AND model NOT GLOB ' *'`,
     corpus,
     JSON.stringify(docs),
   );
@@ -125,7 +145,7 @@ export function vectorsOf(
 }
 
 export function deleteVectorsOf(store: Store, model: string): void {
-  store.run('DELETE FROM desk_vectors WHERE model = ?', model);
+  store.run('DELETE FROM desk_vectors WHERE model IN (?, ?)', model, refusalsOf(model));
 }
 
 /** Finds, for every model, the vectors of texts that no fact or message has any more. Its steps delete them. */

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ComponentProps, type ReactElement, useState } from 'react';
-import { KEY_VARIABLE, sendingNotice } from '../../../../shared/schemas/meaning.ts';
+import { KEY_VARIABLE, LOCAL, sendingNotice } from '../../../../shared/schemas/meaning.ts';
 import { type Settings, settingsSchema } from '../../../../shared/schemas/settings.ts';
 import { call } from '../../../api/client.ts';
 import { refreshAll } from '../../../api/queries.ts';
@@ -22,14 +22,20 @@ function refusalOf(values: Pick<Settings, Name>): { name: Name; text: string } |
   const url = settingsSchema.shape['embeddings.url'].safeParse(values['embeddings.url']);
   if (!url.data)
     return { name: 'embeddings.url', text: `The endpoint ${url.error?.issues[0]?.message ?? 'is missing'}.` };
-  if (!values['embeddings.model'].trim())
+  if (url.data !== LOCAL && !values['embeddings.model'].trim())
     return { name: 'embeddings.model', text: "Name one of the endpoint's embedding models, such as all-minilm." };
   if (settingsSchema.shape['embeddings.min_similarity'].safeParse(values['embeddings.min_similarity']).success) return;
   return { name: 'embeddings.min_similarity', text: 'The least similarity must be a number from 0 to 1.' };
 }
 
+interface EndpointFormProps {
+  settings: Settings;
+  isOn: boolean;
+  builtInModel: string | undefined;
+}
+
 /** The three settings are saved together, so that no text goes to a half-named endpoint. */
-export function EndpointForm({ settings, isOn }: { settings: Settings; isOn: boolean }): ReactElement {
+export function EndpointForm({ settings, isOn, builtInModel }: EndpointFormProps): ReactElement {
   const [typed, setTyped] = useState<Partial<Record<Name, string>>>({});
   const [wasRefused, setWasRefused] = useState(false);
   const save = useMutation({
@@ -45,7 +51,13 @@ export function EndpointForm({ settings, isOn }: { settings: Settings; isOn: boo
     },
   });
 
-  const textOf = (name: Name): string => typed[name] ?? String(settings[name]);
+  const isBuiltIn = settings['embeddings.url'] === LOCAL;
+  function textOf(name: Name): string {
+    const saved = String(settings[name]);
+    // What was typed for an endpoint is not for the built-in model, nor the other way round.
+    if (isBuiltIn && name !== 'embeddings.min_similarity') return saved;
+    return typed[name] ?? (!isOn && saved === builtInModel ? '' : saved);
+  }
   const values = {
     'embeddings.url': textOf('embeddings.url').trim(),
     'embeddings.model': textOf('embeddings.model'),
@@ -71,25 +83,37 @@ export function EndpointForm({ settings, isOn }: { settings: Settings; isOn: boo
         if (!refusal) save.mutate(values);
       }}
     >
+      {!isBuiltIn && (
+        <p>
+          <strong>Your own endpoint</strong> can serve instead.{' '}
+          <span className="muted">Any OpenAI-compatible one will do, such as Ollama's.</span>
+        </p>
+      )}
       <div className="endpoint-fields row">
-        <TextField {...field('embeddings.url')} type="url" placeholder="http://127.0.0.1:11434/v1" />
-        <TextField {...field('embeddings.model')} placeholder="all-minilm" />
+        {!isBuiltIn && (
+          <>
+            <TextField {...field('embeddings.url')} type="url" placeholder="http://127.0.0.1:11434/v1" />
+            <TextField {...field('embeddings.model')} placeholder="all-minilm" />
+          </>
+        )}
         <TextField {...field('embeddings.min_similarity')} type="number" min={0} max={1} step={0.05} />
       </div>
       <p className="muted">
         A text with none of the query's words must reach the least similarity, and the right value differs by model.
       </p>
-      <Notice
-        tone={isOn && (typed['embeddings.url'] ?? typed['embeddings.model']) === undefined ? 'neutral' : 'warning'}
-      >
-        <UserText
-          text={sendingNotice(
-            refusal?.name === 'embeddings.url' ? 'the endpoint' : values['embeddings.url'],
-            values['embeddings.model'],
-          )}
-        />{' '}
-        A key, if it needs one, is read from the environment variable <code>{KEY_VARIABLE}</code> and never stored.
-      </Notice>
+      {!isBuiltIn && values['embeddings.url'] !== '' && (
+        <Notice
+          tone={isOn && (typed['embeddings.url'] ?? typed['embeddings.model']) === undefined ? 'neutral' : 'warning'}
+        >
+          <UserText
+            text={sendingNotice(
+              refusal?.name === 'embeddings.url' ? 'the endpoint' : values['embeddings.url'],
+              values['embeddings.model'],
+            )}
+          />{' '}
+          A key, if it needs one, is read from the environment variable <code>{KEY_VARIABLE}</code> and never stored.
+        </Notice>
+      )}
       {error && <Failure error={error} />}
       <div className="row">
         <Button type="submit" disabled={save.isPending || (isOn && Object.keys(typed).length === 0)}>

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { type Embedded, sendingNotice } from '../../../../shared/schemas/meaning.ts';
+import { type Embedded, LOCAL, sendingNotice, skippedNotice } from '../../../../shared/schemas/meaning.ts';
 import type { SettingsReply } from '../../../../shared/schemas/settings.ts';
 import { formatNumber } from '../../../../shared/text/text.ts';
 import { routeQuery } from '../../../api/queries.ts';
@@ -8,23 +8,35 @@ import { useCanWrite } from '../../../api/status.ts';
 import { Badge } from '../../../ui/controls/badge.tsx';
 import { StoreCommand } from '../../../ui/controls/store-command.tsx';
 import { UserText } from '../../../ui/controls/user-text.tsx';
-import { Failure } from '../../../ui/layout/notice.tsx';
+import { Failure, Notice } from '../../../ui/layout/notice.tsx';
 import { Panel } from '../../../ui/layout/panel.tsx';
+import { BuiltInModel } from './built-in-model.tsx';
 import { EndpointForm } from './endpoint-form.tsx';
 import { TrialSearch } from './trial-search.tsx';
 import './meaning-section.css';
 
-const FAILURE_POLL_MS = 2_000;
+const SET_UP_POLL_MS = 400;
+const POLL_MS = 2_000;
+
+/** Neither a failure nor a download writes anything, so the store's version does not announce them. */
+function pollInterval(reply: SettingsReply | undefined): number | false {
+  if (reply?.built_in_model.setting_up) return SET_UP_POLL_MS;
+  const { done = 0, total = 0 } = reply?.embedded?.facts ?? {};
+  return Boolean(reply?.embedding_failure || done < total) && POLL_MS;
+}
 
 export function MeaningSection({ settings, embedded }: Pick<SettingsReply, 'settings' | 'embedded'>): ReactElement {
   const canWrite = useCanWrite();
-  // A failure writes nothing, so the store's version does not announce it.
-  const failure = useQuery({
+  const { data } = useQuery({
     ...routeQuery('settings', {}),
-    refetchInterval: ({ state: { data } }) =>
-      Boolean(data?.embedded && (data.embedding_failure || data.embedded.facts.done < data.embedded.facts.total)) &&
-      FAILURE_POLL_MS,
-  }).data?.embedding_failure;
+    refetchInterval: ({ state }) => pollInterval(state.data),
+    // Another tab may have begun the download.
+    refetchOnWindowFocus: true,
+  });
+  const failure = data?.embedding_failure;
+  const isBuiltIn = settings['embeddings.url'] === LOCAL;
+  const builtInState = failure ? 'failing' : 'on';
+  const skipped = embedded && skippedNotice(embedded);
   return (
     <Panel
       title="Search by meaning"
@@ -37,11 +49,16 @@ export function MeaningSection({ settings, embedded }: Pick<SettingsReply, 'sett
       }
     >
       <p className="panel-row muted">
-        With an embedding model, “programming preferences” finds “likes Python more than JavaScript”. Any
-        OpenAI-compatible endpoint will do, such as Ollama's. While this is off, search sends nothing anywhere.
+        With an embedding model, “programming preferences” finds “likes Python more than JavaScript”. Review uses it
+        too, to check whether a new fact repeats or updates an old one in other words.
       </p>
-      {canWrite && <EndpointForm settings={settings} isOn={embedded !== null} />}
-      {!canWrite && embedded && (
+      {data && (canWrite || isBuiltIn) && (
+        <BuiltInModel builtIn={data.built_in_model} state={isBuiltIn ? builtInState : 'off'} canWrite={canWrite} />
+      )}
+      {canWrite && (
+        <EndpointForm settings={settings} isOn={embedded !== null} builtInModel={data?.built_in_model.model} />
+      )}
+      {!canWrite && embedded && !isBuiltIn && (
         <p className="panel-row">
           <UserText
             text={`${sendingNotice(settings['embeddings.url'], settings['embeddings.model'])} The model is ${settings['embeddings.model']}.`}
@@ -52,8 +69,13 @@ export function MeaningSection({ settings, embedded }: Pick<SettingsReply, 'sett
         <>
           <div className="panel-row stack">
             {failure && <Failure error={`${failure} Until it answers, search goes by keywords alone.`} />}
-            <Progress name="Facts" {...embedded.facts} />
-            <Progress name="Messages" {...embedded.messages} />
+            <Progress name="Facts" {...embedded.facts} skipped={embedded.skipped.facts} />
+            <Progress name="Messages" {...embedded.messages} skipped={embedded.skipped.messages} />
+            {skipped && (
+              <Notice tone="warning">
+                {skipped} <StoreCommand words="embed --reset" /> starts afresh.
+              </Notice>
+            )}
             <p className="muted">
               {canWrite && 'Facts are embedded in the background. '}Messages wait until you run{' '}
               <StoreCommand words="embed" />, and new ones follow from then on.
@@ -66,15 +88,15 @@ export function MeaningSection({ settings, embedded }: Pick<SettingsReply, 'sett
   );
 }
 
-function Progress({ name, done, total }: { name: string } & Embedded['facts']): ReactElement {
+function Progress({ name, done, total, skipped }: { name: string; skipped: number } & Embedded['facts']): ReactElement {
   return (
     <p className="embedded">
       {name}{' '}
       <span className="meter" aria-hidden>
-        <span style={{ width: `${total > 0 ? (100 * done) / total : 0}%` }} />
+        <span style={{ width: `${total > 0 ? (100 * (done - skipped)) / total : 0}%` }} />
       </span>
       <span>
-        {formatNumber(done)} of {formatNumber(total)} embedded
+        {formatNumber(done - skipped)} of {formatNumber(total)} embedded
       </span>
     </p>
   );

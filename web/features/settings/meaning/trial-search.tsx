@@ -39,7 +39,7 @@ export function TrialSearch(): ReactElement {
           {data.meaning?.used === false && (
             <div className="row">
               <Button onClick={() => void refetch()}>Try again</Button>
-              <span className="muted">After a failure, the endpoint is left alone for a few seconds.</span>
+              <span className="muted">After a failure, an endpoint is left alone for a few seconds.</span>
             </div>
           )}
           {data.items.length === 0 && <p className="muted">No fact matches.</p>}
