@@ -1,18 +1,18 @@
-import type { SimilarFact } from '../../shared/schemas/proposals.ts';
 import { type Fact, type Pair, pairOf, samePair } from '../../shared/schemas/rows.ts';
-import { shorten, statementForm } from '../../shared/text/text.ts';
+import { statementForm } from '../../shared/text/text.ts';
 import { cached } from '../store/cached.ts';
 import { indexedFactsStating, unindexedFacts } from '../store/indexes/term-index.ts';
 import type { Store } from '../store/store.ts';
 import { nameOf } from '../store/tables/peers.ts';
 import { find } from './find.ts';
+import type { Meaning } from './meaning/meaning.ts';
+import { withMeaning } from './meaning/nearest.ts';
 import { operatorScope } from './scope.ts';
 import { statementKey } from './search/entries.ts';
+import { factCorpus } from './search/fact-corpus.ts';
 import { termsOf } from './text/analyse.ts';
 
 const CANDIDATES = 12;
-const WORTH_SHOWING = 0.4;
-const MOST_SHOWN = 3;
 
 const unindexedByStatement = cached('memory changes', (store, pair: Pair) => {
   const byStatement = new Map<string, Fact[]>();
@@ -46,6 +46,22 @@ export function factsStating(store: Store, pair: Pair, content: string): Fact[] 
   return [...new Map(facts.map((fact) => [fact.id, fact])).values()];
 }
 
+/** A stored fact beside a new text. */
+export interface Neighbour {
+  fact: Fact;
+  /** How many of their words they share, from 0 to 1. */
+  byWords: number;
+  /** The cosine of their vectors, if both have one. */
+  byMeaning: number | undefined;
+}
+
+export interface Neighbourhood {
+  /** In no order, and of any status. */
+  neighbours: Neighbour[];
+  /** The cosines of the pair's nearest active facts, highest first. They show what this model calls near. */
+  cosines: number[];
+}
+
 /**
  * Measures how many words other texts share with `content`, from 0 to 1.
  * The subject's name does not count, since most of a pair's facts begin with it.
@@ -61,27 +77,35 @@ export function likenessTo(store: Store, pair: Pair, content: string): (terms: r
   };
 }
 
-/** The pair's facts that are nearest in wording, nearest first. Superseded ones no longer matter. */
-export function similarFacts(store: Store, pair: Pair, content: string, exceptIds: readonly string[]): SimilarFact[] {
-  const likeness = likenessTo(store, pair, content);
-  const { hits } = find(store, operatorScope(store), {
+/** The pair's facts that are nearest in their words and, if the text has a vector, in meaning. */
+export function neighboursOf(store: Store, pair: Pair, content: string, meaning: Meaning): Neighbourhood {
+  const scope = operatorScope(store);
+  const wanted = {
     in: 'facts',
-    where: pairOf(pair),
+    where: pair,
     text: content,
     limit: CANDIDATES,
     effort: 'quick',
     evidence: 'ignored',
-  });
-  return hits
-    .filter(({ row }) => row.status !== 'superseded' && !exceptIds.includes(row.id))
-    .map(({ row, fields }) => ({
-      id: row.id,
-      content: shorten(row.content, 4_000),
-      status: row.status,
-      created_at: row.created_at,
-      similarity: Math.round(likeness(fields.own.split(' ')) * 100) / 100,
-    }))
-    .filter(({ similarity }) => similarity >= WORTH_SHOWING)
-    .sort((a, b) => b.similarity - a.similarity)
-    .slice(0, MOST_SHOWN);
+  } as const;
+  const active = withMeaning(
+    store,
+    'facts',
+    factCorpus(store, { ...pair, status: 'active', evidence: 'none' }, scope.asOf),
+    meaning,
+  );
+  const nearest = active.closeness?.nearest ?? [];
+  const found = [
+    ...find(store, scope, wanted).hits,
+    ...(nearest.length > 0 ? active.load(nearest.slice(0, CANDIDATES).map(({ doc }) => doc)) : []),
+  ];
+  const likeness = likenessTo(store, pair, content);
+  return {
+    neighbours: [...new Map(found.map(({ row }) => [row.id, row])).values()].map((fact) => ({
+      fact,
+      byWords: likeness(termsOf(fact.content)),
+      byMeaning: active.closeness?.of(fact.content),
+    })),
+    cosines: nearest.map(({ similarity }) => similarity),
+  };
 }

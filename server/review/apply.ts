@@ -3,6 +3,7 @@ import { peersOf } from '../../shared/changes/table.ts';
 import { MemdeskError } from '../../shared/errors.ts';
 import { type Conflict } from '../../shared/schemas/errors.ts';
 import type { DecidedChange } from '../../shared/schemas/history.ts';
+import { linkNewFacts } from '../recall/meaning/embedder.ts';
 import { indexFacts } from '../recall/search/indexer.ts';
 import { newId } from '../store/ids.ts';
 import { type NewEntry } from '../store/ledger/history.ts';
@@ -90,6 +91,7 @@ export function applyChanges(
     runWrites(journal, writes);
     if (window) journal.insert('desk_windows', { id: newId('window'), ...window });
     if (writes.length <= MOST_INDEXED_AT_ONCE) indexFacts(store);
+    linkNewFacts(store);
     return journal.historyId;
   });
 }

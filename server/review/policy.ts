@@ -1,10 +1,14 @@
 import type { Change } from '../../shared/changes/changes.ts';
+import type { Flag } from '../../shared/schemas/proposals.ts';
+import { quoted } from '../../shared/text/text.ts';
 import type { Store } from '../store/store.ts';
+import { getFact } from '../store/tables/facts.ts';
 import { getSetting } from '../store/tables/settings.ts';
 import { batchOf } from './assess.ts';
 import { breaksOwnCase } from './checks/broken-cases.ts';
 import { rejectionOverruledBy } from './checks/rejected.ts';
 import { flagsOn, inputOf, runChecks } from './checks/report.ts';
+import { statusChange } from './ops/facts.ts';
 import { rulesFor } from './ops/table.ts';
 
 const NEVER_AUTOMATIC = ['secret', 'prompt_imitation'];
@@ -16,10 +20,27 @@ export function mustWait(store: Store, changes: readonly Change[]): boolean {
   const isHeld = (change: Change): boolean => {
     if (policy === 'strict') return true;
     if (policy === 'auto' || isCopy(change)) return isNeverAutomatic(store, change);
-    return !rulesFor(change).isLowRisk(store, change, batch) || flagsOn(store, change).length > 0;
+    return (
+      !rulesFor(change).isLowRisk(store, change, batch) ||
+      flagsOn(store, change).some((flag) => !isCorrection(change, flag))
+    );
   };
   if (changes.some(isHeld)) return true;
   return policy === 'balanced' && !changes.every(isCopy) && breaksOwnCase(store, changes);
+}
+
+/** What a person tells their agent must work at once, even if it corrects something. */
+function isCorrection(change: Change, { code }: Flag): boolean {
+  return code === 'outdates_fact' && change.op === 'add_fact' && change.basis === 'turn';
+}
+
+/** The ends of the facts that these changes correct. They wait for review when the changes do not. */
+export function endsOfCorrected(store: Store, changes: readonly Change[]): Change[] {
+  return changes.flatMap((change) => {
+    const flag = flagsOn(store, change).find((one) => isCorrection(change, one));
+    const old = flag?.fact_id === undefined ? undefined : getFact(store, flag.fact_id);
+    return old && 'content' in change ? statusChange(old, 'superseded', `Replaced by ${quoted(change.content)}`) : [];
+  });
 }
 
 /** Whether an answer with nothing to review may still mark its messages as read, so that they are never offered again. */

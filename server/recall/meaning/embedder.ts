@@ -31,6 +31,15 @@ function linkCached(store: Store, model: string, corpus: CorpusName, rows: vecto
   }
 }
 
+/** Inside the write that adds facts: those that were embedded while they waited count from now on, for the next check. */
+export function linkNewFacts(store: Store): void {
+  const model = vectors.linkedModel(store)?.model;
+  if (model === undefined) return;
+  const rows = vectors.unlinkedRows(store, 'facts', vectors.lastLinkedDoc(store, 'facts'), BATCH);
+  const gap = rows.findIndex(({ content }) => !vectorOrRefusal(store, model, textKey(content)));
+  linkCached(store, model, 'facts', gap < 0 ? rows : rows.slice(0, gap));
+}
+
 /** Each batch is committed by itself, so an interrupted run loses at most one. Returns how many texts were sent. */
 async function embedCorpus(
   store: Store,

@@ -1,4 +1,4 @@
-const listed = (words: string): string[] => words.trim().split(/\s+/);
+export const listed = (words: string): string[] => words.trim().split(/\s+/);
 
 /** English words that say nothing of a text's topic. Contractions are listed without their apostrophes. */
 export const STOP_WORDS: ReadonlySet<string> = new Set(

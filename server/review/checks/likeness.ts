@@ -1,50 +1,111 @@
+import { basename } from 'node:path';
+import { DEFAULT_MODEL } from '../../../shared/schemas/meaning.ts';
 import type { Flag, SimilarFact } from '../../../shared/schemas/proposals.ts';
 import { type Pair, pairOf } from '../../../shared/schemas/rows.ts';
-import { quoted, statementForm } from '../../../shared/text/text.ts';
+import { quoted, shorten, statementForm } from '../../../shared/text/text.ts';
 import { endpointOf } from '../../models/embeddings.ts';
-import { textKey } from '../../models/vectors.ts';
+import { areFactsEmbedded, meaningOfStatement, meaningStamp } from '../../recall/meaning/statements.ts';
 import { hasLongBacklog } from '../../recall/search/fact-corpus.ts';
-import { similarFacts } from '../../recall/similar.ts';
+import { type Neighbour, type Neighbourhood, neighboursOf } from '../../recall/similar.ts';
 import { cached } from '../../store/cached.ts';
-import { cachedVector } from '../../store/indexes/vectors.ts';
 import type { Store } from '../../store/store.ts';
 import { cardLines } from '../../store/tables/cards.ts';
+import { nameOf } from '../../store/tables/peers.ts';
 import type { CheckInput, Statement } from './check.ts';
+import { markOf } from './language/words.ts';
+import { relationOf } from './relation.ts';
 
-/** Half the words in common: "lives in Leeds" and "lives in Oslo". */
-const CLOSE = 0.5;
-/** Higher, since a different statement on the topic of a discarded one is usually its correction. */
+/** A different statement on the topic of a discarded one is usually its correction, so this is high. */
 export const NEARLY_THE_SAME = 0.7;
+const MOST_SHOWN = 3;
+const LONGEST_TEXT = 4_000;
+/** Shared words break near ties, and carry the languages that the model does not know. */
+const WEIGHT_OF_WORDS = 0.2;
+/** The cosine of two unrelated facts about one person, by the built-in model. Many others put them far higher. */
+const UNRELATED = 0.4;
+const UNRELATED_BY_OTHERS = 0.7;
+const FEWEST_TO_JUDGE_BY = 6;
 
-const nearestFacts = cached(
-  'memory changes',
-  (store, pair: Pair, content: string, ownIds: string[], _isPartial: boolean) =>
-    similarFacts(store, pair, content, ownIds),
+const neighbourhoodAt = cached('memory changes', (store, pair: Pair, content: string, _basis: unknown[]) =>
+  neighboursOf(store, pair, content, meaningOfStatement(store, content)),
 );
 
-export function factsNear(store: Store, statement: Statement | undefined): SimilarFact[] {
-  if (!statement) return [];
-  const ownIds = [statement.factId, statement.replacedId ?? ''];
-  return nearestFacts(store, pairOf(statement), statement.content, ownIds, hasLongBacklog(store));
+function neighbourhoodOf(store: Store, statement: Statement): Neighbourhood {
+  const { content, factId, replacedId } = statement;
+  const { neighbours, cosines } = neighbourhoodAt(store, pairOf(statement), content, [
+    hasLongBacklog(store),
+    meaningStamp(store),
+  ]);
+  return { neighbours: neighbours.filter(({ fact }) => fact.id !== factId && fact.id !== replacedId), cosines };
+}
+
+function nearestActive({ neighbours }: Neighbourhood, limit: number): Neighbour[] {
+  const nearness = ({ byWords, byMeaning }: Neighbour): number =>
+    byMeaning === undefined ? byWords : (byMeaning + WEIGHT_OF_WORDS * byWords) / (1 + WEIGHT_OF_WORDS);
+  return neighbours
+    .filter(({ fact }) => fact.status === 'active')
+    .sort((a, b) => nearness(b) - nearness(a))
+    .slice(0, limit);
+}
+
+export function nearestActiveFacts(store: Store, statement: Statement, limit = MOST_SHOWN): SimilarFact[] {
+  return nearestActive(neighbourhoodOf(store, statement), limit).map(({ fact, byWords, byMeaning }) => ({
+    id: fact.id,
+    content: shorten(fact.content, LONGEST_TEXT),
+    status: fact.status,
+    created_at: fact.created_at,
+    similarity: Math.round(Math.max(0, byMeaning ?? byWords) * 100) / 100,
+  }));
+}
+
+/** The texts of the facts, of any status, that have a word of the statement. */
+export function factsAround(store: Store, statement: Statement): string[] {
+  return neighbourhoodOf(store, statement).neighbours.flatMap(({ fact, byWords }) =>
+    byWords > 0 ? shorten(fact.content, LONGEST_TEXT) : [],
+  );
 }
 
 export function isComparedByMeaning(store: Store, { content }: Statement): boolean {
-  const endpoint = endpointOf(store);
-  return endpoint !== null && cachedVector(store, endpoint.model, textKey(content)) !== undefined;
+  const meaning = meaningOfStatement(store, content);
+  return meaning !== undefined && 'endpoint' in meaning && areFactsEmbedded(store, meaning.endpoint.model);
 }
 
 export function retractedFlags(store: Store, { statement }: CheckInput): Flag[] {
-  const fact = factsNear(store, statement).find(
-    ({ status, similarity }) => status === 'retracted' && similarity >= NEARLY_THE_SAME,
-  );
-  if (!fact) return [];
-  return [{ code: 'similar_retracted', message: `It is close to ${quoted(fact.content)}, which was retracted.` }];
+  const { neighbours = [] } = statement ? neighbourhoodOf(store, statement) : {};
+  const twin = neighbours.find(({ fact, byWords }) => fact.status === 'retracted' && byWords >= NEARLY_THE_SAME);
+  if (!twin) return [];
+  return [{ code: 'similar_retracted', message: `It is close to ${quoted(twin.fact.content)}, which was retracted.` }];
 }
 
-/** It may repeat or contradict an active fact. */
-export function similarFactFlags(store: Store, { statement }: CheckInput): Flag[] {
-  const fact = factsNear(store, statement).find(({ status, similarity }) => status === 'active' && similarity >= CLOSE);
-  return fact ? [{ code: 'similar_fact', message: `It is close to the existing fact ${quoted(fact.content)}.` }] : [];
+/** Models differ in what they call near, so a cosine counts by how far it stands above the pair's usual one. */
+function usualCosine(store: Store, cosines: readonly number[]): number {
+  if (cosines.length >= FEWEST_TO_JUDGE_BY) return Math.max(UNRELATED, cosines[cosines.length >> 1] ?? 0);
+  return endpointOf(store)?.model.endsWith(basename(DEFAULT_MODEL)) ? UNRELATED : UNRELATED_BY_OTHERS;
+}
+
+/** It says an active fact again, or takes its place. */
+export function relationFlags(store: Store, { statement }: CheckInput): Flag[] {
+  if (!statement) return [];
+  const { content, evidence, subject_peer_id } = statement;
+  const neighbourhood = neighbourhoodOf(store, statement);
+  const usual = usualCosine(store, neighbourhood.cosines);
+  const own = (evidence ?? []).filter(({ peer_id }) => peer_id === subject_peer_id);
+  const said = shorten(own.map((message) => String(message.content)).join('\n'), LONGEST_TEXT);
+  const subject = nameOf(store, subject_peer_id);
+  const [strongest] = nearestActive(neighbourhood, MOST_SHOWN)
+    .flatMap(({ fact, byMeaning }) => {
+      const closeness = byMeaning === undefined || usual > 0.99 ? undefined : (byMeaning - usual) / (1 - usual);
+      const relation = relationOf({ content, stored: shorten(fact.content, LONGEST_TEXT), subject, said, closeness });
+      return relation ? { ...relation, fact } : [];
+    })
+    .sort((a, b) => b.strength - a.strength);
+  if (!strongest) return [];
+  const { code, check, marked, fact } = strongest;
+  const message =
+    code === 'repeats_fact'
+      ? `It seems to repeat ${quoted(fact.content)}.`
+      : `It seems to replace ${quoted(fact.content)}.`;
+  return [{ code, message, fact_id: fact.id, marks: marked.flatMap(markOf), ...(check === 'meaning' && { check }) }];
 }
 
 /** Retiring a fact does not take it out of the prompt while the card says it too. */

@@ -1,5 +1,6 @@
 import type { Change } from '../../../shared/changes/changes.ts';
 import type { CheckReport, Flag } from '../../../shared/schemas/proposals.ts';
+import { meaningStamp } from '../../recall/meaning/statements.ts';
 import { hasLongBacklog } from '../../recall/search/fact-corpus.ts';
 import { cached } from '../../store/cached.ts';
 import { rejectionStamp } from '../../store/ledger/asks.ts';
@@ -12,12 +13,12 @@ import { rulesFor } from '../ops/table.ts';
 import type { CheckInput } from './check.ts';
 import { checksRunOn } from './coverage.ts';
 import { evidenceFor } from './excerpts.ts';
-import { factsNear } from './likeness.ts';
+import { nearestActiveFacts } from './likeness.ts';
 import { whyUnread } from './support/support.ts';
 import { CHECKS } from './table.ts';
 
 /** Gravest first. */
-export const FLAG_CODES = [...new Set(CHECKS.flatMap(({ codes }) => codes))];
+export const FLAG_CODES = CHECKS.flatMap(({ codes }) => codes);
 
 /** 1 for the mildest kind of flag, and more for each graver one. */
 export function gravityOf({ code }: Flag): number {
@@ -41,7 +42,13 @@ export function runChecks(store: Store, input: CheckInput, most: 'input' | 'memo
 
 /** Moves with whatever the `now` checks read besides memory. */
 export const basisOfChecks = cached('any write', (store): string =>
-  JSON.stringify([hasLongBacklog(store), rejectionStamp(store), lastSweep(store), lastFactCheck(store)]),
+  JSON.stringify([
+    hasLongBacklog(store),
+    rejectionStamp(store),
+    lastSweep(store),
+    lastFactCheck(store),
+    meaningStamp(store),
+  ]),
 );
 
 const flagsAt = cached('memory changes', (store, change: Change, _basis: string) =>
@@ -65,7 +72,7 @@ export function reportOnWaiting(store: Store, change: Change, flags: Flag[]): Ch
   return {
     flags,
     evidence: evidenceFor(store, cited),
-    similar: factsNear(store, statement),
+    similar: statement ? nearestActiveFacts(store, statement) : [],
     flagged_facts: factsNamedBy(store, flags),
     checked: checksRunOn(store, statement),
     checked_note: statement ? whyUnread(statement) : null,

@@ -1,6 +1,68 @@
-import type { Statement } from '../check.ts';
+import type { Flag } from '../../../../shared/schemas/proposals.ts';
+import type { Message } from '../../../../shared/schemas/rows.ts';
+import { redactSecrets } from '../../../../shared/text/secrets.ts';
+import { parseTimestamp } from '../../../../shared/time.ts';
+import type { Store } from '../../../store/store.ts';
+import { turnsAround } from '../../../store/tables/messages.ts';
+import { nameOf } from '../../../store/tables/peers.ts';
+import type { CheckInput, Statement } from '../check.ts';
+import { isEnglish } from '../language/is-english.ts';
+import { markOf } from '../language/words.ts';
+import { factsAround } from '../likeness.ts';
+import { evidenceHeardBy } from '../statements.ts';
+import { doubtAbout } from './doubts.ts';
+import type { Turn } from './reading.ts';
+
+/** The rules run under the write lock. And a part of the evidence would not do, since they look for what it lacks. */
+const MOST_CHARACTERS = 20_000;
+const EARLIER_TURNS = 4;
+const EARLIER_LENGTH = 4_000;
+
+function isReadable({ evidence }: Statement): boolean {
+  const length = evidence?.reduce((sum, { content }) => sum + String(content).length, 0) ?? 0;
+  return length > 0 && length <= MOST_CHARACTERS;
+}
 
 /** Why the rules cannot read the statement against its evidence, or `null` if they can. */
-export function whyUnread({ evidence }: Statement): string | null {
-  return evidence?.length ? null : 'It cites no message, so it was compared only with memory.';
+export function whyUnread(statement: Statement): string | null {
+  const { content, evidence } = statement;
+  if (!evidence?.length) return 'It cites no message, so it was compared only with memory.';
+  if (!isReadable(statement)) return 'Its evidence is too long for the rules, so it was compared only with memory.';
+  const texts = [content, ...evidence.map((message) => String(message.content))];
+  return texts.every(isEnglish)
+    ? null
+    : 'The rules know only English, so they compared only its digits with the evidence.';
+}
+
+function turnsBefore(store: Store, { observer_peer_id }: Statement, evidence: readonly Message[]): Message[] {
+  const cited = evidence.map(({ id }) => id);
+  const ends = [...new Set([cited[0], cited.at(-1)])].filter((id) => id !== undefined);
+  const before = ends.flatMap((end) => turnsAround(store, end, EARLIER_TURNS).filter(({ id }) => id < end));
+  const uncited = new Set(before.map(({ id }) => id).filter((id) => !cited.includes(id)));
+  return evidenceHeardBy(store, observer_peer_id, [...uncited]);
+}
+
+/** The fact says something that its evidence does not. */
+export function unsupportedFlags(store: Store, { statement }: CheckInput): Flag[] {
+  if (!statement?.evidence || !isReadable(statement)) return [];
+  const { content, evidence, subject_peer_id, observer_peer_id } = statement;
+  const turnOf = (message: Message, length?: number): Turn => ({
+    id: message.id,
+    content: String(message.content).slice(0, length),
+    isOwn: message.peer_id === subject_peer_id,
+  });
+  const earlier = turnsBefore(store, statement, evidence);
+  const peers = new Set([observer_peer_id, ...[...earlier, ...evidence].map(({ peer_id }) => peer_id)]);
+  const doubt = doubtAbout({
+    content,
+    subject: nameOf(store, subject_peer_id),
+    cited: evidence.map((message) => turnOf(message)),
+    earlier: earlier.map((message) => turnOf(message, EARLIER_LENGTH)),
+    known: [...[...peers].map((id) => nameOf(store, id)), ...factsAround(store, statement)],
+    saidAt: parseTimestamp(String(evidence.at(-1)?.created_at)),
+  });
+  if (!doubt) return [];
+  const { message, marked, suggestion } = doubt;
+  const flag = { code: 'unsupported', message: redactSecrets(message), marks: marked.flatMap(markOf) };
+  return [suggestion === undefined ? flag : { ...flag, suggestion }];
 }

@@ -1,0 +1,30 @@
+import { listed } from '../../../recall/text/word-lists.ts';
+import { MONTHS, WEEKDAYS } from './lexicon.ts';
+import type { Word } from './words.ts';
+
+/** Words of which a fact can have one in place of another. */
+export const CHOICES = [
+  WEEKDAYS,
+  MONTHS,
+  ...[
+    'left right',
+    'north south east west',
+    'upper lower',
+    'red green blue yellow black white grey orange purple pink',
+    'hourly daily weekly fortnightly monthly quarterly yearly',
+  ].map(listed),
+];
+
+export const isChoice = (word: Word): boolean => CHOICES.some((choices) => choiceOf(word, choices));
+
+export function choiceOf({ text, isName, raw }: Word, choices: readonly string[]): string | undefined {
+  // "May" and "march" are verbs too, and "sat" and "sun" are other things.
+  if (choices === MONTHS && !isName && /^(?:may|march)$/.test(text)) return undefined;
+  const isShort = (choices === WEEKDAYS || choices === MONTHS) && raw.length >= 3;
+  return choices.find(
+    (choice) =>
+      choice === text ||
+      `${choice}s` === text ||
+      (isShort && choice.startsWith(text.replace(/s$/, '')) && text.length >= 3),
+  );
+}

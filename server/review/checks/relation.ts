@@ -1,0 +1,177 @@
+import { type Contrast, contrastOf } from './contrast.ts';
+import { isChoice } from './language/choices.ts';
+import { isEnglish } from './language/is-english.ts';
+import { anyOf, ENDED } from './language/lexicon.ts';
+import { isIn, namesOf } from './language/terms.ts';
+import { type Passage, passageOf, phraseOf, type Word } from './language/words.ts';
+
+/** A new fact beside a stored one. */
+export interface Pairing {
+  content: string;
+  stored: string;
+  subject: string;
+  /** The subject's own words behind the new fact. */
+  said: string;
+  /** By meaning: 0 for two facts that share only their subject, and 1 for the same one. */
+  closeness: number | undefined;
+}
+
+export interface Relation {
+  code: 'repeats_fact' | 'outdates_fact';
+  check: 'rules' | 'meaning';
+  /** Orders the relations of one new fact. */
+  strength: number;
+  /** What is new in an update. */
+  marked: Word[][];
+}
+
+const CHANGE = `now, no longer, any ?more, moved, switched, changed, replaced, (?:given|gave) up, stopped, quit, retired, sold, instead, new`;
+const STATES_A_CHANGE = anyOf(
+  `${CHANGE}, left, finished, completed, became, become, promoted, ended, cancell?ed, paid off, passed, taken over`,
+);
+const TELLS_OF_A_CHANGE = anyOf(
+  `${CHANGE}, swapped, took over, (?:up|down) to, upgraded, migrated, for good, these days, used to, old, as of`,
+);
+const TELLS_OF_NO_CHANGE = anyOf('as (?:ever|usual|you know|i said), remember, reminder, still, always, never');
+const TELLS_OF_AN_ADDITION = anyOf(
+  'as well, also, on top of, apart from, alongside, besides, in addition, another, second, too',
+);
+/** One may like, speak or have visited any number of things, so a second is no correction of the first. */
+const TAKES_MANY = anyOf(`
+  likes?, loves?, enjoys?, dislikes?, hates?, speaks?, knows?, learn\\w+, plays?, owns?, reads?, watch\\w+, allergic, interested, fan, member, friends?
+  has an?, set, visited, met, went, attended, ran, saw, bought, had, has been, travell?ed, won, took, (?:son|daughter|brother|sister|child|colleague|cat|dog) (?:is )?(?:named|called)`);
+/** And these take one at a time, even if it is not a name. */
+const TAKES_ONE = anyOf('favou?rite, lives (?:in|at|on), works (?:as|at|for), is based in');
+
+const SAME_WORDS = 0.8;
+const SAME_FRAME = 0.65;
+
+/** A sign, and what it adds to two facts' closeness in meaning. */
+type Points = Partial<Record<keyof Cues, number>>;
+
+/** Words and names in common draw two vectors together whatever is said, so a repeat must be closer for them. */
+const REPEAT = {
+  needs: 0.5,
+  points: {
+    addsValue: -0.15,
+    sharesOnlyAName: -0.12,
+    overlap: -0.15,
+    elaborates: -0.15,
+    bothNegative: -0.05,
+    statesChange: -0.08,
+    tellsOfChange: -0.08,
+    tellsOfNoChange: 0.08,
+  },
+};
+const UPDATE = {
+  needs: 0.85,
+  points: {
+    statesChange: 0.3,
+    tellsOfChange: 0.15,
+    namesTheOld: 0.15,
+    overlap: 0.2,
+    swapsValue: 0.05,
+    tellsOfAddition: -0.15,
+    sharesOnlyAName: -0.05,
+    elaborates: -0.1,
+  },
+};
+/** Below this, no cue makes an update of a fact on another topic. */
+const LEAST_CLOSENESS = 0.25;
+
+const valuesOf = ({ ownNames, ownNumbers }: Contrast['fresh']): Word[][] => [
+  ...ownNames.map((word) => [word]),
+  ...ownNumbers.map(({ words }) => words),
+];
+
+interface Cues {
+  overlap: number;
+  addsValue: boolean;
+  swapsValue: boolean;
+  sharesOnlyAName: boolean;
+  /** It has every word of the stored fact, and more. */
+  elaborates: boolean;
+  bothNegative: boolean;
+  statesChange: boolean;
+  tellsOfChange: boolean;
+  tellsOfNoChange: boolean;
+  tellsOfAddition: boolean;
+  /** The person named what the stored fact has and the new one lacks. */
+  namesTheOld: boolean;
+  takesMany: boolean;
+  takesOne: boolean;
+  isEnglish: boolean;
+}
+
+function cuesOf(fact: Passage, other: Passage, said: Passage, { fresh, stored, overlap }: Contrast): Cues {
+  const [ours, theirs, told] = [phraseOf(fact.words), phraseOf(other.words), phraseOf(said.words)];
+  const isInBoth = (pattern: RegExp): boolean => pattern.exec(ours)?.[0] === pattern.exec(theirs)?.[0];
+  return {
+    overlap,
+    addsValue: valuesOf(fresh).length > 0,
+    swapsValue: valuesOf(fresh).length > 0 && valuesOf(stored).length > 0,
+    sharesOnlyAName: fresh.sharesAName && overlap === 0,
+    elaborates: stored.ownTopic.length === 0 && fresh.ownTopic.length > 0,
+    bothNegative: fresh.isNegative && stored.isNegative,
+    statesChange: STATES_A_CHANGE.test(ours) && !isInBoth(STATES_A_CHANGE),
+    tellsOfChange: TELLS_OF_A_CHANGE.test(told),
+    tellsOfNoChange: TELLS_OF_NO_CHANGE.test(told),
+    tellsOfAddition: TELLS_OF_AN_ADDITION.test(told) || /\balso\b/.test(ours),
+    namesTheOld: stored.ownNames.some((word) => isIn([said], word)),
+    takesMany: TAKES_MANY.test(ours),
+    takesOne: TAKES_ONE.test(ours) && isInBoth(TAKES_ONE),
+    isEnglish: isEnglish(fact.source),
+  };
+}
+
+/** The same words, or the same words around another value. */
+function byWords({ fresh, stored, overlap }: Contrast, cues: Cues): Relation['code'] | undefined {
+  if (fresh.ownPeople.length + stored.ownPeople.length > 0) return undefined;
+  if (!cues.addsValue && fresh.ownTopic.every(({ text }) => ENDED.test(text))) {
+    const saysNoMore = overlap >= SAME_WORDS || (stored.topic.length === 0 && fresh.sharesAName);
+    if (fresh.isNegative === stored.isNegative) return saysNoMore ? 'repeats_fact' : undefined;
+    return saysNoMore || overlap >= SAME_FRAME ? 'outdates_fact' : undefined;
+  }
+  if (cues.tellsOfAddition || (cues.takesMany && !cues.statesChange)) return undefined;
+  const swapsNumber = fresh.ownNumbers.some((one) =>
+    stored.ownNumbers.some(({ unit, dimension }) => unit === one.unit || (dimension && dimension === one.dimension)),
+  );
+  // Other languages have capitals on more than names, and `TAKES_MANY` does not know their verbs.
+  const swapsName =
+    cues.isEnglish && fresh.ownNames.some((one) => stored.ownNames.some((other) => isChoice(one) === isChoice(other)));
+  const swapsWord = fresh.ownTopic.length > 0 && stored.ownTopic.length > 0;
+  const isSwap = cues.takesOne
+    ? swapsNumber || swapsName || (swapsWord && overlap >= 0.5)
+    : (swapsNumber || swapsName) && overlap >= SAME_FRAME;
+  return isSwap ? 'outdates_fact' : undefined;
+}
+
+/** A margin of 0 or more is a relation. */
+function byMeaning(cues: Cues, closeness: number): { code: Relation['code']; margin: number } {
+  const marginOf = ({ needs, points }: { needs: number; points: Points }): number =>
+    Object.entries(points).reduce(
+      (sum, [cue, each]) => sum + each * Number(cues[cue as keyof Cues]),
+      closeness - needs,
+    );
+  const [repeat, update] = [marginOf(REPEAT), closeness < LEAST_CLOSENESS ? -1 : marginOf(UPDATE)];
+  // A correction that is taken for a repeat has to wait, so any sign of one decides.
+  const isUpdate = update > repeat || cues.swapsValue || cues.statesChange;
+  return { code: isUpdate ? 'outdates_fact' : 'repeats_fact', margin: Math.max(repeat, update) };
+}
+
+/** Whether a new fact says a stored one again, or takes its place. */
+export function relationOf({ content, stored, subject, said, closeness }: Pairing): Relation | undefined {
+  const [fact, other] = [passageOf(content), passageOf(stored)];
+  const contrast = contrastOf(fact, other, namesOf(subject));
+  // "Her son is nine" has nothing to do with "her daughter is seven".
+  if (contrast.fresh.ownPeople.length > 0 && contrast.stored.ownPeople.length > 0 && contrast.overlap >= SAME_FRAME)
+    return undefined;
+  const cues = cuesOf(fact, other, passageOf(said), contrast);
+  const marked = valuesOf(contrast.fresh);
+  const code = byWords(contrast, cues);
+  if (code) return { code, check: 'rules', strength: 1 + contrast.overlap + (closeness ?? 0), marked };
+  const likely = closeness === undefined ? undefined : byMeaning(cues, closeness);
+  return likely && likely.margin >= 0
+    ? { code: likely.code, check: 'meaning', strength: likely.margin, marked }
+    : undefined;
+}

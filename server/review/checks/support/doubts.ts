@@ -1,0 +1,36 @@
+import { isEnglish } from '../language/is-english.ts';
+import { askedDoubt } from './asked.ts';
+import { choiceDoubt } from './choices.ts';
+import { hedgeDoubt } from './hedges.ts';
+import { missingDoubt } from './missing.ts';
+import { nameDoubt } from './names.ts';
+import { negationDoubt } from './negation.ts';
+import { digitDoubt, numberDoubt } from './numbers.ts';
+import { ownerDoubt } from './owners.ts';
+import { type Doubt, type Reading, readingOf, type Sources } from './reading.ts';
+
+type Rule = (reading: Reading) => Doubt | undefined;
+
+/** Only the first doubt is shown, so those that name a cause most exactly come first. */
+const IN_ENGLISH: Rule[] = [
+  numberDoubt,
+  choiceDoubt,
+  hedgeDoubt,
+  negationDoubt,
+  nameDoubt,
+  ownerDoubt,
+  askedDoubt,
+  missingDoubt,
+];
+const IN_ANY_LANGUAGE: Rule[] = [digitDoubt];
+
+export function doubtAbout(sources: Sources): Doubt | undefined {
+  const reading = readingOf(sources);
+  for (const rule of [sources, ...sources.cited].every(({ content }) => isEnglish(content))
+    ? IN_ENGLISH
+    : IN_ANY_LANGUAGE) {
+    const doubt = rule(reading);
+    if (doubt) return doubt;
+  }
+  return undefined;
+}

@@ -1,0 +1,78 @@
+import { quoted } from '../../../../shared/text/text.ts';
+import { anyOf } from '../language/lexicon.ts';
+import { type Clause, phraseOf, typed, type Word, wordsMatching } from '../language/words.ts';
+import type { Doubt, Reading } from './reading.ts';
+
+/** A fact with one of these is as unsure as its source. */
+const UNSURE = anyOf(`
+  consider\\w*, think\\w*, might, maybe, may (?:be|have|\\D\\w+), could, would, wants?, wanted, wish\\w*, hop(?:es?|ing), dream\\w*, if, whether
+  interested, curious, tempted, undecided, possibl\\w+, potential\\w*, offered, perhaps, explor\\w+, evaluat\\w+, weighing, jok\\w+, asked, wonder\\w*, some ?day, aspir\\w+, goal`);
+
+/** They unsettle what follows them in their clause. */
+const HEDGE = anyOf(`
+  might, maybe, perhaps, possibly, (?:i|we) may, wish, (?:thinking|thought) (?:about|of), considering, toying, tempted, wondering, debating
+  (?:id|wed|would) (?:\\w+ )?(?:love|kill), dream(?:ing|t|ed)? (?:of|about), fantasi[sz]\\w+, daydream\\w*, half a mind, at this rate
+  suppose, supposing, imagine, (?:lets|just) say, if (?:i|we) (?:ever|were|got|had|went|did|won|could|\\w+ed), what if, should (?:i|we), (?:i|we) should (?:just|probably)
+  could be, one day, some ?day, down the (?:line|road), ^say (?:we|i), if it were, if (?:it|that|all) goes, one more (?:\\w+ ){1,6}and, i swear`);
+
+const CONDITION = anyOf('if (?:i|we|it) (?:ever|were|won|had|could|goes), one more, at this rate');
+
+/** They unsettle the whole message, wherever they stand. */
+const DISCLAIMER = anyOf(`
+  hypothetical\\w*, daydream\\w*, (?:just|only) (?:curious|wondering|dreaming|musing|an? (?:idea|thought|dream|fantasy)|thinking|browsing|venting)
+  pipe ?dream, (?:we|i) (?:will|would) see, well see, think about it, decided nothing, istg, thinking (?:out loud|aloud), sake of argument, (?:im|just|only|mostly|half|am) (?:joking|kidding), jk, kidding, lottery
+  (?:havent|hasnt|not|nothing|nothings|nobody|no one) (?:\\w+ ){0,2}decided, undecided, no decisions?, on the fence, up in the air
+  never (?:going to|gonna) happen, in my dreams, can dream, in another life, half tempted, (?:not|never) (?:actually|really|seriously) (?:going|gonna|do\\w*)`);
+
+/** These are said of settled things too, so they count only against a fact about what is to come. */
+const LOOKS_AHEAD = anyOf('(?:is|are) (?:\\w+ing), will, plans?, intends?');
+const LIGHT_TALK = anyOf(
+  'lol, lmao, ha, haha\\w*, might not, (?:may|might) never, (?:probably|prob) (?:wont|never|not), idk, who knows, not sure yet, one day, some ?day, one of these days, at this rate',
+);
+
+const SETTLED = anyOf(
+  '(?<!(?:not|nothing|nothings|havent) (?:\\w+ )?)(?:decided|booked), arranged, signed, paid, confirmed, made up my mind, definitely, official\\w*',
+);
+
+function hedgeOver(reading: Reading, clause: Clause): Word[] | undefined {
+  const before = clause.words[0]?.previous?.clause;
+  // "If I won, I would move" and "one more bug and I quit" hang on the clause before.
+  const words = before && CONDITION.test(phraseOf(before.words)) ? [...before.words, ...clause.words] : clause.words;
+  const hedge = wordsMatching(HEDGE, words);
+  const last = hedge?.at(-1);
+  if (!last) return undefined;
+  const after = reading.echoedBy(words.slice(words.indexOf(last) + 1));
+  const isTrailing = /^(?:one day|some ?day|down the \w+)$/.test(phraseOf(hedge ?? []));
+  return isTrailing || after.length * 2 > reading.echoedBy(words).length ? hedge : undefined;
+}
+
+/** In the claim's sentence or the next. */
+function lightTalkAround(anchors: readonly Clause[]): Word[] | undefined {
+  const near = anchors.flatMap(({ sentence }) => {
+    const { sentences } = sentence.passage;
+    return [sentence, sentences[sentences.indexOf(sentence) + 1] ?? []].flat();
+  });
+  return wordsMatching(
+    LIGHT_TALK,
+    near.flatMap(({ words }) => words),
+  );
+}
+
+/** A wish, a maybe or a joke, stored as settled. */
+export function hedgeDoubt(reading: Reading): Doubt | undefined {
+  const { fact, anchors, own } = reading;
+  if (UNSURE.test(phraseOf(fact.words))) return undefined;
+  const all = own.flatMap(({ words }) => words);
+  const hedges = anchors.map((clause) => hedgeOver(reading, clause));
+  const hedge =
+    hedges.find((words) => words !== undefined) ??
+    wordsMatching(DISCLAIMER, all) ??
+    (LOOKS_AHEAD.test(phraseOf(fact.words)) && !SETTLED.test(phraseOf(all)) ? lightTalkAround(anchors) : undefined);
+  if (!hedge) return undefined;
+  if (anchors.some(({ words }, index) => !hedges[index] && SETTLED.test(phraseOf(words)))) return undefined;
+  const echoed = reading.echoedBy(anchors[0]?.words ?? []);
+  return {
+    message: `The message says ${quoted(typed(hedge))}, so this may not be settled.`,
+    marked: [...echoed.map((word) => [word]), hedge],
+  };
+}

@@ -1,0 +1,86 @@
+import { isChoice } from '../language/choices.ts';
+import { anyOf, setOf } from '../language/lexicon.ts';
+import { isAlike, isIn, personOf } from '../language/terms.ts';
+import { type Passage, phraseOf, typed, type Word } from '../language/words.ts';
+import { betterPlaced } from './nearness.ts';
+import { type Doubt, type Reading, reworded } from './reading.ts';
+
+/** A run of capitalised words. */
+interface Name {
+  words: Word[];
+}
+
+const HOLIDAYS = setOf('christmas easter thanksgiving halloween');
+const PLACES_A_NAME = setOf('in from to at with on named called');
+/** A name after one of these is the old one, and the fact may well have the new. */
+const PAST = anyOf('was, were, used to, left, old, instead of, not, switched from, moved from, off');
+
+function namesIn({ words }: Passage, { isSubject }: Reading): Name[] {
+  const names: Name[] = [];
+  for (const word of words) {
+    if (!word.isName || !word.term || isSubject(word) || isChoice(word) || HOLIDAYS.has(word.text) || personOf(word))
+      continue;
+    const last = names.at(-1);
+    if (last && last.words.at(-1) === word.previous && word.previous?.clause === word.clause) last.words.push(word);
+    else names.push({ words: [word] });
+  }
+  return names;
+}
+
+/** In text without capitals, a name shows by its place: after the word that the fact has before its own. */
+function inPlaceOf(reading: Reading, { words: [first] }: Name): Name[] {
+  const lead = first?.previous?.text ?? '';
+  if (!PLACES_A_NAME.has(lead)) return [];
+  const uncased = reading.cited.filter(({ words }) => !words.some(({ isName }) => isName));
+  return uncased.flatMap(({ words }) =>
+    words
+      .filter((word) => word.term && word.previous?.text === lead && !/\d/.test(word.text) && !isChoice(word))
+      .map((word) => ({ words: [word] })),
+  );
+}
+
+/** "AWS", "k8s" and "Italy" begin as "Amazon Web Services", "Kubernetes" and "Italian" do. */
+function mayBeShortened({ words: name }: Name, passages: readonly Passage[]): boolean {
+  const [whole, initials] = [name.map(({ text }) => text).join(''), name.map(({ text }) => text[0]).join('')];
+  const isShortFor = (text: string): boolean =>
+    text === initials ||
+    text.slice(0, 3) === whole.slice(0, 3) ||
+    (text[0] === whole[0] && [...text.replace(/\d/g, '')].every((letter) => whole.includes(letter)));
+  const isAcronym = name.every(({ raw }) => raw === raw.toUpperCase());
+  return isAcronym || passages.some(({ words }) => words.some(({ text, term }) => term !== null && isShortFor(text)));
+}
+
+function swapped({ fact }: Reading, stated: Name, said: Name): Doubt {
+  const theirs = typed(said.words);
+  return {
+    message: `The message says ${theirs}, not ${typed(stated.words)}.`,
+    marked: [stated.words, said.words],
+    suggestion: said.words[0]?.isName ? reworded(fact, stated.words, theirs) : undefined,
+  };
+}
+
+/** A name that the evidence lacks or gives to something else, where it has another. */
+export function nameDoubt(reading: Reading): Doubt | undefined {
+  const { fact, cited, earlier, known } = reading;
+  const said = cited.flatMap((passage) => namesIn(passage, reading));
+  for (const name of namesIn(fact, reading)) {
+    const rivals = [...said, ...inPlaceOf(reading, name)].filter(
+      ({ words }) =>
+        !words.some((word) => isIn([fact], word) || word.isPossessive) &&
+        !PAST.test(phraseOf(words[0]?.clause.words ?? [])),
+    );
+    const twins = cited.flatMap(({ words }) =>
+      words.filter((word) => name.words.some((one) => isAlike(one, word))).map((word) => ({ words: [word] })),
+    );
+    if (twins.length === 0 && name.words.some((word) => isIn([...earlier, ...known], word))) continue;
+    // "AWS" and "Postgres" begin as their long forms do.
+    const isOther = ({ words }: Name): boolean =>
+      twins.length > 0 ||
+      (words[0]?.text[0] !== name.words[0]?.text[0] && words[0]?.previous?.text === name.words[0]?.previous?.text);
+    const rival = betterPlaced(reading, name.words, twins, rivals.filter(isOther));
+    if (rival) return swapped(reading, name, rival);
+    if (twins.length === 0 && !mayBeShortened(name, [...cited, ...earlier]))
+      return { message: `The message does not name ${typed(name.words)}.`, marked: [name.words] };
+  }
+  return undefined;
+}

@@ -1,0 +1,43 @@
+import { isAlike } from '../language/terms.ts';
+import type { Word } from '../language/words.ts';
+import { type Reading } from './reading.ts';
+
+/** How many words away another word still says what a value is for. */
+const REACH = 4;
+/** About one word of the claim right beside the rival, and none beside the fact's own value. */
+const CLEAR_LEAD = 0.6;
+
+/** The words on one side of a value, up to a comma or an "and", each with how far off it is. */
+function* beside(from: Word | undefined, side: 'previous' | 'next'): Generator<[Word, number]> {
+  let distance = 0;
+  for (let word = from?.[side]; word && word.clause === from?.clause && word.text !== 'and'; word = word[side]) {
+    distance += word.term ? 1 : 0.5;
+    if (distance >= REACH) return;
+    yield [word, Math.max(1, distance)];
+  }
+}
+
+/** How strongly the words around a value tie it to the rest of the claim. */
+function pullOn(rest: readonly Word[], value: readonly Word[]): number {
+  const around = [...beside(value[0], 'previous'), ...beside(value.at(-1), 'next')];
+  const pullOf = (claimed: Word): number =>
+    Math.max(0, ...around.map(([word, distance]) => (isAlike(claimed, word) ? distance ** -0.5 : 0)));
+  return rest.reduce((sum, claimed) => sum + pullOf(claimed), 0);
+}
+
+/**
+ * The message may have the fact's value, but for something else. This is the rival that sits among the fact's other
+ * words, if it clearly does and no `twin` of the stated value does.
+ */
+export function betterPlaced<Value extends { words: Word[] }>(
+  { claim }: Reading,
+  stated: readonly Word[],
+  twins: readonly Value[],
+  rivals: readonly Value[],
+): Value | undefined {
+  const rest = claim.filter((word) => !stated.includes(word));
+  const pulled = (value: Value): { value: Value; pull: number } => ({ value, pull: pullOn(rest, value.words) });
+  const strongest = (values: readonly Value[]) => values.map(pulled).sort((a, b) => b.pull - a.pull)[0];
+  const [twin, rival] = [strongest(twins), strongest(rivals)];
+  return rival && rival.pull > (twin?.pull ?? 0) + CLEAR_LEAD ? rival.value : undefined;
+}

@@ -1,0 +1,120 @@
+import { quoted } from '../../../../shared/text/text.ts';
+import { anyOf, ENDED, NEGATORS, setOf } from '../language/lexicon.ts';
+import { isUntelling } from '../language/terms.ts';
+import { type Clause, clausesOf, phraseOf, typed, type Word, wordsMatching } from '../language/words.ts';
+import { type Doubt, type Reading } from './reading.ts';
+
+/** They carry a "no" inside them, so a message may put them either way. */
+const NEGATIVE_IN_SENSE = anyOf(`
+  avoid\\w*, dislikes?, hates?, refus\\w+, declin\\w+, reject\\w+, den(?:y|ies|ied), lacks?, lost, fail\\w*, struggl\\w+, unable, only
+  allerg\\w+, intoleran\\w+, difficult\\w*, trouble, afraid, fear\\w*, scared, deaf, blind, vegan, vegetarian, sober, free, ban\\w*, forbid\\w*
+  hard, limits?, prefers?, requires?, must, insists?, instead, rather, against, skips?, off, left, disabled?, removed?, less, alone, negative, poor\\w*, bad\\w*`);
+const GIVEN_UP = anyOf('no longer, (?:gave|given) up, stopped, quit, cancell?ed, (?:got|gotten) rid, (?:i|we) used to');
+const REFUSAL = anyOf(
+  'turned (?:\\w+ )?down, rejected, denied, declined, refused, ruled out, clear of, negative for, fell through, called off, failed, zero, (?:decided|resolved|voted|opted) against, ruled (?:\\w+ )?out',
+);
+/** "I can't wait" and "not only" deny nothing. */
+const NO_DENIAL = anyOf(`
+  that (?:isnt|arent|is not), (?:cant|cannot|couldnt) (?:wait|believe|stop|help|live|get enough|be happier), not (?:only|just|sure|until), (?:dont|do not) (?:forget|know|judge|worry|think|want)
+  never (?:miss\\w*|without|mind|fails?|forget), no (?:idea|matter|doubt|(?:more|less|later) than), nothing (?:but|like|beats), without (?:fail|them|you|it|him|her), (?:if|or|why) not`);
+/** What follows one of these is what someone thought, asked or offered. */
+const HEARSAY = anyOf(`
+  (?:says|said) (?:that )?(?:i|im|we), claims?, rumou?rs?, assum\\w+, figured, thought, thinks?, warned, worried, asked (?:if|whether), offered, recommend\\w+, expected, convinced
+  (?:was|were) (?:going to|gonna|supposed to), tells? you, tried, suspect\\w+`);
+/** How many clauses later a bare "we don't" may come. */
+const LATER_CLAUSES = 3;
+const SAYS_NO = setOf('no nope nah naw never not');
+const DENIES = new Set([...NEGATORS, ...SAYS_NO]);
+const BARE_DENIAL = anyOf('^(?:but |and )?(?:this |that )?(?:i|we|im|it|its|hes|shes|nope|nah)');
+/** How many words after a "not" it is taken to govern. */
+const REACH = 5;
+
+/** The words by which a clause denies the part of the claim that it echoes. */
+function denialIn(reading: Reading, { words }: Clause): Word[] | undefined {
+  if (NO_DENIAL.test(phraseOf(words)) || words.some(({ text }) => text === 'if' || text === 'unless')) return undefined;
+  const negator = words.find(({ text }) => NEGATORS.has(text) && text !== 'without');
+  const cue = negator ? [negator] : (wordsMatching(REFUSAL, words) ?? wordsMatching(GIVEN_UP, words));
+  const last = cue?.at(-1);
+  if (!cue || !last || reading.echoedBy(cue).length > 0) return undefined;
+  const [before, after] = [words.slice(0, words.indexOf(last)), words.slice(words.indexOf(last) + 1)];
+  const governed = reading.echoedBy(after.slice(0, REACH));
+  const isAboutTheClaim = reading.echoedBy(after).length >= reading.echoedBy(before).length;
+  const echoed = reading.echoedBy(words).length;
+  const isEnough = echoed >= 3 || echoed * 2 >= reading.claim.length;
+  return governed.length > 0 && isAboutTheClaim && isEnough ? words : undefined;
+}
+
+/** A denial with no topic of its own, such as "we don't, and never have", soon after the claim. */
+function laterDenial(reading: Reading, anchor: Clause): Word[] | undefined {
+  const clauses = clausesOf(anchor.sentence.passage);
+  const from = clauses.indexOf(anchor) + 1;
+  const lead = [...(anchor.words[0]?.previous?.clause.words ?? []), ...anchor.words];
+  const isHearsay = HEARSAY.test(phraseOf(lead));
+  if (!isHearsay && isNegative(reading.fact.words)) return undefined;
+  return clauses.slice(from, from + LATER_CLAUSES).find(({ words }) => {
+    const phrase = phraseOf(words);
+    const denies = words.some(({ text }) => DENIES.has(text)) || REFUSAL.test(phrase);
+    const ownTopic = words.filter(
+      (word) => word.term && !DENIES.has(word.text) && !isUntelling(word) && reading.echoedBy([word]).length === 0,
+    );
+    const isBare = isHearsay
+      ? ownTopic.length <= 1
+      : words.every(({ text, term }) => !term || DENIES.has(text)) && BARE_DENIAL.test(phrase);
+    return denies && isBare && !/nothing|anything/.test(phrase) && !NO_DENIAL.test(phrase);
+  })?.words;
+}
+
+/** A question that holds the claim, and a reply that opens with "no". */
+function refusedQuestion(reading: Reading): Word[] | undefined {
+  return reading.own.find((reply) => {
+    const question = reading.promptOf(reply)?.sentences.findLast(({ endsInQuestionMark }) => endsInQuestionMark);
+    const asked = reading.echoedBy(question?.words ?? []);
+    const isRefused = reply.words.slice(0, 2).some(({ text }) => SAYS_NO.has(text));
+    const isNew = (word: Word): boolean => !asked.includes(word);
+    const isPlain = !question?.words.some(({ text }) => NEGATORS.has(text));
+    return (
+      isRefused && isPlain && asked.length * 2 >= reading.claim.length && !reading.echoedBy(reply.words).some(isNew)
+    );
+  })?.sentences[0]?.clauses[0]?.words;
+}
+
+export const isNegative = (words: readonly Word[]): boolean =>
+  words.some(({ text }) => NEGATORS.has(text)) || [ENDED, REFUSAL].some((pattern) => pattern.test(phraseOf(words)));
+
+/** The fact denies what the message plainly says. */
+function flippedToNo(reading: Reading): Doubt | undefined {
+  const negator = reading.fact.words.find(({ text }) => NEGATORS.has(text) && text !== 'without');
+  const [anchor] = reading.anchors;
+  if (!negator || !anchor) return undefined;
+  const denied = reading.claim.filter(({ start }) => start > negator.start);
+  const echoed = reading.echoedBy(anchor.words).filter((word) => denied.includes(word));
+  const { words } = anchor.sentence.passage;
+  const isAsserted = anchor.words.some(
+    (word) =>
+      word.text === 'still' ||
+      (/^(?:i|im|we|am|is|are|have|has)$/.test(word.text) && reading.echoedBy(word.next ? [word.next] : []).length > 0),
+  );
+  if (!isAsserted || echoed.length * 2 <= denied.length || isNegative(words) || NEGATIVE_IN_SENSE.test(phraseOf(words)))
+    return undefined;
+  return {
+    message: `The fact says ${quoted(negator.raw)}, but the message says ${quoted(typed(anchor.words))}.`,
+    marked: [[negator], anchor.words],
+  };
+}
+
+/** The message denies what the fact says, or the other way round. */
+export function negationDoubt(reading: Reading): Doubt | undefined {
+  const { fact, anchors } = reading;
+  const isPositive = !isNegative(fact.words) && !NEGATIVE_IN_SENSE.test(phraseOf(fact.words));
+  const denials = [
+    ...(isPositive ? [refusedQuestion(reading), ...anchors.map((clause) => denialIn(reading, clause))] : []),
+    ...anchors.map((clause) => laterDenial(reading, clause)),
+  ];
+  const denial = denials.find((words) => words !== undefined);
+  if (!denial) return flippedToNo(reading);
+  const echoed = reading.echoedBy(denial);
+  return {
+    message: `The message seems to say the opposite: ${quoted(typed(denial))}.`,
+    marked: [...echoed.map((word) => [word]), denial],
+  };
+}

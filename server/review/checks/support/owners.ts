@@ -1,0 +1,138 @@
+import { quoted } from '../../../../shared/text/text.ts';
+import { FIRST_PERSON, KIN, setOf, THIRD_PERSON } from '../language/lexicon.ts';
+import { isIn, personOf } from '../language/terms.ts';
+import { type Clause, typed, type Word } from '../language/words.ts';
+import { isNegative } from './negation.ts';
+import { type Doubt, type Reading } from './reading.ts';
+
+const ME = setOf('me my mine myself us our ours');
+const THEIRS = setOf('his her hers himself herself');
+const THIRD_PERSON_VERBS = setOf('is has was got does had just');
+/** Someone after one of these is not who the clause is about, or is nobody in particular. */
+const NOT_BEFORE_AN_OWNER = setOf('for with to from of at about on by than like as a an any every this');
+const IMPERSONAL = setOf('it its thats there theres were');
+const SPEAKS = /^(?:says|said|thinks|wants|offered|insists|asked|told|reckons|laughs)$/;
+const NOT_A_NAME = setOf('plus it that this there what which who everything nothing something everyone mine one');
+
+/** Who a clause is about: the speaker, or someone else with the words that name them. */
+interface Owner {
+  isSpeaker: boolean;
+  word: Word;
+}
+
+/** In text without capitals, a bare word that opens a clause and then acts is most likely a name. */
+function isActingName(reading: Reading, word: Word): boolean {
+  if (!word.term || NOT_A_NAME.has(word.text) || isIn([reading.fact], word)) return false;
+  const { next, previous } = word;
+  const owns = word.isPossessive || (/[^s]s$/.test(word.text) && /^(?:on|got|been|\w+ing)$/.test(next?.text ?? ''));
+  const acts =
+    owns ||
+    THIRD_PERSON_VERBS.has(next?.text ?? '') ||
+    (/s$/.test(next?.text ?? '') && reading.echoedBy(next ? [next] : []).length > 0);
+  const opens = word.clause.words[0] === word || previous?.text === 'but';
+  return acts && (word.isName || (opens && !reading.fact.words.some(({ isPossessive }) => isPossessive)));
+}
+
+function ownerAt(reading: Reading, word: Word): Owner | undefined {
+  const { isPasted } = word.clause.sentence;
+  if (FIRST_PERSON.has(word.text)) return { isSpeaker: !isPasted, word };
+  if (isPasted && /^your?$/.test(word.text)) return { isSpeaker: true, word };
+  if (THIRD_PERSON.has(word.text) || THEIRS.has(word.text)) return { isSpeaker: false, word };
+  const lead = word.previous && ME.has(word.previous.text) ? word.previous.previous : word.previous;
+  const isObject = lead?.clause === word.clause && NOT_BEFORE_AN_OWNER.has(lead.text);
+  return !isObject && (personOf(word) || isActingName(reading, word)) ? { isSpeaker: false, word } : undefined;
+}
+
+/** Whoever said or diagnosed a thing need not be who it is about. */
+const isReporter = ({ next }: Word): boolean =>
+  /^(?:said|says|told|thinks|confirmed|diagnosed)$/.test(next?.text ?? '');
+
+/** The last one to be named in its sentence before the clause echoes the claim. */
+function ownerOf(reading: Reading, clause: Clause): Owner | undefined {
+  const echo = clause.words.find((word) => reading.echoedBy([word]).length > 0);
+  // "Passed her exam" has no subject, but says whose it is.
+  const possessive = echo === clause.words[0] ? clause.words.find(({ text }) => THEIRS.has(text)) : undefined;
+  if (possessive) return { isSpeaker: false, word: possessive };
+  for (let word = echo?.previous; word; word = word.previous) {
+    if (IMPERSONAL.has(word.text) && word === word.clause.words[0]) return undefined;
+    const owner = isReporter(word) ? undefined : ownerAt(reading, word);
+    if (owner) return owner;
+    if (ME.has(word.text) && word.clause === clause) return { isSpeaker: true, word };
+  }
+  return undefined;
+}
+
+const involvesSpeaker = ({ words }: Clause): boolean =>
+  words.some(
+    (word) => FIRST_PERSON.has(word.text) || (ME.has(word.text) && !personOf(word.next) && !personOf(word.next?.next)),
+  );
+
+/** The fact is about its subject, and the message says it of someone else. */
+function takenFromAnother(reading: Reading, subject: Word): Doubt | undefined {
+  const { fact, anchors } = reading;
+  const others = anchors.map((clause) => {
+    const owner = ownerOf(reading, clause);
+    const isShared = involvesSpeaker(clause) && !clause.sentence.isPasted;
+    // "Her rent" is not the subject's, but "my landlord raised the rent" may be.
+    const owns = owner && (THEIRS.has(owner.word.text) || (owner.word.isPossessive && personOf(owner.word)));
+    const isApart = (subject.isPossessive && !owns) || isNegative(fact.words) !== isNegative(clause.words);
+    return owner && !owner.isSpeaker && !isShared && !isApart ? { clause, owner } : undefined;
+  });
+  const [first] = others;
+  if (!first || others.includes(undefined) || fact.words.some((word) => personOf(word))) return undefined;
+  return {
+    message: `The message seems to say this of someone else: ${quoted(typed(first.clause.words))}.`,
+    marked: [[subject], [first.owner.word]],
+  };
+}
+
+/** The fact is about another person, and the message says it of the speaker or of another relative. */
+function givenToAnother(reading: Reading, named: Word[]): Doubt | undefined {
+  const isThem = (word: Word): boolean => named.some((one) => one.term === word.term);
+  const others = reading.anchors.map((clause) => {
+    const owner = ownerOf(reading, clause);
+    if (
+      !owner ||
+      clause.words.some(
+        (word) => isThem(word) || THIRD_PERSON.has(word.text) || THEIRS.has(word.text) || word.text === 'him',
+      )
+    )
+      return undefined;
+    const isOtherKin =
+      KIN.has(personOf(owner.word) ?? '') && named.some((word) => KIN.has(personOf(word) ?? '')) && !isThem(owner.word);
+    return (owner.isSpeaker && /^(?:i|im|ive|me)$/.test(owner.word.text)) || isOtherKin ? { clause, owner } : undefined;
+  });
+  const [first] = others;
+  if (!first || others.includes(undefined)) return undefined;
+  const whom = first.owner.isSpeaker ? reading.subject : 'someone else';
+  return {
+    message: `The message seems to say this of ${whom}: ${quoted(typed(first.clause.words))}.`,
+    marked: [named, [first.owner.word]],
+  };
+}
+
+/** Someone else's fact. */
+export function ownerDoubt(reading: Reading): Doubt | undefined {
+  const { fact, isSubject, known, cited } = reading;
+  const first = fact.words.find(({ text }) => text !== 'the');
+  if (!first) return undefined;
+  const isPerson = (name: Word): boolean =>
+    [...known, ...cited].some(({ words }) =>
+      words.some(
+        (word) =>
+          word.text === name.text &&
+          (personOf(word.previous) ||
+            SPEAKS.test(word.next?.text ?? '') ||
+            /^(?:dr|mr|mrs|ms)$/.test(word.previous?.text ?? '')),
+      ),
+    );
+  if (!isSubject(first)) {
+    const name = first.next?.isName && /^(?:dr|mr|mrs|ms)$/.test(first.text) ? first.next : first;
+    return isPerson(name) ? givenToAnother(reading, [name]) : undefined;
+  }
+  const relative = first.isPossessive ? [first.next, first.next?.next].find((word) => personOf(word)) : undefined;
+  const titled = first.isPossessive ? fact.words.slice(2, 5).find((word) => word.isName && isPerson(word)) : undefined;
+  if (!relative && titled) return givenToAnother(reading, [titled]);
+  if (!relative) return takenFromAnother(reading, first);
+  return givenToAnother(reading, relative.next?.isName ? [relative, relative.next] : [relative]);
+}

@@ -1,0 +1,91 @@
+import { isAlike, isUntelling, namesOf, personOf } from '../language/terms.ts';
+import { type Clause, clausesOf, type Passage, passageOf, type Word } from '../language/words.ts';
+
+export interface Turn {
+  id: number;
+  content: string;
+  /** Its speaker is the fact's subject. */
+  isOwn: boolean;
+}
+
+/** A fact, and all that it may rest on. */
+export interface Sources {
+  content: string;
+  subject: string;
+  cited: Turn[];
+  /** The turns that lead up to the cited ones, which may hold a name or the question that was answered. */
+  earlier: Turn[];
+  /** Stored facts, which a new one may build on. */
+  known: string[];
+  saidAt: Date;
+}
+
+/** Why a fact may not follow from its evidence. */
+export interface Doubt {
+  message: string;
+  /** Runs of words, in the fact and in the cited messages. */
+  marked: Word[][];
+  suggestion?: string | undefined;
+}
+
+/** A fact laid against its evidence. Every rule reads this. */
+export interface Reading {
+  fact: Passage;
+  subject: string;
+  isSubject(word: Word | undefined): boolean;
+  /** What the fact says of whoever it is about. */
+  claim: Word[];
+  /** The cited words of its subject. */
+  own: Passage[];
+  cited: Passage[];
+  earlier: Passage[];
+  known: Passage[];
+  saidAt: Date;
+  /** The turn before one of `own`, if someone else spoke it. */
+  promptOf(passage: Passage): Passage | undefined;
+  /** The words of the claim that these words echo. */
+  echoedBy(words: readonly Word[]): Word[];
+  /** The subject's clauses that echo the most of the claim. */
+  anchors: Clause[];
+}
+
+export function readingOf({ content, subject, cited, earlier, known, saidAt }: Sources): Reading {
+  const fact = passageOf(content);
+  const names = namesOf(subject);
+  const isSubject = (word: Word | undefined): boolean => word !== undefined && names.has(word.text);
+  const turns = [...earlier, ...cited]
+    .sort((a, b) => a.id - b.id)
+    .map((turn) => ({ ...turn, isCited: cited.includes(turn), passage: passageOf(turn.content, turn.id) }));
+  const passages = (wanted: (turn: (typeof turns)[number]) => boolean): Passage[] =>
+    turns.filter(wanted).map(({ passage }) => passage);
+
+  const isOwner = (word: Word): boolean =>
+    isSubject(word) || personOf(word) !== undefined || (word.isName && personOf(word.previous) !== undefined);
+  const claim = fact.words.filter((word) => !isUntelling(word) && !isOwner(word));
+  const echoedBy = (words: readonly Word[]): Word[] => claim.filter((one) => words.some((word) => isAlike(one, word)));
+  const own = passages(({ isCited, isOwn }) => isCited && isOwn);
+  const scored = own.flatMap(clausesOf).map((clause) => ({ clause, score: echoedBy(clause.words).length }));
+  const best = scored.reduce((most, { score }) => Math.max(most, score), 1);
+  return {
+    fact,
+    subject,
+    isSubject,
+    claim,
+    own,
+    cited: passages(({ isCited }) => isCited),
+    earlier: passages(({ isCited }) => !isCited),
+    known: known.map((text) => passageOf(text)),
+    saidAt,
+    promptOf(passage) {
+      const before = turns[turns.findIndex((turn) => turn.passage === passage) - 1];
+      return before?.isOwn === false ? before.passage : undefined;
+    },
+    echoedBy,
+    anchors: scored.filter(({ score }) => score === best).map(({ clause }) => clause),
+  };
+}
+
+/** The fact with some of its words put another way. */
+export function reworded({ source }: Passage, words: readonly Word[], text: string): string {
+  return source.slice(0, words[0]?.start) + text + source.slice(words.at(-1)?.end);
+}
