@@ -101,6 +101,8 @@ test("the Python provider's 17 tools come first, with its parameters, and the sc
     'memory_share',
     'memory_claim',
     'memory_release',
+    'memory_build_second_look_packet',
+    'memory_apply_second_look_patch',
   ]);
 
   const called = Object.values(SCENES).flatMap(({ calls }) => Object.values(calls).flat());

@@ -168,7 +168,10 @@ function callsOf(world: World): [name: string, args: object][] {
 
 /** Ids are random, or count on from the store's last. */
 const withoutIds = (reply: unknown): string =>
-  JSON.stringify(reply).replace(/\b(?:[ph]\d+|(?:fact|summary|claim)[_-][\da-f-]{8,})\b/g, 'ID');
+  JSON.stringify(reply).replace(
+    /\b(?:(?:p\d+c|e)\d+-[\da-f]{8}|[ph]\d+|(?:fact|summary|claim)[_-][\da-f-]{8,})\b/g,
+    'ID',
+  );
 
 test.each(Object.keys(CHATS) as (keyof typeof CHATS)[])(
   'two stores that differ only in what an agent may not read give it the same replies: %s',

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Change } from '../../shared/changes/changes.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import type { Fact, Pair } from '../../shared/schemas/rows.ts';
+import { type Fact, MIRROR_SOURCE, type Pair } from '../../shared/schemas/rows.ts';
 import { undecodableIn } from '../../shared/text/decode-text.ts';
 import { keyForm, sameLines, shorten, statementForm } from '../../shared/text/text.ts';
 import {
@@ -37,7 +37,6 @@ export interface BuiltInWrite {
 
 type Warn = (message: string) => void;
 
-const MIRROR_SOURCE = 'hermes-mirror';
 const KINDS = { 'USER.md': 'user_profile', 'MEMORY.md': 'agent_memory' } as const;
 
 export function entriesOf({ hermesHome }: Caller, file: MemoryFile, warn?: Warn): string[] | null {

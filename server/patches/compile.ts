@@ -13,7 +13,7 @@ import { compileCandidateReview, compileCardReview, compileHonchoMigrationReview
 import { type Compiled, optionalText } from './compilers/parts.ts';
 import { compilePeerReview } from './compilers/peer-review.ts';
 import { compileReflection } from './compilers/reflection.ts';
-import { typeOf } from './keys.ts';
+import { isSecondLook, NOT_A_PROPOSAL, typeOf } from './keys.ts';
 import { PatchReader, type Problems } from './reader.ts';
 
 const COMPILERS: Record<PatchType, (reader: PatchReader) => Compiled> = {
@@ -39,6 +39,7 @@ export function compilePatch(store: Store, patch: unknown, fallbackType?: PatchT
 /** The same, for a caller that takes only one type. An agent's patch can name only what `agentId` may read. */
 export function compilePatchAs(store: Store, patch: unknown, type: PatchType, agentId?: string): PatchDraft {
   if (!isObject(patch)) throw invalid(REFUSAL, ['a patch must be one JSON object, with keys such as "schema"']);
+  if (isSecondLook(patch)) throw invalid(REFUSAL, [NOT_A_PROPOSAL]);
   requireFewEnoughChanges(patch);
   return store.read(() => {
     const problems: Problems = { errors: [], warnings: [] };

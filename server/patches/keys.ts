@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { PATCH_TYPES, type PatchType, patchSchemaName } from '../../shared/patch-types.ts';
+import { SECOND_LOOK_PATCH } from '../../shared/schemas/second-look.ts';
 import { quoted } from '../../shared/text/text.ts';
 
 const PAIR = ['subject_peer_id', 'observer_peer_id'];
@@ -38,12 +39,20 @@ function typesFitting(keys: string[]): PatchType[] {
   return complete.length > 0 ? complete : allowing;
 }
 
+export const NOT_A_PROPOSAL =
+  'this is a second-look patch, which flags facts and proposes nothing: send it with "memdesk apply-second-look-patch FILE --apply", POST /api/second-look or memory_apply_second_look_patch';
+
+export function isSecondLook({ schema, verdicts }: Record<string, unknown>): boolean {
+  return schema === SECOND_LOOK_PATCH || (!schema && Array.isArray(verdicts));
+}
+
 /** The type comes from `schema`, else from the caller, else from the keys if exactly one type fits them. */
 export function typeOf(
   patch: Record<string, unknown>,
   fallback: PatchType | undefined,
 ): { type: PatchType } | { error: string } {
   const { schema } = patch;
+  if (isSecondLook(patch)) return { error: NOT_A_PROPOSAL };
   if (schema !== undefined && schema !== null) {
     const type = PATCH_TYPES.find((candidate) => patchSchemaName(candidate) === schema);
     if (type) return { type };

@@ -18,6 +18,7 @@ import {
   proposalSummarySchema,
   seenSchema,
 } from '../schemas/proposals.ts';
+import { secondLookPacketSchema, secondLookResultSchema } from '../schemas/second-look.ts';
 import { bodyEncodingSchema, byId, type Route } from './route.ts';
 
 const revision = z.int().optional().describe('Refuse if the proposal has moved past this');
@@ -30,6 +31,21 @@ export const reviewRoutes = {
     params: z.object({ type: patchTypeSchema }),
     query: packetQuerySchema,
     reply: z.looseObject({ schema: z.string() }),
+  },
+  secondLookPacket: {
+    method: 'GET',
+    path: '/api/packets/second-look',
+    summary: 'Build a packet of the facts that have had no second look',
+    query: packetQuerySchema.pick({ observer: true, limit: true, max_chars: true }),
+    reply: secondLookPacketSchema,
+  },
+  secondLook: {
+    method: 'POST',
+    path: '/api/second-look',
+    summary: "Keep a second look's verdicts, and report those that are dropped",
+    query: bodyEncodingSchema,
+    body: z.unknown().describe('A second-look patch, as JSON or as the bytes of a patch file'),
+    reply: secondLookResultSchema,
   },
   listProposals: {
     method: 'GET',

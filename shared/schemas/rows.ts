@@ -64,6 +64,8 @@ export type FactStatus = z.infer<typeof factStatusSchema>;
 
 /** The kind of a note about something that happened, such as a subagent's result. */
 export const EPISODIC = 'episodic';
+/** The source of a fact that copies an entry of Hermes' own files. */
+export const MIRROR_SOURCE = 'hermes-mirror';
 
 export const factSchema = z.object({
   id: z.string(),

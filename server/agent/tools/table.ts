@@ -3,6 +3,7 @@ import { MemdeskError } from '../../../shared/errors.ts';
 import * as everyday from './everyday.ts';
 import { patchTool } from './patches.ts';
 import { searchFacts, searchMessages } from './search.ts';
+import { secondLookPacketTool, secondLookPatchTool } from './second-look.ts';
 import { claimWork, releaseWork, shareFact } from './sharing.ts';
 import { type Tool, tool } from './tool.ts';
 import * as upkeep from './upkeep.ts';
@@ -32,6 +33,8 @@ export const TOOLS: readonly Tool[] = [
   shareFact,
   claimWork,
   releaseWork,
+  secondLookPacketTool,
+  secondLookPatchTool,
 ];
 
 /** For clients with no hook that captures a turn. */

@@ -7,6 +7,12 @@ import { grantsOf } from '../../store/tables/grants.ts';
 /** Keys under which a list of strings is the lines of a card. */
 const CARD_KEY = /card|^diff$/;
 
+export function isNoteForAnotherRepo(store: Store, repoId: string | undefined, factId: unknown): boolean {
+  if (!repoId || typeof factId !== 'string') return false;
+  const shares = grantsOf(store, factId);
+  return shares.length > 0 && shares.every((share) => isRepoShare(share) && share !== shareOf('repo', repoId));
+}
+
 /**
  * Any tool's result without the rows that others have claimed, or that are notes for another repository.
  * It works on the finished result, so that no packet can forget to.
@@ -15,13 +21,6 @@ export function withheldFrom(store: Store, { requester, withheld }: Scope, resul
   const repoId = requester?.repoId;
   if (!withheld?.isNeeded && !repoId) return result;
   const isClaimed = (text: unknown): boolean => typeof text === 'string' && Boolean(withheld?.withholds(text));
-  const isElsewhere = (id: unknown): boolean => {
-    const repos = repoId && typeof id === 'string' ? grantsOf(store, id).filter(isRepoShare) : [];
-    return (
-      repos.length > 0 &&
-      grantsOf(store, String(id)).every((share) => isRepoShare(share) && share !== shareOf('repo', repoId ?? ''))
-    );
-  };
   const isWithheld = (item: unknown, isCard: boolean): boolean => {
     if (!isObject(item)) return isCard && isClaimed(item);
     // Reflecting marks a window as read, so one with a gap in it waits whole.
@@ -29,7 +28,7 @@ export function withheldFrom(store: Store, { requester, withheld }: Scope, resul
     return (
       rows.some((row) => isWithheld(row, false)) ||
       isClaimed(item.content ?? item.text) ||
-      isElsewhere(item.fact_id ?? item.id)
+      isNoteForAnotherRepo(store, repoId, item.fact_id ?? item.id)
     );
   };
   const sift = (value: unknown, isCard: boolean): unknown => {

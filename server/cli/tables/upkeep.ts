@@ -1,6 +1,7 @@
 import { PATCH_TYPES, type PatchType } from '../../../shared/patch-types.ts';
+import { DEFAULT_ITEMS } from '../../../shared/schemas/second-look.ts';
 import type { CommandSpec, Flag, Invocation } from '../command.ts';
-import { ENCODING, MODES, most, OBSERVER, PAIR, required, SESSION } from './flags.ts';
+import { APPLY, DRY_RUN, ENCODING, MODES, most, OBSERVER, PAIR, required, SESSION } from './flags.ts';
 
 const EXAMPLE_PAIR = '--peer user --observer ai';
 const MAX_MESSAGES = most('max-messages', 'messages in a packet', 100);
@@ -108,4 +109,28 @@ export const UPKEEP_COMMANDS: CommandSpec[] = [
     load: async () => (await import('../commands/build-index.ts')).buildIndex,
   },
   ...PATCH_TYPES.flatMap(commandsFor),
+  {
+    name: 'second-look-packet',
+    summary: 'Build a packet of facts to check against their evidence',
+    example: 'second-look-packet --max-chars 36000 --json',
+    flags: [ONE_OBSERVER, most('limit', 'facts', DEFAULT_ITEMS), MAX_CHARS],
+    load: async () => (await import('../commands/second-look.ts')).packet,
+  },
+  {
+    name: 'apply-second-look-patch',
+    args: '<patch-file>',
+    summary: "Check or keep a second look's verdicts",
+    example: 'apply-second-look-patch - --apply < verdicts.json',
+    flags: [
+      DRY_RUN,
+      { ...APPLY, help: 'keep the verdicts' },
+      {
+        usage: '--propose',
+        help: 'the same as --apply, since a verdict changes no memory',
+        conflicts: ['dryRun', 'apply'],
+      },
+      ENCODING,
+    ],
+    load: async () => (await import('../commands/second-look.ts')).applyPatch,
+  },
 ];

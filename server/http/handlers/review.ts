@@ -4,6 +4,8 @@ import { takingTurns } from '../../jobs/turns.ts';
 import { authorOf, compilePatch } from '../../patches/compile.ts';
 import { maintain } from '../../patches/maintenance-results.ts';
 import { buildPacket } from '../../patches/packets/build.ts';
+import { secondLookPacket } from '../../patches/second-look/packet.ts';
+import { applyVerdicts } from '../../patches/second-look/patch.ts';
 import { REVIEWER } from '../../review/draft.ts';
 import { undo } from '../../review/history/undo.ts';
 import { activityOf, listHistory, viewEntry } from '../../review/history/views.ts';
@@ -14,6 +16,7 @@ import { checkAfresh } from '../../review/proposals/reviewed-changes.ts';
 import { viewArrival, viewPatch, viewProposal } from '../../review/proposals/views.ts';
 import { submit } from '../../review/submit.ts';
 import type { Store } from '../../store/store.ts';
+import { optionalPeerId } from '../../store/tables/unknown-names.ts';
 import { ShownFlags } from '../shown-flags.ts';
 import type { Handlers } from './handler.ts';
 
@@ -30,6 +33,9 @@ async function show(store: Store, id: string): Promise<Proposal> {
 
 export const reviewHandlers: Handlers<typeof reviewRoutes> = {
   packet: ({ store }, { params, query }) => buildPacket(store, params.type, query),
+  secondLookPacket: ({ store }, { query }) =>
+    secondLookPacket(store, { agentId: optionalPeerId(store, query.observer) }, query),
+  secondLook: ({ store }, { body }) => applyVerdicts(store, {}, body, 'apply'),
 
   async listProposals({ store }, { query }) {
     const page = await takingTurns(listing(store, query.status, query, store.readOnly ? 'exact' : 'lagging'));

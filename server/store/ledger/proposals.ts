@@ -100,6 +100,11 @@ export function changesOf(store: Store, proposalId: string): StoredChange[] {
   }));
 }
 
+export function changeAt(store: Store, proposalId: string, position: number): Change | undefined {
+  const sql = 'SELECT change_json FROM desk_changes WHERE proposal_id = ? AND position = ?';
+  return store.column<string>(sql, proposalId, position).map((json) => parseOwn<Change>(json))[0];
+}
+
 export function saveChange(store: Store, proposalId: string, stored: StoredChange): void {
   store.run(
     `UPDATE desk_changes SET decision = ?, change_json = ?, proposed_json = ?, alternatives_json = ?

@@ -34,6 +34,8 @@ export function citeMessage(store: Store, factId: string, messageId: number): vo
     0
   )
     return;
+  // It was judged with no evidence, so it is due again.
+  store.run(`DELETE FROM desk_fact_checks WHERE fact_id = ? AND check_name = 'second_look'`, factId);
   store.run(
     `UPDATE desk_edits SET after_json = json_set(after_json, '$.evidence_json', ?)
      WHERE table_name = 'facts' AND key_json = ? AND before_json IS NULL`,
