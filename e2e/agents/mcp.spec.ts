@@ -125,6 +125,8 @@ test('the core tools say which of them only read, and all the tools add maintena
     memory_share: false,
     memory_claim: false,
     memory_release: false,
+    memory_build_second_look_packet: true,
+    memory_apply_second_look_patch: false,
     memory_record_turn: false,
   });
   expect(core.getInstructions()).toContain('pending_review');

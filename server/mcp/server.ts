@@ -14,10 +14,15 @@ import { callToolWhenReady } from '../agent/tools/call-when-ready.ts';
 import { RECORD_TURN, schemaOf, TOOLS } from '../agent/tools/table.ts';
 import type { StoreAccess } from '../store/connection/access.ts';
 
-const REFLECTION = ['memory_build_reflection_packets', 'memory_apply_reflection_patch'];
+const CORE_UPKEEP = [
+  'memory_build_reflection_packets',
+  'memory_apply_reflection_patch',
+  'memory_build_second_look_packet',
+  'memory_apply_second_look_patch',
+];
 
 const TOOL_SETS = {
-  core: [...TOOLS.filter(({ name, everyday }) => everyday || REFLECTION.includes(name)), RECORD_TURN],
+  core: [...TOOLS.filter(({ name, everyday }) => everyday || CORE_UPKEEP.includes(name)), RECORD_TURN],
   all: [...TOOLS, RECORD_TURN],
 };
 export type ToolSet = keyof typeof TOOL_SETS;
@@ -29,7 +34,7 @@ const INSTRUCTIONS = `Memdesk is your long-term memory of the user.
 - A status of "pending_review" means that the change is not saved until the owner approves it. Say so, and do not send it again.`;
 
 const CORE_ONLY =
-  'This server has only the core tools, so do the reflection step alone. In your report, say that the other steps need `memdesk mcp --tools all`.';
+  'This server has only the core tools, so do only the second looks and the reflection. In your report, say that the other steps need `memdesk mcp --tools all`.';
 
 /** `callTool` forgives what models often get wrong and explains the rest, so the SDK must not refuse a call first. */
 const ACCEPT_ALL: jsonSchemaValidator = {
@@ -79,7 +84,10 @@ export function buildMcpServer(
   const text = tools === 'all' ? MAINTENANCE_CYCLE : `${MAINTENANCE_CYCLE}\n\n${CORE_ONLY}`;
   server.registerPrompt(
     'maintenance',
-    { title: 'Maintain memory', description: 'Reflect on recent conversations, and propose changes for review.' },
+    {
+      title: 'Maintain memory',
+      description: 'Check new facts, reflect on recent conversations, and propose changes. Best in a new chat.',
+    },
     () => ({ messages: [{ role: 'user', content: { type: 'text', text } }] }),
   );
   return server;
