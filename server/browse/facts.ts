@@ -3,8 +3,11 @@ import type { Change } from '../../shared/changes/changes.ts';
 import { factsOf } from '../../shared/changes/table.ts';
 import type { FactDetail, factFilterSchema, ListedFact } from '../../shared/schemas/browse.ts';
 import type { Page, PageQuery } from '../../shared/schemas/paging.ts';
+import { checkNameSchema } from '../../shared/schemas/proposals.ts';
 import type { Fact } from '../../shared/schemas/rows.ts';
 import { evidenceFor } from '../review/checks/excerpts.ts';
+import { standingFlags } from '../review/checks/second-look.ts';
+import { statementOf } from '../review/checks/statements.ts';
 import { describeEdit } from '../review/history/diff.ts';
 import { requireEntry, summariseEntry } from '../review/history/views.ts';
 import { waitingChanges } from '../review/proposals/queue.ts';
@@ -73,6 +76,7 @@ export function viewFact(store: Store, id: string): FactDetail {
     ),
     ...edits.flatMap(({ before }) => (before?.content ? [String(before.content)] : [])),
   ];
+  const statement = statementOf(store, fact);
 
   return {
     ...fact,
@@ -81,6 +85,7 @@ export function viewFact(store: Store, id: string): FactDetail {
     shares: labelled(store, grantsOf(store, id)),
     readers: readersOf(store, fact.observer_peer_id, grantsOf(store, id)),
     evidence: evidenceFor(store, fact.evidence_message_ids),
+    flags: checkNameSchema.options.flatMap((check) => standingFlags(store, statement, check)),
     origin: inEffect.findLast(({ before }) => before === null)?.entry ?? null,
     approval:
       inEffect.findLast(({ before, after }) => after?.status === 'active' && before?.status !== 'active')?.entry ??

@@ -1,6 +1,7 @@
 import type { Facets } from '../../shared/schemas/browse.ts';
 import type { SettingsReply } from '../../shared/schemas/settings.ts';
 import { viewBuiltIn } from '../models/built-in/set-up-job.ts';
+import { checksEndpointOf } from '../models/checks-endpoint.ts';
 import { endpointOf, lastFailureOf } from '../models/embeddings.ts';
 import { embeddedBy } from '../recall/meaning/embedder.ts';
 import { cached } from '../store/cached.ts';
@@ -21,6 +22,7 @@ export function facetsOf(store: Store): Facets {
 
 export function viewSettings(store: Store): SettingsReply {
   const endpoint = endpointOf(store);
+  const checks = checksEndpointOf(store);
   return {
     settings: allSettings(store),
     agents: allAgents(store).map(({ id, display_name }) => ({
@@ -31,6 +33,7 @@ export function viewSettings(store: Store): SettingsReply {
     embedded: endpoint && embeddedBy(store, endpoint),
     embedding_failure: endpoint && lastFailureOf(endpoint),
     built_in_model: viewBuiltIn(store),
+    second_look: checks && { failure: checks.failure, failing: checks.isFailing, relayed: checks.isRelayed },
     backups: backupsOf(store.path),
   };
 }

@@ -3,9 +3,17 @@ import { quoted, shorten } from '../../shared/text/text.ts';
 import { type NoAnswer, withoutKey } from '../net/request.ts';
 import { waitAskedFor } from '../net/retry.ts';
 import { codeOf } from '../store/connection/failures.ts';
-import type { ModelSettings } from './chat-server.ts';
+import type { Advice, ModelSettings } from './chat-server.ts';
 
-const CHECK_URL = 'Check --base-url: one that ends in /v1 is OpenAI-compatible, and any other is Ollama.';
+const FOR_CHAT: Advice = {
+  url: '--base-url',
+  model: '--model',
+  request: "the template's parameters and num_ctx",
+  again: 'ask again',
+};
+
+const checkUrl = ({ url }: Advice): string =>
+  `Check ${url}: one that ends in /v1 is OpenAI-compatible, and any other is Ollama.`;
 
 /** What the server said, for a message. */
 function saying({ key }: ModelSettings, said: string): string {
@@ -17,13 +25,20 @@ export function noServer(settings: ModelSettings, { cause, message }: NoAnswer):
   const start = settings.api === 'ollama' ? 'Start it with "ollama serve"' : 'Start the server';
   return new MemdeskError(
     'unavailable',
-    `Nothing answers at ${settings.baseUrl}${saying(settings, codeOf(cause) || message)}. ${start}, or name another with --base-url.`,
+    `Nothing answers at ${settings.baseUrl}${saying(settings, codeOf(cause) || message)}. ${start}, or name another with ${(settings.advice ?? FOR_CHAT).url}.`,
   );
 }
 
-export function noModel({ baseUrl }: ModelSettings, model: string | undefined, known: string[]): MemdeskError {
+export function noModel(
+  { baseUrl, advice = FOR_CHAT }: ModelSettings,
+  model: string | undefined,
+  known: string[],
+): MemdeskError {
   const missing = model ? `has no model ${quoted(model)}` : 'lists no chat model';
-  const choice = known.length > 0 ? `Use --model with one of ${known.slice(0, 8).join(', ')}` : 'Name one with --model';
+  const choice =
+    known.length > 0
+      ? `Use ${advice.model} with one of ${known.slice(0, 8).join(', ')}`
+      : `Name one with ${advice.model}`;
   return new MemdeskError(
     'not_found',
     `The server at ${baseUrl} ${missing}. ${choice}, or on Ollama run "ollama pull ${model ?? 'llama3.2'}".`,
@@ -40,28 +55,32 @@ export function onlyCloudModels({ baseUrl }: ModelSettings, known: string[]): Me
 export function brokenStream(settings: ModelSettings, said = ''): MemdeskError {
   return new MemdeskError(
     'unavailable',
-    `The reply broke off before its end${saying(settings, said)}. Check that the server is still running, then ask again.`,
+    `The reply broke off before its end${saying(settings, said)}. Check that the server is still running, then ${(settings.advice ?? FOR_CHAT).again}.`,
   );
 }
 
-export function notAChatServer({ baseUrl }: ModelSettings): MemdeskError {
-  return new MemdeskError('unavailable', `The server at ${baseUrl} did not answer as a chat server does. ${CHECK_URL}`);
+export function notAChatServer({ baseUrl, advice = FOR_CHAT }: ModelSettings): MemdeskError {
+  return new MemdeskError(
+    'unavailable',
+    `The server at ${baseUrl} did not answer as a chat server does. ${checkUrl(advice)}`,
+  );
 }
 
-function nextStep(response: Response): string {
+function nextStep(response: Response, advice: Advice): string {
   const { status } = response;
   if (status === 401 || status === 403) return 'Put a valid key in MEMDESK_CHAT_API_KEY.';
   if (status === 429) {
     const seconds = Math.ceil((waitAskedFor(response) ?? 0) / 1000);
-    return `It has too many requests. Wait ${seconds > 0 ? `${seconds} s` : 'a moment'}, then ask again.`;
+    return `It has too many requests. Wait ${seconds > 0 ? `${seconds} s` : 'a moment'}, then ${advice.again}.`;
   }
-  if (status >= 500) return "Ask again. If it goes on failing, read the server's log, or try a smaller model.";
-  return [400, 413, 422].includes(status) ? "Check the model, and the template's parameters and num_ctx." : CHECK_URL;
+  if (status >= 500)
+    return `${advice.again.replace(/^./, (first) => first.toUpperCase())}. If it goes on failing, read the server's log, or try a smaller model.`;
+  return [400, 413, 422].includes(status) ? `Check the model, and ${advice.request}.` : checkUrl(advice);
 }
 
 export function refused(settings: ModelSettings, response: Response, said: string): MemdeskError {
   return new MemdeskError(
     'unavailable',
-    `The server at ${settings.baseUrl} answered ${response.status}${saying(settings, said)}. ${nextStep(response)}`,
+    `The server at ${settings.baseUrl} answered ${response.status}${saying(settings, said)}. ${nextStep(response, settings.advice ?? FOR_CHAT)}`,
   );
 }

@@ -10,7 +10,18 @@ interface ChatServer {
   key: string | undefined;
 }
 
+/** The words by which a failure's message says what to change, and what comes next. */
+export interface Advice {
+  url: string;
+  model: string;
+  /** What else to check if a request is refused. */
+  request: string;
+  again: string;
+}
+
 export interface ModelSettings extends ChatServer {
+  /** By default, the flags of `memdesk chat`. */
+  advice?: Advice;
   /** By default the first that the server lists and runs itself. */
   model: string | undefined;
   /** How many tokens the model reads and writes in one request. */

@@ -18,8 +18,10 @@ export type Step =
 
 export interface ChatServer {
   url: string;
-  /** The next replies, in order. With none left, it says "Fine." */
+  /** The next replies, in order. */
   script: Step[];
+  /** The reply when the script has none left. By default it says "Fine." */
+  otherwise(request: SeenRequest): Step | Promise<Step>;
   requests: SeenRequest[];
   stop(): void;
 }
@@ -75,16 +77,19 @@ export async function startChatServer(
     if (tags && request.url === '/api/tags') return void response.end(JSON.stringify({ models: tags }));
     if (request.url === modelsPath) return void response.end(JSON.stringify(models));
     if (request.url !== chatPath) return void response.writeHead(404).end('404 page not found');
-    void json(request).then((body) => {
-      requests.push({ ...(body as SeenRequest), authorization: request.headers.authorization });
-      play(api, script.shift() ?? 'Fine.', response);
+    void json(request).then(async (body) => {
+      const seen = { ...(body as SeenRequest), authorization: request.headers.authorization };
+      requests.push(seen);
+      play(api, script.shift() ?? (await chat.otherwise(seen)), response);
     });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  return {
+  const chat: ChatServer = {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${api === 'openai' ? '/v1' : ''}`,
     script,
+    otherwise: () => 'Fine.',
     requests,
     stop: () => server.close().closeAllConnections(),
   };
+  return chat;
 }

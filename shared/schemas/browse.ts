@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { diffItemSchema, historySummarySchema } from './history.ts';
 import { meaningReportSchema } from './meaning.ts';
-import { evidenceSchema } from './proposals.ts';
+import { evidenceSchema, flagSchema } from './proposals.ts';
 import { rankingSchema } from './ranking.ts';
 import {
   aliasSchema,
@@ -53,6 +53,7 @@ export type ListedFact = z.infer<typeof listedFactSchema>;
 export const factDetailSchema = listedFactSchema.extend({
   readers: factSharingSchema.shape.readers,
   evidence: z.array(evidenceSchema),
+  flags: z.array(flagSchema).describe('What the checks have said of its present wording'),
   origin: historySummarySchema.nullable().describe('The entry that added it. Null if another program did.'),
   approval: historySummarySchema.nullable().describe('The entry that last made it active'),
   events: z.array(z.object({ entry: historySummarySchema, diff: diffItemSchema })).describe('Oldest first'),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { plural } from '../text/text.ts';
-import { isCloudModel, isOnThisMachine } from '../whereabouts.ts';
+import { isCloudModel, isEndpoint, isOnThisMachine } from '../whereabouts.ts';
 
 /** As `embeddings.url`, it stands for the built-in model. */
 export const LOCAL = 'local';
@@ -10,14 +10,10 @@ export const DEFAULT_MODEL = 'Xenova/all-MiniLM-L6-v2';
 export const endpointSchema = z
   .string()
   .trim()
-  .refine((text) => {
-    const url = URL.canParse(text) ? new URL(text) : null;
-    return (
-      text === '' ||
-      text === LOCAL ||
-      (url !== null && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.search)
-    );
-  }, 'must be an http or https URL such as http://127.0.0.1:11434/v1, with no password or query, or the word local');
+  .refine(
+    (text) => text === '' || text === LOCAL || isEndpoint(text),
+    'must be an http or https URL such as http://127.0.0.1:11434/v1, with no password or query, or the word local',
+  );
 
 export const KEY_VARIABLE = 'MEMDESK_EMBEDDINGS_KEY';
 

@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { isEndpoint } from '../whereabouts.ts';
 import { builtInSchema, embeddedSchema, endpointSchema } from './meaning.ts';
 import { timestampSchema } from './rows.ts';
+import { secondLookStateSchema } from './second-look.ts';
 
 /** Every setting, with its default and what it is for. */
 export const settingsSchema = z.object({
@@ -12,6 +14,16 @@ export const settingsSchema = z.object({
     .enum(['apply', 'propose'])
     .default('apply')
     .describe('Whether changes made on the command line apply at once, or wait for review'),
+  'checks.url': z
+    .string()
+    .trim()
+    .refine(
+      (text) => text === '' || isEndpoint(text),
+      'must be an http or https URL such as http://127.0.0.1:11434, with no password or query',
+    )
+    .default('')
+    .describe('A chat endpoint for the second look. Facts and their messages are sent to it. Empty is off.'),
+  'checks.model': z.string().trim().max(200).default('').describe("That endpoint's chat model"),
   share_default: z
     .string()
     .regex(
@@ -76,6 +88,7 @@ export const settingsReplySchema = z.object({
   embedded: embeddedSchema.nullable().describe('Null unless search by meaning is set up'),
   embedding_failure: z.string().nullable().describe("Why this server's last request to the endpoint failed, if it did"),
   built_in_model: builtInSchema,
+  second_look: secondLookStateSchema.nullable().describe('Null unless a chat endpoint is set up for it'),
   backups: z
     .array(z.object({ path: z.string(), bytes: z.number(), created_at: timestampSchema }))
     .describe('Newest first'),

@@ -74,6 +74,13 @@ async function review(server: Server): Promise<void> {
   const draft = await propose('consolidation', { ...PAIR, new_facts: hobbies.map((content) => ({ content })) });
   await api('editChange', { params: { id: draft.id, change: 'c1' }, body: { content: 'Ada knits socks' } });
   await api('editChange', { params: { id: draft.id, change: 'c3' }, body: { decision: 'reject' } });
+  const { items } = await api('secondLookPacket');
+  const verdicts = items.map(({ id, content }) =>
+    content === 'Ada knits socks'
+      ? { id, verdict: 'unsupported', reason: 'No message says so.' }
+      : { id, verdict: 'ok' },
+  );
+  await api('secondLook', { body: { verdicts } });
   await api('addGoldenCases', { body: { id: 'home', query: 'Where does Ada live?', expected: ['Turku'] } });
 }
 

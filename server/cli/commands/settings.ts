@@ -1,5 +1,6 @@
 import { sendingNotice } from '../../../shared/schemas/meaning.ts';
 import { describeIndexed, describePreparing, isFarBehind } from '../../../shared/schemas/progress.ts';
+import { secondLookNotice } from '../../../shared/schemas/second-look.ts';
 import { SETTING_NAMES, settingsSchema } from '../../../shared/schemas/settings.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { plural } from '../../../shared/text/text.ts';
@@ -50,6 +51,11 @@ export function get(invocation: Invocation): void {
   print(invocation, reading(invocation.db, allSettings)[name], (value) => [String(value)]);
 }
 
+function noteSecondLook(db: string): void {
+  const { 'checks.url': url, 'checks.model': model } = reading(db, allSettings);
+  if (url) note(`${secondLookNotice(url, model)}${model ? '' : ' It starts once checks.model is set.'}`);
+}
+
 export async function set(invocation: Invocation): Promise<void> {
   const [key = '', text = ''] = invocation.args;
   const parsed = parseStored(text) ?? text;
@@ -64,5 +70,6 @@ export async function set(invocation: Invocation): Promise<void> {
   await writing(invocation.db, (store) => changeSettings(store, { [name]: value }));
   const { 'embeddings.url': url, 'embeddings.model': model } = reading(invocation.db, allSettings);
   if (url && (name === 'embeddings.url' || name === 'embeddings.model')) note(sendingNotice(url, model));
+  if (name.startsWith('checks.')) noteSecondLook(invocation.db);
   print(invocation, { [name]: value }, () => [`${name} = ${String(value)}`]);
 }

@@ -3,7 +3,7 @@ import { endpointOf, lastFailureOf } from '../../models/embeddings.ts';
 import type { Store } from '../../store/store.ts';
 import type { Statement } from './check.ts';
 import { isComparedByMeaning } from './likeness.ts';
-import { hasHadSecondLook } from './second-look.ts';
+import { hasHadSecondLook, isSecondLookComing } from './second-look.ts';
 import { whyUnread } from './support/support.ts';
 
 // What has been checked, so that "no flags" is never taken for more than it is.
@@ -27,8 +27,13 @@ export function coverageOf(store: Store, statements: readonly Statement[]): Cove
 }
 
 /** A check whose model is failing is not due, so that nobody waits for it. */
-export function isChecking(store: Store, { facts, meaning }: Coverage): boolean {
+export function isChecking(
+  store: Store,
+  proposal: { id: string; revision: number },
+  { facts, meaning, second_look }: Coverage,
+): boolean {
   if (store.readOnly) return false;
+  if (second_look < facts && isSecondLookComing(store, proposal)) return true;
   const endpoint = meaning < facts ? endpointOf(store) : null;
   return endpoint !== null && lastFailureOf(endpoint) === null;
 }

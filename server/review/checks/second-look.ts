@@ -1,4 +1,5 @@
-import type { Flag } from '../../../shared/schemas/proposals.ts';
+import type { CheckName, Flag } from '../../../shared/schemas/proposals.ts';
+import { checksEndpointOf, revisionKey } from '../../models/checks-endpoint.ts';
 import { keptFlags } from '../../store/ledger/fact-checks.ts';
 import type { Store } from '../../store/store.ts';
 import { factState } from '../../store/tables/facts.ts';
@@ -9,10 +10,19 @@ export function hasHadSecondLook(store: Store, statement: Statement): boolean {
   return keptFlags(store, wordingOf(statement), 'second_look') !== undefined;
 }
 
-/** Its verdict, unless that names a fact which has ended since or is being replaced. */
-export function secondLookFlags(store: Store, { statement }: CheckInput): Flag[] {
-  if (!statement) return [];
+/** Whether Memdesk will itself ask about those facts of a proposal that have had none. */
+export function isSecondLookComing(store: Store, proposal: { id: string; revision: number }): boolean {
+  const endpoint = checksEndpointOf(store);
+  return endpoint !== null && !endpoint.isFailing && !endpoint.givenUp.has(revisionKey(proposal));
+}
+
+/** What a check said of this wording, but for a flag that names a fact which has ended since or is being replaced. */
+export function standingFlags(store: Store, statement: Statement, check: CheckName): Flag[] {
   const stands = (id: string): boolean => id !== statement.replacedId && factState(store, id)?.status === 'active';
-  const flags = keptFlags(store, wordingOf(statement), 'second_look') ?? [];
+  const flags = keptFlags(store, wordingOf(statement), check) ?? [];
   return flags.filter(({ fact_id }) => fact_id === undefined || stands(fact_id));
+}
+
+export function secondLookFlags(store: Store, { statement }: CheckInput): Flag[] {
+  return statement ? standingFlags(store, statement, 'second_look') : [];
 }

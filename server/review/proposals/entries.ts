@@ -82,7 +82,7 @@ export class Entry {
     }
     const { summary } = standing.summarised;
     // A model may start to fail with no write.
-    return { ...summary, checking: isChecking(store, summary.coverage) };
+    return { ...summary, checking: isChecking(store, summary, summary.coverage) };
   }
 
   private flags(): { flag_keys: string[]; risk: number } {

@@ -24,6 +24,7 @@ import { inWords, sharesInWords } from '../../ui/memory/shares.tsx';
 import { WhyRanked } from '../../ui/memory/why-ranked.tsx';
 import { useEditor } from '../../ui/typed.ts';
 import { FactEditor } from './fact-editor.tsx';
+import { FactFlags } from './fact-flags.tsx';
 import { ShareButton } from './share-button.tsx';
 import { StatusActions } from './status-actions.tsx';
 
@@ -57,6 +58,7 @@ export function FactView({ fact, ranking, hasKeys, onBack }: FactViewProps): Rea
         </p>
       </DetailHeader>
       <ScrollRegion className="detail-body stack" label="The fact and where it came from">
+        <FactFlags flags={fact.flags} />
         <div className="card">
           <div className="card-header row">
             <span className="muted soft-links">

@@ -15,6 +15,7 @@ import { ImportSection } from './import/import-section.tsx';
 import { MeaningSection } from './meaning/meaning-section.tsx';
 import { PolicySection } from './policy-section.tsx';
 import { RetentionSection } from './retention-section.tsx';
+import { SecondLookSection } from './second-look-section.tsx';
 import { Group, GroupLinks } from './settings-groups.tsx';
 import { ShadowSection } from './shadow-section.tsx';
 import { ClaimsSection } from './sharing/claims-section.tsx';
@@ -42,6 +43,7 @@ export function SettingsScreen(): ReactElement {
               <Group id="approval">
                 <PolicySection policy={settings['review.policy']} />
                 <CommandLineSection mode={settings['review.cli']} />
+                <SecondLookSection settings={settings} />
               </Group>
               <Group id="recall">
                 <BudgetSection budget={settings['context.budget']} />

@@ -8,6 +8,7 @@ import { buildApp } from '../../../http/app.ts';
 import type { Served } from '../../../http/handlers/handler.ts';
 import { choosePort, listen } from '../../../http/listen.ts';
 import { loadToken } from '../../../http/token.ts';
+import { secondLooking } from '../../../patches/second-look/job.ts';
 import { queueChecking } from '../../../review/proposals/checking.ts';
 import { readyAccess } from '../../../store/connection/access.ts';
 import { followForReading, storeExists } from '../../../store/connection/open.ts';
@@ -38,6 +39,7 @@ export async function demo(invocation: ServeInvocation): Promise<void> {
 const upkeep: Upkeep = () => ({
   ...indexUpkeep(),
   'The queue could not be checked': queueChecking(),
+  'The second look failed': secondLooking(),
 });
 
 async function openServed({ db, readOnly }: ServeInvocation): Promise<LongLived> {
