@@ -1,4 +1,4 @@
-import type { Change } from '../../shared/changes/changes.ts';
+import type { Change, ChangeOf } from '../../shared/changes/changes.ts';
 import type { Flag } from '../../shared/schemas/proposals.ts';
 import { quoted } from '../../shared/text/text.ts';
 import type { Store } from '../store/store.ts';
@@ -31,16 +31,19 @@ export function mustWait(store: Store, changes: readonly Change[]): boolean {
 
 /** What a person tells their agent must work at once, even if it corrects something. */
 function isCorrection(change: Change, { code }: Flag): boolean {
-  return code === 'outdates_fact' && change.op === 'add_fact' && change.basis === 'turn';
+  return code === 'outdates_fact' && isConclusion(change);
 }
 
-/** The ends of the facts that these changes correct. They wait for review when the changes do not. */
-export function endsOfCorrected(store: Store, changes: readonly Change[]): Change[] {
-  return changes.flatMap((change) => {
-    const flag = flagsOn(store, change).find((one) => isCorrection(change, one));
-    const old = flag?.fact_id === undefined ? undefined : getFact(store, flag.fact_id);
-    return old && 'content' in change ? statusChange(old, 'superseded', `Replaced by ${quoted(change.content)}`) : [];
-  });
+function isConclusion(change: Change): change is ChangeOf<'add_fact'> {
+  return change.op === 'add_fact' && change.basis === 'turn';
+}
+
+/** The change that ends the fact which a conclusion corrects. Only `balanced` lets the one apply and the other wait. */
+export function endOfCorrected(store: Store, change: Change): ChangeOf<'set_fact_status'> | undefined {
+  if (!isConclusion(change) || getSetting(store, 'review.policy') !== 'balanced') return undefined;
+  const id = flagsOn(store, change).find((flag) => isCorrection(change, flag))?.fact_id;
+  const old = id === undefined ? undefined : getFact(store, id);
+  return old && statusChange(old, 'superseded', `The new fact ${quoted(change.content)} seems to replace it.`);
 }
 
 /** Whether an answer with nothing to review may still mark its messages as read, so that they are never offered again. */

@@ -9,9 +9,10 @@ import { applyChanges, planChanges } from './apply.ts';
 import { assess, batchOf, upToDate } from './assess.ts';
 import { checkThenWrite } from './before-lock.ts';
 import { rejectionOverruledBy } from './checks/rejected.ts';
+import { checkOnceStored } from './checks/stored-facts.ts';
 import type { Actor, Draft, OwnDraft } from './draft.ts';
 import { askQuestions } from './identity/questions.ts';
-import { mayMarkAsRead, mustWait } from './policy.ts';
+import { endOfCorrected, mayMarkAsRead, mustWait } from './policy.ts';
 import { askOf, rememberAsk, withoutTwins } from './proposals/asks.ts';
 import { checkOnArrival } from './proposals/checking.ts';
 import { closeObsolete } from './proposals/queue.ts';
@@ -133,7 +134,7 @@ function applyUnlessRejected(store: Store, draft: Draft, actor: Actor): Applied 
     siftAll(planChanges(store, draft.changes).effective, rejectionSieve(store)).fresh.some((change) =>
       rejectionOverruledBy(store, change),
     );
-  return applyUnlessHeld(store, draft, actor, 'edit', overrules);
+  return applyUnlessHeld(store, draft, actor, overrules, applyNow);
 }
 
 /** Applies all of the draft but what the person has rejected, or else queues it. */
@@ -141,16 +142,16 @@ function applyUnlessHeld(
   store: Store,
   draft: Draft,
   actor: Actor,
-  kind: HistoryKind,
   waits: () => boolean,
+  apply: (store: Store, draft: Draft, actor: Actor) => Applied,
 ): Applied | Queued {
   return checkThenWrite(store, draft.changes.length, waits, (isHeld) => {
     if (isHeld) return propose(store, draft, actor);
     const { fresh, dropped } = siftAll(draft.changes, rejectionSieve(store));
-    if (dropped.length === 0) return applyNow(store, draft, actor, kind);
+    if (dropped.length === 0) return apply(store, draft, actor);
     if (losesSuccessor(draft.changes, fresh) || planChanges(store, fresh).effective.length === 0)
       return propose(store, draft, actor);
-    return { ...applyNow(store, { ...draft, changes: fresh }, actor, kind), dropped };
+    return { ...apply(store, { ...draft, changes: fresh }, actor), dropped };
   });
 }
 
@@ -169,7 +170,22 @@ function applyByPolicy(store: Store, draft: Draft, agent: Actor): Applied | Queu
     if (meetsWaiting || conflicts.length > 0) return true;
     return fresh.length === 0 ? Boolean(draft.window) && !mayMarkAsRead(store) : mustWait(store, fresh);
   };
-  return applyUnlessHeld(store, draft, agent, 'policy', waits);
+  return applyUnlessHeld(store, draft, agent, waits, applyUnreviewed);
+}
+
+/** A correction applies, and the end of the fact that it corrects waits. */
+function applyUnreviewed(store: Store, draft: Draft, agent: Actor): Applied {
+  const ends = draft.changes.flatMap((change) => endOfCorrected(store, change) ?? []);
+  const applied = applyNow(store, draft, agent, 'policy');
+  if (applied.history_id === null) return applied;
+  for (const end of ends) propose(store, { type: draft.type, changes: [end], reason: end.reason }, agent);
+  // A conclusion that has no turn yet is checked when it gets one.
+  const cites = draft.changes.filter(isNewFact).filter((change) => change.evidence_message_ids.length > 0);
+  checkOnceStored(
+    store,
+    cites.map((change) => (change.op === 'add_fact' ? change.fact_id : change.new_fact_id)),
+  );
+  return applied;
 }
 
 /** A person who approves a new candidate has reviewed it, and should not be asked again to promote it. */

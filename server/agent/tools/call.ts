@@ -4,6 +4,7 @@ import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { excessIn, isObject } from '../../../shared/text/read-json.ts';
 import { quoted } from '../../../shared/text/text.ts';
 import { meaningOf } from '../../recall/meaning/meaning.ts';
+import { embedStatementsInTime, keepEmbeddings } from '../../recall/meaning/statements.ts';
 import { refusal } from '../../recall/visibility.ts';
 import { explainFailure } from '../../store/connection/failures.ts';
 import type { Store } from '../../store/store.ts';
@@ -67,7 +68,10 @@ export async function callTool(
     };
     const writes = tool.writes?.(parsed.data) ?? false;
     const isNew = !isEnrolled(store, caller);
+    const embeddings =
+      writes && !store.readOnly && (await embedStatementsInTime(store, tool.statements?.(parsed.data) ?? []));
     if (writes) await store.whenUnlocked(lockWaitMs);
+    if (embeddings) store.writeIfFree(() => keepEmbeddings(store, embeddings));
     // A read never waits for the lock, so it enrols a new caller only if that is free.
     if (isNew && writes) enrol(store, caller);
     else if (isNew) store.writeIfFree(() => enrol(store, caller));

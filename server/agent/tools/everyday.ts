@@ -2,27 +2,11 @@ import { z } from 'zod';
 import { MemdeskError } from '../../../shared/errors.ts';
 import { buildContext } from '../../recall/context/context.ts';
 import { reportOn } from '../../recall/meaning/meaning.ts';
-import { activeFactId, cardChange, newFactChange } from '../../review/edits-in-place.ts';
-import { type Delivery, submit } from '../../review/submit.ts';
+import { cardChange } from '../../review/edits-in-place.ts';
+import { submit } from '../../review/submit.ts';
 import { cardLines } from '../../store/tables/cards.ts';
-import { getFact } from '../../store/tables/facts.ts';
-import { noteConclusion } from '../../store/tables/turns.ts';
-import type { Caller } from '../caller.ts';
 import { captureTurn } from '../turns.ts';
-import { shareArgument, sharesFor } from './sharing.ts';
-import { actorOf, factsFor, outcomeOf, pairFor, peer, peerIdFor, tool } from './tool.ts';
-
-/** Why something was dropped may quote the owner's reason for rejecting it, which is not for others. */
-function toldTo({ audience }: Caller, delivery: Delivery): Delivery {
-  return audience.kind === 'owner' ? delivery : { ...delivery, dropped: [] };
-}
-
-/** Whether a conclusion is new, close to a stored fact or was rejected would let a group guess at private memory. */
-const RECEIVED = {
-  status: 'received',
-  message:
-    'It is saved if it is new and needs no review. Which it was is not told in this chat, so do not call it saved.',
-};
+import { actorOf, factsFor, outcomeOf, pairFor, peer, toldTo, tool } from './tool.ts';
 
 export const getCard = tool({
   name: 'memory_get_card',
@@ -82,37 +66,6 @@ export const context = tool({
       context: buildContext(store, pair, { session: caller.session.id, query, ...call }).text,
       meaning: reportOn(store, call.meaning, 'facts'),
     };
-  },
-});
-
-export const conclude = tool({
-  name: 'memory_conclude',
-  description:
-    "Remember one lasting fact that the user has told you. Write dates out in full, and no secrets. It may wait for the owner's review.",
-  input: z.object({
-    peer,
-    content: z.string().describe('One self-contained claim'),
-    kind: z.string().default('note').describe('Such as preference, personal, identity or relation'),
-    source: z.string().default('manual').describe('Where it came from'),
-    share: shareArgument.optional(),
-  }),
-  everyday: true,
-  writes: () => true,
-  run(store, caller, input) {
-    // Someone in a group may have a fact about themselves noted, though none may be read out there.
-    const isOwn = caller.user.kind === 'human' && peerIdFor(store, caller, input.peer) === caller.user.id;
-    const subject = isOwn ? caller.user.id : pairFor(store, caller, input.peer).subject_peer_id;
-    const change = {
-      ...newFactChange(store, { ...input, peer: subject, observer: caller.agentId }),
-      ...sharesFor(store, caller, input.kind, input.share),
-      ...(!caller.isUnattended && { basis: 'turn' as const }),
-    };
-    const delivery = submit(store, { type: 'conclusion', changes: [change] }, actorOf(caller), 'policy');
-    if (change.basis)
-      noteConclusion(store, caller.session.id, { fact_id: change.fact_id, proposal_id: delivery.proposal_id ?? null });
-    if (caller.audience.kind === 'nobody') return RECEIVED;
-    const stored = getFact(store, activeFactId(store, change));
-    return { ...(stored && { fact: stored }), ...outcomeOf(toldTo(caller, delivery)) };
   },
 });
 

@@ -67,6 +67,13 @@ function requireOwn(store: Store, { agentId }: Caller, patch: Json, packet: Json
   if (errors.length > 0) throw invalid('The patch is not valid', errors);
 }
 
+/** Read before the patch is validated, so anything may stand in a list's place. */
+function newFactsIn({ new_facts, new_candidate_facts }: Json): string[] {
+  return [new_facts, new_candidate_facts]
+    .flat()
+    .flatMap((fact) => (isObject(fact) && typeof fact.content === 'string' ? fact.content : []));
+}
+
 export function patchTool(type: PatchType): Tool {
   return tool({
     name: `memory_apply_${type.replaceAll('-', '_')}_patch`,
@@ -79,6 +86,7 @@ export function patchTool(type: PatchType): Tool {
       apply: z.boolean().default(false).describe('False is a dry run'),
     }),
     writes: ({ apply }) => apply,
+    statements: ({ patch }) => newFactsIn(patch),
     run(store, caller, { packet, patch, apply }) {
       if (Buffer.byteLength(JSON.stringify(patch)) > LIMITS.bodyBytes) throw tooLarge();
       const compile = (): PatchDraft => {

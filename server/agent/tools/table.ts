@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MemdeskError } from '../../../shared/errors.ts';
+import { conclude } from './conclude.ts';
 import * as everyday from './everyday.ts';
 import { patchTool } from './patches.ts';
 import { searchFacts, searchMessages } from './search.ts';
@@ -14,7 +15,7 @@ export const TOOLS: readonly Tool[] = [
   everyday.setCard,
   searchFacts,
   everyday.context,
-  everyday.conclude,
+  conclude,
   upkeep.consolidate,
   upkeep.maintenance,
   upkeep.peerReviewPacket,

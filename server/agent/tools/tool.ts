@@ -23,6 +23,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Result extends ob
   input: Input;
   /** Whether a call with these arguments may write. Without this, the tool only reads. */
   writes?(input: z.output<Input>): boolean;
+  /** The new facts in its arguments, which are embedded first so that they can be checked by meaning. */
+  statements?(input: z.output<Input>): string[];
   /** For everyday conversation, where the others are for the owner's maintenance runs. */
   everyday?: true;
   run(store: Store, caller: Caller, input: z.output<Input>, call: Call): Result;
@@ -64,6 +66,11 @@ export function factsFor(store: Store, scope: Scope<Caller>, name: string | unde
 
 export function actorOf({ agentId, via }: Caller): Actor {
   return { actor: agentId, via };
+}
+
+/** Why something was dropped may quote the owner's reason for rejecting it, which is not for others. */
+export function toldTo({ audience }: Caller, delivery: Delivery): Delivery {
+  return audience.kind === 'owner' ? delivery : { ...delivery, dropped: [] };
 }
 
 /** Says what became of a write, so that a model never reports as saved what is only waiting. */

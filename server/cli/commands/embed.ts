@@ -13,6 +13,7 @@ import { folderOf } from '../../models/built-in/model-files.ts';
 import { chooseModel, modelToSetUp, prepareModel } from '../../models/built-in/set-up.ts';
 import { endpointOf } from '../../models/embeddings.ts';
 import { embedAll, embeddedBy } from '../../recall/meaning/embedder.ts';
+import { embedWaiting } from '../../review/proposals/embedding.ts';
 import { storeExists } from '../../store/connection/open.ts';
 import type { Invocation } from '../command.ts';
 import { note, print } from '../output.ts';
@@ -61,6 +62,7 @@ export async function embed(
   const embedded = (): Embedded => embeddedBy(store, endpoint);
   try {
     const sent = await withProgress(embedAll(store, endpoint, invocation), () => `Embedded ${describe(embedded())}`);
+    await embedWaiting(store, endpoint);
     const outcome = embedded();
     const skipped = skippedNotice(outcome);
     print(invocation, { model: endpoint.model, sent, ...outcome }, () => [

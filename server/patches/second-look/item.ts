@@ -5,7 +5,7 @@ import { redactEvenDisguised } from '../../../shared/text/secrets.ts';
 import { revealHidden, shorten } from '../../../shared/text/text.ts';
 import { parseTimestamp } from '../../../shared/time.ts';
 import type { Statement } from '../../review/checks/check.ts';
-import { factsNear } from '../../review/checks/likeness.ts';
+import { nearestActiveFacts } from '../../review/checks/likeness.ts';
 import type { Store } from '../../store/store.ts';
 import { latestActiveFacts } from '../../store/tables/facts.ts';
 import { turnsAround } from '../../store/tables/messages.ts';
@@ -110,7 +110,7 @@ function relatedTo(
   judge: Judge,
   most: number,
 ): SecondLookItem['related'] {
-  const nearest = factsNear(store, statement).filter(({ status }) => status === 'active');
+  const nearest = nearestActiveFacts(store, statement, 2 * most);
   const facts = [...nearest, ...latestOfPair(store, statement)]
     .filter(({ id }) => id !== statement.factId && id !== statement.replacedId)
     // A stored fact cannot repeat or outdate one that came after it.

@@ -1,5 +1,6 @@
 import type { CheckName, Coverage } from '../../../shared/schemas/proposals.ts';
 import { endpointOf, lastFailureOf } from '../../models/embeddings.ts';
+import { areFactsEmbedded, unembedded } from '../../recall/meaning/statements.ts';
 import type { Store } from '../../store/store.ts';
 import type { Statement } from './check.ts';
 import { isComparedByMeaning } from './likeness.ts';
@@ -31,9 +32,11 @@ export function isChecking(
   store: Store,
   proposal: { id: string; revision: number },
   { facts, meaning, second_look }: Coverage,
+  statedTexts: () => string[],
 ): boolean {
   if (store.readOnly) return false;
   if (second_look < facts && isSecondLookComing(store, proposal)) return true;
   const endpoint = meaning < facts ? endpointOf(store) : null;
-  return endpoint !== null && lastFailureOf(endpoint) === null;
+  if (endpoint === null || lastFailureOf(endpoint) !== null) return false;
+  return !areFactsEmbedded(store, endpoint.model) || unembedded(store, endpoint, statedTexts()).length > 0;
 }

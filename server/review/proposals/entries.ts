@@ -7,7 +7,7 @@ import { RESTORED, type Store } from '../../store/store.ts';
 import { storedCases } from '../../store/tables/golden-cases.ts';
 import { getMemo } from '../../store/tables/memos.ts';
 import { isChecking } from '../checks/coverage.ts';
-import { basisOfChecks, gravityOf } from '../checks/report.ts';
+import { basisOfChecks, gravityOf, inputOf } from '../checks/report.ts';
 import { CheckResults } from '../checks/results.ts';
 import { areNoop, assessAll, followingStore } from './standing.ts';
 import { acceptedFlags, summariseWaiting } from './summary.ts';
@@ -39,6 +39,7 @@ interface Standing {
 export class Entry {
   private stored: StoredChange[] | undefined;
   private standing: Standing | undefined;
+  private stated: string[] | undefined;
   private checked: CheckResults | undefined;
   private flagged: { edition: object; flag_keys: string[]; risk: number } | undefined;
 
@@ -67,6 +68,12 @@ export class Entry {
     return this;
   }
 
+  /** The texts of the facts that it states, accepted or not. */
+  statedTexts(): string[] {
+    this.stated ??= this.now().changes.flatMap(({ change }) => inputOf(this.store, change).statement?.content ?? []);
+    return this.stated;
+  }
+
   risk(): number {
     return this.flags().risk;
   }
@@ -82,7 +89,7 @@ export class Entry {
     }
     const { summary } = standing.summarised;
     // A model may start to fail with no write.
-    return { ...summary, checking: isChecking(store, summary, summary.coverage) };
+    return { ...summary, checking: isChecking(store, summary, summary.coverage, () => this.statedTexts()) };
   }
 
   private flags(): { flag_keys: string[]; risk: number } {

@@ -51,7 +51,7 @@ export function summariseWaiting(
     flag_count: flag_keys.length,
     flag_keys,
     coverage,
-    checking: isChecking(store, proposal, coverage),
+    checking: isChecking(store, proposal, coverage, () => statements.map(({ content }) => content)),
   });
 }
 

@@ -16,8 +16,8 @@ import { checkAfresh, reviewDecided, reviewWaiting } from './reviewed-changes.ts
 import { areNoop, assessAll } from './standing.ts';
 import { acceptedFlags, summariseClosed, summariseWaiting } from './summary.ts';
 
-const NOT_EMBEDDED =
-  'New text is embedded only once it is approved, so this preview and its checks leave out search by meaning.';
+const BY_WORDS_ALONE =
+  'A fact is found by its meaning only once it is approved, so this preview and the golden cases search it by words alone.';
 
 type Reviewed = ProposalSummary & Pick<Proposal, 'changes'>;
 
@@ -57,7 +57,7 @@ export function viewProposal(store: Store, id: string): Proposal {
   return {
     ...view,
     context: context ?? null,
-    context_note: waiting && endpointOf(store) && acceptedOf(waiting).some(isNewFact) ? NOT_EMBEDDED : null,
+    context_note: waiting && endpointOf(store) && acceptedOf(waiting).some(isNewFact) ? BY_WORDS_ALONE : null,
     context_unavailable: context ? null : obstacle,
     names: { ...Object.fromEntries(addedNames(view.changes)), ...namesInShares(store), ...namesOf(store, peers) },
   };

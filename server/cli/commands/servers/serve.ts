@@ -10,6 +10,7 @@ import { choosePort, listen } from '../../../http/listen.ts';
 import { loadToken } from '../../../http/token.ts';
 import { secondLooking } from '../../../patches/second-look/job.ts';
 import { queueChecking } from '../../../review/proposals/checking.ts';
+import { queueEmbedding } from '../../../review/proposals/embedding.ts';
 import { readyAccess } from '../../../store/connection/access.ts';
 import { followForReading, storeExists } from '../../../store/connection/open.ts';
 import { indexUpkeep, type Upkeep } from '../../background.ts';
@@ -39,6 +40,7 @@ export async function demo(invocation: ServeInvocation): Promise<void> {
 const upkeep: Upkeep = () => ({
   ...indexUpkeep(),
   'The queue could not be checked': queueChecking(),
+  'The facts that wait could not be embedded': queueEmbedding(),
   'The second look failed': secondLooking(),
 });
 
