@@ -1,5 +1,3 @@
-import { basename } from 'node:path';
-import { DEFAULT_MODEL } from '../../../shared/schemas/meaning.ts';
 import type { Flag, SimilarFact } from '../../../shared/schemas/proposals.ts';
 import { type Pair, pairOf } from '../../../shared/schemas/rows.ts';
 import { quoted, shorten, statementForm } from '../../../shared/text/text.ts';
@@ -12,6 +10,7 @@ import type { Store } from '../../store/store.ts';
 import { cardLines } from '../../store/tables/cards.ts';
 import { nameOf } from '../../store/tables/peers.ts';
 import type { CheckInput, Statement } from './check.ts';
+import { isEnglish } from './language/is-english.ts';
 import { markOf } from './language/words.ts';
 import { relationOf } from './relation.ts';
 
@@ -25,6 +24,10 @@ const WEIGHT_OF_WORDS = 0.2;
 const UNRELATED = 0.4;
 const UNRELATED_BY_OTHERS = 0.7;
 const FEWEST_TO_JUDGE_BY = 6;
+/** Servers have it under several names. */
+const DEFAULT_MODEL_NAMES = /all-minilm/i;
+/** That model knows only English, and finds unrelated texts in other languages close. So they must share words too. */
+const FEWEST_FOREIGN_WORDS = 0.4;
 
 const neighbourhoodAt = cached('memory changes', (store, pair: Pair, content: string, _basis: unknown[]) =>
   neighboursOf(store, pair, content, meaningOfStatement(store, content)),
@@ -77,10 +80,14 @@ export function retractedFlags(store: Store, { statement }: CheckInput): Flag[] 
   return [{ code: 'similar_retracted', message: `It is close to ${quoted(twin.fact.content)}, which was retracted.` }];
 }
 
+function hasDefaultModel(store: Store): boolean {
+  return DEFAULT_MODEL_NAMES.test(endpointOf(store)?.model ?? '');
+}
+
 /** Models differ in what they call near, so a cosine counts by how far it stands above the pair's usual one. */
 function usualCosine(store: Store, cosines: readonly number[]): number {
   if (cosines.length >= FEWEST_TO_JUDGE_BY) return Math.max(UNRELATED, cosines[cosines.length >> 1] ?? 0);
-  return endpointOf(store)?.model.endsWith(basename(DEFAULT_MODEL)) ? UNRELATED : UNRELATED_BY_OTHERS;
+  return hasDefaultModel(store) ? UNRELATED : UNRELATED_BY_OTHERS;
 }
 
 /** It says an active fact again, or takes its place. */
@@ -91,10 +98,12 @@ export function relationFlags(store: Store, { statement }: CheckInput): Flag[] {
   const usual = usualCosine(store, neighbourhood.cosines);
   const own = (evidence ?? []).filter(({ peer_id }) => peer_id === subject_peer_id);
   const said = shorten(own.map((message) => String(message.content)).join('\n'), LONGEST_TEXT);
+  const isUnderstood = isEnglish(content) || !hasDefaultModel(store);
   const subject = nameOf(store, subject_peer_id);
   const [strongest] = nearestActive(neighbourhood, MOST_SHOWN)
-    .flatMap(({ fact, byMeaning }) => {
-      const closeness = byMeaning === undefined || usual > 0.99 ? undefined : (byMeaning - usual) / (1 - usual);
+    .flatMap(({ fact, byMeaning, byWords }) => {
+      const counts = byMeaning !== undefined && usual < 0.99 && (isUnderstood || byWords >= FEWEST_FOREIGN_WORDS);
+      const closeness = counts ? (byMeaning - usual) / (1 - usual) : undefined;
       const relation = relationOf({ content, stored: shorten(fact.content, LONGEST_TEXT), subject, said, closeness });
       return relation ? { ...relation, fact } : [];
     })

@@ -51,29 +51,31 @@ type Points = Partial<Record<keyof Cues, number>>;
 
 /** Words and names in common draw two vectors together whatever is said, so a repeat must be closer for them. */
 const REPEAT = {
-  needs: 0.5,
+  needs: 0.43,
   points: {
-    addsValue: -0.15,
-    sharesOnlyAName: -0.12,
-    overlap: -0.15,
+    overlap: -0.2,
+    sharesOnlyAName: -0.15,
     elaborates: -0.15,
+    addsValue: -0.15,
+    dropsValue: -0.05,
     bothNegative: -0.05,
-    statesChange: -0.08,
-    tellsOfChange: -0.08,
-    tellsOfNoChange: 0.08,
+    statesChange: -0.05,
+    tellsOfChange: -0.05,
+    tellsOfNoChange: 0.05,
   },
 };
 const UPDATE = {
-  needs: 0.85,
+  needs: 0.82,
   points: {
     statesChange: 0.3,
     tellsOfChange: 0.15,
     namesTheOld: 0.15,
-    overlap: 0.2,
-    swapsValue: 0.05,
-    tellsOfAddition: -0.15,
+    overlap: 0.05,
+    bothNegative: -0.2,
+    elaborates: -0.15,
+    tellsOfNoChange: -0.1,
+    tellsOfAddition: -0.1,
     sharesOnlyAName: -0.05,
-    elaborates: -0.1,
   },
 };
 /** Below this, no cue makes an update of a fact on another topic. */
@@ -87,7 +89,9 @@ const valuesOf = ({ ownNames, ownNumbers }: Contrast['fresh']): Word[][] => [
 interface Cues {
   overlap: number;
   addsValue: boolean;
-  swapsValue: boolean;
+  dropsValue: boolean;
+  /** One is negative, on a topic that they share. */
+  isDenial: boolean;
   sharesOnlyAName: boolean;
   /** It has every word of the stored fact, and more. */
   elaborates: boolean;
@@ -109,7 +113,8 @@ function cuesOf(fact: Passage, other: Passage, said: Passage, { fresh, stored, o
   return {
     overlap,
     addsValue: valuesOf(fresh).length > 0,
-    swapsValue: valuesOf(fresh).length > 0 && valuesOf(stored).length > 0,
+    dropsValue: valuesOf(stored).length > 0,
+    isDenial: fresh.isNegative !== stored.isNegative && overlap >= 0.5,
     sharesOnlyAName: fresh.sharesAName && overlap === 0,
     elaborates: stored.ownTopic.length === 0 && fresh.ownTopic.length > 0,
     bothNegative: fresh.isNegative && stored.isNegative,
@@ -132,6 +137,8 @@ function byWords({ fresh, stored, overlap }: Contrast, cues: Cues): Relation['co
     if (fresh.isNegative === stored.isNegative) return saysNoMore ? 'repeats_fact' : undefined;
     return saysNoMore || overlap >= SAME_FRAME ? 'outdates_fact' : undefined;
   }
+  // "No longer uses Redis" says nothing of "uses Kafka".
+  if (fresh.isNegative || stored.isNegative) return undefined;
   if (cues.tellsOfAddition || (cues.takesMany && !cues.statesChange)) return undefined;
   const swapsNumber = fresh.ownNumbers.some((one) =>
     stored.ownNumbers.some(({ unit, dimension }) => unit === one.unit || (dimension && dimension === one.dimension)),
@@ -155,7 +162,7 @@ function byMeaning(cues: Cues, closeness: number): { code: Relation['code']; mar
     );
   const [repeat, update] = [marginOf(REPEAT), closeness < LEAST_CLOSENESS ? -1 : marginOf(UPDATE)];
   // A correction that is taken for a repeat has to wait, so any sign of one decides.
-  const isUpdate = update > repeat || cues.swapsValue || cues.statesChange;
+  const isUpdate = update > repeat || (cues.addsValue && cues.dropsValue) || cues.statesChange || cues.isDenial;
   return { code: isUpdate ? 'outdates_fact' : 'repeats_fact', margin: Math.max(repeat, update) };
 }
 

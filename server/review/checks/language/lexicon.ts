@@ -48,7 +48,7 @@ export const PEOPLE = new Set([
   ...KIN,
   ...listed(`
     partner spouse fiance fiancee child baby twin parents colleague neighbour roommate friend manager supervisor
-    client customer student cofounder landlord tenant assistant apprentice intern ex guy dog cat puppy`),
+    client customer student cofounder landlord tenant assistant apprentice intern employee founder ex guy dog cat puppy`),
 ]);
 
 export const WEEKDAYS = listed('sunday monday tuesday wednesday thursday friday saturday');

@@ -23,6 +23,8 @@ export interface Word {
 
 export interface Clause {
   words: Word[];
+  /** It lies in a long quotation, such as a pasted email. */
+  isPasted: boolean;
   sentence: Sentence;
 }
 
@@ -30,8 +32,6 @@ export interface Sentence {
   words: Word[];
   clauses: Clause[];
   endsInQuestionMark: boolean;
-  /** It lies in a long quotation, such as a pasted email. */
-  isPasted: boolean;
   passage: Passage;
 }
 
@@ -56,13 +56,15 @@ const ENDS_CLAUSE = /[,;:()—–]|\s-\s/;
 const ABBREVIATIONS = new Set(['dr', 'mr', 'mrs', 'ms', 'st', 'prof', 'vs', 'approx']);
 const QUOTATION = /["“][^"“”]{1,5000}["”]/g;
 const SHORTEST_PASTED = 60;
+/** It joins two clauses, and not two things. */
+const AFTER_AND = /^ (?:(?:wo|do|does|did|ca|is|has)n['’]?t|is|was|has|had|then|now|never)\b/i;
 /** "It's" and "he's" are not possessives. */
 const NEVER_POSSESSIVE = /^(?:it|he|she|that|what|there|who|let|here)['’]s$/;
 
 /** Dictated and hurried text has no commas, so a new subject opens a clause too. */
-function opensClause(text: string, before: Word): boolean {
+function opensClause(text: string, before: Word, rest: string): boolean {
   if (before.clause.words.every((word) => CLAUSE_OPENERS.has(word.text) || word.text === 'and')) return false;
-  if (CLAUSE_OPENERS.has(text)) return true;
+  if (CLAUSE_OPENERS.has(text) || (text === 'and' && AFTER_AND.test(rest))) return true;
   return SUBJECT_PRONOUNS.has(text) && !LEADS_ON.has(before.text) && !AUXILIARIES.has(before.text);
 }
 
@@ -84,12 +86,13 @@ export function passageOf(source: string, messageId: number | null = null): Pass
       words: [],
       clauses: [],
       endsInQuestionMark: false,
-      isPasted: pasted.some(({ from, to }) => from <= start && start < to),
       passage,
     };
-    const goesOn = previous && !ENDS_CLAUSE.test(gap) && !opensClause(text, previous);
-    const clause = goesOn ? previous.clause : { words: [], sentence };
     const end = start + raw.length;
+    const goesOn = previous && !ENDS_CLAUSE.test(gap) && !opensClause(text, previous, source.slice(end, end + 12));
+    const clause = goesOn
+      ? previous.clause
+      : { words: [], isPasted: pasted.some(({ from, to }) => from <= start && start < to), sentence };
     const isName = previous !== undefined && /^\p{Lu}/u.test(raw) && !/^I(?:['’]|$)/.test(raw);
     // As in "vitamin A".
     const isLetter = isName && raw.length === 1;

@@ -22,6 +22,10 @@ export function askedDoubt(reading: Reading): Doubt | undefined {
     .flatMap(({ sentences }) => sentences)
     .filter(({ words }) => reading.echoedBy(words).length > 0);
   const [first] = echoing;
+  const tellsMore = own.some(({ sentences }) =>
+    sentences.some((one) => !isPlainQuestion(one) && /\b(?:my|ive|im|i am|i have)\b/.test(phraseOf(one.words))),
+  );
+  if (tellsMore) return undefined;
   if (
     !first ||
     !own.includes(first.passage) ||

@@ -1,6 +1,6 @@
 import { quoted } from '../../../../shared/text/text.ts';
+import { isChoice } from '../language/choices.ts';
 import { setOf } from '../language/lexicon.ts';
-import { monthOf } from '../language/quantities.ts';
 import { isIn } from '../language/terms.ts';
 import { isPlainQuestion } from './asked.ts';
 import { type Doubt, type Reading } from './reading.ts';
@@ -18,14 +18,17 @@ export function missingDoubt({ claim, own, cited, earlier, known }: Reading): Do
   const telling = claim.filter(
     (word) =>
       claim.find(({ term }) => term === word.term) === word &&
-      !/\d/.test(word.text) &&
-      !monthOf(word) &&
+      /^\p{L}+$/u.test(word.text) &&
+      !isChoice(word) &&
       !FRAMING.has(word.text) &&
       !(word.isName && isIn(known, word)),
   );
   const missing = telling.filter((word) => !isIn([...cited, ...earlier], word));
   const onlyAsks = own.length > 0 && own.every(({ sentences }) => sentences.every(isPlainQuestion));
-  const shared = telling.length - missing.length;
+  const shared =
+    telling.length -
+    missing.length +
+    claim.filter((word) => !telling.includes(word) && /^\d/.test(word.text) && isIn(cited, word)).length;
   if (missing.length < (onlyAsks ? FEWEST_BESIDE_A_QUESTION + shared : FEWEST_MISSING + 3 * shared)) return undefined;
   const named = missing.slice(0, MOST_QUOTED).map(({ raw }) => quoted(raw));
   return {

@@ -64,9 +64,10 @@ export function nameDoubt(reading: Reading): Doubt | undefined {
   const { fact, cited, earlier, known } = reading;
   const said = cited.flatMap((passage) => namesIn(passage, reading));
   for (const name of namesIn(fact, reading)) {
+    if (name.words.some((word) => reading.otherPerson.includes(word) && isIn(cited, word))) continue;
     const rivals = [...said, ...inPlaceOf(reading, name)].filter(
       ({ words }) =>
-        !words.some((word) => isIn([fact], word) || word.isPossessive) &&
+        !words.some((word) => isIn([fact], word) || word.isPossessive || /^\p{Lu}{2}$/u.test(word.raw)) &&
         !PAST.test(phraseOf(words[0]?.clause.words ?? [])),
     );
     const twins = cited.flatMap(({ words }) =>

@@ -1,11 +1,21 @@
+import { anyOf } from '../language/lexicon.ts';
 import { isAlike } from '../language/terms.ts';
-import type { Word } from '../language/words.ts';
+import { phraseOf, type Word } from '../language/words.ts';
 import { type Reading } from './reading.ts';
 
 /** How many words away another word still says what a value is for. */
 const REACH = 4;
 /** About one word of the claim right beside the rival, and none beside the fact's own value. */
 const CLEAR_LEAD = 0.6;
+
+/** What was wanted, tried or had before. */
+const SET_ASIDE = anyOf(
+  'wanted, tried, set on, (?:up|down) from, instead of, rather than, used to, wouldnt, was going to, last time',
+);
+
+export function isSetAside([first]: readonly Word[]): boolean {
+  return SET_ASIDE.test(phraseOf(first?.clause.words ?? []));
+}
 
 /** The words on one side of a value, up to a comma or an "and", each with how far off it is. */
 function* beside(from: Word | undefined, side: 'previous' | 'next'): Generator<[Word, number]> {
@@ -39,5 +49,18 @@ export function betterPlaced<Value extends { words: Word[] }>(
   const pulled = (value: Value): { value: Value; pull: number } => ({ value, pull: pullOn(rest, value.words) });
   const strongest = (values: readonly Value[]) => values.map(pulled).sort((a, b) => b.pull - a.pull)[0];
   const [twin, rival] = [strongest(twins), strongest(rivals)];
-  return rival && rival.pull > (twin?.pull ?? 0) + CLEAR_LEAD ? rival.value : undefined;
+  if (rival && rival.pull > (twin?.pull ?? 0) + CLEAR_LEAD) return rival.value;
+
+  // Or the fact's value stands in a clause about something else, and the claim's own clause has another.
+  const echoes = ({ words }: Value): number =>
+    rest.filter((claimed) => words[0]?.clause.words.some((word) => isAlike(claimed, word))).length;
+  const isApart =
+    twins.length > 0 && rest.length > 0 && twins.every((one) => echoes(one) === 0 || isSetAside(one.words));
+  return isApart
+    ? rivals.find(
+        (one) =>
+          !isSetAside(one.words) &&
+          echoes(one) >= Math.min(2, rest.length, ...twins.map((each) => (isSetAside(each.words) ? 0 : 2))),
+      )
+    : undefined;
 }

@@ -19,11 +19,14 @@ const NO_DENIAL = anyOf(`
   never (?:miss\\w*|without|mind|fails?|forget), no (?:idea|matter|doubt|(?:more|less|later) than), nothing (?:but|like|beats), without (?:fail|them|you|it|him|her), (?:if|or|why) not`);
 /** What follows one of these is what someone thought, asked or offered. */
 const HEARSAY = anyOf(`
-  (?:says|said) (?:that )?(?:i|im|we), claims?, rumou?rs?, assum\\w+, figured, thought, thinks?, warned, worried, asked (?:if|whether), offered, recommend\\w+, expected, convinced
+  (?:says|said|saying|telling(?: \\w+){0,4}) (?:that )?(?:i|im|ive|we), figures, claims?, rumou?rs?, assum\\w+, figured, thought, thinks?, warned, worried, asked (?:if|whether), offered, recommend\\w+, expected, convinced
   (?:was|were) (?:going to|gonna|supposed to), tells? you, tried, suspect\\w+`);
+const EXPECTED = anyOf(
+  'assum\\w+, figure[sd], feared, expected, (?:i|we|everyone|they) thought, (?:was|were) (?:so )?(?:sure|convinced|going to|gonna|supposed to|all set), threatened',
+);
 /** How many clauses later a bare "we don't" may come. */
 const LATER_CLAUSES = 3;
-const SAYS_NO = setOf('no nope nah naw never not');
+const SAYS_NO = setOf('no nope nah naw never not none');
 const DENIES = new Set([...NEGATORS, ...SAYS_NO]);
 const BARE_DENIAL = anyOf('^(?:but |and )?(?:this |that )?(?:i|we|im|it|its|hes|shes|nope|nah)');
 /** How many words after a "not" it is taken to govern. */
@@ -35,13 +38,36 @@ function denialIn(reading: Reading, { words }: Clause): Word[] | undefined {
   const negator = words.find(({ text }) => NEGATORS.has(text) && text !== 'without');
   const cue = negator ? [negator] : (wordsMatching(REFUSAL, words) ?? wordsMatching(GIVEN_UP, words));
   const last = cue?.at(-1);
-  if (!cue || !last || reading.echoedBy(cue).length > 0) return undefined;
+  if (!cue || !last || reading.echoedBy([last]).length > 0) return undefined;
   const [before, after] = [words.slice(0, words.indexOf(last)), words.slice(words.indexOf(last) + 1)];
   const governed = reading.echoedBy(after.slice(0, REACH));
   const isAboutTheClaim = reading.echoedBy(after).length >= reading.echoedBy(before).length;
   const echoed = reading.echoedBy(words).length;
   const isEnough = echoed >= 3 || echoed * 2 >= reading.claim.length;
   return governed.length > 0 && isAboutTheClaim && isEnough ? words : undefined;
+}
+
+/** The message has the fact's verb only right after a "not", wherever the rest of the claim stands. */
+function deniedVerb({ claim, own, echoedBy, fact }: Reading): Word[] | undefined {
+  const [verb] = claim;
+  if (!verb || verb.previous?.isPossessive || !verb.previous || fact.words[0]?.isPossessive) return undefined;
+  const echoes = own.flatMap(({ words }) => words.filter((word) => echoedBy([word]).includes(verb)));
+  const isDenied = ({ clause, start }: Word): boolean => {
+    const lead = clause.words.filter((word) => word.start < start).slice(-3);
+    return lead.some(({ text }) => NEGATORS.has(text) && text !== 'without') && !NO_DENIAL.test(phraseOf(clause.words));
+  };
+  return echoes.every(isDenied) ? echoes[0]?.clause.words : undefined;
+}
+
+/** "Everyone figured I would, but": the claim is only what was expected. */
+function mistakenBelief(anchor: Clause): Word[] | undefined {
+  const { clauses } = anchor.sentence;
+  const place = clauses.indexOf(anchor);
+  const lead = clauses.slice(Math.max(0, place - 1), place + 1).flatMap(({ words }) => words);
+  const turn = clauses
+    .slice(place + 1, place + 3)
+    .find(({ words }) => words[0]?.text === 'but' || words[0]?.text === 'whereas');
+  return turn && EXPECTED.test(phraseOf(lead)) ? [...lead, ...turn.words] : undefined;
 }
 
 /** A denial with no topic of its own, such as "we don't, and never have", soon after the claim. */
@@ -107,8 +133,11 @@ export function negationDoubt(reading: Reading): Doubt | undefined {
   const { fact, anchors } = reading;
   const isPositive = !isNegative(fact.words) && !NEGATIVE_IN_SENSE.test(phraseOf(fact.words));
   const denials = [
-    ...(isPositive ? [refusedQuestion(reading), ...anchors.map((clause) => denialIn(reading, clause))] : []),
+    ...(isPositive
+      ? [refusedQuestion(reading), ...anchors.map((clause) => denialIn(reading, clause)), deniedVerb(reading)]
+      : []),
     ...anchors.map((clause) => laterDenial(reading, clause)),
+    ...(anchors.length === 1 ? anchors.map(mistakenBelief) : []),
   ];
   const denial = denials.find((words) => words !== undefined);
   if (!denial) return flippedToNo(reading);

@@ -40,6 +40,7 @@ function canBeWorkedOut({ value, dimension, unit }: Quantity, said: readonly Qua
   const values = said.slice(0, MOST_COMBINED).map((other) => other.value);
   return values.some(
     (a, index) =>
+      isSame(100 / a, value) ||
       RATES.some((rate) => isSame(a * rate, value) || isSame(a / rate, value)) ||
       values.some((b, other) => other !== index && [a + b, a - b, a * b, a / b].some((sum) => isSame(sum, value))),
   );

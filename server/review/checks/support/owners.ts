@@ -7,11 +7,12 @@ import { type Doubt, type Reading } from './reading.ts';
 
 const ME = setOf('me my mine myself us our ours');
 const THEIRS = setOf('his her hers himself herself');
+const THEM = new Set([...THIRD_PERSON, ...THEIRS, 'him']);
+const SPEAKER_ALONE = setOf('i im ive me my');
 const THIRD_PERSON_VERBS = setOf('is has was got does had just');
 /** Someone after one of these is not who the clause is about, or is nobody in particular. */
 const NOT_BEFORE_AN_OWNER = setOf('for with to from of at about on by than like as a an any every this');
 const IMPERSONAL = setOf('it its thats there theres were');
-const SPEAKS = /^(?:says|said|thinks|wants|offered|insists|asked|told|reckons|laughs)$/;
 const NOT_A_NAME = setOf('plus it that this there what which who everything nothing something everyone mine one');
 
 /** Who a clause is about: the speaker, or someone else with the words that name them. */
@@ -33,14 +34,20 @@ function isActingName(reading: Reading, word: Word): boolean {
   return acts && (word.isName || (opens && !reading.fact.words.some(({ isPossessive }) => isPossessive)));
 }
 
+function isKnownPerson({ people, isSubject }: Reading, word: Word): boolean {
+  return !isSubject(word) && (people.has(word.text) || people.has(word.text.replace(/s$/, '')));
+}
+
 function ownerAt(reading: Reading, word: Word): Owner | undefined {
-  const { isPasted } = word.clause.sentence;
+  const { isPasted } = word.clause;
   if (FIRST_PERSON.has(word.text)) return { isSpeaker: !isPasted, word };
   if (isPasted && /^your?$/.test(word.text)) return { isSpeaker: true, word };
   if (THIRD_PERSON.has(word.text) || THEIRS.has(word.text)) return { isSpeaker: false, word };
   const lead = word.previous && ME.has(word.previous.text) ? word.previous.previous : word.previous;
   const isObject = lead?.clause === word.clause && NOT_BEFORE_AN_OWNER.has(lead.text);
-  return !isObject && (personOf(word) || isActingName(reading, word)) ? { isSpeaker: false, word } : undefined;
+  return !isObject && (personOf(word) || isKnownPerson(reading, word) || isActingName(reading, word))
+    ? { isSpeaker: false, word }
+    : undefined;
 }
 
 /** Whoever said or diagnosed a thing need not be who it is about. */
@@ -51,13 +58,18 @@ const isReporter = ({ next }: Word): boolean =>
 function ownerOf(reading: Reading, clause: Clause): Owner | undefined {
   const echo = clause.words.find((word) => reading.echoedBy([word]).length > 0);
   // "Passed her exam" has no subject, but says whose it is.
-  const possessive = echo === clause.words[0] ? clause.words.find(({ text }) => THEIRS.has(text)) : undefined;
-  if (possessive) return { isSpeaker: false, word: possessive };
+  const possessive =
+    echo === clause.words[0] ? clause.words.find(({ text }) => THEIRS.has(text) || text === 'me') : undefined;
+  if (possessive) return { isSpeaker: possessive.text === 'me', word: possessive };
+  const hasOwnSubject = clause.words.some(
+    (word) => word.text === 'the' && word.start < (echo?.start ?? 0) && !word.previous?.term,
+  );
   for (let word = echo?.previous; word; word = word.previous) {
+    if (word.clause !== clause && hasOwnSubject) return undefined;
     if (IMPERSONAL.has(word.text) && word === word.clause.words[0]) return undefined;
     const owner = isReporter(word) ? undefined : ownerAt(reading, word);
     if (owner) return owner;
-    if (ME.has(word.text) && word.clause === clause) return { isSpeaker: true, word };
+    if (ME.has(word.text) && word.clause === clause && !word.next?.isName) return { isSpeaker: true, word };
   }
   return undefined;
 }
@@ -72,35 +84,46 @@ function takenFromAnother(reading: Reading, subject: Word): Doubt | undefined {
   const { fact, anchors } = reading;
   const others = anchors.map((clause) => {
     const owner = ownerOf(reading, clause);
-    const isShared = involvesSpeaker(clause) && !clause.sentence.isPasted;
+    const isShared = involvesSpeaker(clause) && !clause.isPasted;
     // "Her rent" is not the subject's, but "my landlord raised the rent" may be.
-    const owns = owner && (THEIRS.has(owner.word.text) || (owner.word.isPossessive && personOf(owner.word)));
-    const isApart = (subject.isPossessive && !owns) || isNegative(fact.words) !== isNegative(clause.words);
+    const owns =
+      owner?.word.clause === clause &&
+      (THEIRS.has(owner.word.text) || (owner.word.isPossessive && personOf(owner.word)));
+    const isApart = (subject.isPossessive && !owns) || (isNegative(fact.words) && !isNegative(clause.words));
     return owner && !owner.isSpeaker && !isShared && !isApart ? { clause, owner } : undefined;
   });
   const [first] = others;
-  if (!first || others.includes(undefined) || fact.words.some((word) => personOf(word))) return undefined;
+  if (!first || others.includes(undefined) || fact.words.some((word) => personOf(word) || isKnownPerson(reading, word)))
+    return undefined;
   return {
     message: `The message seems to say this of someone else: ${quoted(typed(first.clause.words))}.`,
     marked: [[subject], [first.owner.word]],
   };
 }
 
-/** The fact is about another person, and the message says it of the speaker or of another relative. */
+/** The fact is about another person, and the message says it of the speaker or of a third. */
 function givenToAnother(reading: Reading, named: Word[]): Doubt | undefined {
-  const isThem = (word: Word): boolean => named.some((one) => one.term === word.term);
+  const isThem = (word: Word): boolean => named.some((one) => one.term === word.term || `${one.text}s` === word.text);
+  const isSaid = reading.own.some(({ words }) => words.some(isThem));
   const others = reading.anchors.map((clause) => {
     const owner = ownerOf(reading, clause);
-    if (
-      !owner ||
-      clause.words.some(
-        (word) => isThem(word) || THIRD_PERSON.has(word.text) || THEIRS.has(word.text) || word.text === 'him',
-      )
-    )
+    // Dictation runs on, and someone who comes after the claim with no "for" or "with" starts something new.
+    const end = clause.words.findLast((word) => reading.echoedBy([word]).length > 0)?.end ?? 0;
+    const involved = clause.words.filter(
+      ({ start, previous }) => start < end || !previous?.term || previous.end === end,
+    );
+    const mayBeThem = (word: Word): boolean => isThem(word) || (owner?.isSpeaker === true && THEM.has(word.text));
+    if (!owner || /^whos?$/.test(clause.words[0]?.text ?? '') || [...involved, owner.word].some(mayBeThem))
       return undefined;
-    const isOtherKin =
-      KIN.has(personOf(owner.word) ?? '') && named.some((word) => KIN.has(personOf(word) ?? '')) && !isThem(owner.word);
-    return (owner.isSpeaker && /^(?:i|im|ive|me)$/.test(owner.word.text)) || isOtherKin ? { clause, owner } : undefined;
+    const isOtherKin = KIN.has(personOf(owner.word) ?? '') && named.some((word) => KIN.has(personOf(word) ?? ''));
+    const isOtherName =
+      isSaid &&
+      named.some(({ text }) => reading.people.has(text)) &&
+      isKnownPerson(reading, owner.word) &&
+      !isIn([reading.fact], owner.word);
+    return (owner.isSpeaker && SPEAKER_ALONE.has(owner.word.text)) || isOtherKin || isOtherName
+      ? { clause, owner }
+      : undefined;
   });
   const [first] = others;
   if (!first || others.includes(undefined)) return undefined;
@@ -113,26 +136,8 @@ function givenToAnother(reading: Reading, named: Word[]): Doubt | undefined {
 
 /** Someone else's fact. */
 export function ownerDoubt(reading: Reading): Doubt | undefined {
-  const { fact, isSubject, known, cited } = reading;
+  const { fact, isSubject, otherPerson } = reading;
+  if (otherPerson.length > 0) return givenToAnother(reading, otherPerson);
   const first = fact.words.find(({ text }) => text !== 'the');
-  if (!first) return undefined;
-  const isPerson = (name: Word): boolean =>
-    [...known, ...cited].some(({ words }) =>
-      words.some(
-        (word) =>
-          word.text === name.text &&
-          (personOf(word.previous) ||
-            SPEAKS.test(word.next?.text ?? '') ||
-            /^(?:dr|mr|mrs|ms)$/.test(word.previous?.text ?? '')),
-      ),
-    );
-  if (!isSubject(first)) {
-    const name = first.next?.isName && /^(?:dr|mr|mrs|ms)$/.test(first.text) ? first.next : first;
-    return isPerson(name) ? givenToAnother(reading, [name]) : undefined;
-  }
-  const relative = first.isPossessive ? [first.next, first.next?.next].find((word) => personOf(word)) : undefined;
-  const titled = first.isPossessive ? fact.words.slice(2, 5).find((word) => word.isName && isPerson(word)) : undefined;
-  if (!relative && titled) return givenToAnother(reading, [titled]);
-  if (!relative) return takenFromAnother(reading, first);
-  return givenToAnother(reading, relative.next?.isName ? [relative, relative.next] : [relative]);
+  return first && isSubject(first) ? takenFromAnother(reading, first) : undefined;
 }

@@ -1,5 +1,6 @@
 import { isAlike, isUntelling, namesOf, personOf } from '../language/terms.ts';
 import { type Clause, clausesOf, type Passage, passageOf, type Word } from '../language/words.ts';
+import { otherPersonIn, peopleIn } from './whose.ts';
 
 export interface Turn {
   id: number;
@@ -33,6 +34,9 @@ export interface Reading {
   fact: Passage;
   subject: string;
   isSubject(word: Word | undefined): boolean;
+  /** The words that name whom the fact is about, if that is not its subject. */
+  otherPerson: Word[];
+  people: ReadonlySet<string>;
   /** What the fact says of whoever it is about. */
   claim: Word[];
   /** The cited words of its subject. */
@@ -59,9 +63,12 @@ export function readingOf({ content, subject, cited, earlier, known, saidAt }: S
   const passages = (wanted: (turn: (typeof turns)[number]) => boolean): Passage[] =>
     turns.filter(wanted).map(({ passage }) => passage);
 
-  const isOwner = (word: Word): boolean =>
-    isSubject(word) || personOf(word) !== undefined || (word.isName && personOf(word.previous) !== undefined);
-  const claim = fact.words.filter((word) => !isUntelling(word) && !isOwner(word));
+  const stored = known.map((text) => passageOf(text));
+  const people = peopleIn([fact, ...stored, ...passages(() => true)]);
+  const otherPerson = otherPersonIn(fact, isSubject, people);
+  const claim = fact.words.filter(
+    (word) => !isUntelling(word) && !isSubject(word) && !personOf(word) && !otherPerson.includes(word),
+  );
   const echoedBy = (words: readonly Word[]): Word[] => claim.filter((one) => words.some((word) => isAlike(one, word)));
   const own = passages(({ isCited, isOwn }) => isCited && isOwn);
   const scored = own.flatMap(clausesOf).map((clause) => ({ clause, score: echoedBy(clause.words).length }));
@@ -70,11 +77,13 @@ export function readingOf({ content, subject, cited, earlier, known, saidAt }: S
     fact,
     subject,
     isSubject,
+    otherPerson,
+    people,
     claim,
     own,
     cited: passages(({ isCited }) => isCited),
     earlier: passages(({ isCited }) => !isCited),
-    known: known.map((text) => passageOf(text)),
+    known: stored,
     saidAt,
     promptOf(passage) {
       const before = turns[turns.findIndex((turn) => turn.passage === passage) - 1];
