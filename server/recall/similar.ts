@@ -77,34 +77,25 @@ export function likenessTo(store: Store, pair: Pair, content: string): (terms: r
   };
 }
 
+/** The pair's facts, of any status, that best match the words of a text. */
+export function factsMatching(store: Store, pair: Pair, text: string): Fact[] {
+  const wanted = { in: 'facts', where: pair, text, limit: CANDIDATES, effort: 'quick', evidence: 'ignored' } as const;
+  return find(store, operatorScope(store), wanted).hits.map(({ row }) => row);
+}
+
 /** The pair's facts that are nearest in their words and, if the text has a vector, in meaning. */
 export function neighboursOf(store: Store, pair: Pair, content: string, meaning: Meaning): Neighbourhood {
-  const scope = operatorScope(store);
-  const wanted = {
-    in: 'facts',
-    where: pair,
-    text: content,
-    limit: CANDIDATES,
-    effort: 'quick',
-    evidence: 'ignored',
-  } as const;
-  const active = withMeaning(
-    store,
-    'facts',
-    factCorpus(store, { ...pair, status: 'active', evidence: 'none' }, scope.asOf),
-    meaning,
-  );
-  const nearest = active.closeness?.nearest ?? [];
-  const found = [
-    ...find(store, scope, wanted).hits,
-    ...(nearest.length > 0 ? active.load(nearest.slice(0, CANDIDATES).map(({ doc }) => doc)) : []),
-  ];
+  const corpus = factCorpus(store, { ...pair, status: 'active', evidence: 'none' }, store.now());
+  const { closeness } = withMeaning(store, 'facts', corpus, meaning);
+  const nearest = closeness?.nearest ?? [];
+  const byMeaning = closeness ? corpus.load(nearest.slice(0, CANDIDATES).map(({ doc }) => doc)) : [];
+  const found = [...factsMatching(store, pair, content), ...byMeaning.map(({ row }) => row)];
   const likeness = likenessTo(store, pair, content);
   return {
-    neighbours: [...new Map(found.map(({ row }) => [row.id, row])).values()].map((fact) => ({
+    neighbours: [...new Map(found.map((fact) => [fact.id, fact])).values()].map((fact) => ({
       fact,
       byWords: likeness(termsOf(fact.content)),
-      byMeaning: active.closeness?.of(fact.content),
+      byMeaning: closeness?.of(fact.content),
     })),
     cosines: nearest.map(({ similarity }) => similarity),
   };

@@ -4,7 +4,7 @@ import { quoted, shorten, statementForm } from '../../../shared/text/text.ts';
 import { endpointOf } from '../../models/embeddings.ts';
 import { areFactsEmbedded, meaningOfStatement, meaningStamp } from '../../recall/meaning/statements.ts';
 import { hasLongBacklog } from '../../recall/search/fact-corpus.ts';
-import { type Neighbour, type Neighbourhood, neighboursOf } from '../../recall/similar.ts';
+import { factsMatching, type Neighbour, type Neighbourhood, neighboursOf } from '../../recall/similar.ts';
 import { cached } from '../../store/cached.ts';
 import type { Store } from '../../store/store.ts';
 import { cardLines } from '../../store/tables/cards.ts';
@@ -61,11 +61,25 @@ export function nearestActiveFacts(store: Store, statement: Statement, limit = M
   }));
 }
 
-/** The texts of the facts, of any status, that have a word of the statement. */
-export function factsAround(store: Store, statement: Statement): string[] {
-  return neighbourhoodOf(store, statement).neighbours.flatMap(({ fact, byWords }) =>
-    byWords > 0 ? shorten(fact.content, LONGEST_TEXT) : [],
+const matchingAt = cached('memory changes', (store, pair: Pair, text: string, _isPartial: boolean) =>
+  factsMatching(store, pair, text),
+);
+
+/** What memory holds on the words of a statement and of its evidence, such as who a name belongs to. */
+export function knownAround(store: Store, statement: Statement): string[] {
+  const onStatement = neighbourhoodOf(store, statement).neighbours.flatMap(({ fact, byWords }) =>
+    byWords > 0 ? fact : [],
   );
+  const onEvidence = matchingAt(store, pairOf(statement), ownWords(statement), hasLongBacklog(store));
+  const known = [...onStatement, ...onEvidence].filter(
+    ({ id, status }) => id !== statement.factId && status !== 'candidate' && status !== 'retracted',
+  );
+  return [...new Set(known.map(({ content }) => shorten(content, LONGEST_TEXT)))];
+}
+
+function ownWords({ evidence, subject_peer_id }: Statement): string {
+  const own = (evidence ?? []).filter(({ peer_id }) => peer_id === subject_peer_id);
+  return shorten(own.map(({ content }) => String(content)).join('\n'), LONGEST_TEXT);
 }
 
 export function isComparedByMeaning(store: Store, { content }: Statement): boolean {
@@ -93,11 +107,10 @@ function usualCosine(store: Store, cosines: readonly number[]): number {
 /** It says an active fact again, or takes its place. */
 export function relationFlags(store: Store, { statement }: CheckInput): Flag[] {
   if (!statement) return [];
-  const { content, evidence, subject_peer_id } = statement;
+  const { content, subject_peer_id } = statement;
   const neighbourhood = neighbourhoodOf(store, statement);
   const usual = usualCosine(store, neighbourhood.cosines);
-  const own = (evidence ?? []).filter(({ peer_id }) => peer_id === subject_peer_id);
-  const said = shorten(own.map((message) => String(message.content)).join('\n'), LONGEST_TEXT);
+  const said = ownWords(statement);
   const isUnderstood = isEnglish(content) || !hasDefaultModel(store);
   const subject = nameOf(store, subject_peer_id);
   const [strongest] = nearestActive(neighbourhood, MOST_SHOWN)

@@ -29,6 +29,7 @@ const NUMBER_WORDS = new Map([
   ),
 ]);
 const MULTIPLIERS = new Map(Object.entries({ dozen: 12, hundred: 100, thousand: 1e3, grand: 1e3, million: 1e6 }));
+const SHORT_MULTIPLIERS = new Map(Object.entries({ k: 1e3, m: 1e6, mil: 1e6 }));
 
 /** Each line is a dimension and its units, each with its spellings. */
 const MEASURES = new Map(
@@ -120,7 +121,7 @@ export function quantitiesIn({ words: all }: Passage): Quantity[] {
     const { words, value } = number;
     const quantity = { words, value, readings: [value], ...unitOf(words, value) };
     if (/^\d/.test(first.raw)) quantity.readings.push(...readingsOfDigits(first.raw));
-    if (words.at(-1)?.next?.text === 'k') quantity.readings.push(value * 1e3);
+    quantity.readings.push(value * (SHORT_MULTIPLIERS.get(words.at(-1)?.next?.text ?? '') ?? 1));
     // "Eight forty", "six pounds fifty", "two point five" and "twenty twenty six".
     if (
       last &&

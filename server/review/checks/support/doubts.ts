@@ -1,6 +1,7 @@
 import { isEnglish } from '../language/is-english.ts';
 import { askedDoubt } from './asked.ts';
 import { choiceDoubt } from './choices.ts';
+import { graveDoubt } from './grave.ts';
 import { hedgeDoubt } from './hedges.ts';
 import { missingDoubt } from './missing.ts';
 import { nameDoubt } from './names.ts';
@@ -19,6 +20,7 @@ const IN_ENGLISH: Rule[] = [
   negationDoubt,
   nameDoubt,
   ownerDoubt,
+  graveDoubt,
   askedDoubt,
   missingDoubt,
 ];

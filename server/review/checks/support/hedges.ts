@@ -10,24 +10,24 @@ const UNSURE = anyOf(`
 
 /** They unsettle what follows them in their clause. */
 const HEDGE = anyOf(`
-  might, maybe, perhaps, possibly, (?:i|we) may, wish, (?:thinking|thought|days i think) (?:about|of), would be (?:cool|nice|fun|great|lovely|amazing), considering, toying, tempted, wondering, debating
+  might, maybe, perhaps, possibly, (?:i|we) may, wish, (?:thinking|thought|days i think) (?:about|of), would be (?:cool|nice|fun|great|lovely|amazing), considering, toy(?:ing)? with, tempted, wondering, debating
   (?:id|wed|would) (?:\\w+ )?(?:love|kill), dream(?:ing|t|ed)? (?:of|about), fantasi[sz]\\w+, daydream\\w*, half a mind, at this rate
   suppose, supposing, imagine, (?:lets|just) say, if (?:i|we) (?:ever|were|got|had|went|did|won|could|\\w+ed), what if, should (?:i|we), (?:i|we) should (?:just|probably)
-  could be, one day, some ?day, down the (?:line|road), ^say (?:we|i), if it were, if (?:it|that|all) goes, one more (?:\\w+ ){0,6}and, if one more, i swear`);
+  could be, one day, some ?day, down the (?:line|road), ^say we, were (?:i|we) to, if it were, if (?:it|that|all) goes, one more (?:\\w+ ){0,6}and, if one more, i swear`);
 
 const CONDITION = anyOf('if (?:i|we|it) (?:ever|were|won|had|could|goes), one more, at this rate');
 
 /** They unsettle the whole message, wherever they stand. */
 const DISCLAIMER = anyOf(`
   hypothetical\\w*, daydream\\w*, (?:just|only) (?:curious|wondering|dreaming|musing|an? (?:idea|thought|dream|fantasy)|thinking|browsing|venting)
-  pipe ?dream, big if, (?:we|i) (?:will|would) see, well see, think about it, decided nothing, istg, thinking (?:out loud|aloud), sake of argument, (?:im|just|only|mostly|half|am) (?:joking|kidding), jk, kidding, lottery
-  (?:havent|hasnt|not|nothing|nothings|nobody|no one) (?:\\w+ ){0,2}decided, undecided, no decisions?, on the fence, up in the air
+  pipe ?dream, thought experiment, idle thought, not a plan, i jest, may well not, big if, (?:we|i) (?:will|would) see, well see, think about it, decided nothing, istg, thinking (?:out loud|aloud), sake of argument, (?:im|just|only|mostly|half|am) (?:joking|kidding), jk, kidding, lottery
+  undecided, no decisions?, on the fence, up in the air
   never (?:going to|gonna) happen, in my dreams, can dream, in another life, half tempted, (?:not|never) (?:actually|really|seriously) (?:going|gonna|do\\w*)`);
 
 /** These are said of settled things too, so they count only against a fact about what is to come. */
 const LOOKS_AHEAD = anyOf('(?:is|are) (?:\\w+ing), will, plans?, intends?');
 const LIGHT_TALK = anyOf(
-  'seriously though, back in the real world, were i, lol, lmao, ha, haha\\w*, might not, (?:may|might) never, (?:probably|prob) (?:wont|never|not), idk, who knows, not sure yet, one day, some ?day, one of these days, at this rate, (?<!(?:what|how|where|when|which|do|can|should) )(?:i|we) (?:could|might|may), maybe (?:i|we|when|next)',
+  '(?:havent|hasnt|not|nothing|nothings|nobody|no one) (?:\\w+ ){0,2}decided, seriously though, back in the real world, were i, lol, lmao, ha, haha\\w*, might not, (?:may|might) never, (?<=^|i |we |but )(?:probably|prob) (?:wont|never|not), idk, who knows, not sure yet, one day, some ?day, one of these days, at this rate, (?<!(?:what|how|where|when|which|do|can|should) )(?:i|we) (?:could|might|may), maybe (?:i|we|when|next)',
 );
 
 const SETTLED = anyOf(
@@ -46,16 +46,12 @@ function hedgeOver(reading: Reading, clause: Clause): Word[] | undefined {
   return isTrailing || after.length * 2 > reading.echoedBy(words).length ? hedge : undefined;
 }
 
-/** In the claim's sentence or the next. */
-function lightTalkAround(anchors: readonly Clause[]): Word[] | undefined {
-  const near = anchors.flatMap(({ sentence }) => {
+/** The claim's sentences, each with the next. */
+function around(anchors: readonly Clause[]): Word[] {
+  return anchors.flatMap(({ sentence }) => {
     const { sentences } = sentence.passage;
-    return [sentence, sentences[sentences.indexOf(sentence) + 1] ?? []].flat();
+    return [...sentence.words, ...(sentences[sentences.indexOf(sentence) + 1]?.words ?? [])];
   });
-  return wordsMatching(
-    LIGHT_TALK,
-    near.flatMap(({ words }) => words),
-  );
 }
 
 /** A wish, a maybe or a joke, stored as settled. */
@@ -67,8 +63,8 @@ export function hedgeDoubt(reading: Reading): Doubt | undefined {
   const hedges = anchors.map((clause) => hedgeOver(reading, clause));
   const hedge =
     hedges.find((words) => words !== undefined) ??
-    wordsMatching(DISCLAIMER, looksAhead ? all : anchors.flatMap(({ sentence }) => sentence.words)) ??
-    (looksAhead && !SETTLED.test(phraseOf(all)) ? lightTalkAround(anchors) : undefined);
+    wordsMatching(DISCLAIMER, looksAhead ? all : around(anchors)) ??
+    (looksAhead && !SETTLED.test(phraseOf(all)) ? wordsMatching(LIGHT_TALK, around(anchors)) : undefined);
   if (!hedge) return undefined;
   if (anchors.some(({ words }, index) => !hedges[index] && SETTLED.test(phraseOf(words)))) return undefined;
   const echoed = reading.echoedBy(anchors[0]?.words ?? []);

@@ -10,15 +10,15 @@ interface Name {
   words: Word[];
 }
 
-const HOLIDAYS = setOf('christmas easter thanksgiving halloween');
+const NOT_NAMES = setOf('dr mr mrs ms prof professor christmas easter thanksgiving halloween');
 const PLACES_A_NAME = setOf('in from to at with on named called');
 /** A name after one of these is the old one, and the fact may well have the new. */
-const PAST = anyOf('was, were, used to, left, old, instead of, not, switched from, moved from, off');
+const PAST = anyOf('used to, left, old, instead of, not, switched from, moved from, off');
 
 function namesIn({ words }: Passage, { isSubject }: Reading): Name[] {
   const names: Name[] = [];
   for (const word of words) {
-    if (!word.isName || !word.term || isSubject(word) || isChoice(word) || HOLIDAYS.has(word.text) || personOf(word))
+    if (!word.isName || !word.term || isSubject(word) || isChoice(word) || NOT_NAMES.has(word.text) || personOf(word))
       continue;
     const last = names.at(-1);
     if (last && last.words.at(-1) === word.previous && word.previous?.clause === word.clause) last.words.push(word);
@@ -44,7 +44,7 @@ function mayBeShortened({ words: name }: Name, passages: readonly Passage[]): bo
   const [whole, initials] = [name.map(({ text }) => text).join(''), name.map(({ text }) => text[0]).join('')];
   const isShortFor = (text: string): boolean =>
     text === initials ||
-    text.slice(0, 3) === whole.slice(0, 3) ||
+    text.slice(0, 4) === whole.slice(0, 4) ||
     (text[0] === whole[0] && [...text.replace(/\d/g, '')].every((letter) => whole.includes(letter)));
   const isAcronym = name.every(({ raw }) => raw === raw.toUpperCase());
   return isAcronym || passages.some(({ words }) => words.some(({ text, term }) => term !== null && isShortFor(text)));
@@ -74,10 +74,9 @@ export function nameDoubt(reading: Reading): Doubt | undefined {
       words.filter((word) => name.words.some((one) => isAlike(one, word))).map((word) => ({ words: [word] })),
     );
     if (twins.length === 0 && name.words.some((word) => isIn([...earlier, ...known], word))) continue;
-    // "AWS" and "Postgres" begin as their long forms do.
     const isOther = ({ words }: Name): boolean =>
       twins.length > 0 ||
-      (words[0]?.text[0] !== name.words[0]?.text[0] && words[0]?.previous?.text === name.words[0]?.previous?.text);
+      (!mayBeShortened(name, [...cited, ...earlier]) && words[0]?.previous?.text === name.words[0]?.previous?.text);
     const rival = betterPlaced(reading, name.words, twins, rivals.filter(isOther));
     if (rival) return swapped(reading, name, rival);
     if (twins.length === 0 && !mayBeShortened(name, [...cited, ...earlier]))

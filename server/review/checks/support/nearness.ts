@@ -49,7 +49,7 @@ export function betterPlaced<Value extends { words: Word[] }>(
   const pulled = (value: Value): { value: Value; pull: number } => ({ value, pull: pullOn(rest, value.words) });
   const strongest = (values: readonly Value[]) => values.map(pulled).sort((a, b) => b.pull - a.pull)[0];
   const [twin, rival] = [strongest(twins), strongest(rivals)];
-  if (rival && rival.pull > (twin?.pull ?? 0) + CLEAR_LEAD) return rival.value;
+  if (rival && rival.pull > 1.25 * (twin?.pull ?? 0) + CLEAR_LEAD) return rival.value;
 
   // Or the fact's value stands in a clause about something else, and the claim's own clause has another.
   const echoes = ({ words }: Value): number =>

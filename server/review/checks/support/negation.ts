@@ -1,5 +1,5 @@
 import { quoted } from '../../../../shared/text/text.ts';
-import { anyOf, ENDED, NEGATORS, setOf } from '../language/lexicon.ts';
+import { anyOf, ENDED, FIRST_PERSON, NEGATORS, setOf } from '../language/lexicon.ts';
 import { isUntelling } from '../language/terms.ts';
 import { type Clause, clausesOf, phraseOf, typed, type Word, wordsMatching } from '../language/words.ts';
 import { type Doubt, type Reading } from './reading.ts';
@@ -20,13 +20,15 @@ const NO_DENIAL = anyOf(`
 /** What follows one of these is what someone thought, asked or offered. */
 const HEARSAY = anyOf(`
   (?:says|said|saying|telling(?: \\w+){0,4}) (?:that )?(?:i|im|ive|we), figures, claims?, rumou?rs?, assum\\w+, figured, thought, thinks?, warned, worried, asked (?:if|whether), offered, recommend\\w+, expected, convinced
-  (?:was|were) (?:going to|gonna|supposed to), tells? you, tried, suspect\\w+`);
+  (?:was|were) (?:going to|gonna|supposed to), tells? you, tried, suspect\\w+, (?:was|were) (?:so |quite )?sure`);
 const EXPECTED = anyOf(
-  'assum\\w+, figure[sd], feared, expected, (?:i|we|everyone|they) thought, (?:was|were) (?:so )?(?:sure|convinced|going to|gonna|supposed to|all set), threatened',
+  'assum\\w+, figure[sd], feared, expected, (?:i|we|everyone|they) thought, (?:was|were) (?:so |quite )?(?:sure|convinced|going to|gonna|supposed to|all set), threatened',
 );
 /** How many clauses later a bare "we don't" may come. */
 const LATER_CLAUSES = 3;
 const SAYS_NO = setOf('no nope nah naw never not none');
+const ASSERTS = /^(?:i|im|we|am|is|are|have|has|do|does|can|still)$/;
+const SAYS_YES = setOf('yes yep yeah yup aye sure');
 const DENIES = new Set([...NEGATORS, ...SAYS_NO]);
 const BARE_DENIAL = anyOf('^(?:but |and )?(?:this |that )?(?:i|we|im|it|its|hes|shes|nope|nah)');
 /** How many words after a "not" it is taken to govern. */
@@ -85,22 +87,21 @@ function laterDenial(reading: Reading, anchor: Clause): Word[] | undefined {
     );
     const isBare = isHearsay
       ? ownTopic.length <= 1
-      : words.every(({ text, term }) => !term || DENIES.has(text)) && BARE_DENIAL.test(phrase);
+      : words.every(({ text, term }) => !term || DENIES.has(text) || (text === 'get' && phrase.endsWith('any'))) &&
+        BARE_DENIAL.test(phrase);
     return denies && isBare && !/nothing|anything/.test(phrase) && !NO_DENIAL.test(phrase);
   })?.words;
 }
 
-/** A question that holds the claim, and a reply that opens with "no". */
-function refusedQuestion(reading: Reading): Word[] | undefined {
+/** A question that holds the claim, and a reply that opens with one of these words and adds nothing to it. */
+function answered(reading: Reading, answers: ReadonlySet<string>): Word[] | undefined {
   return reading.own.find((reply) => {
     const question = reading.promptOf(reply)?.sentences.findLast(({ endsInQuestionMark }) => endsInQuestionMark);
     const asked = reading.echoedBy(question?.words ?? []);
-    const isRefused = reply.words.slice(0, 2).some(({ text }) => SAYS_NO.has(text));
-    const isNew = (word: Word): boolean => !asked.includes(word);
-    const isPlain = !question?.words.some(({ text }) => NEGATORS.has(text));
-    return (
-      isRefused && isPlain && asked.length * 2 >= reading.claim.length && !reading.echoedBy(reply.words).some(isNew)
-    );
+    const isAnswer = reply.words.slice(0, 2).some(({ text }) => answers.has(text));
+    const isPlain = question !== undefined && !isNegative(question.words);
+    const addsNothing = reading.echoedBy(reply.words).every((word) => asked.includes(word));
+    return isAnswer && isPlain && addsNothing && asked.length > 0 && asked.length * 2 >= reading.claim.length;
   })?.sentences[0]?.clauses[0]?.words;
 }
 
@@ -114,13 +115,29 @@ function flippedToNo(reading: Reading): Doubt | undefined {
   if (!negator || !anchor) return undefined;
   const denied = reading.claim.filter(({ start }) => start > negator.start);
   const echoed = reading.echoedBy(anchor.words).filter((word) => denied.includes(word));
-  const { words } = anchor.sentence.passage;
+  const { words } = anchor.sentence;
+  // "I play on Mondays" may be how it used to be, so "no longer" is contradicted only by a "still".
+  const asserts = negator.next?.text === 'longer' ? /^still$/ : ASSERTS;
+  if (asserts !== ASSERTS && isNegative(anchor.sentence.passage.words)) return undefined;
   const isAsserted = anchor.words.some(
     (word) =>
-      word.text === 'still' ||
-      (/^(?:i|im|we|am|is|are|have|has)$/.test(word.text) && reading.echoedBy(word.next ? [word.next] : []).length > 0),
+      asserts.test(word.text) &&
+      reading.echoedBy([word.next, word.next?.next].flatMap((next) => next ?? [])).length > 0,
   );
-  if (!isAsserted || echoed.length * 2 <= denied.length || isNegative(words) || NEGATIVE_IN_SENSE.test(phraseOf(words)))
+  const deniesLater = clausesOf(anchor.sentence.passage).some(
+    (clause) =>
+      isNegative(clause.words) &&
+      (clause.sentence !== anchor.sentence
+        ? reading.echoedBy(clause.words).length > 0
+        : clause === anchor || clause.words.some(({ text }) => FIRST_PERSON.has(text) || text === 'but')),
+  );
+  if (
+    !isAsserted ||
+    deniesLater ||
+    echoed.length * 2 < denied.length ||
+    anchor.sentence.endsInQuestionMark ||
+    NEGATIVE_IN_SENSE.test(phraseOf(words))
+  )
     return undefined;
   return {
     message: `The fact says ${quoted(negator.raw)}, but the message says ${quoted(typed(anchor.words))}.`,
@@ -132,9 +149,16 @@ function flippedToNo(reading: Reading): Doubt | undefined {
 export function negationDoubt(reading: Reading): Doubt | undefined {
   const { fact, anchors } = reading;
   const isPositive = !isNegative(fact.words) && !NEGATIVE_IN_SENSE.test(phraseOf(fact.words));
+  const isDenial = fact.words.some(({ text }) => text === 'not' || text === 'cannot');
   const denials = [
+    isDenial &&
+    !reading.own.some(
+      ({ sentences: [first] }) => isNegative(first?.words ?? []) || first?.words.some(({ text }) => text === 'but'),
+    )
+      ? answered(reading, SAYS_YES)
+      : undefined,
     ...(isPositive
-      ? [refusedQuestion(reading), ...anchors.map((clause) => denialIn(reading, clause)), deniedVerb(reading)]
+      ? [answered(reading, SAYS_NO), ...anchors.map((clause) => denialIn(reading, clause)), deniedVerb(reading)]
       : []),
     ...anchors.map((clause) => laterDenial(reading, clause)),
     ...(anchors.length === 1 ? anchors.map(mistakenBelief) : []),

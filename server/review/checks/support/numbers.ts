@@ -12,7 +12,7 @@ const MOST_COMBINED = 8;
 const RATES = [7, 12, 52, 60, 1e3];
 /** Amounts that are said without a number. */
 const VAGUE = anyOf(
-  `half, halved, quarter, couple, pair, both, twins?, double[d]?, fortnight, decades?, noon, midnight, midday, another, every other`,
+  `half, halved, quarter, couple, pair, both, twins?, double[d]?, fortnight, decades?, noon, midnight, midday, another, others?, plus, except, every \\w+ but`,
 );
 const RELATIVE = anyOf(
   `today, tonight, tomorrow, yesterday, ago, next, last, this, now, since, (?:mon|tues|wednes|thurs|fri|satur|sun)day`,
@@ -117,12 +117,15 @@ function absent(reading: Reading, stated: Quantity, said: Quantity[], spare: Qua
   if (rival) return mismatch(reading, stated, rival);
   // "Once a day" and "two children" are often said with no number, and a stored fact may have given one.
   const isKnown = reading.known.some((fact) => quantitiesIn(fact).some((other) => standsFor(other, stated)));
-  if (isKnown || !/^\d/.test(typed(stated.words)) || stated.value === 1) return undefined;
+  const isInDigits = /^\d/.test(typed(stated.words));
+  if (isKnown || stated.value <= (isInDigits ? 1 : 2)) return undefined;
   const [only, second] = spare.filter(
     ({ dimension, value }) => (!dimension || dimension === stated.dimension) && value !== 1,
   );
   if (only && !second) return mismatch(reading, stated, only);
-  return { message: `The message does not say ${typed(stated.words)}.`, marked: [stated.words] };
+  return isInDigits
+    ? { message: `The message does not say ${typed(stated.words)}.`, marked: [stated.words] }
+    : undefined;
 }
 
 /** A number that the evidence lacks, or gives to something else. */

@@ -23,7 +23,8 @@ interface Owner {
 
 /** In text without capitals, a bare word that opens a clause and then acts is most likely a name. */
 function isActingName(reading: Reading, word: Word): boolean {
-  if (!word.term || NOT_A_NAME.has(word.text) || isIn([reading.fact], word)) return false;
+  if (!word.term || NOT_A_NAME.has(word.text) || word.previous?.text === 'my' || isIn([reading.fact], word))
+    return false;
   const { next, previous } = word;
   const owns = word.isPossessive || (/[^s]s$/.test(word.text) && /^(?:on|got|been|\w+ing)$/.test(next?.text ?? ''));
   const acts =
@@ -57,10 +58,12 @@ const isReporter = ({ next }: Word): boolean =>
 /** The last one to be named in its sentence before the clause echoes the claim. */
 function ownerOf(reading: Reading, clause: Clause): Owner | undefined {
   const echo = clause.words.find((word) => reading.echoedBy([word]).length > 0);
-  // "Passed her exam" has no subject, but says whose it is.
-  const possessive =
-    echo === clause.words[0] ? clause.words.find(({ text }) => THEIRS.has(text) || text === 'me') : undefined;
-  if (possessive) return { isSpeaker: possessive.text === 'me', word: possessive };
+  // "Passed her exam" and "burned my hand" have no subject, but say whose it is.
+  const possessive = clause.words.find(({ text }) => THEIRS.has(text) || text === 'my' || text === 'me');
+  if (possessive && echo === clause.words[0]) return { isSpeaker: ME.has(possessive.text), word: possessive };
+  const [opener] = clause.words;
+  if (/^whos?$/.test(opener?.text ?? '') && /^\p{Lu}/u.test(opener?.previous?.raw ?? '') && opener?.previous)
+    return { isSpeaker: false, word: opener.previous };
   const hasOwnSubject = clause.words.some(
     (word) => word.text === 'the' && word.start < (echo?.start ?? 0) && !word.previous?.term,
   );
@@ -71,20 +74,26 @@ function ownerOf(reading: Reading, clause: Clause): Owner | undefined {
     if (owner) return owner;
     if (ME.has(word.text) && word.clause === clause && !word.next?.isName) return { isSpeaker: true, word };
   }
-  return undefined;
+  const ownsClaim = possessive?.next !== undefined && reading.echoedBy([possessive.next]).length > 0;
+  return ownsClaim && THEIRS.has(possessive.text) ? { isSpeaker: false, word: possessive } : undefined;
 }
 
-const involvesSpeaker = ({ words }: Clause): boolean =>
-  words.some(
-    (word) => FIRST_PERSON.has(word.text) || (ME.has(word.text) && !personOf(word.next) && !personOf(word.next?.next)),
-  );
+/** Between its owner and the end of the claim, as in "the doctor put me on". */
+function involvesSpeaker(reading: Reading, { words }: Clause, owner: Word): boolean {
+  const end = words.findLastIndex((word) => reading.echoedBy([word]).length > 0) + 3;
+  return words
+    .slice(0, end)
+    .some(
+      (word) => FIRST_PERSON.has(word.text) || (ME.has(word.text) && word.start > owner.start && !personOf(word.next)),
+    );
+}
 
 /** The fact is about its subject, and the message says it of someone else. */
 function takenFromAnother(reading: Reading, subject: Word): Doubt | undefined {
   const { fact, anchors } = reading;
   const others = anchors.map((clause) => {
     const owner = ownerOf(reading, clause);
-    const isShared = involvesSpeaker(clause) && !clause.isPasted;
+    const isShared = owner && involvesSpeaker(reading, clause, owner.word) && !clause.isPasted;
     // "Her rent" is not the subject's, but "my landlord raised the rent" may be.
     const owns =
       owner?.word.clause === clause &&

@@ -8,7 +8,7 @@ import { nameOf } from '../../../store/tables/peers.ts';
 import type { CheckInput, Statement } from '../check.ts';
 import { isEnglish } from '../language/is-english.ts';
 import { markOf } from '../language/words.ts';
-import { factsAround } from '../likeness.ts';
+import { knownAround } from '../likeness.ts';
 import { evidenceHeardBy } from '../statements.ts';
 import { doubtAbout } from './doubts.ts';
 import type { Turn } from './reading.ts';
@@ -58,7 +58,7 @@ export function unsupportedFlags(store: Store, { statement }: CheckInput): Flag[
     subject: nameOf(store, subject_peer_id),
     cited: evidence.map((message) => turnOf(message)),
     earlier: earlier.map((message) => turnOf(message, EARLIER_LENGTH)),
-    known: [...[...peers].map((id) => nameOf(store, id)), ...factsAround(store, statement)],
+    known: [...[...peers].map((id) => nameOf(store, id)), ...knownAround(store, statement)],
     saidAt: parseTimestamp(String(evidence.at(-1)?.created_at)),
   });
   if (!doubt) return [];
