@@ -7,6 +7,8 @@ import { fail } from '../setup/commands.js';
 import { createSandbox, type Sandbox } from '../support/sandbox.ts';
 import { type Options, readArguments } from './options.ts';
 import { buried } from './suites/buried.ts';
+import { checkSpeed } from './suites/check-speed.ts';
+import { checks } from './suites/checks.ts';
 import { dashboard } from './suites/dashboard.ts';
 import { honchoImport } from './suites/import.ts';
 import { indexing } from './suites/indexing.ts';
@@ -25,6 +27,8 @@ const SUITES = new Map<string, (sandbox: Sandbox, options: Options) => Promise<s
   ['vectors', vectors],
   ['dashboard', dashboard],
   ['queue', queue],
+  ['checks', checks],
+  ['check-speed', checkSpeed],
   ['import', honchoImport],
   ['maintenance', maintenance],
 ]);

@@ -6,6 +6,9 @@ export interface Options {
   sizes: StoreSize[];
   /** The path of the LoCoMo data, which is not in the repository. */
   locomo: string | undefined;
+  /** Labelled stories, and a folder for the second look's packets and answers. */
+  stories: string | undefined;
+  looks: string | undefined;
   embeddings: { url: string; model: string } | undefined;
   /** The `memdesk.js` of another build, to compare with. */
   against: string | undefined;
@@ -17,8 +20,13 @@ export function readArguments(): { names: string[]; options: Options } {
   const command = new Command('npm run bench --')
     .argument('[suites...]')
     .addOption(new Option('--size <size>', 'only this store, in indexing, speed and buried').choices(SIZES))
-    .option('--locomo <file>', 'the LoCoMo data, for recall, buried and queue; a bare *.json argument means the same')
-    .option('--embeddings <url>', 'an endpoint on this machine, to measure recall by meaning too')
+    .option(
+      '--locomo <file>',
+      'the LoCoMo data, for recall, buried, queue and check-speed; a bare *.json argument means the same',
+    )
+    .option('--stories <file>', 'labelled stories, for checks')
+    .option('--looks <folder>', "where checks leaves the second look's packets, and finds its answers")
+    .option('--embeddings <url>', 'an endpoint on this machine, to measure recall by meaning too, and checks with it')
     .option('--model <name>', 'its embedding model', 'all-minilm')
     .option('--against <file>', 'the memdesk.js of another build, which queue times too')
     .parse();
@@ -29,14 +37,23 @@ export function readArguments(): { names: string[]; options: Options } {
     embeddings,
     model,
     against,
-  } = command.opts<{ size?: StoreSize; locomo?: string; embeddings?: string; model: string; against?: string }>();
+    stories,
+    looks,
+  } = command.opts<
+    { size?: StoreSize; model: string } & Partial<
+      Record<'locomo' | 'embeddings' | 'against' | 'stories' | 'looks', string>
+    >
+  >();
+  // npm runs a script in the package's folder, and says in INIT_CWD where it was called.
+  const given = (path: string | undefined): string | undefined => path && resolve(process.env.INIT_CWD ?? '', path);
   return {
     names: command.args.filter((argument) => !isData(argument)),
-    // npm runs a script in the package's folder, and says in INIT_CWD where it was called.
     options: {
       sizes: size ? [size] : SIZES,
-      locomo: locomo && resolve(process.env.INIT_CWD ?? '', locomo),
-      against: against && resolve(process.env.INIT_CWD ?? '', against),
+      locomo: given(locomo),
+      stories: given(stories),
+      looks: given(looks),
+      against: given(against),
       embeddings: embeddings ? { url: embeddings, model } : undefined,
     },
   };
