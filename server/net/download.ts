@@ -11,8 +11,7 @@ interface Limits {
 }
 
 export interface Download {
-  chunks: Uint8Array[];
-  bytes: number;
+  body: Buffer;
   /** Of the first answer, which may have been a redirect. */
   firstHeaders: Headers;
 }
@@ -32,6 +31,23 @@ function redirectOf({ status, headers }: Response, from: URL): URL | undefined {
   return to && ['https:', from.protocol].includes(to.protocol) ? to : undefined;
 }
 
+/** One block goes back to the system when it is freed, and thousands of kept chunks do not. */
+async function bodyOf({ headers, body }: Response, limits: Limits, onChunk: () => void): Promise<Buffer> {
+  const size = headers.has('content-encoding') ? 0 : Number(headers.get('content-length'));
+  if (size > limits.mostBytes) throw new TooLarge();
+  let [block, bytes] = [Buffer.alloc(size), 0];
+  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+    onChunk();
+    const end = bytes + chunk.length;
+    if (end > limits.mostBytes) throw new TooLarge();
+    if (end > block.length) block = Buffer.concat([block], Math.min(2 * end, limits.mostBytes));
+    block.set(chunk, bytes);
+    bytes = end;
+    limits.onBytes(bytes, size || null);
+  }
+  return block.subarray(0, bytes);
+}
+
 /**
  * A public file. Redirects are followed, since neither memory nor a key is sent.
  * It fails only with `Refused`, `TooLarge`, `TooLate` or `NoAnswer`.
@@ -43,7 +59,7 @@ export async function download(address: string, limits: Limits): Promise<Downloa
   try {
     let url = new URL(address);
     let response = await openStream({ url, signal });
-    const got: Download = { chunks: [], bytes: 0, firstHeaders: response.headers };
+    const firstHeaders = response.headers;
     for (let redirects = 0; response.status !== 200; redirects += 1) {
       const next = redirectOf(response, url);
       if (!next || redirects === MOST_REDIRECTS) throw new Refused(response.status);
@@ -52,15 +68,7 @@ export async function download(address: string, limits: Limits): Promise<Downloa
       url = next;
       response = await openStream({ url, signal });
     }
-    const size = response.headers.has('content-encoding') ? 0 : Number(response.headers.get('content-length'));
-    for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-      stall.refresh();
-      got.chunks.push(chunk);
-      got.bytes += chunk.length;
-      if (Math.max(got.bytes, size) > limits.mostBytes) throw new TooLarge();
-      limits.onBytes(got.bytes, size || null);
-    }
-    return got;
+    return { body: await bodyOf(response, limits, () => stall.refresh()), firstHeaders };
   } catch (error) {
     if (signal.aborted) throw new TooLate();
     throw [Refused, TooLarge, NoAnswer].some((known) => error instanceof known)

@@ -54,11 +54,9 @@ function explain(error: unknown, model: string, file: ModelFile, stallMs: number
 }
 
 /** The hub names the SHA-256 of a large file as it redirects to it. */
-function isIntact({ pin }: ModelFile, { chunks, firstHeaders }: Download): boolean {
+function isIntact({ pin }: ModelFile, { body, firstHeaders }: Download): boolean {
   const expected = pin?.sha256 ?? firstHeaders.get('x-linked-etag')?.match(/\b[\da-f]{64}\b/)?.[0];
-  return (
-    !expected || chunks.reduce((hash, chunk) => hash.update(chunk), createHash('sha256')).digest('hex') === expected
-  );
+  return !expected || createHash('sha256').update(body).digest('hex') === expected;
 }
 
 /** No file takes its name until all are on the disk. Two processes that do this at once write the same bytes. */
@@ -66,9 +64,9 @@ async function save(downloads: Map<ModelFile, Download>): Promise<void> {
   const suffix = `.${randomUUID()}.part`;
   const paths = [...downloads.keys()].map(({ path }) => path);
   try {
-    for (const [{ path }, { chunks }] of downloads) {
+    for (const [{ path }, { body }] of downloads) {
       await mkdir(dirname(path), { recursive: true });
-      await writeFile(path + suffix, chunks, { flush: true });
+      await writeFile(path + suffix, body, { flush: true });
     }
     for (const path of paths) await rename(path + suffix, path);
   } catch (error) {
@@ -103,7 +101,7 @@ export async function downloadFiles(
     });
     if (!isIntact(file, got)) throw corrupt(file);
     downloads.set(file, got);
-    earlier += got.bytes;
+    earlier += got.body.length;
   }
   await save(downloads);
 }

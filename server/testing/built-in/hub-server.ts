@@ -27,11 +27,12 @@ export async function startHubServer(): Promise<HubServer> {
   const held: (() => void)[] = [];
 
   function send(response: ServerResponse, bytes: Buffer, fault: HubFault | null): void {
-    if (fault === 'longer') return void response.end(Buffer.concat([bytes, OTHER]));
+    if (fault === 'longer') return void response.writeHead(200).end(Buffer.concat([bytes, OTHER]));
     const half = bytes.length >> 1;
     if (fault === 'corrupt') bytes.fill(7, half, half + 8);
     const finish = (): void => void response.end(bytes.subarray(half));
-    response.writeHead(200, { 'content-length': bytes.length });
+    // As the hub compresses small files, their size is not known ahead.
+    response.writeHead(200, bytes.length > 1e6 ? { 'content-length': bytes.length } : {});
     response.write(bytes.subarray(0, half), () => fault === 'cut' && response.destroy());
     if (fault === 'hold') held.push(finish);
     else if (fault !== 'cut') finish();
