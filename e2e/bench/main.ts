@@ -6,6 +6,7 @@ import { buildIfStale } from '../setup/build.js';
 import { fail } from '../setup/commands.js';
 import { createSandbox, type Sandbox } from '../support/sandbox.ts';
 import { type Options, readArguments } from './options.ts';
+import { builtInModel } from './suites/built-in-model.ts';
 import { buried } from './suites/buried.ts';
 import { checkSpeed } from './suites/check-speed.ts';
 import { checks } from './suites/checks.ts';
@@ -25,6 +26,7 @@ const SUITES = new Map<string, (sandbox: Sandbox, options: Options) => Promise<s
   ['recall', recall],
   ['buried', buried],
   ['vectors', vectors],
+  ['model', builtInModel],
   ['dashboard', dashboard],
   ['queue', queue],
   ['checks', checks],
