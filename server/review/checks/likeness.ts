@@ -18,7 +18,7 @@ import { relationOf } from './relation.ts';
 export const NEARLY_THE_SAME = 0.7;
 const MOST_SHOWN = 3;
 const LONGEST_TEXT = 4_000;
-/** Shared words break near ties, and carry the languages that the model does not know. */
+/** Shared words break near ties. In a language that the model does not know, they count as much as it does. */
 const WEIGHT_OF_WORDS = 0.2;
 /** The cosine of two unrelated facts about one person, by the built-in model. Many others put them far higher. */
 const UNRELATED = 0.4;
@@ -26,8 +26,6 @@ const UNRELATED_BY_OTHERS = 0.7;
 const FEWEST_TO_JUDGE_BY = 6;
 /** Servers have it under several names. */
 const DEFAULT_MODEL_NAMES = /all-minilm/i;
-/** That model knows only English, and finds unrelated texts in other languages close. So they must share words too. */
-const FEWEST_FOREIGN_WORDS = 0.4;
 
 const neighbourhoodAt = cached('memory changes', (store, pair: Pair, content: string, _basis: unknown[]) =>
   neighboursOf(store, pair, content, meaningOfStatement(store, content)),
@@ -42,17 +40,18 @@ function neighbourhoodOf(store: Store, statement: Statement): Neighbourhood {
   return { neighbours: neighbours.filter(({ fact }) => fact.id !== factId && fact.id !== replacedId), cosines };
 }
 
-function nearestActive({ neighbours }: Neighbourhood, limit: number): Neighbour[] {
+function nearestActive(store: Store, statement: Statement, limit: number): Neighbour[] {
+  const weight = isUnderstood(store, statement) ? WEIGHT_OF_WORDS : 1;
   const nearness = ({ byWords, byMeaning }: Neighbour): number =>
-    byMeaning === undefined ? byWords : (byMeaning + WEIGHT_OF_WORDS * byWords) / (1 + WEIGHT_OF_WORDS);
-  return neighbours
-    .filter(({ fact }) => fact.status === 'active')
+    byMeaning === undefined ? byWords : (byMeaning + weight * byWords) / (1 + weight);
+  return neighbourhoodOf(store, statement)
+    .neighbours.filter(({ fact }) => fact.status === 'active')
     .sort((a, b) => nearness(b) - nearness(a))
     .slice(0, limit);
 }
 
 export function nearestActiveFacts(store: Store, statement: Statement, limit = MOST_SHOWN): SimilarFact[] {
-  return nearestActive(neighbourhoodOf(store, statement), limit).map(({ fact, byWords, byMeaning }) => ({
+  return nearestActive(store, statement, limit).map(({ fact, byWords, byMeaning }) => ({
     id: fact.id,
     content: shorten(fact.content, LONGEST_TEXT),
     status: fact.status,
@@ -98,6 +97,11 @@ function hasDefaultModel(store: Store): boolean {
   return DEFAULT_MODEL_NAMES.test(endpointOf(store)?.model ?? '');
 }
 
+/** That model knows only English, and finds unrelated texts in other languages close. */
+function isUnderstood(store: Store, { content }: Statement): boolean {
+  return isEnglish(content) || !hasDefaultModel(store);
+}
+
 /** Models differ in what they call near, so a cosine counts by how far it stands above the pair's usual one. */
 function usualCosine(store: Store, cosines: readonly number[]): number {
   if (cosines.length >= FEWEST_TO_JUDGE_BY) return Math.max(UNRELATED, cosines[cosines.length >> 1] ?? 0);
@@ -108,14 +112,12 @@ function usualCosine(store: Store, cosines: readonly number[]): number {
 export function relationFlags(store: Store, { statement }: CheckInput): Flag[] {
   if (!statement) return [];
   const { content, subject_peer_id } = statement;
-  const neighbourhood = neighbourhoodOf(store, statement);
-  const usual = usualCosine(store, neighbourhood.cosines);
+  const usual = usualCosine(store, neighbourhoodOf(store, statement).cosines);
   const said = ownWords(statement);
-  const isUnderstood = isEnglish(content) || !hasDefaultModel(store);
   const subject = nameOf(store, subject_peer_id);
-  const [strongest] = nearestActive(neighbourhood, MOST_SHOWN)
-    .flatMap(({ fact, byMeaning, byWords }) => {
-      const counts = byMeaning !== undefined && usual < 0.99 && (isUnderstood || byWords >= FEWEST_FOREIGN_WORDS);
+  const [strongest] = nearestActive(store, statement, MOST_SHOWN)
+    .flatMap(({ fact, byMeaning }) => {
+      const counts = byMeaning !== undefined && usual < 0.99 && isUnderstood(store, statement);
       const closeness = counts ? (byMeaning - usual) / (1 - usual) : undefined;
       const relation = relationOf({ content, stored: shorten(fact.content, LONGEST_TEXT), subject, said, closeness });
       return relation ? { ...relation, fact } : [];
@@ -123,10 +125,7 @@ export function relationFlags(store: Store, { statement }: CheckInput): Flag[] {
     .sort((a, b) => b.strength - a.strength);
   if (!strongest) return [];
   const { code, check, marked, fact } = strongest;
-  const message =
-    code === 'repeats_fact'
-      ? `It seems to repeat ${quoted(fact.content)}.`
-      : `It seems to replace ${quoted(fact.content)}.`;
+  const message = `It seems to ${code === 'repeats_fact' ? 'repeat' : 'replace'} a stored fact: ${quoted(fact.content)}`;
   return [{ code, message, fact_id: fact.id, marks: marked.flatMap(markOf), ...(check === 'meaning' && { check }) }];
 }
 

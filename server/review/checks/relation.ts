@@ -86,6 +86,12 @@ const valuesOf = ({ ownNames, ownNumbers }: Contrast['fresh']): Word[][] => [
   ...ownNumbers.map(({ words }) => words),
 ];
 
+/** "3 May 2026" and "Ford Transit" are one each. */
+function runsOfValues(side: Contrast['fresh']): number {
+  const words = valuesOf(side).flat();
+  return words.filter(({ previous }) => !words.some((word) => word === previous || word === previous?.previous)).length;
+}
+
 interface Cues {
   overlap: number;
   addsValue: boolean;
@@ -140,6 +146,8 @@ function byWords({ fresh, stored, overlap }: Contrast, cues: Cues): Relation['co
   // "No longer uses Redis" says nothing of "uses Kafka".
   if (fresh.isNegative || stored.isNegative) return undefined;
   if (cues.tellsOfAddition || (cues.takesMany && !cues.statesChange)) return undefined;
+  // With two values changed, such as a price and a length, it is more likely about another thing.
+  const isOneValue = Math.min(runsOfValues(fresh), runsOfValues(stored)) === 1;
   const swapsNumber = fresh.ownNumbers.some((one) =>
     stored.ownNumbers.some(({ unit, dimension }) => unit === one.unit || (dimension && dimension === one.dimension)),
   );
@@ -149,7 +157,7 @@ function byWords({ fresh, stored, overlap }: Contrast, cues: Cues): Relation['co
   const swapsWord = fresh.ownTopic.length > 0 && stored.ownTopic.length > 0;
   const isSwap = cues.takesOne
     ? swapsNumber || swapsName || (swapsWord && overlap >= 0.5)
-    : (swapsNumber || swapsName) && overlap >= SAME_FRAME;
+    : (swapsNumber || swapsName) && isOneValue && overlap >= (cues.isEnglish ? SAME_FRAME : SAME_WORDS);
   return isSwap ? 'outdates_fact' : undefined;
 }
 

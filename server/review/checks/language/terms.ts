@@ -6,7 +6,7 @@ import { type Passage, passageOf, type Word } from './words.ts';
 
 /** A fact's own scaffolding, which no speaker need have used. */
 const UNTELLING = new Set(
-  [...LIGHT_WORDS, ...listed('currently named called longer per plans owns regularly usually')].map(termOf),
+  [...LIGHT_WORDS, ...listed('suffers currently named called longer per plans owns regularly usually')].map(termOf),
 );
 
 export const isUntelling = ({ term }: Word): boolean => term === null || UNTELLING.has(term);

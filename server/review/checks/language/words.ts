@@ -93,13 +93,13 @@ export function passageOf(source: string, messageId: number | null = null): Pass
     const clause = goesOn
       ? previous.clause
       : { words: [], isPasted: pasted.some(({ from, to }) => from <= start && start < to), sentence };
-    const isName = previous !== undefined && /^\p{Lu}/u.test(raw) && !/^I(?:['’]|$)/.test(raw);
+    const isName = previous !== undefined && /\p{Lu}/u.test(raw) && !/^I(?:['’]|$)/.test(raw);
     // As in "vitamin A".
     const isLetter = isName && raw.length === 1;
     const word: Word = {
       raw,
       text,
-      term: isLetter || !STOP_WORDS.has(text) ? termOf(SAME_AS.get(text) ?? text) : null,
+      term: isLetter || (!STOP_WORDS.has(text) && /[\p{L}\d]/u.test(text)) ? termOf(SAME_AS.get(text) ?? text) : null,
       isPossessive,
       isName,
       start,

@@ -1,5 +1,6 @@
 import { quoted } from '../../../../shared/text/text.ts';
 import { anyOf } from '../language/lexicon.ts';
+import { isIn } from '../language/terms.ts';
 import { type Clause, phraseOf, typed, type Word, wordsMatching } from '../language/words.ts';
 import type { Doubt, Reading } from './reading.ts';
 
@@ -12,7 +13,7 @@ const UNSURE = anyOf(`
 const HEDGE = anyOf(`
   might, maybe, perhaps, possibly, (?:i|we) may, wish, (?:thinking|thought|days i think) (?:about|of), would be (?:cool|nice|fun|great|lovely|amazing), considering, toy(?:ing)? with, tempted, wondering, debating
   (?:id|wed|would) (?:\\w+ )?(?:love|kill), dream(?:ing|t|ed)? (?:of|about), fantasi[sz]\\w+, daydream\\w*, half a mind, at this rate
-  suppose, supposing, imagine, (?:lets|just) say, if (?:i|we) (?:ever|were|got|had|went|did|won|could|\\w+ed), what if, should (?:i|we), (?:i|we) should (?:just|probably)
+  suppose, supposing, imagine, (?:lets|just) say, if (?:i|we) (?:ever|were|got|had|went|did|won|could|\\w+ed), what if, (?:would|be) (?:\\w+ ){0,2}if (?:i|we), should (?:i|we), (?:i|we) should (?:just|probably)
   could be, one day, some ?day, down the (?:line|road), ^say we, were (?:i|we) to, if it were, if (?:it|that|all) goes, one more (?:\\w+ ){0,6}and, if one more, i swear`);
 
 const CONDITION = anyOf('if (?:i|we|it) (?:ever|were|won|had|could|goes), one more, at this rate');
@@ -20,14 +21,14 @@ const CONDITION = anyOf('if (?:i|we|it) (?:ever|were|won|had|could|goes), one mo
 /** They unsettle the whole message, wherever they stand. */
 const DISCLAIMER = anyOf(`
   hypothetical\\w*, daydream\\w*, (?:just|only) (?:curious|wondering|dreaming|musing|an? (?:idea|thought|dream|fantasy)|thinking|browsing|venting)
-  pipe ?dream, thought experiment, idle thought, not a plan, i jest, may well not, big if, (?:we|i) (?:will|would) see, well see, think about it, decided nothing, istg, thinking (?:out loud|aloud), sake of argument, (?:im|just|only|mostly|half|am) (?:joking|kidding), jk, kidding, lottery
+  pipe ?dream, back and forth, sleep on it, just for fun, out of curiosity, thought experiment, idle thought, not a plan, i jest, may well not, big if, (?:we|i) (?:will|would) see, well see, think about it, decided nothing, istg, thinking (?:out loud|aloud), sake of argument, (?:im|just|only|mostly|half|am) (?:joking|kidding), jk, kidding, lottery
   undecided, no decisions?, on the fence, up in the air
   never (?:going to|gonna) happen, in my dreams, can dream, in another life, half tempted, (?:not|never) (?:actually|really|seriously) (?:going|gonna|do\\w*)`);
 
 /** These are said of settled things too, so they count only against a fact about what is to come. */
-const LOOKS_AHEAD = anyOf('(?:is|are) (?:\\w+ing), will, plans?, intends?');
+const LOOKS_AHEAD = anyOf('(?:is|are) (?:\\w+ing), will, plans?, intends?, decided');
 const LIGHT_TALK = anyOf(
-  '(?:havent|hasnt|not|nothing|nothings|nobody|no one) (?:\\w+ ){0,2}decided, seriously though, back in the real world, were i, lol, lmao, ha, haha\\w*, might not, (?:may|might) never, (?<=^|i |we |but )(?:probably|prob) (?:wont|never|not), idk, who knows, not sure yet, one day, some ?day, one of these days, at this rate, (?<!(?:what|how|where|when|which|do|can|should) )(?:i|we) (?:could|might|may), maybe (?:i|we|when|next)',
+  'pros (?:and )?cons, ^thats it, havent (?:\\w+ ){0,3}(?:answered|replied|raised|asked|called|told), (?:havent|hasnt|not|nothing|nothings|nobody|no one) (?:\\w+ ){0,2}decided, seriously though, back in the real world, were i, lol, lmao, ha, haha\\w*, might not, (?:may|might) never, (?<=^|i |we |but )(?:probably|prob) (?:wont|never|not), idk, who knows, not sure yet, one day, some ?day, one of these days, at this rate, (?<!(?:what|how|where|when|which|do|can|should) )(?:i|we) (?:could|might|may), maybe (?:i|we|when|next)',
 );
 
 const SETTLED = anyOf(
@@ -60,13 +61,16 @@ export function hedgeDoubt(reading: Reading): Doubt | undefined {
   if (UNSURE.test(phraseOf(fact.words))) return undefined;
   const all = own.flatMap(({ words }) => words);
   const looksAhead = LOOKS_AHEAD.test(phraseOf(fact.words));
+  // In "a paid plan", the word is part of the claim.
+  const isSettled = (words: Word[]): boolean =>
+    SETTLED.test(phraseOf(words.filter((word) => word.text === 'decided' || !isIn([fact], word))));
   const hedges = anchors.map((clause) => hedgeOver(reading, clause));
   const hedge =
     hedges.find((words) => words !== undefined) ??
     wordsMatching(DISCLAIMER, looksAhead ? all : around(anchors)) ??
-    (looksAhead && !SETTLED.test(phraseOf(all)) ? wordsMatching(LIGHT_TALK, around(anchors)) : undefined);
+    (looksAhead && !isSettled(all) ? wordsMatching(LIGHT_TALK, around(anchors)) : undefined);
   if (!hedge) return undefined;
-  if (anchors.some(({ words }, index) => !hedges[index] && SETTLED.test(phraseOf(words)))) return undefined;
+  if (anchors.some(({ words }, index) => !hedges[index] && isSettled(words))) return undefined;
   const echoed = reading.echoedBy(anchors[0]?.words ?? []);
   return {
     message: `The message says ${quoted(typed(hedge))}, so this may not be settled.`,

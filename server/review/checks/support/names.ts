@@ -10,8 +10,8 @@ interface Name {
   words: Word[];
 }
 
-const NOT_NAMES = setOf('dr mr mrs ms prof professor christmas easter thanksgiving halloween');
-const PLACES_A_NAME = setOf('in from to at with on named called');
+const NOT_NAMES = setOf('dr mr mrs ms st prof professor christmas easter thanksgiving halloween');
+const PLACES_A_NAME = setOf('in from to at with on named called dr st');
 /** A name after one of these is the old one, and the fact may well have the new. */
 const PAST = anyOf('used to, left, old, instead of, not, switched from, moved from, off');
 
@@ -62,7 +62,7 @@ function swapped({ fact }: Reading, stated: Name, said: Name): Doubt {
 /** A name that the evidence lacks or gives to something else, where it has another. */
 export function nameDoubt(reading: Reading): Doubt | undefined {
   const { fact, cited, earlier, known } = reading;
-  const said = cited.flatMap((passage) => namesIn(passage, reading));
+  const said = reading.own.flatMap((passage) => namesIn(passage, reading));
   for (const name of namesIn(fact, reading)) {
     if (name.words.some((word) => reading.otherPerson.includes(word) && isIn(cited, word))) continue;
     const rivals = [...said, ...inPlaceOf(reading, name)].filter(

@@ -30,7 +30,7 @@ const SAYS_NO = setOf('no nope nah naw never not none');
 const ASSERTS = /^(?:i|im|we|am|is|are|have|has|do|does|can|still)$/;
 const SAYS_YES = setOf('yes yep yeah yup aye sure');
 const DENIES = new Set([...NEGATORS, ...SAYS_NO]);
-const BARE_DENIAL = anyOf('^(?:but |and )?(?:this |that )?(?:i|we|im|it|its|hes|shes|nope|nah)');
+const BARE_DENIAL = anyOf('^(?:but |and )?(?:this |that )?(?:i|we|im|it|its|hes|shes|didnt|nope|nah)');
 /** How many words after a "not" it is taken to govern. */
 const REACH = 5;
 
@@ -43,7 +43,7 @@ function denialIn(reading: Reading, { words }: Clause): Word[] | undefined {
   if (!cue || !last || reading.echoedBy([last]).length > 0) return undefined;
   const [before, after] = [words.slice(0, words.indexOf(last)), words.slice(words.indexOf(last) + 1)];
   const governed = reading.echoedBy(after.slice(0, REACH));
-  const isAboutTheClaim = reading.echoedBy(after).length >= reading.echoedBy(before).length;
+  const isAboutTheClaim = after.length === 1 || reading.echoedBy(after).length >= reading.echoedBy(before).length;
   const echoed = reading.echoedBy(words).length;
   const isEnough = echoed >= 3 || echoed * 2 >= reading.claim.length;
   return governed.length > 0 && isAboutTheClaim && isEnough ? words : undefined;
@@ -87,7 +87,7 @@ function laterDenial(reading: Reading, anchor: Clause): Word[] | undefined {
     );
     const isBare = isHearsay
       ? ownTopic.length <= 1
-      : words.every(({ text, term }) => !term || DENIES.has(text) || (text === 'get' && phrase.endsWith('any'))) &&
+      : words.every(({ text, term }) => !term || DENIES.has(text) || (text === 'get' && /didnt|any$/.test(phrase))) &&
         BARE_DENIAL.test(phrase);
     return denies && isBare && !/nothing|anything/.test(phrase) && !NO_DENIAL.test(phrase);
   })?.words;

@@ -12,7 +12,7 @@ const MOST_COMBINED = 8;
 const RATES = [7, 12, 52, 60, 1e3];
 /** Amounts that are said without a number. */
 const VAGUE = anyOf(
-  `half, halved, quarter, couple, pair, both, twins?, double[d]?, fortnight, decades?, noon, midnight, midday, another, others?, plus, except, every \\w+ but`,
+  `half, halved, quarters?, thirds, fifths, couple, pair, both, twins?, double[d]?, fortnight, decades?, noon, midnight, midday, another, others?, plus, except, every \\w+ but`,
 );
 const RELATIVE = anyOf(
   `today, tonight, tomorrow, yesterday, ago, next, last, this, now, since, (?:mon|tues|wednes|thurs|fri|satur|sun)day`,
@@ -42,14 +42,17 @@ function canBeWorkedOut({ value, dimension, unit }: Quantity, said: readonly Qua
     (a, index) =>
       isSame(100 / a, value) ||
       RATES.some((rate) => isSame(a * rate, value) || isSame(a / rate, value)) ||
-      values.some((b, other) => other !== index && [a + b, a - b, a * b, a / b].some((sum) => isSame(sum, value))),
+      values.some(
+        (b, other) =>
+          other !== index && [a + b, a - b, a * b, a / b, a * 60 + b, a * 12 + b].some((sum) => isSame(sum, value)),
+      ),
   );
 }
 
 function mismatch({ fact }: Reading, stated: Quantity, said: Quantity): Doubt {
   const [ours, theirs] = [typed(stated.words), typed(said.words)];
   // "Eight forty" is two quantities, and either alone would make a wrong suggestion.
-  const isWhole = /^\d/.test(theirs) || said.readings.length === 1;
+  const isWhole = /^\d/.test(theirs) || new Set(said.readings).size === 1;
   const value = /^\d/.test(ours) && !/^\d/.test(theirs) ? String(said.value) : theirs;
   return {
     message: `The message says ${theirs}, not ${ours}.`,

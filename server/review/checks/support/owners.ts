@@ -21,6 +21,9 @@ interface Owner {
   word: Word;
 }
 
+const firstEcho = (reading: Reading, { words }: Clause): Word | undefined =>
+  words.find((word) => reading.echoedBy([word]).length > 0);
+
 /** In text without capitals, a bare word that opens a clause and then acts is most likely a name. */
 function isActingName(reading: Reading, word: Word): boolean {
   if (!word.term || NOT_A_NAME.has(word.text) || word.previous?.text === 'my' || isIn([reading.fact], word))
@@ -30,6 +33,9 @@ function isActingName(reading: Reading, word: Word): boolean {
   const acts =
     owns ||
     THIRD_PERSON_VERBS.has(next?.text ?? '') ||
+    (/^\p{Lu}/u.test(word.raw) &&
+      next === firstEcho(reading, word.clause) &&
+      word.clause.sentence.words.some(({ text }) => THEM.has(text))) ||
     (/s$/.test(next?.text ?? '') && reading.echoedBy(next ? [next] : []).length > 0);
   const opens = word.clause.words[0] === word || previous?.text === 'but';
   return acts && (word.isName || (opens && !reading.fact.words.some(({ isPossessive }) => isPossessive)));
@@ -57,7 +63,7 @@ const isReporter = ({ next }: Word): boolean =>
 
 /** The last one to be named in its sentence before the clause echoes the claim. */
 function ownerOf(reading: Reading, clause: Clause): Owner | undefined {
-  const echo = clause.words.find((word) => reading.echoedBy([word]).length > 0);
+  const echo = firstEcho(reading, clause);
   // "Passed her exam" and "burned my hand" have no subject, but say whose it is.
   const possessive = clause.words.find(({ text }) => THEIRS.has(text) || text === 'my' || text === 'me');
   if (possessive && echo === clause.words[0]) return { isSpeaker: ME.has(possessive.text), word: possessive };
