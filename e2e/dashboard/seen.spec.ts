@@ -85,12 +85,13 @@ test('"Apply all unflagged" holds a proposal that gained a flag after it was lis
 
 test('"Apply all unflagged" shows every change, from the top, with its outcome in sight', async ({ page, desk }) => {
   for (const fact of PLAIN) await desk.propose(reflection(fact));
-  await desk.propose(FOUR_FACTS);
+  const sound = ['Noor bakes rye bread', 'Noor keeps two kilns', 'Noor has a studio'];
+  await desk.propose(reflection(...sound.map((content) => ({ content, cites: 2 }))));
   await desk.review(cardReview([...CARD, 'Owns a kayak']));
   await press(page, 'Shift+A');
   const dialog = page.getByRole('dialog');
-  await expect(dialog).toContainText(/Owns a kayak.*rye bread.*three kilns.*opera.*studio/);
-  await expect(dialog.getByRole('listitem').first()).toBeInViewport();
+  await expect(dialog).toContainText(/Owns a kayak.*rye bread.*two kilns.*studio/);
+  await expect(dialog.getByRole('heading', { level: 3 }).first()).toBeInViewport();
   await press(page, 'Enter');
   await expect(dialog.getByText('Applied 8 of 8 proposals')).toBeInViewport();
 });

@@ -22,7 +22,9 @@ const table = {
   accept: { key: 'y', label: 'Accept the change', section: 'Decide', writes: true, drafts: true },
   skip: { key: 'x', label: 'Skip the change', section: 'Decide', writes: true, drafts: true },
   edit: { key: 'e', label: 'Edit in place', section: 'Decide', writes: true },
-  replaceSimilar: { key: 'u', label: 'Replace the similar fact, or keep both', section: 'Decide', writes: true },
+  replaceOlder: { key: 'u', label: 'Replace the older fact, or keep both', section: 'Decide', writes: true },
+  takeSuggestion: { key: 'g', label: 'Use the suggested wording', section: 'Decide', writes: true },
+  restoreWording: { key: 'o', label: 'Restore the original wording', section: 'Decide', writes: true },
   moveLineUp: { key: 'Alt+ArrowUp', label: 'Move the card line up', section: 'Decide', writes: true, drafts: true },
   moveLineDown: {
     key: 'Alt+ArrowDown',

@@ -80,7 +80,7 @@ test('"Apply all unflagged" leaves flagged proposals, and reports each result', 
   const moved = await desk.review(cardReview([...CARD, 'Owns a kayak']));
   await button(page, /^Apply all unflagged/).click();
   const dialog = page.getByRole('dialog');
-  await expect(dialog.getByRole('listitem')).toHaveCount(2);
+  await expect(dialog.getByRole('heading', { level: 3 })).toHaveCount(2);
 
   const params = { id: moved.id, change: moved.changes[0]?.id ?? '' };
   await desk.server.api('editChange', { params, body: { items: [...CARD, 'Owns a canoe'] } });

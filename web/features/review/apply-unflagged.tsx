@@ -25,7 +25,7 @@ export function ApplyUnflagged({ waiting, onApplied }: ApplyUnflaggedProps): Rea
       {open && (
         <div className="detail-actions row">
           <Button className="queue-action" icon={CheckCheck} onClick={open}>
-            Apply all unflagged… <Badge>{unflagged.length}</Badge>
+            Apply all unflagged… <Badge>{unflagged.filter(({ checking }) => !checking).length}</Badge>
           </Button>
         </div>
       )}

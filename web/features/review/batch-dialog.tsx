@@ -17,6 +17,7 @@ import { ScrollRegion } from '../../ui/layout/scroll-region.tsx';
 import { Awaited } from '../../ui/layout/states.tsx';
 import { dismissToast } from '../../ui/layout/toast.tsx';
 import { Diff } from '../../ui/memory/diff-view.tsx';
+import { describeCoverage } from './batch-coverage.ts';
 import { hasUnsavedWork, whenSaved } from './draft.ts';
 
 // Who is who, and who may read what, deserve a look of their own, flagged or not.
@@ -24,7 +25,7 @@ const NEVER_IN_BULK = ['peer-review', 'sharing', 'bundle'];
 // Leaves the browser a connection for the status poll.
 const READS_AT_ONCE = 4;
 
-/** Whether a proposal may be applied along with others. */
+/** Whether a proposal may be applied along with others, once its checks have finished. */
 export function isPlain({ status, type, stale, flag_count, write_count }: ProposalSummary): boolean {
   return status === 'pending' && !NEVER_IN_BULK.includes(type) && !stale && flag_count === 0 && write_count > 0;
 }
@@ -38,15 +39,18 @@ interface Batch {
 async function readBatch(ids: string[], signal: AbortSignal, onProgress: (count: number) => void): Promise<Batch> {
   const batch: Batch = { proposals: [], held: [] };
   const read = (id: string): Promise<Proposal> => whenSaved(id).then(() => call('proposal', { params: { id } }));
+  let checking = 0;
   for (let start = 0; start < ids.length && !signal.aborted; start += READS_AT_ONCE) {
     onProgress(start);
     for (const proposal of await Promise.all(ids.slice(start, start + READS_AT_ONCE).map(read))) {
       const { id, title } = proposal;
       if (hasUnsavedWork(id)) batch.held.push(`${title}: your edit to it is not saved.`);
       else if (!isPlain(proposal)) batch.held.push(`${title}: it has just changed.`);
+      else if (proposal.checking) checking++;
       else batch.proposals.push(proposal);
     }
   }
+  if (checking > 0) batch.held.push(`${plural(checking, 'proposal is', 'proposals are')} still being checked.`);
   return batch;
 }
 
@@ -100,6 +104,11 @@ export function BatchDialog({ ids, onApplied, onClose }: BatchDialogProps): Reac
             {held.length > 0 && (
               <Notice tone="warning">
                 Left in the queue: <Bullets lines={held} />
+              </Notice>
+            )}
+            {!results && proposals.length > 0 && (
+              <Notice>
+                <strong>What was checked</strong> <Bullets lines={describeCoverage(proposals)} />
               </Notice>
             )}
             <ul className="stack">

@@ -231,7 +231,13 @@ function withEdit(change: ReviewedChange, edit: ChangeEdit): ReviewedChange {
   // What a replacement turns the change into is the server's to say.
   if (edit.replaces !== undefined) return change;
   const rewrites = edit.content !== undefined || edit.items !== undefined;
-  return Object.assign({ ...change }, edit, { proposed: change.proposed ?? (rewrites ? change : null) });
+  const proposed = change.proposed ?? (rewrites ? change : null);
+  return Object.assign({ ...change }, edit, { proposed }, edit.content !== undefined && unchecked(change));
+}
+
+/** Marks and suggestions are about the old wording. Its flags stay until the server has checked the new one. */
+function unchecked({ flags }: ReviewedChange): Pick<ReviewedChange, 'flags' | 'checked'> {
+  return { flags: flags.map((flag) => ({ ...flag, marks: undefined, suggestion: undefined })), checked: [] };
 }
 
 /** A guess, until the server has seen the edit. */

@@ -69,6 +69,7 @@ export function ProposalView({ proposal, isRead, verdicts }: ProposalViewProps):
       label="Changes"
       items={changes}
       rowHeight={190}
+      steadyId={cursor.changeId}
       keptIds={[cursor, ...editors].map((stop) => stop.changeId)}
     >
       {(change) => (
@@ -77,6 +78,7 @@ export function ProposalView({ proposal, isRead, verdicts }: ProposalViewProps):
           change={change}
           names={proposal.names}
           waiting={waiting}
+          checking={proposal.checking}
           writable={writable}
           cursor={cursor.changeId === change.id ? cursor : undefined}
           editors={editors.some((stop) => stop.changeId === change.id) ? editors : undefined}

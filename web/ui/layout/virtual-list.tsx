@@ -14,6 +14,8 @@ interface VirtualListProps<Item> {
   centred?: boolean;
   /** Rows that stay mounted while out of sight, such as one being edited. */
   keptIds?: string[];
+  /** While in sight, this row stays where it is when one above it grows or shrinks. */
+  steadyId?: string;
   /** Called when the last row renders, to load more. */
   onEnd?: (() => void) | undefined;
   className?: string;
@@ -22,7 +24,18 @@ interface VirtualListProps<Item> {
 
 /** A scrolling list that renders only the rows near the viewport. It fills its flex parent. */
 export function VirtualList<Item extends { id: string }>(props: VirtualListProps<Item>): ReactElement {
-  const { label, items, rowHeight, selectedId, centred, keptIds = [], onEnd, className = '', children } = props;
+  const {
+    label,
+    items,
+    rowHeight,
+    selectedId,
+    centred,
+    keptIds = [],
+    steadyId,
+    onEnd,
+    className = '',
+    children,
+  } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const indexOf = (id: string | undefined): number => items.findIndex((item) => item.id === id);
   const kept = keptIds.map(indexOf).filter((index) => index >= 0);
@@ -44,6 +57,12 @@ export function VirtualList<Item extends { id: string }>(props: VirtualListProps
     const arrived = indexOf(firstId.current);
     firstId.current = items[0]?.id;
     if (arrived > 0 && scroller.current?.scrollTop) scroller.current.scrollTop += arrived * rowHeight;
+  });
+
+  useLayoutEffect(() => {
+    const [steady, { range }] = [indexOf(steadyId), virtualizer];
+    const isInSight = range !== null && steady >= range.startIndex && steady <= range.endIndex;
+    virtualizer.shouldAdjustScrollPositionOnItemSizeChange = isInSight ? ({ index }) => index < steady : undefined;
   });
 
   const revealedId = useRef<string>(undefined);

@@ -1,39 +1,54 @@
 import { memo, type ReactElement } from 'react';
 import { sameLines } from '../../../shared/text/text.ts';
-import { revealed } from '../controls/user-text.tsx';
+import { AtIssue } from './at-issue.tsx';
+import type { Range } from './marked-ranges.ts';
 import { type DiffRow, diffRows } from './text-diff.ts';
 import './diff-view.css';
 
 interface DiffProps {
   before: string[];
   after: string[];
+  /** The words at issue in the first line of `after`. */
+  marks?: Range[];
 }
 
 const SIGN_LABELS = { removed: 'Removed: ', added: 'Added: ', same: '' };
 
 /** Lines before and after as a unified diff, with reworded words marked. */
 export const Diff = memo(
-  function Diff({ before, after }: DiffProps): ReactElement {
+  function Diff({ before, after, marks = [] }: DiffProps): ReactElement {
+    const rows = diffRows(before, after);
+    const marked = rows.find(({ kind }) => kind !== 'removed');
     return (
       <div className="diff">
-        {diffRows(before, after).map((row, index) => (
-          <Row key={index} row={row} />
+        {rows.map((row, index) => (
+          <Row key={index} row={row} marks={row === marked ? marks : []} />
         ))}
       </div>
     );
   },
-  (a, b) => sameLines(a.before, b.before) && sameLines(a.after, b.after),
+  (a, b) =>
+    sameLines(a.before, b.before) && sameLines(a.after, b.after) && JSON.stringify(a.marks) === JSON.stringify(b.marks),
 );
 
-function Row({ row: { kind, spans } }: { row: DiffRow }): ReactElement {
-  const Mark = kind === 'removed' ? 'del' : 'ins';
+function Row({ row: { kind, spans }, marks }: { row: DiffRow; marks: Range[] }): ReactElement {
+  const line = spans.map(({ text }) => text).join('');
+  const pieces: ReactElement[] = [];
+  let start = 0;
+  for (const { text, changed } of spans) {
+    const Tag = changed ? (kind === 'removed' ? 'del' : 'ins') : 'span';
+    pieces.push(
+      <Tag key={start}>
+        <AtIssue text={line} part={{ start, end: start + text.length }} marks={marks} />
+      </Tag>,
+    );
+    start += text.length;
+  }
   return (
     <div className="diff-row" data-kind={kind}>
       {kind !== 'same' && <span className="visually-hidden">{SIGN_LABELS[kind]}</span>}
       <span className="user-text" dir="auto">
-        {spans.map(({ text, changed }, index) =>
-          changed ? <Mark key={index}>{revealed(text)}</Mark> : <span key={index}>{revealed(text)}</span>,
-        )}
+        {pieces}
       </span>
     </div>
   );

@@ -1,12 +1,25 @@
-import type { ReactElement, ReactNode } from 'react';
-import type { Evidence, Excerpt } from '../../../shared/schemas/proposals.ts';
+import { useQuery } from '@tanstack/react-query';
+import { Fragment, type ReactElement, useState } from 'react';
+import type { Evidence, Excerpt, Mark } from '../../../shared/schemas/proposals.ts';
+import { routeQuery } from '../../api/queries.ts';
+import { Button } from '../controls/button.tsx';
 import { RelativeTime } from '../controls/relative-time.tsx';
-import { revealed, UserText } from '../controls/user-text.tsx';
+import { UserText } from '../controls/user-text.tsx';
+import { AtIssue } from './at-issue.tsx';
 import { PeerLink, SessionLink } from './links.tsx';
+import { passagesAround, piecesOf, type Range } from './marked-ranges.ts';
 import './evidence.css';
 
-/** Cited messages between their neighbours, with `quote` highlighted. Consecutive ones read as one conversation. */
-export function EvidenceView({ evidence, quote }: { evidence: Evidence[]; quote?: string | undefined }): ReactElement {
+interface EvidenceProps {
+  evidence: Evidence[];
+  /** The words that the author relies on. */
+  quote?: string | undefined;
+  /** The words that flags are about. */
+  marks?: Mark[];
+}
+
+/** Cited messages between their neighbours. Consecutive ones read as one conversation. */
+export function EvidenceView({ evidence, quote, marks = [] }: EvidenceProps): ReactElement {
   const cited = new Set(evidence.map((item) => item.message_id));
   const around = evidence.flatMap(({ previous, message, next }) => [previous, message, next]);
   const excerpts = new Map(around.filter((excerpt) => excerpt !== null).map((excerpt) => [excerpt.id, excerpt]));
@@ -16,7 +29,13 @@ export function EvidenceView({ evidence, quote }: { evidence: Evidence[]; quote?
   return (
     <div className="evidence">
       {[...excerpts.values()].map((excerpt) => (
-        <ExcerptView key={excerpt.id} excerpt={excerpt} cited={cited.has(excerpt.id)} quote={quote} />
+        <ExcerptView
+          key={excerpt.id}
+          excerpt={excerpt}
+          cited={cited.has(excerpt.id)}
+          quote={quote}
+          marks={marks.filter(({ message_id }) => message_id === excerpt.id)}
+        />
       ))}
       {evidence
         .filter(({ message }) => message === null)
@@ -29,7 +48,13 @@ export function EvidenceView({ evidence, quote }: { evidence: Evidence[]; quote?
   );
 }
 
-function ExcerptView({ excerpt, cited, quote }: { excerpt: Excerpt; cited: boolean; quote?: string }): ReactElement {
+interface ExcerptProps {
+  excerpt: Excerpt;
+  quote: string | undefined;
+  marks: Range[];
+}
+
+function ExcerptView({ excerpt, cited, quote, marks }: ExcerptProps & { cited: boolean }): ReactElement {
   return (
     <div className="excerpt" data-cited={cited}>
       {cited && (
@@ -43,23 +68,60 @@ function ExcerptView({ excerpt, cited, quote }: { excerpt: Excerpt; cited: boole
       <strong className="soft-links">
         {cited ? <PeerLink id={excerpt.peer_id} name={excerpt.speaker} /> : <UserText text={excerpt.speaker} />}
       </strong>{' '}
-      <span className="user-text" dir="auto">
-        {highlighted(excerpt.content, cited ? quote : undefined)}
-      </span>
-      {excerpt.shortened && cited && <span className="muted"> (shortened)</span>}
+      {cited ? <CitedText excerpt={excerpt} quote={quote} marks={marks} /> : <UserText text={excerpt.content} />}
     </div>
   );
 }
 
-function highlighted(text: string, quote: string | undefined): ReactNode {
-  const words = quote?.match(/\S+/g)?.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  const match = words && new RegExp(words.join('\\s+'), 'iu').exec(text);
-  if (!match) return revealed(text);
+/** A long message is cut down to the passages that flags are about, even if they lie beyond its excerpt. */
+function CitedText({ excerpt, quote, marks }: ExcerptProps): ReactElement {
+  const [showsAll, setShowsAll] = useState(false);
+  const isBeyond = excerpt.shortened && marks.some(({ end }) => end >= excerpt.content.length);
+  const whole = useQuery({ ...routeQuery('message', { params: { id: String(excerpt.id) } }), enabled: isBeyond });
+  const text = (isBeyond && whole.data?.content) || excerpt.content;
+  const isShortened = excerpt.shortened && text === excerpt.content;
+  // An excerpt ends in an ellipsis that is not the message's.
+  const inReach = marks.filter(({ end }) => !isShortened || end < text.length);
+  const passages = passagesAround(text, inReach);
+  const isCut = passages.some(({ start, end }) => end - start < text.length);
+  const shown = isCut && !showsAll ? passages : [{ start: 0, end: text.length }];
+  const quoted = rangesOf(quote, text);
+
   return (
     <>
-      {revealed(text.slice(0, match.index))}
-      <mark>{revealed(match[0])}</mark>
-      {revealed(text.slice(match.index + match[0].length))}
+      <span className="user-text" dir="auto">
+        {shown.map((passage) => (
+          <Fragment key={passage.start}>
+            {passage.start > 0 && ' … '}
+            {piecesOf(text, passage, quoted).map((part) => {
+              const Tag = part.marked ? 'mark' : 'span';
+              return (
+                <Tag key={part.start} className={part.marked ? 'quote' : undefined}>
+                  <AtIssue text={text} part={part} marks={inReach} />
+                </Tag>
+              );
+            })}
+          </Fragment>
+        ))}
+        {shown.at(-1)?.end !== text.length && ' …'}
+      </span>
+      {isShortened && <span className="muted"> (shortened)</span>}{' '}
+      {isCut && !isBeyond && (
+        <Button small variant="quiet" onClick={() => setShowsAll(!showsAll)}>
+          {showsAll ? 'Show less' : 'Show all'}
+        </Button>
+      )}
+      {isBeyond && (
+        <SessionLink id={excerpt.session_id} messageId={excerpt.id}>
+          Whole message
+        </SessionLink>
+      )}
     </>
   );
+}
+
+function rangesOf(quote: string | undefined, text: string): Range[] {
+  const words = quote?.match(/\S+/g)?.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const match = words && new RegExp(words.join('\\s+'), 'iu').exec(text);
+  return match ? [{ start: match.index, end: match.index + match[0].length }] : [];
 }

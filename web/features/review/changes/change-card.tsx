@@ -1,8 +1,7 @@
-import { Flag } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
 import { isNewFact } from '../../../../shared/changes/changes.ts';
 import { describeChange } from '../../../../shared/changes/describe.ts';
-import type { ReviewedChange } from '../../../../shared/schemas/proposals.ts';
+import type { ChangeEdit, ReviewedChange } from '../../../../shared/schemas/proposals.ts';
 import type { Names } from '../../../../shared/schemas/rows.ts';
 import { Badge } from '../../../ui/controls/badge.tsx';
 import { UserText } from '../../../ui/controls/user-text.tsx';
@@ -10,11 +9,12 @@ import { ConflictView, Failure, Notice } from '../../../ui/layout/notice.tsx';
 import { Diff } from '../../../ui/memory/diff-view.tsx';
 import { inWords } from '../../../ui/memory/shares.tsx';
 import type { Refusal } from '../draft.ts';
-import { flagName, watchFlag } from '../flag-watch.ts';
 import { CardLinesView } from './card-lines-view.tsx';
 import { ChangeEditor } from './change-editor.tsx';
+import { ChangeFlags } from './change-flags.tsx';
 import { ChangeLinks } from './change-links.tsx';
 import { ChangeReport } from './change-report.tsx';
+import { ChecksLine } from './checks-line.tsx';
 import { DecisionButtons } from './decision-buttons.tsx';
 import { isEditable, sameStop } from './stops.ts';
 import { type ChangeActions, type Cursor, type OpenEditor, useReveal } from './use-change-cursor.ts';
@@ -25,6 +25,8 @@ interface ChangeCardProps {
   change: ReviewedChange;
   names: Names;
   waiting: boolean;
+  /** A check of the proposal is still due. */
+  checking: boolean;
   writable: boolean;
   /** Set only while the cursor is in this change. */
   cursor: Cursor | undefined;
@@ -35,13 +37,15 @@ interface ChangeCardProps {
 }
 
 export const ChangeCard = memo(function ChangeCard(props: ChangeCardProps): ReactElement {
-  const { proposalId, change, names, waiting, writable, cursor, editors = [], refusal, actions } = props;
+  const { proposalId, change, names, waiting, checking, writable, cursor, editors = [], refusal, actions } = props;
   const stop = { changeId: change.id };
   const ownCursor = cursor?.lineKey === undefined ? cursor : undefined;
   const element = useReveal<HTMLElement>(ownCursor);
   const { title, about, before, after } = describeChange(change, names);
   const skipped = change.decision === 'reject';
   const editor = editors.find((open) => sameStop(open, stop));
+  const marks = change.flags.flatMap((flag) => flag.marks ?? []).filter(({ message_id }) => message_id === null);
+  const onEdit = writable && !skipped ? (edit: ChangeEdit) => actions.save(stop, edit) : undefined;
 
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- The cursor follows the focus.
@@ -85,7 +89,7 @@ export const ChangeCard = memo(function ChangeCard(props: ChangeCardProps): Reac
       ) : change.op === 'replace_card' && !skipped ? (
         <CardLinesView change={change} writable={writable} cursor={cursor} editors={editors} actions={actions} />
       ) : (
-        <Diff before={before} after={after} />
+        <Diff before={before} after={after} marks={marks} />
       )}
 
       <div className="change-notes">
@@ -102,21 +106,9 @@ export const ChangeCard = memo(function ChangeCard(props: ChangeCardProps): Reac
             <UserText text={`This fact would newly be read by ${inWords(change.new_readers)}.`} />
           </Notice>
         )}
-        {change.flags.length > 0 && (
-          <ul className="flags" aria-label="Flags">
-            {change.flags.map(({ message }, index) => (
-              <li
-                key={`${index} ${change.flag_keys[index]}`}
-                ref={watchFlag}
-                data-flag={flagName(proposalId, change.flag_keys[index] ?? '')}
-              >
-                <Flag aria-hidden />
-                <UserText text={message} />
-              </li>
-            ))}
-          </ul>
-        )}
-        <ChangeReport change={change} onEdit={writable && !skipped ? (edit) => actions.save(stop, edit) : undefined} />
+        <ChangeFlags proposalId={proposalId} change={change} />
+        <ChangeReport change={change} editing={editor !== undefined} onEdit={onEdit} />
+        {waiting && <ChecksLine change={change} checking={checking && !skipped} onEdit={onEdit} />}
       </div>
     </article>
   );

@@ -1,16 +1,17 @@
 import type { ReactElement, ReactNode } from 'react';
 import { isNewFact } from '../../../../shared/changes/changes.ts';
 import { factsOf } from '../../../../shared/changes/table.ts';
-import { LIMITS } from '../../../../shared/limits.ts';
-import type { ChangeEdit, MergePreview, ReviewedChange } from '../../../../shared/schemas/proposals.ts';
-import { plural, shorten } from '../../../../shared/text/text.ts';
-import { Badge } from '../../../ui/controls/badge.tsx';
+import type { MergePreview } from '../../../../shared/schemas/proposals.ts';
+import { plural } from '../../../../shared/text/text.ts';
 import { Button } from '../../../ui/controls/button.tsx';
 import { UserText } from '../../../ui/controls/user-text.tsx';
+import type { Command } from '../../../ui/keys.ts';
 import { NamedRow } from '../../../ui/layout/named-row.tsx';
+import { Diff } from '../../../ui/memory/diff-view.tsx';
 import { EvidenceView } from '../../../ui/memory/evidence.tsx';
-import { FactLink } from '../../../ui/memory/links.tsx';
-import { replaceableIds, replacementToggle } from './replacement.ts';
+import { FactOption, FactOptions, type OptionProps } from './fact-options.tsx';
+import { factsBeside } from './replacement.ts';
+import { contentOf, originalOf, suggestionsOf } from './wordings.ts';
 
 const BASES = {
   turn: 'From the turn in progress, so no stored message is cited yet.',
@@ -18,78 +19,82 @@ const BASES = {
   episode: "A subagent's result.",
 };
 
-interface ChangeReportProps {
-  change: ReviewedChange;
-  /** Undefined when the change cannot be edited. */
-  onEdit: ((edit: ChangeEdit) => void) | undefined;
-}
-
-/** What helps to judge a change: its reason, its evidence, other wordings and the facts near it. */
-export function ChangeReport({ change, onEdit }: ChangeReportProps): ReactElement {
-  const { proposed, reason, evidence, moves } = change;
-  const content = 'content' in change ? change.content : undefined;
-  const original = proposed && 'content' in proposed && proposed.content !== content ? proposed.content : undefined;
+/** What helps to judge a change: the facts near it, its reason, its evidence and other wordings. */
+export function ChangeReport({ change, editing, onEdit }: OptionProps & { editing: boolean }): ReactElement {
+  const { reason, evidence, flags, moves } = change;
+  const [content = '', original, suggestions] = [contentOf(change), originalOf(change), suggestionsOf(change)];
   const alternatives = change.alternatives.filter((wording) => wording !== content && wording !== original);
   const replaced = factsOf(change).outgoing;
-  const similar = change.similar.filter((fact) => fact.id !== replaced?.id);
-  const replaceable = replaceableIds(change);
-  const keyed = replacementToggle(change);
+  const { flagged, close } = factsBeside(change);
 
-  const offer = (label: string, edit: ChangeEdit): ReactNode =>
+  // An open editor holds the wording, and would write over this one.
+  const offer = (label: string, wording: string, hint?: Command): ReactNode =>
     onEdit && (
-      <Button
-        small
-        hint={keyed && edit.replaces === keyed.replaces ? 'replaceSimilar' : undefined}
-        onClick={() => onEdit(edit)}
-      >
+      <Button small hint={hint} disabled={editing} onClick={() => onEdit({ content: wording })}>
         {label}
       </Button>
     );
 
   return (
     <dl className="named-rows">
+      {replaced && onEdit && (
+        <NamedRow name="Replaces">
+          <FactOption fact={replaced}>
+            <Button small hint="replaceOlder" onClick={() => onEdit({ replaces: null })}>
+              Keep both
+            </Button>
+          </FactOption>
+        </NamedRow>
+      )}
+      {flagged.length > 0 && (
+        <NamedRow name="Older fact">
+          <FactOptions facts={flagged} change={change} onEdit={onEdit} />
+        </NamedRow>
+      )}
       {reason && (
         <NamedRow name="Reason">
           <UserText text={reason} />
         </NamedRow>
       )}
-      {original !== undefined && (
-        <NamedRow name="Proposed as">
-          <Option text={original}>{offer('Restore', { content: original })}</Option>
-        </NamedRow>
-      )}
-      {alternatives.length > 0 && (
-        <NamedRow name="Also worded">
-          {alternatives.map((wording) => (
-            <Option key={wording} text={wording}>
-              {offer('Use this wording', { content: wording })}
-            </Option>
-          ))}
-        </NamedRow>
-      )}
       {evidence.length > 0 && (
         <NamedRow name="Evidence">
-          <EvidenceView evidence={evidence} quote={isNewFact(change) ? change.quote : undefined} />
+          <EvidenceView
+            evidence={evidence}
+            quote={isNewFact(change) ? change.quote : undefined}
+            marks={flags.flatMap(({ marks = [] }) => marks)}
+          />
         </NamedRow>
       )}
       {evidence.length === 0 && 'basis' in change && change.basis && (
         <NamedRow name="Basis">{BASES[change.basis]}</NamedRow>
       )}
-      {replaced && onEdit && (
-        <NamedRow name="Replaces">
-          <Option text={replaced.content} factId={replaced.id}>
-            {offer('Keep both', { replaces: null })}
-          </Option>
+      {suggestions.length > 0 && (
+        <NamedRow name="Suggested">
+          {suggestions.map((wording, index) => (
+            <div key={wording} className="row-option suggestion">
+              <Diff before={[content]} after={[wording]} />
+              {offer('Use suggestion', wording, index === 0 ? 'takeSuggestion' : undefined)}
+            </div>
+          ))}
         </NamedRow>
       )}
-      {similar.length > 0 && (
-        <NamedRow name="Similar">
-          {similar.map((fact) => (
-            <Option key={fact.id} text={fact.content} factId={fact.id}>
-              {fact.status !== 'active' && <Badge>{fact.status}</Badge>}
-              {replaceable.includes(fact.id) && offer('Replace it', { replaces: fact.id })}
-            </Option>
+      {original !== undefined && (
+        <NamedRow name="Proposed as">
+          <Wording text={original}>{offer('Restore', original, 'restoreWording')}</Wording>
+        </NamedRow>
+      )}
+      {alternatives.length > 0 && (
+        <NamedRow name="Also worded">
+          {alternatives.map((wording) => (
+            <Wording key={wording} text={wording}>
+              {offer('Use this wording', wording)}
+            </Wording>
           ))}
+        </NamedRow>
+      )}
+      {close.length > 0 && (
+        <NamedRow name="Similar">
+          <FactOptions facts={close} change={change} onEdit={onEdit} />
         </NamedRow>
       )}
       {moves && (
@@ -111,11 +116,10 @@ function describeMoves({ aliases, messages, sessions, facts, card_lines }: Merge
   ].join(', ');
 }
 
-function Option({ text, factId, children }: { text: string; factId?: string; children: ReactNode }): ReactElement {
-  const wording = <UserText text={factId === undefined ? text : shorten(text, LIMITS.lineCharacters)} />;
+function Wording({ text, children }: { text: string; children: ReactNode }): ReactElement {
   return (
-    <div className="row-option soft-links">
-      {factId === undefined ? wording : <FactLink id={factId}>{wording}</FactLink>}
+    <div className="row-option">
+      <UserText text={text} />
       {children}
     </div>
   );

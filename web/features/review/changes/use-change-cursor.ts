@@ -17,6 +17,7 @@ import {
   stopOfEditor,
   stopsOf,
 } from './stops.ts';
+import { originalOf, suggestionsOf } from './wordings.ts';
 
 /** `reveal` asks the stop to take the focus and scroll itself or its flags into view, which a click must not cause. */
 export type Cursor = Stop & { reveal?: true | 'flags' };
@@ -134,13 +135,19 @@ export function useChangeCursor({ proposalId, changes, refusals, visible, writab
   const decides = visible && writable;
   const onLine = decides && cursor.lineKey !== undefined;
   const replacement = change && replacementToggle(change);
+  // An open editor holds the wording, and would write over another.
+  const rewords = decides && change?.decision === 'accept' && !editors.some((open) => sameStop(open, cursor));
+  const reword = (content: string | undefined): false | (() => void) =>
+    content !== undefined && (() => actions.save(cursor, { content }));
   useCommands({
     nextChange: visible && (() => goTo(stops[index + 1])),
     previousChange: visible && (() => goTo(stops[index - 1])),
     accept: decides && (() => decideAndAdvance('accept')),
     skip: decides && (() => decideAndAdvance('reject')),
     edit: decides && change && isEditable(change) && (() => actions.openEditor(cursor)),
-    replaceSimilar: decides && replacement && (() => actions.save(cursor, replacement)),
+    replaceOlder: decides && replacement && (() => actions.save(cursor, replacement)),
+    takeSuggestion: rewords && reword(suggestionsOf(change)[0]),
+    restoreWording: rewords && reword(originalOf(change)),
     moveLineUp: onLine && (() => actions.moveLine(cursor, -1)),
     moveLineDown: onLine && (() => actions.moveLine(cursor, 1)),
   });
