@@ -21,6 +21,7 @@ test('a patch is proposed, read and undone from the command line', async ({ memd
   const bytes = readFileSync(db);
   const shown = await memdesk.output(['review', 'show', id], { env: { MEMDESK_DB: db } });
   expect(shown).toMatch(/\+ Noor bakes rye bread\n {4}Noor, .*We keep two kilns[\s\S]*Effect on the prompt/);
+  expect(shown).toMatch(/! .*three.*\n {4}Suggested: Noor keeps two kilns\n {4}Checked by rules\. Not run: meaning/);
   expect((await memdesk.json<Proposal>(['review', 'show', id, '--db', db])).context).toHaveLength(1);
   expect(readFileSync(db).equals(bytes)).toBe(true);
 

@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff';
 import type { Change } from '../../shared/changes/changes.ts';
+import { describeChecks } from '../../shared/changes/checks-run.ts';
 import { describeChange } from '../../shared/changes/describe.ts';
 import type { DecidedChange, DiffItem } from '../../shared/schemas/history.ts';
 import type { Flag, Proposal, ReviewedChange } from '../../shared/schemas/proposals.ts';
@@ -48,7 +49,8 @@ export function overruledLines({ change, proposed, decision }: DecidedChange, na
   return ['', ...itemLines({ ...item, label: `${decision === 'accept' ? 'As proposed' : 'Skipped'}: ${item.label}` })];
 }
 
-function reviewedLines(change: ReviewedChange, names: Names): string[] {
+function reviewedLines(change: ReviewedChange, { names, status, checking }: Proposal): string[] {
+  const checks = status === 'pending' && describeChecks(change, checking);
   const item = itemOf(change, names);
   const remark = (text: string): string => paint('dim', `    ${plain(text)}`);
   const warning = (text: string): string => paint('yellow', `  ! ${plain(text)}`);
@@ -64,7 +66,12 @@ function reviewedLines(change: ReviewedChange, names: Names): string[] {
       ),
     ),
     ...(change.conflict ? [warning(`Stale: ${change.conflict.message}`)] : []),
-    ...change.flags.map(({ message }) => warning(message)),
+    ...change.flags.flatMap(({ message, check, suggestion }) => [
+      warning(check === 'second_look' ? `Second look, in a model's words: ${message}` : message),
+      ...(suggestion === undefined ? [] : [`    Suggested: ${plain(suggestion)}`]),
+    ]),
+    ...change.flagged_facts.map(({ created_at, content }) => remark(`Older fact, ${created_at}: ${content}`)),
+    ...(checks ? [remark(checks)] : []),
   ];
 }
 
@@ -76,7 +83,7 @@ export function proposalLines(proposal: Proposal): string[] {
     paint('bold', plain(`${id}  ${title}`)),
     plain(`${status}${stale ? ', stale' : ''}; from ${author_name} via ${via}, ${created_at} UTC`),
     ...[reason, decision_reason].flatMap((text) => (text ? [plain(`"${text}"`)] : [])),
-    ...changes.flatMap((change) => reviewedLines(change, names)),
+    ...changes.flatMap((change) => reviewedLines(change, proposal)),
     ...effects.flatMap(({ subject_peer_id, before, after }) => [
       '',
       paint('bold', plain(`Effect on the prompt about ${names[subject_peer_id] ?? subject_peer_id}`)),
