@@ -30,9 +30,9 @@ async function review(page: Page): Promise<void> {
   await expect(page.getByText('3 of 3 accepted')).toBeVisible();
   await expect(bees).toContainText('I keep bees, and I have two hives.');
 
-  await button(hives, named('Edit')).click();
-  await page.getByRole('textbox', { name: 'Fact' }).fill(named('Ada has two hives'));
-  await button(page, named('Save')).click();
+  await expect(button(hives, named('Edit'))).toBeVisible();
+  await button(hives, named('Use suggestion')).click();
+  await expect(change(page, named('Ada has two hives'))).toBeVisible();
   await expect(oslo).toContainText('The quote "I live in Oslo" is in none of the cited messages.');
   await button(oslo, named('Skip')).click();
 
@@ -72,7 +72,7 @@ test("the tutorial's commands and dashboard steps lead from a proposal to its un
     readFileSync(outputOf(BLOCKS.findIndex((block) => block.includes(`memdesk ${command}`))), 'utf8');
   expect(printedBy('peers')).toMatch(/^ada +human.*^assistant +ai.*^1 [^\n]+ ada +I keep bees/ms);
   expect(printedBy('propose')).toContain(named('queued as p1'));
-  expect(printedBy('propose')).toContain('(3 changes, 1 flag)');
+  expect(printedBy('propose')).toContain('(3 changes, 3 flags)');
   expect(printedBy('context')).toContain(named('Ada keeps bees'));
   expect(printedBy('context')).toContain(named('Ada has two hives'));
   expect(printedBy('context')).not.toMatch(/Oslo|ten hives/);
