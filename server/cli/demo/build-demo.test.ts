@@ -53,6 +53,18 @@ test('one waiting proposal is stale, and another shows several kinds of flag', a
   );
 });
 
+test('the rules find five typical mistakes, and a second look finds one that they miss', async () => {
+  const changes = proposals(await openDemo(), 'pending').flatMap((proposal) => proposal.changes);
+  const flagsOn = (words: string): unknown =>
+    changes.find((change) => 'content' in change && change.content.includes(words))?.flags;
+  expect(flagsOn('£75')).toMatchObject([{ code: 'unsupported', suggestion: expect.stringContaining('£50') }]);
+  expect(flagsOn('coeliac')).toMatchObject([{ code: 'unsupported' }]);
+  expect(flagsOn('moving to Lisbon')).toMatchObject([{ code: 'unsupported' }]);
+  expect(flagsOn('is a vegetarian')).toMatchObject([{ code: 'repeats_fact' }]);
+  expect(flagsOn('now plays chess')).toMatchObject([{ code: 'outdates_fact' }]);
+  expect(flagsOn('teaching Teresa')).toMatchObject([{ code: 'unsupported', check: 'second_look' }]);
+});
+
 test('the clean proposals can be applied together', async () => {
   const store = await openDemo();
   const clean = proposals(store, 'pending').filter(({ stale, flag_count }) => !stale && flag_count === 0);

@@ -4,14 +4,20 @@ import { createStore } from '../../store/connection/open.ts';
 import { HOME_CONVERSATIONS } from './home-conversations.ts';
 import { PAST_UPKEEP } from './past-upkeep.ts';
 import { play } from './play.ts';
+import { SECOND_LOOKS } from './second-looks.ts';
 import { LIVE_CLAIM, SHARING } from './sharing.ts';
 import { StoryClock } from './story-clock.ts';
 import { WAITING_UPKEEP } from './waiting-upkeep.ts';
 import { WORK_CONVERSATIONS } from './work-conversations.ts';
 
-const STORY = [...HOME_CONVERSATIONS, ...WORK_CONVERSATIONS, ...PAST_UPKEEP, ...WAITING_UPKEEP, ...SHARING].toSorted(
-  (a, b) => b.daysAgo - a.daysAgo || a.hour - b.hour,
-);
+const STORY = [
+  ...HOME_CONVERSATIONS,
+  ...WORK_CONVERSATIONS,
+  ...PAST_UPKEEP,
+  ...WAITING_UPKEEP,
+  ...SHARING,
+  ...SECOND_LOOKS,
+].toSorted((a, b) => b.daysAgo - a.daysAgo || a.hour - b.hour);
 
 /** Creates the sample store at `path`, by living through a story that ended yesterday. */
 export function buildDemo(path: string): void {

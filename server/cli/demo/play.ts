@@ -4,6 +4,8 @@ import { callerOf, conversationSchema } from '../../agent/caller.ts';
 import { captureMessage, type Speaker } from '../../agent/capture.ts';
 import { injectionFor } from '../../agent/injection.ts';
 import { compilePatch } from '../../patches/compile.ts';
+import { secondLookPacket } from '../../patches/second-look/packet.ts';
+import { applyVerdicts } from '../../patches/second-look/patch.ts';
 import { OPERATOR, REVIEWER } from '../../review/draft.ts';
 import { editDraft } from '../../review/edits-in-place.ts';
 import { undo } from '../../review/history/undo.ts';
@@ -18,7 +20,7 @@ import { listFacts } from '../../store/tables/facts.ts';
 import { attachReply } from '../../store/tables/injections.ts';
 import { messagesAfter } from '../../store/tables/messages.ts';
 import { CAST, type Name } from './cast.ts';
-import type { Agent, Conversation, Edit, Fate, Lookup, Reflection, Scene, Upkeep } from './story.ts';
+import type { Agent, Conversation, Edit, Fate, Lookup, Reflection, Scene, SecondLook, Upkeep } from './story.ts';
 import type { StoryClock } from './story-clock.ts';
 
 interface Stage {
@@ -35,6 +37,7 @@ export function play(stage: Stage, scene: Scene): void {
   stage.clock.goTo(scene);
   if ('lines' in scene) converse(stage, scene);
   else if ('changes' in scene) edit(stage.store, scene);
+  else if ('verdicts' in scene) lookAgain(stage.store, scene);
   else handIn(stage, upkeepPatch(stage.store, scene), scene.agent, scene.fate);
 }
 
@@ -101,6 +104,13 @@ function edit(store: Store, { reason, changes, proposedBy }: Edit): void {
   if (proposedBy)
     submit(store, { type: 'sharing', changes: made, reason }, { actor: proposedBy, via: 'cli' }, 'propose');
   else submit(store, editDraft(made, reason), REVIEWER, 'apply');
+}
+
+function lookAgain(store: Store, { agent, verdicts }: SecondLook): void {
+  const judge = { agentId: agent };
+  const { items } = secondLookPacket(store, judge, { limit: ALL });
+  const answers = verdicts.map(({ on, ...answer }) => ({ id: theOneSaying(on, items).id, ...answer }));
+  applyVerdicts(store, judge, { verdicts: answers }, 'apply');
 }
 
 function handIn({ store, clock }: Stage, patch: object, author: Agent, fate: Fate): void {

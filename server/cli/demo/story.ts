@@ -1,5 +1,6 @@
 import type { Change } from '../../../shared/changes/changes.ts';
 import type { PatchType } from '../../../shared/patch-types.ts';
+import type { Verdict } from '../../../shared/schemas/second-look.ts';
 import type { Store } from '../../store/store.ts';
 import type { Name } from './cast.ts';
 
@@ -60,4 +61,10 @@ export interface Edit extends Moment {
   proposedBy?: Agent;
 }
 
-export type Scene = Conversation | Upkeep | Edit;
+/** An agent's answer to a second-look packet. */
+export interface SecondLook extends Moment {
+  agent: Agent;
+  verdicts: { on: string; verdict: Verdict; reason?: string; suggestion?: string }[];
+}
+
+export type Scene = Conversation | Upkeep | Edit | SecondLook;

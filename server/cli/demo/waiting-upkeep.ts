@@ -2,7 +2,7 @@ import type { Upkeep } from './story.ts';
 
 const MAREN_AT_HOME = { subject_peer_id: 'maren', observer_peer_id: 'juniper' };
 
-/** With the two waiting reflections, the review queue. No two touch the same card, so any order of approval works. */
+/** With the three waiting reflections, the review queue. No two touch the same card, so any order of approval works. */
 export const WAITING_UPKEEP: Upkeep[] = [
   {
     daysAgo: 7,
