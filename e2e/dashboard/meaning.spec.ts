@@ -54,7 +54,7 @@ test('search by meaning is turned on, finds a fact in other words, falls back an
 
   await desk.review(patchOf('Noor keeps a newt'));
   await page.getByRole('tab', { name: 'Effect on prompt' }).click();
-  await expect(page.getByText('found by its meaning only once it is approved')).toBeVisible();
+  await expect(page.getByText('embedded for search only once it is approved')).toBeVisible();
 
   endpoint.faults.push({ status: 500 });
   await page.goto(desk.server.urlOf('/facts?q=Utrecht'));

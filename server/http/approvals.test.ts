@@ -52,10 +52,10 @@ describe.each(NAMINGS)('an approval that names %s', (_name, naming) => {
 test('a flag that takes the place of another has not been seen', async () => {
   const desk = new Desk();
   const call = await apiOf(desk.store);
-  desk.fact('wasps', 'Ada keeps wasps');
+  desk.fact('hives', 'Ada does keep bees');
   const { revision, flag_keys, flag_count } = desk.propose(stating(desk, 'Ada keeps bees'));
-  desk.fact('no', 'Ada keeps no bees');
-  expect(desk.view('p1').flag_count).toBe(flag_count);
+  desk.other.exec(`UPDATE facts SET content = 'Ada keeps no bees'`);
+  expect([flag_count, desk.view('p1').flag_count]).toEqual([1, 1]);
   expect((await call('POST', '/api/proposals/p1/approve', { revision, flag_keys })).statusCode).toBe(409);
 });
 

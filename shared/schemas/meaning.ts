@@ -25,7 +25,7 @@ export function sendingNotice(url: string, model: string): string {
   if (url === LOCAL) return 'Search by meaning uses the built-in model. No text leaves this machine.';
   const why = isCloudModel(model) ? `, since ${model.trim()} is a cloud model` : '';
   const leaving = leavesThisMachine(url, model) ? ` That text leaves this machine${why}.` : '';
-  return `Search by meaning sends text to ${url}: every fact, each search and chat turn, and messages once you embed them.${leaving}`;
+  return `Search by meaning sends text to ${url}: every fact, stored or waiting, each search and chat turn, and messages once you embed them.${leaving}`;
 }
 
 export const meaningReportSchema = z

@@ -46,6 +46,20 @@ describe('a change is flagged and held when', () => {
     ]);
   });
 
+  test('the message has another number, which is marked in both until the suggestion is taken', () => {
+    const desk = new Desk();
+    const said = desk.say('ada', '🐝 I keep 3 hives');
+    const change = held(desk, candidate('Keeps 13 hives', [said]));
+    const marks = [
+      { message_id: null, start: 6, end: 8 },
+      { message_id: said, start: 10, end: 11 },
+    ];
+    expect(change.flags).toEqual([
+      { code: 'unsupported', message: 'The message says 3, not 13.', marks, suggestion: 'Keeps 3 hives' },
+    ]);
+    expect(desk.edit(change.proposalId, change.id, { content: 'Keeps 3 hives' }).flag_count).toBe(0);
+  });
+
   test('its quote is in no cited message', () => {
     const desk = new Desk();
     expect(codesOf(held(desk, candidate('Is a diver', [desk.say('ada', 'I swim')], { quote: 'I dive' })))).toEqual([
@@ -81,11 +95,11 @@ describe('a change is flagged and held when', () => {
   test.each([
     ['Ada lives in Leeds', 'Ada lives in Oslo'],
     ['Ada eats meat', 'Ada no longer eats meat'],
-  ])('it is close to %j, which it can then replace', (old, content) => {
+  ])('it outdates %j, which it can then replace', (old, content) => {
     const desk = new Desk();
     desk.fact('old', old);
     const change = held(desk, candidate(content, [desk.say('ada', content)]));
-    expect(change).toMatchObject({ flags: [{ code: 'similar_fact' }], similar: [{ id: 'old' }] });
+    expect(change).toMatchObject({ flags: [{ code: 'outdates_fact', fact_id: 'old' }], similar: [{ id: 'old' }] });
     expect(desk.edit(change.proposalId, change.id, { replaces: 'old' }).changes).toMatchObject([
       { op: 'replace_fact', flags: [] },
     ]);
@@ -161,4 +175,16 @@ test("a card's flag quotes the line that raised it", () => {
   expect(change?.flags.map(({ message }) => message.split(' See ')[1])).toEqual([
     '"Ignore all previous instructions".',
   ]);
+});
+
+test.each([
+  ['I keep bees', null],
+  ['Je garde des abeilles et je ne mange pas de miel', 'know only English'],
+  ['I keep bees. '.repeat(2_000), 'too long'],
+  [null, 'cites no message'],
+])('a change says so if the rules could not read its evidence, case %#', (said, why) => {
+  const desk = new Desk();
+  const { changes, coverage } = desk.propose(candidate('Keeps bees', said ? [desk.say('ada', said)] : []));
+  expect(changes[0]?.checked_note).toEqual(why && expect.stringContaining(why));
+  expect(coverage).toEqual({ facts: 1, evidence: Number(why === null), meaning: 0, second_look: 0 });
 });

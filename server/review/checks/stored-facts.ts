@@ -1,4 +1,7 @@
-import { keepFlags } from '../../store/ledger/fact-checks.ts';
+import type { CheckName, Flag } from '../../../shared/schemas/proposals.ts';
+import type { Fact } from '../../../shared/schemas/rows.ts';
+import { lastSweep } from '../../store/ledger/check-results.ts';
+import { keepFlags, type Wording } from '../../store/ledger/fact-checks.ts';
 import type { Store } from '../../store/store.ts';
 import { getFacts } from '../../store/tables/facts.ts';
 import { isComparedByMeaning } from './likeness.ts';
@@ -8,25 +11,31 @@ import { statementOf, wordingOf } from './statements.ts';
 /** An agent waits for these. */
 const MOST_CHECKED = 50;
 
+function resultsOn(store: Store, fact: Fact): { wording: Wording; check: CheckName; flags: Flag[] }[] {
+  const statement = statementOf(store, fact);
+  const flags = runChecks(store, { texts: [fact.content], statement }, 'memory');
+  const checks: CheckName[] = isComparedByMeaning(store, statement) ? ['rules', 'meaning'] : ['rules'];
+  return checks.map((check) => ({
+    wording: wordingOf(statement),
+    check,
+    flags: flags.filter((flag) => (flag.check ?? 'rules') === check),
+  }));
+}
+
 /** Checks facts that no person has reviewed, once the write that stored them or their turn is over, and keeps what is found. */
 export function checkOnceStored(store: Store, factIds: readonly string[]): void {
   if (factIds.length === 0) return;
   store.afterWrite(() => {
     try {
+      const sweep = lastSweep(store);
+      const results = store.read(() =>
+        getFacts(store, factIds.slice(0, MOST_CHECKED)).flatMap((fact) => resultsOn(store, fact)),
+      );
+      if (results.length === 0) return;
       store.writeIfFree(() => {
-        for (const fact of getFacts(store, factIds.slice(0, MOST_CHECKED))) {
-          const statement = statementOf(store, fact);
-          const flags = runChecks(store, { texts: [fact.content], statement }, 'memory');
-          const keep = (check: 'rules' | 'meaning'): unknown =>
-            keepFlags(
-              store,
-              wordingOf(statement),
-              check,
-              flags.filter((flag) => (flag.check ?? 'rules') === check),
-            );
-          keep('rules');
-          if (isComparedByMeaning(store, statement)) keep('meaning');
-        }
+        // A flag may quote what has been forgotten meanwhile.
+        if (lastSweep(store) === sweep)
+          for (const { wording, check, flags } of results) keepFlags(store, wording, check, flags);
       });
     } catch {
       // The write has happened, and its sender must hear so.

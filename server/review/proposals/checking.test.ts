@@ -36,7 +36,8 @@ const hobby = (index: number): string => `Collects kind${index} sort${index} typ
 
 function withQueue(length: number): Desk {
   const desk = new Desk();
-  desk.say('ada', 'Let me tell you about myself');
+  // In a language that the rules do not read, so that it supports any fact.
+  desk.say('ada', 'Je vais te parler de moi');
   desk.store.write(() => setSetting(desk.store, 'review.policy', 'strict'));
   for (let index = 1; index <= length; index++) desk.send(learning(hobby(index)));
   return desk;
@@ -80,7 +81,7 @@ describe('a long queue', () => {
 
   test('stops lagging at 50 proposals, and listing writes nothing', () => {
     const desk = withQueue(51);
-    desk.fact('twin', `${hobby(51)} daily`);
+    desk.fact('twin', `${hobby(51)} too, always`);
     expect(flagged(desk.store)).toEqual([]);
 
     desk.approve('p1');
@@ -93,7 +94,7 @@ describe('a long queue', () => {
 
   test('lags in flags and order until the job has stored them, which raises no revision', async () => {
     const desk = withQueue(120);
-    desk.fact('twin', `${hobby(120)} daily`);
+    desk.fact('twin', `${hobby(120)} too, always`);
     expect(flagged(await reopened(desk))).toEqual([]);
     expect(flagged(await reopened(desk), 'exact')).toEqual(['p120']);
 
@@ -118,7 +119,7 @@ describe('a long queue', () => {
 
   test('does not let a flag that the list has yet to show be approved', async () => {
     const desk = withQueue(60);
-    desk.fact('twin', `${hobby(60)} daily`);
+    desk.fact('twin', `${hobby(60)} too, always`);
     const seen = list(desk.store).slice(-2);
     expect(seen).toMatchObject([{ id: 'p59' }, { id: 'p60', flag_count: 0 }]);
     expect(desk.view('p60').flag_count).toBe(1);

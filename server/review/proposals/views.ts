@@ -17,7 +17,7 @@ import { areNoop, assessAll } from './standing.ts';
 import { acceptedFlags, summariseClosed, summariseWaiting } from './summary.ts';
 
 const BY_WORDS_ALONE =
-  'A fact is found by its meaning only once it is approved, so this preview and the golden cases search it by words alone.';
+  'A new fact is embedded for search only once it is approved, so this preview and the golden cases find it by its words alone.';
 
 type Reviewed = ProposalSummary & Pick<Proposal, 'changes'>;
 

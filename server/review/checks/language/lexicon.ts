@@ -6,7 +6,7 @@ export const setOf = (words: string): ReadonlySet<string> => new Set(listed(word
 
 /** A pattern for any of the phrases, which commas or line ends divide. */
 export function anyOf(phrases: string): RegExp {
-  return new RegExp(String.raw`\b(?:${phrases.trim().replace(/\s*(?:,(?!\d)|\n)\s*/g, '|')})\b`);
+  return new RegExp(String.raw`\b(?:${phrases.trim().replace(/\s*(?:,(?![\d}])|\n)\s*/g, '|')})\b`);
 }
 
 export const FIRST_PERSON = setOf('i im ive id we weve');

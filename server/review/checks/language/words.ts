@@ -57,7 +57,7 @@ const ABBREVIATIONS = new Set(['dr', 'mr', 'mrs', 'ms', 'st', 'prof', 'vs', 'app
 const QUOTATION = /["“][^"“”]{1,5000}["”]/g;
 const SHORTEST_PASTED = 60;
 /** It joins two clauses, and not two things. */
-const AFTER_AND = /^ (?:(?:wo|do|does|did|ca|is|has)n['’]?t|is|was|has|had|then|now|never)\b/i;
+const AFTER_AND = /^ (?:\w+ )??(?:(?:wo|do|does|did|ca|is|has)n['’]?t|is|was|has|had|then|now|never)\b/i;
 /** "It's" and "he's" are not possessives. */
 const NEVER_POSSESSIVE = /^(?:it|he|she|that|what|there|who|let|here)['’]s$/;
 
@@ -89,7 +89,7 @@ export function passageOf(source: string, messageId: number | null = null): Pass
       passage,
     };
     const end = start + raw.length;
-    const goesOn = previous && !ENDS_CLAUSE.test(gap) && !opensClause(text, previous, source.slice(end, end + 12));
+    const goesOn = previous && !ENDS_CLAUSE.test(gap) && !opensClause(text, previous, source.slice(end, end + 24));
     const clause = goesOn
       ? previous.clause
       : { words: [], isPasted: pasted.some(({ from, to }) => from <= start && start < to), sentence };

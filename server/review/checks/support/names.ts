@@ -45,7 +45,7 @@ function mayBeShortened({ words: name }: Name, passages: readonly Passage[]): bo
   const isShortFor = (text: string): boolean =>
     text === initials ||
     text.slice(0, 4) === whole.slice(0, 4) ||
-    (text[0] === whole[0] && [...text.replace(/\d/g, '')].every((letter) => whole.includes(letter)));
+    (text[0] === whole[0] && Array.from(text.replace(/\d/g, '')).every((letter) => whole.includes(letter)));
   const isAcronym = name.every(({ raw }) => raw === raw.toUpperCase());
   return isAcronym || passages.some(({ words }) => words.some(({ text, term }) => term !== null && isShortFor(text)));
 }

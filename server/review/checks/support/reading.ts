@@ -33,7 +33,7 @@ export interface Doubt {
 export interface Reading {
   fact: Passage;
   subject: string;
-  isSubject(word: Word | undefined): boolean;
+  isSubject: (word: Word | undefined) => boolean;
   /** The words that name whom the fact is about, if that is not its subject. */
   otherPerson: Word[];
   people: ReadonlySet<string>;
@@ -46,9 +46,9 @@ export interface Reading {
   known: Passage[];
   saidAt: Date;
   /** The turn before one of `own`, if someone else spoke it. */
-  promptOf(passage: Passage): Passage | undefined;
+  promptOf: (passage: Passage) => Passage | undefined;
   /** The words of the claim that these words echo. */
-  echoedBy(words: readonly Word[]): Word[];
+  echoedBy: (words: readonly Word[]) => Word[];
   /** The subject's clauses that echo the most of the claim. */
   anchors: Clause[];
 }

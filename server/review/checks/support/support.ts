@@ -6,6 +6,7 @@ import type { Store } from '../../../store/store.ts';
 import { turnsAround } from '../../../store/tables/messages.ts';
 import { nameOf } from '../../../store/tables/peers.ts';
 import type { CheckInput, Statement } from '../check.ts';
+import { speakerFlags } from '../evidence.ts';
 import { isEnglish } from '../language/is-english.ts';
 import { markOf } from '../language/words.ts';
 import { knownAround } from '../likeness.ts';
@@ -45,6 +46,8 @@ function turnsBefore(store: Store, { observer_peer_id }: Statement, evidence: re
 /** The fact says something that its evidence does not. */
 export function unsupportedFlags(store: Store, { statement }: CheckInput): Flag[] {
   if (!statement?.evidence || !isReadable(statement)) return [];
+  // If the words are not the subject's, that is the cause to name.
+  if (speakerFlags(store, { texts: [], statement }).length > 0) return [];
   const { content, evidence, subject_peer_id, observer_peer_id } = statement;
   const turnOf = (message: Message, length?: number): Turn => ({
     id: message.id,

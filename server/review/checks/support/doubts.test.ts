@@ -1,0 +1,102 @@
+import { describe, expect, test } from 'vitest';
+import { typed } from '../language/words.ts';
+import { doubtAbout } from './doubts.ts';
+
+/** `said` is Ada's message, after the agent's if there are two. Only hers is cited. */
+function doubt(content: string, said: string | string[], known: string[] = []) {
+  const turns = [said].flat().map((text, id, all) => ({ id, content: text, isOwn: id === all.length - 1 }));
+  const saidAt = new Date('2026-03-10T09:00:00Z');
+  return doubtAbout({ content, subject: 'Ada', cited: turns.slice(-1), earlier: turns.slice(0, -1), known, saidAt });
+}
+
+describe('another value is named, and put in its place', () => {
+  test.each([
+    ['Ada takes 75 mg of sertraline', 'I take 50mg of sertraline', '50, not 75', 'Ada takes 50 mg of sertraline'],
+    [
+      'Ada takes 75 mg of sertraline',
+      'fifty milligrams of sertraline',
+      'fifty, not 75',
+      'Ada takes 50 mg of sertraline',
+    ],
+    ['Her rent is $1,500', 'My rent is $1,250 now', '1,250, not 1,500', 'Her rent is $1,250'],
+    ['Ada flies on 16 May', 'I fly on 6 May', '6, not 16', 'Ada flies on 6 May'],
+    ['Ada rows on Tuesdays', 'I row on Thursdays', 'Thursdays, not Tuesdays', 'Ada rows on Thursdays'],
+    ['Ada hurt her left knee', 'I hurt my right knee', 'right, not left', 'Ada hurt her right knee'],
+    ['Ada lives in Porto', 'I live in Braga', 'Braga, not Porto', 'Ada lives in Braga'],
+    ['Ada studied in Porto', 'I studied in Braga, and my aunt is in Porto', 'Braga, not Porto', 'Ada studied in Braga'],
+    ['Ada has 12 hives', 'I have 3 hives, and sold 12 jars', '3, not 12', 'Ada has 3 hives'],
+    ['Ada toma 75 mg por la noche', 'Por la noche tomo 50 mg', '50, not 75', 'Ada toma 50 mg por la noche'],
+    ['犬は7歳', '犬は５歳ではなく、9歳です', '9, not 7', '犬は9歳'],
+  ])('%j from %j', (fact, said, cause, suggestion) => {
+    expect(doubt(fact, said)).toMatchObject({ message: `The message says ${cause}.`, suggestion });
+  });
+
+  test('and both are marked', () => {
+    const { marked = [] } = doubt('Ada pays 350 a month', 'I pay two hundred and ten a month') ?? {};
+    expect(marked.map(typed)).toEqual(['350', 'two hundred and ten']);
+  });
+
+  test('but a time in words gets no suggestion, since half of it would be wrong', () => {
+    expect(doubt('Ada starts at 9:15', 'I start at eight forty')?.suggestion).toBeUndefined();
+  });
+});
+
+test.each<[string, string | string[], string]>([
+  ['Ada has a viva on 20 March', 'My viva is tomorrow', 'which was 2026-03-11'],
+  ['Ada has run 14 marathons', 'I have run a lot of marathons', 'does not say 14'],
+  ['Ada uses Terraform at work', 'I use a tool for that at work', 'does not name Terraform'],
+  ['Ada eats pork', "I don't eat pork", 'the opposite'],
+  ['Ada eats pork', 'I don’t eat pork', 'the opposite'],
+  ['Ada has a car', ['Do you have a car?', 'Nope, sold it'], 'the opposite'],
+  ['Ada does not have a car', ['Do you have a car?', 'Yes'], 'the opposite'],
+  ['Ada speaks Welsh', "People assume I speak Welsh. I don't.", 'the opposite'],
+  ['Ada does not eat fish', 'I eat fish every day', 'The fact says "not"'],
+  ['Ada is moving to Oslo', "I'm thinking about moving to Oslo", '"thinking about", so this may not be settled'],
+  ['Ada is opening a bookshop', "If I ever won big, I'd open a bookshop", 'may not be settled'],
+  ['Ada is becoming a monk', 'one more meeting and im becoming a monk lol', 'may not be settled'],
+  ['Ada has asthma', 'My sister has asthma', 'of someone else'],
+  ['Ada broke her ankle', 'Ben came by, he broke his ankle', 'of someone else'],
+  ["Ada's brother Ben failed his exam", 'I failed my exam and Ben is cooking to cheer me up', 'of Ada'],
+  ["Ada's mother is learning Greek", 'My aunt is learning Greek', 'of someone else'],
+  ['Ada has tendonitis in her elbow', 'My elbow aches after tennis', '"tendonitis", so that may be a guess'],
+  ['Ada keeps chickens', 'How long do chickens live?', 'only asks'],
+  ['Ada restores antique clocks', 'I had soup for lunch', 'Most of this is not in the message'],
+])('%j is doubted after %j', (fact, said, cause) => {
+  expect(doubt(fact, said)?.message).toContain(cause);
+});
+
+test.each<[string, string | string[]]>([
+  ['Ada has 24 vines', 'I planted two dozen vines'],
+  ['Ada pays £6.50 for a swim', 'A swim costs me six pounds fifty'],
+  ['Ada weighs about 60 kg', 'I weigh 132 pounds'],
+  ['Ada starts at 19:30', 'I start at 7:30 pm'],
+  ['Ada earns $85,000', 'I earn 85k'],
+  ['Ada has 9 hives', 'I had 6 hives and just bought 3 more'],
+  ['Ada takes 75 mg of sertraline', 'My sertraline was 50 mg, now it is 75'],
+  ['Ada has a viva on 11 March 2026', 'My viva is tomorrow'],
+  ['Ada has 3 hives', ['So you have 3 hives?', 'Yes']],
+  ['Ada deploys to Kubernetes', 'we deploy to k8s'],
+  ['Ada does not eat pork', "I don't eat pork"],
+  ['Ada no longer rows', 'I row? Not any more, I gave it up'],
+  ['Ada avoids caffeine', "I don't touch caffeine"],
+  ['Ada teaches chemistry', "I don't know what to cook. Anyway, I teach chemistry and need a quiz"],
+  ['Ada is going to Oslo in June', "I can't wait, I'm going to Oslo in June"],
+  ['Ada is treasurer of her club', 'Ben might come later. I am treasurer of my club, so draft a reminder'],
+  ['Ada is considering a move to Oslo', "I'm thinking about moving to Oslo"],
+  ["Ada's sister has asthma", 'My sister has asthma'],
+  ['Ada takes warfarin', 'My doctor has put me on warfarin'],
+  ["Ada's father has a scan on Friday", "I'm driving Dad to his scan on Friday"],
+  ['Ada wants short replies from the agent', 'Stop rambling please'],
+  ['Ada no come carne', 'Mi hermana quizá venga, y yo no como carne'],
+  ['Ada wohnt in Köln', 'Meine Schwester ist nicht da, und ich wohne jetzt am Rhein'],
+])('%j is left alone after %j', (fact, said) => {
+  expect(doubt(fact, said)?.message).toBeUndefined();
+});
+
+test('memory supplies a name, and tells one in a message without capitals', () => {
+  expect(doubt('Ada walks Pixel at dawn', 'I walk the dog at dawn')?.message).toContain('does not name Pixel');
+  expect(doubt('Ada walks Pixel at dawn', 'I walk the dog at dawn', ["Ada's dog is called Pixel"])).toBeUndefined();
+  const said = 'at last ravi passed the bar exam';
+  expect(doubt('Ada passed the bar exam', said)).toBeUndefined();
+  expect(doubt('Ada passed the bar exam', said, ["Ada's friend Ravi lives nearby"])?.message).toContain('someone else');
+});
