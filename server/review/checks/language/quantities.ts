@@ -5,6 +5,7 @@ import type { Passage, Word } from './words.ts';
 export interface Quantity {
   words: Word[];
   value: number;
+  isInDigits: boolean;
   /** Every number that it may stand for: "four fifty" is also 4.50 and 450. */
   readings: number[];
   /** What it counts: a measure, a month, `year`, `time`, a currency, or else the next word. */
@@ -40,13 +41,14 @@ const MEASURES = new Map(
    temperature °/degree c/celsius f/fahrenheit
    data kb/kilobyte mb/meg/megabyte gb/gig/gigabyte tb/terabyte
    money $/dollar/buck/usd £/quid/gbp €/euro/eur cent/p/pence
+   dose iu/unit
    share %/percent/per
    clock time/am/pm/oclock`
     .split('\n')
     .flatMap((line) => {
       const [dimension = '', ...units] = listed(line);
       return units.flatMap((unit) =>
-        unit.split('/').map((form, _, [name = '']) => [form, { name, dimension }] as const),
+        unit.split('/').map((form, _, [name = '']) => [form, { unit: name, dimension }] as const),
       );
     }),
 );
@@ -59,32 +61,46 @@ const JOINS_NUMBERS = /^(?:point|oh|pounds?|dollars?|euros?|quid|bucks|h)$/;
 
 const isOrdinalEnding = (word: Word | undefined): boolean => /^(?:st|nd|rd|th)$/.test(word?.text ?? '');
 
-function unitOf(words: Word[], value: number): Pick<Quantity, 'unit' | 'dimension'> {
-  const [first, last] = [words[0], words.at(-1)];
-  const after = last?.next?.clause === last?.clause ? last?.next : undefined;
-  const before = first?.previous?.text === 'the' ? first.previous.previous : first?.previous;
-  const month = monthOf(after?.text === 'of' ? after.next : after) ?? monthOf(before);
-  if (month && Number.isInteger(value) && value <= 31) return { unit: month, dimension: 'date' };
-  if (
-    first?.raw.includes(':') ||
-    /^[ap]\.?m\b/i.test(after?.clause.sentence.passage.source.slice(after.start, after.start + 4) ?? '')
-  )
-    return { unit: 'time', dimension: 'clock' };
-  const named = /^[$£€]$/.test(before?.text ?? '') ? before : after;
-  const measure = named && (MEASURES.get(named.text) ?? MEASURES.get(named.text.replace(/s$/, '')));
-  if (measure && named.text !== 'times' && (named.text !== 'per' || named.next?.text === 'cent'))
-    return { unit: measure.name, dimension: measure.dimension };
-  if (/^(?:19|20)\d\d$/.test(first?.raw ?? '')) return { unit: 'year', dimension: 'year' };
-  if (last?.text === 'once' || last?.text === 'twice') return { unit: 'times', dimension: undefined };
-  return { unit: after?.text === 'times' ? 'times' : (after?.term ?? null), dimension: undefined };
+type Unit = Pick<Quantity, 'unit' | 'dimension'>;
+
+const textAround = ({ clause, start, end }: Word, before: number, after: number): [string, string] => {
+  const { source } = clause.sentence.passage;
+  return [source.slice(Math.max(0, start - before), start), source.slice(end, end + after)];
+};
+
+/** A part of a date in digits. Only the day of "2026-03-11" is certain, since "3/11" is read either way round. */
+function partOfDate(word: Word): Unit | undefined {
+  const [before, after] = textAround(word, 8, 6);
+  const month = /^\d{4}-(\d\d)-$/.exec(before)?.[1];
+  if (month) return { unit: MONTHS[Number(month) - 1] ?? null, dimension: 'date' };
+  const isPart = /\d{4}-$|\d\/$/.test(before) || /^-\d\d-\d\d|^\/\d/.test(after);
+  return isPart ? { unit: null, dimension: 'year' } : undefined;
 }
 
-/** A comma may part thousands or decimals, and a colon's two sides may be spoken apart. */
+function measureOf(word: Word | undefined): Unit | undefined {
+  if (!word || word.text === 'times' || (word.text === 'per' && word.next?.text !== 'cent')) return undefined;
+  return MEASURES.get(word.text) ?? MEASURES.get(word.text.replace(/s$/, ''));
+}
+
+function unitOf(first: Word, last: Word, value: number): Unit {
+  const after = last.next?.clause === last.clause ? last.next : undefined;
+  const before = first.previous?.text === 'the' ? first.previous.previous : first.previous;
+  const month = monthOf(after?.text === 'of' ? after.next : after) ?? monthOf(before);
+  if (month && Number.isInteger(value) && value <= 31) return { unit: month, dimension: 'date' };
+  if (first.raw.includes(':') || /^ ?[ap]\.?m\b/i.test(textAround(last, 0, 5)[1]))
+    return { unit: 'time', dimension: 'clock' };
+  const known = partOfDate(first) ?? measureOf(/^[$£€]$/.test(before?.text ?? '') ? before : after);
+  if (known) return known;
+  if (/^(?:19|20)\d\d$/.test(first.raw)) return { unit: 'year', dimension: 'year' };
+  const isTimes = last.text === 'once' || last.text === 'twice' || after?.text === 'times';
+  return { unit: isTimes ? 'times' : (after?.term ?? null), dimension: undefined };
+}
+
+/** A comma or a point may part thousands or decimals, and a colon's two sides may be spoken apart. */
 function readingsOfDigits(raw: string): number[] {
-  const parts = raw.split(/[.,:]/).map(Number);
   const whole = /^\d{1,3}(?:,\d{3})+(?:\.\d+)?$/.test(raw) ? raw.replaceAll(',', '') : raw.replace(/[:,]/, '.');
-  const value = Number.parseFloat(whole);
-  return [value, Number(raw.replace(/\D/g, '')), ...(raw.includes(':') ? parts : [])];
+  const joined = /:|^[1-9]\d*(?:\.\d{3})+$/.test(raw) ? [Number(raw.replace(/\D/g, ''))] : [];
+  return [Number.parseFloat(whole), ...joined, ...(raw.includes(':') ? raw.split(':').map(Number) : [])];
 }
 
 /** Reads on while the words make one number, as "two hundred and five" does and "four fifty" does not. */
@@ -110,36 +126,39 @@ function numberAt(first: Word): { words: Word[]; value: number } | undefined {
   return words.length > 0 ? { words, value: total + part } : undefined;
 }
 
+/** As in "eight forty", "six pounds fifty" and "two point five". */
+function follows({ previous }: Word, { words }: Quantity): boolean {
+  const last = words.at(-1);
+  return (
+    previous === last || (previous !== undefined && previous.previous === last && JOINS_NUMBERS.test(previous.text))
+  );
+}
+
 export function quantitiesIn({ words: all }: Passage): Quantity[] {
   const quantities: Quantity[] = [];
-  let spoken = '';
+  /** The numbers that have come one after another, as in "eight two five". */
+  let digits = '';
   for (const first of all) {
-    const last = quantities.at(-1);
-    const lastWord = last?.words.at(-1);
-    const number = lastWord && lastWord.end > first.start ? undefined : numberAt(first);
-    if (!number) continue;
-    const { words, value } = number;
-    const quantity = { words, value, readings: [value], ...unitOf(words, value) };
-    if (/^\d/.test(first.raw)) quantity.readings.push(...readingsOfDigits(first.raw));
-    quantity.readings.push(value * (SHORT_MULTIPLIERS.get(words.at(-1)?.next?.text ?? '') ?? 1));
-    // "Eight forty", "six pounds fifty", "two point five" and "twenty twenty six".
-    if (
-      last &&
-      lastWord &&
-      (first.previous === lastWord ||
-        (first.previous?.previous === lastWord && JOINS_NUMBERS.test(first.previous.text)))
-    ) {
-      spoken += value;
+    const before = quantities.at(-1);
+    const { words = [], value = 0 } = (before?.words.includes(first) ? undefined : numberAt(first)) ?? {};
+    const last = words.at(-1);
+    if (!last) continue;
+    const isInDigits = /^\d/.test(first.raw);
+    const shortened = value * (SHORT_MULTIPLIERS.get(last.next?.text ?? '') ?? 1);
+    const readings = [value, shortened, ...(isInDigits ? readingsOfDigits(first.raw) : [])];
+    const isJoined = before !== undefined && follows(first, before);
+    digits = `${isJoined ? digits : ''}${value}`;
+    if (isJoined) {
       const joined = [
-        last.value + value / 100,
-        Number(`${last.value}.${value}`),
-        last.value * 100 + value,
-        Number(spoken),
+        before.value + value / 100,
+        Number(`${before.value}.${value}`),
+        before.value * 100 + value,
+        Number(digits),
       ];
-      last.readings.push(...joined);
-      quantity.readings.push(...joined);
-    } else spoken = String(value);
-    quantities.push(quantity);
+      before.readings.push(...joined);
+      readings.push(...joined);
+    }
+    quantities.push({ words, value, isInDigits, readings, ...unitOf(first, last, value) });
   }
   return quantities;
 }

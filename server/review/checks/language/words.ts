@@ -56,6 +56,8 @@ const ENDS_CLAUSE = /[,;:()—–]|\s-\s/;
 const ABBREVIATIONS = new Set(['dr', 'mr', 'mrs', 'ms', 'st', 'prof', 'vs', 'approx']);
 const QUOTATION = /["“][^"“”]{1,5000}["”]/g;
 const SHORTEST_PASTED = 60;
+/** In words. The rules go over a sentence many times, and a log or a table has no full stops. */
+const LONGEST_SENTENCE = 150;
 /** It joins two clauses, and not two things. */
 const AFTER_AND = /^ (?:\w+ )??(?:(?:wo|do|does|did|ca|is|has)n['’]?t|is|was|has|had|then|now|never)\b/i;
 /** "It's" and "he's" are not possessives. */
@@ -77,7 +79,8 @@ export function passageOf(source: string, messageId: number | null = null): Pass
     const last = passage.words.at(-1);
     const gap = source.slice(last?.end ?? 0, start);
     const isAbbreviated = last !== undefined && gap === '. ' && (last.raw.length === 1 || ABBREVIATIONS.has(last.text));
-    const previous = ENDS_SENTENCE.test(gap) && !isAbbreviated ? undefined : last;
+    const isOverlong = last?.clause.sentence.words.length === LONGEST_SENTENCE;
+    const previous = (ENDS_SENTENCE.test(gap) && !isAbbreviated) || isOverlong ? undefined : last;
     const plain = plainForm(raw);
     const isPossessive = /['’]s$/.test(plain) && !NEVER_POSSESSIVE.test(plain);
     const text = (isPossessive ? plain.slice(0, -2) : plain).replace(/['’]/g, '');
@@ -147,4 +150,8 @@ export function markOf(words: readonly Word[]): Mark[] {
   return first && last
     ? [{ message_id: first.clause.sentence.passage.messageId, start: first.start, end: last.end }]
     : [];
+}
+
+export function hasAny(words: readonly Word[], wanted: ReadonlySet<string>): boolean {
+  return words.some(({ text }) => wanted.has(text));
 }

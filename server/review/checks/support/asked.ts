@@ -1,6 +1,6 @@
 import { AUXILIARIES, anyOf, setOf } from '../language/lexicon.ts';
 import { phraseOf, type Sentence } from '../language/words.ts';
-import type { Doubt, Reading } from './reading.ts';
+import { type Doubt, markedWith, type Reading } from './reading.ts';
 
 const ASKS = setOf('how what whats which where why');
 /** A question takes these for granted: "Where can I fly my drone?" */
@@ -35,6 +35,6 @@ export function askedDoubt(reading: Reading): Doubt | undefined {
     return undefined;
   return {
     message: 'The message only asks about this.',
-    marked: [...reading.echoedBy(first.words).map((word) => [word]), first.words],
+    marked: markedWith(reading, first.words),
   };
 }

@@ -10,8 +10,8 @@ const SPANS_DAYS = anyOf(
 );
 const SPANS_MONTHS = anyOf('today, tomorrow, yesterday, ago, next, last, this, since, weeks?, months?, \\w+day');
 
-function replaced({ fact }: Reading, stated: Word, said: Word, text = said.raw): Doubt {
-  const cased = stated.isName ? text.charAt(0).toUpperCase() + text.slice(1) : text.toLowerCase();
+function replaced({ fact }: Reading, stated: Word, said: Word): Doubt {
+  const cased = stated.isName ? said.raw.charAt(0).toUpperCase() + said.text.slice(1) : said.text;
   return {
     message: `The message says ${said.raw}, not ${stated.raw}.`,
     marked: [[stated], [said]],

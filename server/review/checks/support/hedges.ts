@@ -6,38 +6,49 @@ import type { Doubt, Reading } from './reading.ts';
 
 /** A fact with one of these is as unsure as its source. */
 const UNSURE = anyOf(`
-  consider\\w*, think\\w*, might, maybe, may (?:be|have|\\D\\w+), could, would, wants?, wanted, wish\\w*, hop(?:es?|ing), dream\\w*, if, whether
-  interested, curious, tempted, undecided, possibl\\w+, potential\\w*, offered, perhaps, explor\\w+, evaluat\\w+, weighing, jok\\w+, asked, wonder\\w*, some ?day, aspir\\w+, goal`);
+  consider\\w*, think\\w*, wonder\\w*, explor\\w+, evaluat\\w+, weighing, interested, curious, tempted, undecided
+  might, maybe, may (?:be|have|\\D\\w+), could, would, if, whether, perhaps, possibl\\w+, potential\\w*, some ?day
+  wants?, wanted, wish\\w*, hop(?:es?|ing), dream\\w*, aspir\\w+, goal, jok\\w+, asked, offered`);
 
 /** They unsettle what follows them in their clause. */
 const HEDGE = anyOf(`
-  might, maybe, perhaps, possibly, (?:i|we) may, wish, (?:thinking|thought|days i think) (?:about|of), would be (?:cool|nice|fun|great|lovely|amazing), considering, toy(?:ing)? with, tempted, wondering, debating
-  (?:id|wed|would) (?:\\w+ )?(?:love|kill), dream(?:ing|t|ed)? (?:of|about), fantasi[sz]\\w+, daydream\\w*, half a mind, at this rate
-  suppose, supposing, imagine, (?:lets|just) say, if (?:i|we) (?:ever|were|got|had|went|did|won|could|\\w+ed), what if, (?:would|be) (?:\\w+ ){0,2}if (?:i|we), should (?:i|we), (?:i|we) should (?:just|probably)
-  could be, one day, some ?day, down the (?:line|road), ^say we, were (?:i|we) to, if it were, if (?:it|that|all) goes, one more (?:\\w+ ){0,6}and, if one more, i swear`);
-
+  might, maybe, perhaps, possibly, (?:i|we) may, could be, one day, some ?day, down the (?:line|road)
+  (?:thinking|thought|days i think) (?:about|of), considering, toy(?:ing)? with, tempted, wondering, debating
+  half a mind, should (?:i|we), (?:i|we) should (?:just|probably)
+  wish, (?:id|wed|would) (?:\\w+ )?(?:love|kill), would be (?:cool|nice|fun|great|lovely|amazing)
+  dream(?:ing|t|ed)? (?:of|about), fantasi[sz]\\w+, daydream\\w*
+  suppose, supposing, imagine, (?:lets|just) say, ^say we, were (?:i|we) to, what if, if it were
+  if (?:i|we) (?:ever|were|got|had|went|did|won|could|\\w+ed), if (?:it|that|all) goes, (?:would|be) (?:\\w+ ){0,2}if (?:i|we)
+  at this rate, one more (?:\\w+ ){0,6}and, if one more, i swear`);
+/** And these reach into the next clause. */
 const CONDITION = anyOf('if (?:i|we|it) (?:ever|were|won|had|could|goes), one more, at this rate');
 
-/** They unsettle the whole message, wherever they stand. */
+/** They unsettle all that is said around them. */
 const DISCLAIMER = anyOf(`
-  hypothetical\\w*, daydream\\w*, (?:just|only) (?:curious|wondering|dreaming|musing|an? (?:idea|thought|dream|fantasy)|thinking|browsing|venting)
-  pipe ?dream, back and forth, sleep on it, just for fun, out of curiosity, thought experiment, idle thought, not a plan, i jest, may well not, big if, (?:we|i) (?:will|would) see, well see, think about it, decided nothing, istg, thinking (?:out loud|aloud), sake of argument, (?:im|just|only|mostly|half|am) (?:joking|kidding), jk, kidding, lottery
-  undecided, no decisions?, on the fence, up in the air
-  never (?:going to|gonna) happen, in my dreams, can dream, in another life, half tempted, (?:not|never) (?:actually|really|seriously) (?:going|gonna|do\\w*)`);
+  hypothetical\\w*, thought experiment, sake of argument, out of curiosity, just for fun, idle thought, not a plan
+  (?:just|only) (?:curious|wondering|dreaming|musing|thinking|browsing|venting|an? (?:idea|thought|dream|fantasy))
+  thinking (?:out loud|aloud), daydream\\w*, pipe ?dream, in my dreams, can dream, in another life, lottery
+  undecided, no decisions?, decided nothing, on the fence, up in the air, back and forth, half tempted, big if
+  sleep on it, think about it, (?:we|i) (?:will|would) see, well see, may well not
+  (?:im|just|only|mostly|half|am) (?:joking|kidding), kidding, jk, i jest, istg
+  never (?:going to|gonna) happen, (?:not|never) (?:actually|really|seriously) (?:going|gonna|do\\w*)`);
 
 /** These are said of settled things too, so they count only against a fact about what is to come. */
-const LOOKS_AHEAD = anyOf('(?:is|are) (?:\\w+ing), will, plans?, intends?, decided');
-const LIGHT_TALK = anyOf(
-  'pros (?:and )?cons, ^thats it, havent (?:\\w+ ){0,3}(?:answered|replied|raised|asked|called|told), (?:havent|hasnt|not|nothing|nothings|nobody|no one) (?:\\w+ ){0,2}decided, seriously though, back in the real world, were i, lol, lmao, ha, haha\\w*, might not, (?:may|might) never, (?<=^|i |we |but )(?:probably|prob) (?:wont|never|not), idk, who knows, not sure yet, one day, some ?day, one of these days, at this rate, (?<!(?:what|how|where|when|which|do|can|should) )(?:i|we) (?:could|might|may), maybe (?:i|we|when|next)',
-);
+const LIGHT_TALK = anyOf(`
+  lol, lmao, ha, haha\\w*, seriously though, ^thats it, at this rate, one day, some ?day, one of these days
+  idk, who knows, not sure yet, pros (?:and )?cons, were i, maybe (?:i|we|when|next)
+  (?<!(?:what|how|where|when|which|do|can|should) )(?:i|we) (?:could|might|may)
+  might not, (?:may|might) never, (?<=^|i |we |but )(?:probably|prob) (?:wont|never|not)
+  havent (?:\\w+ ){0,3}(?:answered|replied|raised|asked|called|told)
+  (?:havent|hasnt|not|nothing|nothings|nobody|no one) (?:\\w+ ){0,2}decided`);
+const LOOKS_AHEAD = anyOf('(?:is|are) \\w+ing, will, plans?, intends?, decided');
 
-const SETTLED = anyOf(
-  '(?<!(?:not|nothing|nothings|havent) (?:\\w+ )?)(?:decided|booked), arranged, signed, paid, confirmed, made up my mind, definitely, official\\w*',
-);
+const SETTLED = anyOf(`
+  (?<!(?:not|nothing|nothings|havent) (?:\\w+ )?)(?:decided|booked), made up my mind
+  arranged, signed, paid, confirmed, definitely, official\\w*`);
 
 function hedgeOver(reading: Reading, clause: Clause): Word[] | undefined {
   const before = clause.words[0]?.previous?.clause;
-  // "If I won, I would move" and "one more bug and I quit" hang on the clause before.
   const words = before && CONDITION.test(phraseOf(before.words)) ? [...before.words, ...clause.words] : clause.words;
   const hedge = wordsMatching(HEDGE, words);
   const last = hedge?.at(-1);

@@ -10,6 +10,7 @@ interface Name {
   words: Word[];
 }
 
+const MOST_NAMES = 12;
 const NOT_NAMES = setOf('dr mr mrs ms st prof professor christmas easter thanksgiving halloween');
 const PLACES_A_NAME = setOf('in from to at with on named called dr st');
 /** A name after one of these is the old one, and the fact may well have the new. */
@@ -59,28 +60,41 @@ function swapped({ fact }: Reading, stated: Name, said: Name): Doubt {
   };
 }
 
-/** A name that the evidence lacks or gives to something else, where it has another. */
-export function nameDoubt(reading: Reading): Doubt | undefined {
-  const { fact, cited, earlier, known } = reading;
-  const said = reading.own.flatMap((passage) => namesIn(passage, reading));
-  for (const name of namesIn(fact, reading)) {
-    if (name.words.some((word) => reading.otherPerson.includes(word) && isIn(cited, word))) continue;
-    const rivals = [...said, ...inPlaceOf(reading, name)].filter(
-      ({ words }) =>
-        !words.some((word) => isIn([fact], word) || word.isPossessive || /^\p{Lu}{2}$/u.test(word.raw)) &&
-        !PAST.test(phraseOf(words[0]?.clause.words ?? [])),
-    );
-    const twins = cited.flatMap(({ words }) =>
-      words.filter((word) => name.words.some((one) => isAlike(one, word))).map((word) => ({ words: [word] })),
-    );
-    if (twins.length === 0 && name.words.some((word) => isIn([...earlier, ...known], word))) continue;
-    const isOther = ({ words }: Name): boolean =>
-      twins.length > 0 ||
-      (!mayBeShortened(name, [...cited, ...earlier]) && words[0]?.previous?.text === name.words[0]?.previous?.text);
-    const rival = betterPlaced(reading, name.words, twins, rivals.filter(isOther));
-    if (rival) return swapped(reading, name, rival);
-    if (twins.length === 0 && !mayBeShortened(name, [...cited, ...earlier]))
-      return { message: `The message does not name ${typed(name.words)}.`, marked: [name.words] };
+/** Whether a name in the message could be meant in place of the fact's. */
+function mayBeRival({ fact }: Reading, { words }: Name): boolean {
+  const isUnfit = (word: Word): boolean => isIn([fact], word) || word.isPossessive || /^\p{Lu}{2}$/u.test(word.raw);
+  return !words.some(isUnfit) && !PAST.test(phraseOf(words[0]?.clause.words ?? []));
+}
+
+function doubtOn(reading: Reading, name: Name, said: readonly Name[]): Doubt | undefined {
+  const { cited, earlier, known, otherPerson } = reading;
+  const rivals = [...said, ...inPlaceOf(reading, name)]
+    .slice(0, MOST_NAMES)
+    .filter((rival) => mayBeRival(reading, rival));
+  const twins = cited
+    .flatMap(({ words }) => words.filter((word) => name.words.some((one) => isAlike(one, word))))
+    .map((word) => ({ words: [word] }));
+  if (twins.length > 0) {
+    // Whom the fact is about is for another rule to judge.
+    const rival = name.words.some((word) => otherPerson.includes(word))
+      ? undefined
+      : betterPlaced(reading, name.words, twins, rivals);
+    return rival && swapped(reading, name, rival);
   }
-  return undefined;
+  if (name.words.some((word) => isIn([...earlier, ...known], word)) || mayBeShortened(name, [...cited, ...earlier]))
+    return undefined;
+  const inItsPlace = rivals.filter(({ words }) => words[0]?.previous?.text === name.words[0]?.previous?.text);
+  const rival = betterPlaced(reading, name.words, [], inItsPlace);
+  return rival
+    ? swapped(reading, name, rival)
+    : { message: `The message does not name ${typed(name.words)}.`, marked: [name.words] };
+}
+
+/** A name that the evidence lacks, or gives to something else. */
+export function nameDoubt(reading: Reading): Doubt | undefined {
+  const said = reading.own.flatMap((passage) => namesIn(passage, reading));
+  return namesIn(reading.fact, reading)
+    .slice(0, MOST_NAMES)
+    .map((name) => doubtOn(reading, name, said))
+    .find((doubt) => doubt !== undefined);
 }

@@ -8,12 +8,15 @@ const REACH = 4;
 /** About one word of the claim right beside the rival, and none beside the fact's own value. */
 const CLEAR_LEAD = 0.6;
 
+/** More are a list or a table, in which nearness means little. */
+const MOST_VALUES = 30;
+
 /** What was wanted, tried or had before. */
 const SET_ASIDE = anyOf(
   'wanted, tried, set on, (?:up|down) from, instead of, rather than, used to, wouldnt, was going to, last time',
 );
 
-export function isSetAside([first]: readonly Word[]): boolean {
+function isSetAside({ words: [first] }: { words: Word[] }): boolean {
   return SET_ASIDE.test(phraseOf(first?.clause.words ?? []));
 }
 
@@ -45,22 +48,17 @@ export function betterPlaced<Value extends { words: Word[] }>(
   twins: readonly Value[],
   rivals: readonly Value[],
 ): Value | undefined {
+  if (twins.length + rivals.length > MOST_VALUES) return undefined;
   const rest = claim.filter((word) => !stated.includes(word));
-  const pulled = (value: Value): { value: Value; pull: number } => ({ value, pull: pullOn(rest, value.words) });
-  const strongest = (values: readonly Value[]) => values.map(pulled).sort((a, b) => b.pull - a.pull)[0];
-  const [twin, rival] = [strongest(twins), strongest(rivals)];
-  if (rival && rival.pull > 1.25 * (twin?.pull ?? 0) + CLEAR_LEAD) return rival.value;
+  const [closest] = rivals.toSorted((a, b) => pullOn(rest, b.words) - pullOn(rest, a.words));
+  const toBeat = 1.25 * Math.max(0, ...twins.map(({ words }) => pullOn(rest, words))) + CLEAR_LEAD;
+  if (closest && pullOn(rest, closest.words) > toBeat) return closest;
 
   // Or the fact's value stands in a clause about something else, and the claim's own clause has another.
-  const echoes = ({ words }: Value): number =>
+  const echoesAround = ({ words }: Value): number =>
     rest.filter((claimed) => words[0]?.clause.words.some((word) => isAlike(claimed, word))).length;
-  const isApart =
-    twins.length > 0 && rest.length > 0 && twins.every((one) => echoes(one) === 0 || isSetAside(one.words));
-  return isApart
-    ? rivals.find(
-        (one) =>
-          !isSetAside(one.words) &&
-          echoes(one) >= Math.min(2, rest.length, ...twins.map((each) => (isSetAside(each.words) ? 0 : 2))),
-      )
-    : undefined;
+  if (twins.length === 0 || rest.length === 0 || twins.some((twin) => echoesAround(twin) > 0 && !isSetAside(twin)))
+    return undefined;
+  const needed = twins.some(isSetAside) ? 0 : Math.min(2, rest.length);
+  return rivals.find((rival) => !isSetAside(rival) && echoesAround(rival) >= needed);
 }

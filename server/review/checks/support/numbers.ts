@@ -1,47 +1,47 @@
 import { quoted } from '../../../../shared/text/text.ts';
 import { DAY_MS, toTimestamp } from '../../../../shared/time.ts';
-import { anyOf, MONTHS, NEGATORS } from '../language/lexicon.ts';
+import { anyOf, MONTHS, NEGATORS, setOf, WEEKDAYS } from '../language/lexicon.ts';
 import { type Quantity, quantitiesIn } from '../language/quantities.ts';
-import { phraseOf, typed } from '../language/words.ts';
+import { phraseOf, typed, type Word } from '../language/words.ts';
 import { betterPlaced } from './nearness.ts';
 import { type Doubt, type Reading, reworded } from './reading.ts';
 
 /** Past this many numbers, almost any other is the sum or product of two. */
 const MOST_COMBINED = 8;
-/** Hours on the clock, and days, weeks and months in a longer time. */
+const MOST_STATED = 12;
+/** From a day, a month, a week or a minute to the next larger unit, and thousands. */
 const RATES = [7, 12, 52, 60, 1e3];
 /** Amounts that are said without a number. */
-const VAGUE = anyOf(
-  `half, halved, quarters?, thirds, fifths, couple, pair, both, twins?, double[d]?, fortnight, decades?, noon, midnight, midday, another, others?, plus, except, every \\w+ but`,
-);
-const RELATIVE = anyOf(
-  `today, tonight, tomorrow, yesterday, ago, next, last, this, now, since, (?:mon|tues|wednes|thurs|fri|satur|sun)day`,
-);
+const VAGUE = anyOf(`
+  half, halved, quarters?, thirds, fifths, couple, pair, both, twins?, doubled?
+  fortnight, decades?, noon, midday, midnight, another, others?, plus, except, every \\w+ but`);
+const A_WEEKDAY = WEEKDAYS.join('|');
+const RELATIVE = anyOf(`today, tonight, tomorrow, yesterday, ago, next, last, this, now, since, ${A_WEEKDAY}`);
 const DAYS_AHEAD = new Map(Object.entries({ yesterday: -1, tomorrow: 1, tmrw: 1 }));
-const OTHER_DAYS = anyOf(
-  '\\w*days? (?:after|before|from)\\w*, weeks?, (?:mon|tues|wednes|thurs|fri|satur|sun)day, the \\d+',
-);
-const CORRECTS = anyOf(
-  'now, (?:up|down|moved|changed|pushed) to, instead, actually, mean, sorry, wait, rather, make (?:it|that)',
-);
+const OTHER_DAYS = anyOf(`days? (?:after|before|from), weeks?, the \\d+, ${A_WEEKDAY}`);
+const CORRECTS = anyOf(`
+  now, (?:up|down|moved|changed|pushed) to, instead, rather, actually, mean, sorry, wait, make (?:it|that)`);
+/** They may be a length or a multiple. */
+const UNCERTAIN_UNITS = setOf('m k');
 
 const isSame = (a: number, b: number): boolean => Math.abs(a - b) < 1e-9;
 
-function standsFor(said: Quantity, { readings, value, dimension }: Quantity): boolean {
+function standsFor(said: Quantity, { value, dimension }: Quantity): boolean {
   const hours = dimension === 'clock' || said.dimension === 'clock' ? [12, -12] : [];
-  const [wanted = value] = readings;
   const years = dimension === 'year' ? [2000, 1900] : [];
-  return said.readings.some((reading) => [0, ...hours, ...years].some((shift) => isSame(reading + shift, wanted)));
+  return said.readings.some((reading) => [0, ...hours, ...years].some((shift) => isSame(reading + shift, value)));
 }
 
 function canBeWorkedOut({ value, dimension, unit }: Quantity, said: readonly Quantity[]): boolean {
   if (dimension === 'date') return false;
   if (dimension && said.some((other) => other.dimension === dimension && other.unit !== unit)) return true;
   const values = said.slice(0, MOST_COMBINED).map((other) => other.value);
+  // A dose that is a thousand times too large is no conversion.
+  const rates = dimension === 'mass' || dimension === 'volume' || dimension === 'dose' ? [] : RATES;
   return values.some(
     (a, index) =>
-      isSame(100 / a, value) ||
-      RATES.some((rate) => isSame(a * rate, value) || isSame(a / rate, value)) ||
+      (dimension === 'share' && isSame(100 / a, value)) ||
+      rates.some((rate) => isSame(a * rate, value) || isSame(a / rate, value)) ||
       values.some(
         (b, other) =>
           other !== index && [a + b, a - b, a * b, a / b, a * 60 + b, a * 12 + b].some((sum) => isSame(sum, value)),
@@ -52,8 +52,10 @@ function canBeWorkedOut({ value, dimension, unit }: Quantity, said: readonly Qua
 function mismatch({ fact }: Reading, stated: Quantity, said: Quantity): Doubt {
   const [ours, theirs] = [typed(stated.words), typed(said.words)];
   // "Eight forty" is two quantities, and either alone would make a wrong suggestion.
-  const isWhole = /^\d/.test(theirs) || new Set(said.readings).size === 1;
-  const value = /^\d/.test(ours) && !/^\d/.test(theirs) ? String(said.value) : theirs;
+  const isWhole = said.isInDigits || new Set(said.readings).size === 1;
+  const isIsoDay = stated.dimension === 'date' && fact.source[(stated.words[0]?.start ?? 0) - 1] === '-';
+  const inDigits = isIsoDay ? String(said.value).padStart(2, '0') : String(said.value);
+  const value = isIsoDay || (stated.isInDigits && !said.isInDigits) ? inDigits : theirs;
   return {
     message: `The message says ${theirs}, not ${ours}.`,
     marked: [stated.words, said.words],
@@ -73,6 +75,29 @@ function isSuperseded({ words: [first] }: Quantity): boolean {
 /** As in "the new one" and "at first". */
 const isPronoun = ({ words, dimension }: Quantity): boolean =>
   !dimension && /^(?:one|once|first|second)$/.test(phraseOf(words));
+
+/** 50 mg for 50 mcg, or 3 weeks for 3 months. */
+function otherUnit({ fact }: Reading, stated: Quantity, twins: Quantity[]): Doubt | undefined {
+  const unitWord = ({ words, dimension }: Quantity): Word | undefined =>
+    /^(?:mass|length|volume|duration|data)$/.test(dimension ?? '') ? words.at(-1)?.next : undefined;
+  const differs = (twin: Quantity): boolean =>
+    twin.value === stated.value &&
+    twin.dimension === stated.dimension &&
+    twin.unit !== stated.unit &&
+    !UNCERTAIN_UNITS.has(unitWord(twin)?.text ?? '');
+  const [twin] = twins;
+  const [ours, theirs] = [unitWord(stated), twin && unitWord(twin)];
+  if (!twin || !ours || !theirs || !twins.every(differs)) return undefined;
+  const [claimed, said] = [
+    [...stated.words, ours],
+    [...twin.words, theirs],
+  ];
+  return {
+    message: `The message says ${typed(said)}, not ${typed(claimed)}.`,
+    marked: [claimed, said],
+    suggestion: reworded(fact, [ours], theirs.raw),
+  };
+}
 
 function misplaced(reading: Reading, stated: Quantity, twins: Quantity[], spare: Quantity[]): Doubt | undefined {
   const rivals = spare.filter(
@@ -120,7 +145,7 @@ function absent(reading: Reading, stated: Quantity, said: Quantity[], spare: Qua
   if (rival) return mismatch(reading, stated, rival);
   // "Once a day" and "two children" are often said with no number, and a stored fact may have given one.
   const isKnown = reading.known.some((fact) => quantitiesIn(fact).some((other) => standsFor(other, stated)));
-  const isInDigits = /^\d/.test(typed(stated.words));
+  const { isInDigits } = stated;
   if (isKnown || stated.value <= (isInDigits ? 1 : 2)) return undefined;
   const [only, second] = spare.filter(
     ({ dimension, value }) => (!dimension || dimension === stated.dimension) && value !== 1,
@@ -133,14 +158,17 @@ function absent(reading: Reading, stated: Quantity, said: Quantity[], spare: Qua
 
 /** A number that the evidence lacks, or gives to something else. */
 export function numberDoubt(reading: Reading): Doubt | undefined {
-  const stated = quantitiesIn(reading.fact);
+  const stated = quantitiesIn(reading.fact).slice(0, MOST_STATED);
   const said = reading.cited.flatMap(quantitiesIn);
   const earlier = reading.earlier.flatMap(quantitiesIn);
   const spare = reading.own.flatMap(quantitiesIn).filter((quantity) => !stated.some((one) => standsFor(quantity, one)));
   for (const one of stated) {
     const twins = said.filter((quantity) => standsFor(quantity, one));
     if (twins.length === 0 && earlier.some((quantity) => standsFor(quantity, one))) continue;
-    const doubt = twins.length > 0 ? misplaced(reading, one, twins, spare) : absent(reading, one, said, spare);
+    const doubt =
+      twins.length > 0
+        ? (otherUnit(reading, one, twins) ?? misplaced(reading, one, twins, spare))
+        : absent(reading, one, said, spare);
     if (doubt) return doubt;
   }
   return undefined;
@@ -148,8 +176,8 @@ export function numberDoubt(reading: Reading): Doubt | undefined {
 
 /** Digits read the same in any language. Only a number with the same word beside it is taken for a rival. */
 export function digitDoubt(reading: Reading): Doubt | undefined {
-  const inDigits = ({ words }: Quantity): boolean => /^\d/.test(typed(words));
-  const stated = quantitiesIn(reading.fact).filter(inDigits);
+  const inDigits = ({ isInDigits }: Quantity): boolean => isInDigits;
+  const stated = quantitiesIn(reading.fact).filter(inDigits).slice(0, MOST_STATED);
   const said = [...reading.cited, ...reading.earlier].flatMap(quantitiesIn).filter(inDigits);
   const spare = reading.cited
     .flatMap(quantitiesIn)

@@ -49,9 +49,12 @@ export interface Reading {
   promptOf: (passage: Passage) => Passage | undefined;
   /** The words of the claim that these words echo. */
   echoedBy: (words: readonly Word[]) => Word[];
+  echoes: (word: Word | undefined) => boolean;
   /** The subject's clauses that echo the most of the claim. */
   anchors: Clause[];
 }
+
+const MOST_ANCHORS = 8;
 
 export function readingOf({ content, subject, cited, earlier, known, saidAt }: Sources): Reading {
   const fact = passageOf(content);
@@ -90,11 +93,20 @@ export function readingOf({ content, subject, cited, earlier, known, saidAt }: S
       return before?.isOwn === false ? before.passage : undefined;
     },
     echoedBy,
-    anchors: scored.filter(({ score }) => score === best).map(({ clause }) => clause),
+    echoes: (word) => word !== undefined && echoedBy([word]).length > 0,
+    anchors: scored
+      .filter(({ score }) => score === best)
+      .slice(0, MOST_ANCHORS)
+      .map(({ clause }) => clause),
   };
 }
 
 /** The fact with some of its words put another way. */
 export function reworded({ source }: Passage, words: readonly Word[], text: string): string {
   return source.slice(0, words[0]?.start) + text + source.slice(words.at(-1)?.end);
+}
+
+/** The words of the claim that a run of the message's words echoes, and that run. */
+export function markedWith({ echoedBy }: Reading, words: Word[]): Word[][] {
+  return [...echoedBy(words).map((word) => [word]), words];
 }

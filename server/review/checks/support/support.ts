@@ -3,6 +3,7 @@ import type { Message } from '../../../../shared/schemas/rows.ts';
 import { redactSecrets } from '../../../../shared/text/secrets.ts';
 import { parseTimestamp } from '../../../../shared/time.ts';
 import type { Store } from '../../../store/store.ts';
+import { factState } from '../../../store/tables/facts.ts';
 import { turnsAround } from '../../../store/tables/messages.ts';
 import { nameOf } from '../../../store/tables/peers.ts';
 import type { CheckInput, Statement } from '../check.ts';
@@ -15,20 +16,23 @@ import { doubtAbout } from './doubts.ts';
 import type { Turn } from './reading.ts';
 
 /** The rules run under the write lock. And a part of the evidence would not do, since they look for what it lacks. */
-const MOST_CHARACTERS = 20_000;
+const MOST_CHARACTERS = 10_000;
+/** A longer text is no single claim. */
+const LONGEST_FACT = 1_000;
 const EARLIER_TURNS = 4;
 const EARLIER_LENGTH = 4_000;
 
-function isReadable({ evidence }: Statement): boolean {
-  const length = evidence?.reduce((sum, { content }) => sum + String(content).length, 0) ?? 0;
-  return length > 0 && length <= MOST_CHARACTERS;
+function isReadable({ content, evidence }: Statement): boolean {
+  const length = evidence?.reduce((sum, message) => sum + String(message.content).length, 0) ?? 0;
+  return length > 0 && length <= MOST_CHARACTERS && content.length <= LONGEST_FACT;
 }
 
 /** Why the rules cannot read the statement against its evidence, or `null` if they can. */
 export function whyUnread(statement: Statement): string | null {
   const { content, evidence } = statement;
   if (!evidence?.length) return 'It cites no message, so it was compared only with memory.';
-  if (!isReadable(statement)) return 'Its evidence is too long for the rules, so it was compared only with memory.';
+  if (!isReadable(statement))
+    return 'It or its evidence is too long for the rules, so it was compared only with memory.';
   const texts = [content, ...evidence.map((message) => String(message.content))];
   return texts.every(isEnglish)
     ? null
@@ -43,12 +47,20 @@ function turnsBefore(store: Store, { observer_peer_id }: Statement, evidence: re
   return evidenceHeardBy(store, observer_peer_id, [...uncited]);
 }
 
+/** A rewording may keep what the fact before it said. */
+function replacedBy(store: Store, { replacedId }: Statement): Turn[] {
+  const old = replacedId === undefined ? undefined : factState(store, replacedId);
+  return old ? [{ id: 0, content: old.content.slice(0, EARLIER_LENGTH), isOwn: true }] : [];
+}
+
 /** The fact says something that its evidence does not. */
 export function unsupportedFlags(store: Store, { statement }: CheckInput): Flag[] {
   if (!statement?.evidence || !isReadable(statement)) return [];
   // If the words are not the subject's, that is the cause to name.
   if (speakerFlags(store, { texts: [], statement }).length > 0) return [];
   const { content, evidence, subject_peer_id, observer_peer_id } = statement;
+  // A flag would repeat parts of the secret, which has a flag of its own.
+  if (redactSecrets(content) !== content) return [];
   const turnOf = (message: Message, length?: number): Turn => ({
     id: message.id,
     content: String(message.content).slice(0, length),
@@ -60,7 +72,7 @@ export function unsupportedFlags(store: Store, { statement }: CheckInput): Flag[
     content,
     subject: nameOf(store, subject_peer_id),
     cited: evidence.map((message) => turnOf(message)),
-    earlier: earlier.map((message) => turnOf(message, EARLIER_LENGTH)),
+    earlier: [...replacedBy(store, statement), ...earlier.map((message) => turnOf(message, EARLIER_LENGTH))],
     known: [...[...peers].map((id) => nameOf(store, id)), ...knownAround(store, statement)],
     saidAt: parseTimestamp(String(evidence.at(-1)?.created_at)),
   });
