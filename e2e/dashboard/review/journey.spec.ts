@@ -13,9 +13,11 @@ test('a patch is reviewed, applied and undone with the mouse', async ({ page, de
   await expect(bread).toContainText('How is the studio coming along?');
   await expect(bread).toContainText('That sounds like a warm room.');
 
+  await expect(change(page, 'three kilns')).toContainText('The message says two, not three.');
   await button(change(page, 'three kilns'), 'Edit').click();
   await page.getByRole('textbox', { name: 'Fact' }).fill('Noor keeps two kilns');
   await button(page, 'Save').click();
+  await expect(page.getByText('The message says two, not three.')).toBeHidden();
   await button(change(page, 'opera'), 'Skip').click();
 
   await page.getByRole('tab', { name: 'Effect on prompt' }).click();

@@ -105,6 +105,7 @@ function misplaced(reading: Reading, stated: Quantity, twins: Quantity[], spare:
       !isDenied(one) &&
       !isSuperseded(one) &&
       !isPronoun(one) &&
+      (one.dimension !== 'year' || one.unit !== null) &&
       (one.dimension === stated.dimension || (!one.dimension && !one.unit)),
   );
   const rival = twins.every(isDenied) ? rivals[0] : betterPlaced(reading, stated.words, twins, rivals);
@@ -162,7 +163,7 @@ export function numberDoubt(reading: Reading): Doubt | undefined {
   const said = reading.cited.flatMap(quantitiesIn);
   const earlier = reading.earlier.flatMap(quantitiesIn);
   const spare = reading.own.flatMap(quantitiesIn).filter((quantity) => !stated.some((one) => standsFor(quantity, one)));
-  for (const one of stated) {
+  for (const one of stated.filter(({ dimension, unit }) => dimension !== 'year' || unit !== null)) {
     const twins = said.filter((quantity) => standsFor(quantity, one));
     if (twins.length === 0 && earlier.some((quantity) => standsFor(quantity, one))) continue;
     const doubt =
