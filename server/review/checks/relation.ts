@@ -1,7 +1,7 @@
 import { type Contrast, contrastOf } from './contrast.ts';
 import { isChoice } from './language/choices.ts';
 import { isEnglish } from './language/is-english.ts';
-import { anyOf, ENDED } from './language/lexicon.ts';
+import { anyOf, ENDED, setOf } from './language/lexicon.ts';
 import { isIn, namesOf } from './language/terms.ts';
 import { type Passage, passageOf, phraseOf, type Word } from './language/words.ts';
 
@@ -39,9 +39,12 @@ const TELLS_OF_AN_ADDITION = anyOf(
 /** One may like, speak or have visited any number of things, so a second is no correction of the first. */
 const TAKES_MANY = anyOf(`
   likes?, loves?, enjoys?, dislikes?, hates?, speaks?, knows?, learn\\w+, plays?, owns?, reads?, watch\\w+, allergic, interested, fan, member, friends?
-  has an?, set, visited, met, went, attended, ran, saw, bought, had, has been, travell?ed, won, took, (?:son|daughter|brother|sister|child|colleague|cat|dog) (?:is )?(?:named|called)`);
+  hopes?, plans?, wants?, has an?, set, visited, met, went, attended, ran, saw, bought, had, has been, travell?ed, won, took, (?:son|daughter|brother|sister|child|colleague|cat|dog) (?:is )?(?:named|called)`);
 /** And these take one at a time, even if it is not a name. */
 const TAKES_ONE = anyOf('favou?rite, lives (?:in|at|on), works (?:as|at|for), is based in');
+
+/** A stored fact with no more than these says only who someone is. */
+const ONLY_RELATES = setOf('married older younger elder eldest youngest little big');
 
 const SAME_WORDS = 0.8;
 const SAME_FRAME = 0.65;
@@ -55,7 +58,6 @@ const REPEAT = {
   points: {
     overlap: -0.2,
     sharesOnlyAName: -0.15,
-    elaborates: -0.15,
     addsValue: -0.15,
     dropsValue: -0.05,
     bothNegative: -0.05,
@@ -122,7 +124,10 @@ function cuesOf(fact: Passage, other: Passage, said: Passage, { fresh, stored, o
     dropsValue: valuesOf(stored).length > 0,
     isDenial: fresh.isNegative !== stored.isNegative && overlap >= 0.5,
     sharesOnlyAName: fresh.sharesAName && overlap === 0,
-    elaborates: stored.ownTopic.length === 0 && fresh.ownTopic.length > 0,
+    elaborates:
+      stored.ownTopic.every(({ text }) => ONLY_RELATES.has(text)) &&
+      valuesOf(stored).length === 0 &&
+      fresh.ownTopic.length + valuesOf(fresh).length > 0,
     bothNegative: fresh.isNegative && stored.isNegative,
     statesChange: STATES_A_CHANGE.test(ours) && !isInBoth(STATES_A_CHANGE),
     tellsOfChange: TELLS_OF_A_CHANGE.test(told),
@@ -157,7 +162,7 @@ function byWords({ fresh, stored, overlap }: Contrast, cues: Cues): Relation['co
   const swapsWord = fresh.ownTopic.length > 0 && stored.ownTopic.length > 0;
   const isSwap = cues.takesOne
     ? swapsNumber || swapsName || (swapsWord && overlap >= 0.5)
-    : (swapsNumber || swapsName) && isOneValue && overlap >= (cues.isEnglish ? SAME_FRAME : SAME_WORDS);
+    : (swapsNumber || swapsName) && isOneValue && overlap >= (cues.isEnglish && !swapsWord ? SAME_FRAME : SAME_WORDS);
   return isSwap ? 'outdates_fact' : undefined;
 }
 
@@ -168,7 +173,10 @@ function byMeaning(cues: Cues, closeness: number): { code: Relation['code']; mar
       (sum, [cue, each]) => sum + each * Number(cues[cue as keyof Cues]),
       closeness - needs,
     );
-  const [repeat, update] = [marginOf(REPEAT), closeness < LEAST_CLOSENESS ? -1 : marginOf(UPDATE)];
+  const [repeat, update] = [
+    cues.elaborates ? -1 : marginOf(REPEAT),
+    closeness < LEAST_CLOSENESS ? -1 : marginOf(UPDATE),
+  ];
   // A correction that is taken for a repeat has to wait, so any sign of one decides.
   const isUpdate = update > repeat || (cues.addsValue && cues.dropsValue) || cues.statesChange || cues.isDenial;
   return { code: isUpdate ? 'outdates_fact' : 'repeats_fact', margin: Math.max(repeat, update) };

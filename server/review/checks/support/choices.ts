@@ -1,5 +1,5 @@
 import { CHOICES, choiceOf } from '../language/choices.ts';
-import { anyOf, MONTHS, WEEKDAYS } from '../language/lexicon.ts';
+import { anyOf, MONTHS, setOf, WEEKDAYS } from '../language/lexicon.ts';
 import { quantitiesIn } from '../language/quantities.ts';
 import { phraseOf, type Word } from '../language/words.ts';
 import { type Doubt, type Reading, reworded } from './reading.ts';
@@ -9,6 +9,9 @@ const SPANS_DAYS = anyOf(
   'weekdays?, weekends?, through, thru, until, except, tomorrow, yesterday, today, tonight, next day, day (?:after|before)',
 );
 const SPANS_MONTHS = anyOf('today, tomorrow, yesterday, ago, next, last, this, since, weeks?, months?, \\w+day');
+
+/** Short for a day or a month, and words in their own right. */
+const ALSO_WORDS = setOf('sat sun wed mar sep');
 
 function replaced({ fact }: Reading, stated: Word, said: Word): Doubt {
   const cased = stated.isName ? said.raw.charAt(0).toUpperCase() + said.text.slice(1) : said.text;
@@ -33,7 +36,7 @@ export function choiceDoubt(reading: Reading): Doubt | undefined {
       .flatMap(({ words }) => words)
       .find(
         (word) =>
-          choices.includes(word.text.replace(/s$/, '')) &&
+          !ALSO_WORDS.has(word.text) &&
           choiceOf(word, choices) &&
           !ours.includes(choiceOf(word, choices)) &&
           reading.echoedBy(word.clause.words).length > 0,

@@ -5,7 +5,7 @@ import type { Reading } from './reading.ts';
 
 // The ways in which a message says no to a claim. Each gives the words that do it.
 
-export const SAYS_NO = setOf('no nope nah naw never not none');
+export const SAYS_NO = setOf('no nope nah naw never not none negative');
 export const SAYS_YES = setOf('yes yep yeah yup aye sure');
 const DENIES = new Set([...NEGATORS, ...SAYS_NO]);
 
@@ -34,7 +34,7 @@ const REACH = 5;
 /** How many clauses later a bare "we don't" may come. */
 const LATER_CLAUSES = 3;
 
-export const isNegator = ({ text }: Word): boolean => NEGATORS.has(text) && text !== 'without';
+export const isNegator = ({ text }: Word): boolean => NEGATORS.has(text) && !/^(?:without|nobody|nothing)$/.test(text);
 
 export function isNegative(words: readonly Word[]): boolean {
   return hasAny(words, NEGATORS) || [ENDED, REFUSAL].some((pattern) => pattern.test(phraseOf(words)));
@@ -48,8 +48,9 @@ export function denialIn({ claim, echoedBy, echoes }: Reading, { words }: Clause
   const cue = words.find(isNegator) ?? (wordsMatching(REFUSAL, words) ?? wordsMatching(GIVEN_UP, words))?.at(-1);
   if (!cue || echoes(cue)) return undefined;
   const [before, after] = [words.slice(0, words.indexOf(cue)), words.slice(words.indexOf(cue) + 1)];
-  const governsClaim =
-    after.slice(0, REACH).some(echoes) && (after.length === 1 || echoedBy(after).length >= echoedBy(before).length);
+  // In "can't find my keys", the "not" is spent on another verb.
+  const governed = after.slice(0, REACH).find((word) => echoes(word) || !isUntelling(word));
+  const governsClaim = echoes(governed) && (after.length === 1 || echoedBy(after).length >= echoedBy(before).length);
   return governsClaim && echoedBy(words).length >= Math.min(3, claim.length / 2) ? words : undefined;
 }
 

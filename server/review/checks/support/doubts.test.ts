@@ -26,6 +26,7 @@ describe('another value is named, and put in its place', () => {
       'Ada takes 50 mcg of thyroxine',
     ],
     ['Ada takes 2000 IU a day', 'I take 1000 IU a day', '1000, not 2000', 'Ada takes 1000 IU a day'],
+    ['Zoë charges $90 per hour', 'I charge $80', '80, not 90', 'Zoë charges $80 per hour'],
     ['Her rent is $1,500', 'My rent is $1,250 now', '1,250, not 1,500', 'Her rent is $1,250'],
     ['Ada flies on 16 May', 'I fly on 6 May', '6, not 16', 'Ada flies on 6 May'],
     ['Ada flies on 2026-05-16', 'I fly on the 6th of May', '6th, not 16', 'Ada flies on 2026-05-06'],
@@ -51,8 +52,9 @@ describe('another value is named, and put in its place', () => {
 });
 
 test.each<[string, string | string[], string]>([
-  ['Ada has a viva on 20 March', 'My viva is tomorrow', 'which was 2026-03-11'],
-  ['Ada has a viva on 2026-03-20', 'My viva is tomorrow', 'which was 2026-03-11'],
+  ['Ada has a viva on 20 March', 'My viva is tomorrow', '"tomorrow" on 2026-03-10, which is another day'],
+  ['Ada has a viva on 2026-03-20', 'My viva is tomorrow', '"tomorrow" on 2026-03-10, which is another day'],
+  ['Ada has a viva on 14 March', 'My viva is on Friday', 'another day'],
   ['Ada has run 14 marathons', 'I have run a lot of marathons', 'does not say 14'],
   ['Ada uses Terraform at work', 'I use a tool for that at work', 'does not name Terraform'],
   ['Ada eats pork', "I don't eat pork", 'the opposite'],
@@ -87,6 +89,8 @@ test.each<[string, string | string[]]>([
   ['Ada has a viva on 2026-03-11', 'My viva is tomorrow, room 4'],
   ['Ada has a viva on 03/20/2026', 'My viva is next Friday'],
   ['Ada has 3 hives', ['So you have 3 hives?', 'Yes']],
+  ['Ada has a viva on 13 March', 'My viva is on Friday'],
+  ['Ada wears a splint at night', "I can't find the splint I wear at night"],
   ['Ada deploys to Kubernetes', 'we deploy to k8s'],
   ['Ada does not eat pork', "I don't eat pork"],
   ['Ada no longer rows', 'I row? Not any more, I gave it up'],

@@ -11,7 +11,7 @@ const GRAVE = anyOf(`
   estranged, bullied, bankrupt\\w*, redundan\\w+, layoffs?`);
 /** Plain ways to say one of them. */
 const PLAINLY = anyOf(
-  'diagnos\\w+, expecting, (?:weeks|months) along, baby, split, broke up, my ex, chemo\\w*, inhaler, insulin, terrified, laid off',
+  'diagnos\\w+, expecting, preg\\w+, (?:weeks|months) along, baby, split, broke up, my ex, chemo\\w*, inhaler, insulin, terrified, laid off',
 );
 
 /** A grave word that the person did not use. */

@@ -1,8 +1,7 @@
-import { quoted } from '../../../../shared/text/text.ts';
-import { DAY_MS, toTimestamp } from '../../../../shared/time.ts';
-import { anyOf, MONTHS, NEGATORS, setOf, WEEKDAYS } from '../language/lexicon.ts';
+import { anyOf, NEGATORS, setOf, WEEKDAYS } from '../language/lexicon.ts';
 import { type Quantity, quantitiesIn } from '../language/quantities.ts';
 import { phraseOf, typed, type Word } from '../language/words.ts';
+import { miscounted } from './days.ts';
 import { betterPlaced } from './nearness.ts';
 import { type Doubt, type Reading, reworded } from './reading.ts';
 
@@ -15,10 +14,7 @@ const RATES = [7, 12, 52, 60, 1e3];
 const VAGUE = anyOf(`
   half, halved, quarters?, thirds, fifths, couple, pair, both, twins?, doubled?
   fortnight, decades?, noon, midday, midnight, another, others?, plus, except, every \\w+ but`);
-const A_WEEKDAY = WEEKDAYS.join('|');
-const RELATIVE = anyOf(`today, tonight, tomorrow, yesterday, ago, next, last, this, now, since, ${A_WEEKDAY}`);
-const DAYS_AHEAD = new Map(Object.entries({ yesterday: -1, tomorrow: 1, tmrw: 1 }));
-const OTHER_DAYS = anyOf(`days? (?:after|before|from), weeks?, the \\d+, ${A_WEEKDAY}`);
+const RELATIVE = anyOf(`today, tonight, tomorrow, yesterday, ago, next, last, this, now, since, ${WEEKDAYS.join()}`);
 const CORRECTS = anyOf(`
   now, (?:up|down|moved|changed|pushed) to, instead, rather, actually, mean, sorry, wait, make (?:it|that)`);
 /** They may be a length or a multiple. */
@@ -108,26 +104,16 @@ function misplaced(reading: Reading, stated: Quantity, twins: Quantity[], spare:
       (one.dimension !== 'year' || one.unit !== null) &&
       (one.dimension === stated.dimension || (!one.dimension && !one.unit)),
   );
-  const rival = twins.every(isDenied) ? rivals[0] : betterPlaced(reading, stated.words, twins, rivals);
+  // "Three hours for four guests" has a four, but not of hours.
+  const countsOther =
+    stated.dimension !== undefined &&
+    twins.every(({ unit, dimension }) => unit !== null && dimension !== stated.dimension);
+  const ofSameUnit = countsOther ? rivals.find(({ unit }) => unit === stated.unit) : undefined;
+  const rival = twins.every(isDenied) ? rivals[0] : (ofSameUnit ?? betterPlaced(reading, stated.words, twins, rivals));
   const isCorrection = twins.some(
     (twin) => !isDenied(twin) && CORRECTS.test(phraseOf(twin.words[0]?.clause.words ?? [])),
   );
   return rival && !isCorrection ? mismatch(reading, stated, rival) : undefined;
-}
-
-/** Such as "tomorrow", counted from the day on which it was said. The person's own day may be one off. */
-function miscounted({ cited, saidAt }: Reading, { words, unit, value }: Quantity): Doubt | undefined {
-  const all = cited.flatMap((passage) => passage.words);
-  const [relative, another] = all.filter(({ text }) => DAYS_AHEAD.has(text));
-  if (!relative || another || OTHER_DAYS.test(phraseOf(all)) || Number.isNaN(saidAt.getTime())) return undefined;
-  const dayAt = (slack: number): Date =>
-    new Date(saidAt.getTime() + ((DAYS_AHEAD.get(relative.text) ?? 0) + slack) * DAY_MS);
-  if ([-1, 0, 1].map(dayAt).some((day) => day.getUTCDate() === value && MONTHS[day.getUTCMonth()] === unit))
-    return undefined;
-  return {
-    message: `The message says ${quoted(relative.raw)}, which was ${toTimestamp(dayAt(0)).slice(0, 10)}.`,
-    marked: [words, [relative]],
-  };
 }
 
 /** As 17 is in "pg17". */

@@ -31,7 +31,10 @@ function isActingName({ fact, echoes }: Reading, word: Word): boolean {
   const { next, previous, clause } = word;
   if (!next || !word.term || NOT_A_NAME.has(word.text) || previous?.text === 'my' || isIn([fact], word)) return false;
   const isFollowedUp = /^\p{Lu}/u.test(word.raw) && hasAny(clause.sentence.words, THEM);
-  const acts = word.isPossessive || ACTS.has(next.text) || (echoes(next) && (next.text.endsWith('s') || isFollowedUp));
+  const acts =
+    (word.isPossessive && (word.isName || isFollowedUp)) ||
+    ACTS.has(next.text) ||
+    (echoes(next) && (next.text.endsWith('s') || isFollowedUp));
   // A fact about the subject's things is told with the thing first, as in "rent is due".
   const mayBeAThing = fact.words.some(({ isPossessive }) => isPossessive);
   const opens = clause.words[0] === word || previous?.text === 'but';
@@ -50,6 +53,13 @@ function ownerAt(reading: Reading, word: Word): Owner | undefined {
   return isSomeone ? { isSpeaker: false, word } : undefined;
 }
 
+/** "My eldest boy Tom" */
+function introducesAnother({ next }: Word): boolean {
+  return [next, next?.next, next?.next?.next].some(
+    (word, index, all) => word?.isName && all.slice(0, index).every((one) => one?.term),
+  );
+}
+
 /** The last one to be named in the sentence before the clause echoes the claim. */
 function namedBefore(reading: Reading, echo: Word): Owner | undefined {
   const { clause } = echo;
@@ -60,7 +70,7 @@ function namedBefore(reading: Reading, echo: Word): Owner | undefined {
     if (IMPERSONAL.has(word.text) && word === word.clause.words[0]) break;
     const owner = ownerAt(reading, word);
     if (owner) return owner;
-    if (MINE.has(word.text) && word.clause === clause && !word.next?.isName) return { isSpeaker: true, word };
+    if (MINE.has(word.text) && word.clause === clause && !introducesAnother(word)) return { isSpeaker: true, word };
   }
   return undefined;
 }
