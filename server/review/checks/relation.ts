@@ -56,7 +56,7 @@ type Points = Partial<Record<keyof Cues, number>>;
 const REPEAT = {
   needs: 0.43,
   points: {
-    overlap: -0.2,
+    overlap: -0.3,
     sharesOnlyAName: -0.15,
     addsValue: -0.15,
     dropsValue: -0.05,
@@ -152,7 +152,7 @@ function byWords({ fresh, stored, overlap }: Contrast, cues: Cues): Relation['co
   if (fresh.isNegative || stored.isNegative) return undefined;
   if (cues.tellsOfAddition || (cues.takesMany && !cues.statesChange)) return undefined;
   // With two values changed, such as a price and a length, it is more likely about another thing.
-  const isOneValue = Math.min(runsOfValues(fresh), runsOfValues(stored)) === 1;
+  const isOneValue = cues.statesChange || Math.max(runsOfValues(fresh), runsOfValues(stored)) === 1;
   const swapsNumber = fresh.ownNumbers.some((one) =>
     stored.ownNumbers.some(({ unit, dimension }) => unit === one.unit || (dimension && dimension === one.dimension)),
   );

@@ -89,7 +89,10 @@ function unitOf(first: Word, last: Word, value: number): Unit {
   if (month && Number.isInteger(value) && value <= 31) return { unit: month, dimension: 'date' };
   if (first.raw.includes(':') || /^ ?[ap]\.?m\b/i.test(textAround(last, 0, 5)[1]))
     return { unit: 'time', dimension: 'clock' };
-  const known = partOfDate(first) ?? measureOf(/^[$£€]$/.test(before?.text ?? '') ? before : after);
+  const known =
+    partOfDate(first) ??
+    measureOf(/^[$£€]$/.test(before?.text ?? '') ? before : after) ??
+    (/^(?:full|whole|more|working)$/.test(after?.text ?? '') ? measureOf(after?.next) : undefined);
   if (known) return known;
   if (/^(?:19|20)\d\d$/.test(first.raw)) return { unit: 'year', dimension: 'year' };
   const isTimes = last.text === 'once' || last.text === 'twice' || after?.text === 'times';

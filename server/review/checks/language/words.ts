@@ -54,7 +54,7 @@ const WORD = new RegExp(
 const ENDS_SENTENCE = /[.!?…]["”')]*\s|[\n。！？]|\p{Extended_Pictographic}/u;
 const ENDS_CLAUSE = /[,;:()—–]|\s-\s/;
 const ABBREVIATIONS = new Set(['dr', 'mr', 'mrs', 'ms', 'st', 'prof', 'vs', 'approx']);
-const QUOTATION = /["“][^"“”]{1,5000}["”]/g;
+const QUOTATION = /["“][^"“”]{1,5000}["”]|^From: [^]*/gm;
 const SHORTEST_PASTED = 60;
 /** In words. The rules go over a sentence many times, and a log or a table has no full stops. */
 const LONGEST_SENTENCE = 150;

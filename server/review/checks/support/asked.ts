@@ -9,9 +9,11 @@ const ABOUT_ASKING = anyOf('ask\\w*, interest\\w*, wants?, curious, looking, res
 /** Longer ones tend to be dictated, and to tell something on the way. */
 const MOST_WORDS = 16;
 
-export function isPlainQuestion({ words, clauses, endsInQuestionMark }: Sentence): boolean {
+export function isPlainQuestion({ words, clauses, endsInQuestionMark, passage }: Sentence): boolean {
   const opener = words[0]?.text ?? '';
-  const opensAsOne = ASKS.has(opener) || (AUXILIARIES.has(opener) && endsInQuestionMark);
+  const opensAsOne =
+    (ASKS.has(opener) && (endsInQuestionMark || !passage.source.includes('.'))) ||
+    (AUXILIARIES.has(opener) && endsInQuestionMark);
   return opensAsOne && clauses.length === 1 && words.length <= MOST_WORDS && !PRESUMES.test(phraseOf(words));
 }
 

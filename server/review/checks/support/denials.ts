@@ -1,11 +1,11 @@
 import { anyOf, ENDED, NEGATORS, setOf } from '../language/lexicon.ts';
 import { isUntelling } from '../language/terms.ts';
-import { type Clause, clausesOf, hasAny, phraseOf, type Word, wordsMatching } from '../language/words.ts';
+import { type Clause, clausesOf, hasAny, type Passage, phraseOf, type Word, wordsMatching } from '../language/words.ts';
 import type { Reading } from './reading.ts';
 
 // The ways in which a message says no to a claim. Each gives the words that do it.
 
-export const SAYS_NO = setOf('no nope nah naw never not none negative');
+export const SAYS_NO = setOf('no nope nah naw never not none negative dont');
 export const SAYS_YES = setOf('yes yep yeah yup aye sure');
 const DENIES = new Set([...NEGATORS, ...SAYS_NO]);
 
@@ -94,6 +94,10 @@ export function laterDenial({ fact, echoes }: Reading, anchor: Clause): Word[] |
   return clauses.slice(next, next + LATER_CLAUSES).find(({ words }) => denies(words) && isBare(words))?.words;
 }
 
+/** A short first sentence is all answer, as "Oh, please don't" is. */
+const opening = ({ sentences: [first] }: Passage): number =>
+  first && first.words.length <= 4 ? first.words.length : 2;
+
 /** A question that holds the claim, and a reply that opens with one of these answers and adds nothing to it. */
 export function answered(
   { own, claim, promptOf, echoedBy }: Reading,
@@ -101,7 +105,9 @@ export function answered(
 ): Word[] | undefined {
   const reply = own.find((passage) => {
     const question = promptOf(passage)?.sentences.findLast(({ endsInQuestionMark }) => endsInQuestionMark);
-    if (!question || isNegative(question.words) || !hasAny(passage.words.slice(0, 2), answers)) return false;
+    if (answers !== SAYS_YES && SAYS_YES.has(passage.words[0]?.text ?? '')) return false;
+    if (!question || isNegative(question.words) || !hasAny(passage.words.slice(0, opening(passage)), answers))
+      return false;
     const asked = echoedBy(question.words);
     return (
       asked.length >= Math.max(1, claim.length / 2) && echoedBy(passage.words).every((word) => asked.includes(word))

@@ -9,6 +9,7 @@ import { negationDoubt } from './negation.ts';
 import { digitDoubt, numberDoubt } from './numbers.ts';
 import { ownerDoubt } from './owners.ts';
 import { type Doubt, type Reading, readingOf, type Sources } from './reading.ts';
+import { uncommittedDoubt } from './uncommitted.ts';
 
 type Rule = (reading: Reading) => Doubt | undefined;
 
@@ -20,6 +21,7 @@ const IN_ENGLISH: Rule[] = [
   negationDoubt,
   nameDoubt,
   ownerDoubt,
+  uncommittedDoubt,
   graveDoubt,
   askedDoubt,
   missingDoubt,

@@ -5,14 +5,14 @@ import { type Clause, phraseOf, typed, type Word, wordsMatching } from '../langu
 import type { Doubt, Reading } from './reading.ts';
 
 /** A fact with one of these is as unsure as its source. */
-const UNSURE = anyOf(`
+export const UNSURE = anyOf(`
   consider\\w*, think\\w*, wonder\\w*, explor\\w+, evaluat\\w+, weighing, interested, curious, tempted, undecided
   might, maybe, may (?:be|have|\\D\\w+), could, would, if, whether, perhaps, possibl\\w+, potential\\w*, some ?day
   wants?, wanted, wish\\w*, hop(?:es?|ing), dream\\w*, aspir\\w+, goal, jok\\w+, asked, offered`);
 
 /** They unsettle what follows them in their clause. */
 const HEDGE = anyOf(`
-  might, maybe, perhaps, possibly, (?:i|we) may, could be, one day, some ?day, down the (?:line|road)
+  (?<!you )might, maybe, perhaps, possibly, (?:i|we) may, could be, one day, some ?day, down the (?:line|road)
   (?:thinking|thought|days i think) (?:about|of), considering, toy(?:ing)? with, tempted, wondering, debating
   half a mind, should (?:i|we), (?:i|we) should (?:just|probably)
   wish, (?:id|wed|would) (?:\\w+ )?(?:love|kill), would be (?:cool|nice|fun|great|lovely|amazing)

@@ -13,7 +13,7 @@ const MOST_VALUES = 30;
 
 /** What was wanted, tried or had before. */
 const SET_ASIDE = anyOf(
-  'wanted, tried, set on, (?:up|down) from, instead of, rather than, used to, wouldnt, was going to, last time',
+  'wanted, tried, proposed, requested, floated, asked for, set on, (?:up|down) from, instead of, rather than, used to, wouldnt, was going to, last time',
 );
 
 function isSetAside({ words: [first] }: { words: Word[] }): boolean {

@@ -19,7 +19,7 @@ const NEGATIVE_IN_SENSE = anyOf(`
   avoid\\w*, dislikes?, hates?, refus\\w+, declin\\w+, reject\\w+, den(?:y|ies|ied), lacks?, lost, fail\\w*, unable
   struggl\\w+, difficult\\w*, trouble, hard, poor\\w*, bad\\w*, afraid, fear\\w*, scared, negative
   allerg\\w+, intoleran\\w+, deaf, blind, vegan, vegetarian, sober, free, alone, only, less, limits?
-  ban\\w*, forbid\\w*, prefers?, requires?, must, insists?, instead, rather, against, skips?, off, left, disabled?, removed?`);
+  ban\\w*, forbid\\w*, prefers?, \\w+blind, must, insists?, instead, rather, against, skips?, off, left, disabled?, removed?`);
 const ASSERTS = setOf('i im we am is are have has do does can still');
 const CONTRASTS = new Set([...FIRST_PERSON, 'but']);
 

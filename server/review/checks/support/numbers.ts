@@ -12,7 +12,7 @@ const MOST_STATED = 12;
 const RATES = [7, 12, 52, 60, 1e3];
 /** Amounts that are said without a number. */
 const VAGUE = anyOf(`
-  half, halved, quarters?, thirds, fifths, couple, pair, both, twins?, doubled?
+  half, halved, quarters?, thirds?, fifths?, couple, pair, both, twins?, doubled?
   fortnight, decades?, noon, midday, midnight, another, others?, plus, except, every \\w+ but`);
 const RELATIVE = anyOf(`today, tonight, tomorrow, yesterday, ago, next, last, this, now, since, ${WEEKDAYS.join()}`);
 const CORRECTS = anyOf(`
@@ -36,7 +36,7 @@ function canBeWorkedOut({ value, dimension, unit }: Quantity, said: readonly Qua
   const rates = dimension === 'mass' || dimension === 'volume' || dimension === 'dose' ? [] : RATES;
   return values.some(
     (a, index) =>
-      (dimension === 'share' && isSame(100 / a, value)) ||
+      (dimension === 'share' && [1, ...values].some((part) => Math.round((100 * part) / a) === value)) ||
       rates.some((rate) => isSame(a * rate, value) || isSame(a / rate, value)) ||
       values.some(
         (b, other) =>
@@ -95,6 +95,28 @@ function otherUnit({ fact }: Reading, stated: Quantity, twins: Quantity[]): Doub
   };
 }
 
+/** The first number of an answer, or the one after a "but", where the fact has taken another. */
+function answerOrOutcome(
+  { promptOf, echoedBy }: Reading,
+  [twin, another]: Quantity[],
+  rivals: Quantity[],
+): Quantity | undefined {
+  const place = twin?.words[0];
+  if (!place || another) return undefined;
+  const { sentence } = place.clause;
+  const isAnswer = ({ words: [first] }: Quantity): boolean =>
+    first?.clause === sentence.passage.words[0]?.clause &&
+    first?.clause !== place.clause &&
+    echoedBy(promptOf(sentence.passage)?.words ?? []).length > 0;
+  const isOutcome = ({ words: [first] }: Quantity): boolean =>
+    first !== undefined &&
+    first.clause.sentence === sentence &&
+    first.start > place.start &&
+    first.clause.words[0]?.text === 'but' &&
+    first.clause !== place.clause;
+  return rivals.find((rival) => isAnswer(rival) || isOutcome(rival));
+}
+
 function misplaced(reading: Reading, stated: Quantity, twins: Quantity[], spare: Quantity[]): Doubt | undefined {
   const rivals = spare.filter(
     (one) =>
@@ -109,7 +131,9 @@ function misplaced(reading: Reading, stated: Quantity, twins: Quantity[], spare:
     stated.dimension !== undefined &&
     twins.every(({ unit, dimension }) => unit !== null && dimension !== stated.dimension);
   const ofSameUnit = countsOther ? rivals.find(({ unit }) => unit === stated.unit) : undefined;
-  const rival = twins.every(isDenied) ? rivals[0] : (ofSameUnit ?? betterPlaced(reading, stated.words, twins, rivals));
+  const rival = twins.every(isDenied)
+    ? rivals[0]
+    : (ofSameUnit ?? betterPlaced(reading, stated.words, twins, rivals) ?? answerOrOutcome(reading, twins, rivals));
   const isCorrection = twins.some(
     (twin) => !isDenied(twin) && CORRECTS.test(phraseOf(twin.words[0]?.clause.words ?? [])),
   );

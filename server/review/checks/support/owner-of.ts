@@ -83,6 +83,11 @@ export function ownerOf(reading: Reading, { words }: Clause): Owner | undefined 
   const possessive = words.find(({ text }) => THEIRS.has(text) || text === 'my' || text === 'me');
   const possessor = possessive && { isSpeaker: MINE.has(possessive.text), word: possessive };
   if (possessor && echo === opener) return possessor;
+  // "The design is Yusuf's"
+  const credited = words.find(
+    (word) => word.isName && word.isPossessive && word.previous?.text === 'is' && !isIn([reading.fact], word),
+  );
+  if (credited) return { isSpeaker: false, word: credited };
   const named = opener.text.startsWith('who') ? opener.previous : undefined;
   if (named && /^\p{Lu}/u.test(named.raw)) return { isSpeaker: false, word: named };
   return (

@@ -9,6 +9,9 @@ import type { Doubt, Reading } from './reading.ts';
 /** "We" may include the other person. */
 const SPEAKER_ALONE = setOf('i im ive me my');
 
+/** One may need or want a thing on someone else's behalf. */
+const ASKS_FOR = setOf('need want');
+
 const isKin = (word: Word): boolean => KIN.has(personOf(word) ?? '');
 
 /** Between its owner and the end of the claim, as in "the doctor put me on". */
@@ -36,7 +39,12 @@ function isNotTheirs(reading: Reading, clause: Clause, owner: Owner): boolean {
   const end = clause.words.findLast(echoes)?.end ?? 0;
   const involved = clause.words.filter(({ start, previous }) => start < end || !previous?.term || previous.end === end);
   if ([...involved, owner.word].some((word) => isThem(word) || (owner.isSpeaker && THEM.has(word.text)))) return false;
-  if (owner.isSpeaker) return SPEAKER_ALONE.has(owner.word.text) && !clause.words[0]?.text.startsWith('who');
+  if (owner.isSpeaker)
+    return (
+      SPEAKER_ALONE.has(owner.word.text) &&
+      !ASKS_FOR.has(owner.word.next?.text ?? '') &&
+      !clause.words[0]?.text.startsWith('who')
+    );
   if (isKin(owner.word) && otherPerson.some(isKin)) return true;
   const areBothNamed = otherPerson.some(({ text }) => people.has(text)) && own.some(({ words }) => words.some(isThem));
   return areBothNamed && isKnownPerson(reading, owner.word) && !isIn([fact], owner.word);

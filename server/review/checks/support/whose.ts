@@ -4,7 +4,7 @@ import type { Passage, Word } from '../language/words.ts';
 const TITLE = /^(?:dr|mr|mrs|ms|prof)$/;
 /** As in "editor", "dentist" and "tech lead". */
 const ROLE = /(?:er|or|ee|ist|ant|ian|lead|chef|coach)$/;
-const SPEAKS = /^(?:says|said|thinks|wants|offered|insists|asked|told|reckons|laughs|rang|called)$/;
+const SPEAKS = /^(?:says|said|thinks|wants|offered|insists|asked|told|reckons|laughs|rang|called|asks|say)$/;
 
 /** The names that these texts show to be people's, or pets'. They tell a name in a message that has no capitals. */
 export function peopleIn(passages: readonly Passage[]): ReadonlySet<string> {
@@ -28,7 +28,9 @@ export function otherPersonIn(fact: Passage, isSubject: (word: Word) => boolean,
   if (!first) return [];
   if (!isSubject(first)) {
     const name = TITLE.test(first.text) ? first.next : first;
-    return name && people.has(name.text) ? [name] : [];
+    // Only a person "is the organiser".
+    const hasRole = name?.next?.text === 'is' && /^(?:the|an?)$/.test(name.next.next?.text ?? '');
+    return name && (people.has(name.text) || hasRole) ? [name] : [];
   }
   if (!first.isPossessive) return [];
   const phrase = first.clause.words.slice(first.clause.words.indexOf(first) + 1).slice(0, 4);
