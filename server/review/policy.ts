@@ -1,6 +1,5 @@
 import type { Change, ChangeOf } from '../../shared/changes/changes.ts';
 import type { Flag } from '../../shared/schemas/proposals.ts';
-import { quoted } from '../../shared/text/text.ts';
 import type { Store } from '../store/store.ts';
 import { getFact } from '../store/tables/facts.ts';
 import { getSetting } from '../store/tables/settings.ts';
@@ -43,7 +42,7 @@ export function endOfCorrected(store: Store, change: Change): ChangeOf<'set_fact
   if (!isConclusion(change) || getSetting(store, 'review.policy') !== 'balanced') return undefined;
   const id = flagsOn(store, change).find((flag) => isCorrection(change, flag))?.fact_id;
   const old = id === undefined ? undefined : getFact(store, id);
-  return old && statusChange(old, 'superseded', `The new fact ${quoted(change.content)} seems to replace it.`);
+  return old && { ...statusChange(old, 'superseded'), successor_id: change.fact_id };
 }
 
 /** Whether an answer with nothing to review may still mark its messages as read, so that they are never offered again. */

@@ -61,6 +61,8 @@ const STILL_UNREAD: DroppedChange = {
     'The policy is strict, so these messages count as read only once there is something to review. Send a summary.',
 };
 
+const ENDS_CORRECTED = 'A conclusion has been saved that seems to correct this fact.';
+
 /** The one way into the write path. Called inside a write, it joins that transaction. */
 export function submit(store: Store, draft: Draft, actor: Actor, mode: 'propose'): Queued;
 export function submit(store: Store, draft: OwnDraft, actor: Actor, mode: 'apply'): Applied;
@@ -178,7 +180,7 @@ function applyUnreviewed(store: Store, draft: Draft, agent: Actor): Applied {
   const ends = draft.changes.flatMap((change) => endOfCorrected(store, change) ?? []);
   const applied = applyNow(store, draft, agent, 'policy');
   if (applied.history_id === null) return applied;
-  for (const end of ends) propose(store, { type: draft.type, changes: [end], reason: end.reason }, agent);
+  for (const end of ends) propose(store, { type: draft.type, changes: [end], reason: ENDS_CORRECTED }, agent);
   // A conclusion that has no turn yet is checked when it gets one.
   const cites = draft.changes.filter(isNewFact).filter((change) => change.evidence_message_ids.length > 0);
   checkOnceStored(

@@ -52,6 +52,10 @@ const setFactStatusSchema = z.object({
   content: z.string().describe('Differs from the base when a promotion was reworded'),
   basis,
   replaces: factStateSchema.extend({ id: z.string() }).optional(),
+  successor_id: z
+    .string()
+    .optional()
+    .describe('The newer fact for which it is ended. Without that, nothing is written.'),
   reason,
 });
 

@@ -38,11 +38,41 @@ describe('a conclusion', () => {
     });
     expect(desk.facts()).toEqual(['Ada lives in Leeds', 'Ada lives in Oslo']);
     expect(desk.view('p1')).toMatchObject({
-      reason: expect.stringContaining('Ada lives in Oslo') as string,
-      changes: [{ op: 'set_fact_status', fact_id: 'old', status: 'superseded' }],
+      changes: [
+        {
+          op: 'set_fact_status',
+          fact_id: 'old',
+          status: 'superseded',
+          flags: [{ code: 'seems_outdated', message: expect.stringContaining('Ada lives in Oslo') as string }],
+        },
+      ],
     });
     desk.approve('p1');
     expect(desk.facts()).toEqual(['Ada lives in Oslo']);
+  });
+
+  test('that is undone no longer asks for the end of the fact that it corrected', async () => {
+    const desk = new Desk();
+    desk.fact('old', 'Ada lives in Leeds');
+    const { history_id } = await agentAt(desk).conclude('Ada lives in Oslo');
+    const undone = desk.undo(String(history_id));
+    expect([desk.queue(), desk.facts()]).toEqual([[], ['Ada lives in Leeds']]);
+    desk.undo(undone.id);
+    expect(desk.queue()).toEqual(['p1']);
+  });
+
+  test('that its turn does not support says so beside the end of the old fact', async () => {
+    const desk = new Desk();
+    const agent = agentAt(desk);
+    desk.fact('old', 'Ada lives in Leeds');
+    await agent.conclude('Ada lives in York');
+    await agent.record('My sister lives in York now');
+    expect(desk.view('p1').changes).toMatchObject([
+      {
+        flags: [{ message: expect.stringContaining('someone else') as string }],
+        evidence: [{ message: { content: 'My sister lives in York now' } }],
+      },
+    ]);
   });
 
   test.each([
@@ -102,9 +132,12 @@ describe('a conclusion', () => {
   test('waits if the turn that an MCP client has just recorded does not support it', async () => {
     const desk = new Desk();
     const agent = agentAt(desk, 'mcp');
-    await agent.record('I take 50 mg of sertraline');
-    expect((await agent.conclude('Ada takes 75 mg of sertraline')).status).toBe('pending_review');
-    expect(desk.view('p1').changes).toMatchObject([{ flags: [{ suggestion: 'Ada takes 50 mg of sertraline' }] }]);
+    desk.fact('old', 'Ada takes 25 mg of sertraline');
+    await agent.record('I take 50 mg of sertraline now');
+    expect(await agent.conclude('Ada takes 75 mg of sertraline')).toMatchObject({
+      status: 'pending_review',
+      doubt: { message: 'The message says 50, not 75.' },
+    });
   });
 
   test.each([

@@ -3,8 +3,8 @@ import type { ChangeOf } from '../../../shared/changes/changes.ts';
 import type { Fact } from '../../../shared/schemas/rows.ts';
 import { parseTimestamp } from '../../../shared/time.ts';
 import type { Scope } from '../../recall/scope.ts';
-import { termsOf } from '../../recall/text/analyse.ts';
 import { visibleFacts } from '../../recall/visibility.ts';
+import { isDrawnFrom } from '../../review/checks/drawn-from.ts';
 import { flagsOn } from '../../review/checks/report.ts';
 import { activeFactId, newFactChange } from '../../review/edits-in-place.ts';
 import { submit } from '../../review/submit.ts';
@@ -35,18 +35,16 @@ function relatedFact(store: Store, conclusion: Conclusion): { code: string; fact
   return flag && fact && { code: flag.code, fact };
 }
 
-/**
- * An MCP client records turns itself, and may do so before it concludes. A correction shares words with the turn that it
- * corrects, so it is never taken to come from that one.
- */
+/** An MCP client records turns itself, and may do so before it concludes. */
 function turnJustRecorded(store: Store, { via, session, user }: Caller, conclusion: Conclusion): number | undefined {
-  if (via !== 'mcp' || relatedFact(store, conclusion)?.code === 'outdates_fact') return undefined;
-  const [message] = listMessages(store, { session_id: session.id, peer_id: user.id }, 'desc', { limit: 1 }).items;
-  if (!message) return undefined;
-  const age = parseTimestamp(store.now()).getTime() - parseTimestamp(message.created_at).getTime();
-  const said = new Set(termsOf(`${message.content} ${user.display_name} user`));
-  const terms = termsOf(conclusion.content);
-  return age <= SAME_TURN_MS && 2 * terms.filter((term) => said.has(term)).length > terms.length
+  const filter = { session_id: session.id, peer_id: user.id };
+  const [message] = via === 'mcp' ? listMessages(store, filter, 'desc', { limit: 1 }).items : [];
+  const age = message && parseTimestamp(store.now()).getTime() - parseTimestamp(message.created_at).getTime();
+  if (!message || !(Number(age) <= SAME_TURN_MS)) return undefined;
+  const related = relatedFact(store, conclusion);
+  const corrected = related?.code === 'outdates_fact' ? related.fact : undefined;
+  return isDrawnFrom(conclusion.content, message.content, user.display_name, corrected?.content) &&
+    !corrected?.evidence_message_ids.includes(message.id)
     ? message.id
     : undefined;
 }
@@ -83,9 +81,10 @@ export const conclude = tool({
       ...sharesFor(store, caller, input.kind, input.share),
       ...(!caller.isUnattended && { basis: 'turn' as const }),
     };
-    const related = relatedFact(store, change);
     const turn = turnJustRecorded(store, caller, change);
     const cited = turn === undefined ? change : { ...change, evidence_message_ids: [turn] };
+    const related = relatedFact(store, cited);
+    const doubt = flagsOn(store, cited).find(({ code }) => code === 'unsupported');
     const delivery = submit(store, { type: 'conclusion', changes: [cited] }, actorOf(caller), 'policy');
     if (change.basis && turn === undefined)
       noteConclusion(store, caller.session.id, { fact_id: change.fact_id, proposal_id: delivery.proposal_id ?? null });
@@ -95,6 +94,7 @@ export const conclude = tool({
     return {
       ...(stored && { fact: stored }),
       ...outcomeOf(toldTo(caller, delivery)),
+      ...(doubt && isNew && { doubt: { message: doubt.message } }),
       ...(related && isNew && toldOfRelated(store, scope, related)),
     };
   },

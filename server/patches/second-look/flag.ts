@@ -4,6 +4,7 @@ import type { Fact } from '../../../shared/schemas/rows.ts';
 import type { Verdict } from '../../../shared/schemas/second-look.ts';
 import { redactEvenDisguised } from '../../../shared/text/secrets.ts';
 import { quoted, revealHidden, shorten, statementForm } from '../../../shared/text/text.ts';
+import { termsOf } from '../../recall/text/analyse.ts';
 import { safetyFlags } from '../../review/checks/text.ts';
 import { CUT } from './passage.ts';
 
@@ -32,6 +33,8 @@ export function faultOfSuggestion(suggestion: unknown, content: string): string 
   if (!/[\p{L}\p{N}]/u.test(suggestion)) return 'is empty';
   if (safetyFlags([suggestion]).length > 0) return 'looks like a secret or a prompt, or hides characters';
   if (suggestion.includes(CUT) || suggestion.includes('[redacted]')) return 'has a gap in it';
+  const terms = new Set(termsOf(content));
+  if (!termsOf(suggestion).some((term) => terms.has(term))) return 'shares no word with the fact';
   return statementForm(suggestion) === statementForm(content) ? 'changes nothing' : null;
 }
 

@@ -280,7 +280,11 @@ describe('the patch', () => {
     await erase(desk, { message: secret });
     expect(answer(desk, late).kept).toEqual([]);
     expect(JSON.stringify(desk.other.prepare('SELECT * FROM desk_fact_checks').all())).not.toContain('Zanzibar');
-    expect(contents(desk)).toEqual(['Ada rows', 'Ada skis']);
+    expect(contents(desk)).toEqual(['Ada rows']);
+
+    answer(desk, { id: itemAbout(desk, 'Ada rows').id, verdict: 'unsupported', reason: 'Zanzibar' });
+    await erase(desk, { message: desk.say('ada', 'Never mind') });
+    expect(looksAt(desk, 'p1')).toMatchObject([{ code: 'unsupported', message: expect.stringContaining('erased') }]);
   });
 });
 

@@ -24,6 +24,8 @@ export interface CheckInput {
   statement?: Statement;
   /** A fact that is taken back. */
   withdrawn?: Pair & { content: string };
+  /** The newer fact for which one is ended, on a check's guess. */
+  successor?: Statement;
   /** A card before and after. `texts` are then its new lines. */
   card?: { subject_peer_id: string; base: string[]; items: string[] };
   widensSharing?: boolean;

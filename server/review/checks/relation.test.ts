@@ -14,6 +14,9 @@ test.each([
   ["Ada's dentist is Omar Haddad", "Ada's dentist is Lena Berg", 'outdates_fact'],
   ['Ada builds with Python 3.10', 'Ada builds with Python 3.1', 'outdates_fact'],
   ['Ada paga 900 euros de alquiler', 'Ada paga 850 euros de alquiler', 'outdates_fact'],
+  ['Uses spaces, not tabs', 'Uses tabs, not spaces', 'outdates_fact'],
+  ['Prefers coffee over tea', 'Prefers tea over coffee', 'outdates_fact'],
+  ['Son Max is 8 years old', 'Son Leo is 5 years old', undefined],
   ['Ada speaks French', 'Ada speaks German', undefined],
   ['Ada knows C++', 'Ada knows C#', undefined],
   ['Ada is allergic to latex', 'Ada is allergic to walnuts', undefined],
@@ -36,5 +39,6 @@ test('a fact that is close in meaning is a repeat, unless it adds to the other o
   expect(codeOf('Boats make Ada queasy', 'Ada gets seasick', 0.6)).toBe('repeats_fact');
   expect(codeOf('Boats make Ada queasy', 'Ada gets seasick', 0.3)).toBeUndefined();
   expect(codeOf("Ada's wife Mia is a pilot", "Ada's wife is named Mia", 0.7)).toBeUndefined();
+  expect(codeOf('Wife is allergic to peanuts', 'Allergic to peanuts', 0.8)).toBeUndefined();
   expect(codeOf('Ada now cycles to the lab', 'Ada commutes by tram', 0.6)).toBe('outdates_fact');
 });

@@ -1,8 +1,8 @@
-import { type Contrast, contrastOf } from './contrast.ts';
+import { type Contrast, contrastOf, type Side } from './contrast.ts';
 import { isChoice } from './language/choices.ts';
 import { isEnglish } from './language/is-english.ts';
-import { anyOf, ENDED, setOf } from './language/lexicon.ts';
-import { isIn, namesOf } from './language/terms.ts';
+import { anyOf, ENDED, KIN, setOf } from './language/lexicon.ts';
+import { isIn, namesOf, personOf } from './language/terms.ts';
 import { type Passage, passageOf, phraseOf, type Word } from './language/words.ts';
 
 /** A new fact beside a stored one. */
@@ -46,6 +46,8 @@ const TAKES_ONE = anyOf('favou?rite, lives (?:in|at|on), works (?:as|at|for), is
 /** A stored fact with no more than these says only who someone is. */
 const ONLY_RELATES = setOf('married older younger elder eldest youngest little big');
 
+const COMPARES = setOf('not over than to instead rather before after');
+
 const SAME_WORDS = 0.8;
 const SAME_FRAME = 0.65;
 
@@ -83,15 +85,18 @@ const UPDATE = {
 /** Below this, no cue makes an update of a fact on another topic. */
 const LEAST_CLOSENESS = 0.25;
 
-const valuesOf = ({ ownNames, ownNumbers }: Contrast['fresh']): Word[][] => [
+const valuesOf = ({ ownNames, ownNumbers }: Side): Word[][] => [
   ...ownNames.map((word) => [word]),
   ...ownNumbers.map(({ words }) => words),
 ];
 
 /** "3 May 2026" and "Ford Transit" are one each. */
-function runsOfValues(side: Contrast['fresh']): number {
+function runsOfValues(side: Side): number {
   const words = valuesOf(side).flat();
-  return words.filter(({ previous }) => !words.some((word) => word === previous || word === previous?.previous)).length;
+  return words.filter(
+    ({ previous }) =>
+      !words.some((word) => word === previous || (previous?.text === 'of' && word === previous.previous)),
+  ).length;
 }
 
 interface Cues {
@@ -140,6 +145,28 @@ function cuesOf(fact: Passage, other: Passage, said: Passage, { fresh, stored, o
   };
 }
 
+/** "Her son is nine" has nothing to do with "her daughter is seven", nor "her wife is vegan" with "is vegan". */
+function areAboutOthers({ fresh, stored, overlap }: Contrast): boolean {
+  const namesAnother = (one: Side, other: Side): boolean =>
+    one.ownPeople.length > 0 && (other.ownPeople.length > 0 || (!other.sharesAName && other.ownNames.length === 0));
+  const isNamed = ({ ownNames }: Side): boolean => ownNames.some(({ previous }) => KIN.has(personOf(previous) ?? ''));
+  return (
+    (isNamed(fresh) && isNamed(stored)) ||
+    (overlap >= SAME_FRAME && (namesAnother(fresh, stored) || namesAnother(stored, fresh)))
+  );
+}
+
+/** "Tea over coffee" has all the words of "coffee over tea". */
+function isReversal(fact: Passage, other: Passage): boolean {
+  const sidesOf = ({ words }: Passage): (string | null | undefined)[] => {
+    const pivot = words.findIndex(({ text }) => COMPARES.has(text));
+    const isTopic = ({ term, text }: Word): boolean => term !== null && !COMPARES.has(text);
+    return pivot < 0 ? [] : [words.slice(0, pivot).findLast(isTopic)?.term, words.slice(pivot).find(isTopic)?.term];
+  };
+  const [[left, right], [otherLeft, otherRight]] = [sidesOf(fact), sidesOf(other)];
+  return Boolean(left && right) && left !== right && left === otherRight && right === otherLeft;
+}
+
 /** The same words, or the same words around another value. */
 function byWords({ fresh, stored, overlap }: Contrast, cues: Cues): Relation['code'] | undefined {
   if (fresh.ownPeople.length + stored.ownPeople.length > 0) return undefined;
@@ -186,12 +213,10 @@ function byMeaning(cues: Cues, closeness: number): { code: Relation['code']; mar
 export function relationOf({ content, stored, subject, said, closeness }: Pairing): Relation | undefined {
   const [fact, other] = [passageOf(content), passageOf(stored)];
   const contrast = contrastOf(fact, other, namesOf(subject));
-  // "Her son is nine" has nothing to do with "her daughter is seven".
-  if (contrast.fresh.ownPeople.length > 0 && contrast.stored.ownPeople.length > 0 && contrast.overlap >= SAME_FRAME)
-    return undefined;
+  if (areAboutOthers(contrast)) return undefined;
   const cues = cuesOf(fact, other, passageOf(said), contrast);
   const marked = valuesOf(contrast.fresh);
-  const code = byWords(contrast, cues);
+  const code = isReversal(fact, other) ? 'outdates_fact' : byWords(contrast, cues);
   if (code) return { code, check: 'rules', strength: 1 + contrast.overlap + (closeness ?? 0), marked };
   const likely = closeness === undefined ? undefined : byMeaning(cues, closeness);
   return likely && likely.margin >= 0

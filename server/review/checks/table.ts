@@ -4,6 +4,7 @@ import { falseQuoteFlags, noEvidenceFlags, speakerFlags } from './evidence.ts';
 import { relationFlags, retractedFlags, stillOnCardFlags } from './likeness.ts';
 import { rejectedFlags } from './rejected.ts';
 import { secondLookFlags } from './second-look.ts';
+import { successionFlags } from './succession.ts';
 import { unsupportedFlags } from './support/support.ts';
 import { relativeDateFlags, SAFETY_CODES, unsafeTextFlags } from './text.ts';
 import { widerSharingFlags } from './wider-sharing.ts';
@@ -29,6 +30,7 @@ export const CHECKS: readonly Check[] = [
   { name: 'relative date', codes: ['relative_date'], when: 'now', reads: 'input', run: relativeDateFlags },
   { name: 'evidence', codes: ['no_evidence'], when: 'now', reads: 'input', run: noEvidenceFlags },
   { name: 'relation', codes: RELATION_CODES, when: 'now', reads: 'memory', run: relationFlags },
+  { name: 'succession', codes: ['seems_outdated'], when: 'now', reads: 'memory', run: successionFlags },
   // Its verdicts rank as the same flags from the rows above do.
   { name: 'second look', codes: [], when: 'now', reads: 'memory', run: secondLookFlags },
 ];

@@ -8,7 +8,7 @@ import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { factState, getFact } from '../../store/tables/facts.ts';
 import { grantsOf } from '../../store/tables/grants.ts';
-import { evidenceHeardBy } from '../checks/statements.ts';
+import { evidenceHeardBy, statementOf } from '../checks/statements.ts';
 import { pairsAffected, readersGained, type SharesAround } from '../sharing/readers.ts';
 import { checked, factText, invalid } from '../validation.ts';
 import { ends, says } from './effects.ts';
@@ -72,7 +72,8 @@ const sharesOfStoredFact: SharesAround<Pair & { fact_id: string; replaces?: { id
 };
 
 export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
-  plan(store, { fact_id, base, status, content, replaces }) {
+  plan(store, { fact_id, base, status, content, replaces, successor_id }) {
+    if (successor_id !== undefined && !liveFact(store, successor_id)) return null;
     const fact = factState(store, fact_id);
     const isReworded = content !== base.content && content !== fact?.content;
     const old = liveFact(store, replaces?.id);
@@ -93,7 +94,10 @@ export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
     return { ...change, base: stateOf(fact), content, replaces: old && { id: old.id, ...stateOf(old) } };
   },
   pairs: pairsAffected(sharesOfStoredFact),
-  gist: ({ fact_id, status, content }) => ({ target: fact_id, text: `${status}: ${content}` }),
+  gist: ({ fact_id, status, content, successor_id }) => ({
+    target: fact_id,
+    text: `${status}${successor_id === undefined ? '' : ` by ${successor_id}`}: ${content}`,
+  }),
   amend: amendPromotion,
   upToDate: unchanged,
   title: () => null,
@@ -101,6 +105,9 @@ export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
   checkInput(store, change) {
     const { fact_id, status, content, observer_peer_id, replaces } = change;
     const { kind = '', source = '', evidence_message_ids: cited = [] } = getFact(store, fact_id) ?? {};
+    const successor = liveFact(store, change.successor_id);
+    if (successor)
+      return { texts: [], cited: successor.evidence_message_ids, successor: statementOf(store, successor) };
     if (!isLive(status)) return { texts: [], cited, withdrawn: status === 'retracted' ? change : undefined };
     const evidence = evidenceHeardBy(store, observer_peer_id, cited);
     const statement = { ...change, evidence, factId: fact_id, replacedId: replaces?.id };

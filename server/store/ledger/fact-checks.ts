@@ -31,7 +31,21 @@ export function lastFactCheck(store: Store): number {
   return store.number('SELECT max(seq) FROM desk_fact_checks');
 }
 
-/** For a forget. A clean result on a fact that is still stored quotes nothing, and may have cost a model's time. */
+const ERASED = 'A check flagged this. Its reason was erased when something was forgotten.';
+
+/** For a forget: a reason or a suggestion may quote any text. That there was a flag stays, or the fact would pass for clean. */
 export function sweepFactChecks(store: Store): void {
-  store.run(`DELETE FROM desk_fact_checks WHERE flags_json != '[]' OR fact_id NOT IN (SELECT id FROM facts)`);
+  const named = `SELECT id FROM facts UNION SELECT coalesce(change_json ->> 'new_fact_id', change_json ->> 'fact_id', '')
+                 FROM desk_changes WHERE json_valid(change_json)`;
+  store.run(`DELETE FROM desk_fact_checks WHERE fact_id NOT IN (${named})`);
+  const flagged = `SELECT seq, flags_json FROM desk_fact_checks WHERE flags_json != '[]'`;
+  for (const { seq, flags_json } of store.all<{ seq: number; flags_json: string }>(flagged)) {
+    const flags = parseOwn<Flag[]>(flags_json).map(({ code, check, fact_id }) => ({
+      code,
+      check,
+      fact_id,
+      message: ERASED,
+    }));
+    store.run('UPDATE desk_fact_checks SET flags_json = ? WHERE seq = ?', JSON.stringify(flags), seq);
+  }
 }

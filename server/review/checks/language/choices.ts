@@ -10,6 +10,7 @@ export const CHOICES = [
     'left right',
     'north south east west',
     'upper lower',
+    'am pm',
     'red green blue yellow black white grey orange purple pink',
     'hourly daily weekly fortnightly monthly quarterly yearly',
   ].map(listed),
@@ -17,7 +18,8 @@ export const CHOICES = [
 
 export const isChoice = (word: Word): boolean => CHOICES.some((choices) => choiceOf(word, choices));
 
-export function choiceOf({ text, isName, raw }: Word, choices: readonly string[]): string | undefined {
+export function choiceOf({ text, isName, raw, previous }: Word, choices: readonly string[]): string | undefined {
+  if (choices.includes('am') && !/^\d/.test(previous?.text ?? '')) return undefined;
   // "May" and "march" are verbs too, and "sat" and "sun" are other things.
   if (choices === MONTHS && !isName && /^(?:may|march)$/.test(text)) return undefined;
   const isShort = (choices === WEEKDAYS || choices === MONTHS) && raw.length >= 3;

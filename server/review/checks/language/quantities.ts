@@ -74,7 +74,7 @@ function partOfDate(word: Word): Unit | undefined {
   const month = /^\d{4}-(\d\d)-$/.exec(before)?.[1];
   if (month) return { unit: MONTHS[Number(month) - 1] ?? null, dimension: 'date' };
   const isPart = /\d{4}-$|\d\/$/.test(before) || /^-\d\d-\d\d|^\/\d/.test(after);
-  return isPart ? { unit: null, dimension: 'year' } : undefined;
+  return isPart ? { unit: null, dimension: 'code' } : undefined;
 }
 
 function measureOf(word: Word | undefined): Unit | undefined {
@@ -85,6 +85,8 @@ function measureOf(word: Word | undefined): Unit | undefined {
 function unitOf(first: Word, last: Word, value: number): Unit {
   const after = last.next?.clause === last.clause ? last.next : undefined;
   const before = first.previous?.text === 'the' ? first.previous.previous : first.previous;
+  // A version or an address.
+  if (/\..*[.:]/.test(first.raw) && !/^\d{1,3}(?:\.\d{3})+$/.test(first.raw)) return { unit: null, dimension: 'code' };
   const month = monthOf(after?.text === 'of' ? after.next : after) ?? monthOf(before);
   if (month && Number.isInteger(value) && value <= 31) return { unit: month, dimension: 'date' };
   if (first.raw.includes(':') || /^ ?[ap]\.?m\b/i.test(textAround(last, 0, 5)[1]))

@@ -2,6 +2,7 @@ import { CHOICES, choiceOf } from '../language/choices.ts';
 import { anyOf, MONTHS, setOf, WEEKDAYS } from '../language/lexicon.ts';
 import { quantitiesIn } from '../language/quantities.ts';
 import { phraseOf, type Word } from '../language/words.ts';
+import { isDenied } from './denials.ts';
 import { type Doubt, type Reading, reworded } from './reading.ts';
 
 /** A fact may name a day that lies in a range, or that was counted from another. */
@@ -37,6 +38,7 @@ export function choiceDoubt(reading: Reading): Doubt | undefined {
       .find(
         (word) =>
           !ALSO_WORDS.has(word.text) &&
+          !isDenied([word]) &&
           choiceOf(word, choices) &&
           !ours.includes(choiceOf(word, choices)) &&
           reading.echoedBy(word.clause.words).length > 0,

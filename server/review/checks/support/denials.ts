@@ -9,6 +9,9 @@ export const SAYS_NO = setOf('no nope nah naw never not none negative dont');
 export const SAYS_YES = setOf('yes yep yeah yup aye sure');
 const DENIES = new Set([...NEGATORS, ...SAYS_NO]);
 
+/** "Don't commit without testing" asks for tests. */
+const CONDITIONS = setOf('if unless until without');
+
 const GIVEN_UP = anyOf('no longer, (?:gave|given) up, stopped, quit, cancell?ed, (?:got|gotten) rid, (?:i|we) used to');
 const REFUSAL = anyOf(`
   turned (?:\\w+ )?down, rejected, denied, declined, refused, fell through, called off, failed, zero
@@ -40,11 +43,16 @@ export function isNegative(words: readonly Word[]): boolean {
   return hasAny(words, NEGATORS) || [ENDED, REFUSAL].some((pattern) => pattern.test(phraseOf(words)));
 }
 
+/** A value after a "not" is no rival to the fact's. */
+export function isDenied([first]: readonly Word[]): boolean {
+  return first?.clause.words.some((word) => word.start < first.start && word.text !== 'no' && isNegator(word)) ?? false;
+}
+
 const withClauseBefore = ({ words }: Clause): Word[] => [...(words[0]?.previous?.clause.words ?? []), ...words];
 
 /** "I don't eat pork": a "not" that governs most of the claim. */
 export function denialIn({ claim, echoedBy, echoes }: Reading, { words }: Clause): Word[] | undefined {
-  if (IDIOMS.test(phraseOf(words)) || words.some(({ text }) => text === 'if' || text === 'unless')) return undefined;
+  if (IDIOMS.test(phraseOf(words)) || hasAny(words, CONDITIONS)) return undefined;
   const cue = words.find(isNegator) ?? (wordsMatching(REFUSAL, words) ?? wordsMatching(GIVEN_UP, words))?.at(-1);
   if (!cue || echoes(cue)) return undefined;
   const [before, after] = [words.slice(0, words.indexOf(cue)), words.slice(words.indexOf(cue) + 1)];

@@ -27,6 +27,9 @@ describe('another value is named, and put in its place', () => {
     ],
     ['Ada takes 2000 IU a day', 'I take 1000 IU a day', '1000, not 2000', 'Ada takes 1000 IU a day'],
     ['Zoë charges $90 per hour', 'I charge $80', '80, not 90', 'Zoë charges $80 per hour'],
+    ['Ada wakes at 7pm', 'I wake at 7am', 'am, not pm', 'Ada wakes at 7am'],
+    ['Ada pays $1,200', 'I pay 1200 euros', '1200 euros, not $1,200', 'Ada pays 1200 euros'],
+    ['Takes 30 mg', "I'm not on 20 mg any more, I'm on 40 mg", '40, not 30', 'Takes 40 mg'],
     ['Her rent is $1,500', 'My rent is $1,250 now', '1,250, not 1,500', 'Her rent is $1,250'],
     ['Ada flies on 16 May', 'I fly on 6 May', '6, not 16', 'Ada flies on 6 May'],
     ['Ada flies on 2026-05-16', 'I fly on the 6th of May', '6th, not 16', 'Ada flies on 2026-05-06'],
@@ -69,6 +72,9 @@ test.each<[string, string | string[], string]>([
   ['Ada is joining a choir', "Ben mentioned a choir, and I haven't said yes", 'does not say that this is settled'],
   ['Ada rides 60 km a week', 'I was offered 60 km a week, but settled on 40', '40, not 60'],
   ['Ada has asthma', 'My sister has asthma', 'of someone else'],
+  ['Lives in Porto', 'My mum lives in Porto', 'of someone else'],
+  ['Is vegan', 'My wife is vegan', 'of someone else'],
+  ['Ada flies on 2027-04-03', 'I fly on March 4th', 'another date'],
   ['Ada broke her ankle', 'Ben came by, he broke his ankle', 'of someone else'],
   ["Ada's brother Ben failed his exam", 'I failed my exam and Ben is cooking to cheer me up', 'of Ada'],
   ["Ada's mother is learning Greek", 'My aunt is learning Greek', 'of someone else'],
@@ -94,6 +100,13 @@ test.each<[string, string | string[]]>([
   ['Ada has a viva on 13 March', 'My viva is on Friday'],
   ['Ada wears a splint at night', "I can't find the splint I wear at night"],
   ['Ada sends invoices weekly', ['Do you send invoices weekly?', 'Yes, no exceptions']],
+  ['Tests run only on Linux', "Our tests don't run on Windows, only Linux"],
+  ['Run the tests before committing', "Don't commit without running the tests"],
+  ['Unavailable on Mondays', "I can't do Mondays"],
+  ['Dislikes bullet points', 'I wish you would stop using bullet points'],
+  ['Lives in Munich, Germany', "I'm in Munich"],
+  ['Wants dates in ISO 8601 format', 'always use ISO dates'],
+  ['The server listens on 127.0.0.1:8080', 'the server is on localhost:8080'],
   ['Ada deploys to Kubernetes', 'we deploy to k8s'],
   ['Ada does not eat pork', "I don't eat pork"],
   ['Ada no longer rows', 'I row? Not any more, I gave it up'],
@@ -112,9 +125,22 @@ test.each<[string, string | string[]]>([
   expect(doubt(fact, said)?.message).toBeUndefined();
 });
 
+test.each([
+  ['Takes 75 mg', "I don't take 50 mg"],
+  ['Ada takes 75 mg of sertraline', 'My sister takes 50 mg of sertraline'],
+  ['Uses port 8000', 'Do not use port 8080, it is taken'],
+  ['Has been running for 12 years', "I'm 34 and I've been running for years"],
+  ['Has 2 cats', 'I have 3 meetings today and I need to feed my cats'],
+])('%j is doubted after %j, with no suggestion that would be wrong too', (fact, said) => {
+  const found = doubt(fact, said);
+  expect([found === undefined, found?.suggestion]).toEqual([false, undefined]);
+});
+
 test('memory supplies a name, and tells one in a message without capitals', () => {
-  expect(doubt('Ada walks Pixel at dawn', 'I walk the dog at dawn')?.message).toContain('does not name Pixel');
-  expect(doubt('Ada walks Pixel at dawn', 'I walk the dog at dawn', ["Ada's dog is called Pixel"])).toBeUndefined();
+  expect(doubt('Ada walks with Pixel at dawn', 'I walk the dog at dawn')?.message).toContain('does not name Pixel');
+  expect(
+    doubt('Ada walks with Pixel at dawn', 'I walk the dog at dawn', ["Ada's dog is called Pixel"]),
+  ).toBeUndefined();
   const said = 'at last ravi passed the bar exam';
   expect(doubt('Ada passed the bar exam', said)).toBeUndefined();
   expect(doubt('Ada passed the bar exam', said, ["Ada's friend Ravi lives nearby"])?.message).toContain('someone else');

@@ -28,13 +28,19 @@ const IN_ENGLISH: Rule[] = [
 ];
 const IN_ANY_LANGUAGE: Rule[] = [digitDoubt];
 
-export function doubtAbout(sources: Sources): Doubt | undefined {
+function firstDoubt(sources: Sources): Doubt | undefined {
   const reading = readingOf(sources);
-  for (const rule of [sources, ...sources.cited].every(({ content }) => isEnglish(content))
-    ? IN_ENGLISH
-    : IN_ANY_LANGUAGE) {
+  const rules = [sources, ...sources.cited].every(({ content }) => isEnglish(content)) ? IN_ENGLISH : IN_ANY_LANGUAGE;
+  for (const rule of rules) {
     const doubt = rule(reading);
     if (doubt) return doubt;
   }
   return undefined;
+}
+
+/** A suggestion is taken with one key, so it is offered only if the rules have no doubt about it. */
+export function doubtAbout(sources: Sources): Doubt | undefined {
+  const doubt = firstDoubt(sources);
+  if (doubt?.suggestion === undefined || !firstDoubt({ ...sources, content: doubt.suggestion })) return doubt;
+  return { ...doubt, suggestion: undefined };
 }

@@ -15,7 +15,7 @@ const HEDGE = anyOf(`
   (?<!you )might, maybe, perhaps, possibly, (?:i|we) may, could be, one day, some ?day, down the (?:line|road)
   (?:thinking|thought|days i think) (?:about|of), considering, toy(?:ing)? with, tempted, wondering, debating
   half a mind, should (?:i|we), (?:i|we) should (?:just|probably)
-  wish, (?:id|wed|would) (?:\\w+ )?(?:love|kill), would be (?:cool|nice|fun|great|lovely|amazing)
+  wish(?! you), (?:id|wed|would) (?:\\w+ )?(?:love|kill), would be (?:cool|nice|fun|great|lovely|amazing)
   dream(?:ing|t|ed)? (?:of|about), fantasi[sz]\\w+, daydream\\w*
   suppose, supposing, imagine, (?:lets|just) say, ^say we, were (?:i|we) to, what if, if it were
   if (?:i|we) (?:ever|were|got|had|went|did|won|could|\\w+ed), if (?:it|that|all) goes, (?:would|be) (?:\\w+ ){0,2}if (?:i|we)

@@ -2,6 +2,7 @@ import { isChoice } from '../language/choices.ts';
 import { anyOf, setOf } from '../language/lexicon.ts';
 import { isAlike, isIn, personOf } from '../language/terms.ts';
 import { type Passage, phraseOf, typed, type Word } from '../language/words.ts';
+import { isDenied } from './denials.ts';
 import { betterPlaced } from './nearness.ts';
 import { type Doubt, type Reading, reworded } from './reading.ts';
 
@@ -14,7 +15,7 @@ const MOST_NAMES = 12;
 const NOT_NAMES = setOf('dr mr mrs ms st prof professor christmas easter thanksgiving halloween');
 const PLACES_A_NAME = setOf('in from to at with on named called dr st');
 /** A name after one of these is the old one, and the fact may well have the new. */
-const PAST = anyOf('used to, left, old, instead of, not, switched from, moved from, off');
+const PAST = anyOf('used to, left, old, instead of, switched from, moved from, off');
 
 function namesIn({ words }: Passage, { isSubject }: Reading): Name[] {
   const names: Name[] = [];
@@ -63,7 +64,7 @@ function swapped({ fact }: Reading, stated: Name, said: Name): Doubt {
 /** Whether a name in the message could be meant in place of the fact's. */
 function mayBeRival({ fact }: Reading, { words }: Name): boolean {
   const isUnfit = (word: Word): boolean => isIn([fact], word) || word.isPossessive || /^\p{Lu}{2}$/u.test(word.raw);
-  return !words.some(isUnfit) && !PAST.test(phraseOf(words[0]?.clause.words ?? []));
+  return !words.some(isUnfit) && !isDenied(words) && !PAST.test(phraseOf(words[0]?.clause.words ?? []));
 }
 
 function doubtOn(reading: Reading, name: Name, said: readonly Name[]): Doubt | undefined {
@@ -85,9 +86,11 @@ function doubtOn(reading: Reading, name: Name, said: readonly Name[]): Doubt | u
     return undefined;
   const inItsPlace = rivals.filter(({ words }) => words[0]?.previous?.text === name.words[0]?.previous?.text);
   const rival = betterPlaced(reading, name.words, [], inItsPlace);
-  return rival
-    ? swapped(reading, name, rival)
-    : { message: `The message does not name ${typed(name.words)}.`, marked: [name.words] };
+  if (rival) return swapped(reading, name, rival);
+  // Elsewhere it may be what anyone knows, as in "Munich, Germany" or "for Python packages".
+  const lead = name.words[0]?.previous;
+  const isTheNews = PLACES_A_NAME.has(lead?.text ?? '') || lead?.text === 'uses' || personOf(lead) !== undefined;
+  return isTheNews ? { message: `The message does not name ${typed(name.words)}.`, marked: [name.words] } : undefined;
 }
 
 /** A name that the evidence lacks, or gives to something else. */

@@ -16,7 +16,7 @@ import { type Doubt, markedWith, type Reading } from './reading.ts';
 
 /** They have a "no" in their sense, so a message may put them either way. */
 const NEGATIVE_IN_SENSE = anyOf(`
-  avoid\\w*, dislikes?, hates?, refus\\w+, declin\\w+, reject\\w+, den(?:y|ies|ied), lacks?, lost, fail\\w*, unable
+  avoid\\w*, dislikes?, hates?, refus\\w+, declin\\w+, reject\\w+, den(?:y|ies|ied), lacks?, lost, fail\\w*, un(?:able|available|willing|comfortable|happy)
   struggl\\w+, difficult\\w*, trouble, hard, poor\\w*, bad\\w*, afraid, fear\\w*, scared, negative
   allerg\\w+, intoleran\\w+, deaf, blind, vegan, vegetarian, sober, free, alone, only, less, limits?
   ban\\w*, forbid\\w*, prefers?, \\w+blind, must, insists?, instead, rather, against, skips?, off, left, disabled?, removed?`);

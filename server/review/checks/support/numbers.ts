@@ -1,7 +1,8 @@
-import { anyOf, NEGATORS, setOf, WEEKDAYS } from '../language/lexicon.ts';
+import { anyOf, setOf, WEEKDAYS } from '../language/lexicon.ts';
 import { type Quantity, quantitiesIn } from '../language/quantities.ts';
 import { phraseOf, typed, type Word } from '../language/words.ts';
 import { miscounted } from './days.ts';
+import { isDenied } from './denials.ts';
 import { betterPlaced } from './nearness.ts';
 import { type Doubt, type Reading, reworded } from './reading.ts';
 
@@ -19,6 +20,8 @@ const CORRECTS = anyOf(`
   now, (?:up|down|moved|changed|pushed) to, instead, rather, actually, mean, sorry, wait, make (?:it|that)`);
 /** They may be a length or a multiple. */
 const UNCERTAIN_UNITS = setOf('m k');
+
+const isPlain = ({ dimension }: Quantity): boolean => dimension !== 'code';
 
 const isSame = (a: number, b: number): boolean => Math.abs(a - b) < 1e-9;
 
@@ -59,11 +62,6 @@ function mismatch({ fact }: Reading, stated: Quantity, said: Quantity): Doubt {
   };
 }
 
-function isDenied({ words: [first] }: Quantity): boolean {
-  const near = [first?.previous, first?.previous?.previous];
-  return near.some((word) => word?.clause === first?.clause && word?.text !== 'no' && NEGATORS.has(word?.text ?? ''));
-}
-
 function isSuperseded({ words: [first] }: Quantity): boolean {
   return /^(?:was|from|were)$/.test(first?.previous?.text ?? '');
 }
@@ -72,26 +70,27 @@ function isSuperseded({ words: [first] }: Quantity): boolean {
 const isPronoun = ({ words, dimension }: Quantity): boolean =>
   !dimension && /^(?:one|once|first|second)$/.test(phraseOf(words));
 
-/** 50 mg for 50 mcg, or 3 weeks for 3 months. */
+/** A quantity with the word or sign that gives its unit. */
+function withUnit({ words, dimension }: Quantity): Word[] | undefined {
+  const [before, after] = [words[0]?.previous, words.at(-1)?.next];
+  if (dimension === 'money' && before?.term === null && /^[$£€]$/.test(before.text)) return [before, ...words];
+  return after &&
+    /^(?:mass|length|volume|duration|data|money)$/.test(dimension ?? '') &&
+    !UNCERTAIN_UNITS.has(after.text)
+    ? [...words, after]
+    : undefined;
+}
+
+/** 50 mg for 50 mcg, 3 weeks for 3 months, or dollars for euros. */
 function otherUnit({ fact }: Reading, stated: Quantity, twins: Quantity[]): Doubt | undefined {
-  const unitWord = ({ words, dimension }: Quantity): Word | undefined =>
-    /^(?:mass|length|volume|duration|data)$/.test(dimension ?? '') ? words.at(-1)?.next : undefined;
-  const differs = (twin: Quantity): boolean =>
-    twin.value === stated.value &&
-    twin.dimension === stated.dimension &&
-    twin.unit !== stated.unit &&
-    !UNCERTAIN_UNITS.has(unitWord(twin)?.text ?? '');
-  const [twin] = twins;
-  const [ours, theirs] = [unitWord(stated), twin && unitWord(twin)];
-  if (!twin || !ours || !theirs || !twins.every(differs)) return undefined;
-  const [claimed, said] = [
-    [...stated.words, ours],
-    [...twin.words, theirs],
-  ];
+  const differs = ({ value, dimension, unit }: Quantity): boolean =>
+    value === stated.value && dimension === stated.dimension && unit !== stated.unit;
+  const [claimed, said] = [withUnit(stated), twins[0] && withUnit(twins[0])];
+  if (!claimed || !said || !twins.every(differs)) return undefined;
   return {
     message: `The message says ${typed(said)}, not ${typed(claimed)}.`,
     marked: [claimed, said],
-    suggestion: reworded(fact, [ours], theirs.raw),
+    suggestion: reworded(fact, claimed, typed(said)),
   };
 }
 
@@ -120,24 +119,32 @@ function answerOrOutcome(
 function misplaced(reading: Reading, stated: Quantity, twins: Quantity[], spare: Quantity[]): Doubt | undefined {
   const rivals = spare.filter(
     (one) =>
-      !isDenied(one) &&
-      !isSuperseded(one) &&
-      !isPronoun(one) &&
-      (one.dimension !== 'year' || one.unit !== null) &&
-      (one.dimension === stated.dimension || (!one.dimension && !one.unit)),
+      !isSuperseded(one) && !isPronoun(one) && (one.dimension === stated.dimension || (!one.dimension && !one.unit)),
   );
   // "Three hours for four guests" has a four, but not of hours.
   const countsOther =
     stated.dimension !== undefined &&
     twins.every(({ unit, dimension }) => unit !== null && dimension !== stated.dimension);
   const ofSameUnit = countsOther ? rivals.find(({ unit }) => unit === stated.unit) : undefined;
-  const rival = twins.every(isDenied)
+  const rival = twins.every(({ words }) => isDenied(words))
     ? rivals[0]
     : (ofSameUnit ?? betterPlaced(reading, stated.words, twins, rivals) ?? answerOrOutcome(reading, twins, rivals));
   const isCorrection = twins.some(
-    (twin) => !isDenied(twin) && CORRECTS.test(phraseOf(twin.words[0]?.clause.words ?? [])),
+    (twin) => !isDenied(twin.words) && CORRECTS.test(phraseOf(twin.words[0]?.clause.words ?? [])),
   );
   return rival && !isCorrection ? mismatch(reading, stated, rival) : undefined;
+}
+
+/** The message has one date, and the fact another in another month. */
+function otherDate(stated: Quantity, said: readonly Quantity[]): Doubt | undefined {
+  const [date, another] = said.filter(({ dimension }) => dimension === 'date');
+  if (
+    !date ||
+    another ||
+    date.words[0]?.clause.sentence.words.some(({ text }) => /^(?:days?|weeks?|after|before|from)$/.test(text))
+  )
+    return undefined;
+  return { message: 'The message has another date.', marked: [stated.words, date.words] };
 }
 
 /** As 17 is in "pg17". */
@@ -149,7 +156,8 @@ function absent(reading: Reading, stated: Quantity, said: Quantity[], spare: Qua
   const phrase = reading.cited.map(({ words }) => phraseOf(words)).join(' ');
   if (canBeWorkedOut(stated, said) || isPronoun(stated) || isInsideWord(reading, stated)) return undefined;
   const rival = spare.find(({ unit }) => unit !== null && unit === stated.unit);
-  if (stated.dimension === 'date') return rival ? mismatch(reading, stated, rival) : miscounted(reading, stated);
+  if (stated.dimension === 'date')
+    return rival ? mismatch(reading, stated, rival) : (otherDate(stated, said) ?? miscounted(reading, stated));
   if (stated.dimension === 'year')
     return rival && !RELATIVE.test(phrase) ? mismatch(reading, stated, rival) : undefined;
   if (VAGUE.test(phrase)) return undefined;
@@ -161,19 +169,31 @@ function absent(reading: Reading, stated: Quantity, said: Quantity[], spare: Qua
   const [only, second] = spare.filter(
     ({ dimension, value }) => (!dimension || dimension === stated.dimension) && value !== 1,
   );
-  if (only && !second) return mismatch(reading, stated, only);
-  return isInDigits
-    ? { message: `The message does not say ${typed(stated.words)}.`, marked: [stated.words] }
-    : undefined;
+  // A lone number is its rival if it measures the same, stands before the same word, or is all of an answer.
+  const isBare = only?.unit === null && only.words.length === only.words[0]?.clause.words.length;
+  const nextOf = ({ words }: Quantity): string | undefined => words.at(-1)?.next?.text;
+  if (
+    only &&
+    !second &&
+    (isBare || nextOf(only) === nextOf(stated) || (only.dimension && only.dimension === stated.dimension))
+  )
+    return mismatch(reading, stated, only);
+  // As in "ISO 8601", it is part of a name.
+  if (/^\p{Lu}{2,}$/u.test(stated.words[0]?.previous?.raw ?? '') || (!isInDigits && !only)) return undefined;
+  return { message: `The message does not say ${typed(stated.words)}.`, marked: [stated.words] };
 }
 
 /** A number that the evidence lacks, or gives to something else. */
 export function numberDoubt(reading: Reading): Doubt | undefined {
-  const stated = quantitiesIn(reading.fact).slice(0, MOST_STATED);
+  const stated = quantitiesIn(reading.fact).filter(isPlain).slice(0, MOST_STATED);
   const said = reading.cited.flatMap(quantitiesIn);
   const earlier = reading.earlier.flatMap(quantitiesIn);
-  const spare = reading.own.flatMap(quantitiesIn).filter((quantity) => !stated.some((one) => standsFor(quantity, one)));
-  for (const one of stated.filter(({ dimension, unit }) => dimension !== 'year' || unit !== null)) {
+  const spare = reading.own
+    .flatMap(quantitiesIn)
+    .filter(
+      (quantity) => isPlain(quantity) && !isDenied(quantity.words) && !stated.some((one) => standsFor(quantity, one)),
+    );
+  for (const one of stated) {
     const twins = said.filter((quantity) => standsFor(quantity, one));
     if (twins.length === 0 && earlier.some((quantity) => standsFor(quantity, one))) continue;
     const doubt =
@@ -187,7 +207,7 @@ export function numberDoubt(reading: Reading): Doubt | undefined {
 
 /** Digits read the same in any language. Only a number with the same word beside it is taken for a rival. */
 export function digitDoubt(reading: Reading): Doubt | undefined {
-  const inDigits = ({ isInDigits }: Quantity): boolean => isInDigits;
+  const inDigits = ({ isInDigits, dimension }: Quantity): boolean => isInDigits && dimension !== 'code';
   const stated = quantitiesIn(reading.fact).filter(inDigits).slice(0, MOST_STATED);
   const said = [...reading.cited, ...reading.earlier].flatMap(quantitiesIn).filter(inDigits);
   const spare = reading.cited

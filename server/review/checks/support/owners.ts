@@ -76,6 +76,11 @@ export function ownerDoubt(reading: Reading): Doubt | undefined {
     return doubtIfAll(reading, otherPerson, (clause, owner) => isNotTheirs(reading, clause, owner));
   const subject = fact.words.find(({ text }) => text !== 'the');
   const namesOthers = fact.words.some((word) => personOf(word) !== undefined || isKnownPerson(reading, word));
-  if (!subject || !isSubject(subject) || namesOthers) return undefined;
+  // Many agents leave the subject out, as in "Has asthma" and "Lives in Porto".
+  const isVerb =
+    /^(?:[a-z]+[^s]s|is|can|cannot)$/.test(subject?.text ?? '') &&
+    !subject?.isPossessive &&
+    !fact.words.some(isSubject);
+  if (!subject || !(isSubject(subject) || isVerb) || namesOthers) return undefined;
   return doubtIfAll(reading, [subject], (clause, owner) => isAnothers(reading, subject, clause, owner));
 }
