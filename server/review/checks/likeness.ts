@@ -12,7 +12,7 @@ import { nameOf } from '../../store/tables/peers.ts';
 import type { CheckInput, Statement } from './check.ts';
 import { isEnglish } from './language/is-english.ts';
 import { markOf } from './language/words.ts';
-import { relationOf } from './relation.ts';
+import { relationOf } from './relations/relation.ts';
 
 /** A different statement on the topic of a discarded one is usually its correction, so this is high. */
 export const NEARLY_THE_SAME = 0.7;

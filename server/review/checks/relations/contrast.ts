@@ -1,9 +1,9 @@
-import { OTHER_STOP_WORDS } from '../../recall/text/word-lists.ts';
-import { isChoice } from './language/choices.ts';
-import { ENDED, NEGATORS, setOf } from './language/lexicon.ts';
-import { type Quantity, quantitiesIn } from './language/quantities.ts';
-import { personOf } from './language/terms.ts';
-import { type Passage, phraseOf, type Word } from './language/words.ts';
+import { OTHER_STOP_WORDS } from '../../../recall/text/word-lists.ts';
+import { isChoice } from '../language/choices.ts';
+import { ENDED, NEGATORS, setOf } from '../language/lexicon.ts';
+import { type Quantity, quantitiesIn } from '../language/quantities.ts';
+import { personOf } from '../language/terms.ts';
+import { type Passage, phraseOf, type Word } from '../language/words.ts';
 
 /** One of two facts. What is its `own`, the other lacks. */
 export interface Side {

@@ -1,9 +1,9 @@
+import { isChoice } from '../language/choices.ts';
+import { isEnglish } from '../language/is-english.ts';
+import { anyOf, ENDED, KIN, setOf } from '../language/lexicon.ts';
+import { isIn, namesOf, personOf } from '../language/terms.ts';
+import { type Passage, passageOf, phraseOf, type Word } from '../language/words.ts';
 import { type Contrast, contrastOf, type Side } from './contrast.ts';
-import { isChoice } from './language/choices.ts';
-import { isEnglish } from './language/is-english.ts';
-import { anyOf, ENDED, KIN, setOf } from './language/lexicon.ts';
-import { isIn, namesOf, personOf } from './language/terms.ts';
-import { type Passage, passageOf, phraseOf, type Word } from './language/words.ts';
 
 /** A new fact beside a stored one. */
 export interface Pairing {
