@@ -61,3 +61,7 @@ export function contrastOf(fact: Passage, other: Passage, subject: ReadonlySet<s
   const all = fresh.topic.length + stored.topic.length;
   return { fresh, stored, overlap: all === 0 ? 0 : 1 - (fresh.ownTopic.length + stored.ownTopic.length) / all };
 }
+
+export function valuesOf({ ownNames, ownNumbers }: Side): Word[][] {
+  return [...ownNames.map((word) => [word]), ...ownNumbers.map(({ words }) => words)];
+}

@@ -1,9 +1,9 @@
 import { isChoice } from '../language/choices.ts';
-import { isEnglish } from '../language/is-english.ts';
-import { anyOf, ENDED, KIN, setOf } from '../language/lexicon.ts';
-import { isIn, namesOf, personOf } from '../language/terms.ts';
-import { type Passage, passageOf, phraseOf, type Word } from '../language/words.ts';
-import { type Contrast, contrastOf, type Side } from './contrast.ts';
+import { ENDED, KIN, setOf } from '../language/lexicon.ts';
+import { namesOf, personOf } from '../language/terms.ts';
+import { type Passage, passageOf, type Word } from '../language/words.ts';
+import { type Contrast, contrastOf, type Side, valuesOf } from './contrast.ts';
+import { type Cues, cuesOf } from './cues.ts';
 
 /** A new fact beside a stored one. */
 export interface Pairing {
@@ -24,27 +24,6 @@ export interface Relation {
   /** What is new in an update. */
   marked: Word[][];
 }
-
-const CHANGE = `now, no longer, any ?more, moved, switched, changed, replaced, (?:given|gave) up, stopped, quit, retired, sold, instead, new`;
-const STATES_A_CHANGE = anyOf(
-  `${CHANGE}, left, finished, completed, became, become, promoted, ended, cancell?ed, paid off, passed, taken over`,
-);
-const TELLS_OF_A_CHANGE = anyOf(
-  `${CHANGE}, swapped, took over, (?:up|down) to, upgraded, migrated, for good, these days, used to, old, as of`,
-);
-const TELLS_OF_NO_CHANGE = anyOf('as (?:ever|usual|you know|i said), remember, reminder, still, always, never');
-const TELLS_OF_AN_ADDITION = anyOf(
-  'as well, also, on top of, apart from, alongside, besides, in addition, another, second, too',
-);
-/** One may like, speak or have visited any number of things, so a second is no correction of the first. */
-const TAKES_MANY = anyOf(`
-  likes?, loves?, enjoys?, dislikes?, hates?, speaks?, knows?, learn\\w+, plays?, owns?, reads?, watch\\w+, allergic, interested, fan, member, friends?
-  hopes?, plans?, wants?, has an?, set, visited, met, went, attended, ran, saw, bought, had, has been, travell?ed, won, took, (?:son|daughter|brother|sister|child|colleague|cat|dog) (?:is )?(?:named|called)`);
-/** And these take one at a time, even if it is not a name. */
-const TAKES_ONE = anyOf('favou?rite, lives (?:in|at|on), works (?:as|at|for), is based in');
-
-/** A stored fact with no more than these says only who someone is. */
-const ONLY_RELATES = setOf('married older younger elder eldest youngest little big');
 
 const COMPARES = setOf('not over than to instead rather before after');
 
@@ -85,11 +64,6 @@ const UPDATE = {
 /** Below this, no cue makes an update of a fact on another topic. */
 const LEAST_CLOSENESS = 0.25;
 
-const valuesOf = ({ ownNames, ownNumbers }: Side): Word[][] => [
-  ...ownNames.map((word) => [word]),
-  ...ownNumbers.map(({ words }) => words),
-];
-
 /** "3 May 2026" and "Ford Transit" are one each. */
 function runsOfValues(side: Side): number {
   const words = valuesOf(side).flat();
@@ -97,52 +71,6 @@ function runsOfValues(side: Side): number {
     ({ previous }) =>
       !words.some((word) => word === previous || (previous?.text === 'of' && word === previous.previous)),
   ).length;
-}
-
-interface Cues {
-  overlap: number;
-  addsValue: boolean;
-  dropsValue: boolean;
-  /** One is negative, on a topic that they share. */
-  isDenial: boolean;
-  sharesOnlyAName: boolean;
-  /** It has every word of the stored fact, and more. */
-  elaborates: boolean;
-  bothNegative: boolean;
-  statesChange: boolean;
-  tellsOfChange: boolean;
-  tellsOfNoChange: boolean;
-  tellsOfAddition: boolean;
-  /** The person named what the stored fact has and the new one lacks. */
-  namesTheOld: boolean;
-  takesMany: boolean;
-  takesOne: boolean;
-  isEnglish: boolean;
-}
-
-function cuesOf(fact: Passage, other: Passage, said: Passage, { fresh, stored, overlap }: Contrast): Cues {
-  const [ours, theirs, told] = [phraseOf(fact.words), phraseOf(other.words), phraseOf(said.words)];
-  const isInBoth = (pattern: RegExp): boolean => pattern.exec(ours)?.[0] === pattern.exec(theirs)?.[0];
-  return {
-    overlap,
-    addsValue: valuesOf(fresh).length > 0,
-    dropsValue: valuesOf(stored).length > 0,
-    isDenial: fresh.isNegative !== stored.isNegative && overlap >= 0.5,
-    sharesOnlyAName: fresh.sharesAName && overlap === 0,
-    elaborates:
-      stored.ownTopic.every(({ text }) => ONLY_RELATES.has(text)) &&
-      valuesOf(stored).length === 0 &&
-      fresh.ownTopic.length + valuesOf(fresh).length > 0,
-    bothNegative: fresh.isNegative && stored.isNegative,
-    statesChange: STATES_A_CHANGE.test(ours) && !isInBoth(STATES_A_CHANGE),
-    tellsOfChange: TELLS_OF_A_CHANGE.test(told),
-    tellsOfNoChange: TELLS_OF_NO_CHANGE.test(told),
-    tellsOfAddition: TELLS_OF_AN_ADDITION.test(told) || /\balso\b/.test(ours),
-    namesTheOld: stored.ownNames.some((word) => isIn([said], word)),
-    takesMany: TAKES_MANY.test(ours),
-    takesOne: TAKES_ONE.test(ours) && isInBoth(TAKES_ONE),
-    isEnglish: isEnglish(fact.source),
-  };
 }
 
 /** "Her son is nine" has nothing to do with "her daughter is seven", nor "her wife is vegan" with "is vegan". */
@@ -183,7 +111,7 @@ function byWords({ fresh, stored, overlap }: Contrast, cues: Cues): Relation['co
   const swapsNumber = fresh.ownNumbers.some((one) =>
     stored.ownNumbers.some(({ unit, dimension }) => unit === one.unit || (dimension && dimension === one.dimension)),
   );
-  // Other languages have capitals on more than names, and `TAKES_MANY` does not know their verbs.
+  // Other languages have capitals on more than names, and nothing here knows which of their verbs take many.
   const swapsName =
     cues.isEnglish && fresh.ownNames.some((one) => stored.ownNames.some((other) => isChoice(one) === isChoice(other)));
   const swapsWord = fresh.ownTopic.length > 0 && stored.ownTopic.length > 0;
