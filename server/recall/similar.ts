@@ -1,7 +1,9 @@
 import { type Fact, type Pair, pairOf, samePair } from '../../shared/schemas/rows.ts';
 import { statementForm } from '../../shared/text/text.ts';
+import { similarity, textKey } from '../models/vectors.ts';
 import { cached } from '../store/cached.ts';
 import { indexedFactsStating, unindexedFacts } from '../store/indexes/term-index.ts';
+import { cachedVector } from '../store/indexes/vectors.ts';
 import type { Store } from '../store/store.ts';
 import { nameOf } from '../store/tables/peers.ts';
 import { find } from './find.ts';
@@ -53,6 +55,8 @@ export interface Neighbour {
   byWords: number;
   /** The cosine of their vectors, if both have one. */
   byMeaning: number | undefined;
+  /** How much nearer it is to the other neighbours than they are. A vague fact, such as "is married", is near everything. */
+  vagueness: number;
 }
 
 export interface Neighbourhood {
@@ -83,19 +87,34 @@ export function factsMatching(store: Store, pair: Pair, text: string): Fact[] {
   return find(store, operatorScope(store), wanted).hits.map(({ row }) => row);
 }
 
+function vaguenessAmong(store: Store, model: string, facts: readonly Fact[]): Map<string, number> {
+  const embedded = facts.flatMap(({ id, content }) => {
+    const vector = cachedVector(store, model, textKey(content))?.vector;
+    return vector ? { id, vector } : [];
+  });
+  const mean = (numbers: number[]): number => numbers.reduce((sum, one) => sum + one, 0) / Math.max(1, numbers.length);
+  const toOthers = embedded.map((one) =>
+    mean(embedded.flatMap((other) => (other === one ? [] : similarity(one.vector, other.vector)))),
+  );
+  return new Map(embedded.map(({ id }, index) => [id, (toOthers[index] ?? 0) - mean(toOthers)]));
+}
+
 /** The pair's facts that are nearest in their words and, if the text has a vector, in meaning. */
 export function neighboursOf(store: Store, pair: Pair, content: string, meaning: Meaning): Neighbourhood {
   const corpus = factCorpus(store, { ...pair, status: 'active', evidence: 'none' }, store.now());
   const { closeness } = withMeaning(store, 'facts', corpus, meaning);
   const nearest = closeness?.nearest ?? [];
   const byMeaning = closeness ? corpus.load(nearest.slice(0, CANDIDATES).map(({ doc }) => doc)) : [];
-  const found = [...factsMatching(store, pair, content), ...byMeaning.map(({ row }) => row)];
+  const all = [...factsMatching(store, pair, content), ...byMeaning.map(({ row }) => row)];
+  const found = [...new Map(all.map((fact) => [fact.id, fact])).values()];
+  const vagueness = meaning && 'endpoint' in meaning ? vaguenessAmong(store, meaning.endpoint.model, found) : undefined;
   const likeness = likenessTo(store, pair, content);
   return {
-    neighbours: [...new Map(found.map((fact) => [fact.id, fact])).values()].map((fact) => ({
+    neighbours: found.map((fact) => ({
       fact,
       byWords: likeness(termsOf(fact.content)),
       byMeaning: closeness?.of(fact.content),
+      vagueness: vagueness?.get(fact.id) ?? 0,
     })),
     cosines: nearest.map(({ similarity }) => similarity),
   };

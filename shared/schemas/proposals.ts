@@ -52,7 +52,7 @@ const similarFactSchema = z.object({
   content: z.string(),
   status: factStatusSchema,
   created_at: timestampSchema,
-  similarity: z.number().describe('From 0 to 1: by meaning once that check has run, and else by shared words'),
+  similarity: z.number().describe('From 0 to 1: by shared words, and mostly by meaning once that check has run'),
 });
 export type SimilarFact = z.infer<typeof similarFactSchema>;
 

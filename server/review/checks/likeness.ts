@@ -13,6 +13,7 @@ import type { CheckInput, Statement } from './check.ts';
 import { isEnglish } from './language/is-english.ts';
 import { markOf } from './language/words.ts';
 import { relationOf } from './relations/relation.ts';
+import { shareASlot } from './relations/slots.ts';
 
 /** A different statement on the topic of a discarded one is usually its correction, so this is high. */
 export const NEARLY_THE_SAME = 0.7;
@@ -20,6 +21,8 @@ const MOST_SHOWN = 3;
 const LONGEST_TEXT = 4_000;
 /** Shared words break near ties. In a language that the model does not know, they count as much as it does. */
 const WEIGHT_OF_WORDS = 0.2;
+/** Two facts about one's home, say, come this much of the way nearer. */
+const SAME_SLOT = 0.2;
 /** The cosine of two unrelated facts about one person, by the built-in model. Many others put them far higher. */
 const UNRELATED = 0.4;
 const UNRELATED_BY_OTHERS = 0.7;
@@ -40,23 +43,26 @@ function neighbourhoodOf(store: Store, statement: Statement): Neighbourhood {
   return { neighbours: neighbours.filter(({ fact }) => fact.id !== factId && fact.id !== replacedId), cosines };
 }
 
-function nearestActive(store: Store, statement: Statement, limit: number): Neighbour[] {
+function nearestActive(store: Store, statement: Statement, limit: number): (Neighbour & { nearness: number })[] {
   const weight = isUnderstood(store, statement) ? WEIGHT_OF_WORDS : 1;
-  const nearness = ({ byWords, byMeaning }: Neighbour): number =>
-    byMeaning === undefined ? byWords : (byMeaning + weight * byWords) / (1 + weight);
+  const nearnessOf = ({ fact, byWords, byMeaning, vagueness }: Neighbour): number => {
+    const near = byMeaning === undefined ? byWords : (byMeaning - vagueness / 2 + weight * byWords) / (1 + weight);
+    return shareASlot(statement.content, fact.content) ? near + SAME_SLOT * (1 - near) : near;
+  };
   return neighbourhoodOf(store, statement)
     .neighbours.filter(({ fact }) => fact.status === 'active')
-    .sort((a, b) => nearness(b) - nearness(a))
+    .map((neighbour) => ({ ...neighbour, nearness: nearnessOf(neighbour) }))
+    .sort((a, b) => b.nearness - a.nearness)
     .slice(0, limit);
 }
 
 export function nearestActiveFacts(store: Store, statement: Statement, limit = MOST_SHOWN): SimilarFact[] {
-  return nearestActive(store, statement, limit).map(({ fact, byWords, byMeaning }) => ({
+  return nearestActive(store, statement, limit).map(({ fact, nearness }) => ({
     id: fact.id,
     content: shorten(fact.content, LONGEST_TEXT),
     status: fact.status,
     created_at: fact.created_at,
-    similarity: Math.round(Math.max(0, byMeaning ?? byWords) * 100) / 100,
+    similarity: Math.round(Math.min(1, Math.max(0, nearness)) * 100) / 100,
   }));
 }
 

@@ -40,7 +40,10 @@ function sideOf(ours: Passage, theirs: Passage, subject: ReadonlySet<string>): S
     [subject, OTHER_STOP_WORDS, FILLERS, NEGATORS].some((set) => set.has(text));
   const words = ours.words.filter((word) => keyOf(word) !== null && !counted.has(word) && !isLeftOut(word));
   const people = words.filter((word) => personOf(word));
-  const names = words.filter((word) => (word.isName || isChoice(word)) && !personOf(word));
+  const names = words.filter(
+    (word) =>
+      (word.isName || isChoice(word) || (!word.previous && !word.isPossessive && word.next?.isName)) && !personOf(word),
+  );
   const topic = words.filter((word) => !people.includes(word) && !names.includes(word));
   const isSameNumber = (a: Quantity, b: Quantity): boolean =>
     a.value === b.value &&

@@ -3,6 +3,7 @@ import { anyOf, setOf } from '../language/lexicon.ts';
 import { isIn } from '../language/terms.ts';
 import { type Passage, phraseOf } from '../language/words.ts';
 import { type Contrast, valuesOf } from './contrast.ts';
+import { shareASlot } from './slots.ts';
 
 const CHANGE = `
   now, no longer, any ?more, instead, new, moved, switched, changed, replaced
@@ -35,6 +36,8 @@ export interface Cues {
   sharesOnlyAName: boolean;
   /** It has every word of the stored fact, and more. */
   elaborates: boolean;
+  /** Both are about one person's home, job or way to work. */
+  sharesASlot: boolean;
   bothNegative: boolean;
   statesChange: boolean;
   tellsOfChange: boolean;
@@ -60,6 +63,7 @@ export function cuesOf(fact: Passage, other: Passage, said: Passage, { fresh, st
       stored.ownTopic.every(({ text }) => ONLY_RELATES.has(text)) &&
       valuesOf(stored).length === 0 &&
       fresh.ownTopic.length + valuesOf(fresh).length > 0,
+    sharesASlot: fresh.ownPeople.length + stored.ownPeople.length === 0 && shareASlot(fact.source, other.source),
     bothNegative: fresh.isNegative && stored.isNegative,
     statesChange: STATES_A_CHANGE.test(ours) && !isInBoth(STATES_A_CHANGE),
     tellsOfChange: TELLS_OF_A_CHANGE.test(told),

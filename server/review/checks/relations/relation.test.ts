@@ -40,5 +40,7 @@ test('a fact that is close in meaning is a repeat, unless it adds to the other o
   expect(codeOf('Boats make Ada queasy', 'Ada gets seasick', 0.3)).toBeUndefined();
   expect(codeOf("Ada's wife Mia is a pilot", "Ada's wife is named Mia", 0.7)).toBeUndefined();
   expect(codeOf('Wife is allergic to peanuts', 'Allergic to peanuts', 0.8)).toBeUndefined();
+  expect(codeOf('Ada has moved to Oslo', 'Ada rents a flat in Leeds', 0.3)).toBe('outdates_fact');
+  expect(codeOf('Ada has moved to Oslo', 'Ada has a cousin in Leeds', 0.3)).toBeUndefined();
   expect(codeOf('Ada now cycles to the lab', 'Ada commutes by tram', 0.6)).toBe('outdates_fact');
 });

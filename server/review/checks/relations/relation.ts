@@ -35,9 +35,10 @@ type Points = Partial<Record<keyof Cues, number>>;
 
 /** Words and names in common draw two vectors together whatever is said, so a repeat must be closer for them. */
 const REPEAT = {
-  needs: 0.43,
+  needs: 0.41,
   points: {
-    overlap: -0.3,
+    overlap: -0.2,
+    elaborates: -0.15,
     sharesOnlyAName: -0.15,
     addsValue: -0.15,
     dropsValue: -0.05,
@@ -48,11 +49,12 @@ const REPEAT = {
   },
 };
 const UPDATE = {
-  needs: 0.82,
+  needs: 0.78,
   points: {
     statesChange: 0.3,
     tellsOfChange: 0.15,
     namesTheOld: 0.15,
+    sharesASlot: 0.25,
     overlap: 0.05,
     bothNegative: -0.2,
     elaborates: -0.15,
@@ -62,7 +64,7 @@ const UPDATE = {
   },
 };
 /** Below this, no cue makes an update of a fact on another topic. */
-const LEAST_CLOSENESS = 0.25;
+const LEAST_CLOSENESS = 0.2;
 
 /** "3 May 2026" and "Ford Transit" are one each. */
 function runsOfValues(side: Side): number {
@@ -76,7 +78,8 @@ function runsOfValues(side: Side): number {
 /** "Her son is nine" has nothing to do with "her daughter is seven", nor "her wife is vegan" with "is vegan". */
 function areAboutOthers({ fresh, stored, overlap }: Contrast): boolean {
   const namesAnother = (one: Side, other: Side): boolean =>
-    one.ownPeople.length > 0 && (other.ownPeople.length > 0 || (!other.sharesAName && other.ownNames.length === 0));
+    one.ownPeople.some(({ start }) => start < (one.topic[0]?.start ?? Infinity)) &&
+    (other.ownPeople.length > 0 || (!other.sharesAName && other.ownNames.length === 0));
   const isNamed = ({ ownNames }: Side): boolean => ownNames.some(({ previous }) => KIN.has(personOf(previous) ?? ''));
   return (
     (isNamed(fresh) && isNamed(stored)) ||
@@ -129,7 +132,7 @@ function byMeaning(cues: Cues, closeness: number): { code: Relation['code']; mar
       closeness - needs,
     );
   const [repeat, update] = [
-    cues.elaborates ? -1 : marginOf(REPEAT),
+    cues.elaborates && (cues.overlap === 0 || cues.addsValue) ? -1 : marginOf(REPEAT),
     closeness < LEAST_CLOSENESS ? -1 : marginOf(UPDATE),
   ];
   // A correction that is taken for a repeat has to wait, so any sign of one decides.
