@@ -81,9 +81,9 @@ export function likenessTo(store: Store, pair: Pair, content: string): (terms: r
   };
 }
 
-/** The pair's facts, of any status, that best match the words of a text. */
-export function factsMatching(store: Store, pair: Pair, text: string): Fact[] {
-  const wanted = { in: 'facts', where: pair, text, limit: CANDIDATES, effort: 'quick', evidence: 'ignored' } as const;
+/** The facts that best match the words of a text. */
+export function factsMatching(store: Store, where: Pair & { status?: 'active' }, text: string, limit: number): Fact[] {
+  const wanted = { in: 'facts', where, text, limit, effort: 'quick', evidence: 'ignored' } as const;
   return find(store, operatorScope(store), wanted).hits.map(({ row }) => row);
 }
 
@@ -105,7 +105,7 @@ export function neighboursOf(store: Store, pair: Pair, content: string, meaning:
   const { closeness } = withMeaning(store, 'facts', corpus, meaning);
   const nearest = closeness?.nearest ?? [];
   const byMeaning = closeness ? corpus.load(nearest.slice(0, CANDIDATES).map(({ doc }) => doc)) : [];
-  const all = [...factsMatching(store, pair, content), ...byMeaning.map(({ row }) => row)];
+  const all = [...factsMatching(store, pair, content, CANDIDATES), ...byMeaning.map(({ row }) => row)];
   const found = [...new Map(all.map((fact) => [fact.id, fact])).values()];
   const vagueness = meaning && 'endpoint' in meaning ? vaguenessAmong(store, meaning.endpoint.model, found) : undefined;
   const likeness = likenessTo(store, pair, content);

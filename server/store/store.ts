@@ -19,8 +19,11 @@ export const RESTORED = 'restored';
 
 export type Clock = () => Date;
 export type SqlValue = string | number | null;
-/** Until any process commits, or until a peer, alias, fact, card or summary changes: drafts and messages do not count. */
-export type Until = 'any write' | 'memory changes';
+/**
+ * Until any process commits, or until a peer, alias, fact, card or summary changes: drafts and messages do not count.
+ * The last is for a function that reads nothing but its arguments.
+ */
+export type Until = 'any write' | 'memory changes' | 'it is full';
 type Ending = 'commit' | 'rehearse';
 type SqlParameter = SqlValue | object;
 
@@ -44,6 +47,7 @@ export class Store {
   /** After a long write, the next leaves a gap, or another program would have to wait for both. */
   private othersTurnEndsAt = 0;
   private readonly byVersion = new VersionedCache();
+  private readonly byArguments = new VersionedCache(5_000);
   private readonly byMemory = new VersionedCache();
   /** Set while writing. It dies with the transaction, since a rollback hands out the same versions again. */
   private uncommitted: { startedAt: number; cache: VersionedCache; followUps: (() => void)[] } | null = null;
@@ -228,6 +232,7 @@ export class Store {
 
   /** Where `cached` may keep results just now. Inside a write, nothing tells when any row has changed. */
   cacheUntil(until: Until): VersionedCache | null {
+    if (until === 'it is full') return this.byArguments.at(0);
     if (until === 'any write') return this.uncommitted ? null : this.byVersion.at(this.version());
     const version = this.memoryVersion();
     const unsettled = this.uncommitted && version !== this.uncommitted.startedAt ? this.uncommitted.cache : null;

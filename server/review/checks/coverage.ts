@@ -1,7 +1,12 @@
 import type { CheckName, Coverage } from '../../../shared/schemas/proposals.ts';
+import { checksEndpointOf } from '../../models/checks-endpoint.ts';
 import { endpointOf, lastFailureOf } from '../../models/embeddings.ts';
 import { areFactsEmbedded, unembedded } from '../../recall/meaning/statements.ts';
+import { cached } from '../../store/cached.ts';
+import type { StoredChange, StoredProposal } from '../../store/ledger/proposals.ts';
 import type { Store } from '../../store/store.ts';
+import { acceptedOf } from '../apply.ts';
+import { rulesFor } from '../ops/table.ts';
 import type { Statement } from './check.ts';
 import { isComparedByMeaning } from './likeness.ts';
 import { hasHadSecondLook, isSecondLookComing } from './second-look.ts';
@@ -16,7 +21,10 @@ export function checksRunOn(store: Store, statement: Statement | undefined): Che
   return checked;
 }
 
-export function coverageOf(store: Store, statements: readonly Statement[]): Coverage {
+export function coverageOf(store: Store, changes: readonly StoredChange[]): Coverage {
+  const statements = acceptedOf(changes).flatMap(
+    (change) => rulesFor(change).checkInput(store, change).statement ?? [],
+  );
   const checked = statements.flatMap((statement) => checksRunOn(store, statement));
   const count = (check: CheckName): number => checked.filter((name) => name === check).length;
   return {
@@ -27,16 +35,27 @@ export function coverageOf(store: Store, statements: readonly Statement[]): Cove
   };
 }
 
+const modelsOf = cached('any write', (store) => ({
+  endpoint: endpointOf(store),
+  asksForLook: checksEndpointOf(store) !== null,
+}));
+
 /** A check whose model is failing is not due, so that nobody waits for it. */
 export function isChecking(
   store: Store,
-  proposal: { id: string; revision: number },
-  { facts, meaning, second_look }: Coverage,
-  statedTexts: () => string[],
+  proposal: StoredProposal,
+  changes: readonly StoredChange[],
+  coverage: Coverage,
 ): boolean {
+  const { facts, meaning, second_look } = coverage;
+  const { endpoint, asksForLook } = modelsOf(store);
   if (store.readOnly) return false;
-  if (second_look < facts && isSecondLookComing(store, proposal)) return true;
-  const endpoint = meaning < facts ? endpointOf(store) : null;
-  if (endpoint === null || lastFailureOf(endpoint) !== null) return false;
-  return !areFactsEmbedded(store, endpoint.model) || unembedded(store, endpoint, statedTexts()).length > 0;
+  if (second_look < facts && asksForLook && isSecondLookComing(store, proposal)) return true;
+  if (meaning === facts || endpoint === null || lastFailureOf(endpoint) !== null) return false;
+  return !areFactsEmbedded(store, endpoint.model) || unembedded(store, endpoint, statedIn(store, changes)).length > 0;
+}
+
+/** The texts of the facts that the changes state, accepted or not. */
+export function statedIn(store: Store, changes: readonly StoredChange[]): string[] {
+  return changes.flatMap(({ change }) => rulesFor(change).checkInput(store, change).statement?.content ?? []);
 }

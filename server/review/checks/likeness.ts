@@ -4,15 +4,14 @@ import { quoted, shorten, statementForm } from '../../../shared/text/text.ts';
 import { endpointOf } from '../../models/embeddings.ts';
 import { areFactsEmbedded, meaningOfStatement, meaningStamp } from '../../recall/meaning/statements.ts';
 import { hasLongBacklog } from '../../recall/search/fact-corpus.ts';
-import { factsMatching, type Neighbour, type Neighbourhood, neighboursOf } from '../../recall/similar.ts';
+import { type Neighbour, type Neighbourhood, neighboursOf } from '../../recall/similar.ts';
 import { cached } from '../../store/cached.ts';
 import type { Store } from '../../store/store.ts';
 import { cardLines } from '../../store/tables/cards.ts';
 import { nameOf } from '../../store/tables/peers.ts';
 import type { CheckInput, Statement } from './check.ts';
 import { isEnglish } from './language/is-english.ts';
-import { markOf } from './language/words.ts';
-import { relationOf } from './relations/relation.ts';
+import { type Pairing, relationOf } from './relations/relation.ts';
 import { shareASlot } from './relations/slots.ts';
 
 /** A different statement on the topic of a discarded one is usually its correction, so this is high. */
@@ -66,20 +65,12 @@ export function nearestActiveFacts(store: Store, statement: Statement, limit = M
   }));
 }
 
-const matchingAt = cached('memory changes', (store, pair: Pair, text: string, _isPartial: boolean) =>
-  factsMatching(store, pair, text),
-);
-
-/** What memory holds on the words of a statement and of its evidence, such as who a name belongs to. */
+/** The facts that have a word of the statement and that it may build on, such as one that gives a name. */
 export function knownAround(store: Store, statement: Statement): string[] {
-  const onStatement = neighbourhoodOf(store, statement).neighbours.flatMap(({ fact, byWords }) =>
-    byWords > 0 ? fact : [],
-  );
-  const onEvidence = matchingAt(store, pairOf(statement), ownWords(statement), hasLongBacklog(store));
-  const known = [...onStatement, ...onEvidence].filter(
-    ({ id, status }) => id !== statement.factId && status !== 'candidate' && status !== 'retracted',
-  );
-  return [...new Set(known.map(({ content }) => shorten(content, LONGEST_TEXT)))];
+  return neighbourhoodOf(store, statement)
+    .neighbours.filter(({ fact, byWords }) => byWords > 0 && (fact.status === 'active' || fact.status === 'superseded'))
+    .map(({ fact }) => shorten(fact.content, LONGEST_TEXT))
+    .sort();
 }
 
 function ownWords({ evidence, subject_peer_id }: Statement): string {
@@ -114,6 +105,8 @@ function usualCosine(store: Store, cosines: readonly number[]): number {
   return hasDefaultModel(store) ? UNRELATED : UNRELATED_BY_OTHERS;
 }
 
+const relationIn = cached('it is full', (_store, pairing: Pairing) => relationOf(pairing) ?? null);
+
 /** It says an active fact again, or takes its place. */
 export function relationFlags(store: Store, { statement }: CheckInput): Flag[] {
   if (!statement) return [];
@@ -125,14 +118,20 @@ export function relationFlags(store: Store, { statement }: CheckInput): Flag[] {
     .flatMap(({ fact, byMeaning }) => {
       const counts = byMeaning !== undefined && usual < 0.99 && isUnderstood(store, statement);
       const closeness = counts ? (byMeaning - usual) / (1 - usual) : undefined;
-      const relation = relationOf({ content, stored: shorten(fact.content, LONGEST_TEXT), subject, said, closeness });
+      const relation = relationIn(store, {
+        content,
+        stored: shorten(fact.content, LONGEST_TEXT),
+        subject,
+        said,
+        closeness,
+      });
       return relation ? { ...relation, fact } : [];
     })
     .sort((a, b) => b.strength - a.strength);
   if (!strongest) return [];
-  const { code, check, marked, fact } = strongest;
+  const { code, check, marks, fact } = strongest;
   const message = `It seems to ${code === 'repeats_fact' ? 'repeat' : 'replace'} a stored fact: ${quoted(fact.content)}`;
-  return [{ code, message, fact_id: fact.id, marks: marked.flatMap(markOf), ...(check === 'meaning' && { check }) }];
+  return [{ code, message, fact_id: fact.id, marks, ...(check === 'meaning' && { check }) }];
 }
 
 /** Retiring a fact does not take it out of the prompt while the card says it too. */

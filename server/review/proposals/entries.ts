@@ -1,13 +1,13 @@
 import { kindOf } from '../../../shared/changes/table.ts';
-import type { Flag, ProposalSummary } from '../../../shared/schemas/proposals.ts';
+import type { Coverage, Flag, ProposalSummary } from '../../../shared/schemas/proposals.ts';
 import { cached } from '../../store/cached.ts';
 import { lastSweep } from '../../store/ledger/check-results.ts';
 import { changesOf, pendingProposals, type StoredChange, type StoredProposal } from '../../store/ledger/proposals.ts';
 import { RESTORED, type Store } from '../../store/store.ts';
 import { storedCases } from '../../store/tables/golden-cases.ts';
 import { getMemo } from '../../store/tables/memos.ts';
-import { isChecking } from '../checks/coverage.ts';
-import { basisOfChecks, gravityOf, inputOf } from '../checks/report.ts';
+import { coverageOf, isChecking, statedIn } from '../checks/coverage.ts';
+import { basisOfChecks, gravityOf } from '../checks/report.ts';
 import { CheckResults } from '../checks/results.ts';
 import { areNoop, assessAll, followingStore } from './standing.ts';
 import { acceptedFlags, summariseWaiting } from './summary.ts';
@@ -29,7 +29,7 @@ interface Standing {
   version: number;
   changes: readonly StoredChange[];
   isNoop?: boolean;
-  summarised?: { basis: string; summary: ProposalSummary };
+  summary?: ProposalSummary;
 }
 
 /**
@@ -39,6 +39,7 @@ interface Standing {
 export class Entry {
   private stored: StoredChange[] | undefined;
   private standing: Standing | undefined;
+  private covered: { basis: string; coverage: Coverage } | undefined;
   private stated: string[] | undefined;
   private checked: CheckResults | undefined;
   private flagged: { edition: object; flag_keys: string[]; risk: number } | undefined;
@@ -68,9 +69,8 @@ export class Entry {
     return this;
   }
 
-  /** The texts of the facts that it states, accepted or not. */
   statedTexts(): string[] {
-    this.stated ??= this.now().changes.flatMap(({ change }) => inputOf(this.store, change).statement?.content ?? []);
+    this.stated ??= statedIn(this.store, this.now().changes);
     return this.stated;
   }
 
@@ -79,17 +79,21 @@ export class Entry {
   }
 
   summary(): ProposalSummary {
-    const { store } = this;
+    const { store, proposal } = this;
     const standing = this.now();
-    const { flag_keys } = this.flags();
-    const basis = basisOfChecks(store);
-    if (standing.summarised?.summary.flag_keys !== flag_keys || standing.summarised.basis !== basis) {
-      const summary = summariseWaiting(store, this.proposal, assessAll(store, standing.changes), flag_keys);
-      standing.summarised = { basis, summary };
-    }
-    const { summary } = standing.summarised;
+    const [{ flag_keys }, coverage] = [this.flags(), this.coverage()];
     // A model may start to fail with no write.
-    return { ...summary, checking: isChecking(store, summary, summary.coverage, () => this.statedTexts()) };
+    const checking = isChecking(store, proposal, standing.changes, coverage);
+    const last = standing.summary;
+    if (last?.flag_keys === flag_keys && last.coverage === coverage && last.checking === checking) return last;
+    standing.summary = summariseWaiting(store, proposal, assessAll(store, standing.changes), flag_keys, coverage);
+    return standing.summary;
+  }
+
+  private coverage(): Coverage {
+    const basis = basisOfChecks(this.store);
+    if (this.covered?.basis !== basis) this.covered = { basis, coverage: coverageOf(this.store, this.now().changes) };
+    return this.covered.coverage;
   }
 
   private flags(): { flag_keys: string[]; risk: number } {

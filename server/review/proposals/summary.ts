@@ -1,4 +1,4 @@
-import type { Flag, ProposalSummary } from '../../../shared/schemas/proposals.ts';
+import type { Coverage, Flag, ProposalSummary } from '../../../shared/schemas/proposals.ts';
 import { shorten } from '../../../shared/text/text.ts';
 import { digest } from '../../store/ids.ts';
 import { getEntry } from '../../store/ledger/history.ts';
@@ -6,7 +6,6 @@ import { countChanges, noopPositions, type StoredProposal } from '../../store/le
 import type { Store } from '../../store/store.ts';
 import { actorName } from '../actors.ts';
 import { coverageOf, isChecking } from '../checks/coverage.ts';
-import { inputOf } from '../checks/report.ts';
 import type { CheckResults } from '../checks/results.ts';
 import { EXCERPT_LENGTH } from '../titles.ts';
 import type { AssessedChange } from './standing.ts';
@@ -34,10 +33,9 @@ export function summariseWaiting(
   proposal: StoredProposal,
   changes: AssessedChange[],
   flag_keys: string[],
+  coverage: Coverage,
 ): ProposalSummary {
   const accepted = changes.filter(({ decision }) => decision === 'accept');
-  const statements = accepted.flatMap(({ change }) => inputOf(store, change).statement ?? []);
-  const coverage = coverageOf(store, statements);
   const first = accepted.map(({ change }) => change).find((change) => 'content' in change);
   // A spread with keys after it is several times slower, and this runs for the whole queue.
   return Object.assign({}, proposal, {
@@ -51,7 +49,7 @@ export function summariseWaiting(
     flag_count: flag_keys.length,
     flag_keys,
     coverage,
-    checking: isChecking(store, proposal, coverage, () => statements.map(({ content }) => content)),
+    checking: isChecking(store, proposal, changes, coverage),
   });
 }
 

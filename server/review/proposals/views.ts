@@ -7,6 +7,7 @@ import { attachmentsOf, changesOf, patchOf, type StoredProposal } from '../../st
 import type { Store } from '../../store/store.ts';
 import { namesOf } from '../../store/tables/peers.ts';
 import { acceptedOf } from '../apply.ts';
+import { coverageOf } from '../checks/coverage.ts';
 import type { CheckResults } from '../checks/results.ts';
 import { namesInShares } from '../sharing/readers.ts';
 import { isNewInQueue, type Queued } from '../submit.ts';
@@ -23,7 +24,13 @@ type Reviewed = ProposalSummary & Pick<Proposal, 'changes'>;
 
 function whileWaiting(store: Store, results: CheckResults): Reviewed {
   const assessed = assessAll(store, results.changes);
-  const summary = summariseWaiting(store, results.proposal, assessed, [...acceptedFlags(results).keys()]);
+  const summary = summariseWaiting(
+    store,
+    results.proposal,
+    assessed,
+    [...acceptedFlags(results).keys()],
+    coverageOf(store, assessed),
+  );
   return { ...summary, changes: reviewWaiting(store, assessed, results.flags()) };
 }
 

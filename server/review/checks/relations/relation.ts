@@ -1,7 +1,8 @@
+import type { Mark } from '../../../../shared/schemas/proposals.ts';
 import { isChoice } from '../language/choices.ts';
 import { ENDED, KIN, setOf } from '../language/lexicon.ts';
 import { namesOf, personOf } from '../language/terms.ts';
-import { type Passage, passageOf, type Word } from '../language/words.ts';
+import { markOf, type Passage, passageOf, type Word } from '../language/words.ts';
 import { type Contrast, contrastOf, type Side, valuesOf } from './contrast.ts';
 import { type Cues, cuesOf } from './cues.ts';
 
@@ -22,7 +23,7 @@ export interface Relation {
   /** Orders the relations of one new fact. */
   strength: number;
   /** What is new in an update. */
-  marked: Word[][];
+  marks: Mark[];
 }
 
 const COMPARES = setOf('not over than to instead rather before after');
@@ -146,11 +147,11 @@ export function relationOf({ content, stored, subject, said, closeness }: Pairin
   const contrast = contrastOf(fact, other, namesOf(subject));
   if (areAboutOthers(contrast)) return undefined;
   const cues = cuesOf(fact, other, passageOf(said), contrast);
-  const marked = valuesOf(contrast.fresh);
+  const marks = valuesOf(contrast.fresh).flatMap(markOf);
   const code = isReversal(fact, other) ? 'outdates_fact' : byWords(contrast, cues);
-  if (code) return { code, check: 'rules', strength: 1 + contrast.overlap + (closeness ?? 0), marked };
+  if (code) return { code, check: 'rules', strength: 1 + contrast.overlap + (closeness ?? 0), marks };
   const likely = closeness === undefined ? undefined : byMeaning(cues, closeness);
   return likely && likely.margin >= 0
-    ? { code: likely.code, check: 'meaning', strength: likely.margin, marked }
+    ? { code: likely.code, check: 'meaning', strength: likely.margin, marks }
     : undefined;
 }

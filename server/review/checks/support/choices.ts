@@ -30,6 +30,7 @@ export function choiceDoubt(reading: Reading): Doubt | undefined {
   for (const choices of CHOICES) {
     const picksOf = (words: Word[]): (string | undefined)[] => words.map((word) => choiceOf(word, choices));
     const ours = picksOf(fact.words);
+    if (!ours.some(Boolean)) continue;
     const theirs = picksOf([...cited, ...earlier].flatMap(({ words }) => words));
     const stated = fact.words.find((_, index) => ours[index] && !theirs.includes(ours[index]));
     if (!stated || (choices === WEEKDAYS && SPANS_DAYS.test(phrase))) continue;

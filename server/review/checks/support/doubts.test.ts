@@ -5,8 +5,16 @@ import { doubtAbout } from './doubts.ts';
 /** `said` is Ada's message, after the agent's if there are two. Only hers is cited. */
 function doubt(content: string, said: string | string[], known: string[] = []) {
   const turns = [said].flat().map((text, id, all) => ({ id, content: text, isOwn: id === all.length - 1 }));
-  const saidAt = new Date('2026-03-10T09:00:00Z');
-  return doubtAbout({ content, subject: 'Ada', cited: turns.slice(-1), earlier: turns.slice(0, -1), known, saidAt });
+  const saidAt = Date.parse('2026-03-10T09:00:00Z');
+  return doubtAbout({
+    content,
+    subject: 'Ada',
+    cited: turns.slice(-1),
+    earlier: turns.slice(0, -1),
+    known,
+    people: [],
+    saidAt,
+  });
 }
 
 describe('another value is named, and put in its place', () => {

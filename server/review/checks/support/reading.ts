@@ -18,7 +18,10 @@ export interface Sources {
   earlier: Turn[];
   /** Stored facts, which a new one may build on. */
   known: string[];
-  saidAt: Date;
+  /** Names that memory knows to be people's, in their plain form. */
+  people: string[];
+  /** In milliseconds. */
+  saidAt: number;
 }
 
 /** Why a fact may not follow from its evidence. */
@@ -56,7 +59,7 @@ export interface Reading {
 
 const MOST_ANCHORS = 8;
 
-export function readingOf({ content, subject, cited, earlier, known, saidAt }: Sources): Reading {
+export function readingOf({ content, subject, cited, earlier, known, people: remembered, saidAt }: Sources): Reading {
   const fact = passageOf(content);
   const names = namesOf(subject);
   const isSubject = (word: Word | undefined): boolean => word !== undefined && names.has(word.text);
@@ -67,7 +70,7 @@ export function readingOf({ content, subject, cited, earlier, known, saidAt }: S
     turns.filter(wanted).map(({ passage }) => passage);
 
   const stored = known.map((text) => passageOf(text));
-  const people = peopleIn([fact, ...stored, ...passages(() => true)]);
+  const people = new Set([...remembered, ...peopleIn([fact, ...stored, ...passages(() => true)])]);
   const otherPerson = otherPersonIn(fact, isSubject, people);
   const claim = fact.words.filter(
     (word) => !isUntelling(word) && !isSubject(word) && !personOf(word) && !otherPerson.includes(word),
@@ -87,7 +90,7 @@ export function readingOf({ content, subject, cited, earlier, known, saidAt }: S
     cited: passages(({ isCited }) => isCited),
     earlier: passages(({ isCited }) => !isCited),
     known: stored,
-    saidAt,
+    saidAt: new Date(saidAt),
     promptOf(passage) {
       const before = turns[turns.findIndex((turn) => turn.passage === passage) - 1];
       return before?.isOwn === false ? before.passage : undefined;

@@ -1,7 +1,10 @@
 import type { Flag } from '../../../../shared/schemas/proposals.ts';
-import type { Message } from '../../../../shared/schemas/rows.ts';
+import { type Message, type Pair, pairOf } from '../../../../shared/schemas/rows.ts';
 import { redactSecrets } from '../../../../shared/text/secrets.ts';
 import { parseTimestamp } from '../../../../shared/time.ts';
+import { hasLongBacklog } from '../../../recall/search/fact-corpus.ts';
+import { factsMatching } from '../../../recall/similar.ts';
+import { cached } from '../../../store/cached.ts';
 import type { Store } from '../../../store/store.ts';
 import { factState } from '../../../store/tables/facts.ts';
 import { turnsAround } from '../../../store/tables/messages.ts';
@@ -9,16 +12,19 @@ import { nameOf } from '../../../store/tables/peers.ts';
 import type { CheckInput, Statement } from '../check.ts';
 import { speakerFlags } from '../evidence.ts';
 import { isEnglish } from '../language/is-english.ts';
-import { markOf } from '../language/words.ts';
+import { PEOPLE } from '../language/lexicon.ts';
+import { markOf, passageOf } from '../language/words.ts';
 import { knownAround } from '../likeness.ts';
 import { evidenceHeardBy } from '../statements.ts';
 import { doubtAbout } from './doubts.ts';
-import type { Turn } from './reading.ts';
+import type { Sources, Turn } from './reading.ts';
+import { peopleIn } from './whose.ts';
 
 /** The rules run under the write lock. And a part of the evidence would not do, since they look for what it lacks. */
 const MOST_CHARACTERS = 10_000;
 /** A longer text is no single claim. */
 const LONGEST_FACT = 1_000;
+const MOST_FACTS_ON_PEOPLE = 50;
 const EARLIER_TURNS = 4;
 const EARLIER_LENGTH = 4_000;
 
@@ -53,6 +59,20 @@ function replacedBy(store: Store, { replacedId }: Statement): Turn[] {
   return old ? [{ id: 0, content: old.content.slice(0, EARLIER_LENGTH), isOwn: true }] : [];
 }
 
+const peopleKnownTo = cached('memory changes', (store, pair: Pair, _isPartial: boolean): string[] => {
+  const facts = factsMatching(store, { ...pair, status: 'active' }, [...PEOPLE].join(' '), MOST_FACTS_ON_PEOPLE);
+  return [...peopleIn(facts.map(({ content }) => passageOf(content.slice(0, LONGEST_FACT))))].sort();
+});
+
+/** The queue is checked again after each change to memory, which leaves the sources of most facts as they were. */
+const flagsFrom = cached('it is full', (_store, sources: Sources): Flag[] => {
+  const doubt = doubtAbout(sources);
+  if (!doubt) return [];
+  const { message, marked, suggestion } = doubt;
+  const flag = { code: 'unsupported', message: redactSecrets(message), marks: marked.flatMap(markOf) };
+  return [suggestion === undefined ? flag : { ...flag, suggestion }];
+});
+
 /** The fact says something that its evidence does not. */
 export function unsupportedFlags(store: Store, { statement }: CheckInput): Flag[] {
   if (!statement?.evidence || !isReadable(statement)) return [];
@@ -68,16 +88,13 @@ export function unsupportedFlags(store: Store, { statement }: CheckInput): Flag[
   });
   const earlier = turnsBefore(store, statement, evidence);
   const peers = new Set([observer_peer_id, ...[...earlier, ...evidence].map(({ peer_id }) => peer_id)]);
-  const doubt = doubtAbout({
+  return flagsFrom(store, {
     content,
     subject: nameOf(store, subject_peer_id),
     cited: evidence.map((message) => turnOf(message)),
     earlier: [...replacedBy(store, statement), ...earlier.map((message) => turnOf(message, EARLIER_LENGTH))],
     known: [...[...peers].map((id) => nameOf(store, id)), ...knownAround(store, statement)],
-    saidAt: parseTimestamp(String(evidence.at(-1)?.created_at)),
+    people: peopleKnownTo(store, pairOf(statement), hasLongBacklog(store)),
+    saidAt: parseTimestamp(String(evidence.at(-1)?.created_at)).getTime(),
   });
-  if (!doubt) return [];
-  const { message, marked, suggestion } = doubt;
-  const flag = { code: 'unsupported', message: redactSecrets(message), marks: marked.flatMap(markOf) };
-  return [suggestion === undefined ? flag : { ...flag, suggestion }];
 }
