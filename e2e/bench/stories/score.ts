@@ -75,7 +75,7 @@ function cell(measure: Measure, outcomes: readonly Outcome[]): string {
   return `${measure.most === undefined ? atLeast(percent, measure.least) : figure(percent, measure.most)}, ${counted} of ${all.length}`;
 }
 
-/** `byStory` is in the file's order. Rules are tuned on the first, third and so on, and judged on the others. */
+/** `byStory` is in the file's order. It is split in two, so that a rule can be tuned on one half and judged on the other. */
 export function scoreTable(title: string, rows: readonly Measure[], byStory: readonly Outcome[][]): string {
   const half = (parity: number): Outcome[] => byStory.filter((_, index) => index % 2 === parity).flat();
   const columns = [half(0), half(1), byStory.flat()];
