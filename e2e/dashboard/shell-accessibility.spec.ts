@@ -1,6 +1,6 @@
 import { expect, type Page } from '@playwright/test';
 import { expectAccessible } from '../support/axe.ts';
-import { button, press, test } from '../support/dashboard.ts';
+import { button, press, READING_MS, test } from '../support/dashboard.ts';
 import { cardReview, consolidation, PAIR } from '../support/household.ts';
 
 const IS_LONG = process.env.MEMDESK_LONG === '1';
@@ -81,6 +81,8 @@ for (const [colorScheme, width] of LOOKS.slice(0, IS_LONG ? 4 : 2)) {
       for (const flags of await page.getByRole('list', { name: 'Flags' }).all()) {
         await flags.scrollIntoViewIfNeeded();
         await expect(flags).toBeInViewport();
+        // A flag that is only scrolled past does not count as seen.
+        await page.waitForTimeout(READING_MS);
       }
       await press(page, 'ControlOrMeta+Enter');
       await seen('Applied 2 changes', 'applied');
