@@ -79,7 +79,7 @@ for (const [colorScheme, width] of LOOKS.slice(0, IS_LONG ? 4 : 2)) {
       await press(page, 't');
       await expect(page.getByRole('article').first()).toBeVisible();
       for (const flags of await page.getByRole('list', { name: 'Flags' }).all()) {
-        await flags.scrollIntoViewIfNeeded();
+        await flags.evaluate((list) => list.scrollIntoView({ block: 'center' }));
         await expect(flags).toBeInViewport();
         // A flag that is only scrolled past does not count as seen.
         await page.waitForTimeout(READING_MS);
