@@ -71,7 +71,7 @@ export function change(page: Page, text: string): Locator {
 }
 
 /** Longer than the page takes two presses of a key, or two clicks, to be one gesture. */
-export const READING_MS = 650;
+const READING_MS = 650;
 const lastKeys = new WeakMap<Page, string>();
 
 /** Presses keys as a person does, who reads before deciding with the same key again. */
