@@ -7,8 +7,8 @@ import { cachedVector } from '../store/indexes/vectors.ts';
 import type { Store } from '../store/store.ts';
 import { nameOf } from '../store/tables/peers.ts';
 import { find } from './find.ts';
-import type { Meaning } from './meaning/meaning.ts';
 import { withMeaning } from './meaning/nearest.ts';
+import type { StatementMeaning } from './meaning/statements.ts';
 import { operatorScope } from './scope.ts';
 import { statementKey } from './search/entries.ts';
 import { factCorpus } from './search/fact-corpus.ts';
@@ -100,14 +100,14 @@ function vaguenessAmong(store: Store, model: string, facts: readonly Fact[]): Ma
 }
 
 /** The pair's facts that are nearest in their words and, if the text has a vector, in meaning. */
-export function neighboursOf(store: Store, pair: Pair, content: string, meaning: Meaning): Neighbourhood {
+export function neighboursOf(store: Store, pair: Pair, content: string, meaning: StatementMeaning): Neighbourhood {
   const corpus = factCorpus(store, { ...pair, status: 'active', evidence: 'none' }, store.now());
   const { closeness } = withMeaning(store, 'facts', corpus, meaning);
   const nearest = closeness?.nearest ?? [];
   const byMeaning = closeness ? corpus.load(nearest.slice(0, CANDIDATES).map(({ doc }) => doc)) : [];
   const all = [...factsMatching(store, pair, content, CANDIDATES), ...byMeaning.map(({ row }) => row)];
   const found = [...new Map(all.map((fact) => [fact.id, fact])).values()];
-  const vagueness = meaning && 'endpoint' in meaning ? vaguenessAmong(store, meaning.endpoint.model, found) : undefined;
+  const vagueness = meaning && vaguenessAmong(store, meaning.endpoint.model, found);
   const likeness = likenessTo(store, pair, content);
   return {
     neighbours: found.map((fact) => ({

@@ -37,14 +37,15 @@ function relatedFact(store: Store, conclusion: Conclusion): { code: string; fact
 
 /** An MCP client records turns itself, and may do so before it concludes. */
 function turnJustRecorded(store: Store, { via, session, user }: Caller, conclusion: Conclusion): number | undefined {
-  const filter = { session_id: session.id, peer_id: user.id };
-  const [message] = via === 'mcp' ? listMessages(store, filter, 'desc', { limit: 1 }).items : [];
-  const age = message && parseTimestamp(store.now()).getTime() - parseTimestamp(message.created_at).getTime();
-  if (!message || !(Number(age) <= SAME_TURN_MS)) return undefined;
+  if (via !== 'mcp') return undefined;
+  const [message] = listMessages(store, { session_id: session.id, peer_id: user.id }, 'desc', { limit: 1 }).items;
+  if (!message) return undefined;
+  const isRecent = parseTimestamp(store.now()).getTime() - parseTimestamp(message.created_at).getTime() <= SAME_TURN_MS;
+  if (!isRecent) return undefined;
   const related = relatedFact(store, conclusion);
   const corrected = related?.code === 'outdates_fact' ? related.fact : undefined;
-  return isDrawnFrom(conclusion.content, message.content, user.display_name, corrected?.content) &&
-    !corrected?.evidence_message_ids.includes(message.id)
+  if (corrected?.evidence_message_ids.includes(message.id)) return undefined;
+  return isDrawnFrom(conclusion.content, message.content, user.display_name, corrected?.content)
     ? message.id
     : undefined;
 }

@@ -7,7 +7,6 @@ import * as vectors from '../../store/indexes/vectors.ts';
 import type { Store } from '../../store/store.ts';
 import { countFactsIn } from '../../store/tables/facts.ts';
 import { getMemo, setMemo } from '../../store/tables/memos.ts';
-import type { Meaning } from './meaning.ts';
 import { embedPastRefusals } from './past-refusals.ts';
 
 // The vectors of facts that are not stored yet. They go into the same cache, so approval embeds nothing again.
@@ -21,10 +20,13 @@ export interface Embeddings {
   byKey: Map<string, Float32Array | null>;
 }
 
+/** `undefined` until the text has a vector. */
+export type StatementMeaning = { endpoint: Endpoint; vector: Float32Array } | undefined;
+
 /** Nobody has approved this text, so a secret in it is not sent. */
 const keyOf = (content: string): string => textKey(redactSecrets(content));
 
-export function meaningOfStatement(store: Store, content: string): Meaning {
+export function meaningOfStatement(store: Store, content: string): StatementMeaning {
   const endpoint = endpointOf(store);
   const vector = endpoint && vectors.cachedVector(store, endpoint.model, keyOf(content))?.vector;
   return endpoint && vector ? { endpoint, vector } : undefined;

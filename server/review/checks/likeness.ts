@@ -80,7 +80,7 @@ function ownWords({ evidence, subject_peer_id }: Statement): string {
 
 export function isComparedByMeaning(store: Store, { content }: Statement): boolean {
   const meaning = meaningOfStatement(store, content);
-  return meaning !== undefined && 'endpoint' in meaning && areFactsEmbedded(store, meaning.endpoint.model);
+  return meaning !== undefined && areFactsEmbedded(store, meaning.endpoint.model);
 }
 
 export function retractedFlags(store: Store, { statement }: CheckInput): Flag[] {
@@ -112,12 +112,12 @@ export function relationFlags(store: Store, { statement }: CheckInput): Flag[] {
   if (!statement) return [];
   const { content, subject_peer_id } = statement;
   const usual = usualCosine(store, neighbourhoodOf(store, statement).cosines);
+  const goesByMeaning = usual < 0.99 && isUnderstood(store, statement);
   const said = ownWords(statement);
   const subject = nameOf(store, subject_peer_id);
   const [strongest] = nearestActive(store, statement, MOST_SHOWN)
     .flatMap(({ fact, byMeaning }) => {
-      const counts = byMeaning !== undefined && usual < 0.99 && isUnderstood(store, statement);
-      const closeness = counts ? (byMeaning - usual) / (1 - usual) : undefined;
+      const closeness = goesByMeaning && byMeaning !== undefined ? (byMeaning - usual) / (1 - usual) : undefined;
       const relation = relationIn(store, {
         content,
         stored: shorten(fact.content, LONGEST_TEXT),
