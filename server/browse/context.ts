@@ -40,6 +40,12 @@ const IN_WORDS: Record<Omission['reason'], string> = {
   superseded: 'It was superseded.',
   other_observer: 'It belongs to another observer',
   other_subject: 'It is about someone else',
+  ended: 'It has ended',
+  not_started: 'It has not started',
+  pins_overflow: 'It is pinned, but the pins take more than half of the budget. Unpin some, or raise the budget.',
+  already_sent: 'This conversation has been sent it already.',
+  held_by_host: 'Hermes puts it in the prompt itself, from its own memory files.',
+  acknowledgement: 'A bare acknowledgement gets no memory.',
 };
 
 /** In a private chat an owner is still an owner. */

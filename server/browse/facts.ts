@@ -1,10 +1,13 @@
 import type { z } from 'zod';
 import type { Change } from '../../shared/changes/changes.ts';
 import { factsOf } from '../../shared/changes/table.ts';
-import type { FactDetail, factFilterSchema, ListedFact } from '../../shared/schemas/browse.ts';
+import { startOf } from '../../shared/dates.ts';
+import type { FactDetail, FactOrder, factFilterSchema, ListedFact } from '../../shared/schemas/browse.ts';
 import type { Page, PageQuery } from '../../shared/schemas/paging.ts';
 import { checkNameSchema } from '../../shared/schemas/proposals.ts';
 import type { Fact } from '../../shared/schemas/rows.ts';
+import { toTimestamp } from '../../shared/time.ts';
+import { operatorScope, scopeAt } from '../recall/scope.ts';
 import { evidenceFor } from '../review/checks/excerpts.ts';
 import { standingFlags } from '../review/checks/second-look.ts';
 import { statementOf } from '../review/checks/statements.ts';
@@ -13,25 +16,38 @@ import { requireEntry, summariseEntry } from '../review/history/views.ts';
 import { waitingChanges } from '../review/proposals/queue.ts';
 import { labelled, readersOf } from '../review/sharing/readers.ts';
 import { contentsOf } from '../store/ledger/history.ts';
-import { editsOfFactAndShares } from '../store/ledger/journal.ts';
+import { editsAroundFact } from '../store/ledger/journal.ts';
 import { mapPage } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
 import { provenanceOf } from '../store/tables/fact-notes.ts';
-import { type FactFilter, getFact, listFacts } from '../store/tables/facts.ts';
+import { type FactFilter, getFact, listFactsBy } from '../store/tables/facts.ts';
 import { grantsOf } from '../store/tables/grants.ts';
 import { nameOf } from '../store/tables/peers.ts';
 import { optionalPeerId, requireFact } from '../store/tables/unknown-names.ts';
+import { useOf } from '../store/tables/uses.ts';
+import { heldNow, heldOn, periodOf, validityOf, zoneOf } from '../store/tables/validity.ts';
 import { linkTo, listedContent, pairNames } from './display.ts';
 
 export type FactQuery = z.output<typeof factFilterSchema>;
 
-export function factFilterOf(store: Store, { peer, observer, status, kind, source }: FactQuery): FactFilter {
+export function factFilterOf(store: Store, query: FactQuery): FactFilter {
+  const { peer, observer, status, kind, source, phase, since, until, pinned, used } = query;
+  const { held } = scopeAt(store, operatorScope(store), query);
+  // What held at another time is mostly superseded now, so the default status does not apply.
+  const isAnyStatus = status === '' || status === 'all' || (status === 'active' && held.when !== 'now');
+  const eve = since && toTimestamp(new Date(startOf(zoneOf(store), since) - 1_000));
   return {
     subject_peer_id: optionalPeerId(store, peer),
     observer_peer_id: optionalPeerId(store, observer),
-    status: status === '' || status === 'all' ? undefined : status,
+    status: isAnyStatus ? undefined : status,
     kind: kind || undefined,
     source: source || undefined,
+    held: held.when === 'now' ? undefined : held,
+    phase: phase && { is: phase, at: heldNow(store) },
+    begunAfter: eve ? heldOn(store, eve) : undefined,
+    begunBy: until ? heldOn(store, until) : undefined,
+    pinned,
+    used,
   };
 }
 
@@ -41,11 +57,13 @@ export function listedFact(store: Store, fact: Fact): ListedFact {
     ...listedContent(fact),
     ...pairNames(store, fact),
     shares: labelled(store, grantsOf(store, fact.id)),
+    ...periodOf(store, fact.id),
+    ...useOf(store, fact.id),
   };
 }
 
-export function browseFacts(store: Store, query: FactQuery & PageQuery): Page<ListedFact> {
-  return mapPage(listFacts(store, factFilterOf(store, query), query), (fact) => listedFact(store, fact));
+export function browseFacts(store: Store, query: FactQuery & FactOrder & PageQuery): Page<ListedFact> {
+  return mapPage(listFactsBy(store, factFilterOf(store, query), query, query), (fact) => listedFact(store, fact));
 }
 
 function concernsFact(change: Change, factId: string): boolean {
@@ -55,7 +73,7 @@ function concernsFact(change: Change, factId: string): boolean {
 
 export function viewFact(store: Store, id: string): FactDetail {
   const fact = requireFact(store, id);
-  const edits = editsOfFactAndShares(store, id).map((edit) => ({
+  const edits = editsAroundFact(store, id).map((edit) => ({
     ...edit,
     entry: summariseEntry(store, requireEntry(store, edit.historyId)),
   }));
@@ -79,10 +97,10 @@ export function viewFact(store: Store, id: string): FactDetail {
   const statement = statementOf(store, fact);
 
   return {
-    ...fact,
-    ...pairNames(store, fact),
+    ...listedFact(store, fact),
+    content: fact.content,
     shortened: false,
-    shares: labelled(store, grantsOf(store, id)),
+    stated: validityOf(store, id),
     readers: readersOf(store, fact.observer_peer_id, grantsOf(store, id)),
     evidence: evidenceFor(store, fact.evidence_message_ids),
     flags: checkNameSchema.options.flatMap((check) => standingFlags(store, statement, check)),

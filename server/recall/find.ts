@@ -68,7 +68,8 @@ export function find(
 
 function factsIn(store: Store, scope: Scope, { about, where, evidence, meaning }: FactSearch): Corpus<Fact> | null {
   const { requester } = scope;
-  const visible = requester ? visibleFacts(store, { ...scope, requester }, about) : {};
+  const inTime = where?.status === 'active' && !where.phase ? { held: scope.held } : {};
+  const visible = requester ? visibleFacts(store, { ...scope, requester }, about) : inTime;
   const filter = visible && narrowed(visible, where);
   if (!filter) return null;
   const corpus = factCorpus(store, evidence === 'ignored' ? { ...filter, evidence: 'none' } : filter, scope.asOf);

@@ -1,4 +1,5 @@
 import type { Store } from '../store/store.ts';
+import { type Held, heldNow, heldOn } from '../store/tables/validity.ts';
 import type { Withholding } from './claims.ts';
 import type { Requester } from './visibility.ts';
 
@@ -8,6 +9,8 @@ export interface Scope<Who extends Requester | null = Requester | null> {
   requester: Who;
   /** It moves every second, so no cache is keyed on it. */
   asOf: string;
+  /** Which facts count. It moves only when one starts or ends, or the day does. */
+  held: Held;
   /** What other agents have claimed. */
   withheld: Withholding | null;
 }
@@ -17,9 +20,21 @@ export function agentScope<Who extends Requester>(
   requester: Who,
   withheld: Withholding | null = null,
 ): Scope<Who> {
-  return { requester, asOf: store.now(), withheld };
+  return { requester, asOf: store.now(), held: heldNow(store), withheld };
 }
 
 export function operatorScope(store: Store): Scope<null> {
-  return { requester: null, asOf: store.now(), withheld: null };
+  return { requester: null, asOf: store.now(), held: heldNow(store), withheld: null };
+}
+
+export interface TimeAsked {
+  as_of?: string | undefined;
+  include_ended?: boolean | undefined;
+}
+
+/** The same reader at another time, under today's sharing. */
+export function scopeAt<Given extends Scope>(store: Store, scope: Given, { as_of, include_ended }: TimeAsked): Given {
+  if (!as_of) return include_ended ? { ...scope, held: { when: 'ever' } } : scope;
+  const held = heldOn(store, as_of);
+  return { ...scope, asOf: held.instant, held };
 }

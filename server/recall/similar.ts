@@ -6,6 +6,7 @@ import { indexedFactsStating, unindexedFacts } from '../store/indexes/term-index
 import { cachedVector } from '../store/indexes/vectors.ts';
 import type { Store } from '../store/store.ts';
 import { nameOf } from '../store/tables/peers.ts';
+import { asItStands, heldNow } from '../store/tables/validity.ts';
 import { find } from './find.ts';
 import { withMeaning } from './meaning/nearest.ts';
 import type { StatementMeaning } from './meaning/statements.ts';
@@ -36,7 +37,7 @@ function formsOf(pair: Pair, content: string): { key: string; wanted: string } {
   return forms;
 }
 
-/** The pair's facts, of any status, that make the same statement as `content`. */
+/** The pair's facts, of any status, that make the same statement as `content`. One that has ended counts as superseded. */
 export function factsStating(store: Store, pair: Pair, content: string): Fact[] {
   const { key, wanted } = formsOf(pair, content);
   const unindexed = unindexedByStatement(store, pairOf(pair));
@@ -45,7 +46,7 @@ export function factsStating(store: Store, pair: Pair, content: string): Fact[] 
     (fact) => samePair(fact, pair) && statementForm(fact.content) === wanted,
   );
   const facts = [...indexed, ...(unindexed.get(wanted) ?? [])];
-  return [...new Map(facts.map((fact) => [fact.id, fact])).values()];
+  return [...new Map(facts.map((fact) => [fact.id, fact])).values()].map((fact) => asItStands(store, fact));
 }
 
 /** A stored fact beside a new text. */
@@ -101,7 +102,7 @@ function vaguenessAmong(store: Store, model: string, facts: readonly Fact[]): Ma
 
 /** The pair's facts that are nearest in their words and, if the text has a vector, in meaning. */
 export function neighboursOf(store: Store, pair: Pair, content: string, meaning: StatementMeaning): Neighbourhood {
-  const corpus = factCorpus(store, { ...pair, status: 'active', evidence: 'none' }, store.now());
+  const corpus = factCorpus(store, { ...pair, status: 'active', held: heldNow(store), evidence: 'none' }, store.now());
   const { closeness } = withMeaning(store, 'facts', corpus, meaning);
   const nearest = closeness?.nearest ?? [];
   const byMeaning = closeness ? corpus.load(nearest.slice(0, CANDIDATES).map(({ doc }) => doc)) : [];
@@ -111,7 +112,7 @@ export function neighboursOf(store: Store, pair: Pair, content: string, meaning:
   const likeness = likenessTo(store, pair, content);
   return {
     neighbours: found.map((fact) => ({
-      fact,
+      fact: asItStands(store, fact),
       byWords: likeness(termsOf(fact.content)),
       byMeaning: closeness?.of(fact.content),
       vagueness: vagueness?.get(fact.id) ?? 0,

@@ -7,6 +7,7 @@ import { factMatches } from '../store/tables/facts.ts';
 import { countGrants, factsSharedWith, type Reader } from '../store/tables/grants.ts';
 import type { MessageFilter } from '../store/tables/messages.ts';
 import { teamsOf } from '../store/tables/teams.ts';
+import type { Held } from '../store/tables/validity.ts';
 import type { Scope } from './scope.ts';
 import type { SearchedFacts } from './search/fact-corpus.ts';
 
@@ -43,7 +44,7 @@ const sharesReaching = cached('memory changes', (store, agentId: string): string
   [GLOBAL, shareOf('agent', agentId), ...teamsOf(store, agentId)].filter((share) => countGrants(store, [share]) > 0),
 );
 
-export type VisibleFacts = SearchedFacts & { reader: Reader };
+export type VisibleFacts = SearchedFacts & { reader: Reader; held: Held };
 
 /**
  * The one rule for which facts a request may see, or `null` for none: the agent's own and those shared with it,
@@ -51,7 +52,7 @@ export type VisibleFacts = SearchedFacts & { reader: Reader };
  */
 export function visibleFacts(
   store: Store,
-  { requester }: Scope<Requester>,
+  { requester, held }: Scope<Requester>,
   subjectId: string | undefined,
 ): VisibleFacts | null {
   const { agentId, audience } = requester;
@@ -64,7 +65,7 @@ export function visibleFacts(
     repo: repoId ? shareOf('repo', repoId) : null,
   };
   if (subject_id === null && (audience.kind !== 'nobody' || !hasFactsForGroups(store, reader))) return null;
-  return { status: 'active', reader, evidence: EVIDENCE[audience.kind] };
+  return { held, reader, evidence: EVIDENCE[audience.kind] };
 }
 
 const hasFactsForGroups = cached('memory changes', (store, reader: Reader): boolean =>

@@ -1,22 +1,29 @@
 import type { z } from 'zod';
-import type { Change, ChangeOf } from '../../shared/changes/changes.ts';
+import type { Change, ChangeOf, NewFactChange } from '../../shared/changes/changes.ts';
+import { factsOf } from '../../shared/changes/table.ts';
 import { MemdeskError } from '../../shared/errors.ts';
 import type * as edits from '../../shared/schemas/edits.ts';
-import type { Pair } from '../../shared/schemas/rows.ts';
+import { type Fact, type Pair, samePair } from '../../shared/schemas/rows.ts';
+import { validityIn } from '../../shared/schemas/validity.ts';
 import { redactSecrets } from '../../shared/text/secrets.ts';
 import { quoted } from '../../shared/text/text.ts';
 import { factsStating } from '../recall/similar.ts';
 import { newId } from '../store/ids.ts';
 import type { Store } from '../store/store.ts';
 import { cardLines } from '../store/tables/cards.ts';
+import { getFact } from '../store/tables/facts.ts';
 import { getAlias, getPeer, nameOf } from '../store/tables/peers.ts';
 import { requireFact, requirePair, requirePeer } from '../store/tables/unknown-names.ts';
+import { periodOf, validityOf } from '../store/tables/validity.ts';
 import { requireSame, requireUnmerged } from './as-seen.ts';
 import type { OwnDraft } from './draft.ts';
 import { inheritedName } from './identity/names.ts';
 import { standingOf } from './identity/standing.ts';
 import { cardReplacement } from './ops/cards.ts';
+import { endsBefore, requireSoundDates } from './ops/dating.ts';
 import { stateOf, statusChange } from './ops/facts.ts';
+import { replacing } from './ops/new-facts.ts';
+import { validityChange } from './ops/validity.ts';
 import { anyText, cardProblems, checked, confidence, factText, invalid, labelText } from './validation.ts';
 
 // A person's own edits, from the dashboard or the command line, compiled to the same changes as a patch.
@@ -29,38 +36,63 @@ export function editDraft(changes: Change[], reason?: string): OwnDraft {
   return { type: 'edit', changes, reason: reason && redactSecrets(reason) };
 }
 
+/** Why a new fact of the pair cannot take the place of the one with this id. */
+export function replacesProblem(pair: Pair, id: string, old: Fact | undefined): string | null {
+  if (old?.status === 'active' && samePair(old, pair)) return null;
+  const cause = old
+    ? `is ${samePair(old, pair) ? old.status : 'about another subject or observer'}`
+    : 'is no stored fact';
+  return `replaces must name an active fact of the same subject and observer, and ${quoted(id)} ${cause}`;
+}
+
+function replaced(store: Store, pair: Pair, id: string): Fact | undefined {
+  const old = getFact(store, id);
+  const problem = replacesProblem(pair, id, old);
+  if (problem) throw invalid(REFUSAL, [problem]);
+  return old;
+}
+
 export function newFactChange(
   store: Store,
   edit: Input<typeof edits.newFactEditSchema> & { source?: string },
-): ChangeOf<'add_fact'> {
+): NewFactChange {
   if (edit.exact) requireUnmerged(store, edit.peer);
-  return {
+  const pair = requirePair(store, edit);
+  const old = edit.replaces ? replaced(store, pair, edit.replaces) : undefined;
+  requireSoundDates(store, edit, old);
+  const added: ChangeOf<'add_fact'> = {
     op: 'add_fact',
     fact_id: newId('fact'),
-    ...requirePair(store, edit),
+    ...pair,
     content: checked(factText, 'content', edit.content),
     kind: checked(labelText, 'kind', edit.kind),
     source: checked(labelText, 'source', edit.source ?? 'manual'),
     confidence: 1,
     status: 'active',
     evidence_message_ids: [],
+    ...validityIn(edit),
   };
+  return replacing(added, old);
 }
 
-/** The id of the active fact that makes this statement: the one just added, or the one that made adding it needless. */
-export function activeFactId(store: Store, fact: Pair & { content: string }): string {
-  return factsStating(store, fact, fact.content).find(({ status }) => status === 'active')?.id ?? '';
+/** The id of the fact that the change added, or of the one that made adding it needless. Empty if there is neither. */
+export function storedFactId(store: Store, change: NewFactChange): string {
+  const twins = factsStating(store, change, change.content);
+  const isPast = ({ id }: Fact): boolean =>
+    Boolean(change.valid_until) && validityOf(store, id).valid_until === change.valid_until;
+  const added = twins.find(({ id }) => id === factsOf(change).heir);
+  return (added ?? twins.find(isPast) ?? twins.find(({ status }) => status === 'active'))?.id ?? '';
 }
 
-export function factChange(
+export function factChanges(
   store: Store,
   id: string,
-  { content, kind, base, base_kind }: Input<typeof edits.factEditSchema>,
-): Change {
+  { content, kind, base, base_kind, base_validity, ...dates }: Input<typeof edits.factEditSchema>,
+): Change[] {
   const fact = requireFact(store, id);
   if (base_kind !== undefined && kind !== fact.kind)
     requireSame('The kind has changed since.', [base_kind], [fact.kind]);
-  return {
+  const rewording: Change = {
     op: 'edit_fact',
     fact_id: id,
     subject_peer_id: fact.subject_peer_id,
@@ -69,6 +101,20 @@ export function factChange(
     content: content === undefined ? fact.content : checked(factText, 'content', content),
     kind: kind === undefined ? fact.kind : checked(labelText, 'kind', kind),
   };
+  if (Object.keys(validityIn(dates)).length === 0) return [rewording];
+  const redating = validityChange(store, { ...fact, content: base ?? fact.content }, dates, base_validity);
+  return content === undefined && kind === undefined ? [redating] : [rewording, redating];
+}
+
+/** None for a fact that has ended by then. */
+export function endChanges(store: Store, { ids, valid_until, base = {} }: Input<typeof edits.endEditSchema>): Change[] {
+  return [...new Set(ids)].flatMap((id) => {
+    const fact = requireFact(store, id);
+    const period = periodOf(store, id);
+    if (period.phase === 'ended' && !endsBefore(store, valid_until, period.valid_until)) return [];
+    const { content = fact.content, status = fact.status } = base[id] ?? {};
+    return validityChange(store, { ...fact, content, status }, { valid_until: valid_until ?? store.now() });
+  });
 }
 
 export function statusChanges(

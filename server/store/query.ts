@@ -14,7 +14,7 @@ export interface Listing {
   /** Ends with a unique column, so that a cursor names one row. */
   orderBy: readonly string[];
   /** A quicker way to the total than counting the rows. */
-  count?: () => number;
+  count?: (() => number) | undefined;
 }
 
 export interface Where {

@@ -6,7 +6,7 @@ import { noteEpisode } from '../agent/episodes.ts';
 import { injectionFor } from '../agent/injection.ts';
 import { captureTurn } from '../agent/turns.ts';
 import { addCases } from '../recall/golden/keep-cases.ts';
-import { aliasChange, factChange, mergeChange } from '../review/edits-in-place.ts';
+import { aliasChange, factChanges, mergeChange } from '../review/edits-in-place.ts';
 import { profileChange, shareChanges, teamChange } from '../review/sharing/edits.ts';
 import { type Desk, patch } from './desk.ts';
 import { editAsPerson } from './edits.ts';
@@ -99,7 +99,8 @@ function actsOf(desk: Desk, pick: Pick): (() => unknown)[] {
     () => desk.reject(desk.propose(pick([newFacts, newCard])()).id, pick(TEXTS)),
     () => desk.undo(pick(idsIn(desk, 'desk_history'))),
     () => addCases(store, [{ query: pick(TEXTS), expected: pick(TEXTS) }]),
-    () => edit(() => factChange(store, fact(), { content: pick(TEXTS) })),
+    () => edit(() => factChanges(store, fact(), { content: pick(TEXTS) })),
+    () => edit(() => factChanges(store, fact(), { valid_until: '2027-01-01', pinned: true })),
     () => edit(() => mergeChange(person(), person())),
     () => edit(() => aliasChange(store, { alias: `telegram:${pick(ACCOUNTS)}`, peer: person(), verified: true })),
     () => edit(() => teamChange(store, { team: pick(TEAMS), create: true, delete: false, add: AGENTS, remove: [] })),

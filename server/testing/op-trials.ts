@@ -65,6 +65,17 @@ export const TRIALS: { [O in Op]: (desk: Desk, given: Scenario) => Trial<ChangeO
     change: { op: 'edit_fact', ...TARGET, content: textOf(given), kind: 'note' },
     rival: REWORD_TARGET,
   }),
+  set_fact_validity: (_desk, given) => ({
+    change: {
+      op: 'set_fact_validity',
+      ...TARGET,
+      base_validity: { valid_from: null, valid_until: null, pinned: false },
+      content: TARGET.base.content,
+      valid_until: pick(given, 1, '2026-03-01', '2026-03-10 09:00:00', '2027-01-01'),
+      pinned: pick(given, 2, undefined, true),
+    },
+    rival: `INSERT INTO desk_fact_dates VALUES ('target', 'valid_until', '2026-06-01') ON CONFLICT DO UPDATE SET date = '2026-06-01'`,
+  }),
   replace_card: (desk, given) => ({
     change: pick(given, 1, cardReplacement, cardAdditions)(PAIR, desk.card(), given.newCard),
     rival: `INSERT INTO cards (subject_peer_id, observer_peer_id, content_json) VALUES ('ada', 'sage', json_array(@text))

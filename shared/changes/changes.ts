@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { factStatusSchema, pairSchema, peerKindSchema } from '../schemas/rows.ts';
+import { validitySchema } from '../schemas/validity.ts';
 
 // A change is data. Its `base` is the state that it was written against.
 
@@ -13,8 +14,15 @@ const basis = z
   .optional()
   .describe("What it rests on in place of cited messages: the current turn, Hermes' own files, or a subagent's result");
 
+const from_subject = z.boolean().optional().describe('An agent made it in a private conversation with its subject');
+
+/** What is left out stays as it is. */
+const validity = validitySchema.partial().shape;
+
 const newFact = {
   basis,
+  from_subject,
+  ...validity,
   ...pairSchema.shape,
   content: z.string(),
   kind: z.string(),
@@ -56,6 +64,19 @@ const setFactStatusSchema = z.object({
     .string()
     .optional()
     .describe('The newer fact for which it is ended. Without that, nothing is written.'),
+  ...validity,
+  reason,
+});
+
+const setFactValiditySchema = z.object({
+  op: z.literal('set_fact_validity'),
+  fact_id: z.string(),
+  ...pairSchema.shape,
+  base: factStateSchema,
+  base_validity: validitySchema,
+  content: z.string(),
+  ...validity,
+  from_subject,
   reason,
 });
 
@@ -205,6 +226,7 @@ export const changeSchema = z.discriminatedUnion('op', [
   addPeerSchema,
   addTeamSchema,
   receiveFactSchema,
+  setFactValiditySchema,
 ]);
 export type Change = z.infer<typeof changeSchema>;
 export type Op = Change['op'];

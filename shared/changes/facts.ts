@@ -1,4 +1,5 @@
 import { type FactStatus, isLive, pairOf } from '../schemas/rows.ts';
+import { describeValidity, VALIDITY_FIELDS, type ValidityEdit, validityIn } from '../schemas/validity.ts';
 import type { ChangeOf } from './changes.ts';
 import { aboutPair, type Kind, oneFact } from './kind.ts';
 
@@ -9,7 +10,13 @@ const STATUS_WORDS: Record<FactStatus, { title: string; verb: string }> = {
   retracted: { title: 'Retract fact', verb: 'retract' },
 };
 
-const NEW_FACT_FIELDS = ['content', 'kind', 'subject_peer_id', 'status', 'replaces'] as const;
+const NEW_FACT_FIELDS = ['content', 'kind', 'subject_peer_id', 'status', 'replaces', ...VALIDITY_FIELDS] as const;
+
+/** A fact's text, and beneath it any dates and pin. */
+export function datedLines(content: string, validity: ValidityEdit): string[] {
+  const described = describeValidity(validity);
+  return described ? [content, described.replace(/^./, (letter) => letter.toUpperCase())] : [content];
+}
 
 export const addFact: Kind<ChangeOf<'add_fact'>> = {
   risk: 0,
@@ -17,7 +24,7 @@ export const addFact: Kind<ChangeOf<'add_fact'>> = {
     title: 'New fact',
     about: aboutPair(change, name),
     before: [],
-    after: [change.content],
+    after: datedLines(change.content, change),
   }),
   action: () => ['add', 'fact'],
   peers: pairOf,
@@ -33,7 +40,7 @@ export const replaceFact: Kind<ChangeOf<'replace_fact'>> = {
     title: 'Replace fact',
     about: aboutPair(change, name),
     before: [change.base.content],
-    after: [change.content],
+    after: datedLines(change.content, change),
   }),
   action: () => ['replace', 'fact'],
   peers: pairOf,
@@ -52,7 +59,12 @@ export const setFactStatus: Kind<ChangeOf<'set_fact_status'>> = {
   describe(change, name) {
     const [{ title }, about] = [STATUS_WORDS[change.status], aboutPair(change, name)];
     if (change.status !== 'active') return { title, about, before: [change.base.content], after: [] };
-    return { title, about, before: change.replaces ? [change.replaces.content] : [], after: [change.content] };
+    return {
+      title,
+      about,
+      before: change.replaces ? [change.replaces.content] : [],
+      after: datedLines(change.content, change),
+    };
   },
   action: ({ status }) => [STATUS_WORDS[status].verb, 'fact'],
   peers: pairOf,
@@ -62,7 +74,31 @@ export const setFactStatus: Kind<ChangeOf<'set_fact_status'>> = {
     ...(replaces ? [replaces.id] : []),
   ],
   cites: () => null,
-  editable: ({ status }) => (status === 'active' ? ['content', 'replaces'] : []),
+  editable: ({ status }) => (status === 'active' ? ['content', 'replaces', ...VALIDITY_FIELDS] : []),
+};
+
+function wordsFor({ valid_from, valid_until, pinned }: ValidityEdit): { title: string; verb: string } {
+  if (valid_from === undefined && valid_until === undefined)
+    return pinned ? { title: 'Pin fact', verb: 'pin' } : { title: 'Unpin fact', verb: 'unpin' };
+  return valid_until && valid_from === undefined
+    ? { title: 'End fact', verb: 'end' }
+    : { title: 'Date fact', verb: 'date' };
+}
+
+export const setFactValidity: Kind<ChangeOf<'set_fact_validity'>> = {
+  risk: 1,
+  describe: (change, name) => ({
+    title: wordsFor(change).title,
+    about: aboutPair(change, name),
+    before: datedLines(change.content, change.base_validity),
+    after: datedLines(change.content, { ...change.base_validity, ...validityIn(change) }),
+  }),
+  action: (change) => [wordsFor(change).verb, 'fact'],
+  peers: pairOf,
+  facts: oneFact,
+  retires: () => [],
+  cites: () => null,
+  editable: () => VALIDITY_FIELDS,
 };
 
 export const editFact: Kind<ChangeOf<'edit_fact'>> = {

@@ -2,7 +2,7 @@ import type { Pair } from '../schemas/rows.ts';
 import { addPeer, addTeam, receiveFact } from './bundles.ts';
 import { replaceCard } from './cards.ts';
 import type { Change, ChangeOf, Op } from './changes.ts';
-import { addFact, editFact, replaceFact, setFactStatus } from './facts.ts';
+import { addFact, editFact, replaceFact, setFactStatus, setFactValidity } from './facts.ts';
 import type { FactRoles, Kind } from './kind.ts';
 import { answerQuestion, editPeer, mergePeers, moveAlias } from './peers.ts';
 import { editProfile, editTeam, shareFact } from './sharing.ts';
@@ -25,6 +25,7 @@ const KINDS: { [O in Op]: Kind<ChangeOf<O>> } = {
   add_peer: addPeer,
   add_team: addTeam,
   receive_fact: receiveFact,
+  set_fact_validity: setFactValidity,
 };
 
 export function kindOf(change: Change): Kind<Change> {

@@ -28,7 +28,7 @@ export const browseRoutes = {
   listPeers: list('peers', browse.peerFilterSchema, -1, browse.listedPeerSchema),
   listAliases: list('aliases', browse.aliasFilterSchema, -1, aliasSchema),
   listCards: list('cards', browse.cardFilterSchema, 100, browse.listedCardSchema),
-  listFacts: list('facts', browse.factFilterSchema, 100, browse.listedFactSchema),
+  listFacts: list('facts', browse.factFilterSchema.extend(browse.factOrderSchema.shape), 100, browse.listedFactSchema),
   listSessions: list('sessions', browse.sessionFilterSchema, 100, browse.listedSessionSchema),
   listMessages: list('messages', browse.messageFilterSchema, 50, browse.listedMessageSchema),
   listSummaries: list('summaries', browse.summaryFilterSchema, 100, browse.listedSummarySchema),

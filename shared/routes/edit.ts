@@ -16,7 +16,7 @@ export const editRoutes = {
   editFact: {
     method: 'PATCH',
     path: '/api/facts/:id',
-    summary: 'Reword a fact or change its kind',
+    summary: 'Reword a fact, or change its kind, its dates or its pin',
     params: byId,
     body: edits.factEditSchema,
     reply,
@@ -27,6 +27,13 @@ export const editRoutes = {
     summary: 'Promote or retract facts',
     body: edits.statusEditSchema,
     reply: reply.extend({ write_count: z.number().describe('How many did not have the status yet') }),
+  },
+  endFacts: {
+    method: 'POST',
+    path: '/api/facts/end',
+    summary: 'End facts that have stopped being true',
+    body: edits.endEditSchema,
+    reply: reply.extend({ write_count: z.number().describe('How many had not ended by then') }),
   },
   setCard: { method: 'PUT', path: '/api/cards', summary: "Replace a pair's card", body: edits.cardEditSchema, reply },
   setAlias: {

@@ -16,6 +16,7 @@ import {
   timestampSchema,
 } from './rows.ts';
 import { factSharingSchema } from './sharing.ts';
+import { asOfSchema, dateSchema, periodSchema, phaseSchema, useSchema, validitySchema } from './validity.ts';
 
 // Stored rows as the dashboard lists them: with names beside the ids, and what each one leads to.
 
@@ -47,10 +48,17 @@ export const peerDetailSchema = listedPeerSchema.extend({
 });
 export type PeerDetail = z.infer<typeof peerDetailSchema>;
 
-export const listedFactSchema = factSchema.extend({ ...pairNames, shortened, shares: factSharingSchema.shape.shares });
+export const listedFactSchema = factSchema.extend({
+  ...pairNames,
+  shortened,
+  shares: factSharingSchema.shape.shares,
+  ...periodSchema.shape,
+  ...useSchema.shape,
+});
 export type ListedFact = z.infer<typeof listedFactSchema>;
 
 export const factDetailSchema = listedFactSchema.extend({
+  stated: validitySchema.describe('Its dates as they were given, with no defaults'),
   readers: factSharingSchema.shape.readers,
   evidence: z.array(evidenceSchema),
   flags: z.array(flagSchema).describe('What the checks have said of its present wording'),
@@ -133,7 +141,25 @@ export const aliasFilterSchema = z.object({ q: text, peer: text });
 export const cardFilterSchema = z.object({ q: text, peer: text, observer: text });
 export const summaryFilterSchema = z.object({ q: text, session: text });
 export const sessionFilterSchema = z.object({ q: text.describe('In the title or id'), peer: text, platform: text });
-export const factFilterSchema = z.object({ peer: text, observer: text, status: anyStatus, kind: text, source: text });
+export const factFilterSchema = z.object({
+  peer: text,
+  observer: text,
+  status: anyStatus,
+  kind: text,
+  source: text,
+  as_of: asOfSchema,
+  include_ended: z.stringbool().optional().describe('Also those that have ended, were superseded or have yet to start'),
+  phase: phaseSchema.optional(),
+  since: dateSchema.optional().describe('It started on this date or later'),
+  until: dateSchema.optional().describe('It started on this date or earlier'),
+  pinned: z.stringbool().optional(),
+  used: z.stringbool().optional().describe('Whether an agent was ever told it, or found it'),
+});
+export const factOrderSchema = z.object({
+  sort: z.enum(['changed', 'start', 'end', 'uses', 'last_used', 'pinned']).default('changed'),
+  order: z.enum(['desc', 'asc']).default('desc'),
+});
+export type FactOrder = z.infer<typeof factOrderSchema>;
 export const messageFilterSchema = z.object({
   session: text,
   peer: text,
@@ -143,5 +169,5 @@ export const messageFilterSchema = z.object({
 export const searchQuerySchema = factFilterSchema.extend({
   q: z.string(),
   in: z.enum(['facts', 'messages']).default('facts'),
-  session: text.describe('For messages, as `observer`, `status`, `kind` and `source` are for facts'),
+  session: text.describe('For messages. The other filters but `peer` are for facts.'),
 });

@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { meaningReportSchema } from './meaning.ts';
 import { rankingSchema } from './ranking.ts';
+import { asOfSchema } from './validity.ts';
 
 export const contextQuerySchema = z.object({
   peer: z.string(),
   observer: z.string(),
   session: z.string().optional(),
   query: z.string().optional(),
+  as_of: asOfSchema,
   chat: z
     .enum(['owner', 'private', 'group'])
     .optional()
@@ -18,7 +20,9 @@ export type ContextQuery = z.infer<typeof contextQuerySchema>;
 
 const contextLineSchema = z.object({
   text: z.string(),
-  section: z.enum(['identity', 'card', 'durable', 'summary', 'retrieved', 'repository', 'claim']).optional(),
+  section: z
+    .enum(['identity', 'pinned', 'card', 'durable', 'summary', 'recent', 'retrieved', 'repository', 'claim'])
+    .optional(),
   fact_id: z.string().optional(),
   summary_id: z.string().optional(),
 });
@@ -40,6 +44,12 @@ const omissionSchema = z.object({
     'superseded',
     'other_observer',
     'other_subject',
+    'ended',
+    'not_started',
+    'pins_overflow',
+    'already_sent',
+    'held_by_host',
+    'acknowledgement',
   ]),
 });
 export type Omission = z.infer<typeof omissionSchema>;
@@ -59,6 +69,8 @@ export const contextSchema = z.object({
     .array(rankingSchema.extend({ fact_id: z.string() }))
     .describe('How the query ranked the facts in `lines` and `omitted` that it matches, best first'),
   meaning: meaningReportSchema,
+  pins_left_out: z.number().describe('Pinned facts that do not fit in their half of the budget'),
+  note: z.string().nullable().describe('Why this is not the whole context, if it is not'),
   tokens: z.number().describe('An estimate'),
   budget: z.number(),
   partial: z.boolean().describe('The search index is still being built'),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { seenComparisonSchema } from './questions.ts';
 import { factStatusSchema } from './rows.ts';
+import { dateSchema, validityEditShape, validitySchema } from './validity.ts';
 
 // A person's edits in place. A `base` is what they were looking at: if it has moved, the edit is a conflict.
 
@@ -12,12 +13,16 @@ export const newFactEditSchema = z.strictObject({
   ...pair,
   content: z.string(),
   kind: z.string().default('note'),
+  ...validityEditShape,
+  replaces: z.string().nullish().describe('The id of an active fact of the pair, which ends where this one starts'),
   reason,
 });
 export const factEditSchema = z.strictObject({
   content: z.string().optional(),
   kind: z.string().optional(),
+  ...validityEditShape,
   base: z.string().optional().describe('The content that was edited'),
+  base_validity: validitySchema.optional().describe("The fact's `stated` when its dates were edited"),
   base_kind: z.string().optional().describe('The kind that was edited'),
   reason,
 });
@@ -29,6 +34,9 @@ export const statusEditSchema = z.strictObject({
     .optional()
     .describe('What was shown of each fact, by id'),
   reason,
+});
+export const endEditSchema = statusEditSchema.omit({ status: true }).extend({
+  valid_until: dateSchema.optional().describe('By default, now'),
 });
 export const cardEditSchema = z.strictObject({
   ...pair,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Change, changeSchema } from '../changes/changes.ts';
 import { conflictSchema, errorReplySchema } from './errors.ts';
 import { factStatusSchema, namesSchema, pairSchema, timestampSchema } from './rows.ts';
+import { validityEditShape } from './validity.ts';
 
 /** The server's table of checks has the codes, and publishes them in the API's description. */
 export const flagCodeSchema = z.string();
@@ -24,6 +25,7 @@ export const flagSchema = z.object({
   fact_id: z.string().optional().describe('The active fact that it repeats or outdates'),
   marks: z.array(markSchema).optional().describe('The words at issue'),
   suggestion: z.string().optional().describe('A wording that the person may take as an edit'),
+  suggested_until: z.string().optional().describe('The end that goes with that wording, if the fact is an event'),
 });
 export type Flag = z.infer<typeof flagSchema>;
 
@@ -172,6 +174,7 @@ export const changeEditSchema = z.strictObject({
   subject_peer_id: z.string().optional(),
   status: z.enum(['active', 'candidate']).optional().describe('How a new fact is stored'),
   replaces: z.string().nullable().optional().describe('A fact to supersede, or null to keep both'),
+  ...validityEditShape,
   allow_empty: z.boolean().optional().describe('Needed to empty a card'),
   revision: z.int().optional().describe('Refuse the edit if the proposal has moved past this'),
 });

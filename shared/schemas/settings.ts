@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isZone } from '../dates.ts';
 import { isEndpoint } from '../whereabouts.ts';
 import { builtInSchema, embeddedSchema, endpointSchema } from './meaning.ts';
 import { timestampSchema } from './rows.ts';
@@ -71,6 +72,12 @@ export const settingsSchema = z.object({
     .max(1)
     .default(0.3)
     .describe('How close a text must be to count with none of the words'),
+  'time.zone': z
+    .string()
+    .trim()
+    .refine(isZone, "must be a zone such as Europe/Lisbon, or empty for this machine's")
+    .default('')
+    .describe("The zone in which a day begins and ends for the person. Empty is this machine's."),
   'context.budget': z
     .int()
     .min(100)

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { ChangeOf } from '../../../shared/changes/changes.ts';
+import type { NewFactChange } from '../../../shared/changes/changes.ts';
 import type { Fact } from '../../../shared/schemas/rows.ts';
 import { parseTimestamp } from '../../../shared/time.ts';
 import type { Scope } from '../../recall/scope.ts';
 import { visibleFacts } from '../../recall/visibility.ts';
 import { isDrawnFrom } from '../../review/checks/drawn-from.ts';
 import { flagsOn } from '../../review/checks/report.ts';
-import { activeFactId, newFactChange } from '../../review/edits-in-place.ts';
+import { newFactChange, storedFactId } from '../../review/edits-in-place.ts';
 import { submit } from '../../review/submit.ts';
 import type { Store } from '../../store/store.ts';
 import { factMatches, getFact } from '../../store/tables/facts.ts';
@@ -16,7 +16,7 @@ import type { Caller } from '../caller.ts';
 import { shareArgument, sharesFor } from './sharing.ts';
 import { actorOf, outcomeOf, pairFor, peer, peerIdFor, toldTo, tool } from './tool.ts';
 
-type Conclusion = ChangeOf<'add_fact'>;
+type Conclusion = NewFactChange;
 
 /** Whether a conclusion is new, close to a stored fact or was rejected would let a group guess at private memory. */
 const RECEIVED = {
@@ -90,7 +90,7 @@ export const conclude = tool({
     if (change.basis && turn === undefined)
       noteConclusion(store, caller.session.id, { fact_id: change.fact_id, proposal_id: delivery.proposal_id ?? null });
     if (caller.audience.kind === 'nobody') return RECEIVED;
-    const stored = getFact(store, activeFactId(store, change));
+    const stored = getFact(store, storedFactId(store, change));
     const isNew = delivery.status === 'pending_review' || Boolean(delivery.history_id);
     return {
       ...(stored && { fact: stored }),

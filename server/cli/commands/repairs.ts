@@ -55,7 +55,7 @@ export function addFact(invocation: Invocation<PairFlags & { kind: string; sourc
   return repair(
     invocation,
     (store) => [edits.newFactChange(store, { ...invocation, content })],
-    (store) => requireFact(store, edits.activeFactId(store, { ...requirePair(store, invocation), content })),
+    (store) => requireFact(store, edits.storedFactId(store, { ...requirePair(store, invocation), content })),
   );
 }
 

@@ -23,16 +23,25 @@ export const editHandlers: Handlers<typeof editRoutes> = {
     const change = edits.newFactChange(store, body);
     return {
       ...saveEdit(store, body.reason, () => [change]),
-      fact_id: edits.activeFactId(store, change),
+      fact_id: edits.storedFactId(store, change),
     };
   },
   editFact: ({ store }, { params, body }) =>
-    saveEdit(store, body.reason, () => [edits.factChange(store, params.id, body)]),
+    saveEdit(store, body.reason, () => edits.factChanges(store, params.id, body)),
   setFactStatus({ store }, { body }) {
     let write_count = 0;
     const reply = saveEdit(store, body.reason, () => {
       const changes = edits.statusChanges(store, { ...body, ids: [...new Set(body.ids)] });
       write_count = changes.filter(({ base }) => base.status !== body.status).length;
+      return changes;
+    });
+    return { ...reply, write_count };
+  },
+  endFacts({ store }, { body }) {
+    let write_count = 0;
+    const reply = saveEdit(store, body.reason, () => {
+      const changes = edits.endChanges(store, body);
+      write_count = changes.length;
       return changes;
     });
     return { ...reply, write_count };

@@ -4,7 +4,7 @@ import { forgetRequestSchema } from '../../../shared/schemas/forget.ts';
 import { teamEditSchema } from '../../../shared/schemas/sharing.ts';
 import { readJson } from '../../../shared/text/read-json.ts';
 import { OPERATOR } from '../../review/draft.ts';
-import { factChange, statusChanges } from '../../review/edits-in-place.ts';
+import { factChanges, statusChanges } from '../../review/edits-in-place.ts';
 import { forget } from '../../review/forget/forget.ts';
 import { rebase } from '../../review/proposals/amend.ts';
 import { shareChanges, teamChange } from '../../review/sharing/edits.ts';
@@ -35,7 +35,7 @@ class Machine extends Desk {
   }
 
   reword(content: string): void {
-    editAsPerson(this, factChange(this.store, 'tea', { content }));
+    editAsPerson(this, ...factChanges(this.store, 'tea', { content }));
   }
 
   export(share = TEAM): string {

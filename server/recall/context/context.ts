@@ -46,6 +46,8 @@ const NO_CONTEXT = {
   lines: [],
   omitted: [],
   tokens: 0,
+  pins_left_out: 0,
+  note: null,
   partial: false,
   found: { ...NOTHING_FOUND, weak: [] },
 };
@@ -83,7 +85,17 @@ export function buildContext(store: Store, pair: Pair, turn: ContextRequest = {}
 
   const lines = layOut([...identity, ...card, ...durable, ...summaries, ...retrieved, ...passages, ...notices], kept);
   const text = lines.map((line) => line.text).join('\n');
-  return { text, lines, omitted, tokens: estimateTokens(text), budget, partial: found.partial, found };
+  return {
+    text,
+    lines,
+    omitted,
+    tokens: estimateTokens(text),
+    budget,
+    pins_left_out: 0,
+    note: null,
+    partial: found.partial,
+    found,
+  };
 }
 
 function passageLines(store: Store, scope: Scope, query: string): ContextLine[] {

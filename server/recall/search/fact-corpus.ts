@@ -7,13 +7,14 @@ import { countFactsIn, type FactFilter } from '../../store/tables/facts.ts';
 import { countGrants, doorsOf } from '../../store/tables/grants.ts';
 import { renewedAt } from '../../store/tables/renewals.ts';
 import { weightsOf } from '../../store/tables/teams.ts';
+import { docsOutOfTime, validityOf } from '../../store/tables/validity.ts';
 import { VersionedCache } from '../../store/versioned-cache.ts';
 import { termsOf } from '../text/analyse.ts';
 import { peersNamed } from '../text/query.ts';
 import { type Candidate, type Corpus, MOST_UNINDEXED } from './corpus.ts';
 import { EVIDENCE_MARKS, evidenceTermsOf } from './entries.ts';
 import type { Factor } from './rank.ts';
-import { narrowing } from './tags.ts';
+import { isTagged, narrowing } from './tags.ts';
 
 /** Which of the messages behind a fact the requester may read, and so which may help to find it. */
 export type ReadableEvidence = 'all' | 'by subject' | 'none';
@@ -54,7 +55,7 @@ function factorsOf(
 ): Factor[] {
   const weight = weights?.get(kind);
   const factors: Factor[] = weight === undefined ? [] : [{ source: 'profile', what: kind, times: weight }];
-  if (kind !== EPISODIC) return factors;
+  if (kind !== EPISODIC || validityOf(store, id).pinned) return factors;
   const since = renewedAt(store, id) ?? String(created_at);
   const age = Math.max(0, parseTimestamp(asOf).getTime() - parseTimestamp(since).getTime()) || 0;
   return [
@@ -64,7 +65,8 @@ function factorsOf(
 }
 
 /** About how many facts there are to choose among. Counting a reader's exactly would read every fact. */
-function sizeOf(store: Store, { reader, ...filter }: FactFilter): number {
+function sizeOf(store: Store, { reader, held, ...rest }: FactFilter): number {
+  const filter: FactFilter = held?.when === 'now' ? { ...rest, status: 'active' } : rest;
   if (!reader) return countFactsIn(store, filter);
   const { subject_id, agent_id } = reader;
   const own =
@@ -107,9 +109,19 @@ const wayInto = cached('memory changes', (_store, filter: FactFilter) => ({
   samples: new VersionedCache(MOST_SAMPLES),
 }));
 
+/** Reads on past the facts that have ended, so that they take no place of one that holds. */
+function without(excluded: ReadonlySet<number>, read: (limit: number) => number[], limit: number): number[] {
+  if (excluded.size === 0) return read(limit);
+  for (let asked = limit; ; asked *= 2) {
+    const docs = read(asked);
+    const kept = docs.filter((doc) => !excluded.has(doc));
+    if (limit < 0 || docs.length < asked || kept.length >= limit) return limit < 0 ? kept : kept.slice(0, limit);
+  }
+}
+
 export function factCorpus(store: Store, searched: SearchedFacts, asOf: string): Corpus<Fact> {
   const { evidence = 'all', ...filter } = searched;
-  const { reader } = filter;
+  const { reader, held } = filter;
   const { narrowed, samples } = wayInto(store, filter);
   const backlog = backlogOf(store);
   const weights = reader && weightsOf(store, reader.agent_id);
@@ -117,16 +129,21 @@ export function factCorpus(store: Store, searched: SearchedFacts, asOf: string):
     ...candidate,
     factors: factorsOf(store, candidate.row, weights, asOf),
   });
+  const outOfTime = held?.when === 'now' ? docsOutOfTime(store, held, backlog) : new Set<number>();
+  const read = (match: index.Match, limit: number): number[] =>
+    without(outOfTime, (most) => index.factDocsMatching(store, narrowed(match), most), limit);
+  const docsMatching = (match: index.Match, limit: number): number[] => {
+    if (!isTagged(filter)) return index.factDocsWhere(store, narrowed(match), filter, limit);
+    if (limit < 0 || limit > MOST_KEPT) return read(match, limit);
+    return samples.at(backlog).get([limit, match], () => read(match, limit));
+  };
   return {
     size: sizeOf(store, filter),
-    docsMatching(match, limit) {
-      const read = (): number[] => index.factDocsMatching(store, narrowed(match), limit);
-      return limit > MOST_KEPT ? read() : samples.at(backlog).get([limit, match], read);
-    },
+    docsMatching,
     span: () => spanOf(store, narrowed([]), backlog),
     evidenceMarks: MARKS[evidence],
     admitter() {
-      const inFilter = narrowed([]).length > 0 ? new Set(index.factDocsMatching(store, narrowed([]), -1)) : null;
+      const inFilter = narrowed([]).length > 0 || !isTagged(filter) ? new Set(docsMatching([], -1)) : null;
       return (docs) => docs.filter((doc) => inFilter?.has(doc) ?? true);
     },
     load: (docs) =>

@@ -9,6 +9,7 @@ import {
   messageIdsAmong,
   turnsAround,
 } from '../../store/tables/messages.ts';
+import { asItStands } from '../../store/tables/validity.ts';
 import { termsOf } from '../text/analyse.ts';
 import { peersNamed } from '../text/query.ts';
 import { surroundings } from '../text/surroundings.ts';
@@ -65,7 +66,7 @@ function withCitingFacts(
     store,
     found.map(({ row }) => row.id),
   )
-    .filter((fact) => fact.status === 'active')
+    .filter((fact) => asItStands(store, fact).status === 'active')
     .filter(
       (fact) =>
         fact.observer_peer_id === (heard_by ?? fact.observer_peer_id) &&

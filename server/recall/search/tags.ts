@@ -69,8 +69,26 @@ function readerShelves({ agent_id, subject_id, shares, repo }: Reader): { own: s
 const areWords = (terms: readonly string[]): boolean => terms.every((term) => !/^[@~^]/.test(term));
 const areEvidence = (terms: readonly string[]): boolean => terms.some((term) => /^[~^]/.test(term));
 
-/** Narrows a match to the filter's facts. Evidence finds only the reader's own, since sharing a fact does not share it. */
+function pastOf({ agent_id, subject_id, repo }: Reader, match: Match): Match {
+  const whose = {
+    subject_peer_id: (!repo && subject_id) || undefined,
+    observer_peer_id: match.some(areEvidence) ? agent_id : undefined,
+  };
+  return filterTags(whose).map((one) => [one]);
+}
+
+/** Whether the index's tags tell all that the filter asks, but for the dates of active facts. */
+export function isTagged({ held, phase, begunAfter, begunBy, pinned, used }: FactFilter): boolean {
+  return (
+    (held?.when ?? 'now') === 'now' && [phase, begunAfter, begunBy, pinned, used].every((one) => one === undefined)
+  );
+}
+
+/** Narrows a match to the filter's facts, or to more if it is not `isTagged`. Evidence finds only the reader's own, since sharing a fact does not share it. */
 export function narrowing(filter: FactFilter): (match: Match) => Match {
+  const { reader, held } = filter;
+  // Only active facts are on a reader's shelves.
+  if (reader && held && held.when !== 'now') return (match) => [...match, ...pastOf(reader, match)];
   const { own, all } = shelvesFor(filter);
   const tags = filterTags(all.length > 0 ? { kind: filter.kind, source: filter.source } : filter).map((one) => [one]);
   return (match) => {

@@ -9,6 +9,7 @@ import { cached } from '../../store/cached.ts';
 import type { Store } from '../../store/store.ts';
 import { cardLines } from '../../store/tables/cards.ts';
 import { nameOf } from '../../store/tables/peers.ts';
+import { heldNow } from '../../store/tables/validity.ts';
 import type { CheckInput, Statement } from './check.ts';
 import { isEnglish } from './language/is-english.ts';
 import { type Pairing, relationOf } from './relations/relation.ts';
@@ -38,6 +39,7 @@ function neighbourhoodOf(store: Store, statement: Statement): Neighbourhood {
   const { neighbours, cosines } = neighbourhoodAt(store, pairOf(statement), content, [
     hasLongBacklog(store),
     meaningStamp(store),
+    heldNow(store),
   ]);
   return { neighbours: neighbours.filter(({ fact }) => fact.id !== factId && fact.id !== replacedId), cosines };
 }

@@ -10,7 +10,7 @@ import { Desk, PAIR, patch, scratchFolder } from '../../testing/desk.ts';
 import { editAsPerson } from '../../testing/edits.ts';
 import { addFact, column, erase, filesWith, importFrom } from '../../testing/forgetting.ts';
 import { writeMemoryFile } from '../../testing/hermes-home.ts';
-import { aliasChange, factChange } from '../edits-in-place.ts';
+import { aliasChange, factChanges } from '../edits-in-place.ts';
 import { previewForget } from './forget.ts';
 
 const itemsOf = (desk: Desk, target: ForgetTarget, kind: ForgetItem['kind']): [string, boolean][] =>
@@ -56,7 +56,7 @@ describe("a subagent's note", () => {
 
 describe('an earlier wording', () => {
   const reword = (desk: Desk, id: string, content: string): unknown =>
-    editAsPerson(desk, factChange(desk.store, id, { content }));
+    editAsPerson(desk, ...factChanges(desk.store, id, { content }));
   const replace = (desk: Desk, id: string, ...contents: string[]): string => {
     desk.apply(
       patch('consolidation', { supersede_fact_ids: [id], new_facts: contents.map((content) => ({ content })) }),

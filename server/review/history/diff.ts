@@ -1,5 +1,6 @@
 import type { DiffItem } from '../../../shared/schemas/history.ts';
 import { describeShare } from '../../../shared/schemas/sharing.ts';
+import { describeValidity } from '../../../shared/schemas/validity.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { plural, shorten } from '../../../shared/text/text.ts';
 import { isRepointing, type RowWrite } from '../../store/ledger/journal.ts';
@@ -81,6 +82,16 @@ const DESCRIBERS: Partial<Record<Table, Describe>> = {
   desk_grants: describer(
     () => 'Share of a fact',
     (row, name) => [`Shared with ${describeShare(text(row, 'share'), name)}`],
+    (row) => ({ fact_id: text(row, 'fact_id') }),
+  ),
+  desk_fact_dates: describer(
+    (row) => (row.side === 'valid_from' ? 'Start of a fact' : 'End of a fact'),
+    (row) => [`Holds ${describeValidity({ [text(row, 'side')]: text(row, 'date') })}`],
+    (row) => ({ fact_id: text(row, 'fact_id') }),
+  ),
+  desk_pins: describer(
+    () => 'Pin of a fact',
+    () => ['Always in the prompt'],
     (row) => ({ fact_id: text(row, 'fact_id') }),
   ),
   desk_teams: describer(

@@ -28,6 +28,8 @@ export interface Reverted {
 /** What the base tables have no column for. Such a row comes and goes with the one that its key begins with. */
 const PART_OF: Partial<Record<Table, Table>> = {
   desk_fact_notes: 'facts',
+  desk_fact_dates: 'facts',
+  desk_pins: 'facts',
   desk_received: 'facts',
   desk_summary_observers: 'summaries',
 };

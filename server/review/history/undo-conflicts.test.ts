@@ -6,7 +6,7 @@ import { summariesFor } from '../../store/tables/reflections.ts';
 import { allTeams, membersOf } from '../../store/tables/teams.ts';
 import { Desk, failureOf, PAIR, patch } from '../../testing/desk.ts';
 import { editAsPerson, editTeam, merge, setStatus, share } from '../../testing/edits.ts';
-import { factChange, mergeChange, newFactChange } from '../edits-in-place.ts';
+import { factChanges, mergeChange, newFactChange } from '../edits-in-place.ts';
 import { profileChange } from '../sharing/edits.ts';
 
 const card = (...card_replace: string[]): object => patch('card-review', { card_replace });
@@ -159,7 +159,7 @@ describe('undo brings back no row for something that has gone', () => {
 
 describe('undo brings back no twin', () => {
   const reword = (desk: Desk, id: string, content: string): string =>
-    editAsPerson(desk, factChange(desk.store, id, { content }));
+    editAsPerson(desk, ...factChanges(desk.store, id, { content }));
 
   test.each<[string, (desk: Desk, id: string, entry: string) => string]>([
     ['retraction', (desk, id) => setStatus(desk, id, 'retracted')],
@@ -223,7 +223,7 @@ describe('undo brings back no twin', () => {
     for (const id of ['a', 'b', 'c']) desk.fact(id, 'Likes tea', id === 'a' ? now : {});
     const tidied = desk.apply(patch('consolidation', { supersede_fact_ids: ['b', 'c'] }));
     desk.time = new Date('2026-04-01T00:00:00Z');
-    editAsPerson(desk, factChange(desk.store, 'a', { kind: 'taste' }));
+    editAsPerson(desk, ...factChanges(desk.store, 'a', { kind: 'taste' }));
     desk.undo(tidied);
     expect(getFact(desk.store, 'c')?.status).toBe('active');
   });

@@ -15,6 +15,10 @@ export function ends(factId: string): string {
   return `ends ${factId}`;
 }
 
+export function pins(factId: string): string {
+  return `pins ${factId}`;
+}
+
 export function joins(a: string, b: string): string {
   return `joins ${JSON.stringify([a, b].sort())}`;
 }

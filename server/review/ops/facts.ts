@@ -8,9 +8,11 @@ import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { factState, getFact } from '../../store/tables/facts.ts';
 import { grantsOf } from '../../store/tables/grants.ts';
+import { hasPassed, periodOf, validityOf } from '../../store/tables/validity.ts';
 import { evidenceHeardBy, statementOf } from '../checks/statements.ts';
 import { pairsAffected, readersGained, type SharesAround } from '../sharing/readers.ts';
 import { checked, factText, invalid } from '../validation.ts';
+import { datedGist, giveWay, newsIn, redated, requireSoundDates, setValidity } from './dating.ts';
 import { ends, says } from './effects.ts';
 import { grant } from './grants.ts';
 import { type Rules, reachesPair, unchanged } from './rules.ts';
@@ -53,17 +55,23 @@ export function replaceable(store: Store, pair: Pair, factId: string | null): Fa
 function amendPromotion(
   store: Store,
   change: ChangeOf<'set_fact_status'>,
-  { content, replaces }: ChangeEdit,
+  edit: ChangeEdit,
 ): ChangeOf<'set_fact_status'> {
-  const edited = content === undefined ? change : { ...change, content: checked(factText, 'content', content) };
-  if (replaces === undefined) return edited;
+  const { content, replaces } = edit;
+  const edited = redated(change, edit);
+  if (content !== undefined) edited.content = checked(factText, 'content', content);
   if (replaces === change.fact_id) throw invalid('Nothing was saved', ['a fact cannot replace itself']);
-  const old = replaceable(store, change, replaces);
-  return { ...edited, replaces: old && { id: old.id, ...stateOf(old) } };
+  if (replaces !== undefined) {
+    const old = replaceable(store, change, replaces);
+    edited.replaces = old && { id: old.id, ...stateOf(old) };
+  }
+  if (edit.decision !== 'reject')
+    requireSoundDates(store, redated(validityOf(store, change.fact_id), edited), edited.replaces);
+  return edited;
 }
 
 /** A fact that is promoted in place of another is also shared as that was. */
-const sharesOfStoredFact: SharesAround<Pair & { fact_id: string; replaces?: { id: string } }> = (
+export const sharesOfStoredFact: SharesAround<Pair & { fact_id: string; replaces?: { id: string } }> = (
   store,
   { fact_id, replaces },
 ) => {
@@ -72,14 +80,21 @@ const sharesOfStoredFact: SharesAround<Pair & { fact_id: string; replaces?: { id
 };
 
 export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
-  plan(store, { fact_id, base, status, content, replaces, successor_id }) {
+  plan(store, change) {
+    const { fact_id, base, status, content, replaces, successor_id } = change;
     if (successor_id !== undefined && !liveFact(store, successor_id)) return null;
     const fact = factState(store, fact_id);
     const isReworded = content !== base.content && content !== fact?.content;
     const old = liveFact(store, replaces?.id);
-    if (fact?.status === status && !isReworded && !old) return null;
+    if (fact?.status === status && !isReworded && !old && !newsIn(store, fact_id, change)) return null;
     return (journal) => {
-      if (old) setStatus(journal, old.id, 'superseded');
+      if (fact && successor_id !== undefined)
+        return giveWay(journal, { id: fact_id, ...fact }, periodOf(store, successor_id).valid_from);
+      const isBack = status === 'active' && fact?.status === 'superseded';
+      const isOver = isBack && hasPassed(store, validityOf(store, fact_id).valid_until);
+      const inherited = old && validityOf(store, old.id).pinned ? { pinned: true } : {};
+      setValidity(journal, fact_id, redated({ ...inherited, ...(isOver && { valid_until: null }) }, change));
+      if (old) giveWay(journal, old, periodOf(store, fact_id).valid_from);
       if (old) grant(journal, fact_id, grantsOf(store, old.id));
       journal.update('facts', [fact_id], { status, ...(isReworded && { content }), updated_at: journal.store.now() });
     };
@@ -94,9 +109,9 @@ export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
     return { ...change, base: stateOf(fact), content, replaces: old && { id: old.id, ...stateOf(old) } };
   },
   pairs: pairsAffected(sharesOfStoredFact),
-  gist: ({ fact_id, status, content, successor_id }) => ({
+  gist: ({ fact_id, status, content, successor_id, ...dates }) => ({
     target: fact_id,
-    text: `${status}${successor_id === undefined ? '' : ` by ${successor_id}`}: ${content}`,
+    text: `${status}${successor_id === undefined ? '' : ` by ${successor_id}`}: ${datedGist(content, dates)}`,
   }),
   amend: amendPromotion,
   upToDate: unchanged,
@@ -115,9 +130,10 @@ export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
   },
   isLowRisk: (store, change, { retiredFactIds }) =>
     change.status === 'superseded' &&
-    factsStating(store, change, change.content).some(
-      (twin) => twin.status === 'active' && !retiredFactIds.has(twin.id),
-    ),
+    (hasPassed(store, validityOf(store, change.fact_id).valid_until) ||
+      factsStating(store, change, change.content).some(
+        (twin) => twin.status === 'active' && !retiredFactIds.has(twin.id),
+      )),
   effects: ({ fact_id, status, content }) => [isLive(status) ? says(content) : ends(fact_id)],
   newReaders: readersGained(sharesOfStoredFact),
   reaches: reachesPair,
@@ -127,7 +143,12 @@ export const editFact: Rules<ChangeOf<'edit_fact'>> = {
   plan(store, { fact_id, content, kind }) {
     const fact = getFact(store, fact_id);
     if (fact?.content === content && fact.kind === kind) return null;
-    return (journal) => journal.update('facts', [fact_id], { content, kind, updated_at: journal.store.now() });
+    return (journal) => {
+      // A superseded fact ends with its row's last change, unless it has an end of its own.
+      if (fact?.status === 'superseded')
+        setValidity(journal, fact_id, { valid_until: periodOf(store, fact_id).valid_until });
+      journal.update('facts', [fact_id], { content, kind, updated_at: journal.store.now() });
+    };
   },
   conflict: (store, { fact_id, base }) => factConflict(store, fact_id, base),
   rebase(store, change) {

@@ -10,6 +10,7 @@ import { receiveFact } from './receive.ts';
 import type { Rules } from './rules.ts';
 import { editProfile, editTeam, shareFact } from './sharing.ts';
 import { addSummary } from './summaries.ts';
+import { setFactValidity } from './validity.ts';
 
 const RULES: { [O in Op]: Rules<ChangeOf<O>> } = {
   add_fact: addFact,
@@ -28,6 +29,7 @@ const RULES: { [O in Op]: Rules<ChangeOf<O>> } = {
   add_peer: addPeer,
   add_team: addTeam,
   receive_fact: receiveFact,
+  set_fact_validity: setFactValidity,
 };
 
 export function rulesFor(change: Change): Rules<Change> {

@@ -40,6 +40,18 @@ export function factDocsMatching(store: Store, match: Match, limit: number): num
   return numbersFrom(store, `${FACT_DOCS} ORDER BY rowid DESC LIMIT ?`, expression(match), limit);
 }
 
+/** The same, reading each fact's row for what the index cannot tell. An empty match is met by all. */
+export function factDocsWhere(store: Store, match: Match, filter: FactFilter, limit: number): number[] {
+  const where = whereClause({ 'desk_fact_terms MATCH ?': expression(match) || undefined, ...factConditions(filter) });
+  return numbersFrom(
+    store,
+    `SELECT doc FROM desk_fact_terms CROSS JOIN desk_fact_docs ON doc = desk_fact_terms.rowid CROSS JOIN facts ON id = fact_id
+     WHERE ${where.sql} ORDER BY desk_fact_terms.rowid DESC LIMIT ?`,
+    ...where.values,
+    limit,
+  );
+}
+
 export function spanOfFactDocs(store: Store, match: Match): [number, number] {
   const end = (order: string): number =>
     match.length > 0

@@ -224,18 +224,20 @@ export function isTeamReplaced(store: Store, share: string, historyId: string): 
   );
 }
 
+const BESIDE_FACTS = `'desk_grants', 'desk_fact_dates', 'desk_pins'`;
+
 /** No index covers these, so they are found once for all facts. */
-const editsOfShares = cached('memory changes', (store) =>
-  JSON.stringify(store.column(`SELECT seq FROM desk_edits WHERE table_name = 'desk_grants'`)),
+const editsBesideFacts = cached('memory changes', (store) =>
+  JSON.stringify(store.column(`SELECT seq FROM desk_edits WHERE table_name IN (${BESIDE_FACTS})`)),
 );
 
-/** As `editsOfFact`, with the writes of its shares among them. */
-export function editsOfFactAndShares(store: Store, factId: string): EntryEdit[] {
+/** As `editsOfFact`, with the writes of its shares, dates and pin among them. */
+export function editsAroundFact(store: Store, factId: string): EntryEdit[] {
   const rows = store.all<EntryEditRow>(
     `${EDITS_OF_FACT} UNION ALL
      SELECT * FROM desk_edits WHERE seq IN (${ANY_OF}) AND json_extract(key_json, '$[0]') = ? ORDER BY seq`,
     JSON.stringify([factId]),
-    editsOfShares(store),
+    editsBesideFacts(store),
     factId,
   );
   return rows.map(toEntryEdit);

@@ -56,6 +56,8 @@ const REFERENCES: [table: Table, column: string, parent: Table, spelling?: Spell
 
   ['desk_grants', 'fact_id', 'facts'],
   ['desk_received', 'fact_id', 'facts'],
+  ['desk_fact_dates', 'fact_id', 'facts'],
+  ['desk_pins', 'fact_id', 'facts'],
 
   ['desk_members', 'share', 'desk_teams'],
   ['desk_grants', 'share', 'desk_teams', CIRCLE],

@@ -1,4 +1,5 @@
 import type { FactState } from '../../../shared/changes/changes.ts';
+import type { FactOrder } from '../../../shared/schemas/browse.ts';
 import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import type { Fact, FactStatus, Pair } from '../../../shared/schemas/rows.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
@@ -6,14 +7,28 @@ import { cached } from '../cached.ts';
 import { ANY_OF, type Conditions, listPage, mapPage, parseOwn, type Where, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 import { doorsOf, type Reader, readableBy } from './grants.ts';
+import { LAST_USED_AT, USE_COUNT } from './uses.ts';
+import {
+  asItStands,
+  type DateFilter,
+  dateConditions,
+  END,
+  type Held,
+  heldConditions,
+  IS_PINNED,
+  START,
+} from './validity.ts';
 
 export type FactRow = Omit<Fact, 'evidence_message_ids' | 'damaged'> & { evidence_json: string };
 
-export interface FactFilter extends Partial<Pair> {
+export interface FactFilter extends Partial<Pair>, DateFilter {
   status?: FactStatus | undefined;
   kind?: string | undefined;
   source?: string | undefined;
   reader?: Reader | undefined;
+  held?: Held | undefined;
+  pinned?: boolean | undefined;
+  used?: boolean | undefined;
 }
 
 const NEWEST_FIRST = ['updated_at DESC', 'created_at DESC', 'id'];
@@ -35,6 +50,10 @@ export function factConditions(filter: FactFilter): Conditions {
     '+kind = ?': filter.kind,
     '+source = ?': filter.source,
     ...readableBy(filter.reader),
+    ...heldConditions(filter.held),
+    ...dateConditions(filter),
+    [filter.pinned ? IS_PINNED : `NOT ${IS_PINNED}`]: filter.pinned === undefined ? undefined : null,
+    [`${USE_COUNT} ${filter.used ? '>' : '='} 0`]: filter.used === undefined ? undefined : null,
   };
 }
 
@@ -62,9 +81,30 @@ export function countFactsIn(store: Store, filter: FactFilter): number {
 }
 
 export function listFacts(store: Store, filter: FactFilter, page: PageQuery): Page<Fact> {
-  const count = (): number => countFactsIn(store, filter);
+  // A use is no change to memory, so a count that depends on uses is not kept as long.
+  const count = filter.used === undefined ? (): number => countFactsIn(store, filter) : undefined;
   const listing = { from: 'facts', where: factConditions(filter), orderBy: NEWEST_FIRST, count };
   return mapPage(listPage<FactRow>(store, listing, page), toFact);
+}
+
+const SORT_KEYS: Record<FactOrder['sort'], string> = {
+  changed: 'updated_at',
+  start: START,
+  end: END,
+  uses: USE_COUNT,
+  last_used: LAST_USED_AT,
+  pinned: IS_PINNED,
+};
+
+export function listFactsBy(store: Store, filter: FactFilter, { sort, order }: FactOrder, page: PageQuery): Page<Fact> {
+  if (sort === 'changed' && order === 'desc') return listFacts(store, filter, page);
+  const listing = {
+    from: `(SELECT *, ${SORT_KEYS[sort]} AS sort_key FROM facts) AS facts`,
+    where: factConditions(filter),
+    orderBy: [order === 'asc' ? 'sort_key' : 'sort_key DESC', ...NEWEST_FIRST],
+  };
+  const rows = listPage<FactRow & { sort_key: unknown }>(store, listing, page);
+  return mapPage(rows, ({ sort_key: _sortKey, ...row }) => toFact(row));
 }
 
 export function listFactsByConfidence(store: Store, filter: FactFilter, page: PageQuery): Page<Fact> {
@@ -95,7 +135,7 @@ export function factMatches(store: Store, id: string, filter: FactFilter): boole
   return store.number(`SELECT 1 FROM facts WHERE ${sql}`, ...values) > 0;
 }
 
-/** Oldest first. */
+/** Oldest first, without those that have ended. */
 export function liveFactsOf(store: Store, pair: Pair): Fact[] {
   const rows = store.all<FactRow>(
     `SELECT * FROM facts WHERE subject_peer_id = ? AND observer_peer_id = ? AND status IN ('active', 'candidate')
@@ -103,7 +143,7 @@ export function liveFactsOf(store: Store, pair: Pair): Fact[] {
     pair.subject_peer_id,
     pair.observer_peer_id,
   );
-  return rows.map(toFact);
+  return rows.map(toFact).filter((fact) => asItStands(store, fact) === fact);
 }
 
 export function countFactsNaming(store: Store, peerId: string): number {

@@ -90,7 +90,7 @@ export function sentLines(store: Store, thread: Thread): ContextLine[] | null {
 export function saveSentLines(store: Store, thread: Thread, lines: ContextLine[], forgetBefore: string): void {
   store.run('DELETE FROM desk_sent WHERE sent_at < ?', forgetBefore);
   store.run(
-    `INSERT INTO desk_sent VALUES (@session_id, @observer_peer_id, @lines, @now)
+    `INSERT INTO desk_sent (session_id, observer_peer_id, lines_json, sent_at) VALUES (@session_id, @observer_peer_id, @lines, @now)
      ON CONFLICT DO UPDATE SET lines_json = @lines, sent_at = @now`,
     { ...thread, lines: JSON.stringify(lines), now: store.now() },
   );
