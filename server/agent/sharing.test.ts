@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import type { Fact } from '../../shared/schemas/rows.ts';
-import { explainContext } from '../browse/context.ts';
 import { viewFact } from '../browse/facts.ts';
 import { topicTest } from '../recall/claims.ts';
 import { changeSettings } from '../review/settings.ts';
@@ -8,6 +7,7 @@ import { grantsOf } from '../store/tables/grants.ts';
 import { apiOf } from '../testing/api.ts';
 import { Chat } from '../testing/chat.ts';
 import { Desk, failureOf, patch } from '../testing/desk.ts';
+import { explainContext } from './explain-context.ts';
 
 const OWNER = { platform: 'cli', user_id: null, user_peer: 'ada' };
 

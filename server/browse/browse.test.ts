@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { type RouteName, routes } from '../../shared/routes/table.ts';
 import type { Page } from '../../shared/schemas/paging.ts';
+import { explainContext } from '../agent/explain-context.ts';
 import { indexNextBatch } from '../recall/search/indexer.ts';
 import { apiOf, type Call } from '../testing/api.ts';
 import { Desk, PAIR, patch } from '../testing/desk.ts';
-import { explainContext } from './context.ts';
 import { viewFact } from './facts.ts';
 
 const get = async <T = object>(call: Call, url: string): Promise<T> => (await call('GET', url)).json<T>();

@@ -1,6 +1,6 @@
 import type { browseRoutes } from '../../../shared/routes/browse.ts';
+import { explainContext } from '../../agent/explain-context.ts';
 import { comparePeers } from '../../browse/comparison.ts';
-import { explainContext } from '../../browse/context.ts';
 import { browseFacts, viewFact } from '../../browse/facts.ts';
 import { browseInjections, viewCarried } from '../../browse/injections.ts';
 import { facetsOf } from '../../browse/overview.ts';

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
-import { explainContext } from '../../browse/context.ts';
+import { explainContext } from '../../agent/explain-context.ts';
 import { statusOf } from '../../review/status.ts';
 import { failureOf, scratchFolder } from '../../testing/desk.ts';
 import { FORMAT } from '../migrate.ts';

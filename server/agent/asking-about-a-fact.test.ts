@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Desk } from '../testing/desk.ts';
-import { explainContext } from './context.ts';
+import { explainContext } from './explain-context.ts';
 
 function asking(about: string): { present: string[] | undefined; absent: string[][] } {
   const desk = new Desk();

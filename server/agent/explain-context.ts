@@ -2,6 +2,7 @@ import { isNewFact } from '../../shared/changes/changes.ts';
 import type { Context, ContextQuery, Omission } from '../../shared/schemas/context.ts';
 import { type Fact, type Pair, samePair } from '../../shared/schemas/rows.ts';
 import { isRepoShare } from '../../shared/schemas/sharing.ts';
+import { linkTo } from '../browse/display.ts';
 import { Withholding } from '../recall/claims.ts';
 import { buildContext } from '../recall/context/context.ts';
 import type { Relevant } from '../recall/context/relevance.ts';
@@ -20,7 +21,6 @@ import { getFact } from '../store/tables/facts.ts';
 import { grantsOf } from '../store/tables/grants.ts';
 import { marksOf, nameOf } from '../store/tables/peers.ts';
 import { requirePair, requireSession } from '../store/tables/unknown-names.ts';
-import { linkTo } from './display.ts';
 
 type Absence = Context['omitted'][number];
 
