@@ -1,18 +1,17 @@
 import { factsOf } from '../../shared/changes/table.ts';
-import { contentsOf } from '../store/ledger/history.ts';
+import { contentsOf, getEntry } from '../store/ledger/history.ts';
 import { editsOfFact } from '../store/ledger/journal.ts';
 import type { Store } from '../store/store.ts';
 import { validityOf } from '../store/tables/validity.ts';
 import { REVIEWER } from './draft.ts';
-import { requireEntry } from './history/views.ts';
 
 /** Whether the person wrote or reworded the fact in the dashboard, in place or while reviewing it. */
 function isInOwnWords(store: Store, factId: string): boolean {
   return editsOfFact(store, factId).some(({ historyId, before, after }) => {
     if (after?.content === undefined || after.content === before?.content) return false;
-    const { kind, via, undone_by } = requireEntry(store, historyId);
-    if (undone_by !== null) return false;
-    if (kind === 'edit') return via === REVIEWER.via;
+    const entry = getEntry(store, historyId);
+    if (entry?.undone_by !== null) return false;
+    if (entry.kind === 'edit') return entry.via === REVIEWER.via;
     return contentsOf(store, historyId).changes.some(
       ({ change, proposed }) =>
         factsOf(change).heir === factId && proposed && 'content' in proposed && proposed.content !== after.content,
