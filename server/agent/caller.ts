@@ -8,6 +8,7 @@ import { takeOverUserAlias } from '../review/identity/user-alias.ts';
 import { asRepeat } from '../review/proposals/repeats.ts';
 import { submit } from '../review/submit.ts';
 import type { Store } from '../store/store.ts';
+import { noteHermesHome } from '../store/tables/hermes-homes.ts';
 import {
   aliasesOf,
   appendAlias,
@@ -69,7 +70,7 @@ export interface Caller extends Requester {
 }
 
 const THIS_PROCESS = randomUUID();
-const LOCAL_PLATFORMS = ['cli', 'tui', 'desktop', 'acp', 'mcp', 'chat'];
+export const LOCAL_PLATFORMS = ['cli', 'tui', 'desktop', 'acp', 'mcp', 'chat'];
 const UNATTENDED = ['cron', 'subagent', 'flush'];
 const PRIVATE_CHATS = ['dm', 'direct', 'private'];
 
@@ -174,6 +175,7 @@ export function enrol(store: Store, caller: Caller): void {
   store.write(() => {
     identify(store, agent, null);
     if (isUnattended) return;
+    if (caller.hermesHome) noteHermesHome(store, agent.id, caller.hermesHome);
     identify(store, user, user.alias?.split(':')[0] ?? null);
     touchSession(store, session);
     const roles = { ai: agent.id, ...(user.kind === 'human' && { user: user.id }) };

@@ -1,35 +1,44 @@
 import { isNewFact } from '../../shared/changes/changes.ts';
 import type { Context, ContextQuery, Omission } from '../../shared/schemas/context.ts';
-import { type Fact, type Pair, samePair } from '../../shared/schemas/rows.ts';
+import { EPISODIC, type Fact, type Pair, type Session, samePair } from '../../shared/schemas/rows.ts';
 import { isRepoShare } from '../../shared/schemas/sharing.ts';
 import { linkTo } from '../browse/display.ts';
+import { speechIn } from '../importers/conversation-text.ts';
 import { Withholding } from '../recall/claims.ts';
-import { buildContext } from '../recall/context/context.ts';
-import type { Relevant } from '../recall/context/relevance.ts';
+import { type BuiltContext, buildContext, noContext } from '../recall/context/context.ts';
 import { find } from '../recall/find.ts';
 import { wordingOf } from '../recall/golden/recalled.ts';
-import { type Meaning, reportOn } from '../recall/meaning/meaning.ts';
-import { agentScope, operatorScope, type Scope } from '../recall/scope.ts';
+import { type Meaning, meaningOf, reportOn } from '../recall/meaning/meaning.ts';
+import { agentScope, operatorScope, type Scope, scopeAt } from '../recall/scope.ts';
 import { rankingOf } from '../recall/search/search.ts';
 import { termsOf } from '../recall/text/analyse.ts';
+import { estimateTokens } from '../recall/text/prompt-text.ts';
 import { queryWords } from '../recall/text/query.ts';
 import { isVisible, type Requester, visibleFacts, withOwner } from '../recall/visibility.ts';
+import { endsBefore } from '../review/ops/dating.ts';
 import { waitingChanges } from '../review/proposals/queue.ts';
 import { requireRepo } from '../review/sharing/names.ts';
 import type { Store } from '../store/store.ts';
 import { getFact } from '../store/tables/facts.ts';
 import { grantsOf } from '../store/tables/grants.ts';
+import { hermesHomeOf } from '../store/tables/hermes-homes.ts';
 import { marksOf, nameOf } from '../store/tables/peers.ts';
-import { requirePair, requireSession } from '../store/tables/unknown-names.ts';
+import { getSetting } from '../store/tables/settings.ts';
+import { optionalPeerId, requirePair, requireSession } from '../store/tables/unknown-names.ts';
+import { periodOf } from '../store/tables/validity.ts';
+import { LOCAL_PLATFORMS } from './caller.ts';
+import { contextOfTurn, type TurnRequest } from './turn-context.ts';
+import { isAcknowledgement, NOT_HERMES } from './turn-log.ts';
 
 type Absence = Context['omitted'][number];
 
 const MOST_EXPLAINED = 24;
+const ONLY_NEWS = 'This conversation still has what it was sent before, so a turn gets only what is new to it.';
 
 const IN_WORDS: Record<Omission['reason'], string> = {
   over_budget: 'Over budget: other lines came first.',
   duplicate: 'Another line says the same.',
-  not_matched: 'Not matched: it is not among the newest facts, and the query does not match it.',
+  not_matched: 'Not matched: the query is about something else, and the budget does not hold every fact.',
   weak_match: 'Held back: it matches the query too weakly to earn a place in the prompt.',
   claimed: 'Withheld: another agent has claimed this work.',
   not_for_audience: 'It may not be told in this kind of chat.',
@@ -52,7 +61,7 @@ const IN_WORDS: Record<Omission['reason'], string> = {
 function requesterFor(
   store: Store,
   { subject_peer_id: peerId, observer_peer_id }: Pair,
-  { chat = 'owner', repo }: ContextQuery,
+  { chat, repo }: ContextQuery,
 ): Requester {
   const isOwner = chat === 'owner' || (chat === 'private' && marksOf(store, peerId).owner);
   const audience: Requester['audience'] = chat === 'group' ? { kind: 'nobody' } : { kind: 'person', peerId };
@@ -63,16 +72,58 @@ function requesterFor(
   };
 }
 
+type TurnAsked = Pick<TurnRequest, 'scope' | 'query' | 'meaning'>;
+type Shown = BuiltContext & Pick<Context, 'note'> & { reasonForAll?: Omission['reason'] };
+
+/** What the session's next turn would get, if it were this query. */
+function nextTurn(store: Store, pair: Pair, session: Session, request: TurnAsked): Shown {
+  const isHermes = !NOT_HERMES.includes(session.platform ?? '');
+  const turn = contextOfTurn(store, {
+    ...request,
+    thread: { ...pair, session_id: session.id },
+    hermesHome: isHermes ? hermesHomeOf(store, pair.observer_peer_id) : undefined,
+    isUnattended: false,
+    afresh: !isHermes,
+  });
+  if (!turn) {
+    const nothing = noContext(getSetting(store, 'context.budget'));
+    if (!isAcknowledgement(request.query)) return { ...nothing, note: null };
+    return { ...nothing, note: IN_WORDS.acknowledgement, reasonForAll: 'acknowledgement' };
+  }
+  const { lines, context, sent, isFirst } = turn;
+  const sentNow = new Set(lines.map(({ fact_id }) => fact_id));
+  const sentBefore = new Set(sent.lines.flatMap(({ fact_id }) => (fact_id && !sentNow.has(fact_id) ? fact_id : [])));
+  const omitted = [
+    ...context.omitted.filter(({ fact_id }) => !sentBefore.has(fact_id)),
+    ...[...sentBefore].map((fact_id) => ({ fact_id, reason: 'already_sent' as const })),
+  ];
+  const text = lines.map((line) => line.text).join('\n');
+  return { ...context, text, lines, omitted, tokens: estimateTokens(text), note: isFirst ? null : ONLY_NEWS };
+}
+
+/** The same, searching by meaning too if that is set up. */
+export async function explainRecall(store: Store, request: ContextQuery): Promise<Context> {
+  const query = request.query && speechIn(request.query);
+  const meaning = await meaningOf(store, query, optionalPeerId(store, request.peer));
+  return store.read(() => explainContext(store, request, meaning));
+}
+
 /** The context, with why each fact that was asked about, or that the query matches, is not in it. */
 export function explainContext(store: Store, request: ContextQuery, meaning?: Meaning): Context {
   const pair = requirePair(store, request);
-  if (request.session) requireSession(store, request.session);
-  const requester = requesterFor(store, pair, request);
+  const session = request.session ? requireSession(store, request.session) : undefined;
+  const query = speechIn(request.query ?? '');
+  const isTurn = session && request.query && !request.as_of;
+  const isRemote = isTurn && session.platform !== null && !LOCAL_PLATFORMS.includes(session.platform);
+  const requester = requesterFor(store, pair, { ...request, chat: request.chat ?? (isRemote ? 'private' : 'owner') });
   // The person views as the agent, whichever of its instances holds a claim.
   const claims = new Withholding(store, requester, ({ agent_id }) => agent_id === requester.agentId);
-  const scope = agentScope(store, requester, claims);
-  const { found, ...context } = buildContext(store, pair, { ...request, meaning, scope });
-  const about = request.about?.trim() || request.query || '';
+  const scope = scopeAt(store, agentScope(store, requester, claims), request);
+  const shown: Shown = isTurn
+    ? nextTurn(store, pair, session, { scope, query, meaning })
+    : { ...buildContext(store, pair, { session: session?.id, query, meaning, scope }), note: null };
+  const { found, restReason: _restReason, reasonForAll: _reasonForAll, ...context } = shown;
+  const about = request.about?.trim() || query;
   const named = getFact(store, about);
   const isAsked = named || !request.about ? null : wordTest(store, request.about);
   const asked = named ? [named] : factsLike(store, pair, about, isAsked);
@@ -90,14 +141,15 @@ export function explainContext(store: Store, request: ContextQuery, meaning?: Me
       return fact ? [absence(fact, reason)] : [];
     }),
     ...(named ? [] : pendingMatches(store, pair, about)),
-    ...asked.filter(({ id }) => !accounted.has(id)).map((fact) => explain(store, pair, scope, fact, found)),
+    ...asked.filter(({ id }) => !accounted.has(id)).map((fact) => explain(store, pair, scope, fact, shown)),
   ];
   const listed = new Set([...context.lines, ...omitted].map(({ fact_id }) => fact_id));
   const matches = [...found.hits, ...found.weak]
     .filter(({ row }) => listed.has(row.id))
     .map((hit) => ({ fact_id: hit.row.id, ...rankingOf(hit, found.query) }))
     .sort((a, b) => b.score - a.score);
-  return { ...context, omitted, asked_lines, matches, meaning: reportOn(store, meaning, 'facts') };
+  const pins_left_out = context.omitted.filter(({ reason }) => reason === 'pins_overflow').length;
+  return { ...context, omitted, pins_left_out, asked_lines, matches, meaning: reportOn(store, meaning, 'facts') };
 }
 
 type WordTest = (text: string, subjectId: string) => boolean;
@@ -139,17 +191,32 @@ function sharesTerms(a: string, b: string): boolean {
   return termsOf(b).some((term) => terms.has(term));
 }
 
-function whyLeftOut(fact: Fact, { hits, weak, query }: Relevant): Omission['reason'] {
-  if (weak.some(({ row }) => row.id === fact.id)) return 'weak_match';
+function whyLeftOut(fact: Fact, { found, restReason, reasonForAll }: Shown): Omission['reason'] {
+  if (reasonForAll) return reasonForAll;
+  if (found.hits.some(({ row }) => row.id === fact.id)) return 'over_budget';
   const terms = termsOf(fact.content);
-  const matches = hits.some(({ row }) => row.id === fact.id) || query.words.some(({ term }) => terms.includes(term));
-  return matches ? 'over_budget' : 'not_matched';
+  const isListed = found.weak.some(({ row }) => row.id === fact.id);
+  // The search stopped short of it only if what it did find was more than the budget holds.
+  if (isListed || found.query.words.some(({ term }) => terms.includes(term)))
+    return !isListed && found.weak.length === 0 && found.hits.length > 0 ? 'over_budget' : 'weak_match';
+  return fact.kind === EPISODIC ? 'not_matched' : restReason;
 }
 
-function explain(store: Store, pair: Pair, scope: Scope<Requester>, fact: Fact, found: Relevant): Absence {
-  const mayRead = (requester: Requester): boolean =>
-    isVisible(store, visibleFacts(store, { ...scope, requester }, pair.subject_peer_id), fact.id);
-  if (mayRead(scope.requester)) return absence(fact, whyLeftOut(fact, found));
+/** For a fact that was believed, but not at the time that is asked about. */
+function outOfTime(store: Store, fact: Fact, { held, asOf }: Scope): Absence {
+  const { first_day, last_day, valid_from, phase } = periodOf(store, fact.id);
+  const isEarly = held.when === 'then' ? endsBefore(store, asOf, valid_from) : phase === 'upcoming';
+  if (isEarly) return absence(fact, 'not_started', `: it holds from ${first_day}.`);
+  return fact.status === 'active'
+    ? absence(fact, 'ended', `: it held until ${last_day}.`)
+    : absence(fact, 'superseded');
+}
+
+function explain(store: Store, pair: Pair, scope: Scope<Requester>, fact: Fact, shown: Shown): Absence {
+  const mayRead = (requester: Requester, held = scope.held): boolean =>
+    isVisible(store, visibleFacts(store, { ...scope, requester, held }, pair.subject_peer_id), fact.id);
+  if (mayRead(scope.requester)) return absence(fact, whyLeftOut(fact, shown));
+  if (mayRead(scope.requester, { when: 'ever' })) return outOfTime(store, fact, scope);
   if (mayRead({ ...scope.requester, audience: { kind: 'owner' } })) return absence(fact, 'not_for_audience');
   if (fact.subject_peer_id !== pair.subject_peer_id)
     return absence(fact, 'other_subject', `: ${nameOf(store, fact.subject_peer_id)}.`);

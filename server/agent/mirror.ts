@@ -39,7 +39,7 @@ type Warn = (message: string) => void;
 
 const KINDS = { 'USER.md': 'user_profile', 'MEMORY.md': 'agent_memory' } as const;
 
-export function entriesOf({ hermesHome }: Caller, file: MemoryFile, warn?: Warn): string[] | null {
+export function entriesOf({ hermesHome }: Pick<Caller, 'hermesHome'>, file: MemoryFile, warn?: Warn): string[] | null {
   try {
     const text = hermesHome ? readMemoryFile(join(hermesHome, 'memories', file)) : null;
     return text === null ? null : parseEntries(text);
@@ -49,20 +49,6 @@ export function entriesOf({ hermesHome }: Caller, file: MemoryFile, warn?: Warn)
     if (cause) warn?.(`A memory file in ${hermesHome} is not mirrored. ${cause} Save it as UTF-8.`);
     return null;
   }
-}
-
-/** Hermes puts its own files in the prompt, so their mirrored facts would be said twice. */
-export function isHeldByHermes(store: Store, caller: Caller): (fact: Fact) => boolean {
-  let claims: Set<string> | undefined;
-  return ({ source, content }) => {
-    if (source !== MIRROR_SOURCE) return false;
-    claims ??= new Set(
-      MEMORY_FILES.flatMap((file) => entriesOf(caller, file) ?? []).map((entry) =>
-        statementForm(storable(store, entry)),
-      ),
-    );
-    return claims.has(statementForm(content));
-  };
 }
 
 /** The files are shared by everyone who talks to the profile, so only a write seen in a private chat is about that person. */

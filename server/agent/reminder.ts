@@ -1,17 +1,17 @@
 import type { ContextLine } from '../../shared/schemas/context.ts';
 import { plural } from '../../shared/text/text.ts';
 import { DAY_MS, isWithin, parseTimestamp } from '../../shared/time.ts';
+import type { Requester } from '../recall/visibility.ts';
 import { waitingProposals } from '../review/proposals/queue.ts';
 import type { Store } from '../store/store.ts';
 import { getMemo, setMemo } from '../store/tables/memos.ts';
-import type { Caller } from './caller.ts';
 
 const REMIND_AFTER_DAYS = 3;
 const REMINDED_AT = 'reminded at';
 
 /** Counts only: a proposal's text has not been approved, so it must not reach a prompt. */
-export function reminderLines(store: Store, { audience, isUnattended }: Caller): ContextLine[] {
-  if (audience.kind !== 'owner' || isUnattended) return [];
+export function reminderLines(store: Store, { audience }: Requester): ContextLine[] {
+  if (audience.kind !== 'owner') return [];
   const now = parseTimestamp(store.now()).getTime();
   if (isWithin(DAY_MS, parseTimestamp(getMemo<string>(store, REMINDED_AT) ?? '').getTime(), now)) return [];
   const waiting = waitingProposals(store);

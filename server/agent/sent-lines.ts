@@ -1,18 +1,18 @@
 import type { ContextLine } from '../../shared/schemas/context.ts';
 import type { Pair } from '../../shared/schemas/rows.ts';
-import { cardLine, factLine } from '../recall/context/context-lines.ts';
+import { cardLine, factStatement, statementIn } from '../recall/context/context-lines.ts';
 import { isVisible, type VisibleFacts } from '../recall/visibility.ts';
 import { cached } from '../store/cached.ts';
 import type { Store } from '../store/store.ts';
 import { cardLines } from '../store/tables/cards.ts';
 import { getFact } from '../store/tables/facts.ts';
-import type { Reader } from '../store/tables/grants.ts';
-import { statementOf, type Update, unsent } from './unsent.ts';
+import { asItStands } from '../store/tables/validity.ts';
+import { type Update, unsent } from './unsent.ts';
 
 type Standing = 'true' | 'untrue' | 'no longer shared';
 
 /** By line. Every turn asks again about all that the conversation has been sent. */
-const standingsFor = cached('memory changes', (_store, _reader: Reader) => new Map<string, Standing>());
+const standingsFor = cached('memory changes', (_store, _visible: VisibleFacts) => new Map<string, Standing>());
 
 function standingOf(store: Store, pair: Pair, visible: VisibleFacts, line: ContextLine): Standing {
   if (line.section === 'card')
@@ -20,11 +20,11 @@ function standingOf(store: Store, pair: Pair, visible: VisibleFacts, line: Conte
   if (!line.fact_id) return 'true';
   const fact = getFact(store, line.fact_id);
   if (!fact) return 'untrue';
-  if (isVisible(store, visible, fact.id))
-    return statementOf(factLine(store, fact, visible.reader, 'durable')) === statementOf(line) ? 'true' : 'untrue';
+  if (isVisible(store, visible, fact.id)) return factStatement(fact) === statementIn(line) ? 'true' : 'untrue';
   // Taking it back would say it once more, to someone who may no longer hear it.
   const isShared = fact.observer_peer_id !== pair.observer_peer_id || visible.reader.subject_id === null;
-  return isShared && fact.status === 'active' ? 'no longer shared' : 'untrue';
+  const isReadable = isVisible(store, { ...visible, held: { when: 'ever' } }, fact.id);
+  return isShared && !isReadable && asItStands(store, fact).status === 'active' ? 'no longer shared' : 'untrue';
 }
 
 /** What a conversation needs of the context, given the lines that it has been sent and how each stands now. */
@@ -35,7 +35,7 @@ export function updateFor(
   context: ContextLine[],
   sent: ContextLine[] | null,
 ): Update {
-  const known = standingsFor(store, visible.reader);
+  const known = standingsFor(store, visible);
   for (const { text, fact_id } of context) if (fact_id) known.set(text, 'true');
   for (const line of sent ?? [])
     if (!known.has(line.text)) known.set(line.text, standingOf(store, pair, visible, line));

@@ -36,7 +36,7 @@ describe('a share', () => {
     ]);
     const entry = desk.approve(String(proposal_id));
     const echoes = { subject_peer_id: 'ada', observer_peer_id: 'echo' };
-    expect(desk.context({}, echoes)).toContain('- Ada rows (kind=note, source=manual, from=Sage)');
+    expect(desk.context({}, echoes)).toContain('- Ada rows (2026-03-10, from=Sage)');
     expect(context?.find(({ observer_peer_id }) => observer_peer_id === 'echo')?.after).toBe(desk.context({}, echoes));
     desk.undo(entry);
     expect([await found(echo, 'rows'), desk.store.number('SELECT count(*) FROM desk_grants')]).toEqual([[], 0]);
@@ -109,9 +109,10 @@ describe('a share', () => {
     desk.fact('private', 'Ada rows badly');
     await post('facts/shares', { ids: [desk.fact('open', 'Ada rows on Sundays')], grant: ['groups'] });
     const text = await new Chat(desk, { chat_type: 'group', author_id: '2' }).recall('When does she row?');
-    expect([text.includes('Sundays (kind=note, source=manual, about=Ada)'), /badly|Vegan|Identity/.test(text)]).toEqual(
-      [true, false],
-    );
+    expect([text.includes('Sundays (2026-02-01, about=Ada)'), /badly|Vegan|Identity/.test(text)]).toEqual([
+      true,
+      false,
+    ]);
     const { omitted } = explainContext(desk.store, { peer: 'ada', observer: 'sage', chat: 'group', query: 'rows' });
     expect(omitted).toMatchObject([{ fact_id: 'private', reason: 'not_for_audience' }]);
   });

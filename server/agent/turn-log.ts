@@ -1,7 +1,7 @@
 import type { ContextLine } from '../../shared/schemas/context.ts';
 import { lightForm, shorten } from '../../shared/text/text.ts';
 import type { Store } from '../store/store.ts';
-import { attachReply, logInjection, pruneInjections, sentLines, type Thread } from '../store/tables/injections.ts';
+import { attachReply, logInjection, pruneInjections, sentTo, type Thread } from '../store/tables/injections.ts';
 import { getSetting } from '../store/tables/settings.ts';
 import { pruneShadowLog } from '../store/tables/shadow-log.ts';
 import type { Caller } from './caller.ts';
@@ -11,7 +11,7 @@ import type { Caller } from './caller.ts';
 const ACKNOWLEDGEMENTS = ['', 'ok', 'okay', 'yes', 'no', 'thanks', 'thank you', 'continue'];
 const LOGGED_QUERY_LENGTH = 2_000;
 /** One asks for no recall, and the other recalls for a "yes" by the message before it. */
-const NOT_HERMES = ['mcp', 'chat'];
+export const NOT_HERMES = ['mcp', 'chat'];
 
 export function isAcknowledgement(query: string): boolean {
   return ACKNOWLEDGEMENTS.includes(lightForm(query));
@@ -34,8 +34,7 @@ export function logTurn(store: Store, caller: Caller, query: string, lines: Cont
 
 /** The agent's reply may still rest on what earlier turns were sent. */
 export function logTurnWithoutMemory(store: Store, caller: Caller, query: string): void {
-  if (!getSetting(store, 'recall.shadow'))
-    logTurn(store, caller, query, [], sentLines(store, threadOf(caller)) === null);
+  if (!getSetting(store, 'recall.shadow')) logTurn(store, caller, query, [], sentTo(store, threadOf(caller)) === null);
 }
 
 /** Ties a reply to its turn. The next turn may have been logged already, and a bare "yes" not at all. */

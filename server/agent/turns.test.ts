@@ -150,8 +150,8 @@ describe('identity', () => {
     await runImport(markdownSource({ sourceDir: join(home, 'memories') }), target, OPERATOR, () => {});
     const chat = new Chat(desk, { platform: 'cli', user_id: null, agent: 'default', hermes_home: home });
     await chat.send('start');
-    expect([await chat.recall('garden'), desk.facts('active', 'user')]).toEqual([
-      expect.stringContaining('- Grows leeks'),
+    expect([await chat.tool('memory_context', {}), desk.facts('active', 'user')]).toMatchObject([
+      { context: expect.stringContaining('- Grows leeks') },
       ['Grows leeks'],
     ]);
   });
@@ -170,7 +170,7 @@ describe('injection', () => {
     desk.setCard(['Cellist']);
     desk.apply(patch('consolidation', { supersede_fact_ids: ['f'], new_facts: [{ content: 'Lives in Oslo' }] }));
     expect(await new Chat(desk, chat.conversation).recall('And now?')).toBe(
-      '# Local Memory\n\n## Durable facts\n- Lives in Oslo (kind=note, source=agent-consolidation)\n\n## No longer true\n- Vegan\n- Lives in Leeds',
+      '# Local Memory\n\n## Durable facts\n- Lives in Oslo (2026-03-10)\n\n## No longer true\n- Vegan\n- Lives in Leeds',
     );
     expect(await chat.recall('ok', true)).toBe('');
     const whole = await chat.recall('Once more');
@@ -207,7 +207,7 @@ describe('injection', () => {
         ?.sort(),
     ).toEqual(['berth 12', 'berth 21']);
     expect(sent.slice(1)).toEqual(Array.from({ length: 10 }, () => ''));
-    expect(sent[0]).not.toMatch(/## Relevant retrieved memories.*olive/s);
+    expect(sent[0]).not.toMatch(/## Relevant retrieved memories[^#]*olive/);
     expect(sent[0]?.length).toBeLessThanOrEqual(800);
   });
 

@@ -7,6 +7,7 @@ import { type Caller, enrol } from './caller.ts';
 import { appendSpeech, type Speaker } from './capture.ts';
 import { storable } from './storable.ts';
 import { logReply } from './turn-log.ts';
+import { saveUses } from './uses.ts';
 
 export interface Turn {
   user: string;
@@ -24,6 +25,7 @@ export function captureTurn(store: Store, caller: Caller, turn: Turn): number[] 
   return store.write(() => {
     if (turn.turn_id && !markTurnSeen(store, turn.turn_id)) return [];
     enrol(store, caller);
+    saveUses(store);
     const words = storable(store, speechIn(turn.user));
     const said = capture(caller.user, words);
     const replied = capture(caller.agent, storable(store, withoutScaffolding(turn.assistant)));

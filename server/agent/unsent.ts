@@ -1,5 +1,6 @@
 import type { ContextLine } from '../../shared/schemas/context.ts';
-import { TITLE } from '../recall/context/context.ts';
+import { statementIn } from '../recall/context/context-lines.ts';
+import { layOut } from '../recall/context/layout.ts';
 
 export interface Update {
   /** What to send now. */
@@ -10,9 +11,13 @@ export interface Update {
 
 const WITHDRAWN = '## No longer true';
 
-/** A fact's line ends with its evidence, which may grow without the fact saying anything new. */
-export function statementOf({ text, fact_id }: ContextLine): string {
-  return fact_id ? text.slice(0, text.lastIndexOf(' (kind=')) : text;
+/** An identity line or a claim is replaced by its successor, with no need to withdraw it. */
+function isPassing({ section }: ContextLine): boolean {
+  return section === 'identity' || section === 'claim';
+}
+
+function keyOf(line: ContextLine): string {
+  return `${line.fact_id ? 'fact' : line.section} ${statementIn(line)}`;
 }
 
 /**
@@ -27,31 +32,21 @@ export function unsent(
   const items = context.filter(({ section }) => section !== undefined);
   if (sent === null) return { lines: [...context], sent: items };
 
-  // An identity line or a claim is replaced by its successor, with no need to withdraw it.
-  const isPassing = ({ section }: ContextLine): boolean => section === 'identity' || section === 'claim';
-  const standing = sent.filter((line) =>
-    isPassing(line) ? items.some(({ text }) => text === line.text) : isStillTrue(line),
-  );
-  const keyOf = (line: ContextLine): string => `${line.fact_id ? 'fact' : line.section} ${statementOf(line)}`;
+  const texts = new Map(items.map(({ text, fact_id }) => [fact_id ?? text, text]));
+  const stands = (line: ContextLine): boolean => (isPassing(line) ? texts.has(line.text) : isStillTrue(line));
+  // A fact with other dates is sent again, and nothing is taken back.
+  const isRedated = ({ text, fact_id }: ContextLine): boolean => text !== (texts.get(fact_id ?? text) ?? text);
+  const standing = sent.filter((line) => stands(line) && !isRedated(line));
   const known = new Set(standing.map(keyOf));
   const fresh = items.filter((line) => !known.has(keyOf(line)));
-  const fallen =
-    standing.length === sent.length ? [] : sent.filter((line) => !isPassing(line) && !standing.includes(line));
-  const withdrawn = fallen.filter(
-    (line) => ![...standing, ...items].some((other) => statementOf(other) === statementOf(line)),
-  );
+  const withdrawn = sent
+    .filter((line) => !isPassing(line) && !stands(line))
+    .filter((line) => ![...standing, ...items].some((other) => statementIn(other) === statementIn(line)))
+    .map((line) => ({ text: statementIn(line), fact_id: line.fact_id }));
 
-  const blocks: ContextLine[] = [];
-  let heading: ContextLine[] = [];
-  for (const line of context) {
-    if (line.section === undefined && line.text.startsWith('## ')) heading = [{ text: '' }, line];
-    if (fresh.includes(line)) blocks.push(...heading.splice(0), line);
-  }
-  if (withdrawn.length > 0)
-    blocks.push(
-      { text: '' },
-      { text: WITHDRAWN },
-      ...withdrawn.map((line) => ({ text: statementOf(line), fact_id: line.fact_id })),
-    );
-  return { lines: blocks.length > 0 ? [{ text: TITLE }, ...blocks] : [], sent: [...standing, ...fresh] };
+  const lines = [
+    ...layOut(fresh, 'prompt'),
+    ...(withdrawn.length > 0 ? [{ text: '' }, { text: WITHDRAWN }, ...withdrawn] : []),
+  ];
+  return { lines: fresh.length + withdrawn.length > 0 ? lines : [], sent: [...standing, ...fresh] };
 }

@@ -3,6 +3,7 @@ import { type RouteName, routes } from '../../shared/routes/table.ts';
 import type { Page } from '../../shared/schemas/paging.ts';
 import { explainContext } from '../agent/explain-context.ts';
 import { indexNextBatch } from '../recall/search/indexer.ts';
+import { setSetting } from '../store/tables/settings.ts';
 import { apiOf, type Call } from '../testing/api.ts';
 import { Desk, PAIR, patch } from '../testing/desk.ts';
 import { viewFact } from './facts.ts';
@@ -122,8 +123,9 @@ test('the context says why each absent fact is absent', () => {
 
   const always = { gone: 'retracted', theirs: 'other_observer', maybe: 'candidate', [id]: 'pending' };
   expect(reasons({ query: 'kayak' })).toEqual(always);
-  expect(reasons({ query: 'weather', about: 'kayak' })).toEqual({ ...always, old: 'not_matched' });
   expect([reasons({ about: 'gone' }), reasons({})]).toEqual([{ gone: 'retracted' }, {}]);
+  setSetting(desk.store, 'context.budget', 100);
+  expect(reasons({ query: 'filler', about: 'kayak' })).toMatchObject({ ...always, old: 'not_matched' });
 });
 
 describe('edits in place', () => {

@@ -1,11 +1,14 @@
 import { z } from 'zod';
 import { MemdeskError } from '../../../shared/errors.ts';
+import { dateSchema } from '../../../shared/schemas/validity.ts';
 import { buildContext } from '../../recall/context/context.ts';
 import { reportOn } from '../../recall/meaning/meaning.ts';
+import { scopeAt } from '../../recall/scope.ts';
 import { cardChange } from '../../review/edits-in-place.ts';
 import { submit } from '../../review/submit.ts';
 import { cardLines } from '../../store/tables/cards.ts';
 import { captureTurn } from '../turns.ts';
+import { noteUses, toldIn } from '../uses.ts';
 import { actorOf, factsFor, outcomeOf, pairFor, peer, toldTo, tool } from './tool.ts';
 
 export const getCard = tool({
@@ -56,14 +59,21 @@ export const setCard = tool({
 export const context = tool({
   name: 'memory_context',
   description:
-    'Get all that memory would put in a prompt about a peer: card, recent facts, and those that match the query.',
-  input: z.object({ query: z.string().optional().describe('What the conversation is about'), peer }),
+    'Get all that memory would put in a prompt about a peer: pins, card, facts that match the query, and others.',
+  input: z.object({
+    query: z.string().optional().describe('What the conversation is about'),
+    peer,
+    as_of: dateSchema.optional().describe('What held on this date'),
+  }),
   everyday: true,
   run(store, caller, { query, ...input }, call) {
     const { reader } = factsFor(store, call.scope, input.peer);
     const pair = { subject_peer_id: reader.subject_id ?? caller.user.id, observer_peer_id: caller.agentId };
+    const scope = scopeAt(store, call.scope, input);
+    const { text, lines } = buildContext(store, pair, { session: caller.session.id, query, ...call, scope });
+    noteUses(store, toldIn(lines));
     return {
-      context: buildContext(store, pair, { session: caller.session.id, query, ...call }).text,
+      context: text,
       meaning: reportOn(store, call.meaning, 'facts'),
     };
   },

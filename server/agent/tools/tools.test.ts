@@ -89,7 +89,9 @@ describe('writes', () => {
       const [said] = await chat.turn('I keep hens');
       if (typeof proposal_id === 'string') desk.approve(proposal_id);
 
-      expect(desk.context()).toContain(`- Keeps hens (kind=note, source=manual, evidence=[${said}])`);
+      expect(desk.context({ style: 'labelled' })).toContain(
+        `- Keeps hens (kind=note, source=manual, evidence=[${said}])`,
+      );
       desk.undo('h1');
       expect(desk.facts()).toEqual([]);
     },

@@ -1,12 +1,18 @@
 import type { ListedFact, ListedMessage, SearchReply } from '../../../shared/schemas/browse.ts';
-import type { ContextQuery } from '../../../shared/schemas/context.ts';
+import type { Context, ContextQuery } from '../../../shared/schemas/context.ts';
 import type { Page } from '../../../shared/schemas/paging.ts';
 import { type Ranking, shareOf } from '../../../shared/schemas/ranking.ts';
+import { asOfSchema } from '../../../shared/schemas/validity.ts';
+import { explainRecall } from '../../agent/explain-context.ts';
 import { searchPassages } from '../../browse/passages.ts';
 import { searchStore } from '../../browse/search.ts';
 import { importedRepo } from '../../importers/repo/refresh.ts';
 import { buildContext } from '../../recall/context/context.ts';
 import { meaningOf, reportOn } from '../../recall/meaning/meaning.ts';
+import { agentScope, scopeAt } from '../../recall/scope.ts';
+import { withOwner } from '../../recall/visibility.ts';
+import { checked } from '../../review/validation.ts';
+import type { Store } from '../../store/store.ts';
 import { requirePair } from '../../store/tables/unknown-names.ts';
 import type { Invocation } from '../command.ts';
 import { note, notePartial, printLines, printPage } from '../output.ts';
@@ -54,12 +60,27 @@ export async function search(invocation: SearchInvocation): Promise<void> {
   noteShortcomings(found);
 }
 
-export async function context(invocation: Invocation<ContextQuery>): Promise<void> {
+/** As hermes-local-memory prints it, whatever a session has been sent. */
+async function labelledContext(
+  store: Store,
+  request: ContextQuery,
+): Promise<Pick<Context, 'text' | 'partial' | 'meaning'>> {
+  const pair = requirePair(store, request);
+  const meaning = await meaningOf(store, request.query, pair.subject_peer_id);
+  return store.read(() => {
+    const scope = scopeAt(store, agentScope(store, withOwner(pair.observer_peer_id)), request);
+    const context = buildContext(store, pair, { ...request, meaning, scope, style: 'labelled' });
+    return { ...context, meaning: reportOn(store, meaning, 'facts') };
+  });
+}
+
+export async function context(
+  invocation: Invocation<ContextQuery & { asOf?: string; prompt?: boolean }>,
+): Promise<void> {
   await readingWhile(invocation.db, async (store) => {
-    const pair = requirePair(store, invocation);
-    const meaning = await meaningOf(store, invocation.query, pair.subject_peer_id);
-    const { text, partial } = store.read(() => buildContext(store, pair, { ...invocation, meaning }));
-    printLines([text]);
-    noteShortcomings({ partial, meaning: reportOn(store, meaning, 'facts') });
+    const request = { ...invocation, as_of: checked(asOfSchema, '--as-of', invocation.asOf) };
+    const built = await (invocation.prompt ? explainRecall : labelledContext)(store, request);
+    printLines([built.text]);
+    noteShortcomings(built);
   });
 }

@@ -1,5 +1,5 @@
 import type { browseRoutes } from '../../../shared/routes/browse.ts';
-import { explainContext } from '../../agent/explain-context.ts';
+import { explainRecall } from '../../agent/explain-context.ts';
 import { comparePeers } from '../../browse/comparison.ts';
 import { browseFacts, viewFact } from '../../browse/facts.ts';
 import { browseInjections, viewCarried } from '../../browse/injections.ts';
@@ -7,10 +7,8 @@ import { facetsOf } from '../../browse/overview.ts';
 import { browseAliases, browseCards, browsePeers, viewPeer } from '../../browse/peers.ts';
 import { searchStore } from '../../browse/search.ts';
 import { browseMessages, browseSessions, browseSummaries, viewMessage, viewSession } from '../../browse/sessions.ts';
-import { meaningOf } from '../../recall/meaning/meaning.ts';
 import { listQuestions, viewQuestion } from '../../review/identity/question-views.ts';
 import type { Store } from '../../store/store.ts';
-import { optionalPeerId } from '../../store/tables/unknown-names.ts';
 import type { Handlers, Served } from './handler.ts';
 
 /** Each reply comes from one snapshot of the store. */
@@ -41,8 +39,5 @@ export const browseHandlers: Handlers<typeof browseRoutes> = {
   compare: ({ store }, { params, query }) => store.read(() => comparePeers(store, params.id, query.with)),
   facets: ({ store }) => facetsOf(store),
   search: ({ store }, { query }) => searchStore(store, query),
-  async context({ store }, { query }) {
-    const meaning = await meaningOf(store, query.query, optionalPeerId(store, query.peer));
-    return store.read(() => explainContext(store, query, meaning));
-  },
+  context: ({ store }, { query }) => explainRecall(store, query),
 };

@@ -7,9 +7,10 @@ import { parseTimestamp } from '../../../shared/time.ts';
 import type { Statement } from '../../review/checks/check.ts';
 import { nearestActiveFacts } from '../../review/checks/likeness.ts';
 import type { Store } from '../../store/store.ts';
-import { latestActiveFacts } from '../../store/tables/facts.ts';
 import { turnsAround } from '../../store/tables/messages.ts';
 import { nameOf } from '../../store/tables/peers.ts';
+import { latestFacts } from '../../store/tables/prompt-facts.ts';
+import { heldNow } from '../../store/tables/validity.ts';
 import type { Offered } from './due.ts';
 import type { Judge } from './judge.ts';
 import { passageOf } from './passage.ts';
@@ -101,7 +102,7 @@ function latestOfPair(store: Store, statement: Statement): Fact[] {
     shares: [],
     repo: null,
   };
-  return latestActiveFacts(store, reader, LATEST).filter((fact) => samePair(fact, statement));
+  return latestFacts(store, { reader, held: heldNow(store) }, LATEST).filter((fact) => samePair(fact, statement));
 }
 
 function relatedTo(

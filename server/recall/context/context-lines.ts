@@ -5,16 +5,19 @@ import type { Store } from '../../store/store.ts';
 import type { Reader } from '../../store/tables/grants.ts';
 import { aliasesOf, nameOf } from '../../store/tables/peers.ts';
 import { getSession } from '../../store/tables/sessions.ts';
+import { periodOf } from '../../store/tables/validity.ts';
 import type { ClaimNotice } from '../claims.ts';
 import { sourceOf } from '../search/passage-corpus.ts';
 import { asDataLine } from '../text/prompt-text.ts';
+import type { Style } from './layout.ts';
 
-// The wording of these lines is hermes-local-memory's, which users' prompts and scripts rely on.
+// The wording of the labelled lines is hermes-local-memory's, which users' scripts rely on.
 
 const LABEL_LENGTH = 80;
 const ITEM_LENGTH = 1_200;
 const PASSAGE_LENGTH = 600;
 const SUMMARY_LENGTH = 2_000;
+const RECENT_LENGTH = 300;
 const MOST_ALIASES = 8;
 const MOST_EVIDENCE = 20;
 
@@ -41,26 +44,52 @@ export function sessionLines(store: Store, sessionId: string | undefined): Conte
   return identityLines([sessionId && `Session: ${code(sessionId)}`, title && `Session title: ${label(title)}`]);
 }
 
+export function asOfLines(day: string): ContextLine[] {
+  return identityLines([`As of: ${day}. Cards and summaries have no past, and are left out.`]);
+}
+
 export function cardLine(item: string): ContextLine {
   return { text: `- ${asDataLine(item, ITEM_LENGTH)}`, section: 'card' };
 }
 
-/** Another agent's fact says whose it is, and cites nothing, since its messages are not shared. */
-export function factLine(store: Store, fact: Fact, reader: Reader, section: 'durable' | 'retrieved'): ContextLine {
-  const isOwn = fact.observer_peer_id === reader.agent_id;
+export interface Wording {
+  reader: Reader;
+  style: Style;
+  zone: string;
+}
+
+function datesOf(store: Store, { id }: Fact, zone: string): string[] {
+  const { first_day, last_day } = periodOf(store, id, zone);
+  return [first_day ?? 'undated', ...(last_day ? [`until ${last_day}`] : [])];
+}
+
+/** Another agent's fact cites nothing, since its messages are not shared. */
+function labelsOf(fact: Fact, isOwn: boolean): string[] {
   const ids = isOwn ? fact.evidence_message_ids.slice(0, MOST_EVIDENCE) : [];
-  const labels = [
+  return [
     `kind=${label(fact.kind)}`,
     `source=${label(fact.source)}`,
-    ids.length > 0 && `evidence=[${ids.join(', ')}]`,
+    ...(ids.length > 0 ? [`evidence=[${ids.join(', ')}]`] : []),
+  ];
+}
+
+export function factStatement({ content }: Fact): string {
+  return `- ${asDataLine(content, ITEM_LENGTH)}`;
+}
+
+export function factText(store: Store, fact: Fact, { reader, style, zone }: Wording): string {
+  const isOwn = fact.observer_peer_id === reader.agent_id;
+  const notes = [
+    ...(style === 'labelled' ? labelsOf(fact, isOwn) : datesOf(store, fact, zone)),
     !isOwn && `from=${label(nameOf(store, fact.observer_peer_id))}`,
     reader.subject_id === null && `about=${label(nameOf(store, fact.subject_peer_id))}`,
   ];
-  return {
-    text: `- ${asDataLine(fact.content, ITEM_LENGTH)} (${labels.filter(Boolean).join(', ')})`,
-    section,
-    fact_id: fact.id,
-  };
+  return `${factStatement(fact)} (${notes.filter(Boolean).join(', ')})`;
+}
+
+/** A line without a fact's bracket, in either style. Open conversations hold lines that earlier releases sent. */
+export function statementIn({ text, fact_id }: ContextLine): string {
+  return (fact_id && /^(.*) \((?:\d{4}-\d\d-\d\d|undated|kind=)/.exec(text)?.[1]) || text;
 }
 
 export function passageLine(passage: Passage): ContextLine {
@@ -78,6 +107,14 @@ export function summaryLine(summary: Summary): ContextLine {
   const model = summary.model ? `, model=${label(summary.model)}` : '';
   const text = `- ${asDataLine(summary.content, SUMMARY_LENGTH)} (covered=${coveredRange(summary)}${model})`;
   return { text, section: 'summary', summary_id: summary.id };
+}
+
+export function recentLine({ id, content }: Pick<Summary, 'id' | 'content'>, day: string | null): ContextLine {
+  return {
+    text: `- ${asDataLine(String(content), RECENT_LENGTH)} (${day ?? 'undated'})`,
+    section: 'recent',
+    summary_id: id,
+  };
 }
 
 function coveredRange({ covered_from_message_id: from, covered_to_message_id: to }: Summary): string {

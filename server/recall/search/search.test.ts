@@ -246,6 +246,6 @@ describe('a prompt', () => {
     for (const id of 'qbzaxcyde') desk.fact(id, `Thing ${id}`);
     desk.other.exec(`UPDATE facts SET status = 'active', updated_at = '2026-03-09 00:00:00' WHERE id GLOB 'old*'`);
     const shown = buildContext(desk.store, PAIR).lines.flatMap(({ fact_id }) => fact_id ?? []);
-    expect(shown.join('')).toBe('edycxazb');
+    expect(shown.join('')).toMatch(/^edycxazbq(old\d){8}$/);
   });
 });

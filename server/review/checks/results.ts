@@ -1,6 +1,7 @@
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Change } from '../../../shared/changes/changes.ts';
 import type { Flag } from '../../../shared/schemas/proposals.ts';
+import { basisOfContext } from '../../recall/context/context.ts';
 import { hasLongBacklog } from '../../recall/search/fact-corpus.ts';
 import { cached } from '../../store/cached.ts';
 import type { Steps } from '../../store/connection/slices.ts';
@@ -17,7 +18,6 @@ import {
 import { getProposal, type StoredChange, type StoredProposal } from '../../store/ledger/proposals.ts';
 import type { Store } from '../../store/store.ts';
 import { storedCases } from '../../store/tables/golden-cases.ts';
-import { getSetting } from '../../store/tables/settings.ts';
 import { acceptedOf } from '../apply.ts';
 import { casesBrokenBy } from './broken-cases.ts';
 import { basisOfChecks, flagsOn, gravestFirst } from './report.ts';
@@ -32,7 +32,7 @@ export const stampsOf = cached('any write', (store): Stamps => {
   });
   return {
     now: stamp(CHECKS, basisOfChecks(store)),
-    rehearsed: stamp(storedCases(store), getSetting(store, 'context.budget')),
+    rehearsed: stamp(storedCases(store), basisOfContext(store)),
   };
 });
 

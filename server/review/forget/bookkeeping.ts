@@ -56,6 +56,11 @@ export const LEDGERS: Record<string, Ledger> = {
   desk_fact_dates: { nouns: ['date of a fact', 'dates of facts'], refers: { fact_id: 'fact' } },
   desk_pins: { nouns: ['pin of a fact', 'pins of facts'], refers: { fact_id: 'fact' } },
   desk_fact_uses: { nouns: ["count of a fact's uses", "counts of facts' uses"], refers: { fact_id: 'fact' } },
+  desk_hermes_homes: {
+    nouns: ["note of an agent's folder", "notes of agents' folders"],
+    refers: { agent_id: 'peer' },
+    text: ['home'],
+  },
   desk_claims: { nouns: ['claim on a topic', 'claims on topics'], refers: { agent_id: 'peer' }, text: ['topic'] },
   desk_sent: {
     nouns: ['list of what a conversation was sent', 'lists of what conversations were sent'],

@@ -2,17 +2,18 @@ import type { Answer, Comparison, SeenComparison } from '../../../shared/schemas
 import type { Pair } from '../../../shared/schemas/rows.ts';
 import { plural } from '../../../shared/text/text.ts';
 import { buildContext } from '../../recall/context/context.ts';
+import { statementIn } from '../../recall/context/context-lines.ts';
 import type { Store } from '../../store/store.ts';
 import { pairsNaming } from '../../store/tables/facts.ts';
 import { aliasesOf, marksOf, nameOf } from '../../store/tables/peers.ts';
 import { requireNothingMore, requireSame, requireUnmerged } from '../as-seen.ts';
 import { previewMerge } from '../ops/merge.ts';
 
-/** The card lines and facts of a pair's prompt, without the notes on where each came from. */
+/** What a pair's prompt says, without the facts' dates. */
 function told(store: Store, pair: Pair): string[] {
   return buildContext(store, pair)
-    .lines.filter(({ section }) => section === 'card' || section === 'durable')
-    .map(({ text, fact_id }) => (fact_id ? text.slice(2, text.lastIndexOf(' (kind=')) : text.slice(2)));
+    .lines.filter(({ section }) => section !== undefined && section !== 'identity')
+    .map((line) => statementIn(line).slice(2));
 }
 
 /** What the peer's prompts would gain if it counted as the other. */

@@ -122,12 +122,12 @@ function merge(journal: Journal, change: Merge): void {
   if (change.keep_source_alias) {
     writeAlias(journal, { alias: from, peer_id: to, source: change.source, confidence: 1, verified: 1 });
   }
+  moveMemberships(journal, change);
+  journal.repoint('desk_summary_observers', 'observer_peer_id', from, to);
   // The rest can be a great many rows, and no preview shows any of them.
   if (journal.isRehearsal) return;
-  moveMemberships(journal, change);
   journal.repoint('messages', 'peer_id', from, to);
   journal.repoint('desk_windows', 'observer_peer_id', from, to);
-  journal.repoint('desk_summary_observers', 'observer_peer_id', from, to);
   journal.repoint('desk_distinct_peers', 'peer_id', from, to);
   journal.repoint('desk_distinct_peers', 'other_peer_id', from, to);
   if (marksOf(journal.store, from).owner) journal.upsert('desk_peer_marks', { peer_id: to, owner: 1 });

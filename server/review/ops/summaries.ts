@@ -49,8 +49,10 @@ export const addSummary: Rules<SummaryChange> = {
   },
   rebase: (store, change) =>
     getSession(store, change.session_id) && rivals(store, change).length === 0 ? change : null,
-  // A summary shows only in its own session's context, and a preview has no session.
-  pairs: () => [],
+  pairs: (store, { session_id, observer_peer_id }) =>
+    participantsOf(store, session_id).flatMap(({ peer_id, kind }) =>
+      kind === 'human' && peer_id !== observer_peer_id ? { subject_peer_id: peer_id, observer_peer_id } : [],
+    ),
   gist: (change) => ({
     target: `${change.session_id} ${change.covered_from_message_id}-${change.covered_to_message_id}`,
     text: change.content,
@@ -70,5 +72,5 @@ export const addSummary: Rules<SummaryChange> = {
   isLowRisk: () => true,
   effects: ({ content }) => [says(content)],
   newReaders: () => [],
-  reaches: ({ session_id }, { session }) => session === session_id,
+  reaches: (_change, goldenCase) => goldenCase.in === 'context',
 };

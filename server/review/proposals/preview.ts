@@ -1,12 +1,11 @@
 import { addedNames, type Change } from '../../../shared/changes/changes.ts';
 import type { ContextEffect } from '../../../shared/schemas/proposals.ts';
 import type { Pair } from '../../../shared/schemas/rows.ts';
-import { buildContext } from '../../recall/context/context.ts';
+import { basisOfContext, buildContext } from '../../recall/context/context.ts';
 import { cached } from '../../store/cached.ts';
 import { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { getPeer } from '../../store/tables/peers.ts';
-import { getSetting } from '../../store/tables/settings.ts';
 import { planChanges, runWrites } from '../apply.ts';
 import { rulesFor } from '../ops/table.ts';
 
@@ -43,7 +42,7 @@ export function observeContext(
 
 const rehearsed = cached(
   'memory changes',
-  (store, changes: readonly Change[], accepted: readonly Change[], _budget: number) => {
+  (store, changes: readonly Change[], accepted: readonly Change[], _basis: string) => {
     const rehearse = (): void => runWrites(new Journal(store, 'rehearsal', true), planChanges(store, accepted).writes);
     return store.writeIfFree(() => observeContext(store, changes, accepted, rehearse), 'rehearse');
   },
@@ -58,5 +57,5 @@ export function previewContext(
   changes: readonly Change[],
   accepted: readonly Change[],
 ): ContextEffect[] | undefined {
-  return rehearsed(store, changes, accepted, getSetting(store, 'context.budget'));
+  return rehearsed(store, changes, accepted, basisOfContext(store));
 }

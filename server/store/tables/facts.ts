@@ -6,7 +6,7 @@ import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { cached } from '../cached.ts';
 import { ANY_OF, type Conditions, listPage, mapPage, parseOwn, type Where, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
-import { doorsOf, type Reader, readableBy } from './grants.ts';
+import { type Reader, readableBy } from './grants.ts';
 import { LAST_USED_AT, USE_COUNT } from './uses.ts';
 import {
   asItStands,
@@ -111,24 +111,6 @@ export function listFactsByConfidence(store: Store, filter: FactFilter, page: Pa
   const listing = { from: 'facts', where: factConditions(filter), orderBy: ['confidence DESC', ...NEWEST_FIRST] };
   return mapPage(listPage<FactRow>(store, listing, page), toFact);
 }
-
-/**
- * The lasting facts that the reader may read, last learned first. Promoting an old fact does not reorder them,
- * and ties fall to insertion order, so the result does not depend on the second in which a write lands.
- */
-export const latestActiveFacts = cached('memory changes', (store, reader: Reader, limit: number): Fact[] => {
-  const { sql, values } = whereClause(readableBy(reader));
-  const latest = (among: string): string => `SELECT * FROM (SELECT rowid FROM facts
-    WHERE ${among} AND status = 'active' AND kind != 'episodic' AND ${sql} ORDER BY created_at DESC, rowid DESC LIMIT ${limit})`;
-  const own = latest('subject_peer_id = ? AND observer_peer_id = ?');
-  const shared = latest(`id IN (SELECT fact_id FROM desk_grants WHERE share IN (${ANY_OF}))`);
-  const rows = store.all<FactRow>(
-    `SELECT * FROM facts WHERE rowid IN (${own} UNION ALL ${shared}) ORDER BY created_at DESC, rowid DESC LIMIT ${limit}`,
-    ...[reader.subject_id, reader.agent_id, ...values],
-    ...[JSON.stringify(doorsOf(reader)), ...values],
-  );
-  return rows.map(toFact);
-});
 
 export function factMatches(store: Store, id: string, filter: FactFilter): boolean {
   const { sql, values } = whereClause({ 'id = ?': id, ...factConditions(filter) });

@@ -4,6 +4,7 @@ import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import type { Pair } from '../../../shared/schemas/rows.ts';
 import { ANY_OF, listPage, mapPage, parseOwn, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
+import { type Bookmark, lastEditIn } from './prompt-facts.ts';
 
 export type StoredInjection = Omit<Injection, 'subject_name' | 'observer_name' | 'text' | 'reply'> & {
   reply_id: number | null;
@@ -81,18 +82,30 @@ export function linesUpTo(store: Store, id: string): ContextLine[][] {
 /** Whoever the subject was: after a merge is undone, what was said of the other person has to be taken back. */
 const BY_THREAD = 'session_id = @session_id AND observer_peer_id = @observer_peer_id';
 
-/** The lines that the thread has been sent and that still stand, or `null` if it has been sent nothing. */
-export function sentLines(store: Store, thread: Thread): ContextLine[] | null {
-  const [json] = store.column<string>(`SELECT lines_json FROM desk_sent WHERE ${BY_THREAD}`, thread);
-  return json === undefined ? null : parseOwn<ContextLine[]>(json);
+/** The lines that a thread has been sent and that still stand, and where memory stood then. */
+export interface Sent {
+  lines: ContextLine[];
+  since: Bookmark;
 }
 
-export function saveSentLines(store: Store, thread: Thread, lines: ContextLine[], forgetBefore: string): void {
+/** `null` if it has been sent nothing. */
+export function sentTo(store: Store, thread: Thread): Sent | null {
+  // A file of an earlier format has no `last_edit`.
+  const row = store.get<{ lines_json: string; sent_at: string; last_edit?: number | null }>(
+    `SELECT * FROM desk_sent WHERE ${BY_THREAD}`,
+    thread,
+  );
+  if (!row) return null;
+  const since = { lastEdit: row.last_edit ?? lastEditIn(store), at: row.sent_at };
+  return { lines: parseOwn<ContextLine[]>(row.lines_json), since };
+}
+
+export function saveSent(store: Store, thread: Thread, { lines, since }: Sent, forgetBefore: string): void {
   store.run('DELETE FROM desk_sent WHERE sent_at < ?', forgetBefore);
   store.run(
-    `INSERT INTO desk_sent (session_id, observer_peer_id, lines_json, sent_at) VALUES (@session_id, @observer_peer_id, @lines, @now)
-     ON CONFLICT DO UPDATE SET lines_json = @lines, sent_at = @now`,
-    { ...thread, lines: JSON.stringify(lines), now: store.now() },
+    `INSERT INTO desk_sent VALUES (@session_id, @observer_peer_id, @lines, @at, @lastEdit)
+     ON CONFLICT DO UPDATE SET lines_json = @lines, sent_at = @at, last_edit = @lastEdit`,
+    { ...thread, ...since, lines: JSON.stringify(lines) },
   );
 }
 

@@ -1,8 +1,9 @@
 import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
-import type { Summary } from '../../../shared/schemas/rows.ts';
-import { anyContains, listPage, mapPage } from '../query.ts';
+import type { Pair, Summary } from '../../../shared/schemas/rows.ts';
+import { anyContains, listPage, mapPage, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
-import { messageIdsAfter } from './messages.ts';
+import { getMessage, messageIdsAfter } from './messages.ts';
+import { hasOthers, heardBy } from './sessions.ts';
 
 export interface Reflector {
   session_id: string;
@@ -23,6 +24,40 @@ export function summariesFor(store: Store, { session_id, observer_peer_id }: Ref
      ORDER BY covered_to_message_id, updated_at, summaries.rowid`,
     { session_id, observer_peer_id },
   );
+}
+
+/** The latest sessions of a pair that are looked at for a summary. */
+const SESSIONS_CONSIDERED = 50;
+
+export type RecentSummary = Pick<Summary, 'id' | 'content'> & { said_at: string };
+
+/** The last summary of each of the pair's latest sessions that has one, latest first. */
+export function recentSummaries(
+  store: Store,
+  { subject_peer_id, observer_peer_id }: Pair,
+  { except, isPrivateOnly }: { except: string | undefined; isPrivateOnly: boolean },
+  limit: number,
+): RecentSummary[] {
+  const { sql, values } = whereClause({
+    'id != ?': except,
+    'EXISTS (SELECT 1 FROM session_peers WHERE session_id = sessions.id AND peer_id = ?)': subject_peer_id,
+    [heardBy('sessions.id')]: observer_peer_id,
+  });
+  const latest = `SELECT id FROM sessions WHERE ${sql} ORDER BY updated_at DESC, id LIMIT ${SESSIONS_CONSIDERED}`;
+  const summarised = store.column<string>(
+    `SELECT id FROM (${latest}) AS latest WHERE EXISTS (SELECT 1 FROM summaries WHERE scope_id = latest.id)`,
+    ...values,
+  );
+  const recent: RecentSummary[] = [];
+  for (const session_id of summarised) {
+    if (recent.length === limit) break;
+    if (isPrivateOnly && hasOthers(store, session_id, [subject_peer_id, observer_peer_id])) continue;
+    const last = summariesFor(store, { session_id, observer_peer_id }).at(-1);
+    if (!last) continue;
+    const said_at = String(getMessage(store, last.covered_to_message_id ?? 0)?.created_at ?? last.created_at);
+    recent.push({ id: last.id, content: last.content, said_at });
+  }
+  return recent.sort((a, b) => b.said_at.localeCompare(a.said_at));
 }
 
 export type ObservedSummary = Summary & { observer_peer_id: string | null };

@@ -86,6 +86,14 @@ export function tookPart(store: Store, sessionId: string, peerId: string): boole
   );
 }
 
+/** Whether anyone but these peers is or was a member of the session, or wrote in it. */
+export function hasOthers(store: Store, sessionId: string, peerIds: readonly string[]): boolean {
+  const among = (table: string): string =>
+    `EXISTS (SELECT 1 FROM ${table} WHERE session_id = @sessionId AND +peer_id NOT IN (SELECT value FROM json_each(@ids)))`;
+  const sql = `SELECT ${among('session_peers')} OR ${among('messages')}`;
+  return Boolean(store.number(sql, { sessionId, ids: JSON.stringify(peerIds) }));
+}
+
 /** Does nothing if the peer is a member already. */
 export function joinSession(store: Store, sessionId: string, peerId: string, role: 'assistant' | 'participant'): void {
   store.run(

@@ -17,6 +17,12 @@ CREATE TABLE desk_fact_uses (
   last_used_at TEXT NOT NULL
 );
 
+-- Hermes puts the files of its home in the prompt, so the dashboard needs it to show what a turn would get.
+CREATE TABLE desk_hermes_homes (
+  agent_id TEXT PRIMARY KEY,
+  home     TEXT NOT NULL
+);
+
 -- The last row of `desk_edits` when the conversation was last sent anything. What comes after it is news.
 ALTER TABLE desk_sent ADD COLUMN last_edit INTEGER;
 

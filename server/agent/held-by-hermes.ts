@@ -1,0 +1,51 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { MIRROR_SOURCE, type Pair } from '../../shared/schemas/rows.ts';
+import { statementForm } from '../../shared/text/text.ts';
+import { MEMORY_FILES, type MemoryFile } from '../importers/hermes/entries.ts';
+import type { HeldByHost } from '../recall/context/context.ts';
+import { factsStating } from '../recall/similar.ts';
+import { MARKDOWN_SOURCE } from '../review/identity/accounts.ts';
+import { cached } from '../store/cached.ts';
+import type { Store } from '../store/store.ts';
+import { entriesOf } from './mirror.ts';
+import { storable } from './storable.ts';
+
+// Hermes puts its own memory files in the prompt, so what was copied from them would be said twice.
+
+const SWITCHES: Record<MemoryFile, string> = { 'USER.md': 'user_profile_enabled', 'MEMORY.md': 'memory_enabled' };
+
+const isCopied = ({ source }: { source: string }): boolean => source === MIRROR_SOURCE || source === MARKDOWN_SOURCE;
+
+/** Hermes reads YAML 1.1, in which `no` and `off` are false. */
+const filesEnabledBy = cached('it is full', (_store, config: string): MemoryFile[] => {
+  const memory: Record<string, unknown> =
+    parse(config, { version: '1.1', uniqueKeys: false, logLevel: 'error' })?.memory ?? {};
+  return MEMORY_FILES.filter((file) => memory[SWITCHES[file]] === undefined || memory[SWITCHES[file]]);
+});
+
+function filesInPrompt(store: Store, home: string): readonly MemoryFile[] {
+  try {
+    return filesEnabledBy(store, readFileSync(join(home, 'config.yaml'), 'utf8'));
+  } catch {
+    // With no settings that it can read, Hermes uses both.
+    return MEMORY_FILES;
+  }
+}
+
+export function heldByHermes(store: Store, hermesHome: string, pair: Pair): HeldByHost {
+  let statements: Set<string> | undefined;
+  const isEntry = (text: string): boolean => {
+    statements ??= new Set(
+      filesInPrompt(store, hermesHome)
+        .flatMap((file) => entriesOf({ hermesHome }, file) ?? [])
+        .map((entry) => statementForm(storable(store, entry))),
+    );
+    return statements.size > 0 && statements.has(statementForm(text));
+  };
+  return {
+    fact: (fact) => isCopied(fact) && isEntry(fact.content),
+    cardLine: (item) => isEntry(item) && factsStating(store, pair, item).some(isCopied),
+  };
+}

@@ -1,0 +1,70 @@
+import { LIMITS } from '../../shared/limits.ts';
+import type { ContextLine } from '../../shared/schemas/context.ts';
+import { type BuiltContext, buildContext } from '../recall/context/context.ts';
+import type { Meaning } from '../recall/meaning/meaning.ts';
+import type { Scope } from '../recall/scope.ts';
+import { type Requester, visibleFacts } from '../recall/visibility.ts';
+import type { Store } from '../store/store.ts';
+import { type Sent, sentTo, type Thread } from '../store/tables/injections.ts';
+import { lastEditIn } from '../store/tables/prompt-facts.ts';
+import { heldByHermes } from './held-by-hermes.ts';
+import { reminderLines } from './reminder.ts';
+import { updateFor } from './sent-lines.ts';
+import { isAcknowledgement } from './turn-log.ts';
+
+export interface TurnRequest {
+  thread: Thread;
+  scope: Scope<Requester>;
+  /** The person's own words, without what a gateway or a skill has added. */
+  query: string;
+  meaning: Meaning;
+  hermesHome: string | undefined;
+  isUnattended: boolean;
+  /** The host has lost the earlier injections, so everything goes again. */
+  afresh: boolean;
+}
+
+export interface TurnContext {
+  /** What the turn gets. */
+  lines: ContextLine[];
+  /** What it would get if the conversation had been sent nothing of it. */
+  context: BuiltContext;
+  isFirst: boolean;
+  reminds: boolean;
+  /** What the conversation will then have been sent. */
+  sent: Sent;
+}
+
+/** What a turn gets, or `null` for no memory. It only reads, so the dashboard can ask the same. */
+export function contextOfTurn(store: Store, turn: TurnRequest): TurnContext | null {
+  const { thread, scope, query, meaning, hermesHome, afresh } = turn;
+  const visible = visibleFacts(store, scope, thread.subject_peer_id);
+  if (!visible || isAcknowledgement(query)) return null;
+  const earlier = afresh ? null : sentTo(store, thread);
+  const context = buildContext(store, thread, {
+    session: thread.session_id,
+    query,
+    meaning,
+    scope,
+    heldByHost: hermesHome ? heldByHermes(store, hermesHome, thread) : undefined,
+    since: earlier?.since,
+  });
+  const update = updateFor(store, thread, visible, context.lines, earlier?.lines ?? null);
+  const reminder = turn.isUnattended ? [] : reminderLines(store, scope.requester);
+  return {
+    lines: withinLimit([...update.lines, ...(update.lines.length > 0 ? reminder : reminder.slice(1))]),
+    context,
+    isFirst: earlier === null,
+    reminds: reminder.length > 0,
+    sent: { lines: update.sent, since: { lastEdit: lastEditIn(store), at: scope.asOf } },
+  };
+}
+
+/** The context is under the limit by itself, but what is added to it may not be. */
+function withinLimit(lines: ContextLine[]): ContextLine[] {
+  let length = 0;
+  return lines.filter(({ text }) => {
+    length += text.length + 1;
+    return length < LIMITS.contextCharacters;
+  });
+}

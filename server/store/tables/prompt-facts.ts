@@ -1,0 +1,78 @@
+import { dayOf } from '../../../shared/dates.ts';
+import { EPISODIC, type Fact } from '../../../shared/schemas/rows.ts';
+import { ANY_OF, type Conditions, whereClause } from '../query.ts';
+import type { Store } from '../store.ts';
+import { type FactFilter, type FactRow, factConditions, toFact } from './facts.ts';
+import { doorsOf, type Reader } from './grants.ts';
+import { IS_PINNED, zoneOf } from './validity.ts';
+
+// The facts that a prompt may have whatever the turn is about.
+
+type Readable = Pick<FactFilter, 'held'> & { reader: Reader };
+
+const MOST_PINS = 2_000;
+const MOST_NEWS = 200;
+/** Promoting an old fact does not reorder them, and ties fall to insertion order, not to the second of a write. */
+const LAST_LEARNED_FIRST = 'created_at DESC, rowid DESC';
+const NO_EPISODE = { '+kind != ?': EPISODIC };
+
+/** Each way has an index of its own, which SQLite would not use if they were joined by OR. */
+function latestAmong(store: Store, filter: Readable, ways: Conditions[], limit: number): Fact[] {
+  const clauses = ways.map((way) => whereClause({ ...way, ...factConditions(filter) }));
+  const latest = `ORDER BY ${LAST_LEARNED_FIRST} LIMIT ${limit}`;
+  const rowids = clauses.map(({ sql }) => `SELECT * FROM (SELECT rowid FROM facts WHERE ${sql} ${latest})`);
+  const sql = `SELECT * FROM facts WHERE rowid IN (${rowids.join(' UNION ALL ')}) ${latest}`;
+  return store.all<FactRow>(sql, ...clauses.flatMap(({ values }) => values)).map(toFact);
+}
+
+export function pinnedFacts(store: Store, filter: Readable): Fact[] {
+  return latestAmong(store, filter, [{ [IS_PINNED]: null }], MOST_PINS);
+}
+
+/** Last learned first, without episodic notes. With `kinds`, only those of these kinds that have no end. */
+export function latestFacts(store: Store, filter: Readable, limit: number, kinds?: readonly string[]): Fact[] {
+  const { reader, held } = filter;
+  const wanted = kinds
+    ? {
+        [`kind IN (${ANY_OF})`]: JSON.stringify(kinds),
+        [`NOT EXISTS (SELECT 1 FROM desk_fact_dates WHERE fact_id = facts.id AND side = 'valid_until')`]: null,
+      }
+    : NO_EPISODE;
+  const own = {
+    'subject_peer_id = ?': reader.subject_id,
+    'observer_peer_id = ?': reader.agent_id,
+    [`status = 'active'`]: held?.when === 'now' ? null : undefined,
+  };
+  const shared = {
+    [`id IN (SELECT fact_id FROM desk_grants WHERE share IN (${ANY_OF}))`]: JSON.stringify(doorsOf(reader)),
+  };
+  return latestAmong(
+    store,
+    filter,
+    [own, shared].map((way) => ({ ...way, ...wanted })),
+    limit,
+  );
+}
+
+/** Where memory stood: the last row that history had recorded, and the time. */
+export interface Bookmark {
+  lastEdit: number;
+  at: string;
+}
+
+export function lastEditIn(store: Store): number {
+  return store.number('SELECT max(seq) FROM desk_edits');
+}
+
+/** Those that have been written, dated, shared or brought back since, by any program, or that have started. */
+export function factsChangedSince(store: Store, filter: Readable, { lastEdit, at }: Bookmark): Fact[] {
+  const ids = store.column<string>(
+    `SELECT key_json ->> 0 FROM desk_edits WHERE seq > @lastEdit AND table_name IN ('facts', 'desk_grants', 'desk_fact_dates')
+     UNION ALL SELECT id FROM facts WHERE updated_at > @at AND updated_at <= @now
+     UNION ALL SELECT fact_id FROM desk_fact_dates
+       WHERE date > min(@day, @at) AND side = 'valid_from' AND date > iif(length(date) = 10, @day, @at)`,
+    { lastEdit, at, day: dayOf(zoneOf(store), at) ?? '', now: store.now() },
+  );
+  if (ids.length === 0) return [];
+  return latestAmong(store, filter, [{ [`id IN (${ANY_OF})`]: JSON.stringify(ids), ...NO_EPISODE }], MOST_NEWS);
+}
