@@ -4,6 +4,10 @@ export async function millisecondsFor(work: () => Promise<unknown>): Promise<num
   return performance.now() - start;
 }
 
+export function mean(samples: readonly number[]): number {
+  return samples.reduce((sum, sample) => sum + sample, 0) / samples.length;
+}
+
 /** By nearest rank, so it is always one of the samples. */
 export function percentile(samples: readonly number[], percent: number): number {
   return samples.toSorted((a, b) => a - b)[Math.ceil((samples.length * percent) / 100) - 1] ?? Number.NaN;
@@ -19,6 +23,12 @@ export function figure(value: number, target = Number.POSITIVE_INFINITY): string
 export function atLeast(value: number, target = 0): string {
   const text = (Math.floor(value * 10) / 10).toFixed(1);
   return value >= target ? text : `**${text}** (under ${target})`;
+}
+
+/** A figure, marked if it is over the most that it may be. */
+export function atMost(value: number, target: number, digits: number): string {
+  const text = value.toFixed(digits);
+  return value <= target ? text : `**${text}** (over ${target})`;
 }
 
 /** A Markdown table with labels in its first column and figures in the others. */

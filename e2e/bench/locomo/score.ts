@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import type { Sandbox } from '../../support/sandbox.ts';
+import { mean } from '../figures.ts';
 import { startPythonDriver } from '../python-driver.ts';
 import { untilIndexed, whileServing } from '../serving.ts';
 import type { Conversation } from './read.ts';
@@ -18,7 +19,7 @@ const TOP = 10;
 const SHARED = 100;
 
 export function meanPercent(scores: Score[], corpus: Corpus): number {
-  return (100 * scores.reduce((sum, score) => sum + score[corpus], 0)) / scores.length;
+  return 100 * mean(scores.map((score) => score[corpus]));
 }
 
 /** Through `GET /api/search`, once everything is indexed. It migrates the store. */

@@ -57,11 +57,11 @@ function sessionWriters(insert: Insert, conversations: Conversation[], nextId: (
       insert('messages', { ...message, created_at: date, source_message_id: key });
     }
     for (const [index, { subject, text, evidence }] of facts.entries()) {
-      const listener = conversation.speakers.find((speaker) => speaker !== subject) ?? subject;
+      const { peer, observer } = pairOf(conversation, subject);
       insert('facts', {
         id: `fact_${session_id}_${index}`,
-        subject_peer_id: peerId(conversation, subject),
-        observer_peer_id: peerId(conversation, listener),
+        subject_peer_id: peer,
+        observer_peer_id: observer,
         content: text,
         evidence_json: JSON.stringify(evidence.flatMap((key) => messageIds.get(key) ?? [])),
         ...dates,
@@ -80,6 +80,12 @@ function sessionWriters(insert: Insert, conversations: Conversation[], nextId: (
         () =>
           write(conversation, session),
     );
+}
+
+/** A speaker's facts are observed by the other speaker. */
+export function pairOf(conversation: Conversation, speaker: string): { peer: string; observer: string } {
+  const listener = conversation.speakers.find((name) => name !== speaker) ?? speaker;
+  return { peer: peerId(conversation, speaker), observer: peerId(conversation, listener) };
 }
 
 /** Two conversations may each have a John. */

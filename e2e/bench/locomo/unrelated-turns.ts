@@ -1,0 +1,73 @@
+/**
+ * Turns that ask nothing about the person. A model wrote them without seeing which facts they match, so some share a
+ * word with a fact, as real turns do. Do not drop one because it matches.
+ */
+export const UNRELATED_TURNS = [
+  // Small talk
+  'Hi!',
+  'Good morning, how are you today?',
+  'Hey, are you there?',
+  "What's up?",
+  'Long time no see.',
+  'Looks like it might rain later.',
+  "Ugh, it's only Tuesday.",
+  'Tell me a joke.',
+  'Be right back, someone is at the door.',
+  'Good night, talk to you tomorrow.',
+  // Acknowledgements
+  'ok',
+  'Thanks!',
+  'Got it, that makes sense.',
+  'Sounds good to me.',
+  'Yes, please go ahead.',
+  'No, never mind.',
+  'Perfect, thank you so much for the help.',
+  'Haha, nice one.',
+  "Sorry, that's not what I meant. Try again.",
+  'Can you make it a bit shorter?',
+  // Code
+  'Write a Python function that reverses a linked list.',
+  'Why does this throw "TypeError: undefined is not a function"?',
+  'What is the difference between let and const in JavaScript?',
+  'Give me a regex that matches an IPv4 address.',
+  'How do I undo my last git commit but keep the changes?',
+  'Write a SQL query that finds duplicate rows in a table.',
+  'Explain how the borrow checker works in Rust.',
+  'How can I center a div with flexbox?',
+  // Arithmetic
+  'What is 17 times 243?',
+  'Convert 72 degrees Fahrenheit to Celsius.',
+  'What is 15% of 840?',
+  'Solve 3x + 7 = 22 for x.',
+  'How many seconds are there in a week?',
+  'What is the square root of 1764?',
+  'Find the derivative of x^3 * sin(x).',
+  'Split a bill of $186 between four people.',
+  // Translation and wording
+  'Translate "where is the train station" into German.',
+  'How do you say thank you in Korean?',
+  'What does "je ne sais quoi" mean?',
+  'Put this into Spanish: the invoice is attached.',
+  'Is it "affect" or "effect" in this sentence?',
+  'Give me three synonyms for "quick".',
+  'Fix the grammar: me and him goes to the office.',
+  'What is the plural of octopus?',
+  // System administration
+  'How do I find which process is listening on port 8080?',
+  'Write a cron entry that runs every night at 2am.',
+  'The disk is full on my Ubuntu server. What can I delete?',
+  'How do I restart nginx with systemd?',
+  'What does chmod 755 do?',
+  'Generate an SSH key and copy it to a remote host.',
+  'My Docker container exits with code 137. Why?',
+  'How do I extract a tar.gz file?',
+  // Trivia
+  'What is the capital of Australia?',
+  'Who wrote Pride and Prejudice?',
+  'How far is the Moon from the Earth?',
+  'When did the Berlin Wall fall?',
+  'What is the chemical symbol for tungsten?',
+  'Why is the sky blue?',
+  'Which is the longest river in the world?',
+  'How many bones are in the human body?',
+];
