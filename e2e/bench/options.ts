@@ -22,7 +22,7 @@ export function readArguments(): { names: string[]; options: Options } {
     .addOption(new Option('--size <size>', 'only this store, in indexing, speed and buried').choices(SIZES))
     .option(
       '--locomo <file>',
-      'the LoCoMo data, for recall, buried, queue and check-speed; a bare *.json argument means the same',
+      'the LoCoMo data, for every suite but checks, import and maintenance; a bare *.json argument means the same',
     )
     .option('--stories <file>', 'labelled stories, for checks')
     .option('--looks <folder>', "where checks leaves the second look's packets, and finds its answers")

@@ -13,6 +13,7 @@ export interface Timed<Result> {
 interface Calls {
   start(session: string, platform: string, userId: string, agent: string): null;
   prefetch(query: string): string;
+  build_context(subject: string, observer: string, query: string): string;
   sync_turn(user: string, assistant: string): null;
   /** For each fact found, its evidence. */
   search_facts(query: string): number[][];

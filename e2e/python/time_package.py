@@ -30,6 +30,9 @@ class Calls:
     def prefetch(self, query: str) -> str:
         return self.provider.prefetch(query)
 
+    def build_context(self, subject: str, observer: str, query: str) -> str:
+        return self.store.build_context(subject_peer_id=subject, observer_peer_id=observer, query=query)
+
     def sync_turn(self, user: str, assistant: str) -> None:
         self.provider.sync_turn(user, assistant)
 

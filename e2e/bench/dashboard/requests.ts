@@ -4,6 +4,7 @@ import type { Server } from '../../support/server.ts';
 import * as cast from '../generator/cast.ts';
 import { NAMES, phrase } from '../generator/prose.ts';
 import type { Random } from '../generator/random.ts';
+import type { RealWords } from '../locomo/real-words.ts';
 import type { Landmarks } from './landmarks.ts';
 
 /** By label. Each call draws new parameters. */
@@ -101,10 +102,10 @@ export function browsingRequests(server: Server, landmarks: Landmarks, random: R
   };
 }
 
-export function searchRequests(server: Server, landmarks: Landmarks, random: Random): Requests {
+export function searchRequests(server: Server, landmarks: Landmarks, random: Random, words: RealWords): Requests {
   const { human, agent, session } = drawsFrom(landmarks, random);
   const search = (filter: Omit<RouteInput<'search'>['query'], 'q'>): Promise<unknown> =>
-    server.api('search', { query: { q: phrase(random, 'query'), ...filter } });
+    server.api('search', { query: { q: words.question(), ...filter } });
   const pair = (): { peer: string; observer: string } => ({ peer: human(), observer: agent() });
   return {
     Facts: () => search({}),
@@ -112,6 +113,6 @@ export function searchRequests(server: Server, landmarks: Landmarks, random: Ran
     Messages: () => search({ in: 'messages' }),
     'Messages of a session': () => search({ in: 'messages', session: session() }),
     Context: () => server.api('context', { query: pair() }),
-    'Context for a query': () => server.api('context', { query: { ...pair(), query: phrase(random, 'user') } }),
+    'Context for a query': () => server.api('context', { query: { ...pair(), query: words.question() } }),
   };
 }

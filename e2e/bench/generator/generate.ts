@@ -2,8 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { ROOT } from '../../setup/commands.js';
-import { cachedStore } from '../cache.ts';
-import { type Insert, writeRows } from './rows.ts';
+import type { Insert } from './rows.ts';
 
 const BASE_SCHEMA = 'server/store/migrations/000-base.sql';
 export const GENERATOR_SOURCES = ['e2e/bench/generator', BASE_SCHEMA];
@@ -11,14 +10,6 @@ export const GENERATOR_SOURCES = ['e2e/bench/generator', BASE_SCHEMA];
 /** Each store has ten messages for each fact. */
 export const FACT_COUNTS = { small: 10_000, large: 100_000 };
 export type StoreSize = keyof typeof FACT_COUNTS;
-
-/** A store as the Python package would leave it. It is shared between runs, so work on a copy. */
-export function generatedStore(size: StoreSize): Promise<string> {
-  return cachedStore(size, GENERATOR_SOURCES, (path) => {
-    console.error(`Generating the ${size} store...`);
-    writeStore(path, (insert) => writeRows(insert, FACT_COUNTS[size]));
-  });
-}
 
 /** Makes a store in the Python package's schema alone, holding the rows that `fill` inserts. */
 export function writeStore(path: string, fill: (insert: Insert) => void): void {

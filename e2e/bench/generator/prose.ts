@@ -81,16 +81,6 @@ const TEMPLATES = {
     'The next step is to {verb} the {noun} with {name}.',
   ],
   title: ['{adjective} {noun}', '{verb} the {noun}', '{noun} for {name}', '{noun} and {noun}'],
-  question: [
-    'What did I decide about the {adjective} {noun}?',
-    'When do I plan to {verb} the {noun} in {name}?',
-    'Where do I keep the {adjective} {noun}?',
-    'How much did I spend on the {noun} at {name}?',
-    'Who do I usually ask to {verb} the {noun}?',
-    'Which {noun} do I prefer, the {adjective} one or the one from {name}?',
-    'Can you remind me what I wanted to do with the {noun} {time}?',
-    'Should I {verb} the {noun} before the {noun} is done?',
-  ],
   query: ['{noun}', '{name}', '{adjective} {noun}', '{noun} {name}', 'when to {verb} the {noun} in {name}'],
 };
 

@@ -1,9 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Sandbox } from '../../support/sandbox.ts';
+import type { Server } from '../../support/server.ts';
 import { MAIN_AGENT, OWNER } from '../generator/cast.ts';
 import { startLineProgram } from '../json-lines.ts';
-import { startPythonDriver, type Timed } from '../python-driver.ts';
+import { type PythonDriver, startPythonDriver, type Timed } from '../python-driver.ts';
 import { measuredMemdesk } from '../serving.ts';
 
 /** One program, in the owner's chat with the main agent. A result says whether the call found or stored anything. */
@@ -16,10 +17,34 @@ export interface Side {
   close(): Promise<number>;
 }
 
-const RETRIEVED = '## Relevant retrieved memories';
+/** The context of the owner and the main agent. The result says whether the query retrieved anything. */
+export type ContextCall = (query: string) => Promise<Timed<boolean>>;
+
+/** The heading over the facts that a query retrieved, for the calls that give only text. */
+const RETRIEVED = { python: '## Relevant retrieved memories', memdesk: '## Relevant retrieved memories' };
 
 function judged<Result>({ ms, result }: Timed<Result>, isUseful: (result: Result) => boolean): Timed<boolean> {
   return { ms, result: isUseful(result) };
+}
+
+export function pythonContext(driver: PythonDriver): ContextCall {
+  return async (query) =>
+    judged(await driver.call('build_context', OWNER.id, MAIN_AGENT.id, query), (text) =>
+      text.includes(RETRIEVED.python),
+    );
+}
+
+/** The whole round trip, up to the parsed reply. `fetch` keeps its connection alive. */
+export function routeContext(server: Server): ContextCall {
+  return async (query) => {
+    const start = performance.now();
+    const { lines, partial } = await server.api('context', {
+      query: { peer: OWNER.id, observer: MAIN_AGENT.id, query },
+    });
+    const ms = performance.now() - start;
+    if (partial) throw new Error('The search index is incomplete, which spoils the timings.');
+    return { ms, result: lines.some(({ section }) => section === 'retrieved') };
+  };
 }
 
 export function pythonSide(sandbox: Sandbox, db: string): Side {
@@ -27,7 +52,7 @@ export function pythonSide(sandbox: Sandbox, db: string): Side {
   const [platform = '', account = ''] = OWNER.alias.split(':');
   return {
     begin: (session) => driver.call('start', session, platform, account, MAIN_AGENT.id),
-    context: async (query) => judged(await driver.call('prefetch', query), (text) => text.includes(RETRIEVED)),
+    context: async (query) => judged(await driver.call('prefetch', query), (text) => text.includes(RETRIEVED.python)),
     // It returns nothing, and raises if it fails.
     storeTurn: async (user, assistant) => judged(await driver.call('sync_turn', user, assistant), () => true),
     searchMessages: async (query) => judged(await driver.call('search_messages', query), (ids) => ids.length > 0),
@@ -62,7 +87,7 @@ export function memdeskSide(sandbox: Sandbox, db: string): Side {
       return call('start');
     },
     context: async (query) =>
-      judged(await call<{ text: string }>('recall', { query }), ({ text }) => text.includes(RETRIEVED)),
+      judged(await call<{ text: string }>('recall', { query }), ({ text }) => text.includes(RETRIEVED.memdesk)),
     async storeTurn(user, assistant) {
       const reply = await call<{ message_ids: number[] }>('capture', { turn_id: `turn-${id}`, user, assistant });
       return judged(reply, ({ message_ids }) => message_ids.length === 2);

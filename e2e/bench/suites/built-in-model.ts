@@ -7,8 +7,9 @@ import { BUILT_CLI } from '../../setup/build.js';
 import { program, type Sandbox } from '../../support/sandbox.ts';
 import { awaitServer, type Server } from '../../support/server.ts';
 import { figure, millisecondsFor, percentile, table } from '../figures.ts';
-import { phrase } from '../generator/prose.ts';
-import { Random } from '../generator/random.ts';
+import { HOW_TO_GET_LOCOMO } from '../locomo/read.ts';
+import { realWords } from '../locomo/real-words.ts';
+import type { Options } from '../options.ts';
 import { copyInto } from '../serving.ts';
 import { indexedStore } from './indexing.ts';
 
@@ -26,15 +27,13 @@ function residentMegabytes(pid: number): number {
 }
 
 /** Serves a store, searches it, and then leaves it alone. */
-async function session(sandbox: Sandbox, db: string, first?: (server: Server) => Promise<void>) {
+async function session(sandbox: Sandbox, db: string, questions: string[], first?: (server: Server) => Promise<void>) {
   const child = spawn(process.execPath, [BIN, 'serve', '--db', db, '--port', '0', '--no-open'], { env: sandbox.env });
   const server = await awaitServer(child);
   try {
     await first?.(server);
-    const random = new Random(9);
     const times: number[] = [];
-    for (let count = 0; count < SEARCHES; count++)
-      times.push(await millisecondsFor(() => server.api('search', { query: { q: phrase(random, 'question') } })));
+    for (const q of questions) times.push(await millisecondsFor(() => server.api('search', { query: { q } })));
     const busy = residentMegabytes(child.pid ?? 0);
     await sleep(QUIET_MS);
     return { searchMs: percentile(times, 50), busy, idle: residentMegabytes(child.pid ?? 0) };
@@ -44,14 +43,16 @@ async function session(sandbox: Sandbox, db: string, first?: (server: Server) =>
 }
 
 /** What the built-in model costs a `serve` process on the small store, in use and once idle. */
-export async function builtInModel(sandbox: Sandbox): Promise<string[]> {
+export async function builtInModel(sandbox: Sandbox, { locomo }: Options): Promise<string[]> {
+  if (!locomo) return [HOW_TO_GET_LOCOMO];
+  const questions = Array.from({ length: SEARCHES }, realWords(locomo).question);
   const hub = await startHubServer();
   Object.assign(sandbox.env, { HF_ENDPOINT: hub.url, XDG_CACHE_HOME: join(sandbox.folder, 'cache') });
-  const db = copyInto(sandbox, await indexedStore(sandbox, 'small'));
-  const without = await session(sandbox, db);
+  const db = copyInto(sandbox, await indexedStore(sandbox, locomo, 'small'));
+  const without = await session(sandbox, db, questions);
 
   let [facts, embeddingMs] = [0, 0];
-  const setUp = await session(sandbox, db, async (server) => {
+  const setUp = await session(sandbox, db, questions, async (server) => {
     await server.api('setUpBuiltInModel');
     embeddingMs = await millisecondsFor(async () => {
       for (let isDone = false; !isDone; await sleep(500)) {
@@ -63,7 +64,7 @@ export async function builtInModel(sandbox: Sandbox): Promise<string[]> {
       }
     });
   }).finally(() => hub.close());
-  const later = await session(sandbox, db);
+  const later = await session(sandbox, db, questions);
 
   const memdesk = program(sandbox, process.execPath, BIN, '--db', db);
   let inTime = 0;

@@ -6,6 +6,7 @@ import { figure, percentile, table } from '../figures.ts';
 import { writeStore } from '../generator/generate.ts';
 import { itemAt, Random } from '../generator/random.ts';
 import { HOW_TO_GET_LOCOMO, readLocomo } from '../locomo/read.ts';
+import { splice } from '../locomo/splice.ts';
 import type { Options } from '../options.ts';
 import { measuredMemdesk, untilIndexed } from '../serving.ts';
 
@@ -19,13 +20,9 @@ interface Sample {
   said: string;
 }
 
-/** Real words in new sentences: the start of one observation, and the end of another. */
 function writePair(path: string, samples: readonly Sample[], size: number): void {
   const random = new Random(1);
-  const halves = (): string[][] => {
-    const words = random.pick(samples).fact.split(' ');
-    return [words.slice(0, words.length >> 1), words.slice(words.length >> 1)];
-  };
+  const observations = samples.map(({ fact }) => fact);
   writeStore(path, (insert) => {
     insert('peers', { id: PAIR.subject_peer_id, display_name: 'Speaker', kind: 'human' });
     insert('peers', { id: PAIR.observer_peer_id, display_name: 'Agent', kind: 'ai' });
@@ -39,7 +36,7 @@ function writePair(path: string, samples: readonly Sample[], size: number): void
         content: said,
       });
     for (let index = 0; index < size; index += 1)
-      insert('facts', { id: `fact_${index}`, ...PAIR, content: [halves()[0], halves()[1]].flat().join(' ') });
+      insert('facts', { id: `fact_${index}`, ...PAIR, content: splice(random, observations) });
   });
 }
 

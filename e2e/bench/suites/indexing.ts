@@ -8,7 +8,10 @@ import { venvProgram } from '../../setup/python.js';
 import type { Sandbox } from '../../support/sandbox.ts';
 import { cachedStore } from '../cache.ts';
 import { figure, table } from '../figures.ts';
-import { GENERATOR_SOURCES, generatedStore, type StoreSize } from '../generator/generate.ts';
+import type { StoreSize } from '../generator/generate.ts';
+import { HOW_TO_GET_LOCOMO } from '../locomo/read.ts';
+import { realWords } from '../locomo/real-words.ts';
+import { splicedSources, splicedStore } from '../locomo/spliced-store.ts';
 import type { Options } from '../options.ts';
 import { copyInto, measuredMemdesk, untilIndexed, whileServing } from '../serving.ts';
 
@@ -20,19 +23,23 @@ const INDEX_SOURCES = [
 ];
 
 /** What it costs, once, to serve a store that only the Python package has written. */
-export async function indexing(sandbox: Sandbox, { sizes }: Options): Promise<string[]> {
+export async function indexing(sandbox: Sandbox, { locomo, sizes }: Options): Promise<string[]> {
+  if (!locomo) return [HOW_TO_GET_LOCOMO];
+  const words = realWords(locomo);
   const rows: string[][] = [];
   for (const size of sizes) {
-    const figures = await serveFirstTime(sandbox, size);
-    rows.push([size, ...[...figures, await longestWait(sandbox, size)].map((value) => figure(value))]);
+    const store = await splicedStore(locomo, size);
+    console.error(`Migrating and indexing the ${size} store...`);
+    const figures = await serveFirstTime(sandbox, store, words.question());
+    rows.push([size, ...[...figures, await longestWait(sandbox, store)].map((value) => figure(value))]);
   }
   const header = ['Store', 'First answer, s', 'Writable, s', 'Facts indexed, s', 'Messages indexed, s', 'Peak RSS, MB'];
   return [table([...header, 'File before, MB', 'File after, MB', "Python's longest wait, s"], rows)];
 }
 
-/** A generated store, migrated and indexed. It is shared between runs, so work on a copy. */
-export function indexedStore(sandbox: Sandbox, size: StoreSize): Promise<string> {
-  return cachedIndex(sandbox, size, GENERATOR_SOURCES, () => generatedStore(size));
+/** A spliced store, migrated and indexed. It is shared between runs, so work on a copy. */
+export function indexedStore(sandbox: Sandbox, locomo: string, size: StoreSize): Promise<string> {
+  return cachedIndex(sandbox, `${size}-spliced`, splicedSources(locomo), () => splicedStore(locomo, size));
 }
 
 export function cachedIndex(
@@ -53,16 +60,15 @@ export function cachedIndex(
   });
 }
 
-async function serveFirstTime(sandbox: Sandbox, size: StoreSize): Promise<number[]> {
-  const db = copyInto(sandbox, await generatedStore(size));
+async function serveFirstTime(sandbox: Sandbox, store: string, question: string): Promise<number[]> {
+  const db = copyInto(sandbox, store);
   const megabytes = (): number => statSync(db).size / 1e6;
   const sizeBefore = megabytes();
-  console.error(`Migrating and indexing the ${size} store...`);
   const start = performance.now();
   const seconds = (): number => (performance.now() - start) / 1000;
 
   const { result, peakMegabytes } = await whileServing(sandbox, db, async (server) => {
-    await server.api('search', { query: { q: 'garden' } });
+    await server.api('search', { query: { q: question } });
     const marks = [seconds()];
     while ((await server.api('status')).preparing) await sleep(250);
     marks.push(seconds());
@@ -76,8 +82,8 @@ async function serveFirstTime(sandbox: Sandbox, size: StoreSize): Promise<number
 }
 
 /** A run of its own, so that the kept store has no added messages. It ends when the facts are indexed. */
-async function longestWait(sandbox: Sandbox, size: StoreSize): Promise<number> {
-  const db = copyInto(sandbox, await generatedStore(size));
+async function longestWait(sandbox: Sandbox, store: string): Promise<number> {
+  const db = copyInto(sandbox, store);
   const script = join(ROOT, 'e2e/python/keep_writing.py');
   const writer = spawn(venvProgram('python'), [script, db], { stdio: ['pipe', 'pipe', 'inherit'] });
   const printed = text(writer.stdout);

@@ -4,8 +4,9 @@ import type { Sandbox } from '../../support/sandbox.ts';
 import { embedStore } from '../embedding.ts';
 import { figure, millisecondsFor, percentile, table } from '../figures.ts';
 import { MAIN_AGENT, OWNER } from '../generator/cast.ts';
-import { phrase } from '../generator/prose.ts';
-import { Random } from '../generator/random.ts';
+import { HOW_TO_GET_LOCOMO } from '../locomo/read.ts';
+import { realWords } from '../locomo/real-words.ts';
+import type { Options } from '../options.ts';
 import { copyInto, whileServing } from '../serving.ts';
 import { indexedStore } from './indexing.ts';
 
@@ -19,14 +20,15 @@ function noiseFor(text: string): number[] {
 }
 
 /** A whole search of the large store's facts, by keywords and then with its vector step. */
-export async function vectors(sandbox: Sandbox): Promise<string[]> {
-  const db = copyInto(sandbox, await indexedStore(sandbox, 'large'));
+export async function vectors(sandbox: Sandbox, { locomo }: Options): Promise<string[]> {
+  if (!locomo) return [HOW_TO_GET_LOCOMO];
+  const db = copyInto(sandbox, await indexedStore(sandbox, locomo, 'large'));
   const row = async (label: string, filter: { peer?: string; observer?: string }): Promise<string[]> => {
-    const random = new Random(9);
+    const words = realWords(locomo);
     const { result } = await whileServing(sandbox, db, async (server) => {
       const times: number[] = [];
       for (let count = 0; count < SEARCHES; count++) {
-        const query = { q: phrase(random, 'question'), limit: 10, ...filter };
+        const query = { q: words.question(), limit: 10, ...filter };
         times.push(
           await millisecondsFor(async () => {
             const { meaning } = await server.api('search', { query });
