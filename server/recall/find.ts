@@ -16,6 +16,9 @@ import { visibleFacts, visibleMessages, visibleRepoId } from './visibility.ts';
 /** How much further a search looks when some of what it finds may be withheld. */
 const ROOM_FOR_WITHHELD = 300;
 
+/** The index lacks the turns around a fact's evidence, so they find it only among this few, which are all ranked. */
+const MOST_RANKED_WHOLE = 300;
+
 interface Search {
   text: string;
   /** Negative for no limit. */
@@ -29,7 +32,7 @@ interface FactSearch extends Search {
   about?: string | undefined;
   where?: Omit<FactFilter, 'reader'>;
   /** By default the messages behind a fact can find it, as far as the scope may read them. */
-  evidence?: 'finds' | 'only ranks' | 'ignored';
+  evidence?: 'finds' | 'and surroundings' | 'ignored';
   meaning?: Meaning;
 }
 
@@ -73,7 +76,8 @@ function factsIn(store: Store, scope: Scope, { about, where, evidence, meaning }
   const filter = visible && narrowed(visible, where);
   if (!filter) return null;
   const corpus = factCorpus(store, evidence === 'ignored' ? { ...filter, evidence: 'none' } : filter, scope.asOf);
-  return withMeaning(store, 'facts', evidence === 'only ranks' ? { ...corpus, evidenceMarks: [] } : corpus, meaning);
+  const isRankedWhole = evidence === 'and surroundings' && corpus.size <= MOST_RANKED_WHOLE;
+  return withMeaning(store, 'facts', { ...corpus, isRankedWhole }, meaning);
 }
 
 function messagesIn(store: Store, scope: Scope, { where, alone, meaning }: MessageSearch): Corpus<Message> | null {

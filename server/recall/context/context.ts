@@ -47,7 +47,7 @@ const MOST_PASSAGES = 3;
 /** A search is asked for as many lines of this cost as there is room for, and for more if they were shorter. */
 const TOKENS_PER_LINE = 24;
 /** Where not every fact fits, a turn with a topic is topped up with others to this share of the budget. */
-const TOPPED_UP_TO = 0.28;
+const TOPPED_UP_TO = 1 / 8;
 /** hermes-local-memory lists this many of the newest facts as durable, whether or not they match. */
 const LABELLED_DURABLE = 8;
 

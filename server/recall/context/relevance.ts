@@ -8,14 +8,17 @@ import type { Meaning } from '../meaning/meaning.ts';
 import type { Scope } from '../scope.ts';
 import { frequencyIn, type WeighedWord } from '../search/rank.ts';
 import { type Found, type Hit, NOTHING_FOUND } from '../search/search.ts';
-import { isUnspaced, termsOf } from '../text/analyse.ts';
+import { isUnspaced, termOf, termsOf } from '../text/analyse.ts';
+import { nearnessTo } from '../text/named-date.ts';
 import { shortenedQuery } from '../text/query.ts';
+import { EVERYDAY_WORDS } from '../text/word-lists.ts';
 
 /** Small talk is no question: "good morning" is not about anything good, or about mornings. */
 const PLEASANTRIES = new RegExp(
   [
     String.raw`\b(?:good (?:morning|afternoon|evening|night)|^morning|hello|hi|hey|thanks|thank you|please|(?:good)?bye)\b`,
     String.raw`\b(?:(?:that|this|it) (?:works|worked|helps|helped)|makes sense|love (?:it|that|this)|help me|may i|sorry)\b`,
+    String.raw`\b(?:(?:good|great|nice) (?:job|work)|have a (?:good|great|nice|lovely) \w+)\b`,
     String.raw`\b(?:guten (?:morgen|tag|abend)|gute nacht|bonne nuit|buen[oa]s (?:d[ií]as|tardes|noches)|bom dia|boa noite)\b`,
     'доброе утро|добрый (?:день|вечер)|早上好|晚上好|你好|谢谢|ありがとう|ขอบคุณ|ครับ|ค่ะ',
   ].join('|'),
@@ -23,12 +26,17 @@ const PLEASANTRIES = new RegExp(
 );
 
 /** Beside a good match, one with less than this share of its score is noise. */
-const SHARE_OF_BEST = 0.25;
+const SHARE_OF_BEST = 0.27;
 
 /** In a script with no spaces, this many light pairs of characters amount to a word. */
 const PAIRS_IN_A_WORD = 3;
 
+const EVERYDAY_TERMS = new Set(EVERYDAY_WORDS.map(termOf));
+
 const QUESTION = /[?？]|^\W*(?:wh\w+|how|do|does)\b/i;
+const FIRST_PERSON = /\b(?:i|my|we|our)\b/i;
+/** "How do I" asks how anyone would. */
+const ASKS_FOR_HELP = /\b(?:how (?:do|to)|(?:can|could|should) (?:i|we|you))\b/i;
 
 const PASSAGES_CONSIDERED = 12;
 const PASSAGE_SHARE_OF_BEST = 0.6;
@@ -67,7 +75,7 @@ export function relevantFacts(
     text,
     limit,
     effort: 'quick',
-    evidence: 'only ranks',
+    evidence: 'and surroundings',
     meaning,
   });
   const name = subjectId === undefined ? found.query.peers.map(({ term }) => term) : termsOf(nameOf(store, subjectId));
@@ -75,23 +83,39 @@ export function relevantFacts(
   // Most of a pair's facts have the subject's name, so it counts only when it is all that was asked.
   const isOneWord = found.query.words.length === 1 && text === turn;
   const topic = found.query.words.filter(({ term }) => isOneWord || !name.includes(term));
+  const { date } = found.query;
   const isQuestion = QUESTION.test(text);
   const hasTopic = isQuestion || topic.some(({ isLight }) => !isLight);
 
+  const telling = topic.filter(({ isLight }) => !isLight);
+
+  /** One everyday word in common is chance, and "Keep going" is not about what someone keeps. */
+  const hasEnoughOf = (terms: string): boolean => {
+    const held = wordsHeld(terms, telling);
+    const isMost = held.length * 2 > telling.length && (isQuestion || isOneWord || held.length > 1);
+    return isMost || held.some(({ term }) => !EVERYDAY_TERMS.has(term));
+  };
   const isAbout = ({ fields, meaning: near }: Hit<Fact>): boolean => {
     if (hasTopic && near && near.similarity >= leastSimilarity) return true;
+    if (hasEnoughOf(fields.own)) return true;
     const held = wordsHeld(fields.own, topic);
     const pairs = held.filter(({ word }) => word.length === 2 && isUnspaced(word));
-    const isWholeQuestion = isQuestion && held.length > 0 && held.length === topic.length;
-    return held.some(({ isLight }) => !isLight) || pairs.length >= PAIRS_IN_A_WORD || isWholeQuestion;
+    return pairs.length >= PAIRS_IN_A_WORD || (isQuestion && held.length > 0 && held.length === topic.length);
   };
-  const about = found.hits.filter(isAbout);
+  // Someone who asks about their own life wants the answer, which may have none of the question's words.
+  const isPersonal =
+    isQuestion && (topic.length < found.query.words.length || (FIRST_PERSON.test(text) && !ASKS_FOR_HELP.test(text)));
+  const isAnswered = ({ fields }: Hit<Fact>): boolean => hasEnoughOf(`${fields.own} ${fields.evidence ?? ''}`);
+  const hasMoreThanName = ({ fields, createdAt }: Hit<Fact>): boolean =>
+    wordsHeld(Object.values(fields).join(' '), topic).length > 0 || Boolean(date && nearnessTo(date, createdAt));
+  const isOpen = isPersonal && (date !== null || found.hits.some(isAnswered));
+  const about = found.hits.filter((hit) => (isOpen && hasMoreThanName(hit)) || isAbout(hit));
   // A recall profile only orders results, so it has no say in which are good enough.
   const matchOf = ({ score, factors = [] }: Hit<Fact>): number =>
     score / (factors.find(({ source }) => source === 'profile')?.times ?? 1);
   const best = Math.max(...about.map(matchOf));
-  const hits = about.filter((hit) => matchOf(hit) >= best * SHARE_OF_BEST);
-  return { ...found, hits, weak: found.hits.filter((hit) => !hits.includes(hit)) };
+  const hits = new Set(about.filter((hit) => matchOf(hit) >= best * SHARE_OF_BEST));
+  return { ...found, hits: [...hits], weak: found.hits.filter((hit) => !hits.has(hit)) };
 }
 
 /** The same for a repository. It has something on almost any word, so one word in common is rarely enough. */

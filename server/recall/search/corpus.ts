@@ -29,6 +29,8 @@ export interface Closeness {
 /** The rows that one search may return, and the ways to reach them. Every one applies the filter before any limit. */
 export interface Corpus<Row extends Searchable> {
   size: number;
+  /** It is so small that no shortlist is needed. */
+  isRankedWhole?: boolean;
   /** The index's own numbers for the rows that match, newest first. */
   docsMatching(match: Match, limit: number): number[];
   /** The oldest and newest of those numbers. */

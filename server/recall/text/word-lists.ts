@@ -34,6 +34,27 @@ export const LIGHT_WORDS: readonly string[] = listed(`
   little look lot make many maybe mean much need never new next nice now oh ok okay one really right say see something
   sound still sure take tell thing think time today try use user want way well will yeah yes`);
 
+/**
+ * Everyday English that belongs to no topic: general verbs, abstract nouns, plain adjectives and small numbers.
+ * One of them in common is chance, unless it is much of what a turn says. Nothing that a person has or is belongs here.
+ */
+export const EVERYDAY_WORDS: readonly string[] = listed(`
+  accept add affect agree allow answer appear apply ask become begin believe break bring build call carry cause change
+  check choose close compare consider continue count cover create cut decide describe develop end expect explain express
+  face fail fall fill find finish fix follow forget happen hear help hold hope improve include increase involve keep lead
+  learn leave list listen lose mention miss move offer open pass pick prepare provide pull push put raise reach read
+  receive remain remember remove return run seem send set share show sit sort speak spend stand start stay stop suggest
+  support talk test turn understand wait watch wish work write
+  amount area back bit case chance choice detail difference effect example experience fact form front group half hand
+  head hour idea information interest issue item kind level life line matter mind minute moment month name night number
+  order part people period piece place point power problem process question rate reason result second sense side
+  situation size state step story stuff system top type value version week word world year
+  able almost already another around away best big certain clear common different early easy else enough especially
+  every far fast few first free full funny hard high important large last late later least less long low main might must
+  often old past perfect possible quick quite rather ready real recent several short simple since slow small soon
+  sometimes special together true usually whole without wrong yet
+  two three four five six seven eight nine ten`);
+
 /** They count as light words, and are not dropped, since one language's "die" or "os" is another's topic. */
 export const OTHER_STOP_WORDS: ReadonlySet<string> = new Set(
   listed(`
