@@ -88,3 +88,75 @@ test("a session's summaries are all shown, and only under someone who took part"
   );
   expect(desk.context({ session: 'chat' }, { ...PAIR, subject_peer_id: 'ben' })).not.toContain('Part');
 });
+
+function withJars(count: number): Desk {
+  const desk = new Desk();
+  desk.other.transaction(() => {
+    for (let n = 0; n < count; n += 1)
+      desk.fact(`jar${n}`, `Keeps buttons in jar ${n}`, { created_at: '2026-03-01 00:00:00' });
+  })();
+  while (indexNextBatch(desk.store));
+  return desk;
+}
+
+const sectionsOf = (desk: Desk, query?: string): string[] => [
+  ...new Set(buildContext(desk.store, PAIR, { query }).lines.flatMap(({ section }) => section ?? [])),
+];
+
+test('a pin is told whatever the turn is about, ahead of the card, the matches and the rest', () => {
+  const desk = withJars(400);
+  desk.setCard(['Cellist']);
+  desk.fact('kayak', 'Owns a kayak');
+  desk.insert('desk_pins', { fact_id: desk.fact('allergy', 'Is allergic to penicillin') });
+  expect(desk.context({ query: 'Can I take amoxicillin?' })).toContain(
+    '## Pinned facts\n- Is allergic to penicillin (',
+  );
+  expect(sectionsOf(desk, 'kayak')).toEqual(['identity', 'pinned', 'card', 'retrieved', 'durable']);
+});
+
+test('pins take at most half the budget, and one that is left out still answers a question', () => {
+  const desk = withJars(400);
+  desk.fact('kayak', 'Owns a kayak');
+  desk.other.exec('INSERT INTO desk_pins SELECT id FROM facts');
+  const { lines, omitted, budget } = buildContext(desk.store, PAIR);
+  const told = lines.filter(({ fact_id }) => fact_id).map(({ text }) => `${text}\n`);
+  expect(told.join('').length / 4 / budget).toSatisfy((share: number) => share > 0.45 && share <= 0.5);
+  expect(omitted.filter(({ reason }) => reason === 'pins_overflow')).toHaveLength(401 - told.length);
+  expect(retrieved(desk, 'kayak')).toEqual(['kayak']);
+});
+
+test.each([undefined, 'buttons', 'What is 17 times 3?'])('for %j, only the budget limits the facts', (query) => {
+  const desk = withJars(400);
+  for (const budget of [300, 700, 1_500, 2_400]) {
+    setSetting(desk.store, 'context.budget', budget);
+    expect(buildContext(desk.store, PAIR, { query }).tokens / budget).toSatisfy(
+      (share: number) => share > 0.9 && share <= 1,
+    );
+  }
+});
+
+test('where every fact fits, every fact is told', () => {
+  const desk = withJars(100);
+  desk.fact('kayak', 'Owns a kayak');
+  expect(buildContext(desk.store, PAIR, { query: 'kayak' }).lines.filter(({ fact_id }) => fact_id)).toHaveLength(101);
+});
+
+test('newer notes do not push out what lasts', () => {
+  const desk = withJars(400);
+  desk.fact('vegan', 'Is vegan', { kind: 'preference' });
+  desk.fact('note', 'Mended a chair');
+  expect([desk.context().includes('vegan'), desk.context().includes('chair')]).toEqual([true, false]);
+});
+
+test('one everyday word in common retrieves nothing, unless it is what was asked', () => {
+  const desk = new Desk();
+  desk.fact('mill', 'Works at a mill');
+  expect([retrieved(desk, 'How does a jet engine work?'), retrieved(desk, 'Where do I work?')]).toEqual([[], ['mill']]);
+});
+
+test('a question about the person is answered by a fact whose evidence has its words', () => {
+  const desk = new Desk();
+  desk.fact('violin', 'Plays the violin', { evidence_message_ids: [desk.say('ada', 'My instrument is the violin')] });
+  expect(retrieved(desk, 'What is my instrument?')).toEqual(['violin']);
+  expect(retrieved(desk, 'How do I instrument a web server?')).toEqual([]);
+});
