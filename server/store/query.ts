@@ -30,6 +30,11 @@ export function whereClause(conditions: Conditions): Where {
   };
 }
 
+/** The condition that a stored time is the first or later, and before the second. */
+export function timeBetween(column: string, [from, before]: [string, string]): Conditions {
+  return { [`datetime(${column}) >= ?`]: from, [`datetime(${column}) < ?`]: before };
+}
+
 /** For `column IN (${ANY_OF})`, bound to a JSON array: one statement serves every length. */
 export const ANY_OF = 'SELECT value FROM json_each(?)';
 

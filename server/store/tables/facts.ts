@@ -4,7 +4,16 @@ import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import type { Fact, FactStatus, Pair } from '../../../shared/schemas/rows.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { cached } from '../cached.ts';
-import { ANY_OF, type Conditions, listPage, mapPage, parseOwn, type Where, whereClause } from '../query.ts';
+import {
+  ANY_OF,
+  type Conditions,
+  listPage,
+  mapPage,
+  parseOwn,
+  timeBetween,
+  type Where,
+  whereClause,
+} from '../query.ts';
 import type { Store } from '../store.ts';
 import { type Reader, readableBy } from './grants.ts';
 import { LAST_USED_AT, USE_COUNT } from './uses.ts';
@@ -29,6 +38,7 @@ export interface FactFilter extends Partial<Pair>, DateFilter {
   held?: Held | undefined;
   pinned?: boolean | undefined;
   used?: boolean | undefined;
+  created?: [from: string, before: string] | undefined;
 }
 
 const NEWEST_FIRST = ['updated_at DESC', 'created_at DESC', 'id'];
@@ -52,6 +62,7 @@ export function factConditions(filter: FactFilter): Conditions {
     ...readableBy(filter.reader),
     ...heldConditions(filter.held),
     ...dateConditions(filter),
+    ...(filter.created && timeBetween('facts.created_at', filter.created)),
     [filter.pinned ? IS_PINNED : `NOT ${IS_PINNED}`]: filter.pinned === undefined ? undefined : null,
     [`${USE_COUNT} ${filter.used ? '>' : '='} 0`]: filter.used === undefined ? undefined : null,
   };

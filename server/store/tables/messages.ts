@@ -1,7 +1,7 @@
 import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import type { Message } from '../../../shared/schemas/rows.ts';
 import { cached } from '../cached.ts';
-import { ANY_OF, type Conditions, listPage, type Where, whereClause } from '../query.ts';
+import { ANY_OF, type Conditions, listPage, timeBetween, type Where, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 import { heardBy, joinSession } from './sessions.ts';
 
@@ -10,6 +10,7 @@ export interface MessageFilter {
   session_id?: string | undefined;
   /** Only from sessions that this agent may read. */
   heard_by?: string | undefined;
+  created?: [from: string, before: string] | undefined;
 }
 
 export function messageConditions(filter: MessageFilter): Conditions {
@@ -17,6 +18,7 @@ export function messageConditions(filter: MessageFilter): Conditions {
     'peer_id = ?': filter.peer_id,
     'session_id = ?': filter.session_id,
     [heardBy('messages.session_id')]: filter.heard_by,
+    ...(filter.created && timeBetween('messages.created_at', filter.created)),
   };
 }
 
