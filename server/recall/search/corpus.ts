@@ -1,4 +1,5 @@
 import type { Match } from '../../store/indexes/term-index.ts';
+import type { Between, Present } from '../text/named-date.ts';
 import type { NamedPeer, QueryWord } from '../text/query.ts';
 import type { Rankable } from './rank.ts';
 
@@ -32,7 +33,9 @@ export interface Corpus<Row extends Searchable> {
   /** It is so small that no shortlist is needed. */
   isRankedWhole?: boolean;
   /** The index's own numbers for the rows that match, newest first. */
-  docsMatching(match: Match, limit: number): number[];
+  docsMatching(match: Match, limit: number, created?: Between): number[];
+  /** Read only for a query that names a date. */
+  present(): Present;
   /** The oldest and newest of those numbers. */
   span(): [number, number];
   /** Marks before a term, under which the index holds the evidence that this search may use. */

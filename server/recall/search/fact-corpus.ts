@@ -1,3 +1,4 @@
+import { dayOf } from '../../../shared/dates.ts';
 import { EPISODIC, type Fact } from '../../../shared/schemas/rows.ts';
 import { DAY_MS, parseTimestamp } from '../../../shared/time.ts';
 import { cached } from '../../store/cached.ts';
@@ -7,7 +8,7 @@ import { countFactsIn, type FactFilter } from '../../store/tables/facts.ts';
 import { countGrants, doorsOf } from '../../store/tables/grants.ts';
 import { renewedAt } from '../../store/tables/renewals.ts';
 import { weightsOf } from '../../store/tables/teams.ts';
-import { docsOutOfTime, validityOf } from '../../store/tables/validity.ts';
+import { docsOutOfTime, validityOf, zoneOf } from '../../store/tables/validity.ts';
 import { VersionedCache } from '../../store/versioned-cache.ts';
 import { termsOf } from '../text/analyse.ts';
 import { peersNamed } from '../text/query.ts';
@@ -60,7 +61,11 @@ function factorsOf(
   const age = Math.max(0, parseTimestamp(asOf).getTime() - parseTimestamp(since).getTime()) || 0;
   return [
     ...factors,
-    { source: 'fading', what: since.slice(0, 10), times: Math.max(0.5 ** (age / HALF_LIFE_MS), Number.EPSILON) },
+    {
+      source: 'fading',
+      what: dayOf(zoneOf(store), since) ?? since,
+      times: Math.max(0.5 ** (age / HALF_LIFE_MS), Number.EPSILON),
+    },
   ];
 }
 
@@ -132,14 +137,15 @@ export function factCorpus(store: Store, searched: SearchedFacts, asOf: string):
   const outOfTime = held?.when === 'now' ? docsOutOfTime(store, held, backlog) : new Set<number>();
   const read = (match: index.Match, limit: number): number[] =>
     without(outOfTime, (most) => index.factDocsMatching(store, narrowed(match), most), limit);
-  const docsMatching = (match: index.Match, limit: number): number[] => {
-    if (!isTagged(filter)) return index.factDocsWhere(store, narrowed(match), filter, limit);
+  const docsMatching: Corpus<Fact>['docsMatching'] = (match, limit, created) => {
+    if (created || !isTagged(filter)) return index.factDocsWhere(store, narrowed(match), { ...filter, created }, limit);
     if (limit < 0 || limit > MOST_KEPT) return read(match, limit);
     return samples.at(backlog).get([limit, match], () => read(match, limit));
   };
   return {
     size: sizeOf(store, filter),
     docsMatching,
+    present: () => ({ zone: zoneOf(store), now: asOf }),
     span: () => spanOf(store, narrowed([]), backlog),
     evidenceMarks: MARKS[evidence],
     admitter() {

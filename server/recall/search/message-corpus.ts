@@ -9,7 +9,7 @@ import {
   messageIdsAmong,
   turnsAround,
 } from '../../store/tables/messages.ts';
-import { asItStands } from '../../store/tables/validity.ts';
+import { asItStands, zoneOf } from '../../store/tables/validity.ts';
 import { termsOf } from '../text/analyse.ts';
 import { peersNamed } from '../text/query.ts';
 import { surroundings } from '../text/surroundings.ts';
@@ -26,7 +26,9 @@ export function messageCorpus(store: Store, filter: MessageFilter, readable: Mes
   const isUnindexed = index.countUnindexedMessages(store) > MOST_UNINDEXED;
   return {
     size: lastMessageId(store),
-    docsMatching: (match, limit) => index.messageIdsMatching(store, match, filter, span, limit),
+    docsMatching: (match, limit, created) =>
+      index.messageIdsMatching(store, match, { ...filter, created }, span, limit),
+    present: () => ({ zone: zoneOf(store), now: store.now() }),
     span: () => span,
     evidenceMarks: [],
     admitter: () => (ids) => messageIdsAmong(store, ids, filter),

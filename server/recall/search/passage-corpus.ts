@@ -6,6 +6,7 @@ import {
   spanOfPassages,
 } from '../../store/indexes/passages.ts';
 import type { Store } from '../../store/store.ts';
+import { zoneOf } from '../../store/tables/validity.ts';
 import { termsOf } from '../text/analyse.ts';
 import type { Corpus } from './corpus.ts';
 
@@ -39,6 +40,7 @@ export function passageCorpus(store: Store, repoId: string): Corpus<Passage> {
   return {
     size: countPassages(store, repoId),
     docsMatching: (match, limit) => passagesMatching(store, repoId, match, limit),
+    present: () => ({ zone: zoneOf(store), now: store.now() }),
     span: () => spanOfPassages(store, repoId),
     evidenceMarks: [],
     load: (ids) =>

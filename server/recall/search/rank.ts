@@ -1,5 +1,5 @@
 import type { Reason } from '../../../shared/schemas/ranking.ts';
-import { type NamedDate, nearnessTo } from '../text/named-date.ts';
+import type { NamedDate } from '../text/named-date.ts';
 import type { NamedPeer, QueryWord } from '../text/query.ts';
 
 // BM25 over several fields, with a few boosts. Nothing here reads the store.
@@ -104,8 +104,8 @@ export function score(
       credit?.(isPart ? 'part' : field, (points * inField(field)) / frequency, word.word);
     }
   }
-  const nearness = date && nearnessTo(date, createdAt);
-  if (nearness) {
+  const nearness = date?.nearness(createdAt);
+  if (date && nearness) {
     total += DATE_POINTS[nearness];
     credit?.('date', DATE_POINTS[nearness], date.text);
   }

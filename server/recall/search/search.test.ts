@@ -19,6 +19,8 @@ const facts = (desk: Desk, query: string, searched: SearchedFacts = {}): string[
 const messages = (desk: Desk, query: string): string[] =>
   search(messageCorpus(desk.store, {}), query, 10).hits.map(({ row }) => row.content);
 
+const inUtc = () => ({ zone: 'UTC', now: '2026-03-10 09:00:00' });
+
 /** Newer facts take the places under "Durable facts", so that the others can only be retrieved. */
 function withNewerFacts(desk = new Desk()): Desk {
   for (let n = 0; n < 8; n += 1) desk.fact(`new${n}`, `Filler ${n}`, { created_at: '2026-03-01 00:00:00' });
@@ -163,18 +165,19 @@ describe('ranking', () => {
   });
 
   test.each([
-    ['on 2025-05-08', '05', '2025', '05-08'],
-    ['May 8th, 2025', '05', '2025', '05-08'],
-    ['the 8th of May', '05', undefined, '05-08'],
-    ['2025年5月8日', '05', '2025', '05-08'],
-    ['during march', '03', undefined, undefined],
-  ])('%j names a date', (query, month, year, day) => {
-    const date = namedDateIn(query);
-    expect([date?.month, date?.year, date?.days[1]]).toEqual([month, year, day]);
+    ['on 2025-05-08', 'day', null],
+    ['May 8th, 2025', 'day', null],
+    ['the 8th of May', 'day', 'day'],
+    ['2025年5月8日', 'day', null],
+    ['during may', 'month', 'month'],
+  ])('%j names a date', (query, in2025, in2024) => {
+    const date = namedDateIn(query, inUtc);
+    const days = ['2025-05-08', '2024-05-08', '2025-06-08'];
+    expect(days.map((day) => date?.nearness(`${day} 12:00:00`))).toEqual([in2025, in2024, null]);
   });
 
   test('a word that is also a month is not taken for one', () => {
-    expect(['it may rain', 'ask April', 'they march on'].map(namedDateIn)).toEqual([null, null, null]);
+    for (const query of ['it may rain', 'ask April', 'they march on']) expect(namedDateIn(query, inUtc)).toBeNull();
   });
 });
 

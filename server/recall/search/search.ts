@@ -1,10 +1,11 @@
 import type { Ranking } from '../../../shared/schemas/ranking.ts';
 import { fuse } from '../meaning/fuse.ts';
-import { namedDateIn } from '../text/named-date.ts';
+import { termsOf } from '../text/analyse.ts';
+import { type NamedDate, namedDateIn, relativeDateIn } from '../text/named-date.ts';
 import { type QueryWord, queryWords, shortenedQuery } from '../text/query.ts';
 import type { Candidate, Corpus, Searchable } from './corpus.ts';
 import { type Query, reasonsFor, score } from './rank.ts';
-import { shortlist, weigh } from './shortlist.ts';
+import { type SampledWord, shortlist, weigh } from './shortlist.ts';
 
 export interface Hit<Row> extends Candidate<Row> {
   score: number;
@@ -39,6 +40,15 @@ function rawWords(text: string, words: QueryWord[]): string[] {
   return [...new Set([...typed, ...words.flatMap(({ word, term }) => [word, term])])].slice(0, MOST_RAW_WORDS);
 }
 
+/** However rare "yesterday" is, a row that has the word ranks after the rows of that day. */
+function belowTheirDate(words: SampledWord[], date: NamedDate | null): SampledWord[] {
+  if (!date?.between) return words;
+  const terms = termsOf(date.text);
+  return words.map((word) =>
+    terms.includes(word.term) ? { ...word, weight: Math.min(word.weight, 1 / terms.length) } : word,
+  );
+}
+
 /** The best `limit` rows for a text. The index picks a bounded set of candidates, and `score` ranks them. */
 export function search<Row extends Searchable>(
   corpus: Corpus<Row>,
@@ -55,10 +65,13 @@ export function search<Row extends Searchable>(
 
   const most = limit < 0 ? corpus.size : limit;
   const unindexed = corpus.unindexed ?? corpus.byRawWords(rawWords(text, words), most + spare);
+  // A turn or a fact that says "today" does not ask for today's rows.
+  const date =
+    namedDateIn(text, corpus.present) ?? (effort === 'thorough' ? relativeDateIn(text, corpus.present) : null);
   const query = {
-    words: weigh(corpus, words, unindexed, sample),
+    words: belowTheirDate(weigh(corpus, words, unindexed, sample), date),
     peers: corpus.peersNamed(words),
-    date: namedDateIn(text),
+    date,
   };
 
   const hits = ranked([...corpus.load(shortlist(corpus, query, most + spare, sample)), ...unindexed], query);

@@ -70,12 +70,13 @@ export function shortlist<Row extends Searchable>(
   if (corpus.isRankedWhole) return corpus.docsMatching([], -1);
   const { words, peers, date } = query;
   const topic = words.filter((word) => !peers.some(({ term }) => term === word.term));
-  const among = (tags: string[]): number[] => {
-    const docs = heaviest(corpus, topic, [tags], size, sample);
-    return docs.length < size ? [...docs, ...corpus.docsMatching([tags], size - docs.length)] : docs;
+  const among = (tags: string[], rows = corpus): number[] => {
+    const docs = heaviest(rows, topic, [tags], size, sample);
+    return docs.length < size ? [...docs, ...rows.docsMatching([tags], size - docs.length)] : docs;
   };
   const ofPeers = peers.length > 0 ? among(peers.map(({ id }) => peerTag(id))) : [];
-  const ofDate = date ? among((date.days.length > 0 ? date.days : [date.month]).map(dateTag)) : [];
+  const docsMatching = (match: Match, limit: number): number[] => corpus.docsMatching(match, limit, date?.between);
+  const ofDate = date?.inUtc.flatMap((dates) => among(dates.map(dateTag), { ...corpus, docsMatching })) ?? [];
   return [...new Set([...heaviest(corpus, words, [], size, sample), ...ofPeers, ...ofDate])];
 }
 

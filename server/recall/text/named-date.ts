@@ -1,3 +1,7 @@
+import { addDays, dayOf, endOf, startOf } from '../../../shared/dates.ts';
+import { DAY_MS, toTimestamp } from '../../../shared/time.ts';
+import { relativeDatesIn } from './relative-date.ts';
+
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 /** People tell of a day in the week that follows it, or of their plans on its eve. */
 const DAYS_AROUND = [-1, 0, 1, 2, 3, 4, 5, 6, 7];
@@ -15,17 +19,51 @@ const FORMS = [
   String.raw`\b(?<=(?:in|of|during|last|this|since|early|late|mid)[ -])${MONTH}\b`,
 ].map((form) => new RegExp(form, 'i'));
 
-/** A month or a day that a query names. Without a year, it is that month or day in any year. */
-export interface NamedDate {
-  text: string;
-  year: string | undefined;
-  /** As `MM`. */
-  month: string;
-  /** As `MM-DD`, and none if only the month is named. */
-  days: string[];
+/** Where and when the query is asked. */
+export interface Present {
+  zone: string;
+  now: string;
 }
 
-export function namedDateIn(query: string): NamedDate | null {
+/** From one stored time, and up to another. */
+export type Between = [from: string, before: string];
+
+/** The days that a query names, in the person's zone. */
+export interface NamedDate {
+  text: string;
+  /** How near to it a row of that time is. */
+  nearness(timestamp: string): 'day' | 'month' | null;
+  /** The UTC months (`MM`) and days (`MM-DD`) that hold its rows. Each group is read apart, so none crowds out another. */
+  inUtc: string[][];
+  /** Given for a relative date, whose groups also hold rows of other years and hours. */
+  between?: Between;
+}
+
+const monthDay = (day: string): string => day.slice(5, 10);
+const utcDayAt = (ms: number): string => new Date(ms).toISOString().slice(0, 10);
+
+/** Without a year, it is that month or day in any year. */
+function calendarDate(text: string, zone: string, year: string | undefined, month: number, day?: string): NamedDate {
+  const dayIn = (inMonth: number, date: number): string => utcDayAt(Date.UTC(Number(year ?? 2024), inMonth - 1, date));
+  const around = day ? DAYS_AROUND.map((offset) => dayIn(month, Number(day) + offset)) : [];
+  const [first = dayIn(month, 1), last = dayIn(month + 1, 0)] = [around[0], around.at(-1)];
+  const [days, mm] = [around.map(monthDay), String(month).padStart(2, '0')];
+  const edges = [utcDayAt(startOf(zone, first)), utcDayAt(endOf(zone, last) - 1)].filter(
+    (one) => one < first || one > last,
+  );
+  return {
+    text,
+    inUtc: [day ? days : [mm], ...edges.map((edge) => [monthDay(edge)])],
+    nearness(timestamp) {
+      const own = dayOf(zone, timestamp) ?? '';
+      if (year && !own.startsWith(year)) return null;
+      if (days.includes(monthDay(own))) return 'day';
+      return own.slice(5, 7) === mm ? 'month' : null;
+    },
+  };
+}
+
+export function namedDateIn(query: string, present: () => Present): NamedDate | null {
   for (const form of FORMS) {
     const match = form.exec(query);
     if (!match?.groups) continue;
@@ -33,16 +71,35 @@ export function namedDateIn(query: string): NamedDate | null {
     const month = name
       ? MONTHS.findIndex((full) => full.startsWith(name.toLowerCase())) + 1
       : Number(match.groups.month);
-    if (month < 1 || month > 12) continue;
-    const dayAfter = (offset: number): string =>
-      new Date(Date.UTC(Number(year ?? 2024), month - 1, Number(day) + offset)).toISOString().slice(5, 10);
-    return { text: match[0], year, month: String(month).padStart(2, '0'), days: day ? DAYS_AROUND.map(dayAfter) : [] };
+    if (month >= 1 && month <= 12) return calendarDate(match[0], present().zone, year, month, day);
   }
   return null;
 }
 
-export function nearnessTo({ year, month, days }: NamedDate, timestamp: string): 'day' | 'month' | null {
-  if (year && !timestamp.startsWith(year)) return null;
-  if (days.includes(timestamp.slice(5, 10))) return 'day';
-  return timestamp.slice(5, 7) === month ? 'month' : null;
+/** The first such phrase as "yesterday" whose days have begun. No row is dated tomorrow, so that stays a word. */
+export function relativeDateIn(query: string, present: () => Present): NamedDate | null {
+  for (const { text, spanFrom } of relativeDatesIn(query)) {
+    const { zone, now } = present();
+    const today = dayOf(zone, now);
+    const span = today && spanFrom(today);
+    if (!span || span.first > today) continue;
+    // Last night is told of in the morning.
+    const last = span.part === 'night' ? addDays(span.last, 1) : span.last;
+    const [from, before] = [startOf(zone, span.first), endOf(zone, last)];
+    const isLong = span.unit === 'month' || span.unit === 'year';
+    const inUtc = new Set<string>();
+    for (let ms = Date.parse(utcDayAt(from)); ms < before; ms += DAY_MS)
+      inUtc.add(utcDayAt(ms).slice(5, isLong ? 7 : 10));
+    return {
+      text,
+      inUtc: [[...inUtc]],
+      between: [toTimestamp(new Date(from)), toTimestamp(new Date(before))],
+      nearness(timestamp) {
+        const own = dayOf(zone, timestamp) ?? '';
+        if (own < span.first || own > last) return null;
+        return isLong ? 'month' : 'day';
+      },
+    };
+  }
+  return null;
 }
