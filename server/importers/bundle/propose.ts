@@ -1,4 +1,5 @@
 import type { Change } from '../../../shared/changes/changes.ts';
+import { dayOf } from '../../../shared/dates.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { describeShare, GLOBAL, shareOf } from '../../../shared/schemas/sharing.ts';
 import { plural, quoted } from '../../../shared/text/text.ts';
@@ -13,6 +14,7 @@ import type { Store } from '../../store/store.ts';
 import { factsMentionedBy, noteNews, wordingDigest } from '../../store/tables/bundles.ts';
 import { resolvePeer } from '../../store/tables/peers.ts';
 import { allTeams, membersOf } from '../../store/tables/teams.ts';
+import { zoneOf } from '../../store/tables/validity.ts';
 import { Comparison, type Received } from './compare.ts';
 import type { Bundle, FactLine, WithdrawalLine } from './format.ts';
 import { originOf } from './origin.ts';
@@ -96,7 +98,7 @@ export function planBundle(store: Store, bundle: Bundle, limit: number = LIMITS.
     'rejected before': asked.length - fresh.length - waiting.length,
   }).flatMap(([why, count]) => (count > 0 ? `Left out, as ${why}: ${plural(count, 'change')}.` : []));
   const warnings = [...warningsAbout(store, bundle, fresh), ...comparison.warnings, ...leftOut];
-  const reason = `A bundle for ${describeShare(header.share, String)}, exported on ${header.exported_at.slice(0, 10)}.`;
+  const reason = `A bundle for ${describeShare(header.share, String)}, exported on ${dayOf(zoneOf(store), header.exported_at)}.`;
   const drafts = [...withinLimit(store, bundle, fresh, limit)].map((changes) => ({
     type: 'bundle',
     changes,
