@@ -1,16 +1,16 @@
+import { dayOf } from '../../../shared/dates.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { type Fact, type Message, samePair } from '../../../shared/schemas/rows.ts';
 import type { SecondLookItem, ShownTurn } from '../../../shared/schemas/second-look.ts';
 import { redactEvenDisguised } from '../../../shared/text/secrets.ts';
 import { revealHidden, shorten } from '../../../shared/text/text.ts';
-import { parseTimestamp } from '../../../shared/time.ts';
 import type { Statement } from '../../review/checks/check.ts';
 import { nearestActiveFacts } from '../../review/checks/likeness.ts';
 import type { Store } from '../../store/store.ts';
 import { turnsAround } from '../../store/tables/messages.ts';
 import { nameOf } from '../../store/tables/peers.ts';
 import { latestFacts } from '../../store/tables/prompt-facts.ts';
-import { heldNow } from '../../store/tables/validity.ts';
+import { heldNow, zoneOf } from '../../store/tables/validity.ts';
 import type { Offered } from './due.ts';
 import type { Judge } from './judge.ts';
 import { passageOf } from './passage.ts';
@@ -35,7 +35,6 @@ const LATEST = 40;
 const WEEKDAY = new Intl.DateTimeFormat('en', { weekday: 'long', timeZone: 'UTC' });
 
 const safe = (text: string): string => revealHidden(redactEvenDisguised(text));
-const dayOf = (timestamp: string): string => String(timestamp).slice(0, 10);
 
 /** The cited messages and those around them, in order. */
 export function messagesBehind(store: Store, { evidence }: Statement): Message[] {
@@ -46,11 +45,9 @@ export function messagesBehind(store: Store, { evidence }: Statement): Message[]
   );
 }
 
-function saidOn({ created_at }: Message): string {
-  const time = parseTimestamp(String(created_at));
-  return Number.isNaN(time.getTime())
-    ? dayOf(created_at)
-    : `${WEEKDAY.format(time)} ${time.toISOString().slice(0, 10)}`;
+function saidOn(store: Store, { created_at }: Message): string | undefined {
+  const day = dayOf(zoneOf(store), String(created_at));
+  return day === null ? undefined : `${WEEKDAY.format(new Date(day))} ${day}`;
 }
 
 /** Shares out `total` characters. What a short text leaves goes to the long ones. */
@@ -84,7 +81,7 @@ function turnsOf(store: Store, statement: Statement, messages: Message[], size: 
     return {
       speaker: labelOf(store, message.peer_id),
       role: message.peer_id === statement.subject_peer_id ? 'subject' : otherwise,
-      ...(isCited && { cited: true, said_on: saidOn(message) }),
+      ...(isCited && { cited: true, said_on: saidOn(store, message) }),
       content: passageOf(text, about, isCited ? citedLength : otherLength),
     };
   });
@@ -128,7 +125,7 @@ export function itemOf(store: Store, offered: Offered, messages: Message[], judg
     id,
     content: shorten(safe(statement.content), 2 * LIMITS.lineCharacters),
     subject: labelOf(store, statement.subject_peer_id),
-    date: dayOf(statement.evidence?.at(-1)?.created_at ?? createdAt),
+    date: dayOf(zoneOf(store), String(statement.evidence?.at(-1)?.created_at ?? createdAt)) ?? '',
     turns: turnsOf(store, statement, messages, size),
     related: relatedTo(store, offered, judge, size.related),
   };

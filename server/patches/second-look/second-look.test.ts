@@ -67,6 +67,17 @@ describe('the packet', () => {
     ]);
   });
 
+  test("gives days in the person's zone, and no fact that has ended", () => {
+    const desk = new Desk();
+    setSetting(desk.store, 'time.zone', 'America/Los_Angeles');
+    const fact_id = desk.fact('over', 'Ada is in Rome');
+    desk.insert('desk_fact_dates', { fact_id, side: 'valid_until', date: '2026-03-05' });
+    desk.propose(citing(desk, 'Ada is vegan', desk.say('ada', 'I am vegan', { at: '2026-03-01 03:00:00' })));
+    expect(packet(desk).items).toMatchObject([
+      { date: '2026-02-28', turns: [{ said_on: 'Saturday 2026-02-28' }], related: [] },
+    ]);
+  });
+
   test('lists waiting facts, then the newest that no person has seen', async () => {
     const desk = new Desk();
     desk.fact('foreign', 'Ada knits');

@@ -26,7 +26,7 @@ type BrokenCase = Flag & { index: number };
 
 const brokenAmong = cached(
   'memory changes',
-  (store, cases: GoldenCase[], changes: readonly Change[], _settings: [number, boolean]) => {
+  (store, cases: GoldenCase[], changes: readonly Change[], _settings: string) => {
     const atRisk = casesAtRisk(store, cases, changes);
     return atRisk.length === 0 ? [] : store.writeIfFree(() => rehearse(store, changes, atRisk), 'rehearse');
   },

@@ -2,21 +2,21 @@ import type { Change } from '../../../shared/changes/changes.ts';
 import type { GoldenCase } from '../../../shared/schemas/golden.ts';
 import { isLive } from '../../../shared/schemas/rows.ts';
 import { lightForm } from '../../../shared/text/text.ts';
+import { basisOfContext } from '../../recall/context/context.ts';
 import { unknownNamesIn } from '../../recall/golden/read-cases.ts';
 import { reachOf, recalledFor } from '../../recall/golden/recalled.ts';
 import { runCase } from '../../recall/golden/run-cases.ts';
 import { hasLongBacklog } from '../../recall/search/fact-corpus.ts';
 import { cached } from '../../store/cached.ts';
 import type { Store } from '../../store/store.ts';
-import { getSetting } from '../../store/tables/settings.ts';
 import { rulesFor } from '../ops/table.ts';
 
 /** What a case's answer depends on besides memory. */
-export function recallSettings(store: Store): [budget: number, isPartial: boolean] {
-  return [getSetting(store, 'context.budget'), hasLongBacklog(store)];
+export function recallSettings(store: Store): string {
+  return JSON.stringify([basisOfContext(store), hasLongBacklog(store)]);
 }
 
-const recalledIfPassing = cached('memory changes', (store, goldenCase: GoldenCase, _settings: [number, boolean]) =>
+const recalledIfPassing = cached('memory changes', (store, goldenCase: GoldenCase, _settings: string) =>
   runCase(store, goldenCase).passed ? recalledFor(store, goldenCase) : null,
 );
 

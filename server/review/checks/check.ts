@@ -9,6 +9,9 @@ export interface Statement extends Pair {
   factId: string;
   content: string;
   quote?: string | undefined;
+  /** The dates that its change gives it. */
+  valid_from?: string | null | undefined;
+  valid_until?: string | null | undefined;
   /** The cited messages that its observer may read, or `null` if its evidence stays in another store. */
   evidence: Message[] | null;
   /** It should cite a message, since nothing else says where it came from. */
@@ -32,6 +35,8 @@ export interface CheckInput {
   /** The messages that the person is shown beside it. */
   cited?: number[];
   change?: Change;
+  /** Given for a change that no longer waits. */
+  proposedAt?: string;
 }
 
 interface Row {

@@ -75,6 +75,7 @@ describe('a change is flagged and held when', () => {
       {
         code: 'relative_date',
         message: expect.stringContaining('said on 2028-02-28, so it means 2028-02-29') as string,
+        suggestion: 'Her permit runs out on 2028-02-29',
       },
     ]);
     expect(change.evidence[0]?.message?.created_at).toBe('2028-02-28 10:00:00');

@@ -8,6 +8,7 @@ import { lastSweep } from '../../store/ledger/check-results.ts';
 import { lastFactCheck } from '../../store/ledger/fact-checks.ts';
 import type { Store } from '../../store/store.ts';
 import { getFact } from '../../store/tables/facts.ts';
+import { asItStands, heldNow, type Moment, zoneOf } from '../../store/tables/validity.ts';
 import { previewMerge } from '../ops/merge.ts';
 import { rulesFor } from '../ops/table.ts';
 import type { CheckInput } from './check.ts';
@@ -40,16 +41,22 @@ export function runChecks(store: Store, input: CheckInput, most: 'input' | 'memo
   );
 }
 
-/** Moves with whatever the `now` checks read besides memory. */
-export const basisOfChecks = cached('any write', (store): string =>
+const basisAt = cached('any write', (store, held: Moment): string =>
   JSON.stringify([
     hasLongBacklog(store),
     rejectionStamp(store),
     lastSweep(store),
     lastFactCheck(store),
     meaningStamp(store),
+    zoneOf(store),
+    held,
   ]),
 );
+
+/** Moves with whatever the `now` checks read besides memory. A fact may end with no write, so that includes the clock. */
+export function basisOfChecks(store: Store): string {
+  return basisAt(store, heldNow(store));
+}
 
 const flagsAt = cached('memory changes', (store, change: Change, _basis: string) =>
   runChecks(store, inputOf(store, change), 'memory'),
@@ -63,6 +70,7 @@ export function flagsOn(store: Store, change: Change): Flag[] {
 function factsNamedBy(store: Store, flags: readonly Flag[]): CheckReport['flagged_facts'] {
   return [...new Set(flags.flatMap(({ fact_id }) => fact_id ?? []))]
     .flatMap((id) => getFact(store, id) ?? [])
+    .map((fact) => asItStands(store, fact))
     .map(({ id, content, status, created_at }) => ({ id, content, status, created_at }));
 }
 
@@ -82,8 +90,8 @@ export function reportOnWaiting(store: Store, change: Change, flags: Flag[]): Ch
 }
 
 /** What still holds once a change is decided and memory has moved on. */
-export function reportOnDecided(store: Store, change: Change): CheckReport {
-  const input = inputOf(store, change);
+export function reportOnDecided(store: Store, change: Change, proposedAt: string): CheckReport {
+  const input = { ...inputOf(store, change), proposedAt };
   const evidence = evidenceFor(store, input.cited ?? []);
   return {
     flags: runChecks(store, input, 'input'),

@@ -18,6 +18,7 @@ import {
 import { getProposal, type StoredChange, type StoredProposal } from '../../store/ledger/proposals.ts';
 import type { Store } from '../../store/store.ts';
 import { storedCases } from '../../store/tables/golden-cases.ts';
+import { heldNow, type Moment } from '../../store/tables/validity.ts';
 import { acceptedOf } from '../apply.ts';
 import { casesBrokenBy } from './broken-cases.ts';
 import { basisOfChecks, flagsOn, gravestFirst } from './report.ts';
@@ -25,7 +26,7 @@ import { CHECKS } from './table.ts';
 
 type Stamps = Record<Group, Stamp>;
 
-export const stampsOf = cached('any write', (store): Stamps => {
+const stampsAt = cached('any write', (store, _held: Moment): Stamps => {
   const stamp = (...read: unknown[]): Stamp => ({
     memory_version: store.memoryVersion(),
     basis: digest(manifest.version, JSON.stringify([hasLongBacklog(store), ...read])),
@@ -35,6 +36,10 @@ export const stampsOf = cached('any write', (store): Stamps => {
     rehearsed: stamp(storedCases(store), basisOfContext(store)),
   };
 });
+
+export function stampsOf(store: Store): Stamps {
+  return stampsAt(store, heldNow(store));
+}
 
 function isCurrent(result: Stamp | undefined, stamp: Stamp): boolean {
   return result?.memory_version === stamp.memory_version && result.basis === stamp.basis;

@@ -3,10 +3,11 @@ import type { Check } from './check.ts';
 import { falseQuoteFlags, noEvidenceFlags, speakerFlags } from './evidence.ts';
 import { relationFlags, retractedFlags, stillOnCardFlags } from './likeness.ts';
 import { rejectedFlags } from './rejected.ts';
+import { relativeDateFlags } from './relative-dates.ts';
 import { secondLookFlags } from './second-look.ts';
 import { successionFlags } from './succession.ts';
 import { unsupportedFlags } from './support/support.ts';
-import { relativeDateFlags, SAFETY_CODES, unsafeTextFlags } from './text.ts';
+import { SAFETY_CODES, unsafeTextFlags } from './text.ts';
 import { widerSharingFlags } from './wider-sharing.ts';
 
 const SPEAKER_CODES = ['assistant_evidence', 'other_speaker', 'quoted_evidence'];

@@ -4,6 +4,7 @@ import { atOnce, inSpareTime } from '../../jobs/turns.ts';
 import type { Steps } from '../../store/connection/slices.ts';
 import type { Group } from '../../store/ledger/check-results.ts';
 import type { Store } from '../../store/store.ts';
+import { heldNow } from '../../store/tables/validity.ts';
 import { CheckResults, stampsOf } from '../checks/results.ts';
 import { stillWaiting } from './list.ts';
 import { requireProposal } from './queue.ts';
@@ -57,12 +58,12 @@ function* renewing(store: Store): Steps<boolean> {
   return due.length === 0;
 }
 
-/** A job whose `pass` says whether it found nothing to do. It then rests until someone writes. */
+/** A job whose `pass` says whether it found nothing to do. It then rests until someone writes, or a fact starts or ends. */
 export function watching(pass: (store: Store, signal: AbortSignal) => Promise<boolean>): Job {
-  let restingAt: number | undefined;
+  let restingAt: string | undefined;
   return {
     async step(store, signal) {
-      const version = store.version();
+      const version = JSON.stringify([store.version(), heldNow(store)]);
       if (version !== restingAt && (await pass(store, signal))) restingAt = version;
       return false;
     },

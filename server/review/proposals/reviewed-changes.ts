@@ -33,9 +33,16 @@ export function reviewWaiting(store: Store, changes: AssessedChange[], flags: Fl
   return changes.map((one, index) => reviewed(one, reportOnWaiting(store, one.change, flags[index] ?? [])));
 }
 
-export function reviewDecided(store: Store, { history_id }: StoredProposal, changes: StoredChange[]): ReviewedChange[] {
+export function reviewDecided(
+  store: Store,
+  { history_id, created_at }: StoredProposal,
+  changes: StoredChange[],
+): ReviewedChange[] {
   const noops = new Set(history_id === null ? [] : noopPositions(store, history_id));
   return changes.map((stored) =>
-    reviewed({ ...stored, conflict: null, noop: noops.has(stored.position) }, reportOnDecided(store, stored.change)),
+    reviewed(
+      { ...stored, conflict: null, noop: noops.has(stored.position) },
+      reportOnDecided(store, stored.change, created_at),
+    ),
   );
 }

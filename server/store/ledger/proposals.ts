@@ -2,6 +2,7 @@ import type { Change, ReviewedWindow } from '../../../shared/changes/changes.ts'
 import type { DecidedChange } from '../../../shared/schemas/history.ts';
 import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import type { ContextEffect, Decision, ProposalStatus, ProposalSummary } from '../../../shared/schemas/proposals.ts';
+import { cached } from '../cached.ts';
 import { ANY_OF, listPage, mapPage, parseOwn } from '../query.ts';
 import type { Store } from '../store.ts';
 import { deleteCheckResults } from './check-results.ts';
@@ -104,6 +105,16 @@ export function changeAt(store: Store, proposalId: string, position: number): Ch
   const sql = 'SELECT change_json FROM desk_changes WHERE proposal_id = ? AND position = ?';
   return store.column<string>(sql, proposalId, position).map((json) => parseOwn<Change>(json))[0];
 }
+
+/** When each waiting fact that cites no message was proposed, by the id that it will have. */
+export const whenUncitedWereProposed = cached('any write', (store): Map<string, string> => {
+  const rows = store.all<{ fact_id: string; created_at: string }>(
+    `SELECT coalesce(change_json ->> 'new_fact_id', change_json ->> 'fact_id') AS fact_id, created_at
+     FROM desk_proposals CROSS JOIN desk_changes ON proposal_id = id
+     WHERE status = 'pending' AND instr(change_json, '"evidence_message_ids":[]') AND json_valid(change_json)`,
+  );
+  return new Map(rows.map(({ fact_id, created_at }) => [fact_id, created_at]));
+});
 
 export function saveChange(store: Store, proposalId: string, stored: StoredChange): void {
   store.run(

@@ -1,5 +1,6 @@
+import { WEEKDAYS } from '../../../recall/text/relative-date.ts';
 import { listed } from '../../../recall/text/word-lists.ts';
-import { MONTHS, WEEKDAYS } from './lexicon.ts';
+import { MONTHS } from './lexicon.ts';
 import type { Word } from './words.ts';
 
 /** Words of which a fact can have one in place of another. */

@@ -51,5 +51,4 @@ export const PEOPLE = new Set([
     client customer student cofounder landlord tenant assistant apprentice intern employee founder ex guy dog cat puppy`),
 ]);
 
-export const WEEKDAYS = listed('sunday monday tuesday wednesday thursday friday saturday');
 export const MONTHS = listed('january february march april may june july august september october november december');

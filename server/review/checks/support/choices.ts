@@ -1,5 +1,6 @@
+import { WEEKDAYS } from '../../../recall/text/relative-date.ts';
 import { CHOICES, choiceOf } from '../language/choices.ts';
-import { anyOf, MONTHS, setOf, WEEKDAYS } from '../language/lexicon.ts';
+import { anyOf, MONTHS, setOf } from '../language/lexicon.ts';
 import { quantitiesIn } from '../language/quantities.ts';
 import { phraseOf, type Word } from '../language/words.ts';
 import { isDenied } from './denials.ts';

@@ -5,7 +5,6 @@ import { doubtAbout } from './doubts.ts';
 /** `said` is Ada's message, after the agent's if there are two. Only hers is cited. */
 function doubt(content: string, said: string | string[], known: string[] = []) {
   const turns = [said].flat().map((text, id, all) => ({ id, content: text, isOwn: id === all.length - 1 }));
-  const saidAt = Date.parse('2026-03-10T09:00:00Z');
   return doubtAbout({
     content,
     subject: 'Ada',
@@ -13,7 +12,7 @@ function doubt(content: string, said: string | string[], known: string[] = []) {
     earlier: turns.slice(0, -1),
     known,
     people: [],
-    saidAt,
+    saidOn: '2026-03-10',
   });
 }
 

@@ -1,4 +1,5 @@
-import { anyOf, setOf, WEEKDAYS } from '../language/lexicon.ts';
+import { WEEKDAYS } from '../../../recall/text/relative-date.ts';
+import { anyOf, setOf } from '../language/lexicon.ts';
 import { type Quantity, quantitiesIn } from '../language/quantities.ts';
 import { phraseOf, typed, type Word } from '../language/words.ts';
 import { miscounted } from './days.ts';

@@ -20,8 +20,8 @@ export interface Sources {
   known: string[];
   /** Names that memory knows to be people's, in their plain form. */
   people: string[];
-  /** In milliseconds. */
-  saidAt: number;
+  /** The day in the person's zone, or `null` if its time is damaged. */
+  saidOn: string | null;
 }
 
 /** Why a fact may not follow from its evidence. */
@@ -47,7 +47,7 @@ export interface Reading {
   cited: Passage[];
   earlier: Passage[];
   known: Passage[];
-  saidAt: Date;
+  saidOn: string | null;
   /** The turn before one of `own`, if someone else spoke it. */
   promptOf: (passage: Passage) => Passage | undefined;
   /** The words of the claim that these words echo. */
@@ -59,7 +59,7 @@ export interface Reading {
 
 const MOST_ANCHORS = 8;
 
-export function readingOf({ content, subject, cited, earlier, known, people: remembered, saidAt }: Sources): Reading {
+export function readingOf({ content, subject, cited, earlier, known, people: remembered, saidOn }: Sources): Reading {
   const fact = passageOf(content);
   const names = namesOf(subject);
   const isSubject = (word: Word | undefined): boolean => word !== undefined && names.has(word.text);
@@ -90,7 +90,7 @@ export function readingOf({ content, subject, cited, earlier, known, people: rem
     cited: passages(({ isCited }) => isCited),
     earlier: passages(({ isCited }) => !isCited),
     known: stored,
-    saidAt: new Date(saidAt),
+    saidOn,
     promptOf(passage) {
       const before = turns[turns.findIndex((turn) => turn.passage === passage) - 1];
       return before?.isOwn === false ? before.passage : undefined;

@@ -1,7 +1,7 @@
+import { dayOf } from '../../../../shared/dates.ts';
 import type { Flag } from '../../../../shared/schemas/proposals.ts';
 import { type Message, type Pair, pairOf } from '../../../../shared/schemas/rows.ts';
 import { redactSecrets } from '../../../../shared/text/secrets.ts';
-import { parseTimestamp } from '../../../../shared/time.ts';
 import { hasLongBacklog } from '../../../recall/search/fact-corpus.ts';
 import { factsMatching } from '../../../recall/similar.ts';
 import { cached } from '../../../store/cached.ts';
@@ -9,6 +9,7 @@ import type { Store } from '../../../store/store.ts';
 import { factState } from '../../../store/tables/facts.ts';
 import { turnsAround } from '../../../store/tables/messages.ts';
 import { nameOf } from '../../../store/tables/peers.ts';
+import { heldNow, zoneOf } from '../../../store/tables/validity.ts';
 import type { CheckInput, Statement } from '../check.ts';
 import { speakerFlags } from '../evidence.ts';
 import { isEnglish } from '../language/is-english.ts';
@@ -59,7 +60,7 @@ function replacedBy(store: Store, { replacedId }: Statement): Turn[] {
   return old ? [{ id: 0, content: old.content.slice(0, EARLIER_LENGTH), isOwn: true }] : [];
 }
 
-const peopleKnownTo = cached('memory changes', (store, pair: Pair, _isPartial: boolean): string[] => {
+const peopleKnownTo = cached('memory changes', (store, pair: Pair, _basis: unknown[]): string[] => {
   const facts = factsMatching(store, { ...pair, status: 'active' }, [...PEOPLE].join(' '), MOST_FACTS_ON_PEOPLE);
   return [...peopleIn(facts.map(({ content }) => passageOf(content.slice(0, LONGEST_FACT))))].sort();
 });
@@ -94,7 +95,7 @@ export function unsupportedFlags(store: Store, { statement }: CheckInput): Flag[
     cited: evidence.map((message) => turnOf(message)),
     earlier: [...replacedBy(store, statement), ...earlier.map((message) => turnOf(message, EARLIER_LENGTH))],
     known: [...[...peers].map((id) => nameOf(store, id)), ...knownAround(store, statement)],
-    people: peopleKnownTo(store, pairOf(statement), hasLongBacklog(store)),
-    saidAt: parseTimestamp(String(evidence.at(-1)?.created_at)).getTime(),
+    people: peopleKnownTo(store, pairOf(statement), [hasLongBacklog(store), heldNow(store)]),
+    saidOn: dayOf(zoneOf(store), String(evidence.at(-1)?.created_at)),
   });
 }
