@@ -35,6 +35,80 @@ test('a patch is proposed, read and undone from the command line', async ({ memd
   });
 });
 
+test('a fact is dated, replaced, pinned and listed as of any day', async ({ memdesk, python }) => {
+  const db = await python.writeStore(HOUSEHOLD);
+  type Row = { id: string; content: string; history_id: string };
+  const run = <Result = Row>(...args: string[]) => memdesk.json<Result>(['--db', db, ...args]);
+  const add = (...args: string[]) => run('fact', 'add', '--peer', 'noor', '--observer', 'pip', ...args);
+  const ids = async (...args: string[]) => (await run<Row[]>(...args)).map(({ id }) => id);
+
+  await run('fact', 'edit', 'home', '--valid-from', '2020-01-01', '--pin');
+  const moved = await add('Noor lives in Leiden', '--valid-from', '2023-4-1', '--replaces', 'home');
+  expect(moved).toMatchObject({ valid_from: '2023-04-01', valid_until: null, pinned: true });
+  const trip = await add('Noor lives on a boat', '--valid-from', '2023-07-01', '--valid-until', '2023-07-14');
+  expect(trip).toMatchObject({ status: 'active', phase: 'ended' });
+
+  expect(await ids('facts', '--as-of', '2023-03-31')).toEqual(['home']);
+  expect(await ids('search', 'lives', '--as-of', '2023-03-31')).toEqual(['home']);
+  expect(await ids('search', 'lives')).toEqual([moved.id]);
+  expect(await ids('search', 'lives', '--include-ended')).toHaveLength(3);
+  expect(await ids('facts', '--include-ended', '--sort', 'start', '--order', 'asc')).toEqual([
+    'home',
+    moved.id,
+    trip.id,
+  ]);
+  expect(await ids('facts', '--pinned')).toEqual([moved.id]);
+  expect(await ids('facts', '--pinned', 'false', '--used=false', '--phase', 'ended')).toEqual([trip.id]);
+  expect(await ids('facts', '--since', '2023-04-01', '--until', '2023-06-30')).toEqual([moved.id]);
+  expect(await memdesk.output(['--db', db, 'facts'])).toMatch(/ended +note +2023-07-01 +2023-07-14 +no +Noor lives on/);
+
+  const reopened = await run('fact', 'edit', trip.id, '--valid-until', 'none');
+  expect(reopened).toMatchObject({ valid_from: '2023-07-01', valid_until: null, phase: 'holds' });
+  expect(await memdesk.output(['--db', db, 'history', reopened.history_id])).toContain(
+    `End of a fact removed: ${trip.id}\n  - Holds until 2023-07-14`,
+  );
+  await run('undo', reopened.history_id);
+  expect(await ids('facts', '--phase', 'ended')).toEqual([trip.id]);
+  expect(await run('fact', 'edit', moved.id, '--unpin')).toMatchObject({ pinned: false });
+});
+
+test('a bad date is refused with its cause, and no byte changes', async ({ memdesk, python }) => {
+  const db = await python.writeStore(HOUSEHOLD);
+  const bytes = readFileSync(db);
+  const add = 'fact add Rows --peer noor --observer pip';
+  for (const [command, cause] of Object.entries({
+    [`${add} --valid-from 2026-02-30`]: '--valid-from is "2026-02-30", which is not a date',
+    [`${add} --valid-from 2026-03-02 --valid-until 2026-03-01`]: 'is before valid_from',
+    [`${add} --replaces nothing`]: '"nothing" is no stored fact',
+    'fact edit home --valid-until soon': '--valid-until is "soon", which is not a date',
+    'fact edit home': 'Say what to change',
+    'facts --since March': '--since is "March", which is not a date',
+    'search tea --as-of yesterday': '--as-of is "yesterday", which is not a date',
+    'search tea --in messages --as-of 2026-03-01': 'are for facts',
+  })) {
+    const outcome = await memdesk.run(['--db', db, ...command.split(' ')]);
+    expect(outcome, command).toMatchObject({ code: 1, stderr: expect.stringContaining(cause) });
+  }
+  expect(readFileSync(db).equals(bytes)).toBe(true);
+});
+
+test('a proposal shows the fix for a relative date, and then the dates that it was given', async ({
+  memdesk,
+  python,
+  serve,
+}) => {
+  const db = await python.writeStore(HOUSEHOLD);
+  const new_facts = [{ content: 'Noor flies to Leiden tomorrow', evidence_message_ids: [4] }];
+  await memdesk.output(['propose', '-', '--db', db], { input: JSON.stringify(consolidation({ new_facts })) });
+  const show = () => memdesk.output(['review', 'show', 'p1', '--db', db]);
+  expect(await show()).toMatch(/Suggested: Noor flies to Leiden on (\S+) \(until \1\)/);
+  await (await serve(db)).api('editChange', {
+    params: { id: 'p1', change: 'c1' },
+    body: { valid_until: '2099-01-01' },
+  });
+  expect(await show()).toContain('+ Until 2099-01-01');
+});
+
 test('of a folder of patches the good one is queued, each bad one is named, and no file changes', async ({
   memdesk,
   python,

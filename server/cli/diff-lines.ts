@@ -22,8 +22,12 @@ export function diffLines(
   });
 }
 
-export function itemLines({ label, before, after }: DiffItem): string[] {
-  return [paint('bold', plain(label)), ...diffLines(before, after)];
+export function itemLines({ label, before, after, fact_id }: DiffItem): string[] {
+  // The dashboard links to the fact, whose text a row of dates or shares does not have.
+  return [
+    paint('bold', plain(fact_id && label.includes(' of a fact') ? `${label}: ${fact_id}` : label)),
+    ...diffLines(before, after),
+  ];
 }
 
 function itemOf(change: Change, names: Names): DiffItem {
@@ -66,9 +70,11 @@ function reviewedLines(change: ReviewedChange, { names, status, checking }: Prop
       ),
     ),
     ...(change.conflict ? [warning(`Stale: ${change.conflict.message}`)] : []),
-    ...change.flags.flatMap(({ message, check, suggestion }) => [
+    ...change.flags.flatMap(({ message, check, suggestion, suggested_until }) => [
       warning(check === 'second_look' ? `Second look, in a model's words: ${message}` : message),
-      ...(suggestion === undefined ? [] : [`    Suggested: ${plain(suggestion)}`]),
+      ...(suggestion === undefined
+        ? []
+        : [`    Suggested: ${plain(suggestion)}${suggested_until ? ` (until ${suggested_until})` : ''}`]),
     ]),
     ...change.flagged_facts.map(({ created_at, content }) => remark(`Older fact, ${created_at}: ${content}`)),
     ...(checks ? [remark(checks)] : []),

@@ -1,17 +1,23 @@
 import { MemdeskError } from '../../../shared/errors.ts';
+import type { FactOrder } from '../../../shared/schemas/browse.ts';
 import type { PageQuery } from '../../../shared/schemas/paging.ts';
 import type { Alias, Card, Fact, Message } from '../../../shared/schemas/rows.ts';
+import type { Period, Use } from '../../../shared/schemas/validity.ts';
 import { quoted } from '../../../shared/text/text.ts';
-import { slicePage } from '../../store/query.ts';
+import { type FactQuery, factFilterOf } from '../../browse/facts.ts';
+import { mapPage, slicePage } from '../../store/query.ts';
 import type { Store } from '../../store/store.ts';
 import { listCards } from '../../store/tables/cards.ts';
-import { listFacts } from '../../store/tables/facts.ts';
+import { listFactsBy } from '../../store/tables/facts.ts';
 import { listMessages } from '../../store/tables/messages.ts';
 import { allPeers, listAliases } from '../../store/tables/peers.ts';
 import { listSummaries } from '../../store/tables/reflections.ts';
 import { listSessions } from '../../store/tables/sessions.ts';
 import { optionalPeerId, requireSession } from '../../store/tables/unknown-names.ts';
+import { useOf } from '../../store/tables/uses.ts';
+import { periodOf, zoneOf } from '../../store/tables/validity.ts';
 import type { Invocation } from '../command.ts';
+import { dateFlag, type TimeFlags, timeAskedBy } from '../date-flags.ts';
 import { printPage } from '../output.ts';
 import { reading } from '../stores.ts';
 
@@ -23,14 +29,23 @@ type Columns<Row> = Record<string, (row: Row) => string | number | null>;
 
 const STATUSES = ['active', 'candidate', 'superseded', 'retracted'] as const;
 
-export const FACT_COLUMNS: Columns<Fact> = {
-  ID: ({ id }) => id,
-  PEER: ({ subject_peer_id }) => subject_peer_id,
-  OBSERVER: ({ observer_peer_id }) => observer_peer_id,
-  STATUS: ({ status }) => status,
-  KIND: ({ kind }) => kind,
-  CONTENT: ({ content }) => content,
-};
+type DatedFact = Fact & Period & Use;
+
+/** A column that no row has anything for is left out, since the text needs the room. */
+export function factColumns(rows: readonly DatedFact[]): Columns<DatedFact> {
+  return {
+    ID: ({ id }) => id,
+    PEER: ({ subject_peer_id }) => subject_peer_id,
+    OBSERVER: ({ observer_peer_id }) => observer_peer_id,
+    STATUS: ({ status, phase }) => (status === 'active' && phase !== 'holds' ? phase : status),
+    KIND: ({ kind }) => kind,
+    FROM: ({ first_day }) => first_day ?? '-',
+    ...(rows.some(({ last_day }) => last_day) && { UNTIL: ({ last_day }) => last_day ?? '-' }),
+    ...(rows.some(({ pinned }) => pinned) && { PINNED: ({ pinned }) => (pinned ? 'yes' : 'no') }),
+    ...(rows.some(({ use_count }) => use_count > 0) && { USES: ({ use_count }) => use_count }),
+    CONTENT: ({ content }) => content,
+  };
+}
 
 export const MESSAGE_COLUMNS: Columns<Message> = {
   ID: ({ id }) => id,
@@ -125,20 +140,37 @@ export function summaries(invocation: ListInvocation): void {
   );
 }
 
-export function facts(invocation: ListInvocation<{ status: string; kind?: string; source?: string }>): void {
-  const { kind, source } = invocation;
-  const status = STATUSES.find((known) => known === invocation.status);
-  if (!status && !['', 'all'].includes(invocation.status)) {
+type YesOrNo = true | 'true' | 'false';
+type FactFlags = TimeFlags &
+  FactOrder &
+  Pick<FactQuery, 'kind' | 'source' | 'phase' | 'since' | 'until'> & {
+    status: string;
+    pinned?: YesOrNo;
+    used?: YesOrNo;
+  };
+
+export function facts(invocation: ListInvocation<FactFlags>): void {
+  const status = [...STATUSES, 'all' as const].find((known) => known === (invocation.status || 'all'));
+  if (!status) {
     throw new MemdeskError(
       'invalid',
       `There is no status ${quoted(invocation.status)}. Use ${STATUSES.join(', ')} or all.`,
     );
   }
-  printPage(
-    invocation,
-    reading(invocation.db, (store) =>
-      listFacts(store, { ...idsOf(store, invocation), status, kind, source }, invocation),
-    ),
-    FACT_COLUMNS,
-  );
+  const isYes = (given?: YesOrNo): boolean | undefined => (given === undefined ? undefined : given !== 'false');
+  const query: FactQuery = {
+    ...invocation,
+    ...timeAskedBy(invocation),
+    status,
+    since: dateFlag('--since', invocation.since),
+    until: dateFlag('--until', invocation.until),
+    pinned: isYes(invocation.pinned),
+    used: isYes(invocation.used),
+  };
+  const page = reading(invocation.db, (store) => {
+    const zone = zoneOf(store);
+    const listed = listFactsBy(store, factFilterOf(store, query), invocation, invocation);
+    return mapPage(listed, (fact) => ({ ...fact, ...periodOf(store, fact.id, zone), ...useOf(store, fact.id) }));
+  });
+  printPage(invocation, page, factColumns(page.items));
 }

@@ -1,3 +1,4 @@
+import { MemdeskError } from '../../../shared/errors.ts';
 import type { ListedFact, ListedMessage, SearchReply } from '../../../shared/schemas/browse.ts';
 import type { Context, ContextQuery } from '../../../shared/schemas/context.ts';
 import type { Page } from '../../../shared/schemas/paging.ts';
@@ -15,9 +16,10 @@ import { checked } from '../../review/validation.ts';
 import type { Store } from '../../store/store.ts';
 import { requirePair } from '../../store/tables/unknown-names.ts';
 import type { Invocation } from '../command.ts';
+import { type TimeFlags, timeAskedBy } from '../date-flags.ts';
 import { note, notePartial, printLines, printPage } from '../output.ts';
 import { reading, readingWhile } from '../stores.ts';
-import { FACT_COLUMNS, type ListInvocation, MESSAGE_COLUMNS } from './lists.ts';
+import { factColumns, type ListInvocation, MESSAGE_COLUMNS } from './lists.ts';
 
 const SIMILARITY_COLUMN = { SIMILARITY: ({ similarity }: Ranking) => similarity?.toFixed(2) ?? null };
 
@@ -25,7 +27,7 @@ function reasonsOf(ranking: Ranking): string[] {
   return ranking.why.map((reason) => `${String(shareOf(reason, ranking)).padStart(5)}%  ${reason.text}`);
 }
 
-type SearchInvocation = ListInvocation<{ in: 'facts' | 'messages'; why?: true; repo?: string }>;
+type SearchInvocation = ListInvocation<TimeFlags & { in: 'facts' | 'messages'; why?: true; repo?: string }>;
 
 function searchRepo(invocation: SearchInvocation, repo: string, q: string): void {
   const { db, limit, why } = invocation;
@@ -48,14 +50,21 @@ function noteShortcomings({ partial, meaning }: Pick<SearchReply, 'partial' | 'm
 export async function search(invocation: SearchInvocation): Promise<void> {
   const [q = ''] = invocation.args;
   if (invocation.repo !== undefined) return searchRepo(invocation, invocation.repo, q);
+  if (invocation.in === 'messages' && (invocation.asOf !== undefined || invocation.includeEnded))
+    throw new MemdeskError(
+      'invalid',
+      '--as-of and --include-ended are for facts. To find messages by date, name it in the query.',
+    );
+  const time = timeAskedBy(invocation);
   const found = await readingWhile(invocation.db, (store) =>
-    searchStore(store, { ...invocation, q, status: 'active' }),
+    searchStore(store, { ...invocation, ...time, q, status: 'active' }),
   );
   const beneath = invocation.why && reasonsOf;
   const first = found.items.some(({ similarity }) => similarity !== undefined) ? SIMILARITY_COLUMN : {};
-  if (invocation.in === 'facts')
-    printPage(invocation, found as Page<ListedFact & Ranking>, { ...first, ...FACT_COLUMNS }, undefined, beneath);
-  else
+  if (invocation.in === 'facts') {
+    const page = found as Page<ListedFact & Ranking>;
+    printPage(invocation, page, { ...first, ...factColumns(page.items) }, undefined, beneath);
+  } else
     printPage(invocation, found as Page<ListedMessage & Ranking>, { ...first, ...MESSAGE_COLUMNS }, undefined, beneath);
   noteShortcomings(found);
 }

@@ -1,8 +1,34 @@
-import type { CommandSpec } from '../command.ts';
+import type { CommandSpec, Flag } from '../command.ts';
 import { ENCODING, OBSERVER, PAIR, PEER, paging, required, SESSION } from './flags.ts';
 
 const lists = (): Promise<typeof import('../commands/lists.ts')> => import('../commands/lists.ts');
 const repairs = (): Promise<typeof import('../commands/repairs.ts')> => import('../commands/repairs.ts');
+
+const own = (flag: Flag): Flag => ({ ...flag, own: true });
+
+const AT_ANOTHER_TIME: Flag[] = [
+  { usage: '--as-of <date>', help: 'the facts that held at this time, or at the end of this day' },
+  { usage: '--include-ended', help: 'also facts that have ended, were superseded or have yet to start' },
+].map(own);
+
+const FACT_FILTERS: Flag[] = [
+  { usage: '--phase <phase>', help: 'how its dates stand to the present', choices: ['holds', 'ended', 'upcoming'] },
+  { usage: '--since <date>', help: 'only facts that started on this date or later' },
+  { usage: '--until <date>', help: 'only facts that started on this date or earlier' },
+  { usage: '--pinned [bool]', help: 'only pinned facts, or with false the others', choices: ['true', 'false'] },
+  {
+    usage: '--used [bool]',
+    help: 'only facts that an agent was told or found, or with false the others',
+    choices: ['true', 'false'],
+  },
+  {
+    usage: '--sort <key>',
+    help: 'what to sort by',
+    default: 'changed',
+    choices: ['changed', 'start', 'end', 'uses', 'last_used', 'pinned'],
+  },
+  { usage: '--order <order>', help: 'which way', default: 'desc', choices: ['desc', 'asc'] },
+].map(own);
 
 export const LIST_COMMANDS: CommandSpec[] = [
   {
@@ -61,6 +87,8 @@ export const LIST_COMMANDS: CommandSpec[] = [
       },
       { usage: '--kind <kind>', help: 'only facts of this kind' },
       { usage: '--source <source>', help: 'only facts from this source', own: true },
+      ...AT_ANOTHER_TIME,
+      ...FACT_FILTERS,
       ...paging(100),
     ],
     load: async () => (await lists()).facts,
@@ -77,8 +105,9 @@ export const LIST_COMMANDS: CommandSpec[] = [
       {
         usage: '--repo <dir|name>',
         help: 'search an imported repository instead',
-        conflicts: ['peer', 'observer', 'in', 'cursor'],
+        conflicts: ['peer', 'observer', 'in', 'cursor', 'asOf', 'includeEnded'],
       },
+      ...AT_ANOTHER_TIME,
       { usage: '--why', help: 'show the reasons for each score' },
       ...paging(10),
     ],
@@ -102,6 +131,12 @@ export const LIST_COMMANDS: CommandSpec[] = [
 
 const SOURCE = { usage: '--source <source>', help: 'where it came from', default: 'manual' };
 
+const VALIDITY: Flag[] = [
+  { usage: '--valid-from <date>', help: 'when it became true, such as 2026-03-14; "none" for no date' },
+  { usage: '--valid-until <date>', help: 'its last day, or the time when it stops; "none" for no date' },
+  { usage: '--pin', help: 'put it in every prompt' },
+].map(own);
+
 export const REPAIR_COMMANDS: CommandSpec[] = [
   ...['add', 'move'].map((verb) => ({
     name: `alias ${verb}`,
@@ -121,8 +156,22 @@ export const REPAIR_COMMANDS: CommandSpec[] = [
     args: '<content>',
     summary: 'Add an active fact',
     example: 'fact add "Prefers tea" --peer user --observer ai --kind preference',
-    flags: [...PAIR, { usage: '--kind <kind>', help: 'such as preference', default: 'note' }, SOURCE],
+    flags: [
+      ...PAIR,
+      { usage: '--kind <kind>', help: 'such as preference', default: 'note' },
+      SOURCE,
+      ...VALIDITY,
+      own({ usage: '--replaces <fact-id>', help: 'an active fact of the pair, which ends where this one starts' }),
+    ],
     load: async () => (await repairs()).addFact,
+  },
+  {
+    name: 'fact edit',
+    args: '<fact-id>',
+    summary: "Change a fact's dates or its pin",
+    example: 'fact edit fact_0123456789abcdef --valid-until 2026-03-14',
+    flags: [...VALIDITY, own({ usage: '--unpin', help: 'take its pin away', conflicts: ['pin'] })],
+    load: async () => (await repairs()).editFact,
   },
   {
     name: 'fact retract',
