@@ -35,7 +35,7 @@ export interface Corpus<Row extends Searchable> {
   /** The index's own numbers for the rows that match, newest first. */
   docsMatching(match: Match, limit: number, created?: Between): number[];
   /** Read only for a query that names a date. */
-  present(): Present;
+  present: () => Present;
   /** The oldest and newest of those numbers. */
   span(): [number, number];
   /** Marks before a term, under which the index holds the evidence that this search may use. */

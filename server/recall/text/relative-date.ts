@@ -30,6 +30,8 @@ const CHANGED_BY = {
   whole: /^ of\b/i,
 };
 const LOOK_BACK = 20;
+/** A count has three digits at most, so from these years it ends in one of four digits. */
+const COUNTABLE_YEAR = /^[1-8]/;
 
 export interface Span {
   unit: 'day' | 'weekend' | 'week' | 'month' | 'year';
@@ -47,7 +49,7 @@ export interface RelativeDate {
   text: string;
   index: number;
   /** `null` if it names no days that can be told, as "last summer" and "in an hour" do. */
-  spanFrom(today: string): Span | null;
+  spanFrom: (today: string) => Span | null;
 }
 
 export function weekdayOf(day: string): number {
@@ -129,6 +131,6 @@ export function relativeDatesIn(text: string): RelativeDate[] {
   return [...text.matchAll(PHRASE)].map((match) => ({
     text: match[0],
     index: match.index,
-    spanFrom: (today) => spanOf(match, today),
+    spanFrom: (today) => (COUNTABLE_YEAR.test(today) ? spanOf(match, today) : null),
   }));
 }

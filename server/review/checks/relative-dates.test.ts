@@ -95,6 +95,7 @@ describe('a relative date is written out', () => {
     ['2026-03-15', 'Flies next week', 'Flies in the week of 2026-03-16'],
     ['2026-03-15', 'Flies next weekend', 'Flies on the weekend of 2026-03-21'],
     ['2026-03-15', 'Flies this week', undefined],
+    ['9999-12-31', 'Flies tomorrow', undefined],
     ['2026-03-13', 'Flew last Monday', undefined],
   ])('on %s, %j is %j', (day, content, wording) => {
     expect(withDatesWritten(content, day)?.wording).toBe(wording);
