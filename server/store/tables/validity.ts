@@ -1,5 +1,5 @@
 import { dayOf, endOf, startOf } from '../../../shared/dates.ts';
-import type { Period, Phase, Validity } from '../../../shared/schemas/validity.ts';
+import type { Period, Phase, Validity, ValidityEdit } from '../../../shared/schemas/validity.ts';
 import { parseTimestamp, toTimestamp } from '../../../shared/time.ts';
 import { cached } from '../cached.ts';
 import type { Conditions } from '../query.ts';
@@ -86,15 +86,17 @@ export function heldConditions(held: Held | undefined): Conditions {
 
 export interface DateFilter {
   phase?: { is: Phase; at: Moment } | undefined;
+  unendedAt?: Moment | undefined;
   /** It had not begun by the first, and had by the second. */
   begunAfter?: Moment | undefined;
   begunBy?: Moment | undefined;
 }
 
-export function dateConditions({ phase, begunAfter, begunBy: by }: DateFilter): Conditions {
+export function dateConditions({ phase, unendedAt, begunAfter, begunBy: by }: DateFilter): Conditions {
   const notYet = Object.entries(begunBy(begunAfter)).map(([test, moment]) => [`NOT ${test}`, moment] as const);
   return {
     ...(phase && { [PHASES[phase.is]]: JSON.stringify(phase.at) }),
+    ...(unendedAt && { [`NOT ${HAS_ENDED}`]: JSON.stringify(unendedAt) }),
     ...Object.fromEntries(notYet),
     ...begunBy(by),
   };
@@ -116,6 +118,14 @@ export function validityOf(store: Store, factId: string): Validity {
   );
   return { valid_from: null, valid_until: null, ...row, pinned: Boolean(row?.pinned) };
 }
+
+/** The stated dates of every fact that has one, by its id, for a pass over the whole store. */
+export const datesByFact = cached('memory changes', (store): Map<string, ValidityEdit> => {
+  const dates = new Map<string, ValidityEdit>();
+  const rows = store.all<{ fact_id: string; side: string; date: string }>('SELECT * FROM desk_fact_dates');
+  for (const { fact_id, side, date } of rows) dates.set(fact_id, { ...dates.get(fact_id), [side]: date });
+  return dates;
+});
 
 export function hasPassed(store: Store, end: string | null | undefined): boolean {
   return Boolean(end && endOf(zoneOf(store), end) <= parseTimestamp(store.now()).getTime());
