@@ -72,8 +72,10 @@ const WAS_ACTIVE = `status = 'active' OR status = 'superseded' AND 'candidate' I
   SELECT before_json ->> 'status' FROM desk_edits WHERE table_name = 'facts' AND key_json = json_array(facts.id)
     AND before_json ->> 'status' != 'superseded' ORDER BY seq DESC LIMIT 1)`;
 
+const HAS_BEGUN = `(SELECT ${HAS_COME} FROM (SELECT ${START} AS date))`;
+
 function begunBy(moment: Moment | undefined): Conditions {
-  return { [`(SELECT ${HAS_COME} FROM (SELECT ${START} AS date))`]: moment && JSON.stringify(moment) };
+  return { [HAS_BEGUN]: moment && JSON.stringify(moment) };
 }
 
 export function heldConditions(held: Held | undefined): Conditions {
@@ -81,7 +83,8 @@ export function heldConditions(held: Held | undefined): Conditions {
   if (held.when === 'ever') return { [WAS_ACTIVE]: null };
   const inTime = { [`NOT ${dated(OUT_OF_TIME)}`]: JSON.stringify(held) };
   if (held.when === 'now') return { [`+status = 'active'`]: null, ...inTime };
-  return { [WAS_ACTIVE]: null, [`coalesce(${SUPERSEDED_AT} > ?, TRUE)`]: held.instant, ...inTime, ...begunBy(held) };
+  const between = `${HAS_BEGUN} AND coalesce(${SUPERSEDED_AT} > ? ->> 'instant', TRUE)`;
+  return { [WAS_ACTIVE]: null, [between]: JSON.stringify(held), ...inTime };
 }
 
 export interface DateFilter {
