@@ -25,7 +25,7 @@ import { listFacts } from '../store/tables/facts.ts';
 
 export const PAIR = { subject_peer_id: 'ada', observer_peer_id: 'sage' };
 
-const BASE_TABLES = [
+const MEMORY_TABLES = [
   'meta',
   'profiles',
   'peers',
@@ -36,6 +36,8 @@ const BASE_TABLES = [
   'facts',
   'cards',
   'summaries',
+  'desk_fact_dates',
+  'desk_pins',
 ];
 
 export function scratchFolder(): string {
@@ -201,7 +203,7 @@ export class Desk {
     return buildContext(this.store, pair, turn).text;
   }
 
-  /** Every row of hermes-local-memory's tables, in no particular order of storage. */
+  /** Every row of hermes-local-memory's tables, and every date and pin, in no particular order of storage. */
   rows(): Record<string, string[]> {
     const rowsOf = (table: string): string[] =>
       this.other
@@ -209,6 +211,6 @@ export class Desk {
         .all()
         .map((row) => JSON.stringify(row))
         .sort();
-    return Object.fromEntries(BASE_TABLES.map((table) => [table, rowsOf(table)]));
+    return Object.fromEntries(MEMORY_TABLES.map((table) => [table, rowsOf(table)]));
   }
 }

@@ -1,8 +1,9 @@
 import type { Change } from '../../shared/changes/changes.ts';
 import type { FactStatus } from '../../shared/schemas/rows.ts';
 import type { TeamEdit } from '../../shared/schemas/sharing.ts';
+import type { ValidityEdit } from '../../shared/schemas/validity.ts';
 import { REVIEWER } from '../review/draft.ts';
-import { editDraft, mergeKeepingName, statusChanges } from '../review/edits-in-place.ts';
+import { editDraft, factChanges, mergeKeepingName, statusChanges } from '../review/edits-in-place.ts';
 import { shareChanges, teamChange } from '../review/sharing/edits.ts';
 import { submit } from '../review/submit.ts';
 import type { Desk } from './desk.ts';
@@ -27,4 +28,8 @@ export function editTeam(desk: Desk, edit: Partial<TeamEdit> & { team: string })
 
 export function setStatus(desk: Desk, factId: string, status: FactStatus): string {
   return editAsPerson(desk, ...statusChanges(desk.store, { ids: [factId], status }));
+}
+
+export function redate(desk: Desk, factId: string, edit: ValidityEdit): string {
+  return editAsPerson(desk, ...factChanges(desk.store, factId, edit));
 }

@@ -8,9 +8,11 @@ import { captureTurn } from '../agent/turns.ts';
 import { addCases } from '../recall/golden/keep-cases.ts';
 import { aliasChange, factChanges, mergeChange } from '../review/edits-in-place.ts';
 import { profileChange, shareChanges, teamChange } from '../review/sharing/edits.ts';
+import { countUses } from '../store/tables/uses.ts';
 import { type Desk, patch } from './desk.ts';
 import { editAsPerson } from './edits.ts';
 import { column } from './forgetting.ts';
+import { VALIDITIES } from './scenarios.ts';
 
 // A store with a random past, made through the real write paths. Its ids and texts look alike on purpose.
 
@@ -100,7 +102,8 @@ function actsOf(desk: Desk, pick: Pick): (() => unknown)[] {
     () => desk.undo(pick(idsIn(desk, 'desk_history'))),
     () => addCases(store, [{ query: pick(TEXTS), expected: pick(TEXTS) }]),
     () => edit(() => factChanges(store, fact(), { content: pick(TEXTS) })),
-    () => edit(() => factChanges(store, fact(), { valid_until: '2027-01-01', pinned: true })),
+    () => edit(() => factChanges(store, fact(), pick(VALIDITIES))),
+    () => store.write(() => countUses(store, [fact()])),
     () => edit(() => mergeChange(person(), person())),
     () => edit(() => aliasChange(store, { alias: `telegram:${pick(ACCOUNTS)}`, peer: person(), verified: true })),
     () => edit(() => teamChange(store, { team: pick(TEAMS), create: true, delete: false, add: AGENTS, remove: [] })),

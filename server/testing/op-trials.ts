@@ -1,8 +1,9 @@
-import type { Change, ChangeOf, Op } from '../../shared/changes/changes.ts';
+import { type Change, type ChangeOf, isNewFact, type Op } from '../../shared/changes/changes.ts';
+import { NO_VALIDITY } from '../../shared/schemas/validity.ts';
 import { askQuestions } from '../review/identity/questions.ts';
 import { cardAdditions, cardReplacement } from '../review/ops/cards.ts';
 import { type Desk, PAIR } from './desk.ts';
-import type { Scenario } from './scenarios.ts';
+import { type Scenario, VALIDITIES } from './scenarios.ts';
 
 // For each kind of change: one such change for a random store, and another writer who touches the same thing.
 
@@ -179,3 +180,11 @@ export const TRIALS: { [O in Op]: (desk: Desk, given: Scenario) => Trial<ChangeO
     rival: CLAIM_NEW_ID,
   }),
 };
+
+/** The same trial, often with dates or a pin if it is of a kind that brings a new fact. */
+export function withDates({ change, rival }: Trial, { dice }: Scenario): Trial {
+  const validity = VALIDITIES[(dice[3] ?? 0) % VALIDITIES.length];
+  if (change.op === 'receive_fact')
+    return { change: { ...change, ...validity, sent: { ...NO_VALIDITY, ...validity, round: 1 } }, rival };
+  return { change: isNewFact(change) ? { ...change, ...validity } : change, rival };
+}

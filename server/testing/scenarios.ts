@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import type { PatchType } from '../../shared/patch-types.ts';
 import { factStatusSchema } from '../../shared/schemas/rows.ts';
+import { SIDES, type Validity } from '../../shared/schemas/validity.ts';
 import { type Desk, patch } from './desk.ts';
 
 // Random stores, and a valid patch of each type for them. The vocabulary is small so that texts often collide.
@@ -8,6 +9,16 @@ import { type Desk, patch } from './desk.ts';
 const STRAYS = ['telegram-7', 'honcho-ada'];
 const SUBJECTS = ['ada', 'ben', ...STRAYS];
 const OBSERVERS = ['sage', 'sage', 'sage', 'honcho-ada'];
+
+/** None, a pin, and spells that have ended, hold and are to come when the tests write. */
+export const VALIDITIES: Partial<Validity>[] = [
+  {},
+  { pinned: true },
+  { valid_from: '2025-06-01', valid_until: '2026-03-01' },
+  { valid_from: '2026-03-01 12:00:00', valid_until: '2026-03-20', pinned: true },
+  { valid_from: '2026-06-01' },
+  { valid_until: '2027-01-01' },
+];
 
 const text = fc.oneof(
   {
@@ -43,6 +54,7 @@ export const scenario = fc.record({
         updated_at: time,
       }),
       fc.subarray([1]),
+      fc.oneof(fc.constant<Partial<Validity>>({}), fc.constantFrom(...VALIDITIES)),
     ),
     { maxLength: 40, size: 'max' },
   ),
@@ -58,8 +70,11 @@ export function seed(desk: Desk, { messages, facts, cards }: Scenario): void {
   for (const id of STRAYS) desk.peer(id).alias(id.replace('-', ':'), id);
   desk.say('ada', 'Hello');
   for (const [peer, content] of messages) desk.say(peer, content);
-  for (const [index, [about, content, columns, evidence_message_ids]] of facts.entries()) {
-    desk.fact(`f${index}`, content, { ...about, ...columns, evidence_message_ids });
+  for (const [index, [about, content, columns, evidence_message_ids, validity]] of facts.entries()) {
+    const fact_id = desk.fact(`f${index}`, content, { ...about, ...columns, evidence_message_ids });
+    for (const side of SIDES)
+      if (validity[side]) desk.insert('desk_fact_dates', { fact_id, side, date: validity[side] });
+    if (validity.pinned) desk.insert('desk_pins', { fact_id });
   }
   for (const [about, items] of cards) desk.setCard(items, about);
 }

@@ -24,6 +24,8 @@ export const validitySchema = z.object({
 });
 export type Validity = z.infer<typeof validitySchema>;
 
+export const NO_VALIDITY: Validity = { valid_from: null, valid_until: null, pinned: false };
+
 /** What is left out stays as it is. `null` takes a date away. */
 export const validityEditShape = {
   valid_from: dateSchema.nullable().optional().describe(START),
