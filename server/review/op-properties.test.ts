@@ -4,7 +4,7 @@ import type { Op } from '../../shared/changes/changes.ts';
 import { MemdeskError } from '../../shared/errors.ts';
 import { setSetting } from '../store/tables/settings.ts';
 import { Desk } from '../testing/desk.ts';
-import { seedTargets, TRIALS, type Trial } from '../testing/op-trials.ts';
+import { seedTargets, TRIALS, type Trial, withDates } from '../testing/op-trials.ts';
 import { type Scenario, scenario, seed } from '../testing/scenarios.ts';
 import { OPERATOR, REVIEWER } from './draft.ts';
 import { approve, reopen } from './proposals/decide.ts';
@@ -22,6 +22,7 @@ const OWN_MEMORY = [
   'members',
   'recall_weights',
   'received',
+  'received_validity',
   'questions',
   'peer_marks',
   'distinct_peers',
@@ -73,7 +74,7 @@ function forRandomChanges(op: Op, property: (desk: Desk, id: string, trial: Tria
       try {
         seed(desk, given);
         seedTargets(desk);
-        const trial = TRIALS[op](desk, given);
+        const trial = withDates(TRIALS[op](desk, given), given);
         const { proposal_id, status } = submit(desk.store, { type: 'test', changes: [trial.change] }, AGENT, 'propose');
         fc.pre(status === 'pending_review');
         property(desk, proposal_id, trial, given);

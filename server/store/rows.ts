@@ -22,6 +22,7 @@ export const PRIMARY_KEYS = {
   desk_distinct_peers: ['id'],
   desk_grants: ['fact_id', 'share'],
   desk_received: ['fact_id', 'share'],
+  desk_received_validity: ['fact_id', 'origin'],
   desk_teams: ['share'],
   desk_members: ['share', 'agent_id'],
   desk_recall_weights: ['agent_id', 'kind'],

@@ -1,23 +1,32 @@
 import { pairOf } from '../schemas/rows.ts';
 import { describeShare } from '../schemas/sharing.ts';
+import { validityIn } from '../schemas/validity.ts';
 import type { ChangeOf } from './changes.ts';
+import { datedLines } from './facts.ts';
 import { aboutPair, type Kind, oneFact } from './kind.ts';
 
 // A bundle's facts, and the peers and teams that they need.
 
+function whatChanged({ rewords, valid_from, valid_until, pinned }: ChangeOf<'receive_fact'>): string {
+  if (rewords) return 'edited';
+  if (valid_from === undefined && valid_until === undefined) return pinned ? 'pinned' : 'unpinned';
+  return valid_until && valid_from === undefined ? 'ended' : 'dated';
+}
+
 export const receiveFact: Kind<ChangeOf<'receive_fact'>> = {
   risk: 4,
   describe(change, name) {
-    const { event, base, content, rewords } = change;
+    const { event, base, base_validity, content, rewords } = change;
     const [about, sharing] = [aboutPair(change, name), `Shared with ${describeShare(change.share, name)}`];
     if (event === 'revoked')
       return { title: 'Fact revoked at its source', about, before: [content, sharing], after: [] };
-    if (event !== 'shared') return { title: `Fact ${event} at its source`, about, before: [content], after: [] };
-    if (base?.status === 'active' && rewords)
-      return { title: 'Fact edited at its source', about, before: [base.content], after: [content] };
-    const wording = base && !rewords ? base.content : content;
-    const before = base?.status === 'active' ? [wording] : [];
-    return { title: 'Fact from a bundle', about, before, after: [wording, sharing] };
+    if (event !== 'shared')
+      return { title: `Fact ${event} at its source`, about, before: datedLines(content, change), after: [] };
+    const before = base?.status === 'active' ? datedLines(base.content, base_validity ?? {}) : [];
+    const after = datedLines(base && !rewords ? base.content : content, { ...base_validity, ...validityIn(change) });
+    if (base?.status === 'active' && (rewords || (base_validity && !change.widens)))
+      return { title: `Fact ${whatChanged(change)} at its source`, about, before, after };
+    return { title: 'Fact from a bundle', about, before, after: [...after, sharing] };
   },
   action({ event, base }) {
     if (event !== 'shared') return ['withdraw', 'fact'];

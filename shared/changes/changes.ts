@@ -204,6 +204,14 @@ const receiveFactSchema = z.object({
   kind: z.string(),
   confidence: z.number(),
   rewords: z.boolean().describe('False if the wording here is to stay'),
+  ...validity,
+  base_validity: validitySchema.optional().describe('Given if it changes the dates or pin of a fact that is here'),
+  widens: z.boolean().optional().describe('Besides that change, the fact gains the share'),
+  sent: validitySchema
+    .extend({ round: z.number() })
+    .optional()
+    .describe("The dates and pin in the sender's store, by which its next change of them is known"),
+  learned_at: z.string().optional().describe('When the sender learned a fact that is new here: its start by default'),
   origin: z.string().describe('Stands for the store that sent it'),
   exported_at: z.string(),
   reason,

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { describeChange } from '../../../shared/changes/describe.ts';
 import { forgetRequestSchema } from '../../../shared/schemas/forget.ts';
 import { teamEditSchema } from '../../../shared/schemas/sharing.ts';
+import type { Validity, ValidityEdit } from '../../../shared/schemas/validity.ts';
 import { readJson } from '../../../shared/text/read-json.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { factChanges, statusChanges } from '../../review/edits-in-place.ts';
@@ -9,9 +11,11 @@ import { forget } from '../../review/forget/forget.ts';
 import { rebase } from '../../review/proposals/amend.ts';
 import { shareChanges, teamChange } from '../../review/sharing/edits.ts';
 import { getFact } from '../../store/tables/facts.ts';
+import { setSetting } from '../../store/tables/settings.ts';
 import { allTeams } from '../../store/tables/teams.ts';
+import { periodOf, validityOf } from '../../store/tables/validity.ts';
 import { Desk, failureOf, patch } from '../../testing/desk.ts';
-import { editAsPerson } from '../../testing/edits.ts';
+import { editAsPerson, redate, setStatus } from '../../testing/edits.ts';
 import { JUNK_TIMEOUT, junkBytes, mutated, refusalOf, runs } from '../../testing/junk.ts';
 import { textOf } from '../../testing/text.ts';
 import { planBundle, proposeBundle } from './propose.ts';
@@ -36,6 +40,20 @@ class Machine extends Desk {
 
   reword(content: string): void {
     editAsPerson(this, ...factChanges(this.store, 'tea', { content }));
+  }
+
+  date(edit: ValidityEdit): void {
+    redate(this, 'tea', edit);
+  }
+
+  get validity(): Validity {
+    return validityOf(this.store, 'tea');
+  }
+
+  /** The last change of a proposal, as the reviewer reads it. */
+  shown(id = ''): unknown {
+    const { changes, names } = this.view(id);
+    return changes.map((change) => describeChange(change, names)).at(-1);
   }
 
   export(share = TEAM): string {
@@ -260,6 +278,191 @@ describe('later bundles', () => {
   });
 });
 
+describe('dates and pins', () => {
+  const SPELL = { valid_from: '2026-03-01', valid_until: '2026-03-14', pinned: true };
+  const asOlderRelease = (bundle: string): string =>
+    bundle.replace(/,"valid_from":.*"learned_at":"[^"]*"(,"taken":\[.*\])?/g, '');
+
+  test('arrive with a new fact, in words, and go with an undo', () => {
+    const [first, second] = twoMachines();
+    first.date(SPELL);
+    const before = second.rows();
+    const [id = ''] = second.import(first.export());
+    expect(second.shown(id)).toMatchObject({
+      after: [TEA, 'From 2026-03-01, until 2026-03-14, pinned', 'Shared with the team ops'],
+    });
+    const historyId = second.approve(id);
+    expect([second.validity, second.import(first.export()), first.import(second.export())]).toEqual([SPELL, [], []]);
+    second.undo(historyId);
+    expect(second.rows()).toEqual(before);
+  });
+
+  test('keep their days in another zone, where a start by default is the same instant and still a default', () => {
+    const [first, second] = twoMachines();
+    first.store.write(() => setSetting(first.store, 'time.zone', 'Pacific/Auckland'));
+    second.store.write(() => setSetting(second.store, 'time.zone', 'America/Los_Angeles'));
+    first.other.exec(`UPDATE facts SET evidence_json = '[${first.say('ada', 'Tea!', { at: '2026-01-05 02:00:00' })}]'`);
+    first.date({ valid_until: '2026-03-14' });
+    second.take(first.export());
+    expect(periodOf(second.store, 'tea')).toMatchObject({
+      valid_from: '2026-01-05 02:00:00',
+      first_day: '2026-01-04',
+      last_day: '2026-03-14',
+    });
+    expect(second.validity.valid_from).toBeNull();
+  });
+
+  test("a fact holds on arrival although the sender's clock is ahead", () => {
+    const [first, second] = twoMachines();
+    second.time = new Date('2026-01-01T00:00:00Z');
+    second.take(first.export());
+    expect(periodOf(second.store, 'tea')).toMatchObject({ valid_from: '2026-01-01 00:00:00', phase: 'holds' });
+  });
+
+  test.for<[ValidityEdit, string]>([
+    [{}, 'v1'],
+    [{ valid_from: '2026-03-01', pinned: true }, 'v1'],
+    [{ valid_until: '2026-03-01' }, 'v2'],
+    [{ valid_until: '2027-01-01' }, 'v2'],
+    [{ valid_from: '2026-06-01' }, 'v2'],
+  ])('%o makes a bundle of %s, since a reader of v1 may take every fact as lasting', ([edit, version]) => {
+    const [first] = twoMachines();
+    first.date(edit);
+    expect(readBundle(first.export()).header.schema).toBe(`memdesk.bundle.${version}`);
+  });
+
+  test('stay when the fact comes back through a release that knows none', () => {
+    const [first, second] = twoMachines();
+    first.date({ valid_from: '2026-03-01', pinned: true });
+    second.take(asOlderRelease(first.export()));
+    expect(second.validity.pinned).toBe(false);
+    second.reword('Ada drinks cocoa');
+    first.take(asOlderRelease(second.export()));
+    expect(first.validity).toMatchObject({ valid_from: '2026-03-01', pinned: true });
+    second.take(first.export());
+    expect(second.validity).toEqual(first.validity);
+  });
+
+  test.for<[ValidityEdit, string, string]>([
+    [{ valid_until: '2026-03-14' }, 'Fact ended at its source', 'Until 2026-03-14'],
+    [{ valid_from: '2026-01-01' }, 'Fact dated at its source', 'From 2026-01-01'],
+    [{ pinned: true }, 'Fact pinned at its source', 'Pinned'],
+  ])('a later %o arrives as a change to review, and so does its removal', ([edit, title, line]) => {
+    const [first, second] = inStep();
+    const none = first.validity;
+    first.date(edit);
+    const [id = ''] = second.import(first.export());
+    expect([second.shown(id), second.validity]).toMatchObject([{ title, before: [TEA], after: [TEA, line] }, none]);
+    second.undo(second.approve(id));
+    second.take(first.export());
+    expect(second.validity).toEqual(first.validity);
+    first.date(none);
+    expect(first.import(second.export())).toEqual([]);
+    second.take(first.export());
+    expect(second.validity).toEqual(none);
+  });
+
+  test('that were set here stay, while the source changes others or the wording', () => {
+    const [first, second] = twoMachines();
+    first.date({ pinned: true });
+    second.take(first.export());
+    second.date({ pinned: false, valid_from: '2020-01-01' });
+    expect(second.import(first.export())).toEqual([]);
+    first.date({ valid_until: '2026-03-14' });
+    first.reword('Ada drinks coffee');
+    second.take(first.export());
+    expect(second.validity).toEqual({ valid_from: '2020-01-01', valid_until: '2026-03-14', pinned: false });
+  });
+
+  test('travel both ways, and an echo undoes no later change', () => {
+    const [first, second] = inStep();
+    for (const [from, to, pinned] of [
+      [second, first, true],
+      [second, first, false],
+      [first, second, true],
+      [second, first, false],
+      [first, second, true],
+      [first, second, false],
+    ] as const) {
+      from.date({ pinned });
+      expect(from.import(to.export())).toEqual([]);
+      to.take(from.export());
+      expect(to.validity.pinned).toBe(pinned);
+    }
+  });
+
+  test('are passed on to a third store, whose echo changes nothing at the first', () => {
+    const [[first, second], third] = [inStep(), new Machine()];
+    third.take(second.export());
+    first.date(SPELL);
+    expect(first.import(third.export())).toEqual([]);
+    second.take(first.export());
+    third.take(second.export());
+    expect(third.validity).toEqual(SPELL);
+  });
+
+  test.for<[ValidityEdit, string]>([
+    [{ valid_until: '2026-05-01' }, 'changed here too'],
+    [{ valid_from: '2026-05-01' }, 'would end before its start'],
+  ])("are stale if they clash with %o here, and a rebase takes the sender's", ([own, message]) => {
+    const [first, second] = inStep();
+    first.date({ valid_until: '2026-03-14' });
+    second.date(own);
+    const [id = ''] = second.import(first.export());
+    expect(second.view(id).changes).toMatchObject([{ conflict: { message: expect.stringContaining(message) } }]);
+    rebase(second.store, id);
+    second.approve(id);
+    expect(second.validity).toEqual(first.validity);
+  });
+
+  test('are not asked twice, and a newer date overtakes one that waits', () => {
+    const [first, second] = inStep();
+    first.date({ valid_until: '2026-03-14' });
+    const older = first.export();
+    second.import(older);
+    first.date({ valid_until: '2026-03-20' });
+    const newer = second.import(first.export());
+    expect([second.import(older), second.queue()]).toEqual([[], newer]);
+    second.reject(newer[0] ?? '');
+    expect(second.import(first.export())).toEqual([]);
+    first.date({ valid_until: '2026-03-21' });
+    expect(second.import(first.export())).toHaveLength(1);
+  });
+
+  test('a superseded fact ends when it did at its source, and holds again once restored there', () => {
+    const [first, second] = inStep();
+    second.date({ pinned: true });
+    first.date({ valid_until: '2026-03-01' });
+    setStatus(first, 'tea', 'superseded');
+    second.take(first.export());
+    expect(second.validity).toMatchObject({ valid_until: '2026-03-01', pinned: true });
+    setStatus(first, 'tea', 'active');
+    second.take(first.export());
+    expect(periodOf(second.store, 'tea')).toMatchObject({ phase: 'holds', valid_until: null, pinned: true });
+  });
+
+  test('a fact that ran out here comes back if its source puts the end off, and one retracted here does not', () => {
+    for (const status of ['superseded', 'retracted'] as const) {
+      const [first, second] = twoMachines();
+      first.date({ valid_until: '2026-03-01' });
+      second.take(first.export());
+      setStatus(second, 'tea', status);
+      first.date({ valid_until: '2026-04-01' });
+      for (const id of second.import(first.export())) second.approve(id);
+      expect(second.facts()).toEqual(status === 'superseded' ? [TEA] : []);
+    }
+  });
+
+  test('a new share is shown beside a new date', () => {
+    const [first, second] = inStep();
+    first.share(['global']);
+    first.date({ pinned: true });
+    expect(second.shown(second.import(first.export('global'))[0])).toMatchObject({
+      after: [TEA, 'Pinned', 'Shared with every agent'],
+    });
+  });
+});
+
 describe('reading', () => {
   test('gives the same bundle however it was saved', () => {
     const text = twoMachines()[0].export();
@@ -278,7 +481,15 @@ describe('reading', () => {
     [(text) => text.replace(/.*\n$/, ''), 'ends at line 3 with 2, so it was cut short'],
     [(text) => text.replace('"confidence":1', '"confidence":"x"'), 'on line 4, confidence must be a number'],
     [(text) => text.replace('"id":"ada"', '"id":"eve"'), 'line 4 names the peer "ada"'],
-    [(text) => text.replace('bundle.v1', 'bundle.v2'), 'newer version'],
+    [(text) => text.replace('bundle.v1', 'bundle.v3'), 'newer version'],
+    [
+      (text) => text.replace('"valid_until":null', '"valid_until":"14/3"'),
+      'on line 4, valid_until is "14/3", which is not a date',
+    ],
+    [
+      (text) => text.replace('null,"valid_until":null', '"2026-03-02","valid_until":"2026-03-01"'),
+      'on line 4, valid_until is before valid_from',
+    ],
     [(text) => text.replace('memdesk.bundle', 'other'), 'line 1 has the schema "other.v1"'],
   ])('says where a bundle is damaged (%#)', ([spoil, message]) => {
     expect(failureOf(() => readBundle(spoil(twoMachines()[0].export()))).message).toContain(message);
@@ -290,6 +501,7 @@ describe('reading', () => {
 
   test('refuses junk in words, or queues something that can be approved and undone', JUNK_TIMEOUT, async () => {
     const [first, second] = twoMachines();
+    first.date({ valid_from: '2026-03-01', valid_until: '2026-03-14 12:00:00', pinned: true });
     const lines = bundleLines(first.store, TEAM);
     const spoilt = mutated(fc.constant(lines)).map((value) => Buffer.from(jsonLines([value].flat())));
     const before = second.rows();

@@ -18,6 +18,8 @@ import { getFact } from '../../store/tables/facts.ts';
 import { grantsOf } from '../../store/tables/grants.ts';
 import { resolvePeer } from '../../store/tables/peers.ts';
 import type { FactLine, Header, WithdrawalLine } from './format.ts';
+import { originOf } from './origin.ts';
+import { datingOfNew, isProlonged, type Origins, redatingOf } from './redating.ts';
 
 export type Received = ChangeOf<'receive_fact'>;
 
@@ -27,6 +29,7 @@ export class Comparison {
   forgotten = 0;
   private readonly isForgotten: ReturnType<typeof forgottenTest>;
   private readonly everShared: Set<string>;
+  private readonly origins: Origins;
 
   constructor(
     private readonly store: Store,
@@ -34,6 +37,7 @@ export class Comparison {
   ) {
     this.isForgotten = forgottenTest(store);
     this.everShared = factsEverIn(store, 'desk_grants', header.share);
+    this.origins = { here: originOf(store), there: header.origin };
   }
 
   changeFor(line: FactLine | WithdrawalLine): Received | null {
@@ -49,7 +53,9 @@ export class Comparison {
       this.forgotten += 1;
       return null;
     }
-    return fact ? this.update(sent, fact) : this.change(sent, { event: 'shared', base: null, rewords: true });
+    if (fact) return this.update(sent, fact);
+    const dating = { ...datingOfNew(line, this.origins), learned_at: line.learned_at };
+    return this.change(sent, { event: 'shared', base: null, rewords: true, ...dating });
   }
 
   private bringsBackForgotten({ id, subject_peer_id, observer_peer_id, content }: FactLine): boolean {
@@ -63,7 +69,10 @@ export class Comparison {
     );
   }
 
-  private change(fact: FactLine | Fact, what: Pick<Received, 'event' | 'base' | 'rewords'>): Received {
+  private change(
+    fact: FactLine | Fact,
+    what: Pick<Received, 'event' | 'base' | 'rewords'> & Partial<Received>,
+  ): Received {
     const { id: fact_id, kind, content, confidence } = fact;
     const { share, origin, exported_at } = this.header;
     return {
@@ -97,7 +106,8 @@ export class Comparison {
     const receipt = this.receipt(fact.id);
     if (!this.isHeeded(line) || !(this.isShared(fact.id) || receipt?.origin)) return null;
     const base = { content: (line.type !== 'revoked' && receipt ? receipt : fact).content, status: 'active' as const };
-    return this.change(fact, { event: line.type, base, rewords: false });
+    const valid_until = line.type === 'superseded' ? line.valid_until : undefined;
+    return this.change(fact, { event: line.type, base, rewords: false, valid_until });
   }
 
   private update(line: FactLine, fact: Fact): Received | null {
@@ -113,9 +123,17 @@ export class Comparison {
       ? this.isHeeded(line) || isNewShare
       : isNewShare && fact.status === 'active' && (!line.relayed || Boolean(agreed?.origin));
     const before = this.wordingBeforeEdit(line, fact, agreed);
-    if (!gainsShare && !(before && this.isShared(fact.id) && !isBack)) return null;
-    const base = before ? { content: before.content, status: isBack ? fact.status : 'active' } : stateOf(fact);
-    return this.change({ ...line, ...pairOf(fact) }, { event: 'shared', base, rewords: before !== null });
+    const dating = redatingOf(this.store, line, fact, this.origins, isBack);
+    const goesOn = isProlonged(this.store, fact, dating);
+    const isRedated = goesOn || (dating.base_validity && fact.status === 'active');
+    if (!gainsShare && !((before || isRedated) && this.isShared(fact.id) && !isBack)) return null;
+    const base = before
+      ? { content: before.content, status: isBack || goesOn ? fact.status : 'active' }
+      : stateOf(fact);
+    return this.change(
+      { ...line, ...pairOf(fact) },
+      { event: 'shared', base, rewords: before !== null, ...dating, ...(gainsShare && isRedated && { widens: true }) },
+    );
   }
 
   /** The wording that the sender edited, or `null` if it has made no edit that is new here. */

@@ -11,7 +11,7 @@ import { repeatSieve } from '../../review/proposals/repeats.ts';
 import { submit } from '../../review/submit.ts';
 import { digest } from '../../store/ids.ts';
 import type { Store } from '../../store/store.ts';
-import { factsMentionedBy, noteNews, wordingDigest } from '../../store/tables/bundles.ts';
+import { factsMentionedBy, newsDigest, noteNews } from '../../store/tables/bundles.ts';
 import { resolvePeer } from '../../store/tables/peers.ts';
 import { allTeams, membersOf } from '../../store/tables/teams.ts';
 import { zoneOf } from '../../store/tables/validity.ts';
@@ -114,7 +114,7 @@ export function proposeBundle(store: Store, bundle: Bundle, actor: Actor): Bundl
   const { origin, share, exported_at } = bundle.header;
   return store.write(() => {
     for (const line of origin === originOf(store) ? [] : linesOf(store, bundle)) {
-      const [event, wording] = line.type === 'fact' ? (['shared', wordingDigest(line)] as const) : [line.type, null];
+      const [event, wording] = line.type === 'fact' ? (['shared', newsDigest(line, line)] as const) : [line.type, null];
       noteNews(store, { origin, share, exported_at, fact_id: line.id, event, wording });
     }
     closeObsolete(store);

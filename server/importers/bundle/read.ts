@@ -3,7 +3,7 @@ import { MemdeskError } from '../../../shared/errors.ts';
 import { describeIssues, plainWords } from '../../../shared/text/issues.ts';
 import { excessIn, isObject } from '../../../shared/text/read-json.ts';
 import { plural, quoted } from '../../../shared/text/text.ts';
-import { BUNDLE_SCHEMA, type Bundle, type Header, headerSchema, lineSchema } from './format.ts';
+import { BUNDLE_SCHEMA, type Bundle, DATED_SCHEMA, type Header, headerSchema, lineSchema } from './format.ts';
 
 interface NumberedLine {
   number: number;
@@ -33,7 +33,7 @@ function parseLine<T>(schema: z.ZodType<T>, { number, text }: NumberedLine): T {
 function readHeader(line: NumberedLine): Header {
   const value = jsonIn(line.text);
   const schema = isObject(value) && typeof value.schema === 'string' ? value.schema : '';
-  if (schema === BUNDLE_SCHEMA) return parseLine(headerSchema, line);
+  if (schema === BUNDLE_SCHEMA || schema === DATED_SCHEMA) return parseLine(headerSchema, line);
   if (/^memdesk\.bundle\.v[1-9]\d*$/.test(schema))
     throw refusal(`line ${line.number} says ${quoted(schema)}, which is a newer version`, 'Update Memdesk.');
   const found = schema ? `has the schema ${quoted(schema)}, not ${BUNDLE_SCHEMA}` : 'is not the start of a bundle';

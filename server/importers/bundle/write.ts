@@ -1,15 +1,18 @@
+import { readDate } from '../../../shared/dates.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
 import { type Fact, pairOf } from '../../../shared/schemas/rows.ts';
 import { GLOBAL } from '../../../shared/schemas/sharing.ts';
 import { quoted } from '../../../shared/text/text.ts';
+import { startOfNew } from '../../review/ops/dating.ts';
 import { requireTeam } from '../../review/sharing/names.ts';
 import type { Store } from '../../store/store.ts';
-import { factsEverIn, receiptOf, wordingDigest } from '../../store/tables/bundles.ts';
+import { factsEverIn, receiptOf, validitiesTaken, wordingDigest } from '../../store/tables/bundles.ts';
 import { getFacts } from '../../store/tables/facts.ts';
 import { factsSharedWith } from '../../store/tables/grants.ts';
 import { allPeers } from '../../store/tables/peers.ts';
 import { allTeams } from '../../store/tables/teams.ts';
-import { BUNDLE_SCHEMA, type FactLine, type Header, type Line, type WithdrawalLine } from './format.ts';
+import { isToCome, periodOf, validityOf } from '../../store/tables/validity.ts';
+import { BUNDLE_SCHEMA, DATED_SCHEMA, type FactLine, type Header, type Line, type WithdrawalLine } from './format.ts';
 import { originOf } from './origin.ts';
 
 function requireShare(store: Store, text: string): string {
@@ -20,8 +23,15 @@ function requireShare(store: Store, text: string): string {
   throw new MemdeskError('invalid', `A bundle cannot be made for ${quoted(text)}. Use team:ID, project:ID or global.`);
 }
 
+/** An exact time, so that it is the same in every zone. */
+function learnedAt(store: Store, fact: Fact): string {
+  const [created, said] = [readDate(String(fact.created_at)), startOfNew(store, fact)];
+  return created && created < said ? created : said;
+}
+
 function factLine(store: Store, share: string, fact: Fact): FactLine {
   const receipt = receiptOf(store, fact.id, share);
+  const taken = validitiesTaken(store, fact.id);
   return {
     type: 'fact',
     id: fact.id,
@@ -30,6 +40,9 @@ function factLine(store: Store, share: string, fact: Fact): FactLine {
     content: fact.content,
     // The Python package stores any number.
     confidence: Math.min(1, Math.max(0, fact.confidence || 0)),
+    ...validityOf(store, fact.id),
+    learned_at: learnedAt(store, fact),
+    ...(taken.length > 0 && { taken }),
     ...(receipt && { base: wordingDigest(receipt) }),
     ...(receipt?.origin && { relayed: true }),
   };
@@ -41,7 +54,8 @@ function withdrawalLines(store: Store, share: string, granted: Fact[]): Withdraw
     const receipt = receiptOf(store, id, share);
     // With no receipt left, the import was undone, and the fact was never this store's to revoke.
     const relayed = receipt ? receipt.withdrawn : everReceived.has(id);
-    return { type, id, ...(relayed ? { relayed: true } : {}) };
+    const end = type === 'superseded' && periodOf(store, id).valid_until;
+    return { type, id, ...(end && { valid_until: end }), ...(relayed ? { relayed: true } : {}) };
   };
   const held = new Set(granted.map(({ id }) => id));
   const revoked = [...factsEverIn(store, 'desk_grants', share)].filter((id) => !held.has(id));
@@ -62,8 +76,9 @@ export function bundleLines(store: Store, shareText: string, now = new Date()): 
       .filter(({ id }) => named.has(id))
       .map(({ id, display_name, kind }): Line => ({ type: 'peer', id, display_name, kind }));
     const lines = [...peers, ...facts, ...withdrawalLines(store, share, granted)];
+    const needsDates = facts.some(({ valid_from, valid_until }) => valid_until || isToCome(store, valid_from));
     const header: Header = {
-      schema: BUNDLE_SCHEMA,
+      schema: needsDates ? DATED_SCHEMA : BUNDLE_SCHEMA,
       share,
       team_id: allTeams(store).find((team) => team.share === share)?.team_id ?? null,
       origin: originOf(store),

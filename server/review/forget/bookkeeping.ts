@@ -48,6 +48,10 @@ export const LEDGERS: Record<string, Ledger> = {
     refers: { fact_id: 'fact', share: 'share' },
     text: ['content'],
   },
+  desk_received_validity: {
+    nouns: ['note of the dates received in a bundle', 'notes of the dates received in bundles'],
+    refers: { fact_id: 'fact' },
+  },
   desk_bundle_news: {
     nouns: ['note of what a bundle said', 'notes of what bundles said'],
     refers: { fact_id: 'fact', share: 'share' },

@@ -56,6 +56,7 @@ const REFERENCES: [table: Table, column: string, parent: Table, spelling?: Spell
 
   ['desk_grants', 'fact_id', 'facts'],
   ['desk_received', 'fact_id', 'facts'],
+  ['desk_received_validity', 'fact_id', 'facts'],
   ['desk_fact_dates', 'fact_id', 'facts'],
   ['desk_pins', 'fact_id', 'facts'],
 

@@ -1,5 +1,6 @@
 import type { BundleEvent } from '../../../shared/changes/changes.ts';
 import type { Fact } from '../../../shared/schemas/rows.ts';
+import { describeValidity, type Validity, type ValidityEdit } from '../../../shared/schemas/validity.ts';
 import { digest } from '../ids.ts';
 import type { Store } from '../store.ts';
 
@@ -13,18 +14,39 @@ export interface Receipt extends Wording {
   withdrawn: number;
 }
 
+/** A fact's dates and pin in the last bundle that was accepted from one store. */
+export interface TakenValidity extends Validity {
+  origin: string;
+  round: number;
+}
+
 /** What another store last said of a fact. */
 export interface News {
   origin: string;
   fact_id: string;
   share: string;
   event: BundleEvent;
+  /** A `newsDigest`. */
   wording: string | null;
   exported_at: string;
 }
 
 export function wordingDigest({ kind, content }: Wording): string {
   return digest(kind, content);
+}
+
+/** Stores hold these, so an undated fact's is that of its wording. */
+export function newsDigest(wording: Wording, validity: ValidityEdit = {}): string {
+  const described = describeValidity(validity);
+  return described ? digest(wording.kind, wording.content, described) : wordingDigest(wording);
+}
+
+export function validitiesTaken(store: Store, factId: string): TakenValidity[] {
+  const rows = store.all<Omit<TakenValidity, 'pinned'> & { pinned: number }>(
+    'SELECT origin, round, valid_from, valid_until, pinned FROM desk_received_validity WHERE fact_id = ? ORDER BY origin',
+    factId,
+  );
+  return rows.map((row) => ({ ...row, pinned: Boolean(row.pinned) }));
 }
 
 export function receiptsOf(store: Store, factId: string): Receipt[] {
