@@ -1,7 +1,9 @@
 import type { ChangeOf } from '../../../shared/changes/changes.ts';
+import { endOf, startOf } from '../../../shared/dates.ts';
 import type { MergePreview } from '../../../shared/schemas/proposals.ts';
 import { type Fact, isLive, type Pair, pairOf, samePair } from '../../../shared/schemas/rows.ts';
 import { isRepoShare } from '../../../shared/schemas/sharing.ts';
+import type { Validity } from '../../../shared/schemas/validity.ts';
 import { sameLines, statementForm } from '../../../shared/text/text.ts';
 import { factsStating } from '../../recall/similar.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
@@ -13,13 +15,16 @@ import { grantsOf } from '../../store/tables/grants.ts';
 import { countMessagesBy } from '../../store/tables/messages.ts';
 import { aliasesOf, getPeer, marksOf, resolvePeer } from '../../store/tables/peers.ts';
 import { membershipsOf } from '../../store/tables/sessions.ts';
+import { periodOf, validityOf, zoneOf } from '../../store/tables/validity.ts';
 import { pairsShowing, writeAlias } from './aliases.ts';
 import { withLines, writeCard } from './cards.ts';
+import { setValidity } from './dating.ts';
 import { joins } from './effects.ts';
 import { setStatus } from './facts.ts';
 import { grant } from './grants.ts';
 import { type Rules, unchanged } from './rules.ts';
 import { moveSharing } from './sharing.ts';
+import { overlap } from './spells.ts';
 
 type Merge = ChangeOf<'merge_peers'>;
 type Peers = Pick<Merge, 'from_peer_id' | 'to_peer_id'>;
@@ -39,12 +44,26 @@ export function previewMerge(store: Store, { from_peer_id: id }: Pick<Merge, 'fr
   };
 }
 
-/** Of two facts that make one statement, the active one stays, with the evidence of both. */
+/** A stay that is to come is not the one that holds now, although that has no end yet. */
+function areOneSpell(store: Store, one: Fact, other: Fact): boolean {
+  return periodOf(store, one.id).phase === periodOf(store, other.id).phase && overlap(store, one.id, other.id);
+}
+
+/** The earliest start and the latest end that were stated, and any pin. */
+function validityOfBoth(store: Store, facts: [Fact, Fact]): Validity {
+  const [zone, both] = [zoneOf(store), facts.map(({ id }) => validityOf(store, id))];
+  const starts = both.flatMap(({ valid_from }) => valid_from ?? []).sort((a, b) => startOf(zone, a) - startOf(zone, b));
+  const ends = both.flatMap(({ valid_until }) => valid_until ?? []).sort((a, b) => endOf(zone, b) - endOf(zone, a));
+  return { valid_from: starts[0] ?? null, valid_until: ends[0] ?? null, pinned: both.some(({ pinned }) => pinned) };
+}
+
+/** Of two facts that make one statement, the active one stays, with the evidence, dates and pin of both. */
 function fold(journal: Journal, resident: Fact, arriving: Fact): Fact {
   const [kept, folded] =
     resident.status === 'candidate' && arriving.status === 'active' ? [arriving, resident] : [resident, arriving];
   const evidence = [...new Set([...kept.evidence_message_ids, ...folded.evidence_message_ids])];
   setStatus(journal, folded.id, 'superseded');
+  setValidity(journal, kept.id, validityOfBoth(journal.store, [kept, folded]));
   grant(
     journal,
     kept.id,
@@ -60,24 +79,33 @@ function fold(journal: Journal, resident: Fact, arriving: Fact): Fact {
 export function countDuplicateFacts(store: Store, merge: Peers): number {
   return pairsNaming(store, merge.from_peer_id).reduce((count, pair) => {
     const arriving = liveFactsOf(store, pair);
-    const isKnown = ({ content }: Fact): boolean =>
-      factsStating(store, afterMerge(pair, merge), content).some(({ status }) => isLive(status));
+    const isKnown = (fact: Fact): boolean =>
+      factsStating(store, afterMerge(pair, merge), fact.content).some(
+        (twin) => isLive(twin.status) && areOneSpell(store, twin, fact),
+      );
     return count + arriving.filter(isKnown).length;
   }, 0);
 }
 
+function byStatement(facts: Fact[]): Map<string, Fact[]> {
+  const groups = new Map<string, Fact[]>();
+  for (const fact of facts) {
+    const statement = statementForm(fact.content);
+    if (!groups.get(statement)?.push(fact)) groups.set(statement, [fact]);
+  }
+  return groups;
+}
+
 /** Folds each of these facts, given with the pair that it is about to join, with an equal one that is there. */
 export function foldInto(journal: Journal, arrivals: readonly Fact[]): void {
-  const byPair = new Map<string, Map<string, Fact>>();
+  const byPair = new Map<string, Map<string, Fact[]>>();
   for (const arriving of arrivals.filter(({ status }) => isLive(status))) {
     const pair = JSON.stringify(pairOf(arriving));
-    const residents =
-      byPair.get(pair) ??
-      new Map(liveFactsOf(journal.store, arriving).map((fact) => [statementForm(fact.content), fact]));
+    const residents = byPair.get(pair) ?? byStatement(liveFactsOf(journal.store, arriving));
     byPair.set(pair, residents);
-    const statement = statementForm(arriving.content);
-    const resident = residents.get(statement);
-    if (resident) residents.set(statement, fold(journal, resident, arriving));
+    const spells = residents.get(statementForm(arriving.content)) ?? [];
+    const resident = spells.findLast((spell) => areOneSpell(journal.store, spell, arriving));
+    if (resident) spells[spells.indexOf(resident)] = fold(journal, resident, arriving);
   }
 }
 
