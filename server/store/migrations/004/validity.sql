@@ -36,3 +36,7 @@ CREATE TRIGGER desk_pins_insert AFTER INSERT ON desk_pins
   BEGIN INSERT INTO desk_changed (fact_id) VALUES (NULL); END;
 CREATE TRIGGER desk_pins_delete AFTER DELETE ON desk_pins
   BEGIN INSERT INTO desk_changed (fact_id) VALUES (NULL); END;
+
+-- History has no counts of use, so an undo that removes a fact would leave its count behind.
+CREATE TRIGGER desk_fact_uses_gone AFTER DELETE ON facts
+  BEGIN DELETE FROM desk_fact_uses WHERE fact_id = old.id; END;
