@@ -109,7 +109,7 @@ export function viewFact(store: Store, id: string): FactDetail {
       inEffect.findLast(({ before, after }) => after?.status === 'active' && before?.status !== 'active')?.entry ??
       null,
     events: edits.flatMap(({ entry, ...edit }) => {
-      const diff = describeEdit(edit, (peerId) => nameOf(store, peerId));
+      const diff = describeEdit(store, edit, (peerId) => nameOf(store, peerId));
       return diff ? [{ entry, diff }] : [];
     }),
     provenance: provenanceOf(store, id),

@@ -4,10 +4,15 @@ import { describeValidity } from '../../../shared/schemas/validity.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { plural, shorten } from '../../../shared/text/text.ts';
 import { isRepointing, type RowWrite } from '../../store/ledger/journal.ts';
+import { wordingsOf } from '../../store/ledger/provenance.ts';
 import type { Row, Table } from '../../store/rows.ts';
+import type { Store } from '../../store/store.ts';
 import { readCardLines } from '../../store/tables/cards.ts';
+import { factState } from '../../store/tables/facts.ts';
 
 export type NameOf = (peerId: string) => string;
+
+export const VALIDITY_TABLES: readonly Table[] = ['desk_fact_dates', 'desk_pins'];
 
 const LINE_LENGTH = 20_000;
 
@@ -39,7 +44,7 @@ function describeFact(edit: RowWrite, row: Row, name: NameOf): DiffItem {
   };
 }
 
-type Describe = (edit: RowWrite, row: Row, name: NameOf) => DiffItem;
+type Describe = (edit: RowWrite, row: Row, name: NameOf, store: Store) => DiffItem;
 
 function describer(
   label: (row: Row, name: NameOf) => string,
@@ -52,6 +57,16 @@ function describer(
     after: edit.after ? lines(edit.after, name) : [],
     ...link(row),
   });
+}
+
+/** A date or a pin, beneath the words of its fact. Those stay out of the label, which an undo's notes may keep. */
+function besideFact(label: (row: Row) => string, line: (row: Row) => string): Describe {
+  return (edit, row, _name, store) => {
+    const fact_id = text(row, 'fact_id');
+    const content = factState(store, fact_id)?.content ?? wordingsOf(store, fact_id).at(-1) ?? fact_id;
+    const lines = (side: Row | null): string[] => [shorten(content, LINE_LENGTH), ...(side ? [line(side)] : [])];
+    return { label: `${label(row)} ${verbOf(edit)}`, before: lines(edit.before), after: lines(edit.after), fact_id };
+  };
 }
 
 /** Tables that are not here are bookkeeping, which a person has no need to see. */
@@ -84,15 +99,13 @@ const DESCRIBERS: Partial<Record<Table, Describe>> = {
     (row, name) => [`Shared with ${describeShare(text(row, 'share'), name)}`],
     (row) => ({ fact_id: text(row, 'fact_id') }),
   ),
-  desk_fact_dates: describer(
+  desk_fact_dates: besideFact(
     (row) => (row.side === 'valid_from' ? 'Start of a fact' : 'End of a fact'),
-    (row) => [`Holds ${describeValidity({ [text(row, 'side')]: text(row, 'date') })}`],
-    (row) => ({ fact_id: text(row, 'fact_id') }),
+    (row) => `Holds ${describeValidity({ [text(row, 'side')]: text(row, 'date') })}`,
   ),
-  desk_pins: describer(
+  desk_pins: besideFact(
     () => 'Pin of a fact',
-    () => ['Always in the prompt'],
-    (row) => ({ fact_id: text(row, 'fact_id') }),
+    () => 'Always in the prompt',
   ),
   desk_teams: describer(
     (row) => (row.team_id === null ? 'Team' : 'Project'),
@@ -135,10 +148,10 @@ const DESCRIBERS: Partial<Record<Table, Describe>> = {
 const REPOINTED_NOUNS: Partial<Record<Table, string>> = { facts: 'fact', messages: 'message' };
 
 /** An edit in a person's terms. `rows` is how many like rows a repointing stands for. */
-export function describeEdit(edit: RowWrite, name: NameOf, rows = 1): DiffItem | null {
+export function describeEdit(store: Store, edit: RowWrite, name: NameOf, rows = 1): DiffItem | null {
   const row = edit.after ?? edit.before;
   if (!row) return null;
-  if (!isRepointing(edit)) return DESCRIBERS[edit.table]?.(edit, row, name) ?? null;
+  if (!isRepointing(edit)) return DESCRIBERS[edit.table]?.(edit, row, name, store) ?? null;
   const noun = REPOINTED_NOUNS[edit.table];
   const [from = '', to = ''] = [edit.before, edit.after].map((side) => String(Object.values(side ?? {})[0]));
   return noun ? { label: `${plural(rows, noun)} moved`, before: [name(from)], after: [name(to)], peer_id: to } : null;

@@ -3,7 +3,7 @@ import type { StoredEntry } from '../../store/ledger/history.ts';
 import { editsInReverse, isRepointing, type Journal, type RowWrite } from '../../store/ledger/journal.ts';
 import type { Address } from '../../store/ledger/references.ts';
 import { getRow, type Table } from '../../store/rows.ts';
-import { describeEdit } from './diff.ts';
+import { describeEdit, VALIDITY_TABLES } from './diff.ts';
 import { CONTAINERS, revert } from './revert.ts';
 import { identityTest, movedConflict, outcomeConflict } from './undo-conflicts.ts';
 
@@ -31,6 +31,7 @@ const PART_OF: Partial<Record<Table, Table>> = {
   desk_fact_dates: 'facts',
   desk_pins: 'facts',
   desk_received: 'facts',
+  desk_received_validity: 'facts',
   desk_summary_observers: 'summaries',
 };
 
@@ -61,7 +62,7 @@ export function revertEdits(journal: Journal, entry: StoredEntry, held: Held): R
       obstacles.set(rowId(edit), { edit, conflict });
       continue;
     }
-    hasRest ||= describeEdit(edit, String) !== null;
+    hasRest ||= describeEdit(store, edit, String) !== null;
     if (edit.table === 'peer_aliases' || edit.table === 'messages') attributions.push(edit);
     // Foreign keys look after messages and containers.
     if (edit.table !== 'messages' && !CONTAINERS.includes(edit.table)) reverted.set(place, edit);
@@ -70,9 +71,16 @@ export function revertEdits(journal: Journal, entry: StoredEntry, held: Held): R
   // Only now, because a row may be in the way until a further edit of the entry has been reverted too.
   const toHold = new Map<number, Conflict | null>();
   const judged = new Set<string>();
-  for (const [index, edit] of [...reverted].toReversed()) {
+  // A date or a pin may be in the way although its fact is not, so those are judged too, after the facts.
+  const onlyFollows = ({ table, key }: RowWrite): boolean => {
+    if (!VALIDITY_TABLES.includes(table)) return table === 'desk_windows' || table in PART_OF;
+    const fact = rowId({ table: 'facts', key: key.slice(0, 1) });
+    return judged.has(fact) || obstacles.has(fact);
+  };
+  const rank = ([, { table }]: [number, RowWrite]): number => Number(VALIDITY_TABLES.includes(table));
+  for (const [index, edit] of [...reverted].toReversed().sort((a, b) => rank(a) - rank(b))) {
     if (judged.has(rowId(edit))) continue;
-    const conflict = edit.table === 'desk_windows' || PART_OF[edit.table] ? null : outcomeConflict(store, entry, edit);
+    const conflict = onlyFollows(edit) ? null : outcomeConflict(store, entry, edit);
     if (conflict) judged.add(rowId(edit));
     if (conflict || isPartedFromOwner(journal, edit, obstacles)) toHold.set(index, conflict);
   }

@@ -7,6 +7,8 @@ import { getRow } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
 import { getFact } from '../../store/tables/facts.ts';
 import { summariesFor } from '../../store/tables/reflections.ts';
+import { asItStands } from '../../store/tables/validity.ts';
+import { overlap } from '../ops/spells.ts';
 
 const STATEMENT_COLUMNS = ['content', 'status', 'subject_peer_id', 'observer_peer_id'];
 const WINDOW_COLUMNS = ['covered_from_message_id', 'covered_to_message_id'] as const;
@@ -23,9 +25,10 @@ function wereTwins(store: Store, entry: StoredEntry, edit: RowWrite, twinId: str
 
 function factTwins(store: Store, entry: StoredEntry, edit: RowWrite): string[] {
   const fact = getFact(store, String(edit.key[0]));
-  if (!fact || !isLive(fact.status)) return [];
+  if (!fact || !isLive(asItStands(store, fact).status)) return [];
   return factsStating(store, fact, fact.content)
-    .filter(({ id, status }) => id !== fact.id && isLive(status) && !wereTwins(store, entry, edit, id))
+    .filter(({ id, status }) => id !== fact.id && isLive(status) && overlap(store, id, fact.id))
+    .filter(({ id }) => !wereTwins(store, entry, edit, id))
     .map(({ content }) => content);
 }
 
@@ -41,6 +44,7 @@ function summaryTwins(store: Store, { key, before }: RowWrite): string[] {
 /** The texts of later facts or summaries that stand for the one which reverting this edit has brought back. */
 export function laterTwins(store: Store, entry: StoredEntry, edit: RowWrite): string[] {
   if (edit.table === 'summaries') return summaryTwins(store, edit);
+  if (edit.table === 'desk_fact_dates') return factTwins(store, entry, edit);
   const changesStatement = STATEMENT_COLUMNS.some((column) => edit.before?.[column] !== edit.after?.[column]);
   return edit.table === 'facts' && changesStatement ? factTwins(store, entry, edit) : [];
 }

@@ -24,6 +24,7 @@ import { CONTAINERS, revert } from './revert.ts';
 import { type Held, type Reverted, revertEdits } from './revert-entry.ts';
 import { revertLines } from './revert-lines.ts';
 import { splitLaterWork } from './split-merge.ts';
+import { namingFact } from './undo-conflicts.ts';
 import { requireEntry } from './views.ts';
 
 export type UndoOptions = UndoRequest;
@@ -111,16 +112,16 @@ function revertEntry(store: Store, id: string, held: Held, actor: Actor, options
 /** Goes past the conflicts in the way that was asked for, if they are those that were seen. Returns what is left as it is. */
 function settleConflicts(journal: Journal, id: string, reverted: Reverted, options: UndoOptions): Conflict[] {
   const { obstacles, hasRest } = reverted;
-  const conflicts = obstacles.map(({ conflict }) => conflict);
+  const conflicts = obstacles.map(({ edit, conflict }) => namingFact(edit, conflict));
   const seen = digest(id, JSON.stringify(conflicts));
   if (options.seen !== undefined && options.seen !== seen) throw refusal(id, conflicts, hasRest, seen, true);
 
-  const left = obstacles
-    .filter(({ edit, conflict }) => !(options.by_line && conflict.by_line && revertLines(journal, edit)))
-    .map(({ conflict }) => conflict);
-  if (left.length > 0 && !options.skip_conflicts)
-    throw refusal(id, left, hasRest || left.length < conflicts.length, seen, false);
-  return left;
+  const left = obstacles.filter(
+    ({ edit, conflict }) => !(options.by_line && conflict.by_line && revertLines(journal, edit)),
+  );
+  if (left.length === 0 || options.skip_conflicts) return left.map(({ conflict }) => conflict);
+  const named = left.map(({ edit, conflict }) => namingFact(edit, conflict));
+  throw refusal(id, named, hasRest || left.length < conflicts.length, seen, false);
 }
 
 function refusal(id: string, conflicts: Conflict[], has_rest: boolean, seen: string, hasMoved: boolean): MemdeskError {

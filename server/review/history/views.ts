@@ -26,6 +26,7 @@ import {
 import { countEdits, firstEdits, groupedEdits, isRepointing } from '../../store/ledger/journal.ts';
 import { changesOf } from '../../store/ledger/proposals.ts';
 import { mapPage } from '../../store/query.ts';
+import type { Table } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
 import { countAddedMessages, countImportedMessages } from '../../store/tables/imports.ts';
 import { getPeer, namesOf } from '../../store/tables/peers.ts';
@@ -33,10 +34,11 @@ import { optionalPeerId } from '../../store/tables/unknown-names.ts';
 import { actorName } from '../actors.ts';
 import { namesInShares } from '../sharing/readers.ts';
 import { EXCERPT_LENGTH } from '../titles.ts';
-import { describeEdit } from './diff.ts';
+import { describeEdit, VALIDITY_TABLES } from './diff.ts';
 
 const MOST_EDITS_SHOWN = 2_000;
 const EDITS_FOR_EXCERPT = 5;
+const EXCERPTED: readonly Table[] = ['facts', 'cards', ...VALIDITY_TABLES];
 
 export function requireEntry(store: Store, id: string): StoredEntry {
   const entry = getEntry(store, id) ?? getRejection(store, id);
@@ -71,20 +73,26 @@ function contentsFor(store: Store, { id, kind }: StoredEntry): Pick<EntryContent
   };
 }
 
-function firstDiffs(store: Store, entry: StoredEntry): Pick<DiffItem, 'before' | 'after'>[] {
+function firstDiffs(store: Store, entry: StoredEntry): Pick<DiffItem, 'before' | 'after' | 'fact_id'>[] {
   if (entry.kind === 'import') return [];
   if (entry.kind === 'rejection')
     return firstChanges(store, entry.id, EDITS_FOR_EXCERPT).map((change) => describeChange(change, {}));
   return firstEdits(store, entry.id, EDITS_FOR_EXCERPT)
-    .filter((edit) => (edit.table === 'facts' || edit.table === 'cards') && !isRepointing(edit))
-    .flatMap((edit) => describeEdit(edit, String) ?? []);
+    .filter((edit) => EXCERPTED.includes(edit.table) && !isRepointing(edit))
+    .flatMap((edit) => describeEdit(store, edit, String) ?? []);
 }
 
 function excerptOf(store: Store, entry: StoredEntry): string | null {
-  const [line] = firstDiffs(store, entry).flatMap(({ before, after }) => [
-    ...after.filter((text) => !before.includes(text)),
-    ...before.filter((text) => !after.includes(text)),
-  ]);
+  const diffs = firstDiffs(store, entry);
+  // A fact that only got a date or a pin is known by its words, which are on both sides.
+  const isRedated = ({ fact_id, before, after }: (typeof diffs)[number]): boolean =>
+    Boolean(fact_id) && before[0] === after[0];
+  const [line = diffs.find(isRedated)?.after[0]] = diffs
+    .filter((diff) => !isRedated(diff))
+    .flatMap(({ before, after }) => [
+      ...after.filter((text) => !before.includes(text)),
+      ...before.filter((text) => !after.includes(text)),
+    ]);
   return line === undefined ? null : shorten(line, EXCERPT_LENGTH);
 }
 
@@ -130,7 +138,7 @@ export function viewEntry(store: Store, id: string): HistoryEntry {
     const formerNames = new Map(removed);
     const name = (peerId: string): string =>
       getPeer(store, peerId)?.display_name ?? formerNames.get(peerId) ?? nameIn(namesInShares(store), peerId);
-    const diff = edits.flatMap((edit) => describeEdit(edit, name, edit.rows) ?? []);
+    const diff = edits.flatMap((edit) => describeEdit(store, edit, name, edit.rows) ?? []);
     const named = changes.flatMap(({ change, proposed }) => [
       ...peersOf(change),
       ...(proposed ? peersOf(proposed) : []),
