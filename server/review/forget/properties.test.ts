@@ -91,6 +91,8 @@ function expectAsListed(before: Tables, after: Tables, items: ForgetItem[], targ
   expect(
     changed.desk_grants?.filter(({ fact_id, share }) => facts.has(fact_id) && share !== `agent:${target.peer}`),
   ).toEqual([]);
+  for (const table of ['desk_fact_dates', 'desk_pins', 'desk_fact_uses'])
+    expect(after[table], table).toEqual(before[table]?.filter(({ fact_id }) => facts.has(fact_id)));
   expect(changed.desk_members?.filter(({ agent_id }) => agent_id !== target.peer)).toEqual([]);
 }
 

@@ -7,9 +7,10 @@ import { deleteRows, everyRow, type Numbered, overwrite, rowsWhere } from '../..
 import { type Mark, markForgotten } from '../../store/ledger/forgotten.ts';
 import { changesOf, getProposal } from '../../store/ledger/proposals.ts';
 import { parseOwn } from '../../store/query.ts';
-import type { Row } from '../../store/rows.ts';
+import type { Key, Row } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
 import { readCardLines } from '../../store/tables/cards.ts';
+import { factState } from '../../store/tables/facts.ts';
 import { titleOf } from '../titles.ts';
 import { changesOtherLines, editsOtherLines, trimCardChange } from './card-changes.ts';
 import type { Cut } from './memory.ts';
@@ -29,6 +30,7 @@ export interface Erasure {
 }
 
 const FORGOTTEN = 'forgotten';
+const DATING_TABLES = ['desk_fact_dates', 'desk_pins', 'desk_received_validity'];
 
 /** Tables whose rows go whole. A person decides on each row of some, and is told how many go from the logs of turns. */
 export const SWEPT_TABLES: Record<string, { kind: ForgetItem['kind']; each?: (row: Row) => string; noun?: string }> = {
@@ -64,8 +66,19 @@ function marksOf({ table_name, before_json, after_json }: Row, trace: TraceTest)
     .map((statement) => ['claim', String(row.subject_peer_id), statementForm(statement)]);
 }
 
+/** Those that hold a trace, and the dates and pins of such facts as only history still has, which name nothing but an id. */
+function editsGoing(store: Store, trace: TraceTest): Numbered[] {
+  const traced = rowsWhere(store, 'desk_edits', trace);
+  const idOf = ({ key_json }: Row): string => String(parseOwn<Key>(String(key_json))[0]);
+  const factIds = traced.filter(({ table_name }) => table_name === 'facts').map(idOf);
+  const gone = new Set(factIds.filter((id) => !factState(store, id)));
+  const isOfGone = (row: Row): boolean =>
+    DATING_TABLES.includes(String(row.table_name)) && gone.has(idOf(row)) && !trace(row);
+  return gone.size > 0 ? [...traced, ...rowsWhere(store, 'desk_edits', isOfGone)] : traced;
+}
+
 function historyRecords(store: Store, { trace }: Erasure): TracedRecord[] {
-  const editsByEntry = groupedBy('history_id', rowsWhere(store, 'desk_edits', trace));
+  const editsByEntry = groupedBy('history_id', editsGoing(store, trace));
   // A person's former names are known only from these entries, so they go last.
   const holdsName = ({ id }: Row): number =>
     Number(
@@ -77,7 +90,7 @@ function historyRecords(store: Store, { trace }: Erasure): TracedRecord[] {
     const changes = parseOwn<DecidedChange[]>(String(entry.changes_json));
     const { changes_json: _changes, ...heading } = entry;
     const traces = changes.map(trace);
-    const reason = reasonOf([trace(heading), ...traces, ...edits.map(trace)]);
+    const reason = reasonOf([trace(heading), ...traces, ...edits.map((edit) => trace(edit) ?? 'mention')]);
     if (!reason) return [];
     const title = 'A change that has been partly forgotten';
     const blanks = { title, reason: null, notes_json: '[]', actor: FORGOTTEN, author: FORGOTTEN, via: FORGOTTEN };

@@ -1,7 +1,8 @@
 import { parseStored } from '../../../shared/text/parse-stored.ts';
 
 /** Their values are Memdesk's own words. A message that reads "active" must not match every fact. */
-const VOCABULARY = /^(?:op|status|scope|role|basis|section|schema|decision|outcome|table_name|type|\w+_at)$/;
+const VOCABULARY =
+  /^(?:op|status|scope|role|basis|section|schema|decision|outcome|table_name|type|side|date|valid_from|valid_until|\w+_at)$/;
 
 /** Another program wrote it, so a name may be anywhere: in a key, under any key, or as an account's number. */
 function anyMetadata(value: unknown, test: (value: unknown) => boolean): boolean {
