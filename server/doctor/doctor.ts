@@ -9,7 +9,7 @@ import { checkPermissions, checkPlugin, checkSnapshots } from './file-checks.ts'
 import { checkOwnIndex, checkRawIndexes } from './index-checks.ts';
 import { checkBuiltInModel } from './model-check.ts';
 import type { Problem } from './problem.ts';
-import { checkEvidence, checkForget, checkImports, checkJson, checkReferences } from './row-checks.ts';
+import { checkDates, checkEvidence, checkForget, checkImports, checkJson, checkReferences } from './row-checks.ts';
 
 export interface DoctorOptions {
   db: string;
@@ -45,6 +45,7 @@ const STORE_CHECKS: Record<string, (store: Store, malformedIndexes: string[]) =>
   references: checkReferences,
   json: checkJson,
   evidence: checkEvidence,
+  dates: checkDates,
   import: checkImports,
   forget: checkForget,
   model: checkBuiltInModel,

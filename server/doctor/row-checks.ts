@@ -1,10 +1,11 @@
 import { plural } from '../../shared/text/text.ts';
 import { finishForgetting } from '../review/forget/forget.ts';
-import { dropDanglingEvidence, mendJson, salvage } from '../review/mend.ts';
+import { dropDamagedDates, dropDanglingEvidence, mendJson, salvage } from '../review/mend.ts';
 import { type DamagedCell, damagedJson } from '../store/data-tables.ts';
 import { danglingEvidence, orphanCounts, unfinishedEntries } from '../store/safekeeping/health.ts';
 import { isScrubDue } from '../store/safekeeping/scrub.ts';
 import type { Store } from '../store/store.ts';
+import { damagedDates } from '../store/tables/validity.ts';
 import { type Problem, type Repair, RUN_FIX } from './problem.ts';
 
 const UNDOABLE = 'History keeps the row as it was.';
@@ -22,6 +23,15 @@ export function checkEvidence(store: Store): Problem[] {
   return danglingEvidence(store).map(({ fact_id, message_id }) => ({
     problem: `Fact ${fact_id} cites message ${message_id}, which is not in the store.`,
     fix: `${RUN_FIX} to drop the citation. ${UNDOABLE}`,
+    repair,
+  }));
+}
+
+export function checkDates(store: Store): Problem[] {
+  const repair: Repair = async (writer) => dropDamagedDates(await writer());
+  return damagedDates(store).map(({ fact_id, side }) => ({
+    problem: `The ${side === 'valid_from' ? 'start' : 'end'} of fact ${fact_id} is not a date, so it is ignored.`,
+    fix: `${RUN_FIX} to drop it, or give the fact its date again. ${UNDOABLE}`,
     repair,
   }));
 }

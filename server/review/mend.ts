@@ -8,6 +8,7 @@ import { danglingEvidence } from '../store/safekeeping/health.ts';
 import type { Store } from '../store/store.ts';
 import { readCardLines } from '../store/tables/cards.ts';
 import { getFacts } from '../store/tables/facts.ts';
+import { damagedDates } from '../store/tables/validity.ts';
 import { OPERATOR } from './draft.ts';
 import { record } from './record.ts';
 
@@ -32,6 +33,16 @@ export function dropDanglingEvidence(store: Store): void {
         const kept = evidence_message_ids.filter((messageId) => !missing.has(messageId));
         journal.update('facts', [id], { evidence_json: JSON.stringify(kept) });
       }
+    });
+  });
+}
+
+export function dropDamagedDates(store: Store): void {
+  store.write(() => {
+    const damaged = damagedDates(store);
+    if (damaged.length === 0) return;
+    mend(store, `Removed ${plural(damaged.length, 'damaged date')}`, (journal) => {
+      for (const { fact_id, side } of damaged) journal.remove('desk_fact_dates', [fact_id, side]);
     });
   });
 }

@@ -6,11 +6,14 @@ import { runDoctor } from '../../doctor/doctor.ts';
 import { OPERATOR } from '../../review/draft.ts';
 import { record } from '../../review/record.ts';
 import { Desk, failureOf, scratchFolder } from '../../testing/desk.ts';
+import { redate } from '../../testing/edits.ts';
 import { openForReading } from '../connection/open.ts';
 import { markForgotten } from '../ledger/forgotten.ts';
 import { countActiveFacts } from '../tables/facts.ts';
 import { getMemo } from '../tables/memos.ts';
 import { setSetting } from '../tables/settings.ts';
+import { countUses, useOf } from '../tables/uses.ts';
+import { validityOf } from '../tables/validity.ts';
 import { backUp, backupsOf } from './backup.ts';
 import { exportText } from './export.ts';
 import { restore } from './restore.ts';
@@ -45,6 +48,29 @@ test('an open connection sees the restored store, remembers nothing stale and re
   expect(factIds(backup_path ?? '')).toEqual(['kiln', 'tea']);
   expect((await runDoctor({ db: backup_path ?? '' })).ok).toBe(true);
   expect(readdirSync(dirname(desk.path))).toHaveLength(5);
+});
+
+test('dates, pins and counts of use are in an export, and come back with a backup', async () => {
+  const desk = new Desk();
+  const validity = { valid_from: '2026-03-01', valid_until: '2026-03-14 12:00:00', pinned: true };
+  redate(desk, desk.fact('rome', 'Ada is in Rome'), validity);
+  desk.store.write(() => countUses(desk.store, ['rome']));
+  expect(JSON.parse([...exportText(desk.store)].join(''))).toMatchObject({
+    tables: {
+      desk_fact_dates: [
+        { fact_id: 'rome', side: 'valid_from', date: validity.valid_from },
+        { fact_id: 'rome', side: 'valid_until', date: validity.valid_until },
+      ],
+      desk_pins: [{ fact_id: 'rome' }],
+      desk_fact_uses: [{ fact_id: 'rome', use_count: 1 }],
+    },
+  });
+
+  const backup = await backUp(desk.store.db, desk.path, 'manual');
+  redate(desk, 'rome', { valid_until: '2026-03-02', pinned: false });
+  desk.store.write(() => countUses(desk.store, ['rome']));
+  await restore(backup, desk.path);
+  expect([validityOf(desk.store, 'rome'), useOf(desk.store, 'rome').use_count]).toEqual([validity, 1]);
 });
 
 test('a restore waits for a writer, whose write is then in the copy that it keeps', async () => {

@@ -19,13 +19,19 @@ export type Held = ({ when: 'now' | 'then' } & Moment) | { when: 'ever' };
 
 const LAST_INSTANT = Date.parse('9999-12-31T00:00:00Z');
 
+/** A damaged date counts as none, until `doctor` drops it. */
+const IS_SOUND = `coalesce(date IN (date(date), datetime(date)) AND date GLOB '[0-9]*', FALSE)`;
+
 export function zoneOf(store: Store): string {
   return getSetting(store, 'time.zone');
 }
 
 /** The present. Its instant is the last start or end that has come, so it can key a cache until the next one. */
 export function heldNow(store: Store, now = store.now()): Moment & { when: 'now' } {
-  const [instant] = store.column<string | null>('SELECT max(date) FROM desk_fact_dates WHERE date <= ?', now);
+  const [instant] = store.column<string | null>(
+    `SELECT max(date) FROM desk_fact_dates WHERE date <= ? AND ${IS_SOUND}`,
+    now,
+  );
   return { when: 'now', instant: instant ?? '', day: dayOf(zoneOf(store), now) ?? '' };
 }
 
@@ -37,7 +43,7 @@ export function heldOn(store: Store, date: string): Moment & { when: 'then' } {
 }
 
 const stated = (side: string): string =>
-  `(SELECT date FROM desk_fact_dates WHERE fact_id = facts.id AND side = '${side}')`;
+  `(SELECT date FROM desk_fact_dates WHERE fact_id = facts.id AND side = '${side}' AND ${IS_SOUND})`;
 
 const FIRST_CITED = `(SELECT min(datetime(messages.created_at)) FROM messages WHERE messages.id IN
   (SELECT value FROM json_each(iif(json_valid(evidence_json), evidence_json, '[]'))))`;
@@ -57,7 +63,8 @@ const HAS_COME = `date <= iif(length(date) = 10, ? ->> 'day', ? ->> 'instant')`;
 const HAS_PASSED = `iif(length(date) = 10, date < ? ->> 'day', date <= ? ->> 'instant')`;
 const OUT_OF_TIME = `iif(side = 'valid_from', NOT ${HAS_COME}, ${HAS_PASSED})`;
 
-const dated = (test: string): string => `EXISTS (SELECT 1 FROM desk_fact_dates WHERE fact_id = facts.id AND ${test})`;
+const dated = (test: string): string =>
+  `EXISTS (SELECT 1 FROM desk_fact_dates WHERE fact_id = facts.id AND ${test} AND ${IS_SOUND})`;
 
 const HAS_ENDED = `(status = 'superseded' OR ${dated(`side = 'valid_until' AND ${HAS_PASSED}`)})`;
 const IS_UPCOMING = dated(`side = 'valid_from' AND NOT ${HAS_COME}`);
@@ -108,7 +115,7 @@ export function dateConditions({ phase, unendedAt, begunAfter, begunBy: by }: Da
 /** The index's numbers for the active facts that have ended or not begun. The index itself knows no time. */
 export const docsOutOfTime = cached('memory changes', (store, moment: Moment, _backlog: number): Set<number> => {
   const sql = `SELECT doc FROM desk_fact_dates CROSS JOIN facts ON id = desk_fact_dates.fact_id
-    CROSS JOIN desk_fact_docs ON desk_fact_docs.fact_id = id WHERE status = 'active' AND ${OUT_OF_TIME.replaceAll('?', '@moment')}`;
+    CROSS JOIN desk_fact_docs ON desk_fact_docs.fact_id = id WHERE status = 'active' AND ${IS_SOUND} AND ${OUT_OF_TIME.replaceAll('?', '@moment')}`;
   return new Set(store.column<number>(sql, { moment: JSON.stringify(moment) }));
 });
 
@@ -125,10 +132,18 @@ export function validityOf(store: Store, factId: string): Validity {
 /** The stated dates of every fact that has one, by its id, for a pass over the whole store. */
 export const datesByFact = cached('memory changes', (store): Map<string, ValidityEdit> => {
   const dates = new Map<string, ValidityEdit>();
-  const rows = store.all<{ fact_id: string; side: string; date: string }>('SELECT * FROM desk_fact_dates');
+  const rows = store.all<{ fact_id: string; side: string; date: string }>(
+    `SELECT * FROM desk_fact_dates WHERE ${IS_SOUND}`,
+  );
   for (const { fact_id, side, date } of rows) dates.set(fact_id, { ...dates.get(fact_id), [side]: date });
   return dates;
 });
+
+export function damagedDates(store: Store): { fact_id: string; side: string }[] {
+  return store.all(
+    `SELECT fact_id, side FROM desk_fact_dates WHERE NOT ${IS_SOUND} AND fact_id IN (SELECT id FROM facts)`,
+  );
+}
 
 export function hasPassed(store: Store, end: string | null | undefined): boolean {
   return Boolean(end && endOf(zoneOf(store), end) <= parseTimestamp(store.now()).getTime());
