@@ -56,6 +56,28 @@ test('a store that Memdesk creates has the schema of the Python package, which c
   expect(await python.json(['--db', ours, 'search', 'utrecht'])).toMatchObject([{ id: 'home' }]);
 });
 
+test('the Python package uses a store with dates and pins, and drops an ended fact once it is superseded', async ({
+  memdesk,
+  python,
+  serve,
+}) => {
+  const db = await python.writeStore(STORE);
+  const server = await serve(db);
+  const pair = { peer: 'noor', observer: 'pip' };
+  const told = (): Promise<string> => python.output(['--db', db, 'context', '--peer', 'noor', '--observer', 'pip']);
+  await server.api('editFact', { params: { id: 'home' }, body: { valid_until: '2020-01-01', pinned: true } });
+  await server.api('addFact', { body: { ...pair, content: 'Noor lives in Delft', valid_from: '2999-01-01' } });
+  await python.output(['--db', db, 'fact', 'add', 'Noor fires raku', '--peer', 'noor', '--observer', 'pip']);
+  for (const text of ['Utrecht', 'Delft', 'raku']) expect(await told()).toContain(text);
+  expect((await server.api('listFacts', { query: { phase: 'holds' } })).items).toMatchObject([
+    { content: 'Noor fires raku' },
+  ]);
+
+  await server.api('setFactStatus', { body: { ids: ['home'], status: 'superseded' } });
+  expect(await told()).not.toContain('Noor lives in Utrecht');
+  expect(await memdesk.json(['--db', db, 'doctor'])).toMatchObject({ ok: true });
+});
+
 test("every packet holds all that the Python package's does, and the context has the same text", async ({
   python,
   serve,

@@ -9,6 +9,7 @@ import { viewEntry } from '../review/history/views.ts';
 import { approve } from '../review/proposals/decide.ts';
 import { listProposals } from '../review/proposals/list.ts';
 import { viewProposal } from '../review/proposals/views.ts';
+import { apiOf } from '../testing/api.ts';
 import { PAIR, scratchFolder } from '../testing/desk.ts';
 import { definitions, loadDump, rowsAsSql, storedColumns } from '../testing/sql-dump.ts';
 import { createStore, openForReading, openForWriting, openToRehearse } from './connection/open.ts';
@@ -68,6 +69,21 @@ describe.each(FIXTURES)('%s', (fixture) => {
     expect(buildContext(store, PAIR).text).toContain('Ada lives in Turku');
     for (const id of store.column<string>('SELECT id FROM desk_proposals')) expect(viewProposal(store, id).id).toBe(id);
     for (const id of store.column<string>('SELECT id FROM desk_history')) expect(viewEntry(store, id).id).toBe(id);
+  });
+
+  test('is listed, searched and read as of a date without a migration', async () => {
+    const path = restored(fixture);
+    const bytes = readFileSync(path);
+    const call = await apiOf(closedAfterwards(openForReading(path)));
+    for (const read of ['facts?sort=uses', 'search?q=Turku', 'context?peer=ada&observer=sage&query=Turku']) {
+      const answers = [];
+      for (const time of ['', '&as_of=2999-01-01', '&as_of=2001-01-01']) {
+        const { statusCode, body } = await call('GET', `/api/${read}${time}`);
+        answers.push(statusCode === 200 ? body.includes('Ada lives in Turku') : body);
+      }
+      expect(answers, read).toEqual([true, true, false]);
+    }
+    expect(readFileSync(path).equals(bytes)).toBe(true);
   });
 
   test('migrates to all that a new store has of its own', async () => {

@@ -70,6 +70,16 @@ async function review(server: Server): Promise<void> {
   const shared = (await api('listFacts')).items.slice(0, 1).map(({ id }) => id);
   await api('shareFacts', { body: { ids: shared, grant: ['team:home', 'groups'] } });
 
+  const ada = { peer: 'ada', observer: 'sage' };
+  const { fact_id } = await api('addFact', {
+    body: { ...ada, content: 'Ada works at the mill', valid_from: '2019-08-01', pinned: true },
+  });
+  await api('addFact', {
+    body: { ...ada, content: 'Ada works at the harbour', replaces: fact_id, valid_from: '2026-02-01' },
+  });
+  const trip = await api('addFact', { body: { ...ada, content: 'Ada is in Rome', valid_from: '2026-02-10' } });
+  await api('endFacts', { body: { ids: [trip.fact_id], valid_until: '2026-02-14T18:00:00Z' } });
+
   const hobbies = ['Ada knits', 'Ada skis tomorrow', 'Ada bakes rye bread'];
   const draft = await propose('consolidation', { ...PAIR, new_facts: hobbies.map((content) => ({ content })) });
   await api('editChange', { params: { id: draft.id, change: 'c1' }, body: { content: 'Ada knits socks' } });
@@ -145,6 +155,9 @@ export async function writeWithMemdesk(sandbox: Sandbox, bin: string): Promise<s
       kind: 'note',
       content: 'Ada cycles to work',
       confidence: 1,
+      valid_from: '2025-05-01',
+      valid_until: null,
+      pinned: false,
     },
   ];
   const input = bundle.map((line) => JSON.stringify(line)).join('\n');
