@@ -1,5 +1,6 @@
 import { describeChange } from '../../../../shared/changes/describe.ts';
 import { LIMITS } from '../../../../shared/limits.ts';
+import { describeValidity } from '../../../../shared/schemas/validity.ts';
 import { plural } from '../../../../shared/text/text.ts';
 import { planBundle, proposeBundle } from '../../../importers/bundle/propose.ts';
 import { readBundle } from '../../../importers/bundle/read.ts';
@@ -32,7 +33,8 @@ export async function importBundle(invocation: Invocation<ModeFlags & EncodingFl
   print(invocation, result, () => {
     const listed = (dryRun ? changes : []).map((change) => {
       const { title, before, after } = describeChange(change, {});
-      return plain(`${title}: ${after[0] ?? before[0]}`);
+      const dates = change.op === 'receive_fact' && describeValidity(change);
+      return plain(`${title}: ${after[0] ?? before[0]}${dates ? ` (${dates})` : ''}`);
     });
     return [
       ...listed,
