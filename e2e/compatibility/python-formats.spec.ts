@@ -78,7 +78,8 @@ test('the Python package uses a store with dates and pins, and drops an ended fa
   expect(await memdesk.json(['--db', db, 'doctor'])).toMatchObject({ ok: true });
 });
 
-test("every packet holds all that the Python package's does, and the context has the same text", async ({
+test("every packet holds all that the Python package's does, and the context command prints the same text, besides recent sessions", async ({
+  memdesk,
   python,
   serve,
 }) => {
@@ -94,7 +95,8 @@ test("every packet holds all that the Python package's does, and the context has
     expect(await server.api('packet', { params: { type }, query })).toMatchObject(theirs);
   }
   for (const query of [pair, { ...pair, session: 'chat' }, { peer: 'emil', observer: 'pip' }]) {
-    const { text } = await server.api('context', { query });
-    expect(`${text}\n`).toBe(await python.output(['--db', db, 'context', ...flagsOf(query)]));
+    const command = ['--db', db, 'context', ...flagsOf(query)];
+    const ours = (await memdesk.output(command)).replace(/\n## Recent sessions\n(- .*\n)+/, '');
+    expect(ours).toBe(await python.output(command));
   }
 });

@@ -78,8 +78,10 @@ describe.each(FIXTURES)('%s', (fixture) => {
     for (const read of ['facts?sort=uses', 'search?q=Turku', 'context?peer=ada&observer=sage&query=Turku']) {
       const answers = [];
       for (const time of ['', '&as_of=2999-01-01', '&as_of=2001-01-01']) {
-        const { statusCode, body } = await call('GET', `/api/${read}${time}`);
-        answers.push(statusCode === 200 ? body.includes('Ada lives in Turku') : body);
+        const answer = await call('GET', `/api/${read}${time}`);
+        // A context also lists what it left out.
+        const told = answer.json<{ text?: string }>().text ?? answer.body;
+        answers.push(answer.statusCode === 200 ? told.includes('Ada lives in Turku') : answer.body);
       }
       expect(answers, read).toEqual([true, true, false]);
     }
