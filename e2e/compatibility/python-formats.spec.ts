@@ -96,7 +96,6 @@ test("every packet holds all that the Python package's does, and the context com
   }
   for (const query of [pair, { ...pair, session: 'chat' }, { peer: 'emil', observer: 'pip' }]) {
     const command = ['--db', db, 'context', ...flagsOf(query)];
-    const ours = (await memdesk.output(command)).replace(/\n## Recent sessions\n(- .*\n)+/, '');
-    expect(ours).toBe(await python.output(command));
+    expect(await memdesk.output(command)).toBe(await python.output(command));
   }
 });

@@ -191,15 +191,15 @@ function sharesTerms(a: string, b: string): boolean {
   return termsOf(b).some((term) => terms.has(term));
 }
 
-function whyLeftOut(fact: Fact, { found, restReason, reasonForAll }: Shown): Omission['reason'] {
+function whyLeftOut(fact: Fact, { found, omitted, restReason, reasonForAll }: Shown): Omission['reason'] {
   if (reasonForAll) return reasonForAll;
-  if (found.hits.some(({ row }) => row.id === fact.id)) return 'over_budget';
+  if (found.weak.some(({ row }) => row.id === fact.id)) return 'weak_match';
   const terms = termsOf(fact.content);
-  const isListed = found.weak.some(({ row }) => row.id === fact.id);
-  // The search stopped short of it only if what it did find was more than the budget holds.
-  if (isListed || found.query.words.some(({ term }) => terms.includes(term)))
-    return !isListed && found.weak.length === 0 && found.hits.length > 0 ? 'over_budget' : 'weak_match';
-  return fact.kind === EPISODIC ? 'not_matched' : restReason;
+  const isHit = (id: string): boolean => found.hits.some(({ row }) => row.id === id);
+  if (!isHit(fact.id) && !found.query.words.some(({ term }) => terms.includes(term)))
+    return fact.kind === EPISODIC ? 'not_matched' : restReason;
+  const isFull = found.isCutShort || omitted.some(({ fact_id, reason }) => reason === 'over_budget' && isHit(fact_id));
+  return isFull ? 'over_budget' : 'weak_match';
 }
 
 /** For a fact that was believed, but not at the time that is asked about. */

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { MIRROR_SOURCE, type Pair } from '../../shared/schemas/rows.ts';
+import { isObject } from '../../shared/text/read-json.ts';
 import { statementForm } from '../../shared/text/text.ts';
 import { MEMORY_FILES, type MemoryFile } from '../importers/hermes/entries.ts';
 import type { HeldByHost } from '../recall/context/context.ts';
@@ -20,8 +21,8 @@ const isCopied = ({ source }: { source: string }): boolean => source === MIRROR_
 
 /** Hermes reads YAML 1.1, in which `no` and `off` are false. */
 const filesEnabledBy = cached('it is full', (_store, config: string): MemoryFile[] => {
-  const memory: Record<string, unknown> =
-    parse(config, { version: '1.1', uniqueKeys: false, logLevel: 'error' })?.memory ?? {};
+  const settings: unknown = parse(config, { version: '1.1', uniqueKeys: false, logLevel: 'error' });
+  const memory = isObject(settings) && isObject(settings.memory) ? settings.memory : {};
   return MEMORY_FILES.filter((file) => memory[SWITCHES[file]] === undefined || memory[SWITCHES[file]]);
 });
 

@@ -7,7 +7,7 @@ import { indexNextBatch } from '../recall/search/indexer.ts';
 import { OPERATOR } from '../review/draft.ts';
 import { factChanges, newFactChange } from '../review/edits-in-place.ts';
 import { setSetting } from '../store/tables/settings.ts';
-import { useOf } from '../store/tables/uses.ts';
+import { usesOf } from '../store/tables/uses.ts';
 import { Chat } from '../testing/chat.ts';
 import { Desk, PAIR, scratchFolder } from '../testing/desk.ts';
 import { editAsPerson } from '../testing/edits.ts';
@@ -52,11 +52,11 @@ describe('an open conversation', () => {
       replaces: 'ghent',
     };
     const entry = editAsPerson(desk, newFactChange(desk.store, porto));
-    expect(await chat.recall('And times 4?')).toBe(
+    expect(await chat.recall('Thanks, and for tea?')).toBe(
       '# Local Memory\n\n## Durable facts\n- Lives in Porto (2026-02-20)\n\n## No longer true\n- Lives in Ghent',
     );
     desk.undo(entry);
-    expect(await chat.recall('And times 5?')).toBe(
+    expect(await chat.recall('And for coffee?')).toBe(
       '# Local Memory\n\n## Durable facts\n- Lives in Ghent (2026-02-01)\n\n## No longer true\n- Lives in Porto',
     );
   });
@@ -142,7 +142,7 @@ test("a fact's uses are counted in the commits that a turn makes anyway, and out
     return desk.store.version() - before;
   };
   const withNoUse = await commitsOf('thanks', false);
-  expect([await commitsOf('kayak', true), useOf(desk.store, 'f')]).toEqual([
+  expect([await commitsOf('kayak', true), usesOf(desk.store, 'f')]).toEqual([
     withNoUse,
     { use_count: 2, last_used_at: '2026-03-10 09:00:00' },
   ]);

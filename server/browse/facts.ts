@@ -24,7 +24,7 @@ import { type FactFilter, getFact, listFactsBy } from '../store/tables/facts.ts'
 import { grantsOf } from '../store/tables/grants.ts';
 import { nameOf } from '../store/tables/peers.ts';
 import { optionalPeerId, requireFact } from '../store/tables/unknown-names.ts';
-import { useOf } from '../store/tables/uses.ts';
+import { usesOf } from '../store/tables/uses.ts';
 import { heldNow, heldOn, periodOf, validityOf, zoneOf } from '../store/tables/validity.ts';
 import { linkTo, listedContent, pairNames } from './display.ts';
 
@@ -58,7 +58,7 @@ export function listedFact(store: Store, fact: Fact): ListedFact {
     ...pairNames(store, fact),
     shares: labelled(store, grantsOf(store, fact.id)),
     ...periodOf(store, fact.id),
-    ...useOf(store, fact.id),
+    ...usesOf(store, fact.id),
   };
 }
 

@@ -14,7 +14,7 @@ import { allPeers, listAliases } from '../../store/tables/peers.ts';
 import { listSummaries } from '../../store/tables/reflections.ts';
 import { listSessions } from '../../store/tables/sessions.ts';
 import { optionalPeerId, requireSession } from '../../store/tables/unknown-names.ts';
-import { useOf } from '../../store/tables/uses.ts';
+import { usesOf } from '../../store/tables/uses.ts';
 import { periodOf, zoneOf } from '../../store/tables/validity.ts';
 import type { Invocation } from '../command.ts';
 import { dateFlag, type TimeFlags, timeAskedBy } from '../date-flags.ts';
@@ -170,7 +170,7 @@ export function facts(invocation: ListInvocation<FactFlags>): void {
   const page = reading(invocation.db, (store) => {
     const zone = zoneOf(store);
     const listed = listFactsBy(store, factFilterOf(store, query), invocation, invocation);
-    return mapPage(listed, (fact) => ({ ...fact, ...periodOf(store, fact.id, zone), ...useOf(store, fact.id) }));
+    return mapPage(listed, (fact) => ({ ...fact, ...periodOf(store, fact.id, zone), ...usesOf(store, fact.id) }));
   });
   printPage(invocation, page, factColumns(page.items));
 }

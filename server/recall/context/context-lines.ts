@@ -1,11 +1,13 @@
 import type { ContextLine } from '../../../shared/schemas/context.ts';
 import type { Fact, Pair, Summary } from '../../../shared/schemas/rows.ts';
+import type { Period } from '../../../shared/schemas/validity.ts';
+import { cached } from '../../store/cached.ts';
 import type { Passage } from '../../store/indexes/passages.ts';
 import type { Store } from '../../store/store.ts';
 import type { Reader } from '../../store/tables/grants.ts';
 import { aliasesOf, nameOf } from '../../store/tables/peers.ts';
 import { getSession } from '../../store/tables/sessions.ts';
-import { periodOf } from '../../store/tables/validity.ts';
+import { periodsOf } from '../../store/tables/validity.ts';
 import type { ClaimNotice } from '../claims.ts';
 import { sourceOf } from '../search/passage-corpus.ts';
 import { asDataLine } from '../text/prompt-text.ts';
@@ -23,6 +25,8 @@ const MOST_EVIDENCE = 20;
 
 const label = (text: string): string => asDataLine(text, LABEL_LENGTH);
 const code = (text: string): string => `\`${label(text).replaceAll('`', "'")}\``;
+
+const nameLabel = cached('memory changes', (store, peerId: string) => label(nameOf(store, peerId)));
 
 function identityLines(texts: (string | false | null | undefined)[]): ContextLine[] {
   return texts.flatMap((text) => (text ? [{ text, section: 'identity' as const }] : []));
@@ -58,9 +62,8 @@ export interface Wording {
   zone: string;
 }
 
-function datesOf(store: Store, { id }: Fact, zone: string): string[] {
-  const { first_day, last_day } = periodOf(store, id, zone);
-  return [first_day ?? 'undated', ...(last_day ? [`until ${last_day}`] : [])];
+function datesIn(period: Period | undefined): string[] {
+  return [period?.first_day ?? 'undated', ...(period?.last_day ? [`until ${period.last_day}`] : [])];
 }
 
 /** Another agent's fact cites nothing, since its messages are not shared. */
@@ -77,14 +80,25 @@ export function factStatement({ content }: Fact): string {
   return `- ${asDataLine(content, ITEM_LENGTH)}`;
 }
 
-export function factText(store: Store, fact: Fact, { reader, style, zone }: Wording): string {
-  const isOwn = fact.observer_peer_id === reader.agent_id;
-  const notes = [
-    ...(style === 'labelled' ? labelsOf(fact, isOwn) : datesOf(store, fact, zone)),
-    !isOwn && `from=${label(nameOf(store, fact.observer_peer_id))}`,
-    reader.subject_id === null && `about=${label(nameOf(store, fact.subject_peer_id))}`,
-  ];
-  return `${factStatement(fact)} (${notes.filter(Boolean).join(', ')})`;
+export function factTexts(store: Store, facts: readonly Fact[], wording: Wording): { fact: Fact; text: string }[] {
+  const { reader, style, zone } = wording;
+  const periods =
+    style === 'prompt'
+      ? periodsOf(
+          store,
+          facts.map(({ id }) => id),
+          zone,
+        )
+      : null;
+  return facts.map((fact) => {
+    const isOwn = fact.observer_peer_id === reader.agent_id;
+    const notes = [
+      ...(periods ? datesIn(periods.get(fact.id)) : labelsOf(fact, isOwn)),
+      !isOwn && `from=${nameLabel(store, fact.observer_peer_id)}`,
+      reader.subject_id === null && `about=${nameLabel(store, fact.subject_peer_id)}`,
+    ];
+    return { fact, text: `${factStatement(fact)} (${notes.filter(Boolean).join(', ')})` };
+  });
 }
 
 /** A line without a fact's bracket, in either style. Open conversations hold lines that earlier releases sent. */

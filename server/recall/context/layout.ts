@@ -20,7 +20,7 @@ export const HEADINGS: Record<Section, string> = {
 const ORDERS = {
   prompt: ['identity', 'pinned', 'card', 'retrieved', 'repository', 'summary', 'recent', 'durable', 'claim'],
   /** As hermes-local-memory prints it. */
-  labelled: ['identity', 'pinned', 'card', 'durable', 'summary', 'retrieved', 'recent', 'repository', 'claim'],
+  labelled: ['identity', 'pinned', 'card', 'durable', 'summary', 'retrieved', 'repository', 'claim'],
 } satisfies Record<string, Section[]>;
 
 export type Style = keyof typeof ORDERS;

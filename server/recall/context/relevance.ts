@@ -9,7 +9,6 @@ import type { Scope } from '../scope.ts';
 import { frequencyIn, type WeighedWord } from '../search/rank.ts';
 import { type Found, type Hit, NOTHING_FOUND } from '../search/search.ts';
 import { isUnspaced, termOf, termsOf } from '../text/analyse.ts';
-import { nearnessTo } from '../text/named-date.ts';
 import { shortenedQuery } from '../text/query.ts';
 import { EVERYDAY_WORDS } from '../text/word-lists.ts';
 
@@ -27,11 +26,13 @@ const PLEASANTRIES = new RegExp(
 
 /** Beside a good match, one with less than this share of its score is noise. */
 const SHARE_OF_BEST = 0.27;
+const NEARLY_AS_GOOD = 0.8;
 
 /** In a script with no spaces, this many light pairs of characters amount to a word. */
 const PAIRS_IN_A_WORD = 3;
 
 const EVERYDAY_TERMS = new Set(EVERYDAY_WORDS.map(termOf));
+const isEveryday = ({ term }: WeighedWord): boolean => EVERYDAY_TERMS.has(term) || /^\d\d?$/.test(term);
 
 const QUESTION = /[?？]|^\W*(?:wh\w+|how|do|does)\b/i;
 const FIRST_PERSON = /\b(?:i|my|we|our)\b/i;
@@ -56,7 +57,11 @@ function wordsHeld(terms: string, words: WeighedWord[]): WeighedWord[] {
 export interface Relevant extends Found<Fact> {
   /** Hits that a search would list, but that do not earn a place in a prompt. */
   weak: Hit<Fact>[];
+  /** The limit cut it off among matches that are nearly as good as the best. */
+  isCutShort: boolean;
 }
+
+export const NOTHING_RELEVANT: Relevant = { ...NOTHING_FOUND, weak: [], isCutShort: false };
 
 /** The facts that a turn is about. A prompt is not a result page: where nothing matches well, it gets nothing. */
 export function relevantFacts(
@@ -68,7 +73,7 @@ export function relevantFacts(
   meaning?: Meaning,
 ): Relevant {
   const text = withoutSmallTalk(turn);
-  if (text.trim() === '') return { ...NOTHING_FOUND, weak: [] };
+  if (text.trim() === '') return NOTHING_RELEVANT;
   const found = find(store, withClaimed(scope), {
     in: 'facts',
     about: subjectId,
@@ -93,7 +98,7 @@ export function relevantFacts(
   const hasEnoughOf = (terms: string): boolean => {
     const held = wordsHeld(terms, telling);
     const isMost = held.length * 2 > telling.length && (isQuestion || isOneWord || held.length > 1);
-    return isMost || held.some(({ term }) => !EVERYDAY_TERMS.has(term));
+    return isMost || !held.every(isEveryday);
   };
   const isAbout = ({ fields, meaning: near }: Hit<Fact>): boolean => {
     if (hasTopic && near && near.similarity >= leastSimilarity) return true;
@@ -107,7 +112,7 @@ export function relevantFacts(
     isQuestion && (topic.length < found.query.words.length || (FIRST_PERSON.test(text) && !ASKS_FOR_HELP.test(text)));
   const isAnswered = ({ fields }: Hit<Fact>): boolean => hasEnoughOf(`${fields.own} ${fields.evidence ?? ''}`);
   const hasMoreThanName = ({ fields, createdAt }: Hit<Fact>): boolean =>
-    wordsHeld(Object.values(fields).join(' '), topic).length > 0 || Boolean(date && nearnessTo(date, createdAt));
+    wordsHeld(Object.values(fields).join(' '), topic).length > 0 || Boolean(date?.nearness(createdAt));
   const isOpen = isPersonal && (date !== null || found.hits.some(isAnswered));
   const about = found.hits.filter((hit) => (isOpen && hasMoreThanName(hit)) || isAbout(hit));
   // A recall profile only orders results, so it has no say in which are good enough.
@@ -115,7 +120,9 @@ export function relevantFacts(
     score / (factors.find(({ source }) => source === 'profile')?.times ?? 1);
   const best = Math.max(...about.map(matchOf));
   const hits = new Set(about.filter((hit) => matchOf(hit) >= best * SHARE_OF_BEST));
-  return { ...found, hits: [...hits], weak: found.hits.filter((hit) => !hits.has(hit)) };
+  const last = found.hits.at(-1);
+  const isCutShort = hits.size === limit && last !== undefined && matchOf(last) >= best * NEARLY_AS_GOOD;
+  return { ...found, hits: [...hits], weak: found.hits.filter((hit) => !hits.has(hit)), isCutShort };
 }
 
 /** The same for a repository. It has something on almost any word, so one word in common is rarely enough. */

@@ -6,7 +6,7 @@ import { HEADINGS, OVER_BUDGET, type Section, TITLE } from './layout.ts';
 const ALWAYS_HEADED: Section[] = ['card', 'durable'];
 const FRAME = [TITLE, ...ALWAYS_HEADED.map((section) => `\n${HEADINGS[section]}\n${OVER_BUDGET}`)].join('\n');
 
-export function costOf({ text }: ContextLine): number {
+export function costOf(text: string): number {
   return estimateTokens(`${text}\n`);
 }
 
@@ -17,26 +17,27 @@ export class Room {
   private tokens = estimateTokens(FRAME);
   private characters = FRAME.length;
 
-  constructor(readonly budget: number) {}
+  constructor(private readonly budget: number) {}
 
   get left(): number {
     return this.budget - this.tokens;
   }
 
   /** Takes the lines that fit in `allowance` tokens, in order, and gives back those that do not. */
-  admit<Line extends ContextLine>(lines: readonly Line[], allowance = this.left): Line[] {
+  admit(lines: readonly ContextLine[], allowance = this.left): ContextLine[] {
     const most = this.tokens + allowance;
-    return lines.filter((line) => !this.take(line, most));
+    return lines.filter((line) => !this.take(line, most - this.tokens));
   }
 
-  private take(line: ContextLine, mostTokens: number): boolean {
+  take(line: ContextLine, allowance: number): boolean {
     const { section } = line;
-    const text = `${section && !this.headed.has(section) ? `\n${HEADINGS[section]}\n` : ''}${line.text}\n`;
-    const [tokens, characters] = [this.tokens + estimateTokens(text), this.characters + text.length];
-    if (tokens > mostTokens || characters >= LIMITS.contextCharacters) return false;
+    const text = section && !this.headed.has(section) ? `\n${HEADINGS[section]}\n${line.text}` : line.text;
+    const [cost, characters] = [costOf(text), this.characters + text.length + 1];
+    if (cost > allowance || characters >= LIMITS.contextCharacters) return false;
     this.lines.add(line);
     this.headed.add(section);
-    [this.tokens, this.characters] = [tokens, characters];
+    this.tokens += cost;
+    this.characters = characters;
     return true;
   }
 }

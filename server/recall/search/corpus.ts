@@ -30,7 +30,7 @@ export interface Closeness {
 /** The rows that one search may return, and the ways to reach them. Every one applies the filter before any limit. */
 export interface Corpus<Row extends Searchable> {
   size: number;
-  /** It is so small that no shortlist is needed. */
+  /** It is so small that every row is ranked, and every match returned. */
   isRankedWhole?: boolean;
   /** The index's own numbers for the rows that match, newest first. */
   docsMatching(match: Match, limit: number, created?: Between): number[];

@@ -63,7 +63,7 @@ export function search<Row extends Searchable>(
   const { closeness } = corpus;
   if ((words.length === 0 && !closeness) || limit === 0) return { ...NOTHING_FOUND, partial };
 
-  const most = limit < 0 ? corpus.size : limit;
+  const most = limit < 0 || corpus.isRankedWhole ? Math.max(corpus.size, limit) : limit;
   const unindexed = corpus.unindexed ?? corpus.byRawWords(rawWords(text, words), most + spare);
   // A turn or a fact that says "today" does not ask for today's rows.
   const date =

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { ValidityEdit } from '../../../shared/schemas/validity.ts';
 import { requireFact } from '../../store/tables/unknown-names.ts';
-import { countUses, useOf } from '../../store/tables/uses.ts';
+import { countUses, usesOf } from '../../store/tables/uses.ts';
 import { validityOf } from '../../store/tables/validity.ts';
 import { Desk } from '../../testing/desk.ts';
 import { editAsPerson, redate } from '../../testing/edits.ts';
@@ -39,7 +39,7 @@ test.for([{ fact: 'ward-7' }, { peer: 'ada' }])(
 
     await erase(desk, target);
     expect([filesWith(desk, 'ward-7|clinic|2031-0'), desk.queue()]).toEqual([[], []]);
-    expect([validityOf(desk.store, 'bens').pinned, useOf(desk.store, 'bens').use_count]).toEqual([true, 1]);
+    expect([validityOf(desk.store, 'bens').pinned, usesOf(desk.store, 'bens').use_count]).toEqual([true, 1]);
     desk.undo(kept);
   },
 );

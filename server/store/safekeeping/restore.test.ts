@@ -12,7 +12,7 @@ import { markForgotten } from '../ledger/forgotten.ts';
 import { countActiveFacts } from '../tables/facts.ts';
 import { getMemo } from '../tables/memos.ts';
 import { setSetting } from '../tables/settings.ts';
-import { countUses, useOf } from '../tables/uses.ts';
+import { countUses, usesOf } from '../tables/uses.ts';
 import { validityOf } from '../tables/validity.ts';
 import { backUp, backupsOf } from './backup.ts';
 import { exportText } from './export.ts';
@@ -70,7 +70,7 @@ test('dates, pins and counts of use are in an export, and come back with a backu
   redate(desk, 'rome', { valid_until: '2026-03-02', pinned: false });
   desk.store.write(() => countUses(desk.store, ['rome']));
   await restore(backup, desk.path);
-  expect([validityOf(desk.store, 'rome'), useOf(desk.store, 'rome').use_count]).toEqual([validity, 1]);
+  expect([validityOf(desk.store, 'rome'), usesOf(desk.store, 'rome').use_count]).toEqual([validity, 1]);
 });
 
 test('a restore waits for a writer, whose write is then in the copy that it keeps', async () => {

@@ -4,7 +4,7 @@ import type { Store } from '../store.ts';
 export const USE_COUNT = 'coalesce((SELECT use_count FROM desk_fact_uses WHERE fact_id = facts.id), 0)';
 export const LAST_USED_AT = `coalesce((SELECT last_used_at FROM desk_fact_uses WHERE fact_id = facts.id), '')`;
 
-export function useOf(store: Store, factId: string): Use {
+export function usesOf(store: Store, factId: string): Use {
   const sql = 'SELECT use_count, last_used_at FROM desk_fact_uses WHERE fact_id = ?';
   return store.get<Use>(sql, factId) ?? { use_count: 0, last_used_at: null };
 }

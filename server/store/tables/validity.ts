@@ -45,8 +45,8 @@ export function heldOn(store: Store, date: string): Moment & { when: 'then' } {
 const stated = (side: string): string =>
   `(SELECT date FROM desk_fact_dates WHERE fact_id = facts.id AND side = '${side}' AND ${IS_SOUND})`;
 
-const FIRST_CITED = `(SELECT min(datetime(messages.created_at)) FROM messages WHERE messages.id IN
-  (SELECT value FROM json_each(iif(json_valid(evidence_json), evidence_json, '[]'))))`;
+const FIRST_CITED = `(SELECT min(datetime(messages.created_at))
+  FROM json_each(iif(json_valid(evidence_json), evidence_json, '[]')) AS cited CROSS JOIN messages ON messages.id = cited.value)`;
 
 /** A fact that was learned after its end held at least on its last day. */
 export const START = `coalesce(${stated('valid_from')}, min(coalesce(datetime(facts.created_at), ''),
@@ -160,6 +160,7 @@ export function asItStands<Row extends { id: string; status: string }>(store: St
 }
 
 interface PeriodRow {
+  id: string;
   start: string;
   stated_start: string | null;
   stated_end: string | null;
@@ -167,13 +168,11 @@ interface PeriodRow {
   pinned: number;
 }
 
-export function periodOf(store: Store, factId: string, zone = zoneOf(store)): Period {
-  const { start = '', ...row } =
-    store.get<PeriodRow>(
-      `SELECT ${START} AS start, ${stated('valid_from')} AS stated_start, ${stated('valid_until')} AS stated_end,
-         ${SUPERSEDED_AT} AS superseded_at, ${IS_PINNED} AS pinned FROM facts WHERE id = ?`,
-      factId,
-    ) ?? ({} as Partial<PeriodRow>);
+const PERIODS = `SELECT facts.id, ${START} AS start, ${stated('valid_from')} AS stated_start,
+    ${stated('valid_until')} AS stated_end, ${SUPERSEDED_AT} AS superseded_at, ${IS_PINNED} AS pinned
+  FROM json_each(?) AS asked CROSS JOIN facts ON facts.id = asked.value`;
+
+function toPeriod(store: Store, zone: string, { start = '', ...row }: Partial<PeriodRow> = {}): Period {
   const ends = [row.stated_end, row.superseded_at].flatMap((end) => end ?? []);
   const [end = null] = ends.sort((a, b) => endOf(zone, a) - endOf(zone, b));
   const begun = isToCome(store, row.stated_start) ? 'upcoming' : 'holds';
@@ -185,4 +184,13 @@ export function periodOf(store: Store, factId: string, zone = zoneOf(store)): Pe
     phase: row.superseded_at || hasPassed(store, end) ? 'ended' : begun,
     pinned: Boolean(row.pinned),
   };
+}
+
+export function periodOf(store: Store, factId: string, zone = zoneOf(store)): Period {
+  return toPeriod(store, zone, store.get<PeriodRow>(PERIODS, JSON.stringify([factId])));
+}
+
+export function periodsOf(store: Store, factIds: readonly string[], zone: string): Map<string, Period> {
+  const rows = factIds.length > 0 ? store.all<PeriodRow>(PERIODS, JSON.stringify(factIds)) : [];
+  return new Map(rows.map((row) => [row.id, toPeriod(store, zone, row)]));
 }
