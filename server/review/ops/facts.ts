@@ -2,6 +2,7 @@ import type { ChangeOf, FactState } from '../../../shared/changes/changes.ts';
 import type { Conflict } from '../../../shared/schemas/errors.ts';
 import type { ChangeEdit } from '../../../shared/schemas/proposals.ts';
 import { type Fact, type FactStatus, isLive, type Pair, pairOf, samePair } from '../../../shared/schemas/rows.ts';
+import { SIDES } from '../../../shared/schemas/validity.ts';
 import { quoted } from '../../../shared/text/text.ts';
 import { factsStating } from '../../recall/similar.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
@@ -79,6 +80,12 @@ export const sharesOfStoredFact: SharesAround<Pair & { fact_id: string; replaces
   return { before, after: replaces ? [...before, ...grantsOf(store, replaces.id)] : before };
 };
 
+/** Whether memory would tell the same with only `keptId`, of two facts in the same words. */
+function holdsAlike(store: Store, keptId: string, retiredId: string): boolean {
+  const [kept, retired] = [validityOf(store, keptId), validityOf(store, retiredId)];
+  return SIDES.every((side) => kept[side] === retired[side]) && (kept.pinned || !retired.pinned);
+}
+
 export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
   plan(store, change) {
     const { fact_id, base, status, content, replaces, successor_id } = change;
@@ -132,7 +139,8 @@ export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
     change.status === 'superseded' &&
     (hasPassed(store, validityOf(store, change.fact_id).valid_until) ||
       factsStating(store, change, change.content).some(
-        (twin) => twin.status === 'active' && !retiredFactIds.has(twin.id),
+        (twin) =>
+          twin.status === 'active' && !retiredFactIds.has(twin.id) && holdsAlike(store, twin.id, change.fact_id),
       )),
   effects: ({ fact_id, status, content }) => [isLive(status) ? says(content) : ends(fact_id)],
   newReaders: readersGained(sharesOfStoredFact),
