@@ -1,7 +1,10 @@
+import { factsOf } from '../../../shared/changes/table.ts';
 import type { CheckName, Flag } from '../../../shared/schemas/proposals.ts';
 import type { Fact } from '../../../shared/schemas/rows.ts';
 import { lastSweep } from '../../store/ledger/check-results.ts';
 import { keepFlags, type Wording } from '../../store/ledger/fact-checks.ts';
+import { contentsOf } from '../../store/ledger/history.ts';
+import { editsOfFact } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { getFacts } from '../../store/tables/facts.ts';
 import { isComparedByMeaning } from './likeness.ts';
@@ -11,8 +14,15 @@ import { statementOf, wordingOf } from './statements.ts';
 /** An agent waits for these. */
 const MOST_CHECKED = 50;
 
+/** The fact that this one was stored in the place of, which it may build on and does outdate. */
+function replacedBy(store: Store, factId: string): string | undefined {
+  const insertion = editsOfFact(store, factId).find(({ before }) => before === null);
+  const { changes = [] } = insertion ? contentsOf(store, insertion.historyId) : {};
+  return changes.map(({ change }) => factsOf(change)).find(({ heir }) => heir === factId)?.outgoing?.id;
+}
+
 function resultsOn(store: Store, fact: Fact): { wording: Wording; check: CheckName; flags: Flag[] }[] {
-  const statement = statementOf(store, fact);
+  const statement = { ...statementOf(store, fact), replacedId: replacedBy(store, fact.id) };
   const flags = runChecks(store, { texts: [fact.content], statement }, 'memory');
   const checks: CheckName[] = isComparedByMeaning(store, statement) ? ['rules', 'meaning'] : ['rules'];
   return checks.map((check) => ({
