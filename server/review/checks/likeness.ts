@@ -127,7 +127,9 @@ export function relationFlags(store: Store, { statement }: CheckInput): Flag[] {
         said,
         closeness,
       });
-      return relation ? { ...relation, fact } : [];
+      // Its author has said which fact it outdates, and nearness in meaning is too little to suspect a second.
+      const isSecondGuess = statement.replacedId && relation?.code === 'outdates_fact' && relation.check === 'meaning';
+      return relation && !isSecondGuess ? { ...relation, fact } : [];
     })
     .sort((a, b) => b.strength - a.strength);
   if (!strongest) return [];

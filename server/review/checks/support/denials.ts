@@ -50,9 +50,21 @@ export function isDenied([first]: readonly Word[]): boolean {
 
 const withClauseBefore = ({ words }: Clause): Word[] => [...(words[0]?.previous?.clause.words ?? []), ...words];
 
+/** "I don't live in Leeds, I'm in Oslo" denies another place than the fact's, which it names in another clause. */
+function deniesAnother({ claim, own, echoedBy, echoes }: Reading, words: Word[]): boolean {
+  const names = claim.filter(({ isName }) => isName);
+  const [here, anywhere] = [echoedBy(words), echoedBy(own.flatMap((passage) => passage.words))];
+  return (
+    words.some((word) => word.isName && !echoes(word)) &&
+    names.length > 0 &&
+    names.every((name) => !here.includes(name) && anywhere.includes(name))
+  );
+}
+
 /** "I don't eat pork": a "not" that governs most of the claim. */
-export function denialIn({ claim, echoedBy, echoes }: Reading, { words }: Clause): Word[] | undefined {
-  if (IDIOMS.test(phraseOf(words)) || hasAny(words, CONDITIONS)) return undefined;
+export function denialIn(reading: Reading, { words }: Clause): Word[] | undefined {
+  const { claim, echoedBy, echoes } = reading;
+  if (IDIOMS.test(phraseOf(words)) || hasAny(words, CONDITIONS) || deniesAnother(reading, words)) return undefined;
   const cue = words.find(isNegator) ?? (wordsMatching(REFUSAL, words) ?? wordsMatching(GIVEN_UP, words))?.at(-1);
   if (!cue || echoes(cue)) return undefined;
   const [before, after] = [words.slice(0, words.indexOf(cue)), words.slice(words.indexOf(cue) + 1)];
@@ -63,14 +75,18 @@ export function denialIn({ claim, echoedBy, echoes }: Reading, { words }: Clause
 }
 
 /** "I didn't apply": the message has the fact's verb only right after a "not". */
-export function deniedVerb({ claim: [verb], own, echoedBy, fact }: Reading): Word[] | undefined {
+export function deniedVerb(reading: Reading): Word[] | undefined {
+  const { claim, own, echoedBy, fact } = reading;
+  const [verb] = claim;
   if (!verb?.previous || verb.previous.isPossessive || fact.words[0]?.isPossessive) return undefined;
   const uses = own.flatMap(({ words }) => words.filter((word) => echoedBy([word]).includes(verb)));
   const isDenied = ({ clause: { words }, start }: Word): boolean =>
     words
       .filter((word) => word.start < start)
       .slice(-3)
-      .some(isNegator) && !IDIOMS.test(phraseOf(words));
+      .some(isNegator) &&
+    !IDIOMS.test(phraseOf(words)) &&
+    !deniesAnother(reading, words);
   return uses.every(isDenied) ? uses[0]?.clause.words : undefined;
 }
 

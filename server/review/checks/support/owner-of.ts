@@ -20,7 +20,7 @@ const REPORTS = setOf('said says told thinks confirmed diagnosed');
 const BEFORE_A_BYSTANDER = setOf('for with to from of at about on by than like as a an any every this');
 /** A clause that opens with one of these has a subject of its own, and it is no person. */
 const IMPERSONAL = setOf('it its thats there theres were');
-const NOT_A_NAME = setOf('plus everything nothing something everyone mine one');
+const NOT_A_NAME = setOf('plus everything nothing something everyone mine one dose dosage');
 
 export function isKnownPerson({ people, isSubject }: Reading, word: Word): boolean {
   return !isSubject(word) && (people.has(word.text) || people.has(word.text.replace(/s$/, '')));
@@ -30,6 +30,8 @@ export function isKnownPerson({ people, isSubject }: Reading, word: Word): boole
 function isActingName({ fact, echoes }: Reading, word: Word): boolean {
   const { next, previous, clause } = word;
   if (!next || !word.term || NOT_A_NAME.has(word.text) || previous?.text === 'my' || isIn([fact], word)) return false;
+  // "Sold the Ford, got a Kia"
+  if (previous?.text === 'the' && next.clause !== clause) return false;
   const isFollowedUp = /^\p{Lu}/u.test(word.raw) && hasAny(clause.sentence.words, THEM);
   const acts =
     (word.isPossessive && (word.isName || isFollowedUp)) ||
