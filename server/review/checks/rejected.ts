@@ -1,4 +1,4 @@
-import type { Change } from '../../../shared/changes/changes.ts';
+import { type Change, isNewFact } from '../../../shared/changes/changes.ts';
 import type { Flag } from '../../../shared/schemas/proposals.ts';
 import type { Pair } from '../../../shared/schemas/rows.ts';
 import { quoted, statementForm } from '../../../shared/text/text.ts';
@@ -7,9 +7,10 @@ import { termsOf } from '../../recall/text/analyse.ts';
 import { cached } from '../../store/cached.ts';
 import { type AskScope, rejectionStamp } from '../../store/ledger/asks.ts';
 import type { Store } from '../../store/store.ts';
+import { hasPassed, validityOf } from '../../store/tables/validity.ts';
 import { effectsOfLine, ends, says } from '../ops/effects.ts';
 import { rulesFor } from '../ops/table.ts';
-import { askOf, type EarlierAsk, earlierAsks } from '../proposals/asks.ts';
+import { askOf, type EarlierAsk, earlierAsks, wordingIn } from '../proposals/asks.ts';
 import type { CheckInput } from './check.ts';
 import { NEARLY_THE_SAME } from './likeness.ts';
 
@@ -26,15 +27,26 @@ function rejectedEffectsOf(ask: EarlierAsk): string[] {
   if (ask.op === 'replace_card') return ask.line ? effectsOfLine(ask.line) : [];
   const { asked, applied } = ask.changes();
   if (asked.op !== 'replace_fact') return rulesFor(asked).effects(asked);
-  return [says(ask.text), ...(applied ? [] : [ends(asked.fact_id)])];
+  return [says(wordingIn(ask)), ...(applied ? [] : [ends(asked.fact_id)])];
+}
+
+/** The person took its words, and overruled only its dates or its pin. */
+function wasOnlyRedated(ask: EarlierAsk): boolean {
+  const applied = ask.op === 'add_fact' || ask.op === 'replace_fact' ? ask.changes().applied : null;
+  return (
+    applied !== null &&
+    isNewFact(applied) &&
+    applied.subject_peer_id === ask.subject_peer_id &&
+    statementForm(applied.content) === statementForm(wordingIn(ask))
+  );
 }
 
 const rejectionsIn = cached('memory changes', (store, scope: AskScope, _rejectionStamp: string): Rejections => {
-  const asks = earlierAsks(store, scope, 'rejected');
+  const asks = earlierAsks(store, scope, 'rejected').filter((ask) => !wasOnlyRedated(ask));
   const facts = asks.filter(({ op }) => op === 'add_fact' || op === 'replace_fact').slice(0, WORDINGS_COMPARED);
   return {
     byEffect: new Map(asks.toReversed().flatMap((ask) => rejectedEffectsOf(ask).map((effect) => [effect, ask]))),
-    wordings: facts.map((ask) => ({ ask, terms: termsOf(ask.text) })),
+    wordings: facts.map((ask) => ({ ask, terms: termsOf(wordingIn(ask)) })),
   };
 });
 
@@ -55,9 +67,12 @@ export function rejectionOverruledBy(store: Store, change: Change): EarlierAsk |
 /** Another wording may well replace the same fact, and a fact that has been accepted since may go on the card. */
 function isBesideThePoint(store: Store, change: Change, rejected: EarlierAsk): boolean {
   if (change.op === 'replace_fact')
-    return rejected.op === 'replace_fact' && statementForm(rejected.text) !== statementForm(change.content);
+    return rejected.op === 'replace_fact' && statementForm(wordingIn(rejected)) !== statementForm(change.content);
+  // It has ended all the same, by a date that the person gave or let stand.
+  if (change.op === 'set_fact_status' && change.status === 'superseded')
+    return hasPassed(store, validityOf(store, change.fact_id).valid_until);
   if (change.op !== 'replace_card' || rejected.op === 'replace_card') return false;
-  return factsStating(store, change, rejected.text).some(({ status }) => status === 'active');
+  return factsStating(store, change, wordingIn(rejected)).some(({ status }) => status === 'active');
 }
 
 function rejectionCloseTo(store: Store, statement: Pair & { content: string }): EarlierAsk | undefined {

@@ -10,7 +10,7 @@ import { acceptedOf } from '../apply.ts';
 import { assess, batchOf, rebased, upToDate } from '../assess.ts';
 import { rulesFor } from '../ops/table.ts';
 import { invalid } from '../validation.ts';
-import { askOf, keyOf } from './asks.ts';
+import { askOf, keyOf, wordingIn } from './asks.ts';
 import { requirePending } from './queue.ts';
 import { currentChanges } from './standing.ts';
 import { changeId } from './summary.ts';
@@ -60,8 +60,10 @@ function changeFinder(proposalId: string, changes: StoredChange[]): (id: string)
 /** Each wording of a replacement was proposed with evidence of its own. */
 function withOwnEvidence(store: Store, proposalId: string, change: Change): Change {
   if (change.op !== 'replace_fact') return change;
-  const key = keyOf(askOf(change));
-  const evidence = asksOf(store, proposalId).find((ask) => keyOf(ask) === key)?.evidence;
+  const key = keyOf({ ...askOf(change), text: change.content });
+  const evidence = asksOf(store, proposalId).find(
+    (ask) => ask.target === change.fact_id && keyOf({ ...ask, text: wordingIn(ask) }) === key,
+  )?.evidence;
   const isOther = evidence && evidence.join() !== change.evidence_message_ids.join();
   return isOther ? { ...change, evidence_message_ids: evidence, quote: undefined } : change;
 }

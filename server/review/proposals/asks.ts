@@ -1,5 +1,6 @@
 import type { Change } from '../../../shared/changes/changes.ts';
 import { kindOf, sidesOf } from '../../../shared/changes/table.ts';
+import { VALIDITY_FIELDS, type ValidityEdit } from '../../../shared/schemas/validity.ts';
 import { keyForm, statementForm } from '../../../shared/text/text.ts';
 import { digest } from '../../store/ids.ts';
 import {
@@ -18,6 +19,7 @@ import type { StoredChange } from '../../store/ledger/proposals.ts';
 import type { Store } from '../../store/store.ts';
 import { resolvePeer } from '../../store/tables/peers.ts';
 import { hasEdit, type LineEdit, lineEdits } from '../ops/card-edits.ts';
+import { datedGist } from '../ops/dating.ts';
 import { rulesFor } from '../ops/table.ts';
 
 // The record of what waits for the person and what they turned down.
@@ -112,7 +114,11 @@ export function settleAsks(store: Store, proposalId: string, changes: readonly S
   const granted = new Set(
     accepted
       .filter(({ position }) => !asProposed.has(position))
-      .flatMap(({ change, proposed }) => (proposed && keepsWording(proposed, change) ? [change, proposed] : change))
+      .flatMap(({ change, proposed }) => {
+        if (!proposed) return change;
+        const asAsked = withoutAdditions(change, proposed);
+        return [change, asAsked, ...(keepsWording(proposed, asAsked) ? [proposed] : [])];
+      })
       .map((change) => keyOf(askOf(change))),
   );
   const settled = asksOf(store, proposalId).filter((ask) => asProposed.has(ask.position) || granted.has(keyOf(ask)));
@@ -122,6 +128,23 @@ export function settleAsks(store: Store, proposalId: string, changes: readonly S
     settled.map(({ id }) => id),
   );
   setOutcome(store, proposalId, 'rejected');
+}
+
+function validityOfChange(change: Change): ValidityEdit {
+  return Object.fromEntries(VALIDITY_FIELDS.map((field) => [field, Reflect.get(change, field)]));
+}
+
+/** A change without the dates and pin that a person gave it where its author gave none, since those overrule nothing. */
+function withoutAdditions(edited: Change, proposed: Change): Change {
+  const unstated = Object.entries(validityOfChange(proposed)).filter(([, value]) => !value);
+  return { ...edited, ...Object.fromEntries(unstated) };
+}
+
+/** The words of an ask for a new fact, without its dates. */
+export function wordingIn(ask: StoredAsk): string {
+  const { text } = ask;
+  const dates = datedGist('', validityOfChange(ask.changes().asked));
+  return text.endsWith(dates) ? text.slice(0, text.length - dates.length) : text;
 }
 
 function keepsWording(proposed: Change, applied: Change): boolean {

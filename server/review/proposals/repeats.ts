@@ -1,6 +1,7 @@
-import type { Change, ChangeOf } from '../../../shared/changes/changes.ts';
+import { type Change, type ChangeOf, isNewFact } from '../../../shared/changes/changes.ts';
 import { kindOf } from '../../../shared/changes/table.ts';
 import type { DroppedChange } from '../../../shared/schemas/proposals.ts';
+import { describeValidity } from '../../../shared/schemas/validity.ts';
 import { redactEvenDisguised, redactSecrets } from '../../../shared/text/secrets.ts';
 import { quoted, statementForm } from '../../../shared/text/text.ts';
 import { cached } from '../../store/cached.ts';
@@ -62,7 +63,7 @@ function rulesOut(rejected: StoredAsk, change: Change, ask: Ask): boolean {
 }
 
 function isFromTurnInProgress(change: Change): boolean {
-  return change.op === 'add_fact' && change.basis === 'turn' && change.evidence_message_ids.length === 0;
+  return isNewFact(change) && change.basis === 'turn' && change.evidence_message_ids.length === 0;
 }
 
 function nameOf({ target, text }: Ask): string {
@@ -155,14 +156,19 @@ export function asRepeat(store: Store, change: Change): DroppedChange | null {
   return repeatSieve(store)(change).dropped[0] ?? null;
 }
 
-/** Adds a second replacement of one fact to the change that is waiting, so that the person decides once. */
+/**
+ * Adds a second replacement of one fact to the change that is waiting, so that the person decides once.
+ * Only its words are kept there, so it stays apart if it has other dates, or has yet to be given its turn.
+ */
 export function joinWaitingReplacement(store: Store, change: Change): DroppedChange | null {
-  if (change.op !== 'replace_fact') return null;
+  if (change.op !== 'replace_fact' || isFromTurnInProgress(change)) return null;
   const waiting = waitingReplacement(store, change.fact_id);
   if (!waiting) return null;
   const { proposal_id, position } = waiting;
   const stored = changesOf(store, proposal_id).find((candidate) => candidate.position === position);
   if (!stored) return null;
+  const sides = [stored.change, stored.proposed ?? stored.change];
+  if (!sides.every((side) => side.op === change.op && describeValidity(side) === describeValidity(change))) return null;
   saveChange(store, proposal_id, {
     ...stored,
     alternatives: [...stored.alternatives, change.content].slice(-MOST_ALTERNATIVES),

@@ -1,3 +1,5 @@
+import { isNewFact } from '../../../shared/changes/changes.ts';
+import { factsOf } from '../../../shared/changes/table.ts';
 import { citeInAsks } from '../../store/ledger/asks.ts';
 import { changesOf, getProposal, raiseRevision, saveChange } from '../../store/ledger/proposals.ts';
 import type { Store } from '../../store/store.ts';
@@ -14,7 +16,7 @@ export function linkConclusions(store: Store, conclusions: readonly Conclusion[]
     citeMessage(store, fact_id, messageId);
     if (proposal_id === null || getProposal(store, proposal_id)?.status !== 'pending') continue;
     const [stored] = changesOf(store, proposal_id);
-    if (stored?.change.op !== 'add_fact' || stored.change.fact_id !== fact_id) continue;
+    if (!stored || !isNewFact(stored.change) || factsOf(stored.change).heir !== fact_id) continue;
     saveChange(store, proposal_id, { ...stored, change: { ...stored.change, evidence_message_ids: [messageId] } });
     citeInAsks(store, proposal_id, messageId);
     raiseRevision(store, proposal_id);
