@@ -7,19 +7,21 @@ import { modeName } from './patch-results.ts';
 
 // Plans in the shape that hermes-local-memory prints. Its `writes` is an empty list when nothing was written.
 
+type FactCounts = Record<'candidate_promotions' | 'candidate_supersedes' | 'ended_facts', number>;
+
 export type PairResult = Omit<PairPlan, 'changes'> &
   Delivery & {
     mode: string;
     promote_candidates: boolean;
-    writes: { candidate_promotions: number; candidate_supersedes: number; card_replaced: boolean } | [];
+    writes: (FactCounts & { card_replaced: boolean }) | [];
   };
 
 export interface MaintenanceResult {
   mode: string;
   promote_candidates: boolean;
-  counts: Record<'pairs' | 'candidate_promotions' | 'candidate_supersedes' | 'card_additions' | 'deferred', number>;
+  counts: FactCounts & Record<'pairs' | 'card_additions' | 'deferred', number>;
   pairs: PairResult[];
-  writes: Record<'pairs_applied' | 'candidate_promotions' | 'candidate_supersedes' | 'cards_replaced', number> | [];
+  writes: (FactCounts & Record<'pairs_applied' | 'cards_replaced', number>) | [];
   status: Delivery['status'];
   history_id: string | null;
   proposal_ids: string[];
@@ -40,10 +42,10 @@ function resultOf(
   mode: Mode,
   delivery: Delivery,
 ): PairResult {
-  const { candidate_promotions, candidate_supersedes, card_additions } = plan.counts;
+  const { candidate_promotions, candidate_supersedes, ended_facts, card_additions } = plan.counts;
   const writes: PairResult['writes'] =
     delivery.status === 'applied'
-      ? { candidate_promotions, candidate_supersedes, card_replaced: card_additions > 0 }
+      ? { candidate_promotions, candidate_supersedes, ended_facts, card_replaced: card_additions > 0 }
       : [];
   return { mode: modeName(mode), promote_candidates, ...plan, writes, ...delivery };
 }
@@ -80,9 +82,10 @@ export function maintain(
 
   const sum = (some: PairResult[], count: keyof PairResult['counts']): number =>
     some.reduce((total, { counts }) => total + counts[count], 0);
-  const totals = (some: PairResult[]): Record<'candidate_promotions' | 'candidate_supersedes', number> => ({
+  const totals = (some: PairResult[]): FactCounts => ({
     candidate_promotions: sum(some, 'candidate_promotions'),
     candidate_supersedes: sum(some, 'candidate_supersedes'),
+    ended_facts: sum(some, 'ended_facts'),
   });
   const applied = pairs.filter(({ status }) => status === 'applied');
   const proposal_ids = pairs.flatMap(({ status, proposal_id }) =>

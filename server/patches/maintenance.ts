@@ -1,6 +1,7 @@
 import type { Change } from '../../shared/changes/changes.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { type Pair, pairOf } from '../../shared/schemas/rows.ts';
+import { describeValidity } from '../../shared/schemas/validity.ts';
 import { statementForm } from '../../shared/text/text.ts';
 import { rejectionOverruledBy } from '../review/checks/rejected.ts';
 import { safetyFlags } from '../review/checks/text.ts';
@@ -12,6 +13,7 @@ import { cardKey, getCard } from '../store/tables/cards.ts';
 import { confidenceStatedByFact } from '../store/tables/fact-notes.ts';
 import { type FactGist, factGists, gistsByPair } from '../store/tables/facts.ts';
 import { nameOf } from '../store/tables/peers.ts';
+import { datesByFact, hasPassed, isToCome } from '../store/tables/validity.ts';
 
 // Maintenance is deterministic and calls no model. It does only what no one would need to review.
 
@@ -32,13 +34,16 @@ export interface PairPlan extends Pair {
     | 'candidate_facts'
     | 'candidate_promotions'
     | 'candidate_supersedes'
+    | 'ended_facts'
     | 'card_additions'
     | 'deferred',
     number
   >;
   candidate_promotions: Verdict[];
   candidate_supersedes: Verdict[];
-  /** Confident candidates that only a review may promote, and duplicates that the person chose to keep. */
+  /** Active facts past their end. hermes-local-memory knows no dates, and recalls them until they are superseded. */
+  ended_facts: Verdict[];
+  /** Confident candidates that only a review may promote, and facts that the person chose to keep. */
   held_for_review: Verdict[];
   card_additions: string[];
   proposed_card: string[];
@@ -62,8 +67,9 @@ function lacksStatedConfidence(store: Store, { id, source, confidence }: FactGis
 }
 
 /** Why a confident candidate needs a review, if it does. */
-function objectionTo(store: Store, fact: FactGist, wasRetracted: boolean): string | null {
+function objectionTo(store: Store, fact: FactGist, wasRetracted: boolean, hasTwin: boolean): string | null {
   if (wasRetracted) return 'retracted_before';
+  if (hasTwin) return 'dated_differently';
   if (lacksStatedConfidence(store, fact)) return 'confidence_not_stated';
   return safetyFlags([fact.content])[0]?.code ?? null;
 }
@@ -71,7 +77,11 @@ function objectionTo(store: Store, fact: FactGist, wasRetracted: boolean): strin
 /** A pair that has never had a card gets a first one. A card with lines, or one that was emptied, is someone's work. */
 function firstCard(store: Store, pair: Pair, promoted: FactGist[], active: FactGist[]): string[] {
   const name = active.length > 0 ? [`Name: ${nameOf(store, pair.subject_peer_id)}`] : [];
-  const facts = [...promoted, ...active.filter((fact) => isConfident(fact) && CARD_KINDS.has(fact.kind))];
+  const dates = datesByFact(store);
+  // A card's line neither starts nor ends.
+  const lasts = ({ id }: FactGist): boolean =>
+    !dates.get(id)?.valid_until && !isToCome(store, dates.get(id)?.valid_from);
+  const facts = [...promoted, ...active.filter((fact) => isConfident(fact) && CARD_KINDS.has(fact.kind))].filter(lasts);
   const lines = new Map<string, string>();
   for (const line of [...name, ...facts.map(({ content }) => content)]) {
     if (lines.size === FIRST_CARD_LINES) break;
@@ -87,8 +97,16 @@ export function planPair(
   facts = factGists(store, pair),
 ): PairPlan {
   const having = (status: FactGist['status']): FactGist[] => facts.filter((fact) => fact.status === status);
-  const [active, candidates] = [having('active'), having('candidate')];
-  const known = new Set(candidates.length > 0 ? active.map(({ content }) => statementForm(content)) : []);
+  const dates = datesByFact(store);
+  const hasEnded = ({ id }: FactGist): boolean => hasPassed(store, dates.get(id)?.valid_until);
+  const [active, candidates] = [having('active').filter((fact) => !hasEnded(fact)), having('candidate')];
+  // The dates with which each statement is made, since the same words about another time are no duplicate.
+  const known = new Map<string, string[]>();
+  const datesOf = ({ id }: FactGist): string => describeValidity(dates.get(id) ?? {});
+  const know = (fact: FactGist, statement = statementForm(fact.content)): void => {
+    if (!hasEnded(fact)) known.set(statement, [...new Set(known.get(statement)).add(datesOf(fact))]);
+  };
+  if (candidates.length > 0) for (const fact of active) know(fact);
   const retracted = new Set(having('retracted').map(({ content }) => statementForm(content)));
   const sieve = rejectionSieve(store);
   const wasRejected = (fact: FactGist, status: FactGist['status']): boolean => {
@@ -108,14 +126,19 @@ export function planPair(
   let deferred = 0;
   for (const fact of candidates) {
     const statement = statementForm(fact.content);
-    const isDuplicate = known.has(statement);
+    const isDuplicate = known.get(statement)?.includes(datesOf(fact)) ?? false;
     if (!isDuplicate && !(promote_candidates && isConfident(fact))) continue;
-    const objection = isDuplicate ? null : objectionTo(store, fact, retracted.has(statement));
+    const objection = isDuplicate ? null : objectionTo(store, fact, retracted.has(statement), known.has(statement));
     const why = objection ?? (wasRejected(fact, isDuplicate ? 'superseded' : 'active') ? 'rejected_before' : null);
     if (why) held.push(verdict(fact, why));
     else if (promoted.length + duplicates.length === limit) deferred += 1;
     else (isDuplicate ? duplicates : promoted).push(fact);
-    if (!why) known.add(statement);
+    if (!why) know(fact, statement);
+  }
+  const ended: FactGist[] = [];
+  for (const fact of having('active').filter(hasEnded)) {
+    if (wasRejected(fact, 'superseded')) held.push(verdict(fact, 'rejected_before'));
+    else ended.push(fact);
   }
 
   const card = getCard(store, cardKey(pair))?.items;
@@ -130,11 +153,13 @@ export function planPair(
       candidate_facts: candidates.length,
       candidate_promotions: promoted.length,
       candidate_supersedes: duplicates.length,
+      ended_facts: ended.length,
       card_additions: additions.length,
       deferred,
     },
     candidate_promotions: promoted.map((fact) => verdict(fact, 'promote_candidate')),
     candidate_supersedes: duplicates.map((fact) => verdict(fact, 'duplicate')),
+    ended_facts: ended.map((fact) => verdict(fact, 'ended')),
     held_for_review: held,
     card_additions: additions,
     proposed_card: card ?? additions,
@@ -142,6 +167,7 @@ export function planPair(
     changes: [
       ...promoted.map((fact) => statusChange({ ...fact, ...pair }, 'active', 'A confident candidate')),
       ...duplicates.map((fact) => statusChange({ ...fact, ...pair }, 'superseded', 'An active fact says the same')),
+      ...ended.map((fact) => statusChange({ ...fact, ...pair }, 'superseded', 'It has ended')),
       ...(additions.length > 0 ? [cardReplacement(pair, [], additions)] : []),
     ],
   };

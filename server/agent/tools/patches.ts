@@ -15,10 +15,11 @@ type Json = Record<string, unknown>;
 const PAIR = 'subject_peer_id, observer_peer_id';
 const DECISIONS = 'promote_fact_ids, supersede_fact_ids, retract_fact_ids';
 
+const IN_TIME = 'replaces (the id of the fact that it outdates), valid_from, valid_until (YYYY-MM-DD)';
+
 const PATCH_KEYS: Record<PatchType, string> = {
-  consolidation: `${PAIR}; any of card_replace (every line), ${DECISIONS}, new_facts [{content, kind, evidence_message_ids}]`,
-  reflection:
-    'session_id, observer_peer_id, new_candidate_facts [{subject_peer_id, content, kind, confidence, evidence_message_ids, quote}], session_summary {content, covered_from_message_id, covered_to_message_id}',
+  consolidation: `${PAIR}; any of card_replace (every line), ${DECISIONS}, new_facts [{content, kind, evidence_message_ids, and any of ${IN_TIME}}]`,
+  reflection: `session_id, observer_peer_id, new_candidate_facts [{subject_peer_id, content, kind, confidence, evidence_message_ids, quote, and any of ${IN_TIME}}], session_summary {content, covered_from_message_id, covered_to_message_id}`,
   'candidate-review': `${PAIR}; any of ${DECISIONS}, card_additions`,
   'card-review': `${PAIR}, card_replace (every line)`,
   'peer-review':

@@ -19,7 +19,8 @@ const maintenanceInput = {
 
 export const consolidate = tool({
   name: 'memory_consolidate',
-  description: "Retire a peer's duplicate candidates, and optionally promote confident ones. No model is involved.",
+  description:
+    "Retire a peer's ended facts and duplicate candidates, and optionally promote confident ones. No model is involved.",
   input: z.object({ peer, ...maintenanceInput }),
   writes: ({ apply }) => apply,
   run(store, caller, input) {
@@ -43,7 +44,10 @@ export const maintenance = tool({
     const isOwn = ({ observer_peer_id }: Pair): boolean => observer_peer_id === caller.agentId;
     const { pairs, ...plan } = maintain(store, input, input.apply ? 'policy' : 'dry-run', actorOf(caller), isOwn);
     const pairs_with_changes = pairs
-      .filter(({ counts }) => counts.candidate_promotions + counts.candidate_supersedes + counts.card_additions > 0)
+      .filter(
+        ({ counts }) =>
+          counts.candidate_promotions + counts.candidate_supersedes + counts.ended_facts + counts.card_additions > 0,
+      )
       .map(({ subject_peer_id, observer_peer_id, counts, writes }) => ({
         subject_peer_id,
         observer_peer_id,

@@ -18,6 +18,7 @@ function planLines(plan: PairResult): string[] {
   const lines = [
     ...plan.candidate_promotions.map(({ content }) => paint('green', plain(`  promote    ${content}`))),
     ...plan.candidate_supersedes.map(({ content }) => paint('red', plain(`  duplicate  ${content}`))),
+    ...plan.ended_facts.map(({ content }) => paint('red', plain(`  ended      ${content}`))),
     ...plan.card_additions.map((line) => paint('green', plain(`  card       ${line}`))),
     ...plan.held_for_review.map(({ content, reason }) =>
       paint('yellow', plain(`  held       ${content} (${reason.replaceAll('_', ' ')})`)),
@@ -35,7 +36,11 @@ function planLines(plan: PairResult): string[] {
 function report(plans: PairResult[], outcome: string[]): string[] {
   const changes = plans.reduce(
     (total, { counts }) =>
-      total + counts.candidate_promotions + counts.candidate_supersedes + Math.sign(counts.card_additions),
+      total +
+      counts.candidate_promotions +
+      counts.candidate_supersedes +
+      counts.ended_facts +
+      Math.sign(counts.card_additions),
     0,
   );
   return [

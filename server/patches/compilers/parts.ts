@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Change, ChangeOf } from '../../../shared/changes/changes.ts';
 import { type Fact, type FactStatus, type Pair, samePair } from '../../../shared/schemas/rows.ts';
+import { dateSchema, validityIn } from '../../../shared/schemas/validity.ts';
 import { quoted, shorten } from '../../../shared/text/text.ts';
 import type { Draft } from '../../review/draft.ts';
 import { cardAdditions, cardReplacement } from '../../review/ops/cards.ts';
@@ -24,6 +25,13 @@ export const optionalText = anyText
 
 export const messageIds = z.array(z.int()).overwrite((ids) => [...new Set(ids)]);
 
+/** Models send null, "" or false for a key that they mean to leave out. */
+function ifMeant<T>(schema: z.ZodType<T>): z.ZodType<T | undefined> {
+  return z
+    .preprocess((value) => (value === null || value === '' || value === false ? undefined : value), schema.optional())
+    .optional();
+}
+
 export function newFactShape(defaultSource: string) {
   return {
     content: factText,
@@ -32,16 +40,27 @@ export function newFactShape(defaultSource: string) {
     confidence: confidence.optional(),
     quote: optionalText.optional(),
     reason: optionalText.optional(),
+    valid_from: ifMeant(dateSchema),
+    valid_until: ifMeant(dateSchema),
+    replaces: ifMeant(z.string()),
+    pinned: ifMeant(z.boolean()),
   };
 }
 
 type NewFactFields = Omit<ChangeOf<'add_fact'>, 'op' | 'fact_id' | 'confidence'> & { confidence?: number | undefined };
 
-export function newFact({ confidence: stated, ...fields }: NewFactFields): ChangeOf<'add_fact'> {
+export function newFact({
+  confidence: stated,
+  valid_from,
+  valid_until,
+  pinned,
+  ...fields
+}: NewFactFields): ChangeOf<'add_fact'> {
   return {
     op: 'add_fact',
     fact_id: newId('fact'),
     ...fields,
+    ...validityIn({ valid_from, valid_until, pinned }),
     confidence: stated ?? 1,
     confidence_stated: stated !== undefined,
   };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Change, ChangeOf } from '../../../shared/changes/changes.ts';
+import type { Change, ChangeOf, NewFactChange } from '../../../shared/changes/changes.ts';
 import { quoted } from '../../../shared/text/text.ts';
 import { assess, batchOf } from '../../review/assess.ts';
 import { asRepeat } from '../../review/proposals/repeats.ts';
@@ -10,6 +10,7 @@ import { tookPart } from '../../store/tables/sessions.ts';
 import { unknownSessionMessage } from '../../store/tables/unknown-names.ts';
 import { type Entry, type PatchReader, peerName } from '../reader.ts';
 import { type Compiled, messageIds, newFact, newFactShape, optionalText } from './parts.ts';
+import { type NewFactEntry, withReplacements } from './replacements.ts';
 import { type Window, windowFor } from './window.ts';
 
 const factSchema = z.object({
@@ -39,25 +40,35 @@ function addsNothing(reader: PatchReader, change: Change): boolean {
   return assess(reader.store, change, batchOf([])).write === null || asRepeat(reader.store, change) !== null;
 }
 
-function candidate(
-  reader: PatchReader,
-  window: Window,
-  { at, value }: Entry<z.infer<typeof factSchema>>,
-): ChangeOf<'add_fact'>[] {
-  const { session_id, observer_peer_id } = window.reflector;
+type FactEntry = Entry<z.infer<typeof factSchema>>;
+
+function candidate(reader: PatchReader, { reflector }: Window, { at, value }: FactEntry): NewFactEntry[] {
+  const { session_id, observer_peer_id } = reflector;
+  const { replaces, ...fields } = value;
   const subject = reader.peer(`${at}.subject_peer_id`, value.subject_peer_id);
-  if (subject && (subject.id === observer_peer_id || !tookPart(reader.store, session_id, subject.id))) {
+  if (!subject) return [];
+  if (subject.id === observer_peer_id || !tookPart(reader.store, session_id, subject.id)) {
     reader.fail(
       `${at}.subject_peer_id: ${quoted(subject.id)} is not a subject of this session; use a participant other than the observer`,
     );
   }
-  const change = subject && newFact({ ...value, subject_peer_id: subject.id, observer_peer_id, status: 'candidate' });
-  const isRepeat = change !== undefined && addsNothing(reader, change);
-  for (const id of value.evidence_message_ids) {
-    const why = window.objection(id, isRepeat);
-    if (why) reader.fail(`${at}.evidence_message_ids: ${why}`);
+  const added = newFact({ ...fields, subject_peer_id: subject.id, observer_peer_id, status: 'candidate' });
+  return [{ at, added, replaces }];
+}
+
+function candidates(reader: PatchReader, window: Window, entries: FactEntry[]): NewFactChange[] {
+  const sound = entries.flatMap((entry) => candidate(reader, window, entry));
+  const changes = withReplacements(reader, sound);
+  const changeAt = new Map(sound.map(({ at }, index) => [at, changes[index]]));
+  for (const { at, value } of entries) {
+    const change = changeAt.get(at);
+    const isRepeat = change !== undefined && addsNothing(reader, change);
+    for (const id of value.evidence_message_ids) {
+      const why = window.objection(id, isRepeat);
+      if (why) reader.fail(`${at}.evidence_message_ids: ${why}`);
+    }
   }
-  return change ? [change] : [];
+  return changes;
 }
 
 function summary(reader: PatchReader, window: Window, value: z.infer<typeof summarySchema>): ChangeOf<'add_summary'> {
@@ -85,7 +96,7 @@ export function compileReflection(reader: PatchReader): Compiled {
   const window = reflector && windowFor(reader, reflector);
   if (!window) return { changes: [] };
 
-  const facts = factEntries.flatMap((entry) => candidate(reader, window, entry));
+  const facts = candidates(reader, window, factEntries);
   const summaries = summaryFields ? [summary(reader, window, summaryFields)] : [];
   const cited = facts.flatMap((fact) => fact.evidence_message_ids);
   return {

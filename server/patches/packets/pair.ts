@@ -5,8 +5,10 @@ import type { Store } from '../../store/store.ts';
 import { cardLines } from '../../store/tables/cards.ts';
 import { listFacts, listFactsByConfidence } from '../../store/tables/facts.ts';
 import { aliasesOf } from '../../store/tables/peers.ts';
+import { heldNow } from '../../store/tables/validity.ts';
+import { withDates } from './dated.ts';
 import { listAsks } from './earlier-asks.ts';
-import { type Packet, packet } from './frame.ts';
+import { type Packet, packet, RULES_OF_TIME } from './frame.ts';
 
 // The four packets that are about one pair.
 
@@ -28,7 +30,7 @@ function asksFor(store: Store, pair: Pair): object {
 }
 
 function pairBody(store: Store, pair: Pair, { active, candidates, source }: Selection): object {
-  const activePage = listFacts(store, { ...pair, status: 'active' }, { limit: active });
+  const activePage = listFacts(store, { ...pair, status: 'active', unendedAt: heldNow(store) }, { limit: active });
   const listCandidates = source === undefined ? listFacts : listFactsByConfidence;
   const candidatePage = listCandidates(
     store,
@@ -39,8 +41,8 @@ function pairBody(store: Store, pair: Pair, { active, candidates, source }: Sele
     ...pair,
     ...(source !== undefined && { source_filter: source }),
     current_card: cardLines(store, pair),
-    active_facts: activePage.items,
-    candidate_facts: candidatePage.items,
+    active_facts: activePage.items.map((fact) => withDates(store, fact)),
+    candidate_facts: candidatePage.items.map((fact) => withDates(store, fact)),
     totals: { active_facts: activePage.total, candidate_facts: candidatePage.total },
     ...asksFor(store, pair),
   };
@@ -55,7 +57,12 @@ export function consolidationPacket(
     .map(({ alias }) => alias)
     .sort();
   const body = { ...pairBody(store, pair, { active: max_active, candidates: max_candidates }), known_aliases };
-  return packet('consolidation', body, ['preserve_raw_history', 'do_not_infer_without_evidence', 'keep_card_compact']);
+  return packet('consolidation', body, [
+    'preserve_raw_history',
+    'do_not_infer_without_evidence',
+    'keep_card_compact',
+    ...RULES_OF_TIME,
+  ]);
 }
 
 export function candidateReviewPacket(
@@ -85,6 +92,7 @@ export function cardReviewPacket(
     'preserve_raw_history',
     'card_replace_is_full_card',
     'keep_cards_compact',
+    'keep_facts_with_a_valid_until_off_the_card',
     'remove_ephemeral_task_local_lines',
     'merge_duplicates',
     'facts_are_not_mutated_by_card_review',

@@ -3,15 +3,15 @@ import type { Message, Pair, Session } from '../../../shared/schemas/rows.ts';
 import { rejectedReflections } from '../../store/ledger/asks.ts';
 import type { Store } from '../../store/store.ts';
 import { cardLines } from '../../store/tables/cards.ts';
-import { listFacts } from '../../store/tables/facts.ts';
 import { countMessagesAfter, messagesAfter } from '../../store/tables/messages.ts';
 import { offeredCheckpoint } from '../../store/tables/reflections.ts';
 import { participantsOf } from '../../store/tables/sessions.ts';
+import { withDates } from './dated.ts';
 import { listAsks } from './earlier-asks.ts';
-import { type Packet, packet } from './frame.ts';
+import { type Packet, packet, RULES_OF_TIME } from './frame.ts';
+import { knownFacts } from './known-facts.ts';
 
 export const DEFAULT_WINDOW_MESSAGES = 100;
-const FACTS_PER_SUBJECT = 25;
 
 /** The messages, and the range that a patch marks as read by answering them. */
 export function windowOf(messages: Message[]): object {
@@ -37,9 +37,7 @@ export function reflectionPacket(store: Store, session: Session, observer_peer_i
     participants,
     ...windowOf(messages),
     current_cards: bySubject((pair) => cardLines(store, pair)),
-    existing_facts: bySubject(
-      (pair) => listFacts(store, { ...pair, status: 'active' }, { limit: FACTS_PER_SUBJECT }).items,
-    ),
+    existing_facts: bySubject((pair) => knownFacts(store, pair, messages).map((fact) => withDates(store, fact))),
     totals: { message_window: countMessagesAfter(store, session.id, since) },
     ...listAsks(store, pairs, rejectedReflections(store, observer_peer_id)),
   };
@@ -49,5 +47,6 @@ export function reflectionPacket(store: Store, session: Session, observer_peer_i
     'preserve_raw_history',
     'do_not_infer_private_sensitive_facts_without_explicit_evidence',
     'summaries_should_cover_only_packet_messages',
+    ...RULES_OF_TIME,
   ]);
 }
