@@ -127,6 +127,7 @@ test('the core tools say which of them only read, and all the tools add maintena
     memory_release: false,
     memory_build_second_look_packet: true,
     memory_apply_second_look_patch: false,
+    memory_correct: false,
     memory_record_turn: false,
   });
   expect(core.getInstructions()).toContain('pending_review');
@@ -270,4 +271,26 @@ test('the capture settings are saved, and an empty number of days is not taken f
       'episodes.enabled': false,
       'injections.keep_days': 7,
     });
+});
+
+test('a client corrects what it was told, before or after it records the turn', async ({ connect }) => {
+  const client = await connect();
+  const record = (user: string): Promise<unknown> => call(client, 'memory_record_turn', { user });
+  for (const content of ['Lives in Leeds', 'Takes 10 mg of lisinopril daily', 'Is on a trip to Rome'])
+    await call(client, 'memory_conclude', { content });
+  await record('I live in Leeds, take 10 mg of lisinopril daily, and am on a trip to Rome.');
+
+  await record("I don't live in Leeds any more, I'm in Oslo.");
+  const replies = [
+    await call(client, 'memory_conclude', { content: 'Lives in Oslo', replaces: 'lives in Leeds' }),
+    await call(client, 'memory_correct', {
+      fact: 'Takes 10 mg of lisinopril daily',
+      content: 'Takes 20 mg of lisinopril daily',
+    }),
+    await call(client, 'memory_correct', { fact: 'Is on a trip to Rome', valid_until: 'now', content: null }),
+  ];
+  await record("I'm home again, and on 20 mg now.");
+  expect(replies).toMatchObject(Array(3).fill({ status: 'applied' }));
+  const context = await contextOf(client);
+  expect(context.match(/Leeds|Oslo|Rome|\d+ mg/g)?.sort()).toEqual(['20 mg', 'Oslo']);
 });

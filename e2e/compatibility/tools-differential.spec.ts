@@ -87,8 +87,11 @@ test("the Python provider's 17 tools come first, with its parameters, and the sc
   });
   const expected = theirs.tools.map(signatureOf);
   expect(expected).toHaveLength(17);
+  const [text, flag] = [{ type: 'string' }, { type: 'boolean' }];
   const added: Record<string, object> = {
-    memory_conclude: { share: { type: 'string' } },
+    memory_search: { as_of: text, include_ended: flag },
+    memory_context: { as_of: text },
+    memory_conclude: { share: text, replaces: text, valid_from: text, valid_until: text, pinned: flag },
     memory_build_reflection_packets: { max_packets: { type: 'integer' } },
   };
   for (const { name, types } of expected)
@@ -103,6 +106,7 @@ test("the Python provider's 17 tools come first, with its parameters, and the sc
     'memory_release',
     'memory_build_second_look_packet',
     'memory_apply_second_look_patch',
+    'memory_correct',
   ]);
 
   const called = Object.values(SCENES).flatMap(({ calls }) => Object.values(calls).flat());

@@ -157,6 +157,12 @@ function callsOf(world: World): [name: string, args: object][] {
       ),
       ...TEXTS.map((content): [string, object] => ['memory_conclude', { content }]),
     ]),
+    ...[...TEXTS, 'sage-fact', 'owl-twin'].flatMap((fact): [string, object][] => [
+      ['memory_search', { query: fact, include_ended: true }],
+      ['memory_conclude', { content: `${fact} again`, replaces: fact }],
+      ['memory_correct', { fact, valid_until: 'now' }],
+      ['memory_conclude', { content: fact, valid_until: 'now' }],
+    ]),
     ...shares.flatMap((share): [string, object][] => [
       ['memory_conclude', { content: 'Drinks tea', share }],
       ['memory_share', { fact_id: 'cites-theirs', share }],

@@ -7,7 +7,14 @@ import type { ChatMessage, ToolCall } from '../models/chat-api.ts';
 import type { Chat } from './chat.ts';
 
 /** Few, since each costs a small window tokens on every turn. */
-const OFFERED = ['memory_conclude', 'memory_search', 'memory_search_messages', 'memory_get_card', 'memory_set_card'];
+const OFFERED = [
+  'memory_conclude',
+  'memory_correct',
+  'memory_search',
+  'memory_search_messages',
+  'memory_get_card',
+  'memory_set_card',
+];
 
 export const CHAT_TOOLS: ToolSchema[] = TOOLS.filter(({ name }) => OFFERED.includes(name)).map(schemaOf);
 

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { EPISODIC, type Fact } from '../../../shared/schemas/rows.ts';
 import { shorten } from '../../../shared/text/text.ts';
 import { viewFact } from '../../browse/facts.ts';
+import { withDates } from '../../patches/packets/dated.ts';
 import { find } from '../../recall/find.ts';
 import { reportOn } from '../../recall/meaning/meaning.ts';
-import { operatorScope } from '../../recall/scope.ts';
+import { operatorScope, scopeAt } from '../../recall/scope.ts';
 import { interleave } from '../../recall/search/interleave.ts';
 import { passageResult } from '../../recall/search/passage-corpus.ts';
 import type { Rankable } from '../../recall/search/rank.ts';
@@ -16,6 +17,8 @@ import { getFact } from '../../store/tables/facts.ts';
 import { nameOf } from '../../store/tables/peers.ts';
 import { renew } from '../../store/tables/renewals.ts';
 import { getRepo } from '../../store/tables/repos.ts';
+import { asItStands } from '../../store/tables/validity.ts';
+import { dateArgument, dateMeant } from './dates.ts';
 import { factsFor, most, pairFor, peer, tool } from './tool.ts';
 
 const MOST_RESULTS = 100;
@@ -32,9 +35,9 @@ function nearness(hit: Rankable | undefined): { similarity?: number } {
 
 /** Sharing a fact does not share its messages. */
 function resultOf(store: Store, { reader }: VisibleFacts, fact: Fact): Fact & { shared_by?: string } {
-  const content = shorten(fact.content, RESULT_LENGTH);
-  if (fact.observer_peer_id === reader.agent_id) return { ...fact, content };
-  return { ...fact, content, evidence_message_ids: [], shared_by: nameOf(store, fact.observer_peer_id) };
+  const result = withDates(store, { ...asItStands(store, fact), content: shorten(fact.content, RESULT_LENGTH) });
+  if (fact.observer_peer_id === reader.agent_id) return result;
+  return { ...result, evidence_message_ids: [], shared_by: nameOf(store, fact.observer_peer_id) };
 }
 
 /** Facts that the words did not find, but that the results lead to. Only the agent's own are followed. */
@@ -46,7 +49,7 @@ function relatedFacts(
 ): { fact: Fact; reason: string }[] {
   const { agent_id, subject_id } = visible.reader;
   if (subject_id === null) return [];
-  // An agent may not read superseded facts. They only point to their heirs, which are checked below.
+  // These only point to their heirs, which are checked below.
   const outdated = find(store, operatorScope(store), {
     in: 'facts',
     where: { subject_peer_id: subject_id, observer_peer_id: agent_id, status: 'superseded' },
@@ -81,13 +84,20 @@ export const searchFacts = tool({
   name: 'memory_search',
   description:
     'Search what you remember about a peer, what other agents have shared with you, and your repository, best first.',
-  input: z.object({ query, peer, limit: most('results', 10) }),
+  input: z.object({
+    query,
+    peer,
+    limit: most('results', 10),
+    as_of: dateArgument('YYYY-MM-DD: search what held on that day'),
+    include_ended: z.boolean().default(false).describe('Also past and future facts'),
+  }),
   everyday: true,
   run(store, caller, input, { scope, meaning }) {
-    const visible = factsFor(store, scope, input.peer);
+    const as_of = dateMeant(store, input.as_of);
+    const visible = factsFor(store, scopeAt(store, scope, { as_of }), input.peer);
     const repoId = visibleRepoId(caller);
     const [text, limit] = [input.query, limitOf(input)];
-    const found = find(store, scope, {
+    const found = find(store, scopeAt(store, scope, { as_of, include_ended: input.include_ended }), {
       in: 'facts',
       about: visible.reader.subject_id ?? undefined,
       text,

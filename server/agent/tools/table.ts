@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MemdeskError } from '../../../shared/errors.ts';
 import { conclude } from './conclude.ts';
+import { correct } from './correct.ts';
 import * as everyday from './everyday.ts';
 import { patchTool } from './patches.ts';
 import { searchFacts, searchMessages } from './search.ts';
@@ -36,6 +37,7 @@ export const TOOLS: readonly Tool[] = [
   releaseWork,
   secondLookPacketTool,
   secondLookPatchTool,
+  correct,
 ];
 
 /** For clients with no hook that captures a turn. */

@@ -249,7 +249,12 @@ describe('who may be told', () => {
     const conclude = (): Promise<object> => new Chat(desk).tool('memory_conclude', { content: 'Is trustworthy' });
     await conclude();
     desk.reject('p1', 'I doubt it');
-    expect(await conclude()).toEqual({ success: true, status: 'nothing_new', message: 'Nothing was saved.' });
+    expect(await conclude()).toEqual({
+      success: true,
+      status: 'nothing_new',
+      message: 'Nothing was saved.',
+      related: [],
+    });
   });
 
   test("search is scoped to the agent before its limit, and a patch cannot touch another's memory", async () => {

@@ -36,7 +36,8 @@ CONVERSATION_FIELDS = ("platform", "agent_context", "user_id", "user_name", "cha
 
 PROMPT_BLOCK = """# Local Memory
 Memdesk keeps your long-term memory, and what bears on a message arrives with it. Look further with memory_search, \
-memory_context or memory_get_card. Save a lasting fact with memory_conclude, and rewrite a card with memory_set_card. \
+memory_context or memory_get_card. Save a fact with memory_conclude, mend one that has changed, is over or is wrong \
+with memory_correct, and rewrite a card with memory_set_card. \
 A result with the status pending_review waits for the owner's approval: say so, and do not call it saved."""
 
 

@@ -1,0 +1,152 @@
+import type { NewFactChange } from '../../../shared/changes/changes.ts';
+import { factsOf } from '../../../shared/changes/table.ts';
+import { type Fact, type Pair, pairOf } from '../../../shared/schemas/rows.ts';
+import { describeValidity } from '../../../shared/schemas/validity.ts';
+import { shorten } from '../../../shared/text/text.ts';
+import { parseTimestamp } from '../../../shared/time.ts';
+import { withDates } from '../../patches/packets/dated.ts';
+import { find } from '../../recall/find.ts';
+import { meaningOfStatement } from '../../recall/meaning/statements.ts';
+import type { Scope } from '../../recall/scope.ts';
+import { factsStating, likenessTo } from '../../recall/similar.ts';
+import { termsOf } from '../../recall/text/analyse.ts';
+import { queryWords } from '../../recall/text/query.ts';
+import { visibleFacts } from '../../recall/visibility.ts';
+import { isDrawnFrom } from '../../review/checks/drawn-from.ts';
+import { flagsOn } from '../../review/checks/report.ts';
+import { storedFactId } from '../../review/edits-in-place.ts';
+import { isRestatement } from '../../review/policy.ts';
+import { submit } from '../../review/submit.ts';
+import type { Store } from '../../store/store.ts';
+import { factMatches, getFact } from '../../store/tables/facts.ts';
+import { listMessages } from '../../store/tables/messages.ts';
+import { nameOf } from '../../store/tables/peers.ts';
+import { noteConclusion } from '../../store/tables/turns.ts';
+import type { Caller } from '../caller.ts';
+import { isWithinReach } from './named-fact.ts';
+import { actorOf, outcomeOf, pairFor, peerIdFor, toldTo } from './tool.ts';
+
+// A new fact that an agent states in a conversation, by either of its two tools.
+
+/** Whether a conclusion is new, close to a stored fact or was rejected would let a group guess at private memory. */
+export const RECEIVED = {
+  status: 'received',
+  message:
+    'It is saved if it is new and needs no review. Which it was is not told in this chat, so do not call it saved.',
+};
+
+/** Too short for a person to read a reply and answer it. */
+const SAME_TURN_MS = 20_000;
+const MOST_RELATED = 3;
+const RELATED_LENGTH = 500;
+
+/** Someone in a group may have a fact about themselves noted, though none may be read out there. */
+export function pairToWrite(store: Store, caller: Caller, name: string | undefined): Pair {
+  const isOwn = caller.user.kind === 'human' && peerIdFor(store, caller, name) === caller.user.id;
+  return isOwn ? { subject_peer_id: caller.user.id, observer_peer_id: caller.agentId } : pairFor(store, caller, name);
+}
+
+export function whoseWord({ isUnattended, audience, user }: Caller, pair: Pair): { from_subject?: true } {
+  return !isUnattended && audience.kind !== 'nobody' && user.id === pair.subject_peer_id ? { from_subject: true } : {};
+}
+
+/** The stored fact that a conclusion repeats or outdates. */
+function flaggedFact(store: Store, conclusion: NewFactChange): { code: string; fact: Fact } | undefined {
+  const flag = flagsOn(store, conclusion).find(
+    (one) => one.fact_id !== undefined && !isRestatement(store, conclusion, one),
+  );
+  const fact = flag?.fact_id === undefined ? undefined : getFact(store, flag.fact_id);
+  return flag && fact && { code: flag.code, fact };
+}
+
+/** "I'm on 20 mg now" has few words of the fact that it gives, but those that are new in it. */
+function saysTheChange(message: string, old: string, content: string): boolean {
+  const [said, kept] = [new Set(termsOf(message)), new Set(termsOf(old))];
+  const news = queryWords(content).filter(({ term, isLight }) => !isLight && !kept.has(term));
+  return news.length > 0 && 2 * news.filter(({ term }) => said.has(term)).length >= news.length;
+}
+
+/** An MCP client records turns itself, and may do so before it concludes. */
+function turnJustRecorded(store: Store, { via, session, user }: Caller, conclusion: NewFactChange): number | undefined {
+  if (via !== 'mcp') return undefined;
+  const [message] = listMessages(store, { session_id: session.id, peer_id: user.id }, 'desc', { limit: 1 }).items;
+  if (!message) return undefined;
+  const isRecent = parseTimestamp(store.now()).getTime() - parseTimestamp(message.created_at).getTime() <= SAME_TURN_MS;
+  if (!isRecent) return undefined;
+  const flagged = flaggedFact(store, conclusion);
+  const outdated = flagged?.code === 'outdates_fact' ? flagged.fact : undefined;
+  const corrected = conclusion.op === 'replace_fact' ? getFact(store, conclusion.fact_id) : outdated;
+  if (corrected?.evidence_message_ids.includes(message.id)) return undefined;
+  if (conclusion.op === 'replace_fact' && saysTheChange(message.content, conclusion.base.content, conclusion.content))
+    return message.id;
+  return isDrawnFrom(conclusion.content, message.content, user.display_name, corrected?.content)
+    ? message.id
+    : undefined;
+}
+
+/** As a list of rows, so that what the agent may not be told is left out like any other. */
+function toldOfFlagged(store: Store, scope: Scope<Caller>, { code, fact }: { code: string; fact: Fact }): object {
+  const visible = visibleFacts(store, scope, fact.subject_peer_id);
+  if (!visible || !factMatches(store, fact.id, visible)) return {};
+  return {
+    [code === 'repeats_fact' ? 'seems_to_repeat' : 'seems_to_replace']: [{ id: fact.id, content: fact.content }],
+  };
+}
+
+/** The facts that the agent may read and that are nearest to the new one, so that it can mend any that this outdates. */
+function relatedTo(store: Store, scope: Scope<Caller>, conclusion: NewFactChange): object[] {
+  const { content, subject_peer_id, observer_peer_id } = conclusion;
+  const own = [conclusion.fact_id, storedFactId(store, conclusion)];
+  const meaning = meaningOfStatement(store, content);
+  const { hits } = find(store, scope, {
+    in: 'facts',
+    about: subject_peer_id,
+    text: content,
+    limit: 4 * MOST_RELATED,
+    effort: 'quick',
+    evidence: 'ignored',
+    meaning,
+  });
+  // Most facts have their subject's name, which alone relates nothing.
+  const likeness = likenessTo(store, pairOf(conclusion), content);
+  return hits
+    .filter(({ row, meaning: near }) => !own.includes(row.id) && (near || likeness(termsOf(row.content)) > 0))
+    .slice(0, MOST_RELATED)
+    .map(({ row }) => ({
+      ...withDates(store, { id: row.id, content: shorten(row.content, RELATED_LENGTH) }),
+      ...(row.observer_peer_id !== observer_peer_id && { shared_by: nameOf(store, row.observer_peer_id) }),
+    }));
+}
+
+/** Saying a stored fact again would give it the new dates, so its words alone must not reach one that is held back. */
+function datesHiddenFact(store: Store, scope: Scope<Caller>, conclusion: NewFactChange): boolean {
+  if (!describeValidity(conclusion)) return false;
+  return factsStating(store, conclusion, conclusion.content).some(
+    (twin) => twin.status === 'active' && !isWithinReach(store, scope, twin),
+  );
+}
+
+/** Submits it on the strength of the caller's turn, and says what became of it. */
+export function submitConclusion(store: Store, scope: Scope<Caller>, stated: NewFactChange): object {
+  const caller = scope.requester;
+  const change = { ...stated, ...(!caller.isUnattended && { basis: 'turn' as const }), ...whoseWord(caller, stated) };
+  const turn = turnJustRecorded(store, caller, change);
+  const cited = turn === undefined ? change : { ...change, evidence_message_ids: [turn] };
+  const flagged = flaggedFact(store, cited);
+  const doubt = flagsOn(store, cited).find(({ code }) => code === 'unsupported');
+  const mode = datesHiddenFact(store, scope, cited) ? 'propose' : 'policy';
+  const delivery = submit(store, { type: 'conclusion', changes: [cited] }, actorOf(caller), mode);
+  const fact_id = factsOf(change).heir;
+  if (change.basis && turn === undefined && fact_id)
+    noteConclusion(store, caller.session.id, { fact_id, proposal_id: delivery.proposal_id ?? null });
+  if (caller.audience.kind === 'nobody') return RECEIVED;
+  const stored = getFact(store, storedFactId(store, change));
+  const isNew = delivery.status === 'pending_review' || Boolean(delivery.history_id);
+  return {
+    ...(stored && mode === 'policy' && { fact: withDates(store, stored) }),
+    ...outcomeOf(toldTo(caller, delivery)),
+    ...(doubt && isNew && { doubt: { message: doubt.message } }),
+    ...(flagged && isNew && toldOfFlagged(store, scope, flagged)),
+    related: relatedTo(store, scope, change),
+  };
+}
