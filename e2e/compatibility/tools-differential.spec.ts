@@ -45,12 +45,21 @@ async function playBoth({ sandbox, python, memdesk }: Stage, scene: Scene): Prom
   return Promise.all([play('theirs'), play('ours')]);
 }
 
+/** Their facts are labelled and ours dated, and we put a match ahead of the newest. */
+function statementsIn(context: string): string {
+  const lines = context.split('\n').map((line) => line.replace(/ \((?:kind=|\d{4}-)[^()]*\)$/, ''));
+  return lines
+    .filter((line) => line !== '## Relevant retrieved memories' && line !== '')
+    .sort()
+    .join('\n');
+}
+
 function resultDifferences(label: string, theirs: ToolResult, ours: ToolResult | undefined): string[] {
   if (theirs.success !== ours?.success) return [`${label}.success: ${theirs.success} → ${ours?.success}`];
   // Each has its own sentences for an error.
   if (!theirs.success) return ours.error ? [] : [`${label}.error: absent`];
   if (typeof theirs.context === 'string' && typeof ours.context === 'string')
-    return lineDifferences(theirs.context, ours.context).map((line) => `${label} ${line}`);
+    return lineDifferences(statementsIn(theirs.context), statementsIn(ours.context)).map((line) => `${label} ${line}`);
   return differences(label, theirs, ours);
 }
 

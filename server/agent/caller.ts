@@ -8,7 +8,7 @@ import { takeOverUserAlias } from '../review/identity/user-alias.ts';
 import { asRepeat } from '../review/proposals/repeats.ts';
 import { submit } from '../review/submit.ts';
 import type { Store } from '../store/store.ts';
-import { noteHermesHome } from '../store/tables/hermes-homes.ts';
+import { noteHermesHome } from '../store/tables/memos.ts';
 import {
   aliasesOf,
   appendAlias,

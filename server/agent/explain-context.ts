@@ -21,7 +21,7 @@ import { requireRepo } from '../review/sharing/names.ts';
 import type { Store } from '../store/store.ts';
 import { getFact } from '../store/tables/facts.ts';
 import { grantsOf } from '../store/tables/grants.ts';
-import { hermesHomeOf } from '../store/tables/hermes-homes.ts';
+import { hermesHomeOf } from '../store/tables/memos.ts';
 import { marksOf, nameOf } from '../store/tables/peers.ts';
 import { getSetting } from '../store/tables/settings.ts';
 import { optionalPeerId, requirePair, requireSession } from '../store/tables/unknown-names.ts';

@@ -23,7 +23,8 @@ async function dashboard(zone = 'UTC') {
     call,
     get,
     post,
-    add: async (content: string, more = {}): Promise<string> => (await post({ content, ...more })).json().fact_id,
+    add: async (content: string, more = {}): Promise<string> =>
+      (await post({ content, ...more })).json<{ fact_id: string }>().fact_id,
     listed: async (url: string): Promise<string[]> =>
       (await get<Page<ListedFact>>(url)).items.map(({ content }) => content),
     told: async (more = ''): Promise<string[]> =>
@@ -107,7 +108,7 @@ describe('a replacement', () => {
       expect(await listed(`facts?as_of=${day}`)).toEqual(held);
       expect(await listed(`search?q=lives&as_of=${day}`)).toEqual(held);
       expect(await told(`&query=Where+do+I+live&as_of=${day}`)).toEqual(
-        held.map((text) => expect.stringContaining(text)),
+        held.map((text): unknown => expect.stringContaining(text)),
       );
     }
     expect(await listed('facts?include_ended=true&sort=start&order=asc')).toEqual(['Lives in Ghent', 'Lives in Porto']);
@@ -171,7 +172,10 @@ test('a date that cannot be read, an end before its start and a wrong replaces a
     [await call('GET', `/api/context?${WHO}&as_of=soon`), /as_of is "soon", which is not a date/],
   ] as const;
   for (const [reply, cause] of refusals)
-    expect([reply.statusCode, reply.json().error.message]).toEqual([422, expect.stringMatching(cause)]);
+    expect([reply.statusCode, reply.json<{ error: Error }>().error.message]).toEqual([
+      422,
+      expect.stringMatching(cause),
+    ]);
   expect(desk.store.memoryVersion()).toBe(version);
 });
 

@@ -167,7 +167,7 @@ export function planPair(
     changes: [
       ...promoted.map((fact) => statusChange({ ...fact, ...pair }, 'active', 'A confident candidate')),
       ...duplicates.map((fact) => statusChange({ ...fact, ...pair }, 'superseded', 'An active fact says the same')),
-      ...ended.map((fact) => statusChange({ ...fact, ...pair }, 'superseded', 'It has ended')),
+      ...ended.map((fact) => ({ ...statusChange({ ...fact, ...pair }, 'superseded', 'It has ended'), if_ended: true })),
       ...(additions.length > 0 ? [cardReplacement(pair, [], additions)] : []),
     ],
   };

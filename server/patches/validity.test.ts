@@ -193,6 +193,15 @@ describe('maintenance', () => {
     expect([desk.facts(), periodOf(desk.store, 'home')]).toEqual([[ROME], held]);
   });
 
+  test('that is waiting does not supersede a fact whose end has been put off since', () => {
+    const desk = newDesk();
+    date(desk, 'home', { valid_until: '2026-03-09' });
+    consolidate(desk.store, PAIR, { promote_candidates: true, limit: -1 }, 'propose', { actor: 'sage', via: 'test' });
+    expect(desk.queue()).toHaveLength(1);
+    date(desk, 'home', { valid_until: '2026-04-01' });
+    expect([desk.queue(), desk.facts()]).toEqual([[], [LEEDS]]);
+  });
+
   test('takes a candidate for a duplicate only of a fact with the same dates that has not ended', () => {
     const desk = newDesk();
     const twins = { ended: ['2026-03-01', null], other: ['2026-04-01', null], same: ['2026-04-01', '2026-04-01'] };

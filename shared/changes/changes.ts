@@ -64,6 +64,7 @@ const setFactStatusSchema = z.object({
     .string()
     .optional()
     .describe('The newer fact for which it is ended. Without that, nothing is written.'),
+  if_ended: z.boolean().optional().describe('Nothing is written unless its end has passed'),
   ...validity,
   reason,
 });

@@ -11,6 +11,7 @@ import type { Store } from '../../store/store.ts';
 import { type Conversation, callerOf, enrol, isEnrolled } from '../caller.ts';
 import { scopeOf } from '../claims.ts';
 import { storable } from '../storable.ts';
+import { hasUnsavedUses, saveUses } from '../uses.ts';
 import { RECORD_TURN, schemaOf, TOOLS, UNLISTED_TOOLS } from './table.ts';
 import { peerIdFor, type Tool } from './tool.ts';
 import { withheldFrom } from './withhold.ts';
@@ -79,6 +80,8 @@ export async function callTool(
     const write = (): object => (tool.everyday ? store.write(run) : run());
     const result = writes ? write() : store.read(run);
     tool.afterwards?.(store, result);
+    // An MCP client may never record a turn, with which its uses would be saved.
+    if (caller.via === 'mcp' && hasUnsavedUses(store)) store.writeIfFree(() => saveUses(store));
     return { success: true, ...result };
   } catch (failure) {
     const error = explainFailure(failure, store.path);

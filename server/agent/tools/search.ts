@@ -15,9 +15,10 @@ import type { Store } from '../../store/store.ts';
 import { factsCiting } from '../../store/tables/citations.ts';
 import { getFact } from '../../store/tables/facts.ts';
 import { nameOf } from '../../store/tables/peers.ts';
-import { renew } from '../../store/tables/renewals.ts';
 import { getRepo } from '../../store/tables/repos.ts';
+import { renew } from '../../store/tables/uses.ts';
 import { asItStands } from '../../store/tables/validity.ts';
+import { noteUses } from '../uses.ts';
 import { dateArgument, dateMeant } from './dates.ts';
 import { factsFor, most, pairFor, peer, tool } from './tool.ts';
 
@@ -122,7 +123,12 @@ export const searchFacts = tool({
     };
   },
   afterwards(store, { results }) {
-    const notes = results.filter((result) => 'id' in result).filter(({ kind }) => kind === EPISODIC);
+    const facts = results.filter((result) => 'id' in result);
+    noteUses(
+      store,
+      facts.map(({ id }) => id),
+    );
+    const notes = facts.filter(({ kind }) => kind === EPISODIC);
     if (notes.length > 0) store.writeIfFree(() => notes.forEach(({ id }) => renew(store, id)));
   },
 });

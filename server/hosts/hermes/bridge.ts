@@ -13,6 +13,7 @@ import { type BuiltInWrite, mirrorBuiltIn } from '../../agent/mirror.ts';
 import { repoWatcher } from '../../agent/repository.ts';
 import { callToolWhenReady } from '../../agent/tools/call-when-ready.ts';
 import { captureTurn } from '../../agent/turns.ts';
+import { saveUses } from '../../agent/uses.ts';
 import { type StoreAccess, writerWithin } from '../../store/connection/access.ts';
 import { explainFailure } from '../../store/connection/failures.ts';
 import type { Store } from '../../store/store.ts';
@@ -84,7 +85,10 @@ export async function serveBridge({
           mirror(store, caller);
         });
       case 'end':
-        return write((store, caller) => void release(store, caller));
+        return write((store, caller) => {
+          release(store, caller);
+          saveUses(store);
+        });
       case 'recall': {
         // The last turn's record goes first, if it is only waiting for its reply to leave.
         await setImmediate();

@@ -90,6 +90,7 @@ export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
   plan(store, change) {
     const { fact_id, base, status, content, replaces, successor_id } = change;
     if (successor_id !== undefined && !liveFact(store, successor_id)) return null;
+    if (change.if_ended && !hasPassed(store, validityOf(store, fact_id).valid_until)) return null;
     const fact = factState(store, fact_id);
     const isReworded = content !== base.content && content !== fact?.content;
     const old = liveFact(store, replaces?.id);
