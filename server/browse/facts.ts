@@ -15,8 +15,9 @@ import { describeEdit } from '../review/history/diff.ts';
 import { requireEntry, summariseEntry } from '../review/history/views.ts';
 import { waitingChanges } from '../review/proposals/queue.ts';
 import { labelled, readersOf } from '../review/sharing/readers.ts';
+import { cached } from '../store/cached.ts';
 import { contentsOf } from '../store/ledger/history.ts';
-import { editsAroundFact } from '../store/ledger/journal.ts';
+import { editsAroundFact, editsOfFact } from '../store/ledger/journal.ts';
 import { mapPage } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
 import { provenanceOf } from '../store/tables/fact-notes.ts';
@@ -51,6 +52,24 @@ export function factFilterOf(store: Store, query: FactQuery): FactFilter {
   };
 }
 
+/** The facts whose place an entry gave to others. */
+const replacedIn = cached('memory changes', (store, historyId: string): Set<string> => {
+  const accepted = contentsOf(store, historyId).changes.filter(({ decision }) => decision === 'accept');
+  const outgoing = (change: Change): string | undefined =>
+    change.op === 'set_fact_status' && change.successor_id ? change.fact_id : factsOf(change).outgoing?.id;
+  return new Set(accepted.flatMap(({ change }) => outgoing(change) ?? []));
+});
+
+function isReplaced(store: Store, { id, status }: Fact): boolean {
+  if (status !== 'superseded') return false;
+  // An undo, which names no changes, supersedes a fact again only by redoing what did so first.
+  const superseding = editsOfFact(store, id).filter(({ after }) => after?.status === 'superseded');
+  const entry = superseding.findLast(
+    ({ before, historyId }) => before?.status !== 'superseded' && requireEntry(store, historyId).kind !== 'undo',
+  );
+  return entry !== undefined && replacedIn(store, entry.historyId).has(id);
+}
+
 export function listedFact(store: Store, fact: Fact): ListedFact {
   return {
     ...fact,
@@ -59,6 +78,7 @@ export function listedFact(store: Store, fact: Fact): ListedFact {
     shares: labelled(store, grantsOf(store, fact.id)),
     ...periodOf(store, fact.id),
     ...usesOf(store, fact.id),
+    replaced: isReplaced(store, fact),
   };
 }
 
@@ -77,10 +97,10 @@ export function viewFact(store: Store, id: string): FactDetail {
     ...edit,
     entry: summariseEntry(store, requireEntry(store, edit.historyId)),
   }));
-  const inEffect = edits.filter(
-    ({ table, entry }) => table === 'facts' && entry.kind !== 'undo' && entry.undone_by === null,
-  );
-  const applied = [...new Set(inEffect.map(({ historyId }) => historyId))]
+  const standing = edits.filter(({ entry }) => entry.kind !== 'undo' && entry.undone_by === null);
+  const inEffect = standing.filter(({ table }) => table === 'facts');
+  // A replacement that starts later gives the old fact an end, and leaves its row alone.
+  const applied = [...new Set(standing.map(({ historyId }) => historyId))]
     .flatMap((historyId) => contentsOf(store, historyId).changes)
     .filter(({ change, decision }) => decision === 'accept' && concernsFact(change, id));
   const successions = applied.map(({ change }) => factsOf(change)).filter(({ outgoing }) => outgoing);

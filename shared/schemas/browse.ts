@@ -54,6 +54,7 @@ export const listedFactSchema = factSchema.extend({
   shares: factSharingSchema.shape.shares,
   ...periodSchema.shape,
   ...useSchema.shape,
+  replaced: z.boolean().describe('It was superseded by another fact, and did not merely end'),
 });
 export type ListedFact = z.infer<typeof listedFactSchema>;
 
