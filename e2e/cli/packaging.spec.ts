@@ -29,7 +29,7 @@ test('the packed tarball serves the demo from outside the checkout', async ({ sa
   expect(readdirSync(installed)).not.toContain('server');
 
   const server = await listen(['demo'], bin);
-  expect(await server.api('status')).toMatchObject({ demo: true, counts: { pending_proposals: 10 } });
+  expect(await server.api('status')).toMatchObject({ demo: true, counts: { pending_proposals: 11 } });
 
   const { items } = await server.api('listProposals');
   await page.goto(server.url);

@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { PATCH_TYPES } from '../../../shared/patch-types.ts';
 import type { Proposal } from '../../../shared/schemas/proposals.ts';
 import { DAY_MS, parseTimestamp } from '../../../shared/time.ts';
+import { viewFact } from '../../browse/facts.ts';
 import { listClaims, viewSharing } from '../../browse/sharing.ts';
 import { REVIEWER } from '../../review/draft.ts';
 import { listHistory, viewEntry } from '../../review/history/views.ts';
@@ -68,7 +69,7 @@ test('the rules find five typical mistakes, and a second look finds one that the
 test('the clean proposals can be applied together', async () => {
   const store = await openDemo();
   const clean = proposals(store, 'pending').filter(({ stale, flag_count }) => !stale && flag_count === 0);
-  expect(clean).toHaveLength(6);
+  expect(clean).toHaveLength(7);
   expect((await approveMany(store, clean, REVIEWER)).filter(({ history_id }) => history_id === null)).toEqual([]);
 });
 
@@ -107,4 +108,15 @@ test('there is an owner, a team with shared facts, a live claim, and past turns 
   const turns = listInjections(store, {}, ALL).items;
   expect(turns.length).toBeGreaterThan(3);
   expect(turns.filter(({ reply_id }) => reply_id === null)).toEqual([]);
+});
+
+test('one fact has ended, one was replaced, one is to come, one is pinned, and an end is waiting', async () => {
+  const store = await openDemo();
+  const facts = listFacts(store, { subject_peer_id: 'maren' }, ALL).items.map(({ id }) => viewFact(store, id));
+  const saying = (words: string): unknown => facts.find(({ content }) => content.includes(words));
+  expect(saying('crutches')).toMatchObject({ phase: 'ended', replaced: false });
+  expect(saying('Canal Street')).toMatchObject({ phase: 'ended', replaced: true });
+  expect(saying('Lagos')).toMatchObject({ phase: 'upcoming' });
+  expect(saying('walnuts')).toMatchObject({ pinned: true });
+  expect(saying('bookbinding')).toMatchObject({ phase: 'holds', pending_proposal_ids: [expect.any(String)] });
 });

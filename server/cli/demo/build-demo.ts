@@ -1,6 +1,7 @@
 import { callerOf, conversationSchema } from '../../agent/caller.ts';
 import { claim } from '../../agent/claims.ts';
 import { createStore } from '../../store/connection/open.ts';
+import { FACTS_IN_TIME } from './facts-in-time.ts';
 import { HOME_CONVERSATIONS } from './home-conversations.ts';
 import { PAST_UPKEEP } from './past-upkeep.ts';
 import { play } from './play.ts';
@@ -16,6 +17,7 @@ const STORY = [
   ...PAST_UPKEEP,
   ...WAITING_UPKEEP,
   ...SHARING,
+  ...FACTS_IN_TIME,
   ...SECOND_LOOKS,
 ].toSorted((a, b) => b.daysAgo - a.daysAgo || a.hour - b.hour);
 

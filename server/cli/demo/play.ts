@@ -99,10 +99,10 @@ function lookupIn(store: Store, pair?: Pair): Lookup {
   };
 }
 
-function edit(store: Store, { reason, changes, proposedBy }: Edit): void {
+function edit(store: Store, { reason, changes, proposed }: Edit): void {
   const made = changes(store, lookupIn(store));
-  if (proposedBy)
-    submit(store, { type: 'sharing', changes: made, reason }, { actor: proposedBy, via: 'cli' }, 'propose');
+  if (proposed)
+    submit(store, { type: proposed.as, changes: made, reason }, { actor: proposed.by, via: 'cli' }, 'propose');
   else submit(store, editDraft(made, reason), REVIEWER, 'apply');
 }
 

@@ -44,7 +44,7 @@ export const SHARING: Edit[] = [
   {
     daysAgo: 2,
     hour: 11,
-    proposedBy: 'juniper',
+    proposed: { by: 'juniper', as: 'sharing' },
     reason: 'Rivet is ordering lunch for the Northfield opening, and does not know about the allergy.',
     changes: sharing(['team:assistants'], 'allergic to walnuts and carries'),
   },

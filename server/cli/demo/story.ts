@@ -54,11 +54,11 @@ export interface Upkeep extends Moment {
   fate: Fate;
 }
 
-/** Changes that no patch can hold. The person makes them in the dashboard, unless an agent proposes them. */
+/** Changes with no patch. The person makes them in the dashboard, unless an agent proposes them. */
 export interface Edit extends Moment {
   reason: string;
   changes: (store: Store, find: Lookup) => Change[];
-  proposedBy?: Agent;
+  proposed?: { by: Agent; as: 'sharing' | 'consolidation' };
 }
 
 /** An agent's answer to a second-look packet. */
