@@ -48,7 +48,7 @@ export function browseSummaries(
   query: z.output<typeof browse.summaryFilterSchema> & PageQuery,
 ): Page<browse.ListedSummary> {
   const session = query.session ? requireSession(store, query.session).id : undefined;
-  return mapPage(listSummaries(store, { session, q: query.q }, query), (summary) => ({
+  return mapPage(listSummaries(store, { id: query.id || undefined, session, q: query.q }, query), (summary) => ({
     ...summary,
     ...listedContent(summary),
   }));

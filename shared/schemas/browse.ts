@@ -140,7 +140,7 @@ export const peerFilterSchema = z.object({
 });
 export const aliasFilterSchema = z.object({ q: text, peer: text });
 export const cardFilterSchema = z.object({ q: text, peer: text, observer: text });
-export const summaryFilterSchema = z.object({ q: text, session: text });
+export const summaryFilterSchema = z.object({ q: text, session: text, id: text });
 export const sessionFilterSchema = z.object({ q: text.describe('In the title or id'), peer: text, platform: text });
 export const factFilterSchema = z.object({
   peer: text,

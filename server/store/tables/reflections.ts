@@ -65,13 +65,17 @@ export type ObservedSummary = Summary & { observer_peer_id: string | null };
 /** In the order of the conversation, one session after another. */
 export function listSummaries(
   store: Store,
-  filter: { session?: string | undefined; q?: string | undefined },
+  filter: { id?: string | undefined; session?: string | undefined; q?: string | undefined },
   page: PageQuery,
 ): Page<ObservedSummary> {
   const listing = {
     from: `(SELECT summaries.*, observer_peer_id, coalesce(covered_to_message_id, 0) AS ends_at
             FROM summaries LEFT JOIN desk_summary_observers ON summary_id = id)`,
-    where: { [`scope = 'session' AND scope_id = ?`]: filter.session, ...anyContains(['content'], filter.q) },
+    where: {
+      'id = ?': filter.id,
+      [`scope = 'session' AND scope_id = ?`]: filter.session,
+      ...anyContains(['content'], filter.q),
+    },
     orderBy: ['scope_id', 'ends_at', 'id'],
   };
   return mapPage(
