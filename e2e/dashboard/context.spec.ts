@@ -49,7 +49,7 @@ test('asking about an absent fact says why it is absent', async ({ page, desk, p
 });
 
 test("the demo's context is accessible", async ({ page, demo }) => {
-  await page.goto(demo.urlOf('/context?query=boiler'));
+  await page.goto(demo.urlOf('/context?peer=maren&observer=juniper&query=walnuts'));
   await expect(page.getByRole('meter')).toBeVisible();
   await press(page, 'j');
   await expect(region(page, 'Source of the line')).toContainText('Approved by');
@@ -62,4 +62,12 @@ test('asking about part of a word does not say that it is in the text', async ({
   await expect(leftOut).toContainText('It is in the text');
   await leftOut.getByLabel('Ask about a fact').fill('trec');
   await expect(leftOut).toContainText('No fact like that was left out.');
+});
+
+test("a recent session's line leads to it, and a turn that gets nothing says why", async ({ page, demo }) => {
+  await page.goto(demo.urlOf('/context?peer=maren&observer=juniper&session=boiler&query=ok'));
+  await expect(region(page, 'Context text')).toContainText('A bare acknowledgement gets no memory.');
+  await page.getByLabel('Query').fill('');
+  await page.getByRole('link', { name: 'step-free tram routes' }).click();
+  await expect(page).toHaveURL(/sessions\/ankle\?message=/);
 });

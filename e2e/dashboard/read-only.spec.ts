@@ -8,7 +8,7 @@ import { WITH_STRANGERS } from '../support/strangers.ts';
 const SCREENS = ['Review', 'Identity', 'Peers', 'Facts', 'Sessions', 'Context', 'History', 'Settings'];
 
 // Named one by one, so that a new control fails this test until someone has decided that it only reads.
-const READING_CONTROLS = /^- (button "(Show all|Copy|Latest|Nearest facts)|radiogroup "Compare with")/;
+const READING_CONTROLS = /^- (button "(Show all|Copy|Latest|Nearest facts)|radiogroup "Compare with"|textbox "As of")/;
 
 /** Opens each screen at its first item, and fails on an error or on any control that is not known only to read. */
 async function visitEveryScreen(page: Page, server: Server, shows: Record<string, string>): Promise<void> {

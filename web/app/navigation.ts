@@ -44,7 +44,7 @@ export const SCREENS: Screen[] = [
 
 const SETTINGS_BY_SECTION = [
   ['approval', ['Review policy']],
-  ['recall', ['Context budget', 'Search by meaning', 'Recall profiles', 'Shadow mode']],
+  ['recall', ['Context budget', 'Time zone', 'Search by meaning', 'Recall profiles', 'Shadow mode']],
   ['sharing', ['Live claims', 'Teams and projects', 'Default share']],
   ['agents', ['Connect an agent', 'Capture']],
   ['data', ['Import', 'Backups']],

@@ -9,7 +9,6 @@ import { PeerLink, SessionLink } from '../../ui/memory/links.tsx';
 interface ContextLinesProps {
   lines: ContextLine[];
   peer: string;
-  session: string;
   /** The fact whose line is marked. */
   selected: string | undefined;
   /** Controls at the end of a line. */
@@ -21,12 +20,7 @@ function reveal(line: HTMLElement | null): void {
 }
 
 /** Text as an agent gets it. A line that came from a stored row is a link; a fact's sets `fact` in the address. */
-export function ContextLines({ lines, peer, session, selected, actions }: ContextLinesProps): ReactElement {
-  const summaries = useQuery({
-    ...routeQuery('session', { params: { id: session } }),
-    enabled: session !== '' && lines.some((line) => line.summary_id),
-  }).data?.summaries;
-
+export function ContextLines({ lines, peer, selected, actions }: ContextLinesProps): ReactElement {
   function linked({ text, section, fact_id, summary_id }: ContextLine): ReactNode {
     const words = <UserText text={text} />;
     if (fact_id !== undefined) {
@@ -50,13 +44,7 @@ export function ContextLines({ lines, peer, session, selected, actions }: Contex
         </Link>
       );
     }
-    if (summary_id === undefined) return words;
-    const end = summaries?.find(({ id }) => id === summary_id)?.covered_to_message_id;
-    return (
-      <SessionLink id={session} messageId={end ?? undefined}>
-        {words}
-      </SessionLink>
-    );
+    return summary_id === undefined ? words : <SummaryLink id={summary_id}>{words}</SummaryLink>;
   }
 
   return (
@@ -72,5 +60,16 @@ export function ContextLines({ lines, peer, session, selected, actions }: Contex
         </div>
       ))}
     </div>
+  );
+}
+
+/** Leads to where the summary stands in its transcript, which for a recent session is not the one in hand. */
+function SummaryLink({ id, children }: { id: string; children: ReactNode }): ReactNode {
+  const summary = useQuery(routeQuery('listSummaries', { query: { id } })).data?.items[0];
+  if (!summary?.scope_id) return children;
+  return (
+    <SessionLink id={summary.scope_id} messageId={summary.covered_to_message_id ?? undefined}>
+      {children}
+    </SessionLink>
   );
 }

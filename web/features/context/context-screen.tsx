@@ -17,6 +17,7 @@ import {
 } from '../../ui/controls/filters.tsx';
 import { Awaited, EmptyState } from '../../ui/layout/states.tsx';
 import { ImportOffer } from '../../ui/memory/import-offer.tsx';
+import { DayFilter } from '../../ui/validity/day-filter.tsx';
 import { ContextFrame } from './context-frame.tsx';
 import { LeftOut } from './left-out.tsx';
 import { LineSource } from './line-source.tsx';
@@ -27,6 +28,7 @@ import { useDefaults } from './use-defaults.ts';
 const route = getRouteApi('/context');
 
 const CHATS = [
+  { id: 'owner', name: 'With the owner' },
   { id: 'private', name: 'Private, with the subject' },
   { id: 'group', name: 'A group' },
 ];
@@ -59,10 +61,11 @@ function ContextView(): ReactElement {
   const navigate = route.useNavigate();
   const setSearch = (next: ContextSearch): void => void navigate({ search: next, replace: true });
   const bind = bindSearch(contextSearchSchema, search, setSearch);
-  const { peer = '', observer = '', session, query, chat, repo, about } = search;
+  const { peer = '', observer = '', session, query, chat, repo, as_of, about } = search;
+  const isNextTurn = Boolean(session && query && !as_of);
   const defaultsError = useDefaults(search);
 
-  const turn = { peer, observer, session, query: useSettledQuery(query), chat, repo };
+  const turn = { peer, observer, session, query: useSettledQuery(query), chat, repo, as_of };
   const { data, error } = useQuery({
     ...routeQuery('context', { query: { ...turn, about } }),
     enabled: peer !== '' && observer !== '',
@@ -90,7 +93,7 @@ function ContextView(): ReactElement {
           showLabel
           options={peers}
           value={peer}
-          onChange={(id) => setSearch({ peer: id, query, chat, repo })}
+          onChange={(id) => setSearch({ peer: id, query, chat, repo, as_of })}
         />
         <OptionSelect
           label="Observer"
@@ -106,10 +109,18 @@ function ContextView(): ReactElement {
           options={sessions?.map(({ id, title }) => ({ id, name: title || id }))}
           {...bind('session')}
         />
-        <OptionSelect label="Chat" showLabel none="With the owner" options={CHATS} {...bind('chat')} />
+        <OptionSelect
+          label="Chat"
+          showLabel
+          none={isNextTurn ? 'As in the session' : undefined}
+          options={CHATS}
+          value={chat ?? (isNextTurn ? undefined : 'owner')}
+          onChange={bind('chat').onChange}
+        />
         {(repos.length > 0 || repo) && (
           <OptionSelect label="Repository" showLabel none="No repository" options={repos} {...bind('repo')} />
         )}
+        <DayFilter label="As of" {...bind('as_of')} />
         <SearchField label="Query" showLabel placeholder="What they might say next" {...bind('query')} />
       </Filters>
       {data && <SearchNotices {...data} />}

@@ -1,5 +1,6 @@
 import { Pencil } from 'lucide-react';
 import type { ReactElement } from 'react';
+import type { ListedFact } from '../../../shared/schemas/browse.ts';
 import type { Fact } from '../../../shared/schemas/rows.ts';
 import { call } from '../../api/client.ts';
 import { useCanWrite } from '../../api/status.ts';
@@ -8,13 +9,14 @@ import { Button } from '../../ui/controls/button.tsx';
 import { LongText } from '../../ui/controls/long-text.tsx';
 import { TextEditor } from '../../ui/controls/text-editor.tsx';
 import { Failure } from '../../ui/layout/notice.tsx';
-import { FactStatusBadge } from '../../ui/memory/row-badges.tsx';
 import { useEdit } from '../../ui/memory/use-edit.ts';
 import { type Editor, useEditor, useOpenedOn } from '../../ui/typed.ts';
 import { useSeenWording } from '../../ui/use-seen.ts';
+import { StandingBadges } from '../../ui/validity/period-badges.tsx';
+import { useEnding } from '../../ui/validity/use-ending.ts';
 
-/** A fact's text, which can be reworded or retracted where it was found to be wrong. */
-export function CorrectableFact({ fact }: { fact: Fact }): ReactElement {
+/** A fact's text, which can be reworded, ended or retracted where it was found to be wrong. */
+export function CorrectableFact({ fact }: { fact: ListedFact }): ReactElement {
   const canCorrect = useCanWrite() && fact.status === 'active';
   const editor = useEditor(`wording ${fact.id}`);
   const seenWording = useSeenWording([fact]);
@@ -26,21 +28,28 @@ export function CorrectableFact({ fact }: { fact: Fact }): ReactElement {
     () => 'Retracted 1 fact',
   );
   const retract = (): void => retraction.mutate(fact);
+  const { end, error: endError } = useEnding([fact]);
   const isIdle = canCorrect && !editor.isOpen && !retraction.isPending;
-  useCommands({ edit: (isIdle || editor.isOpen) && editor.open, retract: isIdle && retract });
+  useCommands({ edit: (isIdle || editor.isOpen) && editor.open, end: isIdle && end, retract: isIdle && retract });
 
   if (editor.isOpen) return <Rewording fact={fact} editor={editor} />;
   return (
     <>
       <div className="context-fact">
-        <LongText text={fact.content} /> {fact.status !== 'active' && <FactStatusBadge status={fact.status} />}
+        <LongText text={fact.content} /> <StandingBadges fact={fact} />
       </div>
       {retraction.error && <Failure error={retraction.error} />}
+      {endError && <Failure error={endError} />}
       {canCorrect && (
         <div className="row">
           <Button small icon={Pencil} hint="edit" disabled={!isIdle} onClick={editor.open}>
             Edit
           </Button>
+          {end && (
+            <Button small hint="end" title="It was true, and no longer is" disabled={!isIdle} onClick={end}>
+              End
+            </Button>
+          )}
           <Button small variant="danger" hint="retract" disabled={!isIdle} onClick={retract}>
             Retract
           </Button>

@@ -22,6 +22,12 @@ const REASONS: Record<Omission['reason'], { label: string; tone: Tone }> = {
   weak_match: { label: 'Weak match', tone: 'neutral' },
   pending: { label: 'Pending', tone: 'accent' },
   other_observer: { label: 'Other observer', tone: 'neutral' },
+  ended: { label: 'Ended', tone: 'neutral' },
+  not_started: { label: 'Upcoming', tone: 'accent' },
+  pins_overflow: { label: 'Too many pins', tone: 'warning' },
+  already_sent: { label: 'Already sent', tone: 'neutral' },
+  held_by_host: { label: 'Hermes has it', tone: 'neutral' },
+  acknowledgement: { label: 'Acknowledgement', tone: 'neutral' },
   other_subject: { label: 'Other subject', tone: 'neutral' },
 };
 const FACT_LENGTH = 240;

@@ -1,8 +1,12 @@
+import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import type { Context } from '../../../shared/schemas/context.ts';
-import { formatNumber } from '../../../shared/text/text.ts';
+import { formatNumber, plural } from '../../../shared/text/text.ts';
 import { CopyButton } from '../../ui/controls/copy-button.tsx';
+import { UserText } from '../../ui/controls/user-text.tsx';
+import { Notice } from '../../ui/layout/notice.tsx';
 import { PeerLink } from '../../ui/memory/links.tsx';
+import { dateLabel } from '../../ui/validity/dates.ts';
 import { ContextLines } from './context-lines.tsx';
 import { NothingTold } from './nothing-told.tsx';
 import { type ShownTurn, VerdictButtons } from './verdict-buttons.tsx';
@@ -17,8 +21,8 @@ interface PromptTextProps {
 
 /** The context as the agent gets it, with its share of the budget. */
 export function PromptText({ context, turn, selected, nameOf }: PromptTextProps): ReactElement {
-  const { text, lines, tokens, budget } = context;
-  const { peer, observer, session = '', chat } = turn;
+  const { text, lines, tokens, budget, note, pins_left_out } = context;
+  const { peer, observer, chat, as_of } = turn;
   return (
     <section className="card" aria-label="Context text">
       <div className="card-header row">
@@ -28,9 +32,10 @@ export function PromptText({ context, turn, selected, nameOf }: PromptTextProps)
             'in a group chat'
           ) : (
             <>
-              {chat ? 'in private with' : 'about'} <PeerLink id={peer} name={nameOf(peer)} />
+              {chat === 'private' ? 'in private with' : 'about'} <PeerLink id={peer} name={nameOf(peer)} />
             </>
           )}
+          {as_of && `, as of ${dateLabel(as_of)}`}
         </h2>
         <span className="context-budget row push">
           <span
@@ -46,11 +51,33 @@ export function PromptText({ context, turn, selected, nameOf }: PromptTextProps)
           <CopyButton text={text} what="the context" />
         </span>
       </div>
-      {lines.length === 0 && <NothingTold agent={nameOf(observer)} />}
+      {(note || pins_left_out > 0) && (
+        <div className="context-panel stack">
+          {pins_left_out > 0 && (
+            <Notice tone="warning">
+              <strong>{plural(pins_left_out, 'pinned fact does', 'pinned facts do')} not fit.</strong> Pins take at most
+              half the budget.{' '}
+              <Link to="/facts/{-$id}" params={{ id: undefined }} search={{ peer, pinned: 'true' }}>
+                Unpin some
+              </Link>
+              , or{' '}
+              <Link to="/settings" search={{ section: 'recall' }}>
+                raise the budget
+              </Link>
+              .
+            </Notice>
+          )}
+          {note && (
+            <Notice>
+              <UserText text={note} />
+            </Notice>
+          )}
+        </div>
+      )}
+      {lines.length === 0 && !note && <NothingTold agent={nameOf(observer)} isGroup={chat === 'group'} />}
       <ContextLines
         lines={lines}
         peer={peer}
-        session={session}
         selected={selected}
         actions={({ section, fact_id, text: line }) =>
           (fact_id !== undefined || section === 'card') && <VerdictButtons turn={turn} fact_id={fact_id} text={line} />

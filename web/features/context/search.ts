@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { daySearchSchema } from '../../ui/validity/day-filter.tsx';
 
 /** The Context screen's part of the address. `fact` is the line whose source is shown. */
 export const contextSearchSchema = z.object({
@@ -6,9 +7,10 @@ export const contextSearchSchema = z.object({
   observer: z.string().optional(),
   session: z.string().optional(),
   query: z.string().optional(),
-  /** Left out for the owner's own chat. */
-  chat: z.enum(['private', 'group']).optional().catch(undefined),
+  /** Left out for the owner's own chat, or in a session's next turn for the kind that the session is. */
+  chat: z.enum(['owner', 'private', 'group']).optional().catch(undefined),
   repo: z.string().optional(),
+  as_of: daySearchSchema,
   about: z.string().optional(),
   fact: z.string().optional(),
 });

@@ -107,13 +107,7 @@ export function TurnView({ turn, factId, onBack }: TurnViewProps): ReactElement 
                 <CopyButton text={text} what="the text" />
               </span>
             </div>
-            <ContextLines
-              lines={lines}
-              peer={turn.subject_peer_id}
-              session={session_id}
-              selected={factId}
-              actions={verdicts}
-            />
+            <ContextLines lines={lines} peer={turn.subject_peer_id} selected={factId} actions={verdicts} />
           </section>
         )}
         {earlier.error && <Failure error={earlier.error} />}
@@ -122,13 +116,7 @@ export function TurnView({ turn, factId, onBack }: TurnViewProps): ReactElement 
             <div className="card-header row">
               <h2>Sent earlier in this session</h2>
             </div>
-            <ContextLines
-              lines={carried}
-              peer={turn.subject_peer_id}
-              session={session_id}
-              selected={factId}
-              actions={verdicts}
-            />
+            <ContextLines lines={carried} peer={turn.subject_peer_id} selected={factId} actions={verdicts} />
           </section>
         )}
         {factIds.length > 0 && <LineSource factId={factId} />}

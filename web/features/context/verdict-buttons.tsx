@@ -13,7 +13,7 @@ import type { ContextSearch } from './search.ts';
 
 /** What a context was built for. */
 export type ShownTurn = Pick<JudgedRecall, 'peer' | 'observer' | 'session' | 'query'> &
-  Pick<ContextSearch, 'chat' | 'repo'>;
+  Pick<ContextSearch, 'chat' | 'repo' | 'as_of'>;
 
 interface VerdictButtonsProps extends Pick<JudgedRecall, 'fact_id' | 'text'> {
   turn: ShownTurn;
@@ -21,7 +21,7 @@ interface VerdictButtonsProps extends Pick<JudgedRecall, 'fact_id' | 'text'> {
 
 /** Turns a line, or a fact that was left out, into a golden case. */
 export function VerdictButtons({
-  turn: { chat, repo, ...turn },
+  turn: { chat, repo, as_of, ...turn },
   fact_id,
   text,
 }: VerdictButtonsProps): ReactElement | null {
@@ -37,8 +37,8 @@ export function VerdictButtons({
       await refreshAll();
     },
   });
-  // A golden case is always run in the owner's chat, outside any repository.
-  if (!useCanWrite() || chat || repo) return null;
+  // A golden case is always run in the present, in the owner's chat and outside any repository.
+  if (!useCanWrite() || (chat && chat !== 'owner') || repo || as_of) return null;
   return (
     <>
       <div className="verdict-buttons">

@@ -8,6 +8,7 @@ import { Failure } from '../../ui/layout/notice.tsx';
 import { useDefaultPair } from '../../ui/memory/use-default-pair.ts';
 import { useEdit } from '../../ui/memory/use-edit.ts';
 import { type Editor, useTyped } from '../../ui/typed.ts';
+import { useValidityEdit, ValidityFields } from '../../ui/validity/validity-fields.tsx';
 import { KindField } from './kind-field.tsx';
 import type { FactsSearch } from './search.ts';
 
@@ -24,9 +25,11 @@ export function AddFact({ search, onAdded, editor }: AddFactProps): ReactElement
   const [chosen, setChosen] = useTyped(editor.name, 'pair', { peer: search.peer, observer: search.observer });
   const { peer, observer } = useDefaultPair(chosen);
   const [kind, setKind] = useTyped(editor.name, 'kind', search.kind ?? 'note');
+  const [dates, setDates] = useValidityEdit(editor.name);
   const add = useEdit(
     async (content: string) => {
-      const reply = await call('addFact', { body: { peer: peer ?? '', observer: observer ?? '', kind, content } });
+      const body = { peer: peer ?? '', observer: observer ?? '', kind, content, ...dates };
+      const reply = await call('addFact', { body });
       editor.close();
       onAdded(reply.fact_id);
       return reply;
@@ -56,6 +59,7 @@ export function AddFact({ search, onAdded, editor }: AddFactProps): ReactElement
               />
               <KindField value={kind} onChange={setKind} />
             </div>
+            <ValidityFields edit={dates} onChange={setDates} />
             {add.error && <Failure error={add.error} />}
           </TextEditor>
         </div>

@@ -1,5 +1,5 @@
 import { Link } from '@tanstack/react-router';
-import { Pencil } from 'lucide-react';
+import { Pencil, Replace } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { FactDetail, FactLink as LinkedFact } from '../../../shared/schemas/browse.ts';
 import type { Ranking } from '../../../shared/schemas/ranking.ts';
@@ -23,8 +23,12 @@ import { DamagedNotice, FactStatusBadge } from '../../ui/memory/row-badges.tsx';
 import { inWords, sharesInWords } from '../../ui/memory/shares.tsx';
 import { WhyRanked } from '../../ui/memory/why-ranked.tsx';
 import { useEditor } from '../../ui/typed.ts';
+import { StandingBadges } from '../../ui/validity/period-badges.tsx';
+import { holdsNow } from '../../ui/validity/use-ending.ts';
 import { FactEditor } from './fact-editor.tsx';
 import { FactFlags } from './fact-flags.tsx';
+import { PeriodRow, UseRow } from './fact-period.tsx';
+import { ReplaceFact } from './replace-fact.tsx';
 import { ShareButton } from './share-button.tsx';
 import { StatusActions } from './status-actions.tsx';
 
@@ -35,7 +39,7 @@ export interface FactViewProps {
   fact: FactDetail;
   /** Set when a search found it. */
   ranking: Ranking | undefined;
-  /** False while the promote and retract keys belong to a selection. */
+  /** False while the promote, end and retract keys belong to a selection. */
   hasKeys: boolean;
   onBack: () => void;
 }
@@ -43,18 +47,23 @@ export interface FactViewProps {
 export function FactView({ fact, ranking, hasKeys, onBack }: FactViewProps): ReactElement {
   const canWrite = useCanWrite();
   const editor = useEditor(`fact ${fact.id}`);
-  useCommands({ edit: editor.open });
+  const replacing = useEditor(`replacement ${fact.id}`);
+  // One that has not started would end before its start. It is edited or retracted instead.
+  const canReplace = fact.status === 'active' && fact.phase !== 'upcoming' && !editor.isOpen;
+  useCommands({ edit: editor.open, replaceFact: canReplace && replacing.open });
 
   return (
     <section className="fact" aria-label="Fact">
       <DetailHeader
         title={`Fact about ${fact.subject_name}`}
-        badges={<FactStatusBadge status={fact.status} />}
+        badges={holdsNow(fact) ? <FactStatusBadge status="active" /> : <StandingBadges fact={fact} />}
         onBack={onBack}
       >
         <p className="muted">
           Updated <RelativeTime timestamp={fact.updated_at} />
-          <UserText text={` · source ${fact.source} · confidence ${fact.confidence} · ${fact.id}`} />
+          <UserText
+            text={` · ${fact.status === 'superseded' ? 'superseded · ' : ''}source ${fact.source} · confidence ${fact.confidence} · ${fact.id}`}
+          />
         </p>
       </DetailHeader>
       <ScrollRegion className="detail-body stack" label="The fact and where it came from">
@@ -68,9 +77,16 @@ export function FactView({ fact, ranking, hasKeys, onBack }: FactViewProps): Rea
               <UserText text={fact.kind} />
             </Badge>
             {canWrite && !editor.isOpen && (
-              <Button className="push" small variant="quiet" icon={Pencil} hint="edit" onClick={editor.open}>
-                Edit
-              </Button>
+              <div className="row push">
+                {canReplace && (
+                  <Button small variant="quiet" icon={Replace} hint="replaceFact" onClick={replacing.open}>
+                    Replace…
+                  </Button>
+                )}
+                <Button small variant="quiet" icon={Pencil} hint="edit" onClick={editor.open}>
+                  Edit
+                </Button>
+              </div>
             )}
           </div>
           {editor.isOpen ? (
@@ -81,8 +97,12 @@ export function FactView({ fact, ranking, hasKeys, onBack }: FactViewProps): Rea
             </div>
           )}
           <dl className="named-rows">
+            <PeriodRow fact={fact} />
+            {fact.replaces && <Related name="Replaces" fact={fact.replaces} />}
+            {fact.replaced_by && <Related name="Replaced by" fact={fact.replaced_by} />}
+            <UseRow fact={fact} />
             <NamedRow name="Readers">
-              <div className="fact-readers">
+              <div className="fact-with-action">
                 <div>
                   <UserText text={`${fact.shares.length === 0 ? 'Only ' : ''}${inWords(fact.readers)}`} />
                   {fact.shares.length > 0 && (
@@ -90,7 +110,11 @@ export function FactView({ fact, ranking, hasKeys, onBack }: FactViewProps): Rea
                       <UserText text={`Shared with ${sharesInWords(fact.shares)}`} />
                     </p>
                   )}
-                  {fact.status !== 'active' && <p className="muted">No agent is told it while it is not active.</p>}
+                  {!holdsNow(fact) && (
+                    <p className="muted">
+                      No agent is told it while it {fact.status === 'active' ? 'does not hold' : 'is not active'}.
+                    </p>
+                  )}
                 </div>
                 {canWrite && <ShareButton small facts={[fact]} />}
               </div>
@@ -105,8 +129,6 @@ export function FactView({ fact, ranking, hasKeys, onBack }: FactViewProps): Rea
                 ))}
               </NamedRow>
             )}
-            {fact.replaces && <Related name="Replaces" fact={fact.replaces} />}
-            {fact.replaced_by && <Related name="Replaced by" fact={fact.replaced_by} />}
             {ranking && (
               <NamedRow name="Found by">
                 <WhyRanked ranking={ranking} />
@@ -138,6 +160,7 @@ export function FactView({ fact, ranking, hasKeys, onBack }: FactViewProps): Rea
           </StatusActions>
         )}
       </div>
+      {replacing.isOpen && <ReplaceFact fact={fact} editor={replacing} />}
     </section>
   );
 }
@@ -148,7 +171,7 @@ function Related({ name, fact }: { name: string; fact: LinkedFact }): ReactEleme
       <FactLink id={fact.id}>
         <UserText text={brief(fact.content)} />
       </FactLink>{' '}
-      <FactStatusBadge status={fact.status} />
+      {fact.status !== 'active' && <FactStatusBadge status={fact.status} />}
     </NamedRow>
   );
 }

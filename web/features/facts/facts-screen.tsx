@@ -22,10 +22,12 @@ import { ListCount, PagedList } from '../../ui/layout/paged-list.tsx';
 import { ListRowText, SplitView } from '../../ui/layout/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/layout/states.tsx';
 import { ImportOffer } from '../../ui/memory/import-offer.tsx';
-import { DamagedBadge, FactStatusBadge } from '../../ui/memory/row-badges.tsx';
+import { DamagedBadge } from '../../ui/memory/row-badges.tsx';
 import { SharedBadge } from '../../ui/memory/shares.tsx';
 import { WhyHint } from '../../ui/memory/why-ranked.tsx';
 import { useEditor } from '../../ui/typed.ts';
+import { periodLabel } from '../../ui/validity/dates.ts';
+import { PinnedBadge, StandingBadges } from '../../ui/validity/period-badges.tsx';
 import { AddFact } from './add-fact.tsx';
 import { FactFilters } from './fact-filters.tsx';
 import { FactView, type FactViewProps } from './fact-view.tsx';
@@ -40,9 +42,12 @@ const ROW_LENGTH = 300;
 
 type FoundFact = ListedFact & { ranking?: Ranking };
 
-async function readFacts({ q, status, ...filter }: FactsSearch, cursor: string | undefined): Promise<Page<FoundFact>> {
-  const query = { ...filter, status: status ?? ('all' as const), cursor, limit: PAGE_SIZE };
-  if (!q?.trim()) return call('listFacts', { query });
+async function readFacts(search: FactsSearch, cursor: string | undefined): Promise<Page<FoundFact>> {
+  const { q, sort, order, phase, ...filter } = search;
+  // The dates of a retracted fact may run on, but it does not hold.
+  const status = search.status ?? (phase === 'holds' ? 'active' : ('all' as const));
+  const query = { ...filter, status, phase, cursor, limit: PAGE_SIZE };
+  if (!q?.trim()) return call('listFacts', { query: { ...query, sort, order } });
   const found = await call('search', { query: { ...query, q } });
   return { ...found, items: found.items.filter((hit) => 'status' in hit).map((hit) => ({ ...hit, ranking: hit })) };
 }
@@ -137,11 +142,20 @@ export function FactsScreen(): ReactElement {
 }
 
 function FactRow({ fact, search }: { fact: FoundFact; search: FactsSearch }): ReactElement {
+  // Beside the fact's own dates, a third is worth its room only if it explains the order.
+  const { sort = 'changed' } = search;
+  const timestamp = sort === 'last_used' ? fact.last_used_at : sort === 'changed' && fact.updated_at;
+  const uses = fact.use_count > 0 && plural(fact.use_count, 'use');
   return (
     <Link className="list-row" to="/facts/{-$id}" params={{ id: fact.id }} search={search}>
-      <ListRowText title={shorten(fact.content, ROW_LENGTH)} aside={<RelativeTime timestamp={fact.updated_at} />}>
+      <ListRowText
+        title={shorten(fact.content, ROW_LENGTH)}
+        aside={timestamp && <RelativeTime timestamp={timestamp} />}
+      >
         <UserText text={`${fact.subject_name} · ${fact.observer_name}`} />
-        {fact.status !== 'active' && <FactStatusBadge status={fact.status} />}
+        <span>{[periodLabel(fact), uses].filter(Boolean).join(' · ')}</span>
+        <StandingBadges fact={fact} />
+        {fact.pinned && <PinnedBadge />}
         <SharedBadge shares={fact.shares} />
         {fact.damaged && <DamagedBadge />}
         {fact.shortened && <Badge>Shortened</Badge>}

@@ -9,17 +9,18 @@ import { Button } from '../../ui/controls/button.tsx';
 import { Failure } from '../../ui/layout/notice.tsx';
 import { useEdit } from '../../ui/memory/use-edit.ts';
 import { useSeenWording } from '../../ui/use-seen.ts';
+import { useEnding } from '../../ui/validity/use-ending.ts';
 
 interface StatusActionsProps {
-  facts: Pick<ListedFact, 'id' | 'status' | 'content' | 'shortened'>[];
-  /** The promote and retract keys act on these facts. */
+  facts: ListedFact[];
+  /** The promote, end and retract keys act on these facts. */
   hasKeys: boolean;
   onDone?: () => void;
   /** Other buttons for the same row. */
   children?: ReactNode;
 }
 
-/** Promote and Retract, for one fact or many. Each leaves out the facts that already have its status. */
+/** Promote, End and Retract, for one fact or many. Each leaves out the facts that it would not change. */
 export function StatusActions({ facts, hasKeys, onDone, children }: StatusActionsProps): ReactElement {
   const seenWording = useSeenWording(facts);
   const edit = useEdit(
@@ -45,13 +46,20 @@ export function StatusActions({ facts, hasKeys, onDone, children }: StatusAction
     };
   }
   const [promote, retract] = [setter('active'), setter('retracted')];
-  useCommands(hasKeys ? { promote, retract } : {});
+  const { end, error: endError } = useEnding(facts, onDone);
+  useCommands(hasKeys ? { promote, end, retract } : {});
 
   return (
     <>
       {edit.error && <Failure error={edit.error} />}
+      {endError && <Failure error={endError} />}
       <div className="row push">
         {children}
+        {end && (
+          <Button hint={hasKeys ? 'end' : undefined} title="It was true, and no longer is" onClick={end}>
+            End
+          </Button>
+        )}
         {retract && (
           <Button variant="danger" hint={hasKeys ? 'retract' : undefined} onClick={retract}>
             Retract

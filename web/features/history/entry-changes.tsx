@@ -41,7 +41,7 @@ function blocksOf({ kind, diff, diff_omitted, changes, names }: HistoryEntry): B
   /** Everything about a change that a person can edit, as lines. */
   const wordingOf = (change: Change): string[] => {
     const { about, before, after } = describeChange(change, names);
-    if (change.op === 'replace_card') return after;
+    if (change.op === 'replace_card' || change.op === 'set_fact_validity') return after;
     const details = isNewFact(change) ? [`About ${about} · ${change.kind} · ${change.status}`] : [];
     return [...after, ...details, ...before.map((line) => `Replaces: ${line}`)];
   };

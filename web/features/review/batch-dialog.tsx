@@ -18,6 +18,7 @@ import { Awaited } from '../../ui/layout/states.tsx';
 import { dismissToast } from '../../ui/layout/toast.tsx';
 import { Diff } from '../../ui/memory/diff-view.tsx';
 import { describeCoverage } from './batch-coverage.ts';
+import { isDatable } from './changes/wordings.ts';
 import { hasUnsavedWork, whenSaved } from './draft.ts';
 
 // Who is who, and who may read what, deserve a look of their own, flagged or not.
@@ -161,7 +162,7 @@ const Listed = memo(function Listed(props: { proposal: Proposal; result: Approva
             <p className="batch-change muted">
               <UserText text={about ? `${what} · ${about}` : what} />
             </p>
-            <Diff before={before} after={after} />
+            <Diff before={before} after={after} dated={isDatable(change)} />
           </div>
         );
       })}

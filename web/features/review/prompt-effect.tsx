@@ -105,7 +105,7 @@ function AbsentFacts({ proposal, effect }: { proposal: Proposal; effect: Context
   };
   return (
     <>
-      {notice('active', 'Only the 8 newest facts are always in the prompt. The others are found by search.')}
+      {notice('active', 'The prompt has only what holds today and fits its budget. The others are found by search.')}
       {notice('candidate', 'A candidate stays out of the prompt until it is promoted.')}
     </>
   );

@@ -23,6 +23,7 @@ import { DefaultShareSection } from './sharing/default-share-section.tsx';
 import { ProfilesSection } from './sharing/profiles-section.tsx';
 import { TeamsSection } from './sharing/teams-section.tsx';
 import { StoreSection } from './store-section.tsx';
+import { ZoneSection } from './zone-section.tsx';
 import './settings-screen.css';
 
 export function SettingsScreen(): ReactElement {
@@ -47,6 +48,7 @@ export function SettingsScreen(): ReactElement {
               </Group>
               <Group id="recall">
                 <BudgetSection budget={settings['context.budget']} />
+                <ZoneSection zone={settings['time.zone']} />
                 <MeaningSection settings={settings} embedded={embedded} />
                 <ProfilesSection agents={sharing.agents} />
                 <ShadowSection isOn={settings['recall.shadow']} />

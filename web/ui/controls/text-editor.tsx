@@ -16,19 +16,35 @@ interface TextEditorProps {
 
 export function TextEditor({ editor, label, initial, multiline, onSave, children }: TextEditorProps): ReactElement {
   const [text, setText] = useTyped(editor.name, 'text', initial);
-  const field = useRef<HTMLTextAreaElement>(null);
+  return (
+    <EditorForm editor={editor} multiline={multiline} onSave={() => onSave(text)}>
+      <TextArea label={label} value={text} onChange={(event) => setText(event.target.value)} />
+      {children}
+    </EditorForm>
+  );
+}
+
+interface EditorFormProps extends Pick<TextEditorProps, 'editor' | 'multiline' | 'children'> {
+  onSave: () => void;
+}
+
+/** Fields with Save and Cancel. The first takes the focus when the editor is asked for. */
+export function EditorForm({ editor, multiline, onSave, children }: EditorFormProps): ReactElement {
+  const form = useRef<HTMLFormElement>(null);
   useLayoutEffect(() => {
     if (editor.asked === 0) return;
-    field.current?.focus();
-    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
+    const field = form.current?.querySelector<HTMLElement>('textarea, input');
+    field?.focus();
+    if (field instanceof HTMLTextAreaElement) field.setSelectionRange(field.value.length, field.value.length);
   }, [editor.asked]);
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- These keys work in each of its fields.
     <form
+      ref={form}
       className="editor stack"
       onSubmit={(event) => {
         event.preventDefault();
-        onSave(text);
+        onSave();
       }}
       onKeyDown={(event) => {
         if (event.key === 'Escape') editor.close();
@@ -39,7 +55,6 @@ export function TextEditor({ editor, label, initial, multiline, onSave, children
         }
       }}
     >
-      <TextArea ref={field} label={label} value={text} onChange={(event) => setText(event.target.value)} />
       {children}
       <div className="editor-actions row">
         <span className="editor-hint muted">{multiline ? 'Ctrl or Cmd with Enter' : 'Enter'} saves, Esc cancels</span>

@@ -10,25 +10,39 @@ interface DiffProps {
   after: string[];
   /** The words at issue in the first line of `after`. */
   marks?: Range[];
+  /** The first line of each side is a fact, and any other holds its dates. Neither is a rewording of the other. */
+  dated?: boolean;
 }
 
 const SIGN_LABELS = { removed: 'Removed: ', added: 'Added: ', same: '' };
 
 /** Lines before and after as a unified diff, with reworded words marked. */
 export const Diff = memo(
-  function Diff({ before, after, marks = [] }: DiffProps): ReactElement {
-    const rows = diffRows(before, after);
+  function Diff({ before, after, marks = [], dated }: DiffProps): ReactElement {
+    const [rows, dates] = dated
+      ? [diffRows(before.slice(0, 1), after.slice(0, 1)), diffRows(before.slice(1), after.slice(1))]
+      : [diffRows(before, after), []];
     const marked = rows.find(({ kind }) => kind !== 'removed');
     return (
       <div className="diff">
         {rows.map((row, index) => (
           <Row key={index} row={row} marks={row === marked ? marks : []} />
         ))}
+        {dates.length > 0 && (
+          <div className="diff-dates">
+            {dates.map((row, index) => (
+              <Row key={index} row={row} marks={[]} />
+            ))}
+          </div>
+        )}
       </div>
     );
   },
   (a, b) =>
-    sameLines(a.before, b.before) && sameLines(a.after, b.after) && JSON.stringify(a.marks) === JSON.stringify(b.marks),
+    a.dated === b.dated &&
+    sameLines(a.before, b.before) &&
+    sameLines(a.after, b.after) &&
+    JSON.stringify(a.marks) === JSON.stringify(b.marks),
 );
 
 function Row({ row: { kind, spans }, marks }: { row: DiffRow; marks: Range[] }): ReactElement {

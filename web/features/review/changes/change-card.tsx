@@ -18,6 +18,7 @@ import { ChecksLine } from './checks-line.tsx';
 import { DecisionButtons } from './decision-buttons.tsx';
 import { isEditable, sameStop } from './stops.ts';
 import { type ChangeActions, type Cursor, type OpenEditor, useReveal } from './use-change-cursor.ts';
+import { isDatable } from './wordings.ts';
 import './change-card.css';
 
 interface ChangeCardProps {
@@ -89,7 +90,7 @@ export const ChangeCard = memo(function ChangeCard(props: ChangeCardProps): Reac
       ) : change.op === 'replace_card' && !skipped ? (
         <CardLinesView change={change} writable={writable} cursor={cursor} editors={editors} actions={actions} />
       ) : (
-        <Diff before={before} after={after} marks={marks} />
+        <Diff before={before} after={after} marks={marks} dated={isDatable(change)} />
       )}
 
       <div className="change-notes">
@@ -107,7 +108,7 @@ export const ChangeCard = memo(function ChangeCard(props: ChangeCardProps): Reac
           </Notice>
         )}
         <ChangeFlags proposalId={proposalId} change={change} />
-        <ChangeReport change={change} editing={editor !== undefined} onEdit={onEdit} />
+        <ChangeReport change={change} waiting={waiting} editing={editor !== undefined} onEdit={onEdit} />
         {waiting && <ChecksLine change={change} checking={checking && !skipped} onEdit={onEdit} />}
       </div>
     </article>

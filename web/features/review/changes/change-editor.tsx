@@ -6,10 +6,14 @@ import type { ChangeEdit, ReviewedChange } from '../../../../shared/schemas/prop
 import { revealHidden } from '../../../../shared/text/text.ts';
 import { routeQuery } from '../../../api/queries.ts';
 import { Checkbox, Select, TextField } from '../../../ui/controls/field.tsx';
-import { TextEditor } from '../../../ui/controls/text-editor.tsx';
+import { EditorForm, TextEditor } from '../../../ui/controls/text-editor.tsx';
+import { UserText } from '../../../ui/controls/user-text.tsx';
 import { useOpenedOn, useTyped } from '../../../ui/typed.ts';
+import { isTouched, useValidityEdit, ValidityFields } from '../../../ui/validity/validity-fields.tsx';
 import { type CardChange, itemsEdit } from './stops.ts';
+import { useResultingValidity } from './stored-dates.tsx';
 import type { OpenEditor } from './use-change-cursor.ts';
+import { isDatable } from './wordings.ts';
 
 interface EditorProps<Change> {
   change: Change;
@@ -23,6 +27,7 @@ interface EditorProps<Change> {
 export function ChangeEditor({ change, ...props }: EditorProps<ReviewedChange>): ReactNode {
   if (isNewFact(change)) return <FactEditor change={change} {...props} />;
   if (change.op === 'replace_card') return <CardEditor change={change} {...props} />;
+  if (isDatable(change) && 'content' in change) return <StoredFactEditor change={change} {...props} />;
   const [, noun] = kindOf(change).action(change);
   return (
     'content' in change && (
@@ -52,7 +57,33 @@ function CardEditor({ change, editor, refused, onSave }: EditorProps<CardChange>
   );
 }
 
-function FactEditor({ change, editor, refused, onSave }: EditorProps<NewFactChange>): ReactElement {
+/** A promotion may reword its fact as well. A change of dates may not. */
+function StoredFactEditor(props: EditorProps<ReviewedChange & { content: string }>): ReactElement {
+  const { change, editor, refused, onSave } = props;
+  const validity = useResultingValidity(change);
+  const [dates, setDates] = useValidityEdit(editor.name, refused);
+  const fields = <ValidityFields base={validity} edit={dates} onChange={setDates} withPin />;
+  function save(content: string): void {
+    if (content !== change.content) onSave({ content, ...dates });
+    else onSave(isTouched(dates) ? dates : null);
+  }
+  return kindOf(change).editable(change).includes('content') ? (
+    <TextEditor editor={editor} label="Fact" initial={refused?.content ?? change.content} onSave={save}>
+      {fields}
+    </TextEditor>
+  ) : (
+    <EditorForm editor={editor} onSave={() => save(change.content)}>
+      <p>
+        <UserText text={change.content} />
+      </p>
+      {fields}
+    </EditorForm>
+  );
+}
+
+function FactEditor({ change, editor, refused, onSave }: EditorProps<ReviewedChange & NewFactChange>): ReactElement {
+  const validity = useResultingValidity(change);
+  const [dates, setDates] = useValidityEdit(editor.name, refused);
   const peers = useQuery(routeQuery('listPeers', { query: {} })).data?.items;
   const [kind, setKind] = useTyped(editor.name, 'kind', refused?.kind ?? change.kind);
   const [subject, setSubject] = useTyped(editor.name, 'subject', refused?.subject_peer_id ?? change.subject_peer_id);
@@ -68,6 +99,7 @@ function FactEditor({ change, editor, refused, onSave }: EditorProps<NewFactChan
       ...(kind !== change.kind && { kind }),
       ...(subject !== change.subject_peer_id && { subject_peer_id: subject }),
       ...(status !== change.status && { status }),
+      ...dates,
     };
     onSave(Object.keys(edit).length > 0 ? edit : null);
   }
@@ -89,6 +121,7 @@ function FactEditor({ change, editor, refused, onSave }: EditorProps<NewFactChan
           onChange={(event) => setStatus(event.target.checked ? 'candidate' : 'active')}
         />
       </div>
+      <ValidityFields base={validity} edit={dates} onChange={setDates} withPin />
     </TextEditor>
   );
 }

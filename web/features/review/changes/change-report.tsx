@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import { isNewFact } from '../../../../shared/changes/changes.ts';
+import { datedLines } from '../../../../shared/changes/facts.ts';
 import { factsOf } from '../../../../shared/changes/table.ts';
 import type { MergePreview } from '../../../../shared/schemas/proposals.ts';
 import { plural } from '../../../../shared/text/text.ts';
@@ -11,7 +12,8 @@ import { Diff } from '../../../ui/memory/diff-view.tsx';
 import { EvidenceView } from '../../../ui/memory/evidence.tsx';
 import { FactOption, FactOptions, type OptionProps } from './fact-options.tsx';
 import { factsBeside } from './replacement.ts';
-import { contentOf, originalOf, suggestionsOf } from './wordings.ts';
+import { KeptValidity, ReplacedEnd } from './stored-dates.tsx';
+import { contentOf, originalOf, type Suggestion, suggestionsOf } from './wordings.ts';
 
 const BASES = {
   turn: 'From the turn in progress, so no stored message is cited yet.',
@@ -19,31 +21,41 @@ const BASES = {
   episode: "A subagent's result.",
 };
 
+interface ChangeReportProps extends OptionProps {
+  waiting: boolean;
+  editing: boolean;
+}
+
 /** What helps to judge a change: the facts near it, its reason, its evidence and other wordings. */
-export function ChangeReport({ change, editing, onEdit }: OptionProps & { editing: boolean }): ReactElement {
+export function ChangeReport({ change, waiting, editing, onEdit }: ChangeReportProps): ReactElement {
   const { reason, evidence, flags, moves } = change;
   const [content = '', original, suggestions] = [contentOf(change), originalOf(change), suggestionsOf(change)];
   const alternatives = change.alternatives.filter((wording) => wording !== content && wording !== original);
   const replaced = factsOf(change).outgoing;
+  const isDue = waiting && change.decision === 'accept';
   const { flagged, close } = factsBeside(change);
 
   // An open editor holds the wording, and would write over this one.
-  const offer = (label: string, wording: string, hint?: Command): ReactNode =>
+  const offer = (label: string, edit: Suggestion, hint?: Command): ReactNode =>
     onEdit && (
-      <Button small hint={hint} disabled={editing} onClick={() => onEdit({ content: wording })}>
+      <Button small hint={hint} disabled={editing} onClick={() => onEdit(edit)}>
         {label}
       </Button>
     );
 
   return (
     <dl className="named-rows">
-      {replaced && onEdit && (
+      {isDue && <KeptValidity change={change} />}
+      {replaced && isDue && (
         <NamedRow name="Replaces">
           <FactOption fact={replaced}>
-            <Button small hint="replaceOlder" onClick={() => onEdit({ replaces: null })}>
-              Keep both
-            </Button>
+            {onEdit && (
+              <Button small hint="replaceOlder" onClick={() => onEdit({ replaces: null })}>
+                Keep both
+              </Button>
+            )}
           </FactOption>
+          <ReplacedEnd change={change} />
         </NamedRow>
       )}
       {flagged.length > 0 && (
@@ -70,24 +82,24 @@ export function ChangeReport({ change, editing, onEdit }: OptionProps & { editin
       )}
       {suggestions.length > 0 && (
         <NamedRow name="Suggested">
-          {suggestions.map((wording, index) => (
-            <div key={wording} className="row-option suggestion">
-              <Diff before={[content]} after={[wording]} />
-              {offer('Use suggestion', wording, index === 0 ? 'takeSuggestion' : undefined)}
+          {suggestions.map((edit, index) => (
+            <div key={edit.content} className="row-option suggestion">
+              <Diff before={[content]} after={datedLines(edit.content, edit)} dated />
+              {offer('Use suggestion', edit, index === 0 ? 'takeSuggestion' : undefined)}
             </div>
           ))}
         </NamedRow>
       )}
       {original !== undefined && (
         <NamedRow name="Proposed as">
-          <Wording text={original}>{offer('Restore', original, 'restoreWording')}</Wording>
+          <Wording text={original}>{offer('Restore', { content: original }, 'restoreWording')}</Wording>
         </NamedRow>
       )}
       {alternatives.length > 0 && (
         <NamedRow name="Also worded">
           {alternatives.map((wording) => (
             <Wording key={wording} text={wording}>
-              {offer('Use this wording', wording)}
+              {offer('Use this wording', { content: wording })}
             </Wording>
           ))}
         </NamedRow>

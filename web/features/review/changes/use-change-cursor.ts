@@ -2,6 +2,7 @@ import { type RefObject, useLayoutEffect, useMemo, useRef, useState } from 'reac
 import type { ChangeEdit, Decision, ReviewedChange } from '../../../../shared/schemas/proposals.ts';
 import { useCommands } from '../../../ui/commands.ts';
 import { dropTyped, type Editor, typedEditors } from '../../../ui/typed.ts';
+import { isTouched } from '../../../ui/validity/validity-fields.tsx';
 import { type Refusal, saveEdit } from '../draft.ts';
 import { withMove } from './card-lines.ts';
 import { replacementToggle } from './replacement.ts';
@@ -52,7 +53,9 @@ interface Options {
 
 /** The editors that held unsaved or refused text when the person left the proposal. */
 function leftOpen(proposalId: string, refusals: Refusal[]): (Stop & { asked: number })[] {
-  const refused = refusals.filter(({ edit }) => edit.content ?? edit.items).map((stop) => editorName(proposalId, stop));
+  const refused = refusals
+    .filter(({ edit }) => edit.content ?? edit.items ?? isTouched(edit))
+    .map((stop) => editorName(proposalId, stop));
   const names = new Set([...typedEditors().filter(isEditorOf(proposalId)), ...refused]);
   return [...names].map((name) => ({ ...stopOfEditor(name), asked: 0 }));
 }
@@ -137,8 +140,8 @@ export function useChangeCursor({ proposalId, changes, refusals, visible, writab
   const replacement = change && replacementToggle(change);
   // An open editor holds the wording, and would write over another.
   const rewords = decides && change?.decision === 'accept' && !editors.some((open) => sameStop(open, cursor));
-  const reword = (content: string | undefined): false | (() => void) =>
-    content !== undefined && (() => actions.save(cursor, { content }));
+  const reword = (edit: ChangeEdit | undefined): false | (() => void) =>
+    edit?.content !== undefined && (() => actions.save(cursor, edit));
   useCommands({
     nextChange: visible && (() => goTo(stops[index + 1])),
     previousChange: visible && (() => goTo(stops[index - 1])),
@@ -147,7 +150,7 @@ export function useChangeCursor({ proposalId, changes, refusals, visible, writab
     edit: decides && change && isEditable(change) && (() => actions.openEditor(cursor)),
     replaceOlder: decides && replacement && (() => actions.save(cursor, replacement)),
     takeSuggestion: rewords && reword(suggestionsOf(change)[0]),
-    restoreWording: rewords && reword(originalOf(change)),
+    restoreWording: rewords && reword({ content: originalOf(change) }),
     moveLineUp: onLine && (() => actions.moveLine(cursor, -1)),
     moveLineDown: onLine && (() => actions.moveLine(cursor, 1)),
   });
