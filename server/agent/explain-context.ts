@@ -6,6 +6,7 @@ import { linkTo } from '../browse/display.ts';
 import { speechIn } from '../importers/conversation-text.ts';
 import { Withholding } from '../recall/claims.ts';
 import { type BuiltContext, buildContext, noContext } from '../recall/context/context.ts';
+import type { Relevant } from '../recall/context/relevance.ts';
 import { find } from '../recall/find.ts';
 import { wordingOf } from '../recall/golden/recalled.ts';
 import { type Meaning, meaningOf, reportOn } from '../recall/meaning/meaning.ts';
@@ -19,7 +20,7 @@ import { endsBefore } from '../review/ops/dating.ts';
 import { waitingChanges } from '../review/proposals/queue.ts';
 import { requireRepo } from '../review/sharing/names.ts';
 import type { Store } from '../store/store.ts';
-import { getFact } from '../store/tables/facts.ts';
+import { countFactsIn, getFact } from '../store/tables/facts.ts';
 import { grantsOf } from '../store/tables/grants.ts';
 import { hermesHomeOf } from '../store/tables/memos.ts';
 import { marksOf, nameOf } from '../store/tables/peers.ts';
@@ -33,6 +34,9 @@ import { isAcknowledgement, NOT_HERMES } from './turn-log.ts';
 type Absence = Context['omitted'][number];
 
 const MOST_EXPLAINED = 24;
+const MOST_EXPLAINED_UNASKED = 1_000;
+const MOST_ASIDE = 6;
+const RAREST_WORDS = 2;
 const ONLY_NEWS = 'This conversation still has what it was sent before, so a turn gets only what is new to it.';
 
 const IN_WORDS: Record<Omission['reason'], string> = {
@@ -126,9 +130,9 @@ export function explainContext(store: Store, request: ContextQuery, meaning?: Me
   const about = request.about?.trim() || query;
   const named = getFact(store, about);
   const isAsked = named || !request.about ? null : wordTest(store, request.about);
-  const asked = named ? [named] : factsLike(store, pair, about, isAsked);
+  const asked = named ? [named] : factsLike(store, pair, about, isAsked, found);
   const asked_lines = context.lines.flatMap((line, index) => {
-    if (line.fact_id === undefined && line.section !== 'card') return [];
+    if (!request.about || (line.fact_id === undefined && line.section !== 'card')) return [];
     const isNamed = named !== undefined && line.fact_id === named.id && named.id === request.about?.trim();
     const subjectId = getFact(store, line.fact_id ?? '')?.subject_peer_id ?? pair.subject_peer_id;
     return isNamed || isAsked?.(wordingOf(store, line), subjectId) ? [index] : [];
@@ -166,8 +170,20 @@ function wordTest(store: Store, about: string): WordTest {
 }
 
 /** The subject's facts that share words with `about`, and anyone else's that has them all. */
-function factsLike(store: Store, { subject_peer_id }: Pair, about: string, isAsked: WordTest | null): Fact[] {
-  const wanted = { in: 'facts', text: about, limit: MOST_EXPLAINED, evidence: 'ignored' } as const;
+function factsLike(
+  store: Store,
+  { subject_peer_id }: Pair,
+  about: string,
+  isAsked: WordTest | null,
+  found: Relevant,
+): Fact[] {
+  // In a large memory most words have many facts, and explaining them unasked would take longer than the context.
+  const isAside = !isAsked && countFactsIn(store, { subject_peer_id }) > MOST_EXPLAINED_UNASKED;
+  const rarest = found.query.words.slice(0, RAREST_WORDS).map(({ word }) => word);
+  const asked = isAside
+    ? { text: rarest.join(' '), limit: MOST_ASIDE, effort: 'glance' as const }
+    : { text: about, limit: MOST_EXPLAINED };
+  const wanted = { in: 'facts', ...asked, evidence: 'ignored' } as const;
   const best = (where: Partial<Pair>): Fact[] =>
     find(store, operatorScope(store), { ...wanted, where }).hits.map(({ row }) => row);
   const others = (isAsked ? best({}) : []).filter(

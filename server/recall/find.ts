@@ -10,7 +10,7 @@ import type { Corpus, Searchable } from './search/corpus.ts';
 import { factCorpus } from './search/fact-corpus.ts';
 import { messageCorpus } from './search/message-corpus.ts';
 import { claimableText, passageCorpus } from './search/passage-corpus.ts';
-import { type Effort, type Found, type Hit, NOTHING_FOUND, search } from './search/search.ts';
+import { type EffortName, type Found, type Hit, NOTHING_FOUND, search } from './search/search.ts';
 import { visibleFacts, visibleMessages, visibleRepoId } from './visibility.ts';
 
 /** How much further a search looks when some of what it finds may be withheld. */
@@ -23,7 +23,7 @@ interface Search {
   text: string;
   /** Negative for no limit. */
   limit: number;
-  effort?: Effort;
+  effort?: EffortName;
 }
 
 interface FactSearch extends Search {

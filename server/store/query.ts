@@ -26,7 +26,12 @@ export function whereClause(conditions: Conditions): Where {
   const given = Object.entries(conditions).filter((entry): entry is [string, SqlValue] => entry[1] !== undefined);
   return {
     sql: given.map(([condition]) => `(${condition})`).join(' AND ') || 'TRUE',
-    values: given.flatMap(([condition, value]) => Array.from(condition.matchAll(/\?/g), () => value)),
+    values: given.flatMap(([condition, value]) =>
+      condition
+        .split('?')
+        .slice(1)
+        .map(() => value),
+    ),
   };
 }
 

@@ -4,7 +4,7 @@ import type { Fact } from '../../../shared/schemas/rows.ts';
 import { statementForm } from '../../../shared/text/text.ts';
 import { cached } from '../../store/cached.ts';
 import type { Store } from '../../store/store.ts';
-import { latestFacts, pinnedFacts } from '../../store/tables/prompt-facts.ts';
+import { lastingFacts, latestFacts, pinnedFacts } from '../../store/tables/prompt-facts.ts';
 import { zoneOf } from '../../store/tables/validity.ts';
 import type { VisibleFacts } from '../visibility.ts';
 import { factTexts, type Wording } from './context-lines.ts';
@@ -45,7 +45,7 @@ const newestFor = cached('memory changes', (store, visible: VisibleFacts, wordin
 /** The most lasting and the most recent facts, by turns. */
 const backgroundFor = cached('memory changes', (store, visible: VisibleFacts, wording: Wording, depth: number) => {
   const recent = newestFor(store, visible, wording, depth);
-  const lasting = tellingsOf(store, latestFacts(store, visible, depth, LASTING_KINDS), wording);
+  const lasting = tellingsOf(store, lastingFacts(store, visible, LASTING_KINDS, depth), wording);
   const byTurns = new Map(recent.flatMap((one, at) => [lasting[at] ?? one, one]).map((one) => [one.fact.id, one]));
   return { tellings: [...byTurns.values()], isAll: recent.length < depth };
 });

@@ -44,7 +44,7 @@ export interface BuiltContext extends Pick<Context, 'text' | 'lines' | 'tokens' 
 const MOST_NOTICES = 3;
 const MOST_PASSAGES = 3;
 /** A search first gives one result for this many tokens of the budget. */
-const TOKENS_PER_RESULT = 64;
+const TOKENS_PER_RESULT = 100;
 const SHORTEST_LINE_TOKENS = 24;
 /** Where not every fact fits, a turn with a topic is topped up with others to this share of the budget. */
 const TOPPED_UP_TO = 1 / 8;

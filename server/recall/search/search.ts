@@ -5,7 +5,7 @@ import { type NamedDate, namedDateIn, relativeDateIn } from '../text/named-date.
 import { type QueryWord, queryWords, shortenedQuery } from '../text/query.ts';
 import type { Candidate, Corpus, Searchable } from './corpus.ts';
 import { type Query, reasonsFor, score } from './rank.ts';
-import { type SampledWord, shortlist, weigh } from './shortlist.ts';
+import { type Effort, type SampledWord, shortlist, weigh } from './shortlist.ts';
 
 export interface Hit<Row> extends Candidate<Row> {
   score: number;
@@ -20,16 +20,14 @@ export interface Found<Row> {
 
 export const NOTHING_FOUND: Found<never> = { hits: [], query: { words: [], peers: [], date: null }, partial: false };
 
-/**
- * `sample` is how many of a word's newest rows are read; past that the word is common, and its count is estimated.
- * Ranking may reorder the shortlist, so that is longer than the limit by `spare`.
- */
 const EFFORTS = {
-  thorough: { sample: 400, spare: 20 },
+  thorough: { sample: 400, crossed: 4, evidenceBelow: Number.POSITIVE_INFINITY, spare: 20 },
   /** For a search that runs before every turn, or for every change in the queue. */
-  quick: { sample: 150, spare: 6 },
-};
-export type Effort = keyof typeof EFFORTS;
+  quick: { sample: 150, crossed: 4, evidenceBelow: 20, spare: 6 },
+  /** For an aside that nobody asked for. */
+  glance: { sample: 20, crossed: 0, evidenceBelow: 0, spare: 0 },
+} satisfies Record<string, Effort>;
+export type EffortName = keyof typeof EFFORTS;
 
 const MOST_WIDENED = 25;
 const MOST_RAW_WORDS = 24;
@@ -54,7 +52,7 @@ export function search<Row extends Searchable>(
   corpus: Corpus<Row>,
   whole: string,
   limit: number,
-  effort: Effort = 'thorough',
+  effort: EffortName = 'thorough',
 ): Found<Row> {
   const { sample, spare } = EFFORTS[effort];
   const partial = corpus.unindexed === null;
@@ -74,7 +72,7 @@ export function search<Row extends Searchable>(
     date,
   };
 
-  const hits = ranked([...corpus.load(shortlist(corpus, query, most + spare, sample)), ...unindexed], query);
+  const hits = ranked([...corpus.load(shortlist(corpus, query, most + spare, EFFORTS[effort])), ...unindexed], query);
   const widened = corpus.widen ? ranked([...hits, ...corpus.widen(hits.slice(0, MOST_WIDENED))], query) : hits;
   // Someone who looks up one word wants the rows that have it, not the talk around them.
   const isWanted = ({ fields: { own, evidence = '' }, ...hit }: Hit<Row>): boolean =>

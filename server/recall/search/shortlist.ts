@@ -11,8 +11,19 @@ const MOST_SAMPLED = 6_000;
 const MOST_WORDS_USED = 12;
 /** With fewer rows than this, other forms of a word are looked for too. */
 const FEW = 20;
-const MOST_CROSSED = 4;
 const EVIDENCE_SHARE = 0.5;
+
+/** How much of the index a search reads. */
+export interface Effort {
+  /** How many of a word's newest rows are read. Past that the word is common, and its count is estimated. */
+  sample: number;
+  /** How many of the common words have their older rows read too, where those have another word. */
+  crossed: number;
+  /** Evidence is read for a word that fewer rows than this have in their own text. */
+  evidenceBelow: number;
+  /** Ranking may reorder the shortlist, so that is longer than the limit by this. */
+  spare: number;
+}
 
 export interface SampledWord extends WeighedWord {
   /** Any of these finds it in the index. */
@@ -65,19 +76,19 @@ export function shortlist<Row extends Searchable>(
   corpus: Corpus<Row>,
   query: Omit<Query, 'words'> & { words: SampledWord[] },
   size: number,
-  sample: number,
+  effort: Effort,
 ): number[] {
   if (corpus.isRankedWhole) return corpus.docsMatching([], -1);
   const { words, peers, date } = query;
   const topic = words.filter((word) => !peers.some(({ term }) => term === word.term));
   const among = (tags: string[], rows = corpus): number[] => {
-    const docs = heaviest(rows, topic, [tags], size, sample);
+    const docs = heaviest(rows, topic, [tags], size, effort);
     return docs.length < size ? [...docs, ...rows.docsMatching([tags], size - docs.length)] : docs;
   };
   const ofPeers = peers.length > 0 ? among(peers.map(({ id }) => peerTag(id))) : [];
   const docsMatching = (match: Match, limit: number): number[] => corpus.docsMatching(match, limit, date?.between);
   const ofDate = date?.inUtc.flatMap((dates) => among(dates.map(dateTag), { ...corpus, docsMatching })) ?? [];
-  return [...new Set([...heaviest(corpus, words, [], size, sample), ...ofPeers, ...ofDate])];
+  return [...new Set([...heaviest(corpus, words, [], size, effort), ...ofPeers, ...ofDate])];
 }
 
 function heaviest<Row extends Searchable>(
@@ -85,9 +96,9 @@ function heaviest<Row extends Searchable>(
   words: SampledWord[],
   within: Match,
   size: number,
-  sample: number,
+  effort: Effort,
 ): number[] {
-  const limit = Math.max(sample, size);
+  const limit = Math.max(effort.sample, size);
   const read = (...match: Match): number[] => corpus.docsMatching([...match, ...within], limit);
   const lists = words.map((word) => {
     const isSampled = within.length === 0 && (!word.isCommon || word.docs.length >= size);
@@ -97,7 +108,7 @@ function heaviest<Row extends Searchable>(
 
   // A common word's older rows matter only if they have another of the words too.
   const rare = lists.filter(({ isCut }) => !isCut).flatMap(({ forms }) => forms);
-  const common = lists.filter(({ isCut }) => isCut).slice(0, MOST_CROSSED);
+  const common = lists.filter(({ isCut }) => isCut).slice(0, effort.crossed);
   const [rarest] = common;
   for (const word of common) {
     if (rare.length > 0) for (const doc of read(word.forms, rare)) word.holders.add(doc);
@@ -109,7 +120,7 @@ function heaviest<Row extends Searchable>(
   const credit = (doc: number, weight: number): unknown => totals.set(doc, (totals.get(doc) ?? 0) + weight);
   for (const { term, holders, weight } of lists) {
     for (const doc of holders) credit(doc, weight);
-    const marked = corpus.evidenceMarks.map((mark) => mark + term);
+    const marked = holders.size < effort.evidenceBelow ? corpus.evidenceMarks.map((mark) => mark + term) : [];
     for (const doc of marked.length > 0 ? read(marked) : [])
       if (!holders.has(doc)) credit(doc, weight * EVIDENCE_SHARE);
   }

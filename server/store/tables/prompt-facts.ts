@@ -29,29 +29,49 @@ export function pinnedFacts(store: Store, filter: Readable): Fact[] {
   return latestAmong(store, filter, [{ [IS_PINNED]: null }], MOST_PINS);
 }
 
-/** Last learned first, without episodic notes. With `kinds`, only those of these kinds that have no end. */
-export function latestFacts(store: Store, filter: Readable, limit: number, kinds?: readonly string[]): Fact[] {
-  const { reader, held } = filter;
-  const wanted = kinds
-    ? {
-        [`kind IN (${ANY_OF})`]: JSON.stringify(kinds),
-        [`NOT EXISTS (SELECT 1 FROM desk_fact_dates WHERE fact_id = facts.id AND side = 'valid_until')`]: null,
-      }
-    : NO_EPISODE;
-  const own = {
+function ownOf({ reader, held }: Readable): Conditions {
+  return {
     'subject_peer_id = ?': reader.subject_id,
     'observer_peer_id = ?': reader.agent_id,
     [`status = 'active'`]: held?.when === 'now' ? null : undefined,
   };
-  const shared = {
-    [`id IN (SELECT fact_id FROM desk_grants WHERE share IN (${ANY_OF}))`]: JSON.stringify(doorsOf(reader)),
-  };
-  return latestAmong(
-    store,
-    filter,
-    [own, shared].map((way) => ({ ...way, ...wanted })),
-    limit,
+}
+
+function grantedBy(shares: readonly string[]): Conditions {
+  return { [`id IN (SELECT fact_id FROM desk_grants WHERE share IN (${ANY_OF}))`]: JSON.stringify(shares) };
+}
+
+/** Last learned first, without episodic notes. */
+export function latestFacts(store: Store, filter: Readable, limit: number): Fact[] {
+  const { reader } = filter;
+  const among = (...ways: Conditions[]): Fact[] =>
+    latestAmong(
+      store,
+      filter,
+      ways.map((way) => ({ ...way, ...NO_EPISODE })),
+      limit,
+    );
+  const oldestOwn = among(ownOf(filter))[limit - 1];
+  if (!oldestOwn) return among(ownOf(filter), grantedBy(doorsOf(reader)));
+  // Thousands may be shared, and only those that are newer can take a place.
+  const newer = { 'subject_peer_id = ?': reader.subject_id, 'updated_at >= ?': String(oldestOwn.created_at) };
+  return among(ownOf(filter), newer, grantedBy(reader.repo ? [reader.repo] : []));
+}
+
+/** The reader's own facts of these kinds that have no end, last learned first. */
+export function lastingFacts(store: Store, filter: Readable, kinds: readonly string[], limit: number): Fact[] {
+  const { sql, values } = whereClause({ ...ownOf(filter), [`kind IN (${ANY_OF})`]: JSON.stringify(kinds) });
+  // An index has their kinds, so the last stored are found without reading a row.
+  const rowids = store.column<number>(
+    `SELECT rowid FROM facts WHERE ${sql} ORDER BY +rowid DESC LIMIT ?`,
+    ...values,
+    limit * 4,
   );
+  const way = {
+    [`rowid IN (${ANY_OF})`]: JSON.stringify(rowids),
+    [`NOT EXISTS (SELECT 1 FROM desk_fact_dates WHERE fact_id = facts.id AND side = 'valid_until')`]: null,
+  };
+  return latestAmong(store, filter, [way], limit);
 }
 
 /** Where memory stood: the last row that history had recorded, and the time. */

@@ -15,15 +15,14 @@ interface Span {
   last: number;
 }
 
-/** Oldest first. A summary with no recorded observer, as hermes-local-memory writes them, is everyone's. */
+/** A summary with no recorded observer, as hermes-local-memory writes them, is everyone's. */
+const SUMMARIES_FOR = `SELECT summaries.* FROM summaries LEFT JOIN desk_summary_observers ON summary_id = id
+  WHERE scope = 'session' AND scope_id = @session_id AND coalesce(observer_peer_id, @observer_peer_id) = @observer_peer_id`;
+
+/** Oldest first. */
 export function summariesFor(store: Store, { session_id, observer_peer_id }: Reflector): Summary[] {
-  return store.all<Summary>(
-    `SELECT summaries.* FROM summaries LEFT JOIN desk_summary_observers ON summary_id = id
-     WHERE scope = 'session' AND scope_id = @session_id
-       AND coalesce(observer_peer_id, @observer_peer_id) = @observer_peer_id
-     ORDER BY covered_to_message_id, updated_at, summaries.rowid`,
-    { session_id, observer_peer_id },
-  );
+  const sql = `${SUMMARIES_FOR} ORDER BY covered_to_message_id, updated_at, summaries.rowid`;
+  return store.all<Summary>(sql, { session_id, observer_peer_id });
 }
 
 /** The latest sessions of a pair that are looked at for a summary. */
@@ -52,7 +51,10 @@ export function recentSummaries(
   for (const session_id of summarised) {
     if (recent.length === limit) break;
     if (isPrivateOnly && hasOthers(store, session_id, [subject_peer_id, observer_peer_id])) continue;
-    const last = summariesFor(store, { session_id, observer_peer_id }).at(-1);
+    const last = store.get<Summary>(`${SUMMARIES_FOR} ORDER BY coalesce(covered_to_message_id, 0) DESC, id DESC`, {
+      session_id,
+      observer_peer_id,
+    });
     if (!last) continue;
     const said_at = String(getMessage(store, last.covered_to_message_id ?? 0)?.created_at ?? last.created_at);
     recent.push({ id: last.id, content: last.content, said_at });
