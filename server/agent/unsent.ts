@@ -36,11 +36,12 @@ export function unsent(
   const stands = (line: ContextLine): boolean => (isPassing(line) ? texts.has(line.text) : isStillTrue(line));
   // A fact with other dates is sent again, and nothing is taken back.
   const isRedated = ({ text, fact_id }: ContextLine): boolean => text !== (texts.get(fact_id ?? text) ?? text);
-  const standing = sent.filter((line) => stands(line) && !isRedated(line));
+  const fallen = new Set(sent.filter((line) => !stands(line)));
+  const standing = sent.filter((line) => !fallen.has(line) && !isRedated(line));
   const known = new Set(standing.map(keyOf));
   const fresh = items.filter((line) => !known.has(keyOf(line)));
-  const withdrawn = sent
-    .filter((line) => !isPassing(line) && !stands(line))
+  const withdrawn = [...fallen]
+    .filter((line) => !isPassing(line))
     .filter((line) => ![...standing, ...items].some((other) => statementIn(other) === statementIn(line)))
     .map((line) => ({ text: statementIn(line), fact_id: line.fact_id }));
 

@@ -107,9 +107,8 @@ describe('a replacement', () => {
     for (const [day, held] of Object.entries(states)) {
       expect(await listed(`facts?as_of=${day}`)).toEqual(held);
       expect(await listed(`search?q=lives&as_of=${day}`)).toEqual(held);
-      expect(await told(`&query=Where+do+I+live&as_of=${day}`)).toEqual(
-        held.map((text): unknown => expect.stringContaining(text)),
-      );
+      const lines = await told(`&query=Where+do+I+live&as_of=${day}`);
+      expect(lines.map((line) => line.slice(2, line.indexOf(' (')))).toEqual(held);
     }
     expect(await listed('facts?include_ended=true&sort=start&order=asc')).toEqual(['Lives in Ghent', 'Lives in Porto']);
   });

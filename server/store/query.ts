@@ -22,8 +22,11 @@ export interface Where {
   values: SqlValue[];
 }
 
-export function whereClause(conditions: Conditions): Where {
-  const given = Object.entries(conditions).filter((entry): entry is [string, SqlValue] => entry[1] !== undefined);
+/** Sets that may have a condition in common are passed apart, since spreading them would keep only the last. */
+export function whereClause(...sets: Conditions[]): Where {
+  const given = sets
+    .flatMap((conditions) => Object.entries(conditions))
+    .filter((entry): entry is [string, SqlValue] => entry[1] !== undefined);
   return {
     sql: given.map(([condition]) => `(${condition})`).join(' AND ') || 'TRUE',
     values: given.flatMap(([condition, value]) =>

@@ -20,6 +20,7 @@ const ITEM_LENGTH = 1_200;
 const PASSAGE_LENGTH = 600;
 const SUMMARY_LENGTH = 2_000;
 const RECENT_LENGTH = 300;
+const NOTES = /^(?:\d{4}-\d\d-\d\d|undated|kind=)/;
 const MOST_ALIASES = 8;
 const MOST_EVIDENCE = 20;
 
@@ -103,7 +104,11 @@ export function factTexts(store: Store, facts: readonly Fact[], wording: Wording
 
 /** A line without a fact's bracket, in either style. Open conversations hold lines that earlier releases sent. */
 export function statementIn({ text, fact_id }: ContextLine): string {
-  return (fact_id && /^(.*) \((?:\d{4}-\d\d-\d\d|undated|kind=)/.exec(text)?.[1]) || text;
+  if (!fact_id) return text;
+  // A name in the bracket may have a bracket of its own.
+  for (let at = text.lastIndexOf(' ('); at > 0; at = text.lastIndexOf(' (', at - 1))
+    if (NOTES.test(text.slice(at + 2))) return text.slice(0, at);
+  return text;
 }
 
 export function passageLine(passage: Passage): ContextLine {

@@ -90,18 +90,21 @@ export function score(
 ): number {
   const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * fields.own.length) / TYPICAL_LENGTH);
   const peer = peers.find(({ id }) => id === peerId);
+  const filled = FIELD_NAMES.filter((field) => fields[field]);
+  const inField = (field: Field, word: WeighedWord): number =>
+    FIELDS[field].weight * frequencyIn(fields[field] ?? '', word);
   let total = 0;
   for (const word of words) {
-    const inField = (field: Field): number => FIELDS[field].weight * frequencyIn(fields[field] ?? '', word);
-    const frequency = FIELD_NAMES.reduce((sum, field) => sum + inField(field), 0);
+    let frequency = 0;
+    for (const field of filled) frequency += inField(field, word);
     if (frequency === 0) continue;
     const isName = words.length > peers.length && peers.some(({ term }) => term === word.term);
     const share = isName ? (peer?.term === word.term ? OWN_NAME : MENTIONED_NAME) : 1;
     const points = (share * word.weight * frequency * (SATURATION + 1)) / (frequency + damping);
     total += points;
-    for (const field of credit ? FIELD_NAMES.filter(inField) : []) {
+    for (const field of credit ? filled.filter((one) => inField(one, word)) : []) {
       const isPart = field === 'own' && frequencyIn(fields.own, { term: word.term, root: null }) === 0;
-      credit?.(isPart ? 'part' : field, (points * inField(field)) / frequency, word.word);
+      credit?.(isPart ? 'part' : field, (points * inField(field, word)) / frequency, word.word);
     }
   }
   const nearness = date?.nearness(createdAt);

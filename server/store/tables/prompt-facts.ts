@@ -18,7 +18,7 @@ const NO_EPISODE = { '+kind != ?': EPISODIC };
 
 /** Each way has an index of its own, which SQLite would not use if they were joined by OR. */
 function latestAmong(store: Store, filter: Readable, ways: Conditions[], limit: number): Fact[] {
-  const clauses = ways.map((way) => whereClause({ ...way, ...factConditions(filter) }));
+  const clauses = ways.map((way) => whereClause(way, factConditions(filter)));
   const latest = `ORDER BY ${LAST_LEARNED_FIRST} LIMIT ${limit}`;
   const rowids = clauses.map(({ sql }) => `SELECT * FROM (SELECT rowid FROM facts WHERE ${sql} ${latest})`);
   const sql = `SELECT * FROM facts WHERE rowid IN (${rowids.join(' UNION ALL ')}) ${latest}`;

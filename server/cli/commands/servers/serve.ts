@@ -57,6 +57,8 @@ async function serveStore(invocation: ServeInvocation, isDemo: boolean): Promise
   }
   // A dashboard stays open for days, so a small heap matters more than the last few percent of speed.
   setFlagsFromString('--optimize-for-size');
+  // A request runs each function only a few times, too seldom for V8 to compile it by itself.
+  setFlagsFromString('--always-sparkplug');
   const port = await choosePort(namedPort);
   const access = await openServed(invocation);
   const token = loadToken();
