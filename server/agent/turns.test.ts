@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { browseInjections, viewCarried } from '../browse/injections.ts';
 import { markdownSource } from '../importers/hermes/markdown.ts';
@@ -313,4 +314,15 @@ test("the snapshot for Hermes' backup is whole, and is taken at most hourly", as
   const snapshot = openForReading(path);
   expect(snapshot.column('SELECT id FROM facts')).toEqual(['first']);
   snapshot.close();
+});
+
+test('a conclusion that follows its recall at once still cites its turn', async () => {
+  const desk = new Desk();
+  const chat = new Chat(desk);
+  await chat.send('start');
+  await chat.recall('I keep hens');
+  await chat.tool('memory_conclude', { content: 'Keeps hens' });
+  await setImmediate();
+  const [said] = await chat.turn('I keep hens');
+  expect(desk.context({ style: 'labelled' })).toContain(`evidence=[${said}]`);
 });

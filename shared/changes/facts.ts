@@ -77,10 +77,14 @@ export const setFactStatus: Kind<ChangeOf<'set_fact_status'>> = {
   editable: ({ status }) => (status === 'active' ? ['content', 'replaces', ...VALIDITY_FIELDS] : []),
 };
 
-function wordsFor({ valid_from, valid_until, pinned }: ValidityEdit): { title: string; verb: string } {
+function wordsFor({ valid_from, valid_until, pinned, base_validity }: ChangeOf<'set_fact_validity'>): {
+  title: string;
+  verb: string;
+} {
   if (valid_from === undefined && valid_until === undefined)
     return pinned ? { title: 'Pin fact', verb: 'pin' } : { title: 'Unpin fact', verb: 'unpin' };
-  return valid_until && valid_from === undefined
+  const isSooner = valid_until && valid_until < (base_validity.valid_until ?? '~');
+  return isSooner && valid_from === undefined
     ? { title: 'End fact', verb: 'end' }
     : { title: 'Date fact', verb: 'date' };
 }

@@ -44,7 +44,10 @@ export type Phase = z.infer<typeof phaseSchema>;
 export const periodSchema = z.object({
   valid_from: z.string().describe(`${START}. By default, its creation or its first cited message.`),
   valid_until: z.string().nullable().describe(`${END}. A superseded fact has ended by then at the latest.`),
-  first_day: z.string().nullable().describe("`valid_from` as a day in the person's zone"),
+  first_day: z
+    .string()
+    .nullable()
+    .describe("`valid_from` as a day in the person's zone, or null if it was learned after its end"),
   last_day: z.string().nullable().describe("`valid_until` as a day in the person's zone"),
   phase: phaseSchema.describe('How those dates stand to the present, whatever its status'),
   pinned: z.boolean(),

@@ -15,13 +15,15 @@ import { visibleFacts } from '../../recall/visibility.ts';
 import { isDrawnFrom } from '../../review/checks/drawn-from.ts';
 import { flagsOn } from '../../review/checks/report.ts';
 import { storedFactId } from '../../review/edits-in-place.ts';
-import { isRestatement } from '../../review/policy.ts';
-import { submit } from '../../review/submit.ts';
+import { validityChange } from '../../review/ops/validity.ts';
+import { isRestatement, mustWait } from '../../review/policy.ts';
+import { type Delivery, submit } from '../../review/submit.ts';
 import type { Store } from '../../store/store.ts';
 import { factMatches, getFact } from '../../store/tables/facts.ts';
 import { listMessages } from '../../store/tables/messages.ts';
 import { nameOf } from '../../store/tables/peers.ts';
 import { noteConclusion } from '../../store/tables/turns.ts';
+import { periodOf } from '../../store/tables/validity.ts';
 import type { Caller } from '../caller.ts';
 import { isWithinReach } from './named-fact.ts';
 import { actorOf, outcomeOf, pairFor, peerIdFor, toldTo } from './tool.ts';
@@ -126,6 +128,17 @@ function datesHiddenFact(store: Store, scope: Scope<Caller>, conclusion: NewFact
   );
 }
 
+function endDroppedBy(store: Store, conclusion: NewFactChange): string | null {
+  if (conclusion.op !== 'replace_fact' || conclusion.valid_until) return null;
+  const { last_day, phase } = periodOf(store, conclusion.fact_id);
+  return phase === 'ended' ? null : last_day;
+}
+
+function askToPin(store: Store, caller: Caller, fact: Fact): Delivery {
+  const changes = [validityChange(store, fact, { pinned: true })];
+  return submit(store, { type: 'conclusion', changes }, actorOf(caller), 'policy');
+}
+
 /** Submits it on the strength of the caller's turn, and says what became of it. */
 export function submitConclusion(store: Store, scope: Scope<Caller>, stated: NewFactChange): object {
   const caller = scope.requester;
@@ -135,16 +148,31 @@ export function submitConclusion(store: Store, scope: Scope<Caller>, stated: New
   const flagged = flaggedFact(store, cited);
   const doubt = flagsOn(store, cited).find(({ code }) => code === 'unsupported');
   const mode = datesHiddenFact(store, scope, cited) ? 'propose' : 'policy';
-  const delivery = submit(store, { type: 'conclusion', changes: [cited] }, actorOf(caller), mode);
+  const droppedEnd = endDroppedBy(store, cited);
+  // What must never be forgotten is not left unknown while its pin waits.
+  const unpinned = { ...cited, pinned: undefined };
+  const pinsLater = Boolean(cited.pinned) && mode === 'policy' && !mustWait(store, [unpinned]);
+  const delivery = submit(
+    store,
+    { type: 'conclusion', changes: [pinsLater ? unpinned : cited] },
+    actorOf(caller),
+    mode,
+  );
+  const stored = getFact(store, storedFactId(store, change));
+  const pin = pinsLater && stored && askToPin(store, caller, stored);
   const fact_id = factsOf(change).heir;
   if (change.basis && turn === undefined && fact_id)
     noteConclusion(store, caller.session.id, { fact_id, proposal_id: delivery.proposal_id ?? null });
   if (caller.audience.kind === 'nobody') return RECEIVED;
-  const stored = getFact(store, storedFactId(store, change));
   const isNew = delivery.status === 'pending_review' || Boolean(delivery.history_id);
   return {
     ...(stored && mode === 'policy' && { fact: withDates(store, stored) }),
     ...outcomeOf(toldTo(caller, delivery)),
+    ...(pin && { pin: outcomeOf(toldTo(caller, pin)) }),
+    ...(droppedEnd &&
+      isNew && {
+        note: `The old fact was to end on ${droppedEnd}, and this one has no end. If it needs one, use memory_correct.`,
+      }),
     ...(doubt && isNew && { doubt: { message: doubt.message } }),
     ...(flagged && isNew && toldOfFlagged(store, scope, flagged)),
     related: relatedTo(store, scope, change),

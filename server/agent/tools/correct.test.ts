@@ -114,18 +114,27 @@ describe('a correction', () => {
       expect(await agentAt(desk).correct({ fact, valid_until: 'now' })).toMatchObject({ status: 'pending_review' });
   });
 
-  test('waits if it is flagged, retracts or pins', async () => {
+  test('waits if it is flagged, or retracts', async () => {
     const desk = newDesk();
     const agent = agentAt(desk);
     const replies = [
       await agent.correct({ fact: 'home', content: 'Ada moves to Oslo tomorrow' }),
       await agent.correct({ fact: 'trip', retract: true }),
-      await agent.conclude({ content: 'Is allergic to nuts', pinned: true }),
     ];
-    changeSettings(desk.store, { 'review.policy': 'auto' });
-    replies.push(await agent.conclude({ content: 'Keeps bees', pinned: true }));
-    expect(replies.map(({ status }) => status)).toEqual(Array(4).fill('pending_review'));
+    expect(replies.map(({ status }) => status)).toEqual(['pending_review', 'pending_review']);
   });
+
+  test.each(['balanced', 'auto'])(
+    'under %s, a fact that is to be pinned is saved, and its pin waits',
+    async (policy) => {
+      const desk = newDesk();
+      changeSettings(desk.store, { 'review.policy': policy });
+      const reply = await agentAt(desk).conclude({ content: 'Is allergic to nuts', pinned: true });
+      expect(reply).toMatchObject({ status: 'applied', fact: { pinned: false }, pin: { status: 'pending_review' } });
+      desk.approve(desk.queue()[0] ?? '');
+      expect(desk.context()).toContain('## Pinned facts\n- Is allergic to nuts');
+    },
+  );
 
   test.each([
     ['We moved to Oslo last week', LEEDS, OSLO],
@@ -238,7 +247,6 @@ describe('a correction', () => {
     [{ content: ' ', retract: false }, 'give content to replace'],
     [{ retract: true, content: OSLO }, 'takes no content'],
     [{ retract: true, valid_until: 'now' }, 'takes no content'],
-    [{ valid_from: '2026-03-01' }, 'give content too'],
     [{ valid_until: 'last week' }, 'valid_until is "last week", which is not a date'],
     [{ valid_until: '2026-02-30' }, 'not a date'],
     [{ valid_until: '2026-01-01' }, "before the fact's start"],
@@ -349,4 +357,78 @@ describe('what is found', () => {
     const after = await agent.call('memory_search', { query: 'Leeds' });
     expect([after.results, after.related]).toEqual([[], undefined]);
   });
+});
+
+describe('a move that is planned', () => {
+  async function planned(): Promise<{
+    desk: Desk;
+    agent: ReturnType<typeof agentAt>;
+    homes: (day: string) => Promise<string[]>;
+  }> {
+    const desk = newDesk();
+    const agent = agentAt(desk);
+    await agent.correct({ fact: LEEDS, content: OSLO, valid_from: '2026-03-20' });
+    return { desk, agent, homes: (as_of) => agent.found('lives', { as_of }) };
+  }
+
+  test('is put off, and the old home lasts until then, even once the first date has passed', async () => {
+    const { desk, agent, homes } = await planned();
+    desk.time = new Date('2026-03-21T09:00:00Z');
+    desk.apply(patch('consolidation', { supersede_fact_ids: ['home'] }));
+    const { history_id } = await agent.correct({ fact: OSLO, valid_from: '2026-03-27' });
+    expect([await agent.found('lives'), await homes('2026-03-26'), await homes('2026-03-27')]).toEqual([
+      [LEEDS],
+      [LEEDS],
+      [OSLO],
+    ]);
+    desk.undo(String(history_id));
+    expect([await homes('2026-03-19'), await agent.found('lives')]).toEqual([[LEEDS], [OSLO]]);
+  });
+
+  test('is brought forward, and only the new home is told', async () => {
+    const { agent, homes } = await planned();
+    expect(await agent.correct({ fact: OSLO, content: OSLO, valid_from: 'today' })).toMatchObject({
+      status: 'applied',
+    });
+    expect([await homes('2026-03-09'), await agent.found('lives')]).toEqual([[LEEDS], [OSLO]]);
+  });
+
+  test('keeps its date in other words, and is still followed by the old home', async () => {
+    const { desk, agent, homes } = await planned();
+    expect(await agent.conclude({ content: 'Ada lives in Bergen', replaces: OSLO })).toMatchObject({
+      error: expect.stringContaining('before its start (2026-03-20)'),
+    });
+    const bergen = idOf(await agent.correct({ fact: OSLO, content: 'Ada lives in Bergen' }));
+    expect([await homes('2026-03-19'), await homes('2026-03-20')]).toEqual([[LEEDS], ['Ada lives in Bergen']]);
+    date(desk, bergen, { valid_from: '2026-04-01' });
+    expect(await homes('2026-03-25')).toEqual([LEEDS]);
+  });
+
+  test('is called off, and the old fact has the end that it had', async () => {
+    const desk = newDesk();
+    date(desk, 'trip', { valid_until: '2026-03-30' });
+    const naples = await agentAt(desk).correct({
+      fact: ROME,
+      content: 'Ada is on a trip to Naples',
+      valid_from: '2026-03-20',
+    });
+    expect(naples.note).toContain('was to end on 2026-03-30');
+    desk.apply(patch('consolidation', { retract_fact_ids: [idOf(naples)] }));
+    expect(periodOf(desk.store, 'trip')).toMatchObject({ valid_until: '2026-03-30', phase: 'holds' });
+  });
+
+  test('is hinted at by a search that finds nothing', async () => {
+    const { agent } = await planned();
+    const notes = [
+      await agent.call('memory_search', { query: 'Oslo' }),
+      await agent.call('memory_search', { query: 'Paris' }),
+    ];
+    expect(notes.map(({ note }) => note)).toEqual([expect.stringContaining('include_ended'), undefined]);
+  });
+});
+
+test('a fact that was learned after its end has no known start', async () => {
+  const desk = newDesk();
+  await agentAt(desk).correct({ fact: LEEDS, content: OSLO, valid_from: '2026-01-15' });
+  expect(periodOf(desk.store, 'home')).toMatchObject({ first_day: null, last_day: '2026-01-14' });
 });

@@ -15,7 +15,7 @@ import type { Caller } from '../caller.ts';
 
 const BULLET = /^-\s+/;
 /** A line's dates, or the labels that a chat may have been sent before an upgrade. */
-const BRACKET = /\((?:\d{4}-\d\d-\d\d|undated|kind=)[^()]*\)$/;
+const BRACKET = /\((?:\d{4}-\d\d-\d\d|undated|until |kind=)[^()]*\)$/;
 /** The prompt cuts only a longer line than this, so a shorter one that ends in an ellipsis is a guess. */
 const SHORTEST_CUT = 1_000;
 const MOST_COMPARED = 20;
@@ -77,7 +77,7 @@ export function namedFact(store: Store, scope: Scope<Caller>, pair: Pair, field:
     );
   throw refusal(
     samePair(other, pair)
-      ? 'which has already ended or been replaced. Find what holds now with memory_search'
+      ? 'which has already ended or been replaced. Find what holds now with memory_search, or state it afresh with memory_conclude'
       : `which is about ${other.subject_peer_id}. Give that as peer`,
   );
 }

@@ -5,10 +5,11 @@ import { viewFact } from '../../browse/facts.ts';
 import { withDates } from '../../patches/packets/dated.ts';
 import { find } from '../../recall/find.ts';
 import { reportOn } from '../../recall/meaning/meaning.ts';
-import { operatorScope, scopeAt } from '../../recall/scope.ts';
+import { operatorScope, scopeAt, type TimeAsked } from '../../recall/scope.ts';
 import { interleave } from '../../recall/search/interleave.ts';
 import { passageResult } from '../../recall/search/passage-corpus.ts';
 import type { Rankable } from '../../recall/search/rank.ts';
+import type { Found } from '../../recall/search/search.ts';
 import { isVisible, refusal, type VisibleFacts, visibleMessages, visibleRepoId } from '../../recall/visibility.ts';
 import { excerptOf } from '../../review/checks/excerpts.ts';
 import type { Store } from '../../store/store.ts';
@@ -98,13 +99,10 @@ export const searchFacts = tool({
     const visible = factsFor(store, scopeAt(store, scope, { as_of }), input.peer);
     const repoId = visibleRepoId(caller);
     const [text, limit] = [input.query, limitOf(input)];
-    const found = find(store, scopeAt(store, scope, { as_of, include_ended: input.include_ended }), {
-      in: 'facts',
-      about: visible.reader.subject_id ?? undefined,
-      text,
-      limit,
-      meaning,
-    });
+    const about = visible.reader.subject_id ?? undefined;
+    const search = (time: TimeAsked, depth: number): Found<Fact> =>
+      find(store, scopeAt(store, scope, time), { in: 'facts', about, text, limit: depth, meaning });
+    const found = search({ as_of, include_ended: input.include_ended }, limit);
     const passages = find(store, scope, { in: 'passages', text, limit });
     const rows = interleave(found, passages).slice(0, limit);
     const facts = rows.flatMap((row) => ('origin' in row ? [] : [row]));
@@ -112,12 +110,17 @@ export const searchFacts = tool({
       ...resultOf(store, visible, fact),
       reason,
     }));
+    const isOnlyAtOtherTimes = (): boolean =>
+      facts.length === 0 && !as_of && search({ include_ended: true }, 1).hits.length > 0;
     const similarityOf = (fact: Fact): object => nearness(found.hits.find(({ row }) => row === fact));
     return {
       results: rows.map((row) =>
         'origin' in row ? passageResult(row) : { ...resultOf(store, visible, row), ...similarityOf(row) },
       ),
       ...(related.length > 0 && { related }),
+      ...(isOnlyAtOtherTimes() && {
+        note: 'Nothing that holds now matches. With include_ended, a past or future fact does.',
+      }),
       partial: found.partial || (repoId !== undefined && !getRepo(store, repoId)?.version),
       meaning: reportOn(store, meaning, 'facts'),
     };

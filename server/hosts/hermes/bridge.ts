@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
 import { describeIssues, plainWords } from '../../../shared/text/issues.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
@@ -32,6 +32,7 @@ export interface BridgeOptions {
 
 /** The share of a caller's deadline that may go on waiting, which leaves time to do the work and answer. */
 const WAITING_SHARE = 0.7;
+const RECORDING_MS = 50;
 
 /** Answers the Hermes plugin until its pipe closes. A request that waits for the write lock holds up no other. */
 export async function serveBridge({
@@ -106,6 +107,8 @@ export async function serveBridge({
           return { message_ids };
         });
       case 'tool':
+        // Recording a turn drops the conclusions before it, so this turn's record goes first, unless it waits for the lock.
+        await Promise.race([lastWrite, sleep(RECORDING_MS)]);
         return callToolWhenReady(access, request.conversation, request, waitUntil);
       case 'mirror':
         return write((store, caller) => mirror(store, caller, request));

@@ -20,7 +20,7 @@ const ITEM_LENGTH = 1_200;
 const PASSAGE_LENGTH = 600;
 const SUMMARY_LENGTH = 2_000;
 const RECENT_LENGTH = 300;
-const NOTES = /^(?:\d{4}-\d\d-\d\d|undated|kind=)/;
+const NOTES = /^(?:\d{4}-\d\d-\d\d|undated|until |kind=)/;
 const MOST_ALIASES = 8;
 const MOST_EVIDENCE = 20;
 
@@ -64,7 +64,8 @@ export interface Wording {
 }
 
 function datesIn(period: Period | undefined): string[] {
-  return [period?.first_day ?? 'undated', ...(period?.last_day ? [`until ${period.last_day}`] : [])];
+  const dates = [period?.first_day, period?.last_day && `until ${period.last_day}`].flatMap((date) => date || []);
+  return dates.length > 0 ? dates : ['undated'];
 }
 
 /** Another agent's fact cites nothing, since its messages are not shared. */

@@ -160,3 +160,10 @@ test('a question about the person is answered by a fact whose evidence has its w
   expect(retrieved(desk, 'What is my instrument?')).toEqual(['violin']);
   expect(retrieved(desk, 'How do I instrument a web server?')).toEqual([]);
 });
+
+test('a word that a turn has in passing brings a few of its facts, and displaces no others', () => {
+  const desk = withJars(400);
+  const query = 'Translate the buttons label into French';
+  expect(retrieved(desk, query)).toHaveLength(5);
+  expect(buildContext(desk.store, PAIR, { query }).tokens).toBeGreaterThan(1_400);
+});

@@ -102,7 +102,7 @@ export function buildContext(store: Store, pair: Pair, request: ContextRequest =
   const endOfCard = room.admit(restOfCard, half());
 
   const background = style === 'prompt' ? facts.background() : { tellings: facts.newest(LABELLED_DURABLE), fits: true };
-  const isFilled = background.fits || (!since && found.hits.length === 0);
+  const isFilled = background.fits || (!since && !found.isTopic);
   const topUp = since ? 0 : budget * TOPPED_UP_TO - facts.spent;
   if (isFilled) facts.tell(background.tellings, 'durable', room.left);
   else if (topUp > 0) facts.tell(background.tellings, 'durable', topUp, 'not_matched');

@@ -27,6 +27,8 @@ const PLEASANTRIES = new RegExp(
 /** Beside a good match, one with less than this share of its score is noise. */
 const SHARE_OF_BEST = 0.27;
 const NEARLY_AS_GOOD = 0.8;
+/** Fifty facts may have one word of a turn that is about something else. */
+const MOST_IN_PASSING = 5;
 
 /** In a script with no spaces, this many light pairs of characters amount to a word. */
 const PAIRS_IN_A_WORD = 3;
@@ -59,9 +61,11 @@ export interface Relevant extends Found<Fact> {
   weak: Hit<Fact>[];
   /** The limit cut it off among matches that are nearly as good as the best. */
   isCutShort: boolean;
+  /** The turn is about its hits, and does not only name something of theirs in passing. */
+  isTopic: boolean;
 }
 
-export const NOTHING_RELEVANT: Relevant = { ...NOTHING_FOUND, weak: [], isCutShort: false };
+export const NOTHING_RELEVANT: Relevant = { ...NOTHING_FOUND, weak: [], isCutShort: false, isTopic: false };
 
 /** The facts that a turn is about. A prompt is not a result page: where nothing matches well, it gets nothing. */
 export function relevantFacts(
@@ -119,10 +123,16 @@ export function relevantFacts(
   const matchOf = ({ score, factors = [] }: Hit<Fact>): number =>
     score / (factors.find(({ source }) => source === 'profile')?.times ?? 1);
   const best = Math.max(...about.map(matchOf));
-  const hits = new Set(about.filter((hit) => matchOf(hit) >= best * SHARE_OF_BEST));
+  const isCentral = ({ fields, meaning: near }: Hit<Fact>): boolean => {
+    const held = wordsHeld(fields.own, telling).length;
+    return held > 1 || held * 2 >= telling.length || (near?.similarity ?? 0) >= leastSimilarity;
+  };
+  const good = about.filter((hit) => matchOf(hit) >= best * SHARE_OF_BEST);
+  const hits = new Set(good.filter((hit, rank) => isOpen || rank < MOST_IN_PASSING || isCentral(hit)));
+  const isTopic = good.some((hit) => isOpen || isCentral(hit));
   const last = found.hits.at(-1);
   const isCutShort = hits.size === limit && last !== undefined && matchOf(last) >= best * NEARLY_AS_GOOD;
-  return { ...found, hits: [...hits], weak: found.hits.filter((hit) => !hits.has(hit)), isCutShort };
+  return { ...found, hits: [...hits], weak: found.hits.filter((hit) => !hits.has(hit)), isCutShort, isTopic };
 }
 
 /** The same for a repository. It has something on almost any word, so one word in common is rarely enough. */

@@ -42,7 +42,7 @@ export const EVERYDAY_WORDS: readonly string[] = listed(`
   accept add affect agree allow answer appear apply ask become begin believe break bring build call carry cause change
   check choose close compare consider continue count cover create cut decide describe develop end expect explain express
   face fail fall fill find finish fix follow forget happen hear help hold hope improve include increase involve keep lead
-  learn leave list listen lose mention miss move offer open pass pick prepare provide pull push put raise reach read
+  learn leave list listen lose meet mention miss move offer open pass pick prepare provide pull push put raise reach read
   receive remain remember remove return run seem send set share show sit sort speak spend stand start stay stop suggest
   support talk test turn understand wait watch wish work write
   amount area back bit case chance choice detail difference effect example experience fact form front group half hand

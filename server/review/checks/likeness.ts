@@ -9,7 +9,8 @@ import { cached } from '../../store/cached.ts';
 import type { Store } from '../../store/store.ts';
 import { cardLines } from '../../store/tables/cards.ts';
 import { nameOf } from '../../store/tables/peers.ts';
-import { heldNow } from '../../store/tables/validity.ts';
+import { heldNow, validityOf } from '../../store/tables/validity.ts';
+import { endsBefore } from '../ops/dating.ts';
 import type { CheckInput, Statement } from './check.ts';
 import { isEnglish } from './language/is-english.ts';
 import { type Pairing, relationOf } from './relations/relation.ts';
@@ -118,6 +119,11 @@ export function relationFlags(store: Store, { statement }: CheckInput): Flag[] {
   const said = ownWords(statement);
   const subject = nameOf(store, subject_peer_id);
   const [strongest] = nearestActive(store, statement, MOST_SHOWN)
+    // What is over by the time that it starts is neither said again nor outdated.
+    .filter(
+      ({ fact }) =>
+        !statement.valid_from || !endsBefore(store, validityOf(store, fact.id).valid_until, statement.valid_from),
+    )
     .flatMap(({ fact, byMeaning }) => {
       const closeness = goesByMeaning && byMeaning !== undefined ? (byMeaning - usual) / (1 - usual) : undefined;
       const relation = relationIn(store, {

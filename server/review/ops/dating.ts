@@ -27,18 +27,18 @@ export function endsBefore(store: Store, end: string | null | undefined, start: 
 /** Why a fact may not have these dates, or take the place of `replaced`. Only a stated start can be too late. */
 export function datingProblems(
   store: Store,
-  { valid_from, valid_until }: ValidityEdit,
+  { valid_from, valid_until, content }: ValidityEdit & { content?: string },
   replaced?: Pick<Fact, 'id' | 'content'>,
 ): string[] {
-  if (!valid_from) return [];
-  if (valid_until && endsBefore(store, valid_until, valid_from))
+  if (valid_from && valid_until && endsBefore(store, valid_until, valid_from))
     return [
       `valid_until (${describeDate(valid_until)}) is before valid_from (${describeDate(valid_from)}); correct one of them`,
     ];
-  const earlier = replaced && validityOf(store, replaced.id).valid_from;
-  if (!earlier || !endsBefore(store, valid_from, earlier)) return [];
+  // In the same words it only gives that fact new dates.
+  const earlier = replaced && replaced.content !== content && validityOf(store, replaced.id).valid_from;
+  if (!earlier || !endsBefore(store, valid_from ?? store.now(), earlier)) return [];
   return [
-    `valid_from (${describeDate(valid_from)}) would end ${quoted(replaced.content)} before its start (${describeDate(earlier)}); give a later date, or retract that fact if it was never true`,
+    `valid_from (${valid_from ? describeDate(valid_from) : 'by default now'}) would end ${quoted(replaced.content)} before its start (${describeDate(earlier)}); give that date or a later one, or retract that fact if it is wrong`,
   ];
 }
 
@@ -76,19 +76,29 @@ export function startOfNew(store: Store, fact: ValidityEdit & { evidence_message
   return earliest ?? store.now();
 }
 
-/** Ends a fact where its successor starts. It stays active until then, and is never made to last longer. */
-export function giveWay(journal: Journal, old: Pick<Fact, 'id' | 'status'>, successorStart: string): void {
+/** The end of what lasts up to a start. */
+export function eveOf(start: string): string {
+  return isDay(start) ? addDays(start, -1) : start;
+}
+
+/** Ends a fact where its successor starts, or at `ownEnd` if that is sooner. It stays active until then. */
+export function giveWay(
+  journal: Journal,
+  old: Pick<Fact, 'id' | 'status'>,
+  successorStart: string,
+  ownEnd = validityOf(journal.store, old.id).valid_until,
+): void {
   const { store } = journal;
-  const now = store.now();
-  if (old.status !== 'active' || !isToCome(store, successorStart))
+  const [now, zone, eve] = [store.now(), zoneOf(store), eveOf(successorStart)];
+  const { valid_from } = validityOf(store, old.id);
+  const neverHolds = valid_from !== null && endOf(zone, eve) <= startOf(zone, valid_from);
+  if (old.status !== 'active' || neverHolds || !isToCome(store, successorStart))
     journal.update('facts', [old.id], { status: 'superseded', updated_at: now });
+  if (old.status !== 'active') return;
+  const end = neverHolds ? toTimestamp(new Date(startOf(zone, valid_from))) : eve;
   // Being superseded is an end in itself.
-  if (old.status !== 'active' || successorStart === now) return;
-  const { valid_from, valid_until } = validityOf(store, old.id);
-  const zone = zoneOf(store);
-  const eve = isDay(successorStart) ? addDays(successorStart, -1) : successorStart;
-  const end = valid_from && endsBefore(store, eve, valid_from) ? toTimestamp(new Date(startOf(zone, valid_from))) : eve;
-  if (!valid_until || endOf(zone, end) < endOf(zone, valid_until)) setValidity(journal, old.id, { valid_until: end });
+  const isOwnEnd = successorStart === now || (ownEnd !== null && endOf(zone, ownEnd) <= endOf(zone, end));
+  setValidity(journal, old.id, { valid_until: isOwnEnd ? ownEnd : end });
 }
 
 /** The change with a person's edit of its dates and pin. */

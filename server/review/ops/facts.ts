@@ -16,6 +16,7 @@ import { checked, factText, invalid } from '../validation.ts';
 import { datedGist, giveWay, newsIn, redated, requireSoundDates, setValidity } from './dating.ts';
 import { ends, says } from './effects.ts';
 import { grant } from './grants.ts';
+import { callOff } from './predecessors.ts';
 import { type Rules, reachesPair, unchanged } from './rules.ts';
 
 export function stateOf({ content, status }: FactState): FactState {
@@ -98,6 +99,7 @@ export const setFactStatus: Rules<ChangeOf<'set_fact_status'>> = {
     return (journal) => {
       if (fact && successor_id !== undefined)
         return giveWay(journal, { id: fact_id, ...fact }, periodOf(store, successor_id).valid_from);
+      if (fact?.status === 'active' && !isLive(status)) callOff(journal, fact_id);
       const isBack = status === 'active' && fact?.status === 'superseded';
       const isOver = isBack && hasPassed(store, validityOf(store, fact_id).valid_until);
       const inherited = old && validityOf(store, old.id).pinned ? { pinned: true } : {};

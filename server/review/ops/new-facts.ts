@@ -30,6 +30,7 @@ import {
 import { ends, says, spreads } from './effects.ts';
 import { factConflict, liveFact, replaceable, setStatus, stateOf } from './facts.ts';
 import { existingShares, grant, missingGrants, shareConflict } from './grants.ts';
+import { redate } from './predecessors.ts';
 import { type Batch, type Rules, reachesPair, unchanged, type Write } from './rules.ts';
 
 /** Saying a known fact again shares it as asked. A default does not overrule how it is shared already, but a note may be for two repositories. */
@@ -71,7 +72,7 @@ function planRestating(store: Store, known: Fact, change: NewFactChange, validit
   if (!news) return sharing;
   return (journal) => {
     sharing?.(journal);
-    setValidity(journal, known.id, news);
+    redate(journal, known.id, news);
   };
 }
 

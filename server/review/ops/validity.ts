@@ -6,9 +6,10 @@ import { getFact } from '../../store/tables/facts.ts';
 import { validityOf } from '../../store/tables/validity.ts';
 import { isCorrectable } from '../correctable.ts';
 import { pairsAffected } from '../sharing/readers.ts';
-import { datedGist, datingProblems, newsIn, redated, requireSoundDates, setValidity } from './dating.ts';
+import { datedGist, datingProblems, newsIn, redated, requireSoundDates } from './dating.ts';
 import { ends, pins } from './effects.ts';
 import { factConflict, sharesOfStoredFact, stateOf } from './facts.ts';
+import { redate } from './predecessors.ts';
 import { type Rules, reachesPair, unchanged } from './rules.ts';
 
 type Redating = ChangeOf<'set_fact_validity'>;
@@ -39,7 +40,7 @@ function removalsIn({ valid_from, valid_until, pinned }: Redating): string {
 
 export const setFactValidity: Rules<Redating> = {
   plan: (store, change) =>
-    newsIn(store, change.fact_id, change) && ((journal) => setValidity(journal, change.fact_id, change)),
+    newsIn(store, change.fact_id, change) && ((journal) => redate(journal, change.fact_id, change)),
   conflict(store, change) {
     const { fact_id, base, base_validity } = change;
     const now = validityOf(store, fact_id);

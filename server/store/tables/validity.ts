@@ -162,24 +162,29 @@ export function asItStands<Row extends { id: string; status: string }>(store: St
 interface PeriodRow {
   id: string;
   start: string;
+  created_at: string;
   stated_start: string | null;
   stated_end: string | null;
   superseded_at: string | null;
   pinned: number;
 }
 
-const PERIODS = `SELECT facts.id, ${START} AS start, ${stated('valid_from')} AS stated_start,
+const PERIODS = `SELECT facts.id, ${START} AS start, facts.created_at, ${stated('valid_from')} AS stated_start,
     ${stated('valid_until')} AS stated_end, ${SUPERSEDED_AT} AS superseded_at, ${IS_PINNED} AS pinned
   FROM json_each(?) AS asked CROSS JOIN facts ON facts.id = asked.value`;
 
 function toPeriod(store: Store, zone: string, { start = '', ...row }: Partial<PeriodRow> = {}): Period {
   const ends = [row.stated_end, row.superseded_at].flatMap((end) => end ?? []);
   const [end = null] = ends.sort((a, b) => endOf(zone, a) - endOf(zone, b));
+  const firstDay = dayOf(zone, start);
+  // It was learned after its end, so nobody knows when it began.
+  const isStartUnknown =
+    !row.stated_start && start === row.stated_end && firstDay !== dayOf(zone, String(row.created_at));
   const begun = isToCome(store, row.stated_start) ? 'upcoming' : 'holds';
   return {
     valid_from: start,
     valid_until: end,
-    first_day: dayOf(zone, start),
+    first_day: isStartUnknown ? null : firstDay,
     last_day: end && dayOf(zone, end),
     phase: row.superseded_at || hasPassed(store, end) ? 'ended' : begun,
     pinned: Boolean(row.pinned),

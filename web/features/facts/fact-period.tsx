@@ -17,11 +17,12 @@ import { dateLabel, useZone } from '../../ui/validity/dates.ts';
 const TENSES = { holds: 'Holds', ended: 'Held', upcoming: 'Will hold' };
 
 export function PeriodRow({ fact }: { fact: FactDetail }): ReactElement {
-  const { status, phase, stated, valid_from, valid_until, first_day } = fact;
+  const { status, phase, stated, valid_until, first_day } = fact;
   const zone = useZone();
+  const start = stated.valid_from ?? first_day;
   return (
     <NamedRow name={status === 'retracted' || status === 'candidate' ? 'Dates' : TENSES[phase]}>
-      From {dateLabel(stated.valid_from ?? first_day ?? valid_from, zone)}
+      From {start ? dateLabel(start, zone) : 'some time'}
       {valid_until ? ` until ${dateLabel(valid_until, zone)}` : ', with no end'}
       {!stated.valid_from && <span className="muted"> · no start was given</span>}
     </NamedRow>

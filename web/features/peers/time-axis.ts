@@ -2,6 +2,8 @@ import type { Period } from '../../../shared/schemas/validity.ts';
 import { DAY_MS } from '../../../shared/time.ts';
 
 const LEAST_PAST_MS = 7 * DAY_MS;
+/** Plans this near are told apart, however short the past is. */
+const NEAR_FUTURE_MS = 60 * DAY_MS;
 /** The room for the future, as shares of the past. One far date must not squeeze the rest. */
 const FUTURE = { least: 0.1, most: 0.5 };
 
@@ -20,7 +22,7 @@ export function timeAxis(days: (string | null | undefined)[], today: string): Ti
   const from = Math.min(now - LEAST_PAST_MS, ...times);
   const past = now - from;
   const ahead = Math.max(now, ...times) - now + past * FUTURE.least;
-  const length = past + Math.min(ahead, past * FUTURE.most);
+  const length = past + Math.min(ahead, Math.max(past * FUTURE.most, NEAR_FUTURE_MS));
   const place = (ms: number): number => Math.min(Math.max((ms - from) / length, 0), 1);
   const placeOf = (day: string): number => place(Date.parse(day) + DAY_MS);
   return {
