@@ -25,7 +25,7 @@ const PLEASANTRIES = new RegExp(
 );
 
 /** Beside a good match, one with less than this share of its score is noise. */
-const SHARE_OF_BEST = 0.27;
+const SHARE_OF_BEST = 0.28;
 const NEARLY_AS_GOOD = 0.8;
 /** Fifty facts may have one word of a turn that is about something else. */
 const MOST_IN_PASSING = 5;
