@@ -65,7 +65,7 @@ test('a fact is dated, replaced, pinned and listed as of any day', async ({ memd
   const reopened = await run('fact', 'edit', trip.id, '--valid-until', 'none');
   expect(reopened).toMatchObject({ valid_from: '2023-07-01', valid_until: null, phase: 'holds' });
   expect(await memdesk.output(['--db', db, 'history', reopened.history_id])).toContain(
-    `End of a fact removed: ${trip.id}\n  - Holds until 2023-07-14`,
+    `End of a fact removed: ${trip.id}\n    Noor lives on a boat\n  - Holds until 2023-07-14`,
   );
   await run('undo', reopened.history_id);
   expect(await ids('facts', '--phase', 'ended')).toEqual([trip.id]);

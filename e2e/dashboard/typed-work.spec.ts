@@ -65,6 +65,8 @@ test('the text of a card line that another writer removed can still be saved', a
 test('decisions made while the server is away are named, and saved when it is back', async ({ page, desk }) => {
   const { id } = await desk.review(FOUR_FACTS);
   await page.route('**/api/**', (route) => route.abort());
+  // The first request can outrun the route.
+  await page.waitForEvent('requestfailed');
   await press(page, 'x', 'x', 'x', 'ControlOrMeta+Enter');
   await expect(page.getByText('Not saved yet: changes 1, 2 and 3')).toBeVisible();
   await page.unroute('**/api/**');
