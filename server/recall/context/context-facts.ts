@@ -68,8 +68,14 @@ export class FactChooser {
     this.wording = { reader: visible.reader, style, zone: zoneOf(store) };
   }
 
+  /** Without those that have been told. */
   worded(facts: readonly Fact[]): Telling[] {
-    return tellingsOf(this.store, facts, this.wording);
+    const told = new Set(this.toldBy.values());
+    return tellingsOf(
+      this.store,
+      facts.filter(({ id }) => !told.has(id)),
+      this.wording,
+    );
   }
 
   pins(): Telling[] {

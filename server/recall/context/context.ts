@@ -95,7 +95,7 @@ export function buildContext(store: Store, pair: Pair, request: ContextRequest =
 
   facts.tell(matches, 'retrieved', room.left);
   while (found.isCutShort && room.left > SHORTEST_LINE_TOKENS && found.hits.length < budget) {
-    found = search(found.hits.length * 4);
+    found = search(found.hits.length * 2);
     facts.tell(facts.worded(rowsOf(found)), 'retrieved', room.left);
   }
   facts.tell(news, 'durable', room.left);

@@ -107,7 +107,7 @@ function heaviest<Row extends Searchable>(
   });
 
   // A common word's older rows matter only if they have another of the words too.
-  const rare = lists.filter(({ isCut }) => !isCut).flatMap(({ forms }) => forms);
+  const rare = lists.filter(({ isCut, holders }) => !isCut && holders.size > 0).flatMap(({ forms }) => forms);
   const common = lists.filter(({ isCut }) => isCut).slice(0, effort.crossed);
   const [rarest] = common;
   for (const word of common) {
