@@ -16,9 +16,6 @@ import { visibleFacts, visibleMessages, visibleRepoId } from './visibility.ts';
 /** How much further a search looks when some of what it finds may be withheld. */
 const ROOM_FOR_WITHHELD = 300;
 
-/** The index lacks the turns around a fact's evidence, so they find it only among this few, which are all ranked. */
-const MOST_RANKED_WHOLE = 300;
-
 interface Search {
   text: string;
   /** Negative for no limit. */
@@ -75,9 +72,8 @@ function factsIn(store: Store, scope: Scope, { about, where, evidence, meaning }
   const visible = requester ? visibleFacts(store, { ...scope, requester }, about) : inTime;
   const filter = visible && narrowed(visible, where);
   if (!filter) return null;
-  const corpus = factCorpus(store, evidence === 'ignored' ? { ...filter, evidence: 'none' } : filter, scope.asOf);
-  const isRankedWhole = evidence === 'and surroundings' && corpus.size <= MOST_RANKED_WHOLE;
-  return withMeaning(store, 'facts', { ...corpus, isRankedWhole }, meaning);
+  const searched = evidence === 'ignored' ? { ...filter, evidence: 'none' as const } : filter;
+  return withMeaning(store, 'facts', factCorpus(store, searched, scope.asOf, evidence === 'and surroundings'), meaning);
 }
 
 function messagesIn(store: Store, scope: Scope, { where, alone, meaning }: MessageSearch): Corpus<Message> | null {

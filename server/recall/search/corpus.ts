@@ -30,8 +30,8 @@ export interface Closeness {
 /** The rows that one search may return, and the ways to reach them. Every one applies the filter before any limit. */
 export interface Corpus<Row extends Searchable> {
   size: number;
-  /** It is so small that every row is ranked, and every match returned. */
-  isRankedWhole?: boolean;
+  /** Every indexed row, of a corpus so small that all are ranked, and every match is returned. */
+  whole?: Candidate<Row>[];
   /** The index's own numbers for the rows that match, newest first. */
   docsMatching(match: Match, limit: number, created?: Between): number[];
   /** Read only for a query that names a date. */

@@ -32,6 +32,8 @@ const MARKS: Record<ReadableEvidence, string[]> = {
 
 const MOST_SAMPLES = 1_000;
 const MOST_KEPT = 200;
+/** The index lacks the turns around a fact's evidence, so they find it only among this few, which are all ranked. */
+const MOST_RANKED_WHOLE = 300;
 const HALF_LIFE_MS = 30 * DAY_MS;
 
 function fieldsOf(
@@ -104,6 +106,16 @@ const unindexedIn = cached('memory changes', (store, searched: SearchedFacts, _b
   index.unindexedFacts(store, searched, MOST_UNINDEXED).map((fact) => candidateOf(store, fact, searched)),
 );
 
+function candidatesOf(store: Store, docs: number[], searched: SearchedFacts): Candidate<Fact>[] {
+  return index
+    .factsOfDocs(store, docs, searched)
+    .map(({ fact, terms }) => candidateOf(store, fact, searched, () => terms));
+}
+
+const everyCandidate = cached('memory changes', (store, searched: SearchedFacts, _backlog: number) =>
+  candidatesOf(store, index.factDocsWhere(store, narrowing(searched)([]), searched, -1), searched),
+);
+
 const spanOf = cached('memory changes', (store, match: index.Match, _backlog: number) =>
   index.spanOfFactDocs(store, match),
 );
@@ -124,7 +136,7 @@ function without(excluded: ReadonlySet<number>, read: (limit: number) => number[
   }
 }
 
-export function factCorpus(store: Store, searched: SearchedFacts, asOf: string): Corpus<Fact> {
+export function factCorpus(store: Store, searched: SearchedFacts, asOf: string, bySurroundings = false): Corpus<Fact> {
   const { evidence = 'all', ...filter } = searched;
   const { reader, held } = filter;
   const { narrowed, samples } = wayInto(store, filter);
@@ -142,8 +154,11 @@ export function factCorpus(store: Store, searched: SearchedFacts, asOf: string):
     if (limit < 0 || limit > MOST_KEPT) return read(match, limit);
     return samples.at(backlog).get([limit, match], () => read(match, limit));
   };
+  const size = sizeOf(store, filter);
   return {
-    size: sizeOf(store, filter),
+    size,
+    ...(bySurroundings &&
+      size <= MOST_RANKED_WHOLE && { whole: everyCandidate(store, searched, backlog).map(weighed) }),
     docsMatching,
     present: () => ({ zone: zoneOf(store), now: asOf }),
     span: () => spanOf(store, narrowed([]), backlog),
@@ -152,10 +167,7 @@ export function factCorpus(store: Store, searched: SearchedFacts, asOf: string):
       const inFilter = narrowed([]).length > 0 || !isTagged(filter) ? new Set(docsMatching([], -1)) : null;
       return (docs) => docs.filter((doc) => inFilter?.has(doc) ?? true);
     },
-    load: (docs) =>
-      index
-        .factsOfDocs(store, docs, filter)
-        .map(({ fact, terms }) => weighed(candidateOf(store, fact, searched, () => terms))),
+    load: (docs) => candidatesOf(store, docs, searched).map(weighed),
     unindexed: backlog > MOST_UNINDEXED ? null : unindexedIn(store, searched, backlog).map(weighed),
     byRawWords: (words, limit) =>
       index.factsByRawWords(store, words, filter, limit).map((fact) => weighed(candidateOf(store, fact, searched))),

@@ -61,7 +61,7 @@ export function search<Row extends Searchable>(
   const { closeness } = corpus;
   if ((words.length === 0 && !closeness) || limit === 0) return { ...NOTHING_FOUND, partial };
 
-  const most = limit < 0 || corpus.isRankedWhole ? Math.max(corpus.size, limit) : limit;
+  const most = limit < 0 || corpus.whole ? Math.max(corpus.size, limit) : limit;
   const unindexed = corpus.unindexed ?? corpus.byRawWords(rawWords(text, words), most + spare);
   // A turn or a fact that says "today" does not ask for today's rows.
   const date =
@@ -72,7 +72,8 @@ export function search<Row extends Searchable>(
     date,
   };
 
-  const hits = ranked([...corpus.load(shortlist(corpus, query, most + spare, EFFORTS[effort])), ...unindexed], query);
+  const indexed = corpus.whole ?? corpus.load(shortlist(corpus, query, most + spare, EFFORTS[effort]));
+  const hits = ranked([...indexed, ...unindexed], query);
   const widened = corpus.widen ? ranked([...hits, ...corpus.widen(hits.slice(0, MOST_WIDENED))], query) : hits;
   // Someone who looks up one word wants the rows that have it, not the talk around them.
   const isWanted = ({ fields: { own, evidence = '' }, ...hit }: Hit<Row>): boolean =>

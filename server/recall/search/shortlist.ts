@@ -78,7 +78,6 @@ export function shortlist<Row extends Searchable>(
   size: number,
   effort: Effort,
 ): number[] {
-  if (corpus.isRankedWhole) return corpus.docsMatching([], -1);
   const { words, peers, date } = query;
   const topic = words.filter((word) => !peers.some(({ term }) => term === word.term));
   const among = (tags: string[], rows = corpus): number[] => {

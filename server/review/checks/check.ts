@@ -9,7 +9,6 @@ export interface Statement extends Pair {
   factId: string;
   content: string;
   quote?: string | undefined;
-  valid_from?: string | null | undefined;
   /** The dates that its change gives it. */
   valid_from?: string | null | undefined;
   valid_until?: string | null | undefined;

@@ -51,11 +51,17 @@ export function latestFacts(store: Store, filter: Readable, limit: number): Fact
       ways.map((way) => ({ ...way, ...NO_EPISODE })),
       limit,
     );
-  const oldestOwn = among(ownOf(filter))[limit - 1];
+  const own = among(ownOf(filter));
+  const oldestOwn = own[limit - 1];
   if (!oldestOwn) return among(ownOf(filter), grantedBy(doorsOf(reader)));
   // Thousands may be shared, and only those that are newer can take a place.
-  const newer = { 'subject_peer_id = ?': reader.subject_id, 'updated_at >= ?': String(oldestOwn.created_at) };
-  return among(ownOf(filter), newer, grantedBy(reader.repo ? [reader.repo] : []));
+  const newer = {
+    'subject_peer_id = ?': reader.subject_id,
+    '+observer_peer_id != ?': reader.agent_id,
+    'updated_at >= ?': String(oldestOwn.created_at),
+  };
+  const others = [...(reader.shares.length > 0 ? [newer] : []), ...(reader.repo ? [grantedBy([reader.repo])] : [])];
+  return others.length > 0 ? among(ownOf(filter), ...others) : own;
 }
 
 /** The reader's own facts of these kinds that have no end, last learned first. */

@@ -27,6 +27,7 @@ export function summariesFor(store: Store, { session_id, observer_peer_id }: Ref
 
 /** The latest sessions of a pair that are looked at for a summary. */
 const SESSIONS_CONSIDERED = 50;
+const REGULAR = 500;
 
 export type RecentSummary = Pick<Summary, 'id' | 'content'> & { said_at: string };
 
@@ -37,9 +38,12 @@ export function recentSummaries(
   { except, isPrivateOnly }: { except: string | undefined; isPrivateOnly: boolean },
   limit: number,
 ): RecentSummary[] {
+  const memberships = 'SELECT session_id FROM session_peers WHERE peer_id = ?';
+  // A regular's sessions are soon met among the latest. Anyone else's are quicker to sort.
+  const isRegular = store.number(`SELECT count(*) FROM (${memberships} LIMIT ${REGULAR})`, subject_peer_id) === REGULAR;
   const { sql, values } = whereClause({
     'id != ?': except,
-    'EXISTS (SELECT 1 FROM session_peers WHERE session_id = sessions.id AND peer_id = ?)': subject_peer_id,
+    [isRegular ? `EXISTS (${memberships} AND session_id = sessions.id)` : `id IN (${memberships})`]: subject_peer_id,
     [heardBy('sessions.id')]: observer_peer_id,
   });
   const latest = `SELECT id FROM sessions WHERE ${sql} ORDER BY updated_at DESC, id LIMIT ${SESSIONS_CONSIDERED}`;
