@@ -4,6 +4,7 @@ import { parse } from 'yaml';
 import { MIRROR_SOURCE, type Pair } from '../../shared/schemas/rows.ts';
 import { isObject } from '../../shared/text/read-json.ts';
 import { statementForm } from '../../shared/text/text.ts';
+import { decodeFile } from '../importers/encodings.ts';
 import { MEMORY_FILES, type MemoryFile } from '../importers/hermes/entries.ts';
 import type { HeldByHost } from '../recall/context/context.ts';
 import { factsStating } from '../recall/similar.ts';
@@ -15,6 +16,7 @@ import { storable } from './storable.ts';
 
 // Hermes puts its own memory files in the prompt, so what was copied from them would be said twice.
 
+const CONFIG = 'config.yaml';
 const SWITCHES: Record<MemoryFile, string> = { 'USER.md': 'user_profile_enabled', 'MEMORY.md': 'memory_enabled' };
 
 const isCopied = ({ source }: { source: string }): boolean => source === MIRROR_SOURCE || source === MARKDOWN_SOURCE;
@@ -28,7 +30,7 @@ const filesEnabledBy = cached('it is full', (_store, config: string): MemoryFile
 
 function filesInPrompt(store: Store, home: string): readonly MemoryFile[] {
   try {
-    return filesEnabledBy(store, readFileSync(join(home, 'config.yaml'), 'utf8'));
+    return filesEnabledBy(store, decodeFile(readFileSync(join(home, CONFIG)), CONFIG));
   } catch {
     // With no settings that it can read, Hermes uses both.
     return MEMORY_FILES;

@@ -169,6 +169,7 @@ describe("an entry of Hermes' own files", () => {
     ['memory: [', 0],
     ['memory:\n  memory_enabled: false', 0],
     ['memory:\n  user_profile_enabled: false', 2],
+    ['memory:\r  user_profile_enabled: no', 2],
     ['\ufeffmemory:\r\n  user_profile_enabled: off\r\n', 2],
   ])('with the settings %j is in a turn %i times, and other clients are told it', async (config, times) => {
     const { desk, chat } = await imported(config);
