@@ -15,6 +15,8 @@ export interface Flag {
   required?: true;
   /** Added to a command of hermes-local-memory, and beginning like one of its flags. */
   own?: true;
+  /** A start of it that scripts could use before a later flag began the same way. */
+  short?: string;
   /** Flags, in camelCase, that cannot be given with this one. */
   conflicts?: string[];
 }

@@ -13,7 +13,11 @@ const nameOf = ({ usage }: Flag): string => usage.split(' ')[0] ?? '';
 /** A flag that Memdesk added never makes a prefix ambiguous that the Python package took. */
 function flagBegunBy(given: string, flags: Flag[]): Flag | undefined {
   const begun = flags.filter((flag) => nameOf(flag).startsWith(given));
-  const tiers = [begun.filter((flag) => nameOf(flag) === given), begun.filter(({ own }) => !own), begun];
+  const tiers = [
+    begun.filter((flag) => [nameOf(flag), flag.short].includes(given)),
+    begun.filter(({ own }) => !own),
+    begun,
+  ];
   const [flag, rival] = tiers.find((tier) => tier.length > 0) ?? [];
   return rival ? undefined : flag;
 }

@@ -86,7 +86,7 @@ export const LIST_COMMANDS: CommandSpec[] = [
         default: 'active',
       },
       { usage: '--kind <kind>', help: 'only facts of this kind' },
-      { usage: '--source <source>', help: 'only facts from this source', own: true },
+      { usage: '--source <source>', help: 'only facts from this source', own: true, short: '--so' },
       ...AT_ANOTHER_TIME,
       ...FACT_FILTERS,
       ...paging(100),
