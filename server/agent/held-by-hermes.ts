@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { MIRROR_SOURCE, type Pair } from '../../shared/schemas/rows.ts';
+import { decodeText } from '../../shared/text/decode-text.ts';
 import { isObject } from '../../shared/text/read-json.ts';
 import { statementForm } from '../../shared/text/text.ts';
-import { decodeFile } from '../importers/encodings.ts';
 import { MEMORY_FILES, type MemoryFile } from '../importers/hermes/entries.ts';
 import type { HeldByHost } from '../recall/context/context.ts';
 import { factsStating } from '../recall/similar.ts';
@@ -30,7 +30,7 @@ const filesEnabledBy = cached('it is full', (_store, config: string): MemoryFile
 
 function filesInPrompt(store: Store, home: string): readonly MemoryFile[] {
   try {
-    return filesEnabledBy(store, decodeFile(readFileSync(join(home, CONFIG)), CONFIG));
+    return filesEnabledBy(store, decodeText(readFileSync(join(home, CONFIG)), { file: CONFIG }));
   } catch {
     // With no settings that it can read, Hermes uses both.
     return MEMORY_FILES;
