@@ -33,6 +33,11 @@ export function addDays(day: string, days: number): string {
   return new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
 }
 
+/** The end of what lasts up to a start. */
+export function eveOf(start: string): string {
+  return isDay(start) ? addDays(start, -1) : start;
+}
+
 /** The day on which a date falls, or `null` for damaged text. */
 export function dayOf(zone: string, date: string): string | null {
   const ms = parseTimestamp(date).getTime();

@@ -1,5 +1,6 @@
 import { MemdeskError } from '../../shared/errors.ts';
 import { encodingList, type FormChoice, type ImportForm } from '../../shared/routes/imports.ts';
+import { capitalised } from '../../shared/text/text.ts';
 import { decodeFile } from './encodings.ts';
 import { type GivenFile, type Importer, type ImportOption, spelt } from './importer.ts';
 import type { ImportSource } from './source.ts';
@@ -16,7 +17,7 @@ export function importForms(): ImportForm[] {
     if (row.label === null) return [];
     const fields = askable(row).map(([key, option]) => ({
       key: spelt(key, '_'),
-      label: spelt(key, ' ').replace(/^./, (first) => first.toUpperCase()),
+      label: capitalised(spelt(key, ' ')),
       help: option.help,
       is_number: option.value === 'n',
       required: option.required ?? false,

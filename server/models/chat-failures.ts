@@ -1,5 +1,5 @@
 import { MemdeskError } from '../../shared/errors.ts';
-import { quoted, shorten } from '../../shared/text/text.ts';
+import { capitalised, quoted, shorten } from '../../shared/text/text.ts';
 import { type NoAnswer, withoutKey } from '../net/request.ts';
 import { waitAskedFor } from '../net/retry.ts';
 import { codeOf } from '../store/connection/failures.ts';
@@ -74,7 +74,7 @@ function nextStep(response: Response, advice: Advice): string {
     return `It has too many requests. Wait ${seconds > 0 ? `${seconds} s` : 'a moment'}, then ${advice.again}.`;
   }
   if (status >= 500)
-    return `${advice.again.replace(/^./, (first) => first.toUpperCase())}. If it goes on failing, read the server's log, or try a smaller model.`;
+    return `${capitalised(advice.again)}. If it goes on failing, read the server's log, or try a smaller model.`;
   return [400, 413, 422].includes(status) ? `Check the model, and ${advice.request}.` : checkUrl(advice);
 }
 

@@ -1,7 +1,7 @@
 import { addedNames, type Change } from '../../shared/changes/changes.ts';
 import { type Action, listOf } from '../../shared/changes/kind.ts';
 import { kindOf, sidesOf } from '../../shared/changes/table.ts';
-import { plural, shorten } from '../../shared/text/text.ts';
+import { capitalised, plural, shorten } from '../../shared/text/text.ts';
 import type { Store } from '../store/store.ts';
 import { nameOf } from '../store/tables/peers.ts';
 import { rulesFor } from './ops/table.ts';
@@ -40,6 +40,6 @@ export function titleOf(store: Store, changes: readonly Change[]): string {
 
   const subjects = [...new Set(changes.flatMap((change) => sidesOf(change).subject_peer_id ?? []))];
   const actions = describeActions(changes);
-  if (subjects.length === 0) return actions.replace(/^./, (letter) => letter.toUpperCase());
+  if (subjects.length === 0) return capitalised(actions);
   return `${listOf(subjects, name)}: ${actions}`;
 }

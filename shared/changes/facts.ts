@@ -1,5 +1,6 @@
 import { type FactStatus, isLive, pairOf } from '../schemas/rows.ts';
 import { describeValidity, VALIDITY_FIELDS, type ValidityEdit, validityIn } from '../schemas/validity.ts';
+import { capitalised } from '../text/text.ts';
 import type { ChangeOf } from './changes.ts';
 import { aboutPair, type Kind, oneFact } from './kind.ts';
 
@@ -15,7 +16,7 @@ const NEW_FACT_FIELDS = ['content', 'kind', 'subject_peer_id', 'status', 'replac
 /** A fact's text, and beneath it any dates and pin. */
 export function datedLines(content: string, validity: ValidityEdit): string[] {
   const described = describeValidity(validity);
-  return described ? [content, described.replace(/^./, (letter) => letter.toUpperCase())] : [content];
+  return described ? [content, capitalised(described)] : [content];
 }
 
 export const addFact: Kind<ChangeOf<'add_fact'>> = {

@@ -83,6 +83,10 @@ export function quoted(text: string): string {
   return `"${shorten(text, 120).replace(/\s+/g, ' ')}"`;
 }
 
+export function capitalised(text: string): string {
+  return text.replace(/^./, (letter) => letter.toUpperCase());
+}
+
 export function formatNumber(count: number): string {
   return count.toLocaleString('en-US');
 }

@@ -1,4 +1,4 @@
-import { addDays, endOf, isDay, startOf } from '../../../shared/dates.ts';
+import { endOf, eveOf, isDay, startOf } from '../../../shared/dates.ts';
 import type { Fact } from '../../../shared/schemas/rows.ts';
 import {
   describeDate,
@@ -74,11 +74,6 @@ export function startOfNew(store: Store, fact: ValidityEdit & { evidence_message
   );
   const [earliest] = [store.now(), ...said.filter((time) => time.toJSON()).map(toTimestamp)].sort();
   return earliest ?? store.now();
-}
-
-/** The end of what lasts up to a start. */
-export function eveOf(start: string): string {
-  return isDay(start) ? addDays(start, -1) : start;
 }
 
 /** Ends a fact where its successor starts, or at `ownEnd` if that is sooner. It stays active until then. */

@@ -1,4 +1,5 @@
 import { factsOf } from '../../../shared/changes/table.ts';
+import { eveOf } from '../../../shared/dates.ts';
 import type { Fact } from '../../../shared/schemas/rows.ts';
 import type { ValidityEdit } from '../../../shared/schemas/validity.ts';
 import { contentsOf } from '../../store/ledger/history.ts';
@@ -6,7 +7,7 @@ import { editsAroundFact, editsOfFact, type Journal } from '../../store/ledger/j
 import type { Store } from '../../store/store.ts';
 import { getFact } from '../../store/tables/facts.ts';
 import { isToCome, periodOf, validityOf } from '../../store/tables/validity.ts';
-import { eveOf, giveWay, setValidity } from './dating.ts';
+import { giveWay, setValidity } from './dating.ts';
 
 // A replaced fact ends where its successor starts, also once a move is put off, brought forward or called off.
 

@@ -1,4 +1,5 @@
 import { addDays } from '../../../../shared/dates.ts';
+import { capitalised } from '../../../../shared/text/text.ts';
 import { type RelativeDate, relativeDatesIn, type Span } from '../../../recall/text/relative-date.ts';
 import { anyOf, MONTHS } from './lexicon.ts';
 
@@ -42,10 +43,6 @@ export function nameOfSpan({ unit, first, isRough }: Span): string {
   if (unit === 'year') return first.slice(0, 4);
   if (unit !== 'month') return isRough ? addDays(first, 3) : `the ${unit} of ${first}`;
   return `${capitalised(MONTHS[Number(first.slice(5, 7)) - 1] ?? '')} ${first.slice(0, 4)}`;
-}
-
-function capitalised(text: string): string {
-  return text.replace(/^./, (letter) => letter.toUpperCase());
 }
 
 /** What the phrase means in this fact, unless that is in doubt. */

@@ -3,7 +3,7 @@ import type { ReactElement, ReactNode } from 'react';
 import { isNewFact, type NewFactChange } from '../../../../shared/changes/changes.ts';
 import { kindOf } from '../../../../shared/changes/table.ts';
 import type { ChangeEdit, ReviewedChange } from '../../../../shared/schemas/proposals.ts';
-import { revealHidden } from '../../../../shared/text/text.ts';
+import { capitalised, revealHidden } from '../../../../shared/text/text.ts';
 import { routeQuery } from '../../../api/queries.ts';
 import { Checkbox, Select, TextField } from '../../../ui/controls/field.tsx';
 import { EditorForm, TextEditor } from '../../../ui/controls/text-editor.tsx';
@@ -33,7 +33,7 @@ export function ChangeEditor({ change, ...props }: EditorProps<ReviewedChange>):
     'content' in change && (
       <TextEditor
         editor={props.editor}
-        label={noun.replace(/^./, (letter) => letter.toUpperCase())}
+        label={capitalised(noun)}
         multiline={change.op === 'add_summary'}
         initial={props.refused?.content ?? change.content}
         onSave={(content) => props.onSave(content === change.content ? null : { content })}

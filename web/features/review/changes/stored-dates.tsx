@@ -1,10 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { factsOf } from '../../../../shared/changes/table.ts';
-import { addDays, endOf, isDay } from '../../../../shared/dates.ts';
+import { endOf, eveOf, isDay } from '../../../../shared/dates.ts';
 import type { FactDetail } from '../../../../shared/schemas/browse.ts';
 import type { ReviewedChange } from '../../../../shared/schemas/proposals.ts';
 import { describeValidity, type Validity, type ValidityEdit, validityIn } from '../../../../shared/schemas/validity.ts';
+import { capitalised } from '../../../../shared/text/text.ts';
 import { routeQuery } from '../../../api/queries.ts';
 import { NamedRow } from '../../../ui/layout/named-row.tsx';
 import { dateLabel, useZone } from '../../../ui/validity/dates.ts';
@@ -41,7 +42,7 @@ export function KeptValidity({ change }: { change: ReviewedChange }): ReactNode 
   const given = givenIn(change);
   const kept = Object.entries(useResultingValidity(change)).filter(([field]) => !(field in given));
   const described = change.op !== 'set_fact_validity' && describeValidity(Object.fromEntries(kept));
-  return described && <NamedRow name="Stays">{described.replace(/^./, (letter) => letter.toUpperCase())}</NamedRow>;
+  return described && <NamedRow name="Stays">{capitalised(described)}</NamedRow>;
 }
 
 /** When the fact that is replaced ends: where the new one starts, and never later than it would have. */
@@ -52,7 +53,7 @@ export function ReplacedEnd({ change }: { change: ReviewedChange }): ReactNode {
   const start = useResultingValidity(change).valid_from ?? promoted?.valid_from ?? firstSaid;
   if (replaced?.status !== 'active') return null;
 
-  const eve = start && isDay(start) ? addDays(start, -1) : start;
+  const eve = start && eveOf(start);
   const ownEnd = replaced.stated.valid_until;
   const endsSooner = ownEnd && (eve ? endOf(zone, ownEnd) < endOf(zone, eve) : replaced.phase === 'ended');
   const end = endsSooner ? ownEnd : eve;
