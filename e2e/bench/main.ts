@@ -11,6 +11,7 @@ import { buried } from './suites/buried.ts';
 import { checkSpeed } from './suites/check-speed.ts';
 import { checks } from './suites/checks.ts';
 import { dashboard } from './suites/dashboard.ts';
+import { findings, scan } from './suites/findings.ts';
 import { honchoImport } from './suites/import.ts';
 import { indexing } from './suites/indexing.ts';
 import { maintenance } from './suites/maintenance.ts';
@@ -31,6 +32,8 @@ const SUITES = new Map<string, (sandbox: Sandbox, options: Options) => Promise<s
   ['queue', queue],
   ['checks', checks],
   ['check-speed', checkSpeed],
+  ['findings', findings],
+  ['scan', scan],
   ['import', honchoImport],
   ['maintenance', maintenance],
 ]);

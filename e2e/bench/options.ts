@@ -24,7 +24,7 @@ export function readArguments(): { names: string[]; options: Options } {
       '--locomo <file>',
       'the LoCoMo data, for every suite but checks, import and maintenance; a bare *.json argument means the same',
     )
-    .option('--stories <file>', 'labelled stories, for checks')
+    .option('--stories <file>', 'labelled stories, for checks and findings')
     .option('--looks <folder>', "where checks leaves the second look's packets, and finds its answers")
     .option('--embeddings <url>', 'an endpoint on this machine, to measure recall by meaning too, and checks with it')
     .option('--model <name>', 'its embedding model', 'all-minilm')

@@ -2,6 +2,7 @@ import type { ContextLine } from '../../shared/schemas/context.ts';
 import type { Pair } from '../../shared/schemas/rows.ts';
 import { cardLine, factStatement, statementIn } from '../recall/context/context-lines.ts';
 import { isVisible, type VisibleFacts } from '../recall/visibility.ts';
+import { mergedInto } from '../review/ops/duplicates.ts';
 import { cached } from '../store/cached.ts';
 import type { Store } from '../store/store.ts';
 import { cardLines } from '../store/tables/cards.ts';
@@ -21,6 +22,7 @@ function standingOf(store: Store, pair: Pair, visible: VisibleFacts, line: Conte
   const fact = getFact(store, line.fact_id);
   if (!fact) return 'untrue';
   if (isVisible(store, visible, fact.id)) return factStatement(fact) === statementIn(line) ? 'true' : 'untrue';
+  if (isVisible(store, visible, mergedInto(store, fact) ?? '')) return 'true';
   // Taking it back would say it once more, to someone who may no longer hear it.
   const isShared = fact.observer_peer_id !== pair.observer_peer_id || visible.reader.subject_id === null;
   const isReadable = isVisible(store, { ...visible, held: { when: 'ever' } }, fact.id);

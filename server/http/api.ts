@@ -22,6 +22,7 @@ import { lastMessageId } from '../store/tables/messages.ts';
 import { checkToken } from './guards.ts';
 import { browseHandlers } from './handlers/browse.ts';
 import { editHandlers } from './handlers/edit.ts';
+import { findingHandlers } from './handlers/findings.ts';
 import { forgetHandlers } from './handlers/forget.ts';
 import { goldenHandlers } from './handlers/golden.ts';
 import type { Handlers, Served } from './handlers/handler.ts';
@@ -34,6 +35,7 @@ z.globalRegistry.add(flagCodeSchema, { enum: FLAG_CODES });
 
 const handlers: Handlers<typeof routes> = {
   ...reviewHandlers,
+  ...findingHandlers,
   ...browseHandlers,
   ...editHandlers,
   ...settingsHandlers,
@@ -119,7 +121,11 @@ export async function registerApi(api: FastifyInstance, options: ApiOptions): Pr
 function addRoute(api: FastifyInstance, name: RouteName, { served, whenPrepared }: ApiOptions): void {
   const { method, path, summary, params, query, body, reply: replySchema } = servedRoutes[name];
   const handle = handlers[name] as (served: Served, request: object) => unknown;
-  const response = { 200: replySchema, ...(name === 'propose' && { 201: replySchema }), default: errorReplySchema };
+  const response = {
+    200: replySchema,
+    ...((name === 'propose' || name === 'proposeFixes') && { 201: replySchema }),
+    default: errorReplySchema,
+  };
   api.route({
     method,
     url: path,

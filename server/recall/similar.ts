@@ -15,7 +15,7 @@ import { statementKey } from './search/entries.ts';
 import { factCorpus } from './search/fact-corpus.ts';
 import { termsOf } from './text/analyse.ts';
 
-const CANDIDATES = 12;
+export const CANDIDATES = 12;
 
 const unindexedByStatement = cached('memory changes', (store, pair: Pair) => {
   const byStatement = new Map<string, Fact[]>();
@@ -88,16 +88,40 @@ export function factsMatching(store: Store, where: Pair & { status?: 'active' },
   return find(store, operatorScope(store), wanted).hits.map(({ row }) => row);
 }
 
-function vaguenessAmong(store: Store, model: string, facts: readonly Fact[]): Map<string, number> {
-  const embedded = facts.flatMap(({ id, content }) => {
-    const vector = cachedVector(store, model, textKey(content))?.vector;
-    return vector ? { id, vector } : [];
-  });
+function vaguenessAmong(vectors: Map<string, Float32Array>): Map<string, number> {
+  const embedded = [...vectors].map(([id, vector]) => ({ id, vector }));
   const mean = (numbers: number[]): number => numbers.reduce((sum, one) => sum + one, 0) / Math.max(1, numbers.length);
   const toOthers = embedded.map((one) =>
     mean(embedded.flatMap((other) => (other === one ? [] : similarity(one.vector, other.vector)))),
   );
   return new Map(embedded.map(({ id }, index) => [id, (toOthers[index] ?? 0) - mean(toOthers)]));
+}
+
+/** Measures these facts against a text. */
+export function asNeighbours(
+  store: Store,
+  statement: Pair & { content: string },
+  facts: readonly Fact[],
+  meaning: StatementMeaning,
+): Neighbour[] {
+  const found = [...new Map(facts.map((fact) => [fact.id, fact])).values()];
+  const vectors = new Map(
+    found.flatMap(({ id, content }) => {
+      const vector = meaning && cachedVector(store, meaning.endpoint.model, textKey(content))?.vector;
+      return vector ? [[id, vector] as const] : [];
+    }),
+  );
+  const vagueness = vaguenessAmong(vectors);
+  const likeness = likenessTo(store, statement, statement.content);
+  return found.map((fact) => {
+    const vector = vectors.get(fact.id);
+    return {
+      fact: asItStands(store, fact),
+      byWords: likeness(termsOf(fact.content)),
+      byMeaning: meaning && vector && similarity(vector, meaning.vector),
+      vagueness: vagueness.get(fact.id) ?? 0,
+    };
+  });
 }
 
 /** The pair's facts that are nearest in their words and, if the text has a vector, in meaning. */
@@ -106,17 +130,9 @@ export function neighboursOf(store: Store, pair: Pair, content: string, meaning:
   const { closeness } = withMeaning(store, 'facts', corpus, meaning);
   const nearest = closeness?.nearest ?? [];
   const byMeaning = closeness ? corpus.load(nearest.slice(0, CANDIDATES).map(({ doc }) => doc)) : [];
-  const all = [...factsMatching(store, pair, content, CANDIDATES), ...byMeaning.map(({ row }) => row)];
-  const found = [...new Map(all.map((fact) => [fact.id, fact])).values()];
-  const vagueness = meaning && vaguenessAmong(store, meaning.endpoint.model, found);
-  const likeness = likenessTo(store, pair, content);
+  const found = [...factsMatching(store, pair, content, CANDIDATES), ...byMeaning.map(({ row }) => row)];
   return {
-    neighbours: found.map((fact) => ({
-      fact: asItStands(store, fact),
-      byWords: likeness(termsOf(fact.content)),
-      byMeaning: closeness?.of(fact.content),
-      vagueness: vagueness?.get(fact.id) ?? 0,
-    })),
+    neighbours: asNeighbours(store, { ...pair, content }, found, meaning),
     cosines: nearest.map(({ similarity }) => similarity),
   };
 }

@@ -21,7 +21,7 @@ import { inheritedName } from './identity/names.ts';
 import { standingOf } from './identity/standing.ts';
 import { cardReplacement } from './ops/cards.ts';
 import { endsBefore, requireSoundDates } from './ops/dating.ts';
-import { stateOf, statusChange } from './ops/facts.ts';
+import { rewording, statusChange } from './ops/facts.ts';
 import { replacing } from './ops/new-facts.ts';
 import { validityChange } from './ops/validity.ts';
 import { anyText, cardProblems, checked, confidence, factText, invalid, labelText } from './validation.ts';
@@ -92,18 +92,14 @@ export function factChanges(
   const fact = requireFact(store, id);
   if (base_kind !== undefined && kind !== fact.kind)
     requireSame('The kind has changed since.', [base_kind], [fact.kind]);
-  const rewording: Change = {
-    op: 'edit_fact',
-    fact_id: id,
-    subject_peer_id: fact.subject_peer_id,
-    observer_peer_id: fact.observer_peer_id,
-    base: { ...stateOf(fact), content: base ?? fact.content },
-    content: content === undefined ? fact.content : checked(factText, 'content', content),
+  const seen = { ...fact, content: base ?? fact.content };
+  const reworded = {
+    ...rewording(seen, content === undefined ? fact.content : checked(factText, 'content', content)),
     kind: kind === undefined ? fact.kind : checked(labelText, 'kind', kind),
   };
-  if (Object.keys(validityIn(dates)).length === 0) return [rewording];
-  const redating = validityChange(store, { ...fact, content: base ?? fact.content }, dates, base_validity);
-  return content === undefined && kind === undefined ? [redating] : [rewording, redating];
+  if (Object.keys(validityIn(dates)).length === 0) return [reworded];
+  const redating = validityChange(store, seen, dates, base_validity);
+  return content === undefined && kind === undefined ? [redating] : [reworded, redating];
 }
 
 /** None for a fact that has ended by then. */

@@ -4,7 +4,7 @@ import type { Store } from '../store/store.ts';
 import { countRows } from '../store/tables/counts.ts';
 
 /** A backlog is an upper bound, so it can exceed the total. */
-function progress(total: number, backlog: number): Progress {
+export function progress(total: number, backlog: number): Progress {
   return { done: Math.max(0, total - backlog), total };
 }
 

@@ -6,6 +6,7 @@ import { migrationProgress } from '../store/migrate.ts';
 import type { Store } from '../store/store.ts';
 import { countRows } from '../store/tables/counts.ts';
 import { getSetting } from '../store/tables/settings.ts';
+import { healthOf } from './findings/health.ts';
 import { isDeferred, openQuestions } from './identity/questions.ts';
 import { indexedOf } from './progress.ts';
 import { waitingProposals } from './proposals/queue.ts';
@@ -17,6 +18,7 @@ export function statusOf(store: Store, preparation?: { error: string | null } | 
   return store.read(() => {
     const waiting = waitingNow(store);
     const open = openQuestions(store);
+    const findings = healthOf(store);
     const oldest = waiting[0]?.created_at ?? null;
     const daysSince = (time: string): number =>
       Math.floor((parseTimestamp(store.now()).getTime() - parseTimestamp(time).getTime()) / DAY_MS);
@@ -35,7 +37,9 @@ export function statusOf(store: Store, preparation?: { error: string | null } | 
         pending_proposals: waiting.length,
         open_questions: open.length,
         due_questions: open.filter((question) => !isDeferred(store, question)).length,
+        findings: findings.total,
       },
+      findings,
       oldest_pending_at: oldest,
       oldest_pending_days: oldest === null ? null : daysSince(oldest),
     };

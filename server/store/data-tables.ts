@@ -9,7 +9,11 @@ const DERIVED = [
   'desk_fact_checks',
   'desk_fact_docs',
   'desk_fact_evidence',
+  'desk_finding_links',
+  'desk_findings',
   'desk_indexed_messages',
+  'desk_revisits',
+  'desk_unexamined',
   'desk_vectors',
   'desk_vector_links',
 ];

@@ -14,6 +14,7 @@ const MIGRATIONS = [
   import.meta.glob<string>('./migrations/002/*.sql', { query: '?raw', import: 'default', eager: true }),
   import.meta.glob<string>('./migrations/003/*.sql', { query: '?raw', import: 'default', eager: true }),
   import.meta.glob<string>('./migrations/004/*.sql', { query: '?raw', import: 'default', eager: true }),
+  import.meta.glob<string>('./migrations/005/*.sql', { query: '?raw', import: 'default', eager: true }),
 ].map((files) => Object.values(files).join('\n'));
 
 export const FORMAT = MIGRATIONS.length;

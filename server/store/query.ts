@@ -79,8 +79,12 @@ export function listPage<Row extends object>(store: Store, listing: Listing, { l
   return {
     items,
     total: isWhole ? items.length : (listing.count ?? count)(),
-    next: last ? encodeCursor(order.map(({ key }) => Reflect.get(last, key) as SqlValue)) : null,
+    next: last ? cursorAfter(last, listing.orderBy) : null,
   };
+}
+
+export function cursorAfter(row: object, orderBy: readonly string[]): string {
+  return encodeCursor(orderBy.map((term) => Reflect.get(row, readOrder(term).key) as SqlValue));
 }
 
 /** Pages a list that is already in memory. */

@@ -16,6 +16,7 @@ export const PRIMARY_KEYS = {
   desk_fact_notes: ['fact_id'],
   desk_fact_dates: ['fact_id', 'side'],
   desk_pins: ['fact_id'],
+  desk_dismissals: ['id'],
   desk_imported_cards: ['id'],
   desk_questions: ['id'],
   desk_peer_marks: ['peer_id'],

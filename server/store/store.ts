@@ -175,6 +175,13 @@ export class Store {
     }
   }
 
+  /** For a reader's temporary tables, which need no lock and change no byte of the file. */
+  writeScratch<T>(work: () => T): T {
+    const result = this.db.transaction(work)();
+    this.commits += 1;
+    return result;
+  }
+
   /** Runs `work` once the outermost write has committed and freed the lock, and never if that is rolled back. */
   afterWrite(work: () => void): void {
     if (this.uncommitted) this.uncommitted.followUps.push(work);

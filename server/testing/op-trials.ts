@@ -77,6 +77,14 @@ export const TRIALS: { [O in Op]: (desk: Desk, given: Scenario) => Trial<ChangeO
     },
     rival: `INSERT INTO desk_fact_dates VALUES ('target', 'valid_until', '2026-06-01') ON CONFLICT DO UPDATE SET date = '2026-06-01'`,
   }),
+  merge_facts(desk, given) {
+    const copy = desk.fact('copy', TARGET.base.content, { evidence_message_ids: [1] });
+    const content = pick(given, 1, TARGET.base.content, textOf(given));
+    return {
+      change: { op: 'merge_facts', ...TARGET, content, duplicates: [{ id: copy, ...TARGET.base }] },
+      rival: REWORD_TARGET,
+    };
+  },
   replace_card: (desk, given) => ({
     change: pick(given, 1, cardReplacement, cardAdditions)(PAIR, desk.card(), given.newCard),
     rival: `INSERT INTO cards (subject_peer_id, observer_peer_id, content_json) VALUES ('ada', 'sage', json_array(@text))

@@ -81,6 +81,16 @@ const setFactValiditySchema = z.object({
   reason,
 });
 
+const mergeFactsSchema = z.object({
+  op: z.literal('merge_facts'),
+  fact_id: z.string().describe('The fact that stays, and gains the evidence of the others'),
+  ...pairSchema.shape,
+  base: factStateSchema,
+  content: z.string(),
+  duplicates: z.array(factStateSchema.extend({ id: z.string() })).describe('The facts that are superseded'),
+  reason,
+});
+
 const replaceCardSchema = z.object({
   op: z.literal('replace_card'),
   ...pairSchema.shape,
@@ -236,6 +246,7 @@ export const changeSchema = z.discriminatedUnion('op', [
   addTeamSchema,
   receiveFactSchema,
   setFactValiditySchema,
+  mergeFactsSchema,
 ]);
 export type Change = z.infer<typeof changeSchema>;
 export type Op = Change['op'];

@@ -121,3 +121,19 @@ export const editFact: Kind<ChangeOf<'edit_fact'>> = {
   cites: () => null,
   editable: () => [],
 };
+
+export const mergeFacts: Kind<ChangeOf<'merge_facts'>> = {
+  risk: 1,
+  describe: (change, name) => ({
+    title: 'Merge duplicates',
+    about: aboutPair(change, name),
+    before: [change.base, ...change.duplicates].map(({ content }) => content),
+    after: [change.content],
+  }),
+  action: () => ['merge', 'duplicate'],
+  peers: pairOf,
+  facts: oneFact,
+  retires: ({ duplicates }) => duplicates.map(({ id }) => id),
+  cites: () => null,
+  editable: () => ['content'],
+};

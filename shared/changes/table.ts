@@ -2,7 +2,7 @@ import type { Pair } from '../schemas/rows.ts';
 import { addPeer, addTeam, receiveFact } from './bundles.ts';
 import { replaceCard } from './cards.ts';
 import type { Change, ChangeOf, Op } from './changes.ts';
-import { addFact, editFact, replaceFact, setFactStatus, setFactValidity } from './facts.ts';
+import { addFact, editFact, mergeFacts, replaceFact, setFactStatus, setFactValidity } from './facts.ts';
 import type { FactRoles, Kind } from './kind.ts';
 import { answerQuestion, editPeer, mergePeers, moveAlias } from './peers.ts';
 import { editProfile, editTeam, shareFact } from './sharing.ts';
@@ -26,6 +26,7 @@ const KINDS: { [O in Op]: Kind<ChangeOf<O>> } = {
   add_team: addTeam,
   receive_fact: receiveFact,
   set_fact_validity: setFactValidity,
+  merge_facts: mergeFacts,
 };
 
 export function kindOf(change: Change): Kind<Change> {

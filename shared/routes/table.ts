@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { browseRoutes } from './browse.ts';
 import { editRoutes } from './edit.ts';
+import { findingRoutes } from './findings.ts';
 import { forgetRoutes } from './forget.ts';
 import { goldenRoutes } from './golden.ts';
 import { importRoutes } from './imports.ts';
@@ -11,6 +12,7 @@ import { sharingRoutes } from './sharing.ts';
 /** The HTTP API. The server's validation, its OpenAPI description and the web client all read this. */
 export const routes = {
   ...reviewRoutes,
+  ...findingRoutes,
   ...browseRoutes,
   ...editRoutes,
   ...settingsRoutes,

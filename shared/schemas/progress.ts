@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { formatNumber } from '../text/text.ts';
 
-const progressSchema = z.object({ done: z.number(), total: z.number() });
+export const progressSchema = z.object({ done: z.number(), total: z.number() });
 export type Progress = z.infer<typeof progressSchema>;
 
 export const preparingSchema = progressSchema.extend({

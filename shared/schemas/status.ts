@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { healthSchema } from '../findings/schemas.ts';
 import { indexedSchema, preparingSchema } from './progress.ts';
 import { timestampSchema } from './rows.ts';
 
@@ -10,6 +11,7 @@ export const countsSchema = z.object({
   pending_proposals: z.number(),
   open_questions: z.number(),
   due_questions: z.number().describe('Open, and not put off'),
+  findings: z.number().describe('Faults in stored memory'),
   history: z.number(),
 });
 export type Counts = z.infer<typeof countsSchema>;
@@ -23,6 +25,7 @@ export const statusSchema = z.object({
   preparing: preparingSchema.nullable().describe('The steps of the backup and migration. Writes wait for them.'),
   indexed: indexedSchema.describe('The rows that the search index has reached'),
   counts: countsSchema,
+  findings: healthSchema,
   oldest_pending_at: timestampSchema.nullable(),
   oldest_pending_days: z.number().nullable(),
 });

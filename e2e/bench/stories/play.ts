@@ -6,7 +6,7 @@ import { writeStore } from '../generator/generate.ts';
 import { untilIndexed } from '../serving.ts';
 import type { Case, Story } from './read.ts';
 
-const PAIR = { subject_peer_id: 'subject', observer_peer_id: 'agent' };
+export const PAIR = { subject_peer_id: 'subject', observer_peer_id: 'agent' };
 
 export interface Outcome extends Case, Pick<ReviewedChange, 'flags' | 'similar' | 'checked'> {
   story: Story;
@@ -14,6 +14,10 @@ export interface Outcome extends Case, Pick<ReviewedChange, 'flags' | 'similar' 
 
 /** Each case has a session of its own, and messages numbered from a multiple of this. */
 const MOST_TURNS = 100;
+
+export function citedBy({ cites }: Case, index: number): number[] {
+  return cites.map((turn) => (index + 1) * MOST_TURNS + turn);
+}
 
 export function writeStory(path: string, { subject, agent, known, cases }: Story): void {
   writeStore(path, (insert) => {
@@ -35,9 +39,8 @@ export function writeStory(path: string, { subject, agent, known, cases }: Story
 /** Proposes each fact by itself. None is decided, so each meets the same memory. */
 export async function proposeCases(server: Server, { cases }: Story): Promise<void> {
   await untilIndexed(server, 'facts');
-  for (const [index, { fact, cites }] of cases.entries()) {
-    const evidence_message_ids = cites.map((turn) => (index + 1) * MOST_TURNS + turn);
-    const new_facts = [{ content: fact, evidence_message_ids }];
+  for (const [index, one] of cases.entries()) {
+    const new_facts = [{ content: one.fact, evidence_message_ids: citedBy(one, index) }];
     await server.api('propose', { body: { schema: patchSchemaName('consolidation'), ...PAIR, new_facts } });
   }
 }

@@ -7,11 +7,8 @@ import { embedStore } from '../embedding.ts';
 import type { Options } from '../options.ts';
 import { copyInto, whileServing } from '../serving.ts';
 import { type Outcome, outcomesOf, proposeCases, writeStory } from '../stories/play.ts';
-import { readStories, type Story } from '../stories/read.ts';
+import { NEEDS_STORIES, readStories, type Story } from '../stories/read.ts';
 import { measures, scoreTable } from '../stories/score.ts';
-
-const NEEDS_STORIES =
-  'Skipped: this suite needs labelled stories, as docs/fact-checks.md describes. Add `--stories FILE`.';
 
 /** How many wrong, repeated and outdating facts each check flags, and how many sound ones. */
 export async function checks(sandbox: Sandbox, { stories: file, looks, embeddings }: Options): Promise<string[]> {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { PatchType } from '../../../shared/patch-types.ts';
-import type { PacketQuery } from '../../../shared/schemas/packets.ts';
+import { type PacketQuery, RESUME } from '../../../shared/schemas/packets.ts';
 import type { Pair } from '../../../shared/schemas/rows.ts';
 import { consolidate as consolidatePair, maintain } from '../../patches/maintenance-results.ts';
 import { buildPacket } from '../../patches/packets/build.ts';
@@ -54,7 +54,13 @@ export const maintenance = tool({
         counts,
         writes,
       }));
-    return { plan: { ...plan, pairs_with_changes }, ...outcomeOf({ ...plan, proposal_id: plan.proposal_ids[0] }) };
+    const peers_with_facts = pairs
+      .filter(({ counts }) => counts.active_facts + counts.candidate_facts > 0)
+      .map(({ subject_peer_id }) => subject_peer_id);
+    return {
+      plan: { ...plan, pairs_with_changes, peers_with_facts },
+      ...outcomeOf({ ...plan, proposal_id: plan.proposal_ids[0] }),
+    };
   },
 });
 
@@ -79,6 +85,7 @@ function packetTool(type: PatchType, holding: string, shape: z.ZodRawShape): Too
     name: `memory_build_${name}_packet`,
     description: `Get ${holding}, with what is already waiting or was rejected. Answer with memory_apply_${name}_patch.`,
     input: z.object({ ...shape, max_chars }),
+    writes: ({ cursor }: PacketQuery) => cursor === RESUME,
     run(store, caller, input: PacketQuery) {
       const subject = type === 'peer-review' ? undefined : pairFor(store, caller, input.peer).subject_peer_id;
       return { packet: buildPacket(store, type, { ...input, peer: subject, observer: caller.agentId }) };
@@ -87,7 +94,9 @@ function packetTool(type: PatchType, holding: string, shape: z.ZodRawShape): Too
 }
 
 const source = z.string().describe('Only candidates from this source');
+const cursor = z.string().optional().describe("The previous packet's next, for the rest");
 const sizes = (active: number, candidates: number): z.ZodRawShape => ({
+  cursor,
   max_active: most('active facts', active),
   max_candidates: most('candidates', candidates),
 });
@@ -98,6 +107,7 @@ export const peerReviewPacket = packetTool('peer-review', "the unverified identi
 export const candidateReviewPacket = packetTool('candidate-review', "a peer's candidate facts", {
   peer,
   source: source.optional(),
+  cursor,
   limit: most('candidates', 100),
 });
 export const cardReviewPacket = packetTool('card-review', "a peer's card and the facts behind it", {
@@ -107,6 +117,9 @@ export const cardReviewPacket = packetTool('card-review', "a peer's card and the
 export const consolidationPacket = packetTool('consolidation', "a peer's card and facts, to correct or merge them", {
   peer,
   ...sizes(100, 100),
+  cursor: cursor.describe(
+    `The previous packet's next, or "${RESUME}" for the facts that you have not reread lately, those with findings first`,
+  ),
 });
 export const honchoMigrationPacket = packetTool(
   'honcho-migration-review',

@@ -7,6 +7,7 @@ import type { Invocation } from '../command.ts';
 import { note, print } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { openAndReportBackup, reading } from '../stores.ts';
+import { scanWithProgress } from './findings.ts';
 
 export async function buildIndex(invocation: Invocation): Promise<void> {
   if (reading(invocation.db, ({ format }) => format < FORMAT)) note('Preparing the store for its first use.');
@@ -14,6 +15,7 @@ export async function buildIndex(invocation: Invocation): Promise<void> {
   try {
     store.preferSpeedToMemory();
     await withProgress(runToTheEnd(store, INDEXING), () => `Indexed ${describeIndexed(indexedOf(store))}`);
+    await scanWithProgress(store);
     print(invocation, indexedOf(store), (indexed) => [`The search index is complete: ${describeIndexed(indexed)}.`]);
   } finally {
     store.close();

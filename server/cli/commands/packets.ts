@@ -1,18 +1,20 @@
 import type { PatchType } from '../../../shared/patch-types.ts';
-import type { PacketQuery } from '../../../shared/schemas/packets.ts';
+import { type PacketQuery, RESUME } from '../../../shared/schemas/packets.ts';
 import { buildPacket } from '../../patches/packets/build.ts';
+import type { Packet } from '../../patches/packets/frame.ts';
 import { reflectionPlan } from '../../patches/packets/reflection-plan.ts';
+import type { Store } from '../../store/store.ts';
 import { wasHeardBy } from '../../store/tables/sessions.ts';
 import { requirePeer } from '../../store/tables/unknown-names.ts';
 import type { Invocation } from '../command.ts';
 import { outline } from '../outline.ts';
 import { print } from '../output.ts';
-import { reading } from '../stores.ts';
+import { reading, writing } from '../stores.ts';
 
-type PacketFlags = Pick<PacketQuery, 'peer' | 'observer' | 'session' | 'source' | 'limit'> &
+type PacketFlags = Pick<PacketQuery, 'peer' | 'observer' | 'session' | 'source' | 'limit' | 'cursor'> &
   Partial<Record<'maxActive' | 'maxCandidates' | 'maxMessages' | 'maxChars' | 'sinceMessageId', number>>;
 
-export function packet(type: PatchType, invocation: Invocation<PacketFlags>): void {
+export async function packet(type: PatchType, invocation: Invocation<PacketFlags>): Promise<void> {
   const { maxActive, maxCandidates, maxMessages, maxChars, sinceMessageId } = invocation;
   const query = {
     ...invocation,
@@ -22,11 +24,10 @@ export function packet(type: PatchType, invocation: Invocation<PacketFlags>): vo
     max_chars: maxChars,
     since_message_id: sinceMessageId,
   };
-  print(
-    invocation,
-    reading(invocation.db, (store) => buildPacket(store, type, query)),
-    outline,
-  );
+  const build = (store: Store): Packet => buildPacket(store, type, query);
+  // Resuming keeps its place in the store.
+  const resumes = type === 'consolidation' && query.cursor === RESUME;
+  print(invocation, resumes ? await writing(invocation.db, build) : reading(invocation.db, build), outline);
 }
 
 export function reflectionMaintenance(

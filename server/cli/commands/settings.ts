@@ -4,6 +4,7 @@ import { secondLookNotice } from '../../../shared/schemas/second-look.ts';
 import { SETTING_NAMES, settingsSchema } from '../../../shared/schemas/settings.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { plural } from '../../../shared/text/text.ts';
+import { scanInPassing } from '../../review/findings/scan.ts';
 import { changeSettings, checkedSetting, settingNamed } from '../../review/settings.ts';
 import { statusOf } from '../../review/status.ts';
 import { storeExists } from '../../store/connection/open.ts';
@@ -11,12 +12,20 @@ import { allSettings } from '../../store/tables/settings.ts';
 import type { Invocation } from '../command.ts';
 import { advice, note, paint, plain, print } from '../output.ts';
 import { createOrWarn, reading, writing } from '../stores.ts';
+import { healthLines } from './findings.ts';
 
 const SHADOW_NOTICE =
   'Shadow mode is on: no memory is injected. "memdesk config set recall.shadow false" turns it off.';
 
 export function status(invocation: Invocation): void {
-  const { version: _version, read_only: _readOnly, ...result } = reading(invocation.db, statusOf);
+  const {
+    version: _version,
+    read_only: _readOnly,
+    ...result
+  } = reading(invocation.db, (store) => {
+    scanInPassing(store);
+    return statusOf(store);
+  });
   const { counts, oldest_pending_days, preparing, indexed } = result;
   const age = oldest_pending_days === null ? '' : `, the oldest for ${plural(oldest_pending_days, 'day')}`;
   print(invocation, result, () => [
@@ -29,6 +38,7 @@ export function status(invocation: Invocation): void {
     ].join(', '),
     `${plural(counts.pending_proposals, 'proposal')} waiting${age}`,
     plural(counts.open_questions, 'open identity question'),
+    ...healthLines(result.findings),
     ...(result.shadow ? [paint('yellow', plain(advice(SHADOW_NOTICE)))] : []),
     ...(preparing ? [describePreparing(preparing)] : []),
     ...(isFarBehind(indexed)

@@ -1,3 +1,4 @@
+import { FINDING_KINDS } from '../../../shared/findings/kinds.ts';
 import { PATCH_TYPES } from '../../../shared/patch-types.ts';
 import type { CommandSpec, Flag } from '../command.ts';
 import { ENCODING, paging } from './flags.ts';
@@ -58,6 +59,18 @@ export const REVIEW_COMMANDS: CommandSpec[] = [
     summary: 'Show a proposal as a diff, with its evidence and flags',
     example: 'review show p7',
     load: async () => (await import('../commands/review.ts')).show,
+  },
+  {
+    name: 'findings',
+    summary: 'List what is wrong in stored memory, most harmful first',
+    example: 'findings --kind duplicate --propose',
+    flags: [
+      { usage: '--kind <kind>', help: 'only findings of this kind', choices: FINDING_KINDS },
+      { usage: '--peer <peer>', help: 'only findings about this peer' },
+      { usage: '--propose', help: 'queue their suggested fixes as one proposal' },
+      ...paging(100),
+    ],
+    load: async () => (await import('../commands/findings.ts')).findings,
   },
   {
     name: 'history',

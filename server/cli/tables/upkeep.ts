@@ -1,4 +1,5 @@
 import { PATCH_TYPES, type PatchType } from '../../../shared/patch-types.ts';
+import { RESUME } from '../../../shared/schemas/packets.ts';
 import { DEFAULT_ITEMS } from '../../../shared/schemas/second-look.ts';
 import type { CommandSpec, Flag, Invocation } from '../command.ts';
 import { APPLY, DRY_RUN, ENCODING, MODES, most, OBSERVER, PAIR, required, SESSION } from './flags.ts';
@@ -13,14 +14,24 @@ const MAINTENANCE: Flag[] = [
   most('limit', 'candidates of a pair to change', 500),
 ];
 
-const sizes = (active: number, candidates: number): Flag[] => [
+const CURSOR: Flag = { usage: '--cursor <cursor>', help: "the previous packet's next, for the rest", own: true };
+
+const sizes = (active: number, candidates: number, cursor = CURSOR): Flag[] => [
   most('max-active', 'active facts', active),
   most('max-candidates', 'candidates', candidates),
+  cursor,
 ];
 const source = { usage: '--source <source>', help: 'only candidates from this source' };
 
 const PACKETS: Record<PatchType, { about: string; example: string; flags: Flag[] }> = {
-  consolidation: { about: "a pair's card and facts", example: EXAMPLE_PAIR, flags: [...PAIR, ...sizes(100, 100)] },
+  consolidation: {
+    about: "a pair's card and facts",
+    example: EXAMPLE_PAIR,
+    flags: [
+      ...PAIR,
+      ...sizes(100, 100, { ...CURSOR, help: `${CURSOR.help}; or ${RESUME}, for the facts not reread lately` }),
+    ],
+  },
   reflection: {
     about: "a session's unread messages",
     example: '--session 20260503_101500_ab12 --observer ai',
@@ -34,7 +45,7 @@ const PACKETS: Record<PatchType, { about: string; example: string; flags: Flag[]
   'candidate-review': {
     about: "a pair's candidates",
     example: EXAMPLE_PAIR,
-    flags: [...PAIR, source, most('limit', 'candidates', 100)],
+    flags: [...PAIR, source, most('limit', 'candidates', 100), CURSOR],
   },
   'card-review': { about: "a pair's card", example: EXAMPLE_PAIR, flags: [...PAIR, ...sizes(50, 50)] },
   'peer-review': {
@@ -104,7 +115,7 @@ export const UPKEEP_COMMANDS: CommandSpec[] = [
   },
   {
     name: 'index',
-    summary: 'Build the search index to the end, with progress',
+    summary: 'Build the search index and scan for findings, to the end and with progress',
     example: 'index',
     load: async () => (await import('../commands/build-index.ts')).buildIndex,
   },

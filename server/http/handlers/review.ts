@@ -1,5 +1,5 @@
 import type { reviewRoutes } from '../../../shared/routes/review.ts';
-import type { Proposal } from '../../../shared/schemas/proposals.ts';
+import type { Arrival, Proposal } from '../../../shared/schemas/proposals.ts';
 import { takingTurns } from '../../jobs/turns.ts';
 import { authorOf, compilePatch } from '../../patches/compile.ts';
 import { maintain } from '../../patches/maintenance-results.ts';
@@ -14,7 +14,7 @@ import { approve, approveMany, reject, reopen } from '../../review/proposals/dec
 import { listing } from '../../review/proposals/list.ts';
 import { checkAfresh } from '../../review/proposals/reviewed-changes.ts';
 import { viewArrival, viewPatch, viewProposal } from '../../review/proposals/views.ts';
-import { submit } from '../../review/submit.ts';
+import { type Queued, submit } from '../../review/submit.ts';
 import type { Store } from '../../store/store.ts';
 import { optionalPeerId } from '../../store/tables/unknown-names.ts';
 import { ShownFlags } from '../shown-flags.ts';
@@ -31,6 +31,13 @@ async function show(store: Store, id: string): Promise<Proposal> {
   return proposal;
 }
 
+export async function arrivalFor(store: Store, receipt: Queued, request: { created(): void }): Promise<Arrival> {
+  await takingTurns(checkAfresh(store, receipt.proposal_id));
+  const arrival = viewArrival(store, receipt);
+  if (arrival.queued) request.created();
+  return arrival;
+}
+
 export const reviewHandlers: Handlers<typeof reviewRoutes> = {
   packet: ({ store }, { params, query }) => buildPacket(store, params.type, query),
   secondLookPacket: ({ store }, { query }) =>
@@ -42,13 +49,9 @@ export const reviewHandlers: Handlers<typeof reviewRoutes> = {
     for (const shown of [listed, listedOrOpened]) shown.note(store, page.items);
     return page;
   },
-  async propose({ store }, request) {
+  propose({ store }, request) {
     const draft = compilePatch(store, request.body, request.query.type);
-    const receipt = submit(store, draft, authorOf(draft, 'api'), 'propose');
-    await takingTurns(checkAfresh(store, receipt.proposal_id));
-    const arrival = viewArrival(store, receipt);
-    if (arrival.queued) request.created();
-    return arrival;
+    return arrivalFor(store, submit(store, draft, authorOf(draft, 'api'), 'propose'), request);
   },
   proposal: ({ store }, { params }) => show(store, params.id),
   proposalPatch: ({ store }, { params }) => ({ patch: viewPatch(store, params.id) }),

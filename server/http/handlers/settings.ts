@@ -9,10 +9,14 @@ import { storePath } from '../../store/connection/location.ts';
 import { slicePage } from '../../store/query.ts';
 import { backUp } from '../../store/safekeeping/backup.ts';
 import { listCopies, restoreListed } from '../../store/safekeeping/listed-copies.ts';
+import { caughtUp } from './findings.ts';
 import type { Handlers } from './handler.ts';
 
 export const settingsHandlers: Handlers<typeof settingsRoutes> = {
-  status({ store, preparation, demo }) {
+  async status(served) {
+    const { store, preparation, demo } = served;
+    // A reader has no job that scans, so the page's polling drives it.
+    if (store.readOnly) await caughtUp(served);
     closeObsolete(store);
     return { ...statusOf(store, preparation), demo };
   },

@@ -1,13 +1,15 @@
 import type { PatchType } from '../../../shared/patch-types.ts';
-import type { PacketQuery } from '../../../shared/schemas/packets.ts';
+import { type PacketQuery, RESUME } from '../../../shared/schemas/packets.ts';
 import { invalid } from '../../review/validation.ts';
 import type { Store } from '../../store/store.ts';
 import { requirePeer, requireSession } from '../../store/tables/unknown-names.ts';
-import { fitted } from './fit.ts';
+import { withNext } from './cursor.ts';
+import { fitted, fittedAs } from './fit.ts';
 import type { Packet } from './frame.ts';
 import { candidateReviewPacket, cardReviewPacket, consolidationPacket, honchoMigrationReviewPacket } from './pair.ts';
 import { peerReviewPacket } from './peer-review.ts';
 import { reflectionPacket } from './reflection.ts';
+import { nextInRound } from './round.ts';
 
 const PAIR_PACKETS = {
   consolidation: consolidationPacket,
@@ -23,16 +25,20 @@ export function buildPacket(store: Store, type: PatchType, query: PacketQuery): 
     if (!value) throw invalid(`A ${type} packet cannot be built`, [`${name} is required`]);
     return value;
   };
-  const whole = store.read(() => {
-    if (type === 'peer-review') return peerReviewPacket(store, query);
-    const observer_peer_id = requirePeer(store, required('observer')).id;
-    if (type === 'reflection')
-      return reflectionPacket(store, requireSession(store, required('session')), observer_peer_id, query);
-    return PAIR_PACKETS[type](
-      store,
-      { subject_peer_id: requirePeer(store, required('peer')).id, observer_peer_id },
-      query,
+  const maxChars = query.max_chars ?? -1;
+  if (type === 'peer-review')
+    return fitted(
+      store.read(() => peerReviewPacket(store, query)),
+      maxChars,
     );
-  });
-  return fitted(whole, query.max_chars ?? -1);
+  const observer_peer_id = requirePeer(store, required('observer')).id;
+  if (type === 'reflection') {
+    const read = (): Packet =>
+      reflectionPacket(store, requireSession(store, required('session')), observer_peer_id, query);
+    return fitted(store.read(read), maxChars);
+  }
+  const pair = { subject_peer_id: requirePeer(store, required('peer')).id, observer_peer_id };
+  if (type === 'consolidation' && query.cursor === RESUME) return nextInRound(store, pair, query);
+  const { packet, lists } = store.read(() => PAIR_PACKETS[type](store, pair, query));
+  return fittedAs(packet, maxChars, (shortened) => withNext({ packet: shortened, lists }));
 }

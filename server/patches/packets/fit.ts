@@ -74,3 +74,8 @@ export function fitted(packet: Packet, maxChars: number, measure: (packet: Packe
   }
   return within(fits);
 }
+
+/** The same for a packet that `finish` adds to, by what is left of its lists. */
+export function fittedAs(packet: Packet, maxChars: number, finish: (shortened: Packet) => Packet): Packet {
+  return finish(fitted(packet, maxChars, (shortened) => charsOf(finish(shortened))));
+}

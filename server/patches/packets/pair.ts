@@ -1,11 +1,13 @@
 import type { PacketQuery } from '../../../shared/schemas/packets.ts';
-import type { Pair } from '../../../shared/schemas/rows.ts';
+import type { Page } from '../../../shared/schemas/paging.ts';
+import type { Fact, Pair } from '../../../shared/schemas/rows.ts';
 import { earlierAsks } from '../../review/proposals/asks.ts';
 import type { Store } from '../../store/store.ts';
 import { cardLines } from '../../store/tables/cards.ts';
-import { listFacts, listFactsByConfidence } from '../../store/tables/facts.ts';
+import { type FactFilter, listFacts, listFactsByConfidence } from '../../store/tables/facts.ts';
 import { aliasesOf } from '../../store/tables/peers.ts';
 import { heldNow } from '../../store/tables/validity.ts';
+import { type Lists, type Paged, placesIn } from './cursor.ts';
 import { withDates } from './dated.ts';
 import { listAsks } from './earlier-asks.ts';
 import { type Packet, packet, RULES_OF_TIME } from './frame.ts';
@@ -15,6 +17,7 @@ import { type Packet, packet, RULES_OF_TIME } from './frame.ts';
 interface Selection {
   active: number;
   candidates: number;
+  cursor?: string | undefined;
   /** Given, even as `null`, it also puts the most confident candidates first. */
   source?: string | null;
 }
@@ -29,49 +32,66 @@ function asksFor(store: Store, pair: Pair): object {
   );
 }
 
-function pairBody(store: Store, pair: Pair, { active, candidates, source }: Selection): object {
-  const activePage = listFacts(store, { ...pair, status: 'active', unendedAt: heldNow(store) }, { limit: active });
-  const listCandidates = source === undefined ? listFacts : listFactsByConfidence;
-  const candidatePage = listCandidates(
-    store,
-    { ...pair, status: 'candidate', source: source ?? undefined },
-    { limit: candidates },
-  );
+function listsOf(store: Store, pair: Pair, { active, candidates, cursor, source }: Selection): Lists {
+  const places = placesIn(cursor);
+  const pageOf = (list: typeof listFacts, filter: FactFilter, limit: number, place: string | null): Page<Fact> =>
+    list(store, { ...pair, ...filter }, { limit: place === null ? 0 : limit, cursor: place || undefined });
+  const isOfCandidates = source !== undefined;
+  return {
+    active_facts: pageOf(
+      listFacts,
+      { status: 'active', unendedAt: heldNow(store) },
+      active,
+      isOfCandidates ? '' : places.active_facts,
+    ),
+    candidate_facts: pageOf(
+      isOfCandidates ? listFactsByConfidence : listFacts,
+      { status: 'candidate', source: source ?? undefined },
+      candidates,
+      places.candidate_facts,
+    ),
+  };
+}
+
+function pairBody(store: Store, pair: Pair, { active_facts, candidate_facts }: Lists, source?: string | null): object {
   return {
     ...pair,
     ...(source !== undefined && { source_filter: source }),
     current_card: cardLines(store, pair),
-    active_facts: activePage.items.map((fact) => withDates(store, fact)),
-    candidate_facts: candidatePage.items.map((fact) => withDates(store, fact)),
-    totals: { active_facts: activePage.total, candidate_facts: candidatePage.total },
+    active_facts: active_facts.items.map((fact) => withDates(store, fact)),
+    candidate_facts: candidate_facts.items.map((fact) => withDates(store, fact)),
+    totals: { active_facts: active_facts.total, candidate_facts: candidate_facts.total },
     ...asksFor(store, pair),
   };
 }
 
-export function consolidationPacket(
-  store: Store,
-  pair: Pair,
-  { max_active = 100, max_candidates = 100 }: PacketQuery,
-): Packet {
+export function consolidationOf(store: Store, pair: Pair, lists: Lists, moreRules: string[] = []): Packet {
   const known_aliases = aliasesOf(store, pair.subject_peer_id)
     .map(({ alias }) => alias)
     .sort();
-  const body = { ...pairBody(store, pair, { active: max_active, candidates: max_candidates }), known_aliases };
-  return packet('consolidation', body, [
+  return packet('consolidation', { ...pairBody(store, pair, lists), known_aliases }, [
     'preserve_raw_history',
     'do_not_infer_without_evidence',
     'keep_card_compact',
     ...RULES_OF_TIME,
+    ...moreRules,
   ]);
+}
+
+export function consolidationPacket(store: Store, pair: Pair, query: PacketQuery): Paged {
+  const { max_active = 100, max_candidates = 100, cursor } = query;
+  const lists = listsOf(store, pair, { active: max_active, candidates: max_candidates, cursor });
+  return { lists, packet: consolidationOf(store, pair, lists) };
 }
 
 export function candidateReviewPacket(
   store: Store,
   pair: Pair,
-  { source, limit = 100 }: PacketQuery,
+  { source, limit = 100, cursor }: PacketQuery,
   moreRules: string[] = [],
-): Packet {
-  return packet('candidate-review', pairBody(store, pair, { active: 50, candidates: limit, source: source || null }), [
+): Paged {
+  const lists = listsOf(store, pair, { active: 50, candidates: limit, cursor, source: source || null });
+  const built = packet('candidate-review', pairBody(store, pair, lists, source || null), [
     'preserve_raw_history',
     'prefer_promoting_high_signal_preferences',
     'do_not_bulk_promote_imported_candidates',
@@ -79,15 +99,17 @@ export function candidateReviewPacket(
     'card_additions_should_be_compact',
     ...moreRules,
   ]);
+  return { lists, packet: built };
 }
 
 export function cardReviewPacket(
   store: Store,
   pair: Pair,
-  { max_active = 50, max_candidates = 50 }: PacketQuery,
+  { max_active = 50, max_candidates = 50, cursor }: PacketQuery,
   moreRules: string[] = [],
-): Packet {
-  return packet('card-review', pairBody(store, pair, { active: max_active, candidates: max_candidates }), [
+): Paged {
+  const lists = listsOf(store, pair, { active: max_active, candidates: max_candidates, cursor });
+  const built = packet('card-review', pairBody(store, pair, lists), [
     'migration_step',
     'preserve_raw_history',
     'card_replace_is_full_card',
@@ -98,24 +120,26 @@ export function cardReviewPacket(
     'facts_are_not_mutated_by_card_review',
     ...moreRules,
   ]);
+  return { lists, packet: built };
 }
 
-export function honchoMigrationReviewPacket(store: Store, pair: Pair, query: PacketQuery): Packet {
-  const { source = 'honcho-api-conclusion', max_candidates = 100, max_active = 50 } = query;
+export function honchoMigrationReviewPacket(store: Store, pair: Pair, query: PacketQuery): Paged {
+  const { source = 'honcho-api-conclusion', max_candidates = 100, max_active = 50, cursor } = query;
+  const candidates = candidateReviewPacket(store, pair, { source, limit: max_candidates, cursor }, [
+    'review_high_signal_imports',
+    'honcho_imports_are_first_migration_material',
+  ]);
   const body = {
     ...pair,
     source_filter: source,
-    candidate_review_packet: candidateReviewPacket(store, pair, { source, limit: max_candidates }, [
-      'review_high_signal_imports',
-      'honcho_imports_are_first_migration_material',
-    ]),
+    candidate_review_packet: candidates.packet,
     card_review_packet: cardReviewPacket(store, pair, { max_active, max_candidates }, [
       'use_honcho_candidates_for_first_migration',
       'candidate_promotions_should_precede_card_rebuild',
-    ]),
+    ]).packet,
     ...asksFor(store, pair),
   };
-  return packet('honcho-migration-review', body, [
+  const built = packet('honcho-migration-review', body, [
     'first_migration_step',
     'review_honcho_candidates_instead_of_ignoring_them',
     'do_not_bulk_promote_imported_candidates',
@@ -124,4 +148,5 @@ export function honchoMigrationReviewPacket(store: Store, pair: Pair, query: Pac
     'rebuild_card_from_selected_imported_memories',
     'preserve_raw_history',
   ]);
+  return { lists: candidates.lists, packet: built };
 }

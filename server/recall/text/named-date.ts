@@ -63,17 +63,25 @@ function calendarDate(text: string, zone: string, year: string | undefined, mont
   };
 }
 
-export function namedDateIn(query: string, present: () => Present): NamedDate | null {
+/** The first day or month that a text names. */
+export function calendarDateIn(
+  text: string,
+): { text: string; year: string | undefined; month: number; day: string | undefined } | null {
   for (const form of FORMS) {
-    const match = form.exec(query);
+    const match = form.exec(text);
     if (!match?.groups) continue;
     const { name, year, day } = match.groups;
     const month = name
       ? MONTHS.findIndex((full) => full.startsWith(name.toLowerCase())) + 1
       : Number(match.groups.month);
-    if (month >= 1 && month <= 12) return calendarDate(match[0], present().zone, year, month, day);
+    if (month >= 1 && month <= 12) return { text: match[0], year, month, day };
   }
   return null;
+}
+
+export function namedDateIn(query: string, present: () => Present): NamedDate | null {
+  const date = calendarDateIn(query);
+  return date && calendarDate(date.text, present().zone, date.year, date.month, date.day);
 }
 
 /** The first such phrase as "yesterday" whose days have begun. No row is dated tomorrow, so that stays a word. */

@@ -1,5 +1,5 @@
 import type { Flag, SimilarFact } from '../../../shared/schemas/proposals.ts';
-import { type Pair, pairOf } from '../../../shared/schemas/rows.ts';
+import { type Fact, type Pair, pairOf } from '../../../shared/schemas/rows.ts';
 import { quoted, shorten, statementForm } from '../../../shared/text/text.ts';
 import { endpointOf } from '../../models/embeddings.ts';
 import { areFactsEmbedded, meaningOfStatement, meaningStamp } from '../../recall/meaning/statements.ts';
@@ -13,13 +13,13 @@ import { heldNow, validityOf } from '../../store/tables/validity.ts';
 import { endsBefore } from '../ops/dating.ts';
 import type { CheckInput, Statement } from './check.ts';
 import { isEnglish } from './language/is-english.ts';
-import { type Pairing, relationOf } from './relations/relation.ts';
+import { type Pairing, type Relation, relationOf } from './relations/relation.ts';
 import { shareASlot } from './relations/slots.ts';
 
 /** A different statement on the topic of a discarded one is usually its correction, so this is high. */
 export const NEARLY_THE_SAME = 0.7;
 const MOST_SHOWN = 3;
-const LONGEST_TEXT = 4_000;
+export const LONGEST_TEXT = 4_000;
 /** Shared words break near ties. In a language that the model does not know, they count as much as it does. */
 const WEIGHT_OF_WORDS = 0.2;
 /** Two facts about one's home, say, come this much of the way nearer. */
@@ -35,7 +35,7 @@ const neighbourhoodAt = cached('memory changes', (store, pair: Pair, content: st
   neighboursOf(store, pair, content, meaningOfStatement(store, content)),
 );
 
-function neighbourhoodOf(store: Store, statement: Statement): Neighbourhood {
+export function neighbourhoodOf(store: Store, statement: Statement): Neighbourhood {
   const { content, factId, replacedId } = statement;
   const { neighbours, cosines } = neighbourhoodAt(store, pairOf(statement), content, [
     hasLongBacklog(store),
@@ -45,21 +45,27 @@ function neighbourhoodOf(store: Store, statement: Statement): Neighbourhood {
   return { neighbours: neighbours.filter(({ fact }) => fact.id !== factId && fact.id !== replacedId), cosines };
 }
 
-function nearestActive(store: Store, statement: Statement, limit: number): (Neighbour & { nearness: number })[] {
+export function nearestActive(
+  store: Store,
+  statement: Statement,
+  neighbours: readonly Neighbour[],
+  limit = MOST_SHOWN,
+): (Neighbour & { nearness: number })[] {
   const weight = isUnderstood(store, statement) ? WEIGHT_OF_WORDS : 1;
   const nearnessOf = ({ fact, byWords, byMeaning, vagueness }: Neighbour): number => {
     const near = byMeaning === undefined ? byWords : (byMeaning - vagueness / 2 + weight * byWords) / (1 + weight);
     return shareASlot(statement.content, fact.content) ? near + SAME_SLOT * (1 - near) : near;
   };
-  return neighbourhoodOf(store, statement)
-    .neighbours.filter(({ fact }) => fact.status === 'active')
+  return neighbours
+    .filter(({ fact }) => fact.status === 'active')
     .map((neighbour) => ({ ...neighbour, nearness: nearnessOf(neighbour) }))
     .sort((a, b) => b.nearness - a.nearness)
     .slice(0, limit);
 }
 
 export function nearestActiveFacts(store: Store, statement: Statement, limit = MOST_SHOWN): SimilarFact[] {
-  return nearestActive(store, statement, limit).map(({ fact, nearness }) => ({
+  const { neighbours } = neighbourhoodOf(store, statement);
+  return nearestActive(store, statement, neighbours, limit).map(({ fact, nearness }) => ({
     id: fact.id,
     content: shorten(fact.content, LONGEST_TEXT),
     status: fact.status,
@@ -110,15 +116,18 @@ function usualCosine(store: Store, cosines: readonly number[]): number {
 
 const relationIn = cached('it is full', (_store, pairing: Pairing) => relationOf(pairing) ?? null);
 
-/** It says an active fact again, or takes its place. */
-export function relationFlags(store: Store, { statement }: CheckInput): Flag[] {
-  if (!statement) return [];
+/** The neighbour that a statement most likely says again, or takes the place of. */
+export function strongestRelation(
+  store: Store,
+  statement: Statement,
+  { neighbours, cosines }: Neighbourhood,
+): (Relation & { fact: Fact }) | undefined {
   const { content, subject_peer_id } = statement;
-  const usual = usualCosine(store, neighbourhoodOf(store, statement).cosines);
+  const usual = usualCosine(store, cosines);
   const goesByMeaning = usual < 0.99 && isUnderstood(store, statement);
   const said = ownWords(statement);
   const subject = nameOf(store, subject_peer_id);
-  const [strongest] = nearestActive(store, statement, MOST_SHOWN)
+  const [strongest] = nearestActive(store, statement, neighbours)
     // What is over by the time that it starts is neither said again nor outdated.
     .filter(
       ({ fact }) =>
@@ -138,6 +147,11 @@ export function relationFlags(store: Store, { statement }: CheckInput): Flag[] {
       return relation && !isSecondGuess ? { ...relation, fact } : [];
     })
     .sort((a, b) => b.strength - a.strength);
+  return strongest;
+}
+
+export function relationFlags(store: Store, { statement }: CheckInput): Flag[] {
+  const strongest = statement && strongestRelation(store, statement, neighbourhoodOf(store, statement));
   if (!strongest) return [];
   const { code, check, marks, fact } = strongest;
   const message = `It seems to ${code === 'repeats_fact' ? 'repeat' : 'replace'} a stored fact: ${quoted(fact.content)}`;

@@ -27,6 +27,15 @@ function whenSaid(store: Store, { change, proposedAt }: CheckInput, statement: S
   return proposedAt ?? whenUncitedWereProposed(store).get(factId) ?? getFact(store, factId)?.created_at ?? store.now();
 }
 
+export function daySaid(
+  store: Store,
+  statement: Statement,
+  phrase: string,
+  input: CheckInput = { texts: [] },
+): string | null {
+  return dayOf(zoneOf(store), whenSaid(store, input, statement, phrase.toLowerCase()));
+}
+
 function fixFor(store: Store, statement: Statement, saidOn: string): Pick<Flag, 'suggestion' | 'suggested_until'> {
   const written = withDatesWritten(statement.content, saidOn);
   if (!written || written.wording.length > LIMITS.lineCharacters) return {};
@@ -46,7 +55,7 @@ export function relativeDateFlags(store: Store, input: CheckInput): Flag[] {
     );
   const [phrase] = statement?.evidence ? relativeDatesIn(statement.content) : [];
   if (!statement || !phrase) return [];
-  const saidOn = dayOf(zoneOf(store), whenSaid(store, input, statement, phrase.text.toLowerCase()));
+  const saidOn = daySaid(store, statement, phrase.text, input);
   if (!saidOn) return [flagOn(phrase)];
   const isShort = statement.content.length <= LIMITS.lineCharacters;
   const span = isShort && sureSpanOf(statement.content, phrase, saidOn);

@@ -15,7 +15,7 @@ import { statementOf, wordingOf } from './statements.ts';
 const MOST_CHECKED = 50;
 
 /** The fact that this one was stored in the place of, which it may build on and does outdate. */
-function replacedBy(store: Store, factId: string): string | undefined {
+export function replacedBy(store: Store, factId: string): string | undefined {
   const insertion = editsOfFact(store, factId).find(({ before }) => before === null);
   const { changes = [] } = insertion ? contentsOf(store, insertion.historyId) : {};
   return changes.map(({ change }) => factsOf(change)).find(({ heir }) => heir === factId)?.outgoing?.id;

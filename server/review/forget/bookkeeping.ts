@@ -60,6 +60,14 @@ export const LEDGERS: Record<string, Ledger> = {
   desk_fact_dates: { nouns: ['date of a fact', 'dates of facts'], refers: { fact_id: 'fact' } },
   desk_pins: { nouns: ['pin of a fact', 'pins of facts'], refers: { fact_id: 'fact' } },
   desk_fact_uses: { nouns: ["count of a fact's uses", "counts of facts' uses"], refers: { fact_id: 'fact' } },
+  desk_dismissals: {
+    nouns: ['dismissal of a finding', 'dismissals of findings'],
+    refers: { fact_id: 'fact', subject_peer_id: 'peer', observer_peer_id: 'peer' },
+  },
+  desk_rounds: {
+    nouns: ['note that an agent has reread a fact', 'notes that agents have reread facts'],
+    refers: { fact_id: 'fact' },
+  },
   desk_hermes_homes: {
     nouns: ["note of an agent's folder", "notes of agents' folders"],
     refers: { agent_id: 'peer' },

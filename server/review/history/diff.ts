@@ -5,6 +5,7 @@ import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { plural, shorten } from '../../../shared/text/text.ts';
 import { isRepointing, type RowWrite } from '../../store/ledger/journal.ts';
 import { wordingsOf } from '../../store/ledger/provenance.ts';
+import { keptMark } from '../../store/ledger/unreviewed.ts';
 import type { Row, Table } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
 import { readCardLines } from '../../store/tables/cards.ts';
@@ -107,6 +108,16 @@ const DESCRIBERS: Partial<Record<Table, Describe>> = {
     () => 'Pin of a fact',
     () => 'Always in the prompt',
   ),
+  desk_dismissals: (edit, row, name, store) => {
+    const label = (): string =>
+      text(row, 'id') === keptMark(text(row, 'fact_id')) ? 'Mark as kept' : 'Dismissal of a finding';
+    if (row.fact_id) return besideFact(label, () => 'Not listed again')(edit, row, name, store);
+    return describer(
+      label,
+      () => [],
+      () => ({ peer_id: text(row, 'subject_peer_id') }),
+    )(edit, row, name, store);
+  },
   desk_teams: describer(
     (row) => (row.team_id === null ? 'Team' : 'Project'),
     (row) => [text(row, 'share')],

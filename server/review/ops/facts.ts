@@ -178,6 +178,10 @@ export const editFact: Rules<ChangeOf<'edit_fact'>> = {
   reaches: reachesPair,
 };
 
+export function rewording(fact: Fact, content: string): ChangeOf<'edit_fact'> {
+  return { op: 'edit_fact', fact_id: fact.id, ...pairOf(fact), base: stateOf(fact), content, kind: fact.kind };
+}
+
 export function statusChange(
   fact: Pair & FactState & { id: string },
   status: FactStatus,

@@ -2,6 +2,7 @@ import type { Change, ChangeOf, Op } from '../../../shared/changes/changes.ts';
 import { moveAlias } from './aliases.ts';
 import { addPeer, addTeam } from './arrivals.ts';
 import { replaceCard } from './cards.ts';
+import { mergeFacts } from './duplicates.ts';
 import { editFact, setFactStatus } from './facts.ts';
 import { mergePeers } from './merge.ts';
 import { addFact, replaceFact } from './new-facts.ts';
@@ -30,6 +31,7 @@ const RULES: { [O in Op]: Rules<ChangeOf<O>> } = {
   add_team: addTeam,
   receive_fact: receiveFact,
   set_fact_validity: setFactValidity,
+  merge_facts: mergeFacts,
 };
 
 export function rulesFor(change: Change): Rules<Change> {

@@ -98,6 +98,11 @@ export function waitingReplacement(store: Store, factId: string): StoredAsk | un
   return findAsks(store, { [`target = ? AND op = 'replace_fact' AND outcome = 'pending'`]: factId }, 1)[0];
 }
 
+/** Whether any proposal has asked to change the fact, and waits or was turned down. */
+export function isAskedAbout(store: Store, factId: string): boolean {
+  return store.number('SELECT 1 FROM desk_asks WHERE target = ?', factId) > 0;
+}
+
 export function setAskText(store: Store, id: number, text: string): void {
   store.run('UPDATE desk_asks SET text = ? WHERE rowid = ?', text, id);
 }

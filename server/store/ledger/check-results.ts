@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Flag } from '../../../shared/schemas/proposals.ts';
+import { sweepFindings } from '../findings/scan-queue.ts';
 import { ANY_OF, parseOwn } from '../query.ts';
 import type { Store } from '../store.ts';
 import { getMemo, setMemo } from '../tables/memos.ts';
@@ -61,6 +62,7 @@ export function deleteCheckResults(store: Store, proposalId: string, exceptDiges
 export function sweepCheckResults(store: Store): void {
   store.run('DELETE FROM desk_check_results');
   sweepFactChecks(store);
+  sweepFindings(store);
   setMemo(store, SWEPT, randomUUID());
 }
 

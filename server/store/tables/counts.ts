@@ -7,7 +7,7 @@ import { heardBy } from './sessions.ts';
 
 export const countRows = cached(
   'any write',
-  (store): Omit<Counts, 'pending_proposals' | 'open_questions' | 'due_questions'> => {
+  (store): Omit<Counts, 'pending_proposals' | 'open_questions' | 'due_questions' | 'findings'> => {
     const count = (rows: string): number => store.number(`SELECT count(*) FROM ${rows}`);
     return {
       peers: count('peers'),

@@ -41,7 +41,8 @@ export interface FactFilter extends Partial<Pair>, DateFilter {
   created?: [from: string, before: string] | undefined;
 }
 
-const NEWEST_FIRST = ['updated_at DESC', 'created_at DESC', 'id'];
+export const NEWEST_FIRST = ['updated_at DESC', 'created_at DESC', 'id'];
+export const MOST_CONFIDENT_FIRST = ['confidence DESC', ...NEWEST_FIRST];
 
 export function toFact({ evidence_json, ...row }: FactRow): Fact {
   const evidence = parseStored(evidence_json);
@@ -119,7 +120,7 @@ export function listFactsBy(store: Store, filter: FactFilter, { sort, order }: F
 }
 
 export function listFactsByConfidence(store: Store, filter: FactFilter, page: PageQuery): Page<Fact> {
-  const listing = { from: 'facts', where: factConditions(filter), orderBy: ['confidence DESC', ...NEWEST_FIRST] };
+  const listing = { from: 'facts', where: factConditions(filter), orderBy: MOST_CONFIDENT_FIRST };
   return mapPage(listPage<FactRow>(store, listing, page), toFact);
 }
 

@@ -75,7 +75,7 @@ const PHASES: Record<Phase, string> = {
 };
 
 /** A candidate that was superseded was never believed. */
-const WAS_ACTIVE = `status = 'active' OR status = 'superseded' AND 'candidate' IS NOT (
+export const WAS_ACTIVE = `status = 'active' OR status = 'superseded' AND 'candidate' IS NOT (
   SELECT before_json ->> 'status' FROM desk_edits WHERE table_name = 'facts' AND key_json = json_array(facts.id)
     AND before_json ->> 'status' != 'superseded' ORDER BY seq DESC LIMIT 1)`;
 

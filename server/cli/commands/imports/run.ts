@@ -6,6 +6,8 @@ import type { GivenFile, Importer } from '../../../importers/importer.ts';
 import { previewImport, runImport } from '../../../importers/run.ts';
 import type { ImportSource } from '../../../importers/source.ts';
 import { OPERATOR } from '../../../review/draft.ts';
+import { healthOf } from '../../../review/findings/health.ts';
+import { scanInPassing } from '../../../review/findings/scan.ts';
 import { emptyLists } from '../../../review/import/lists.ts';
 import { expandPath } from '../../../store/connection/location.ts';
 import { openForReading, openForWriting, storeExists } from '../../../store/connection/open.ts';
@@ -17,6 +19,7 @@ import type { ModeFlags } from '../../modes.ts';
 import { advice, paint, plain, print } from '../../output.ts';
 import { progressNotes } from '../../progress.ts';
 import { createOrWarn } from '../../stores.ts';
+import { healthLines } from '../findings.ts';
 
 export type ImportInvocation = Invocation<ModeFlags & EncodingFlag & { backup: boolean; [option: string]: unknown }>;
 
@@ -68,7 +71,12 @@ export async function importWith(importer: Importer, invocation: ImportInvocatio
       stores.push(target.store);
       return target;
     };
-    print(invocation, await runImport(source, { existing, open }, OPERATOR, progressNotes()), resultLines);
+    const result = await runImport(source, { existing, open }, OPERATOR, progressNotes());
+    const store = stores.at(-1);
+    if (!store || !result.history_id) return print(invocation, result, resultLines);
+    scanInPassing(store);
+    const findings = healthOf(store);
+    print(invocation, { ...result, findings }, () => [...resultLines(result), ...healthLines(findings)]);
   } finally {
     for (const store of stores) store.close();
   }

@@ -9,6 +9,7 @@ import type { Served } from '../../../http/handlers/handler.ts';
 import { choosePort, listen } from '../../../http/listen.ts';
 import { loadToken } from '../../../http/token.ts';
 import { secondLooking } from '../../../patches/second-look/job.ts';
+import { SCANNING } from '../../../review/findings/scan.ts';
 import { queueChecking } from '../../../review/proposals/checking.ts';
 import { queueEmbedding } from '../../../review/proposals/embedding.ts';
 import { readyAccess } from '../../../store/connection/access.ts';
@@ -41,6 +42,7 @@ const upkeep: Upkeep = () => ({
   ...indexUpkeep(),
   'The queue could not be checked': queueChecking(),
   'The facts that wait could not be embedded': queueEmbedding(),
+  'Memory could not be examined': SCANNING,
   'The second look failed': secondLooking(),
 });
 

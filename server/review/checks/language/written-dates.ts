@@ -1,5 +1,6 @@
 import { addDays } from '../../../../shared/dates.ts';
 import { capitalised } from '../../../../shared/text/text.ts';
+import { calendarDateIn } from '../../../recall/text/named-date.ts';
 import { type RelativeDate, relativeDatesIn, type Span } from '../../../recall/text/relative-date.ts';
 import { anyOf, MONTHS } from './lexicon.ts';
 
@@ -34,6 +35,10 @@ const LASTING = anyOf(`
   start\\w*, begin\\w*, mov(?:e|es|ing), relocat\\w+, join\\w*, quit\\w*, retir\\w+, marr\\w+, wedding, turn(?:s|ing)?, becom\\w+
   graduat\\w+, adopt\\w*, switch\\w*, leav(?:es|ing), birthday, anniversary, surgery, operation, expir\\w+, runs? out, due, for good, to live`);
 const COMING = anyOf('will, going to, plans?, planning, is \\w+ing, ends?, opens?, arriv\\w+, returns?');
+const INTENDED = anyOf(
+  'will, going to, plans? (?:to|on|an?), planning, intends?, hopes? to, wants? to, scheduled, booked, upcoming',
+);
+const OPEN_ENDED = /\b(?:since|from|after|starting|beginning|as of)\s(?:the |on |in )?$/;
 /** An end would take the rest of the fact with it. */
 const SAYS_MORE = /[;,.!?] +\S|\b(?:and \p{Ll}|(?:but|because|so|who|which|as|since|while|where)\b)/u;
 
@@ -101,4 +106,25 @@ export function withDatesWritten(fact: string, saidOn: string): { wording: strin
     wording: wording + fact.slice(read),
     ...(lastDay >= saidOn && isOverWith(fact, final) && { until: lastDay }),
   };
+}
+
+/** The last day of a plan that names its date. Without a year, that is the next such date after it was said. */
+export function lastDayOfPlan(fact: string, saidOn: string): string | null {
+  const words = fact.toLowerCase();
+  const isIntended = INTENDED.test(words);
+  if (!(isIntended || EVENT.test(words)) || [HABIT, NEGATED].some((cue) => cue.test(words))) return null;
+  if (!isIntended && [PAST, LASTING].some((cue) => cue.test(words))) return null;
+  const days: string[] = [];
+  let [rest, isOpenEnded] = [fact, false];
+  for (let date = calendarDateIn(rest); date; date = calendarDateIn(rest)) {
+    const { text, year, month, day } = date;
+    const dayIn = (inYear: number): string =>
+      new Date(day ? Date.UTC(inYear, month - 1, Number(day)) : Date.UTC(inYear, month, 0)).toISOString().slice(0, 10);
+    const first = dayIn(Number(year ?? saidOn.slice(0, 4)));
+    days.push(year || first >= saidOn ? first : dayIn(Number(saidOn.slice(0, 4)) + 1));
+    isOpenEnded = OPEN_ENDED.test(rest.slice(0, rest.indexOf(text)).toLowerCase());
+    rest = rest.replace(text, '');
+  }
+  // "Is in Lagos from 3 May" has no last day, and "from 3 May to 9 May" has.
+  return isOpenEnded && !isIntended ? null : (days.sort().at(-1) ?? null);
 }

@@ -30,6 +30,8 @@ const COMPARES = setOf('not over than to instead rather before after');
 
 const SAME_WORDS = 0.8;
 const SAME_FRAME = 0.65;
+/** In words of a topic. */
+const SAYS_MUCH = 5;
 
 /** A sign, and what it adds to two facts' closeness in meaning. */
 type Points = Partial<Record<keyof Cues, number>>;
@@ -99,14 +101,28 @@ function isReversal(fact: Passage, other: Passage): boolean {
   return Boolean(left && right) && left !== right && left === otherRight && right === otherLeft;
 }
 
+/** One may have done a thing many times, but would hardly tell of two of them in the very same words. */
+function isOnlyRenumbered({ fresh, stored, overlap }: Contrast, { takesMany, tellsOfAddition }: Cues): boolean {
+  const isAllElseEqual = [fresh, stored].every(
+    ({ ownTopic, ownNames, ownNumbers }) => ownTopic.length + ownNames.length === 0 && ownNumbers.length > 0,
+  );
+  if (!isAllElseEqual || fresh.isNegative !== stored.isNegative || tellsOfAddition) return false;
+  // "Visited Rome in 2019" and "in 2021" say too little for that.
+  const isDated = fresh.ownNumbers.some(({ dimension }) => dimension === 'date' || dimension === 'year');
+  if (overlap === 0 || (takesMany && isDated && fresh.topic.length < SAYS_MUCH)) return false;
+  return runsOfValues(fresh) === 1 || fresh.topic.length >= SAYS_MUCH;
+}
+
 /** The same words, or the same words around another value. */
-function byWords({ fresh, stored, overlap }: Contrast, cues: Cues): Relation['code'] | undefined {
+function byWords(contrast: Contrast, cues: Cues): Relation['code'] | undefined {
+  const { fresh, stored, overlap } = contrast;
   if (fresh.ownPeople.length + stored.ownPeople.length > 0) return undefined;
   if (!cues.addsValue && fresh.ownTopic.every(({ text }) => ENDED.test(text))) {
     const saysNoMore = overlap >= SAME_WORDS || (stored.topic.length === 0 && fresh.sharesAName);
     if (fresh.isNegative === stored.isNegative) return saysNoMore ? 'repeats_fact' : undefined;
     return saysNoMore || overlap >= SAME_FRAME ? 'outdates_fact' : undefined;
   }
+  if (isOnlyRenumbered(contrast, cues)) return 'outdates_fact';
   // "No longer uses Redis" says nothing of "uses Kafka".
   if (fresh.isNegative || stored.isNegative) return undefined;
   if (cues.tellsOfAddition || (cues.takesMany && !cues.statesChange)) return undefined;

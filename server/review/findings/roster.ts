@@ -1,0 +1,182 @@
+import { type Fact, samePair } from '../../../shared/schemas/rows.ts';
+import { statementForm } from '../../../shared/text/text.ts';
+import { countBits, signsOf } from '../../models/vectors.ts';
+import { meaningOfStatement } from '../../recall/meaning/statements.ts';
+import { asNeighbours, CANDIDATES } from '../../recall/similar.ts';
+import { termsOf } from '../../recall/text/analyse.ts';
+import { cached } from '../../store/cached.ts';
+import { ROWS_AT_ONCE, type Steps } from '../../store/connection/slices.ts';
+import { liveFactsAfter } from '../../store/findings/fact-ages.ts';
+import { unexaminedFactIds } from '../../store/findings/scan-queue.ts';
+import type { Store } from '../../store/store.ts';
+import { getFacts } from '../../store/tables/facts.ts';
+import { nameOf } from '../../store/tables/peers.ts';
+import { asItStands } from '../../store/tables/validity.ts';
+import type { Statement } from '../checks/check.ts';
+import type { Finder } from './finder.ts';
+import { overlapOf, pairKeyOf, sketchOf, twinKeyOf } from './sketch.ts';
+
+// A finder for thousands of facts: every live fact's sketch, in memory. It needs no search index, and what it reads for
+// one fact is bounded. It only suggests: each fact that it names is read again, so it may be older than the store.
+
+interface Member {
+  id: string;
+  age: string;
+  pairKey: number;
+  topic: number[];
+  signs: Uint32Array | undefined;
+  /** It will be examined in its turn, and find the older facts itself. */
+  isQueued: boolean;
+  place: number;
+}
+
+/** An entry is a key and a place in one number, so that a plain sort puts each key's facts together, oldest first. */
+const PLACES = 2 ** 22;
+/** Of the facts with one key, this many on each side in time are looked at. */
+const REACH = 8;
+/** The same for meaning, among a pair's facts. */
+const REACH_OF_MEANING = 2_500;
+/** Below this, the rules find no relation by words. */
+const LEAST_OVERLAP = 0.6;
+const MOST_BY_WORDS = 6;
+const MOST_COSINES = 400;
+
+const namesOfPeer = cached('memory changes', (store, id: string) => new Set(termsOf(`${nameOf(store, id)} user`)));
+
+function firstAtLeast(sorted: ArrayLike<number>, value: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] ?? 0) < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+class Roster implements Finder {
+  private readonly byId = new Map<string, Member>();
+  private readonly embeddedByPair = new Map<number, number[]>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly members: Member[],
+    private readonly entries: Float64Array,
+  ) {
+    for (const member of members) {
+      this.byId.set(member.id, member);
+      if (!member.signs) continue;
+      const places = this.embeddedByPair.get(member.pairKey) ?? [];
+      this.embeddedByPair.set(member.pairKey, places);
+      places.push(member.place);
+    }
+  }
+
+  twins(statement: Parameters<Finder['twins']>[0]): Fact[] {
+    const wanted = statementForm(statement.content);
+    return this.load(statement, this.having(twinKeyOf(statement), 0, Number.POSITIVE_INFINITY))
+      .filter(({ content }) => statementForm(content) === wanted)
+      .map((fact) => asItStands(this.store, fact));
+  }
+
+  around(statement: Statement): ReturnType<Finder['around']> {
+    const { store, members } = this;
+    const place = this.byId.get(statement.factId)?.place ?? members.length;
+    const isWanted = (other: Member): boolean => other.place < place || (other.place > place && !other.isQueued);
+    const { topic, sureKeys, topicKeys } = sketchOf(statement, namesOfPeer(store, statement.subject_peer_id));
+    const near = (keys: number[]): Member[] => keys.flatMap((key) => this.having(key, place, REACH)).filter(isWanted);
+    const sure = new Set(near(sureKeys));
+    const byWords = [...new Set([...sure, ...near(topicKeys)])]
+      .map((member) => ({ member, overlap: overlapOf(topic, member.topic) + Number(sure.has(member)) / 10 }))
+      .filter(({ member, overlap }) => overlap >= LEAST_OVERLAP || sure.has(member))
+      .sort((a, b) => b.overlap - a.overlap || b.member.place - a.member.place)
+      .slice(0, MOST_BY_WORDS);
+
+    const meaning = meaningOfStatement(store, statement.content);
+    const rings = meaning ? this.byDistance(statement, place, signsOf(meaning.vector)) : [];
+    const byMeaning = rings.flat().filter(isWanted).slice(0, CANDIDATES);
+    const facts = this.load(statement, [...byWords.map(({ member }) => member), ...byMeaning]);
+    // The share of signs that differ is about the angle between two vectors.
+    const cosines = rings.flatMap((ring, distance) =>
+      ring.map(() => Math.cos((Math.PI * distance) / (meaning?.vector.length ?? 1))),
+    );
+    return {
+      neighbours: facts.length > 0 ? asNeighbours(store, statement, facts, meaning) : [],
+      cosines: cosines.slice(0, MOST_COSINES),
+    };
+  }
+
+  private having(key: number, place: number, reach: number): Member[] {
+    const { entries, members } = this;
+    const at = firstAtLeast(entries, key * PLACES + place);
+    const found: Member[] = [];
+    for (const step of [-1, 1]) {
+      for (let index = step < 0 ? at - 1 : at; Math.abs(index - at) <= reach; index += step) {
+        const member = members[(entries[index] ?? -1) - key * PLACES];
+        if (!member) break;
+        found.push(member);
+      }
+    }
+    return found;
+  }
+
+  /** For each number of differing signs, the pair's facts that have it. */
+  private byDistance(statement: Statement, place: number, signs: Uint32Array): Member[][] {
+    const places = this.embeddedByPair.get(pairKeyOf(statement)) ?? [];
+    const at = firstAtLeast(places, place);
+    const rings = Array.from({ length: signs.length * 32 + 1 }, (): Member[] => []);
+    for (const other of places.slice(Math.max(0, at - REACH_OF_MEANING), at + REACH_OF_MEANING)) {
+      const member = this.members[other];
+      if (!member?.signs) continue;
+      let distance = 0;
+      for (let word = 0; word < signs.length; word += 1)
+        distance += countBits((signs[word] ?? 0) ^ (member.signs[word] ?? 0));
+      rings[distance]?.push(member);
+    }
+    return rings;
+  }
+
+  private load(pair: Parameters<typeof samePair>[0], members: Member[]): Fact[] {
+    return getFacts(
+      this.store,
+      members.map(({ id }) => id),
+    ).filter((fact) => samePair(fact, pair));
+  }
+}
+
+export function* rosterOf(store: Store): Steps<Finder> {
+  const queued = new Set(unexaminedFactIds(store));
+  const read: Member[] = [];
+  /** Until the facts are sorted, an entry's place is that in `read`. */
+  const unsorted: number[] = [];
+  for (let facts = liveFactsAfter(store, 0, ROWS_AT_ONCE); facts.length > 0; ) {
+    for (const fact of facts) {
+      const { topic, twinKey, sureKeys, topicKeys } = sketchOf(fact, namesOfPeer(store, fact.subject_peer_id));
+      const isActive = fact.status === 'active';
+      const vector = isActive ? meaningOfStatement(store, fact.content)?.vector : undefined;
+      for (const key of isActive ? [twinKey, ...sureKeys, ...topicKeys] : [twinKey])
+        unsorted.push(key * PLACES + read.length);
+      const { id, age } = fact;
+      read.push({
+        id,
+        age,
+        pairKey: pairKeyOf(fact),
+        topic,
+        signs: vector && signsOf(vector),
+        isQueued: queued.has(id),
+        place: 0,
+      });
+    }
+    yield;
+    facts = liveFactsAfter(store, facts.at(-1)?.row ?? 0, ROWS_AT_ONCE);
+  }
+  const members = read.toSorted((a, b) => (a.age < b.age ? -1 : 1));
+  for (const [place, member] of members.entries()) Object.assign(member, { place, age: '' });
+  yield;
+  const entries = Float64Array.from(unsorted).map(
+    (entry) => entry - (entry % PLACES) + (read[entry % PLACES]?.place ?? 0),
+  );
+  yield;
+  entries.sort();
+  yield;
+  return new Roster(store, members, entries);
+}
