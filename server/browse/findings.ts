@@ -26,25 +26,30 @@ import { listStoredFindings, type StoredFinding, waitingProposalFor } from '../s
 import { learnedAfter } from '../store/ledger/unreviewed.ts';
 import type { Store } from '../store/store.ts';
 import { factState } from '../store/tables/facts.ts';
-import { nameOf, namesOf } from '../store/tables/peers.ts';
+import { namesOf } from '../store/tables/peers.ts';
 import { optionalPeerId, requireFact } from '../store/tables/unknown-names.ts';
+import { pairNames } from './display.ts';
 import { listedFact } from './facts.ts';
 
 const EXCERPT_LENGTH = 300;
 const MOST_SIDE_BY_SIDE = 6;
 const MOST_LEARNED = 50;
 
+const excerptOf = (text: string): string => shorten(redactEvenDisguised(text), EXCERPT_LENGTH);
+
 function listedFinding(store: Store, finding: OpenFinding): Finding {
   const { stored, kind, facts, line, message } = finding;
   const text = line ?? (kind === 'conflict' ? facts.at(-1) : facts[0])?.content ?? '';
+  const reworded = finding.fixes[0]?.changes.find((change) => change.op === 'edit_fact');
   return {
     id: stored.id,
     kind,
     fact_ids: facts.map(({ id }) => id),
     message,
-    excerpt: shorten(redactEvenDisguised(text), EXCERPT_LENGTH),
+    excerpt: excerptOf(text),
+    suggestion: reworded ? excerptOf(reworded.content) : null,
     ...pairOf(finding),
-    subject_name: nameOf(store, finding.subject_peer_id),
+    ...pairNames(store, finding),
     check: stored.check,
     safe: stored.safe,
     proposal_id: waitingProposalFor(store, stored.id),
@@ -63,7 +68,11 @@ export function listFindings(store: Store, { kind, peer, safe }: FindingFilter, 
 }
 
 export function viewToday(store: Store): Today {
-  return store.read(() => ({ items: listed(store, leftToday(store)), decided: decidedToday(store) }));
+  return store.read(() => ({
+    items: listed(store, leftToday(store)),
+    decided: decidedToday(store),
+    health: healthOf(store),
+  }));
 }
 
 /** A candidate has the flags that its promotion would get in Review. */

@@ -21,7 +21,9 @@ export const findingSchema = pairSchema.extend({
   fact_ids: z.array(z.string()).describe('The oldest first'),
   message: z.string(),
   excerpt: z.string().describe('The start of the fact or card line, without any credential'),
+  suggestion: z.string().nullable().describe('The wording that its suggested fix gives that, if it rewords a fact'),
   subject_name: z.string(),
+  observer_name: z.string(),
   check: checkNameSchema,
   safe: z.boolean().describe('Its fix loses nothing, so it can be mended in bulk'),
   proposal_id: z.string().nullable().describe('A waiting proposal that would change one of its facts, or its card'),
@@ -34,7 +36,7 @@ export const healthSchema = z.object({
   total: z.number().describe('The findings of every kind but `unused`, which is no fault'),
   by_kind: countsByKind,
   safe: countsByKind.describe('Those of them that can be mended in bulk'),
-  today: z.number().describe("What is left of today's handful"),
+  today: z.number().describe("What is left of today's handful, and one for each kind that can be mended in bulk"),
   scanning: z.boolean().describe('Some facts have not been examined since they changed'),
   examined: progressSchema,
 });
@@ -51,6 +53,7 @@ export const findingFilterSchema = z.object({
 export type FindingFilter = z.infer<typeof findingFilterSchema>;
 
 export const todaySchema = z.object({
+  health: healthSchema,
   items: z.array(findingSchema).describe("What is left of today's handful"),
   decided: z
     .array(z.object({ id: z.string(), title: z.string() }))

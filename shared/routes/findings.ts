@@ -81,7 +81,12 @@ export const findingRoutes = {
     method: 'POST',
     path: '/api/learned/keep',
     summary: 'Keep such facts, and promote the candidates among them',
-    body: z.object({ facts: z.array(seenFact).min(1).max(1000) }),
+    body: z.object({
+      facts: z
+        .array(seenFact.extend({ wording: z.string().optional().describe('Keep it in these words') }))
+        .min(1)
+        .max(1000),
+    }),
     reply: editReplySchema,
   },
   undoLearned: {

@@ -14,8 +14,12 @@ export type Indexed = z.infer<typeof indexedSchema>;
 /** Every turn leaves the index a few rows behind for a moment, which is not worth a word. */
 const EVERYDAY_BACKLOG = 1_000;
 
+export function hasFarToGo({ done, total }: Progress): boolean {
+  return total - done > EVERYDAY_BACKLOG;
+}
+
 export function isFarBehind({ facts, messages }: Indexed): boolean {
-  return [facts, messages].some(({ done, total }) => total - done > EVERYDAY_BACKLOG);
+  return [facts, messages].some(hasFarToGo);
 }
 
 export function describePreparing({ done, total }: Progress): string {

@@ -25,7 +25,9 @@ export async function call(name: RouteName, input: Input): Promise<unknown> {
 
   const request = new Request(addressOf(path, input), { method, ...encode(input.body) });
   request.headers.set('Authorization', `Bearer ${token}`);
-  const announce = (): void => writeListeners.forEach((listener) => method !== 'GET' && listener());
+  // The page notes a visit by itself, which must not take the place of the person's last act.
+  const isAct = method !== 'GET' && name !== 'noteVisit';
+  const announce = (): void => writeListeners.forEach((listener) => isAct && listener());
   announce();
   const response = await fetch(request)
     .catch(() => {

@@ -13,7 +13,8 @@ export interface Pages<Item> {
   error: Error | null;
   /** The items are still those of the previous key, or of an earlier visit. */
   outdated: boolean;
-  refetch: () => unknown;
+  /** Gives the items as they are then. */
+  refetch: () => Promise<Item[] | undefined>;
   /** Undefined at the end of the list, and while it is being read. */
   loadMore: (() => void) | undefined;
 }
@@ -42,7 +43,7 @@ export function usePages<Item>(
     meaning: pages?.[0]?.meaning,
     error: query.error,
     outdated: isSettling || query.isPlaceholderData || !query.isFetchedAfterMount,
-    refetch: query.refetch,
+    refetch: async () => (await query.refetch()).data?.pages.flatMap((page) => page.items),
     loadMore: canLoad ? () => void query.fetchNextPage({ cancelRefetch: false }) : undefined,
   };
 }

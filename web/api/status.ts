@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
-import { isFarBehind } from '../../shared/schemas/progress.ts';
+import { hasFarToGo, isFarBehind } from '../../shared/schemas/progress.ts';
 import type { Status } from '../../shared/schemas/status.ts';
 import { queryClient, routeQuery } from './queries.ts';
 
@@ -12,11 +12,14 @@ export function isIndexing({ read_only, indexed }: Status): boolean {
   return !read_only && isFarBehind(indexed);
 }
 
-/** Every batch of indexing moves the version, so meanwhile the page follows the counts, and catches up now and then. */
+/** Every batch of indexing or scanning moves the version, so meanwhile the page follows the counts, and catches up now and then. */
 function versionOf(status: Status): number | string {
-  if (!isIndexing(status)) return status.version;
+  if (!isIndexing(status) && !hasFarToGo(status.findings.examined)) return status.version;
   const polls = queryClient.getQueryState(statusQuery.queryKey)?.dataUpdateCount ?? 0;
-  return JSON.stringify([status.counts, Math.floor(polls / POLLS_PER_REFETCH_WHILE_INDEXING)]);
+  return JSON.stringify([
+    { ...status.counts, findings: status.counts.findings > 0 },
+    Math.floor(polls / POLLS_PER_REFETCH_WHILE_INDEXING),
+  ]);
 }
 
 /** Polls the server, and refetches what is on screen when any process has written. The shell calls it, once. */

@@ -1,5 +1,6 @@
 import { type LinkOptions, linkOptions } from '@tanstack/react-router';
 import {
+  HeartPulse,
   History,
   Inbox,
   Lightbulb,
@@ -10,14 +11,14 @@ import {
   UserRoundSearch,
   Users,
 } from 'lucide-react';
-import type { Counts } from '../../shared/schemas/status.ts';
+import type { Status } from '../../shared/schemas/status.ts';
 
 interface Screen {
   label: string;
   icon: LucideIcon;
   link: LinkOptions;
   /** The count of things that wait for the person there. */
-  waiting?: keyof Counts;
+  waiting?: (status: Status) => number;
 }
 
 /** The screens, in the order of the sidebar and the palette. */
@@ -26,13 +27,19 @@ export const SCREENS: Screen[] = [
     label: 'Review',
     icon: Inbox,
     link: linkOptions({ to: '/review/{-$id}', params: { id: undefined } }),
-    waiting: 'pending_proposals',
+    waiting: ({ counts }) => counts.pending_proposals,
+  },
+  {
+    label: 'Health',
+    icon: HeartPulse,
+    link: linkOptions({ to: '/health/{-$id}', params: { id: undefined } }),
+    waiting: ({ findings }) => findings.today,
   },
   {
     label: 'Identity',
     icon: UserRoundSearch,
     link: linkOptions({ to: '/identity/{-$id}', params: { id: undefined } }),
-    waiting: 'due_questions',
+    waiting: ({ counts }) => counts.due_questions,
   },
   { label: 'Peers', icon: Users, link: linkOptions({ to: '/peers/{-$id}', params: { id: undefined } }) },
   { label: 'Facts', icon: Lightbulb, link: linkOptions({ to: '/facts/{-$id}', params: { id: undefined } }) },

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
-import { describeIndexed, describePreparing } from '../../shared/schemas/progress.ts';
+import { describeScan } from '../../shared/findings/schemas.ts';
+import { describeIndexed, describePreparing, hasFarToGo } from '../../shared/schemas/progress.ts';
 import type { Status } from '../../shared/schemas/status.ts';
 import { isIndexing } from '../api/status.ts';
 import { Notice } from '../ui/layout/notice.tsx';
@@ -7,11 +8,14 @@ import './progress-line.css';
 
 /** What the server is still doing to a store that it has opened for the first time. */
 export function ProgressLine({ status }: { status: Status }): ReactElement | null {
-  const { preparing, indexed } = status;
+  const { preparing, indexed, findings } = status;
   if (preparing?.error) return <Notice tone="danger">{preparing.error}</Notice>;
   if (preparing)
     return <Line {...preparing} text={`${describePreparing(preparing)}. Changes wait until it is done.`} />;
-  if (!isIndexing(status)) return null;
+  if (!isIndexing(status))
+    return hasFarToGo(findings.examined) ? (
+      <Line {...findings.examined} text={`${describeScan(findings)} for Health`} />
+    ) : null;
   const { facts, messages } = indexed;
   return (
     <Line

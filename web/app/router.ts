@@ -1,6 +1,7 @@
 import { createRootRoute, createRoute, createRouter, lazyRouteComponent, redirect } from '@tanstack/react-router';
 import { contextSearchSchema, turnsSearchSchema } from '../features/context/search.ts';
 import { factsSearchSchema } from '../features/facts/search.ts';
+import { healthSearchSchema } from '../features/health/search.ts';
 import { historySearchSchema } from '../features/history/search.ts';
 import { identitySearchSchema } from '../features/identity/search.ts';
 import { peersSearchSchema } from '../features/peers/search.ts';
@@ -27,6 +28,13 @@ const review = createRoute({
   path: '/review/{-$id}',
   validateSearch: reviewSearchSchema,
   component: ReviewScreen,
+});
+
+const health = createRoute({
+  getParentRoute,
+  path: '/health/{-$id}',
+  validateSearch: healthSearchSchema,
+  component: lazyRouteComponent(() => import('../features/health/health-screen.tsx'), 'HealthScreen'),
 });
 
 const history = createRoute({
@@ -94,6 +102,7 @@ const settings = createRoute({
 const routeTree = root.addChildren([
   home,
   review,
+  health,
   identity,
   peers,
   facts,

@@ -79,9 +79,7 @@ function Sidebar({ status, live }: { status: Status; live: boolean }): ReactElem
           <Link key={label} {...link} activeOptions={{ includeSearch: false }}>
             <Icon aria-hidden />
             {label}
-            {waiting && status.counts[waiting] > 0 && (
-              <Badge tone="accent">{formatNumber(status.counts[waiting])}</Badge>
-            )}
+            {waiting && waiting(status) > 0 && <Badge tone="accent">{formatNumber(waiting(status))}</Badge>}
           </Link>
         ))}
       </nav>

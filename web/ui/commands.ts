@@ -5,9 +5,10 @@ import { COMMANDS, type Command, keyOf, SHORTCUTS } from './keys.ts';
 type Handlers = Partial<Record<Command, (() => void) | false | undefined>>;
 
 const mounted: RefObject<Handlers>[] = [];
+let drafting = true;
 
 function decides(command: Command): boolean {
-  return SHORTCUTS[command].writes === true && !SHORTCUTS[command].drafts;
+  return SHORTCUTS[command].writes === true && !(SHORTCUTS[command].drafts && drafting);
 }
 
 /** Handles commands while the caller is mounted. Pass false for one that does not apply now. The latest mount wins. */
@@ -23,6 +24,16 @@ export function useCommands(handlers: Handlers): void {
   useLayoutEffect(() => {
     mounted.unshift(latest);
     return () => void mounted.splice(mounted.indexOf(latest), 1);
+  }, []);
+}
+
+/** For a screen with no draft, where accepting or skipping is the decision itself, so that two quick presses are one. */
+export function useWithoutDraft(): void {
+  useLayoutEffect(() => {
+    drafting = false;
+    return () => {
+      drafting = true;
+    };
   }, []);
 }
 

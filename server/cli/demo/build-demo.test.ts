@@ -4,6 +4,7 @@ import { PATCH_TYPES } from '../../../shared/patch-types.ts';
 import type { Proposal } from '../../../shared/schemas/proposals.ts';
 import { DAY_MS, parseTimestamp } from '../../../shared/time.ts';
 import { viewFact } from '../../browse/facts.ts';
+import { listFindings } from '../../browse/findings.ts';
 import { listClaims, viewSharing } from '../../browse/sharing.ts';
 import { REVIEWER } from '../../review/draft.ts';
 import { listHistory, viewEntry } from '../../review/history/views.ts';
@@ -119,4 +120,15 @@ test('one fact has ended, one was replaced, one is to come, one is pinned, and a
   expect(saying('Lagos')).toMatchObject({ phase: 'upcoming' });
   expect(saying('walnuts')).toMatchObject({ pinned: true });
   expect(saying('bookbinding')).toMatchObject({ phase: 'holds', pending_proposal_ids: [expect.any(String)] });
+});
+
+test('Health has a few findings, and nothing is left to scan', async () => {
+  const { items, scanning } = listFindings(await openDemo(), {}, ALL);
+  expect(scanning).toBe(false);
+  expect(items.map(({ kind }) => kind).filter((kind) => kind !== 'unused')).toEqual([
+    'conflict',
+    'dated',
+    'duplicate',
+    'candidates',
+  ]);
 });

@@ -1,8 +1,10 @@
 import { callerOf, conversationSchema } from '../../agent/caller.ts';
 import { claim } from '../../agent/claims.ts';
+import { scanInPassing } from '../../review/findings/scan.ts';
 import { createStore } from '../../store/connection/open.ts';
 import { FACTS_IN_TIME } from './facts-in-time.ts';
 import { HOME_CONVERSATIONS } from './home-conversations.ts';
+import { OLD_FAULTS } from './old-faults.ts';
 import { PAST_UPKEEP } from './past-upkeep.ts';
 import { play } from './play.ts';
 import { SECOND_LOOKS } from './second-looks.ts';
@@ -18,6 +20,7 @@ const STORY = [
   ...WAITING_UPKEEP,
   ...SHARING,
   ...FACTS_IN_TIME,
+  ...OLD_FAULTS,
   ...SECOND_LOOKS,
 ].toSorted((a, b) => b.daysAgo - a.daysAgo || a.hour - b.hour);
 
@@ -33,6 +36,7 @@ export function buildDemo(path: string): void {
       const { agent, topic } = LIVE_CLAIM;
       claim(store, callerOf(store, conversationSchema.parse({ session_id: 'today', agent })), topic);
     });
+    scanInPassing(store);
   } finally {
     store.close();
   }

@@ -6,15 +6,15 @@ import { neighbourhoodOf } from '../checks/likeness.ts';
 
 /** Picks the few facts of its pair that a statement is compared with. */
 export interface Finder {
-  /** Those in the same words. */
-  twins(statement: Pick<Statement, 'subject_peer_id' | 'observer_peer_id' | 'content'>): Fact[];
+  /** Those in the same words, which may include the fact itself. */
+  twins(fact: Fact): Fact[];
   around(statement: Statement): Neighbourhood;
 }
 
 /** Through the search index, as for a waiting change. It needs no preparation, so it suits a few facts. */
 export function searching(store: Store): Finder {
   return {
-    twins: (statement) => factsStating(store, statement, statement.content),
+    twins: (fact) => factsStating(store, fact, fact.content),
     around: (statement) => neighbourhoodOf(store, statement),
   };
 }

@@ -41,7 +41,7 @@ export function healthOf(store: Store): Health {
     total: FINDING_KINDS.reduce((sum, kind) => sum + (kind === 'unused' ? 0 : by_kind[kind]), 0),
     by_kind,
     safe,
-    today: leftToday(store).length,
+    today: leftToday(store).length + Object.values(safe).filter((count) => count > 0).length,
     scanning: backlog > 0,
     examined: progress(countRows(store).facts, backlog),
   };

@@ -14,9 +14,10 @@ import { requireSame } from '../as-seen.ts';
 import { REVIEWER } from '../draft.ts';
 import { editDraft } from '../edits-in-place.ts';
 import { undo } from '../history/undo.ts';
-import { statusChange } from '../ops/facts.ts';
+import { rewording, statusChange } from '../ops/facts.ts';
 import { record } from '../record.ts';
 import { submit } from '../submit.ts';
+import { checked, factText } from '../validation.ts';
 import { writeDismissal } from './decide.ts';
 
 // What the policy let in since the person's last visit. None of it waits: what they pass over stays in memory.
@@ -27,6 +28,9 @@ interface Visit {
   through: number;
   at: string;
 }
+
+/** A fact as the person was shown it. */
+type Seen = Pick<Fact, 'id' | 'content'>;
 
 const VISIT = 'last visit';
 /** A reload or a second tab within this time is the same visit, and shows the same facts. */
@@ -44,7 +48,7 @@ export function noteVisit(store: Store, through: number): void {
   });
 }
 
-function requireLearned(store: Store, seen: { id: string; content: string }[]): (LearnedFact & { fact: Fact })[] {
+function requireLearned(store: Store, seen: Seen[]): (LearnedFact & { fact: Fact })[] {
   const learned = new Map(learnedAfter(store, 0).map((one) => [one.fact_id, one]));
   return seen.map(({ id, content }) => {
     const one = learned.get(id);
@@ -57,14 +61,17 @@ function requireLearned(store: Store, seen: { id: string; content: string }[]): 
 }
 
 /** A candidate becomes active, since the person has now reviewed it. A fact's flags were shown with it, and are settled too. */
-export function keepLearned(store: Store, seen: { id: string; content: string }[]): string {
+export function keepLearned(store: Store, seen: (Seen & { wording?: string | undefined })[]): string {
   return store.write(() => {
     const facts = requireLearned(store, seen).map(({ fact }) => fact);
-    const promotions = facts.filter(({ status }) => status === 'candidate').map((fact) => statusChange(fact, 'active'));
-    const promoted = promotions.length > 0 && submit(store, editDraft(promotions), REVIEWER, 'apply').history_id;
+    const changes = facts.map((fact, index) => {
+      const content = checked(factText.optional(), 'wording', seen[index]?.wording) ?? fact.content;
+      return fact.status === 'candidate' ? { ...statusChange(fact, 'active'), content } : rewording(fact, content);
+    });
+    const written = submit(store, editDraft(changes), REVIEWER, 'apply').history_id;
     const peers = facts.map((fact) => fact.subject_peer_id);
-    const journal = promoted
-      ? new Journal(store, promoted)
+    const journal = written
+      ? new Journal(store, written)
       : record(store, { kind: 'edit', title: `Kept ${plural(facts.length, 'fact')}`, peers, ...REVIEWER });
     for (const fact of facts) {
       const flagged = findingsOfFact(store, fact.id).filter(({ kind }) => kind === 'unsupported');
@@ -76,7 +83,7 @@ export function keepLearned(store: Store, seen: { id: string; content: string }[
 }
 
 /** Undoes the fact's entry or, if that wrote other things too, retracts the fact and brings back the one that it replaced. */
-export function takeBackLearned(store: Store, seen: { id: string; content: string }): string | null {
+export function takeBackLearned(store: Store, seen: Seen): string | null {
   const [learned] = requireLearned(store, [seen]);
   if (!learned) return null;
   const { fact, history_id } = learned;

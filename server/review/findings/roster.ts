@@ -1,8 +1,8 @@
-import { type Fact, samePair } from '../../../shared/schemas/rows.ts';
+import { type Fact, type Pair, samePair } from '../../../shared/schemas/rows.ts';
 import { statementForm } from '../../../shared/text/text.ts';
 import { countBits, signsOf } from '../../models/vectors.ts';
 import { meaningOfStatement } from '../../recall/meaning/statements.ts';
-import { asNeighbours, CANDIDATES } from '../../recall/similar.ts';
+import { asNeighbours, CANDIDATES, type Neighbourhood } from '../../recall/similar.ts';
 import { termsOf } from '../../recall/text/analyse.ts';
 import { cached } from '../../store/cached.ts';
 import { ROWS_AT_ONCE, type Steps } from '../../store/connection/slices.ts';
@@ -36,9 +36,7 @@ const PLACES = 2 ** 22;
 const REACH = 8;
 /** The same for meaning, among a pair's facts. */
 const REACH_OF_MEANING = 2_500;
-/** Below this, the rules find no relation by words. */
-const LEAST_OVERLAP = 0.6;
-const MOST_BY_WORDS = 6;
+const MOST_BY_WORDS = 4;
 const MOST_COSINES = 400;
 
 const namesOfPeer = cached('memory changes', (store, id: string) => new Set(termsOf(`${nameOf(store, id)} user`)));
@@ -71,14 +69,17 @@ class Roster implements Finder {
     }
   }
 
-  twins(statement: Parameters<Finder['twins']>[0]): Fact[] {
+  twins(statement: Fact): Fact[] {
     const wanted = statementForm(statement.content);
-    return this.load(statement, this.having(twinKeyOf(statement), 0, Number.POSITIVE_INFINITY))
+    const others = this.having(twinKeyOf(statement), 0, Number.POSITIVE_INFINITY).filter(
+      ({ id }) => id !== statement.id,
+    );
+    return this.load(statement, others)
       .filter(({ content }) => statementForm(content) === wanted)
       .map((fact) => asItStands(this.store, fact));
   }
 
-  around(statement: Statement): ReturnType<Finder['around']> {
+  around(statement: Statement): Neighbourhood {
     const { store, members } = this;
     const place = this.byId.get(statement.factId)?.place ?? members.length;
     const isWanted = (other: Member): boolean => other.place < place || (other.place > place && !other.isQueued);
@@ -87,7 +88,7 @@ class Roster implements Finder {
     const sure = new Set(near(sureKeys));
     const byWords = [...new Set([...sure, ...near(topicKeys)])]
       .map((member) => ({ member, overlap: overlapOf(topic, member.topic) + Number(sure.has(member)) / 10 }))
-      .filter(({ member, overlap }) => overlap >= LEAST_OVERLAP || sure.has(member))
+      .filter(({ overlap }) => overlap > 0)
       .sort((a, b) => b.overlap - a.overlap || b.member.place - a.member.place)
       .slice(0, MOST_BY_WORDS);
 
@@ -135,7 +136,7 @@ class Roster implements Finder {
     return rings;
   }
 
-  private load(pair: Parameters<typeof samePair>[0], members: Member[]): Fact[] {
+  private load(pair: Pair, members: Member[]): Fact[] {
     return getFacts(
       this.store,
       members.map(({ id }) => id),
@@ -149,23 +150,25 @@ export function* rosterOf(store: Store): Steps<Finder> {
   /** Until the facts are sorted, an entry's place is that in `read`. */
   const unsorted: number[] = [];
   for (let facts = liveFactsAfter(store, 0, ROWS_AT_ONCE); facts.length > 0; ) {
-    for (const fact of facts) {
-      const { topic, twinKey, sureKeys, topicKeys } = sketchOf(fact, namesOfPeer(store, fact.subject_peer_id));
-      const isActive = fact.status === 'active';
-      const vector = isActive ? meaningOfStatement(store, fact.content)?.vector : undefined;
-      for (const key of isActive ? [twinKey, ...sureKeys, ...topicKeys] : [twinKey])
-        unsorted.push(key * PLACES + read.length);
-      const { id, age } = fact;
-      read.push({
-        id,
-        age,
-        pairKey: pairKeyOf(fact),
-        topic,
-        signs: vector && signsOf(vector),
-        isQueued: queued.has(id),
-        place: 0,
-      });
-    }
+    store.read(() => {
+      for (const fact of facts) {
+        const { topic, twinKey, sureKeys, topicKeys } = sketchOf(fact, namesOfPeer(store, fact.subject_peer_id));
+        const isActive = fact.status === 'active';
+        const vector = isActive ? meaningOfStatement(store, fact.content)?.vector : undefined;
+        for (const key of isActive ? [twinKey, ...sureKeys, ...topicKeys] : [twinKey])
+          unsorted.push(key * PLACES + read.length);
+        const { id, age } = fact;
+        read.push({
+          id,
+          age,
+          pairKey: pairKeyOf(fact),
+          topic,
+          signs: vector && signsOf(vector),
+          isQueued: queued.has(id),
+          place: 0,
+        });
+      }
+    });
     yield;
     facts = liveFactsAfter(store, facts.at(-1)?.row ?? 0, ROWS_AT_ONCE);
   }

@@ -26,8 +26,8 @@ interface Result extends Omit<Examination, 'suspicions'> {
 /** A search costs about as much as sketching this many facts. */
 const SKETCHES_PER_SEARCH = 100;
 /** A command that only passes by leaves a longer queue to the dashboard, or to `memdesk index`. */
-const MOST_IN_PASSING = 10_000;
-const STEP_MS = 25;
+const MOST_IN_PASSING = 5_000;
+const STEP_MS = 30;
 
 const NOTHING: Examination = { suspicions: [], restsOn: [], newer: [] };
 const NO_PAIR: Pair = { subject_peer_id: '', observer_peer_id: '' };
@@ -61,12 +61,14 @@ function* examining(store: Store, finder: Finder, rows: queue.Examinee[], isEver
   }
   const results: Result[] = [];
   for (const fact_id of due) {
-    const fact = getFact(store, fact_id);
-    const result = resultOf(
-      store,
-      { fact_id, ...pairOf(fact ?? NO_PAIR) },
-      fact ? examineFact(store, finder, fact) : NOTHING,
-    );
+    const result = store.read(() => {
+      const fact = getFact(store, fact_id);
+      return resultOf(
+        store,
+        { fact_id, ...pairOf(fact ?? NO_PAIR) },
+        fact ? examineFact(store, finder, fact) : NOTHING,
+      );
+    });
     if (changed.has(fact_id)) for (const id of [...result.restsOn, ...result.newer]) due.add(id);
     touch(result.examinee);
     results.push(result);
@@ -168,7 +170,7 @@ export const SCANNING: Job = {
     return queue.countUnexamined(store) > 0;
   },
   firstMs: 0,
-  pauseMs: 10,
+  pauseMs: 5,
   idleMs: 500,
   longestWaitMs: 30_000,
 };

@@ -2,7 +2,7 @@ import type { Pair } from '../../../shared/schemas/rows.ts';
 import { shorten, statementForm } from '../../../shared/text/text.ts';
 import { termsOf } from '../../recall/text/analyse.ts';
 import { LONGEST_TEXT } from '../checks/likeness.ts';
-import { slotsOf } from '../checks/relations/slots.ts';
+import { TAKES_ONE } from '../checks/relations/cues.ts';
 
 /** A fact as a few numbers. Only facts that share a key are compared, which spares comparing each with every other. */
 export interface Sketch {
@@ -10,7 +10,7 @@ export interface Sketch {
   topic: number[];
   /** Shared by facts in the same words. */
   twinKey: number;
-  /** Shared by facts that differ only in numbers, or are about the same home, job or way to work. */
+  /** Shared by facts that differ only in numbers, or that both say where one lives, say. */
   sureKeys: number[];
   /** Each pair of the topic's first four. Two topics that differ in up to two words have one in common. */
   topicKeys: number[];
@@ -40,19 +40,22 @@ export function sketchOf(statement: Pair & { content: string }, subject: Readonl
   const topic = [...new Set(wordsIn(text.replace(NAME, '')).map((term) => hashOf(term)))].sort((a, b) => a - b);
   const first = topic.slice(0, PAIRED);
   const pairs = first.flatMap((one, at) => first.slice(at + 1).map((other) => `${one} ${other}`));
+  const takesOne = TAKES_ONE.exec(text.toLowerCase())?.[0];
   return {
     topic,
     twinKey: twinKeyOf(statement),
-    sureKeys: [`= ${wordsIn(text).join(' ')}`, ...slotsOf(text).map((slot) => `# ${slot}`)].map((key) =>
-      hashOf(key, seed),
-    ),
+    sureKeys: [`= ${wordsIn(text).join(' ')}`, ...(takesOne ? [takesOne] : [])].map((key) => hashOf(key, seed)),
     topicKeys: [...pairs, ...(topic.length <= 2 ? topic.map(String) : [])].map((key) => hashOf(key, seed)),
   };
 }
 
-/** From 0 to 1. Of two short topics, one word is as much as they can share without being the same. */
+/**
+ * How much two topics share, from 0 to 1, or 0 if that is too little for the rules. They ask for more where each has
+ * words of its own. One word is spared, since a topic here keeps such as "now" and "three".
+ */
 export function overlapOf(ours: readonly number[], theirs: readonly number[]): number {
   const shared = ours.reduce((count, term) => count + Number(theirs.includes(term)), 0);
-  const all = ours.length + theirs.length;
-  return (2 * shared) / Math.max(1, all <= 4 ? all - 1 : all);
+  const overlap = (2 * shared) / Math.max(1, ours.length + theirs.length);
+  const [fewer, more] = [Math.min(ours.length, theirs.length), Math.max(ours.length, theirs.length)];
+  return overlap >= (fewer - shared > 1 ? 0.75 : 0.6) || more - shared <= 1 ? overlap : 0;
 }

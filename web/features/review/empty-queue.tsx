@@ -3,12 +3,14 @@ import { Archive, CheckCheck, Inbox } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCanWrite, useStatus } from '../../api/status.ts';
 import { StoreCommand } from '../../ui/controls/store-command.tsx';
+import { ScrollRegion } from '../../ui/layout/scroll-region.tsx';
 import { EmptyState } from '../../ui/layout/states.tsx';
 import { ImportOffer } from '../../ui/memory/import-offer.tsx';
+import { SinceLastVisit } from './learned/since-last-visit.tsx';
 
 export function EmptyQueue({ decided }: { decided: boolean }): ReactElement {
   const canWrite = useCanWrite();
-  const isNew = useStatus(({ counts }) => counts.history === 0);
+  const isNew = useStatus(({ counts }) => counts.history + counts.findings === 0);
   if (decided) {
     return (
       <EmptyState icon={Archive} title="Nothing decided yet">
@@ -23,10 +25,17 @@ export function EmptyQueue({ decided }: { decided: boolean }): ReactElement {
   );
   if (!isNew) {
     return (
-      <EmptyState icon={CheckCheck} title="Nothing is waiting">
-        <p>New proposals appear here as they arrive. {connect}</p>
+      <ScrollRegion className="detail-body stack" label="Since your last visit">
+        <div>
+          <div className="detail-title">
+            <CheckCheck aria-hidden />
+            <h2>Nothing is waiting</h2>
+          </div>
+          <p className="muted">New proposals appear here as they arrive. {connect}</p>
+        </div>
         <ImportOffer />
-      </EmptyState>
+        <SinceLastVisit />
+      </ScrollRegion>
     );
   }
   return (

@@ -5,7 +5,7 @@ import { useUndoKey } from '../../ui/last-act.ts';
 import { ScreenTitle } from '../../ui/layout/screen-title.tsx';
 import { ScrollRegion } from '../../ui/layout/scroll-region.tsx';
 import { Awaited } from '../../ui/layout/states.tsx';
-import { AgentsSection } from './agents-section.tsx';
+import { AgentsPanel } from '../../ui/memory/agents-panel.tsx';
 import { BackupsSection } from './backups-section.tsx';
 import { BudgetSection } from './budget-section.tsx';
 import { CaptureSection } from './capture-section.tsx';
@@ -59,7 +59,7 @@ export function SettingsScreen(): ReactElement {
                 <DefaultShareSection value={settings.share_default} shares={sharing.shares} />
               </Group>
               <Group id="agents">
-                <AgentsSection agents={agents} />
+                <AgentsPanel agents={agents} />
                 <ConnectSection />
                 <CaptureSection settings={settings} />
               </Group>

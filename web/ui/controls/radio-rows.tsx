@@ -4,7 +4,7 @@ import './radio-rows.css';
 
 interface RadioRowsProps<Id extends string> {
   label: string;
-  options: { id: Id; name: string; detail: string }[];
+  options: { id: Id; name: string; detail?: string }[];
   selectedId: Id | undefined;
   onSelect: (id: Id) => void;
 }
@@ -25,9 +25,11 @@ export function RadioRows<Id extends string>({
           <strong>
             <UserText text={name} />
           </strong>
-          <span className="muted">
-            <UserText text={detail} />
-          </span>
+          {detail && (
+            <span className="muted">
+              <UserText text={detail} />
+            </span>
+          )}
         </label>
       ))}
     </div>

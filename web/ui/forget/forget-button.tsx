@@ -1,14 +1,13 @@
 import { Eraser } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { ForgetTarget } from '../../../shared/schemas/forget.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { useCommands } from '../commands.ts';
 import { Button } from '../controls/button.tsx';
-import { forgetting } from './state.ts';
+import { type Asked, forgetting } from './state.ts';
 
 /** For the one thing that a screen has open. It takes the forget key too. */
-export function ForgetButton({ target }: { target: ForgetTarget }): ReactElement | false {
-  const ask = (): void => forgetting.set({ target });
+export function ForgetButton(asked: Asked): ReactElement | false {
+  const ask = (): void => forgetting.set(asked);
   useCommands({ forget: ask });
   return (
     useCanWrite() && (

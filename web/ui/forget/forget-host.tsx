@@ -27,7 +27,7 @@ export function ForgetHost({ children }: { children: ReactNode }): ReactElement 
     flushSync(() => setClearing(true));
     dismissToast();
     dropTyped();
-    await navigate({ ...listOf(asked), search: {}, replace: true });
+    await navigate({ ...(asked.returnTo ?? listOf(asked)), search: {}, replace: true });
     flushSync(() => forgetting.set({ receipt }));
     dropAllRead();
     setClearing(false);

@@ -1,3 +1,4 @@
+import type { NavigateOptions } from '@tanstack/react-router';
 import type { ForgetReceipt, ForgetTarget } from '../../../shared/schemas/forget.ts';
 import { createCell } from '../cell.ts';
 
@@ -5,6 +6,8 @@ export interface Asked {
   target: ForgetTarget;
   /** The session to return to once one of its messages has gone. */
   sessionId?: string;
+  /** Where to go on afterwards, in place of the list that it was in. */
+  returnTo?: NavigateOptions;
 }
 
 /** Outside React, since the dialog outlives the screen that opened it. */

@@ -8,7 +8,7 @@ const ROW_HEIGHT = 61;
 interface PagedListProps<Item> {
   /** What is listed, as in "Peers". */
   label: string;
-  pages: Pick<Pages<Item>, 'data' | 'error' | 'refetch'> & Partial<Pick<Pages<Item>, 'loadMore'>>;
+  pages: Pick<Pages<Item>, 'data' | 'error'> & { refetch: () => unknown } & Partial<Pick<Pages<Item>, 'loadMore'>>;
   selectedId: string | undefined;
   children: (item: Item) => ReactNode;
 }

@@ -46,7 +46,7 @@ export function SplitView({ title, actions, list, ids, selectedId, onSelect, chi
     const id = ids[index < 0 ? 0 : index + by];
     if (id !== undefined) onSelect(id, { replace: false });
   }
-  useCommands({ nextItem: () => step(1), previousItem: () => step(-1) });
+  useCommands({ nextItem: ids.length > 0 && (() => step(1)), previousItem: ids.length > 0 && (() => step(-1)) });
 
   const showsList = isWide || selectedId === undefined;
   return (

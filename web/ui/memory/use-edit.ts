@@ -4,7 +4,7 @@ import { call } from '../../api/client.ts';
 import { refreshAll } from '../../api/queries.ts';
 import { showToast, showUndoable } from '../layout/toast.tsx';
 
-async function undoEdit(historyId: string): Promise<void> {
+export async function undoEdit(historyId: string): Promise<void> {
   const message = await call('undo', { params: { id: historyId }, body: {} }).then(({ title }) => title, messageOf);
   showToast({ message });
   await refreshAll();
@@ -14,13 +14,14 @@ async function undoEdit(historyId: string): Promise<void> {
 export function useEdit<Input, Reply extends { history_id: string | null }>(
   write: (input: Input) => Promise<Reply>,
   describe: (input: Input, reply: Reply) => string,
+  onUndone?: (input: Input) => void,
 ): UseMutationResult<Reply, Error, Input> {
   return useMutation({
     mutationFn: write,
     async onSuccess(reply, input) {
       const { history_id } = reply;
       if (history_id === null) showToast({ message: 'The store already said this, so nothing was written' });
-      else showUndoable(describe(input, reply), () => void undoEdit(history_id));
+      else showUndoable(describe(input, reply), () => void undoEdit(history_id).then(() => onUndone?.(input)));
       await refreshAll();
     },
     // A refusal is about the store as it is now, which a second try must name.

@@ -11,13 +11,7 @@ const SLOTS = [
   anyOf('commut\\w+, to (?:work|the office)'),
 ];
 
-/** The slots that a fact is about, by number. */
-export function slotsOf(fact: string): number[] {
-  const text = fact.toLowerCase();
-  return SLOTS.flatMap((slot, number) => (slot.test(text) ? number : []));
-}
-
 export function shareASlot(fact: string, other: string): boolean {
-  const ours = slotsOf(fact);
-  return ours.length > 0 && slotsOf(other).some((slot) => ours.includes(slot));
+  const [ours, theirs] = [fact.toLowerCase(), other.toLowerCase()];
+  return SLOTS.some((slot) => slot.test(ours) && slot.test(theirs));
 }

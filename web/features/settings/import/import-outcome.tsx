@@ -2,10 +2,12 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Link, useNavigate } from '@tanstack/react-router';
 import { ArrowRight, Undo2, X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { describeFindings } from '../../../../shared/findings/schemas.ts';
 import type { ImportResult } from '../../../../shared/schemas/imports.ts';
 import { formatNumber, plural } from '../../../../shared/text/text.ts';
 import { call } from '../../../api/client.ts';
 import { refreshAll, routeQuery } from '../../../api/queries.ts';
+import { useStatus } from '../../../api/status.ts';
 import { Button, IconButton } from '../../../ui/controls/button.tsx';
 import { UserText } from '../../../ui/controls/user-text.tsx';
 import { Bullets, Failure, Notice } from '../../../ui/layout/notice.tsx';
@@ -43,6 +45,7 @@ export function ImportOutcome({ title, result, onDismiss }: ImportOutcomeProps):
       </Notice>
       <Warnings warnings={warnings} />
       {history_id && isHoncho && <AfterHoncho conclusions={writes.facts_inserted} />}
+      {history_id && writes.facts_inserted > 0 && <Findings />}
       {undo.error && <Failure error={undo.error} />}
       <div className="import-links row">
         {proposal_ids.length > 0 && (
@@ -93,6 +96,30 @@ function describeWrites({ writes, backup_path }: ImportResult): string {
     .join(' ');
 }
 
+/** What Health makes of the store with the new facts in it. */
+function Findings(): ReactElement {
+  const navigate = useNavigate();
+  const health = useStatus(({ findings }) => findings);
+  if (!health?.total)
+    return (
+      <p className="muted">{health?.scanning ? 'Health is examining the facts…' : 'Health found nothing wrong.'}</p>
+    );
+  return (
+    <div className="import-source">
+      <p>
+        <strong>
+          Health found {describeFindings(health)}
+          {health.scanning && ' so far'}.
+        </strong>{' '}
+        It offers a few a day, and mends exact duplicates at once.
+      </p>
+      <Button icon={ArrowRight} onClick={() => void navigate({ to: '/health/{-$id}', params: { id: undefined } })}>
+        Go to Health
+      </Button>
+    </div>
+  );
+}
+
 function AfterHoncho({ conclusions }: { conclusions: number }): ReactElement {
   const navigate = useNavigate();
   return (
@@ -113,7 +140,7 @@ function AfterHoncho({ conclusions }: { conclusions: number }): ReactElement {
       {conclusions > 0 && (
         <p className="muted">
           Imported conclusions stay candidates, out of the prompt and the queue, until your agent's migration review
-          proposes the good ones.{' '}
+          proposes the good ones, or you promote them.{' '}
           <Link
             to="/facts/{-$id}"
             params={{ id: undefined }}

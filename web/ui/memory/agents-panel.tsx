@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
 import type { SettingsReply } from '../../../shared/schemas/settings.ts';
-import { RelativeTime } from '../../ui/controls/relative-time.tsx';
-import { Panel } from '../../ui/layout/panel.tsx';
-import { PeerLink } from '../../ui/memory/links.tsx';
+import { RelativeTime } from '../controls/relative-time.tsx';
+import { Panel } from '../layout/panel.tsx';
+import { PeerLink } from './links.tsx';
 
-export function AgentsSection({ agents }: Pick<SettingsReply, 'agents'>): ReactElement {
+export function AgentsPanel({ agents }: Pick<SettingsReply, 'agents'>): ReactElement {
   return (
     <Panel title="Agents">
       {agents.length === 0 && (
