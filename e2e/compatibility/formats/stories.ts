@@ -94,6 +94,15 @@ async function review(server: Server): Promise<void> {
   await api('addGoldenCases', { body: { id: 'home', query: 'Where does Ada live?', expected: ['Turku'] } });
 }
 
+async function dismissAFinding(server: Server): Promise<void> {
+  const pair = { peer: 'ada', observer: 'sage' };
+  for (const content of ['Ada has 2 oars', 'Ada has 3 oars', 'Ada races tomorrow', 'Ada sails tonight'])
+    await server.api('addFact', { body: { ...pair, content } });
+  const [finding] = (await server.api('listFindings', { query: { kind: 'dated' } })).items;
+  await server.api('dismissFinding', { params: { id: finding?.id ?? '' } });
+  await server.api('packet', { params: { type: 'consolidation' }, query: { ...pair, cursor: 'resume' } });
+}
+
 /** A store that the built command has written, through each of its entry points. */
 export async function writeWithMemdesk(sandbox: Sandbox, bin: string): Promise<string> {
   const db = join(sandbox.folder, 'memdesk.sqlite');
@@ -172,6 +181,7 @@ export async function writeWithMemdesk(sandbox: Sandbox, bin: string): Promise<s
   await server
     .api('approve', { params: { id: proposal_id }, body: { revision: 1 } })
     .then(() => review(server))
+    .then(() => dismissAFinding(server))
     .finally(() => server.stop());
   await memdesk.output(['index']);
   return db;

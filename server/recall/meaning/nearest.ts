@@ -13,7 +13,7 @@ import type { Closeness, Corpus, Searchable } from '../search/corpus.ts';
 import type { Meaning } from './meaning.ts';
 
 /** Signs only estimate the order, so this many of the nearest have their vectors compared. */
-const COMPARED = 400;
+export const COMPARED = 400;
 const LINKS_AT_ONCE = 20_000;
 
 interface Signs {

@@ -19,6 +19,8 @@ import { shareASlot } from './relations/slots.ts';
 /** A different statement on the topic of a discarded one is usually its correction, so this is high. */
 export const NEARLY_THE_SAME = 0.7;
 const MOST_SHOWN = 3;
+/** A few more are compared by their words. "20 mg of iron" is as near to every other "20 mg" as to "10 mg of iron". */
+const MOST_COMPARED = 8;
 export const LONGEST_TEXT = 4_000;
 /** Shared words break near ties. In a language that the model does not know, they count as much as it does. */
 const WEIGHT_OF_WORDS = 0.2;
@@ -127,7 +129,9 @@ export function strongestRelation(
   const goesByMeaning = usual < 0.99 && isUnderstood(store, statement);
   const said = ownWords(statement);
   const subject = nameOf(store, subject_peer_id);
-  const [strongest] = nearestActive(store, statement, neighbours)
+  const [strongest] = nearestActive(store, statement, neighbours, MOST_COMPARED)
+    .map((neighbour, place) => (place < MOST_SHOWN ? neighbour : { ...neighbour, byMeaning: undefined }))
+    .filter(({ byWords }, place) => place < MOST_SHOWN || byWords >= NEARLY_THE_SAME)
     // What is over by the time that it starts is neither said again nor outdated.
     .filter(
       ({ fact }) =>

@@ -1,18 +1,18 @@
 import type { Change } from '../../../shared/changes/changes.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
 import { FINDING_NAMES, type FindingKind } from '../../../shared/findings/kinds.ts';
-import { type Fix, type FixRequest, MOST_MENDED } from '../../../shared/findings/schemas.ts';
-import { pairOf, samePair } from '../../../shared/schemas/rows.ts';
+import { type FixRequest, MOST_MENDED } from '../../../shared/findings/schemas.ts';
+import { pairOf } from '../../../shared/schemas/rows.ts';
 import { plural, quoted } from '../../../shared/text/text.ts';
-import { countFindings, findingsOfFact, getFinding, listStoredFindings } from '../../store/findings/findings.ts';
+import { countFindings, getFinding, listStoredFindings } from '../../store/findings/findings.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import type { Store } from '../../store/store.ts';
 import type { Actor } from '../draft.ts';
-import { mergeLines } from '../ops/cards.ts';
 import { record } from '../record.ts';
 import { type Queued, submit } from '../submit.ts';
 import { checked, factText, invalid } from '../validation.ts';
 import { type OpenFinding, opened } from './findings.ts';
+import { combined, completed, fixesOf } from './fixes.ts';
 import { IN_BULK, IN_HEALTH } from './health.ts';
 
 // What a person does about a finding. A fix is ordinary changes, and a dismissal is a history entry too.
@@ -27,23 +27,10 @@ export function requireFinding(store: Store, id: string): OpenFinding {
   );
 }
 
-/** A fact stands for its copies, so they are merged into it first. Otherwise one of them would take over its fault. */
-function withCopiesMerged(store: Store, finding: OpenFinding, changes: Change[]): Change[] {
-  const merges = finding.facts
-    .flatMap(({ id }) => findingsOfFact(store, id))
-    .filter(({ id, kind, safe }) => kind === 'duplicate' && safe && id !== finding.stored.id)
-    .flatMap((copies) => opened(store, copies)?.fixes[0]?.changes ?? []);
-  return changes.every(({ op }) => op === 'replace_card') ? changes : [...merges, ...changes];
-}
-
-export function fixesOf(store: Store, finding: OpenFinding): Fix[] {
-  return finding.fixes.map((fix) => ({ ...fix, changes: withCopiesMerged(store, finding, fix.changes) }));
-}
-
 function chosenChanges(store: Store, finding: OpenFinding, { fix: name, content }: FixRequest): Change[] {
   const { editing, fixes, kind } = finding;
   if (content !== undefined && editing)
-    return withCopiesMerged(store, finding, editing.changes(checked(factText, 'content', content)));
+    return completed(store, finding, editing.changes(checked(factText, 'content', content)));
   const chosen = content === undefined && fixesOf(store, finding).find((fix) => fix.name === (name ?? fix.name));
   if (chosen) return chosen.changes;
   const choice = fixes.length > 0 ? `fix must be one of ${fixes.map((fix) => fix.name).join(', ')}` : noFixFor(kind);
@@ -71,25 +58,6 @@ export function applyFix(store: Store, id: string, request: FixRequest): string 
     const draft = { type: 'findings', changes: chosenChanges(store, finding, request), reason: reasonFor([finding]) };
     return submit(store, draft, IN_HEALTH, 'apply').history_id;
   });
-}
-
-/** The suggested fixes as one list of changes. Each was written against the store as it is, so no two may alter one fact. */
-function combined(store: Store, findings: readonly OpenFinding[]): { changes: Change[]; mended: OpenFinding[] } {
-  const [changes, mended, taken] = [[] as Change[], [] as OpenFinding[], new Set<string>()];
-  for (const finding of findings) {
-    const [suggested] = fixesOf(store, finding);
-    const isCopies = finding.kind === 'duplicate' && finding.isSafe;
-    const ids = isCopies || finding.line !== undefined ? [] : finding.facts.map(({ id }) => id);
-    if (!suggested || ids.some((id) => taken.has(id))) continue;
-    for (const id of ids) taken.add(id);
-    mended.push(finding);
-    for (const change of suggested.changes) {
-      const card = change.op === 'replace_card' && changes.find((one) => one.op === change.op && samePair(one, change));
-      if (card && card.op === 'replace_card') card.items = mergeLines(change.base, change.items, card.items);
-      else changes.push(change);
-    }
-  }
-  return { changes, mended };
 }
 
 /** Mends the safe findings of one kind. `seen` is how many the person was shown. */

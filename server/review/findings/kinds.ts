@@ -50,7 +50,7 @@ function secret(store: Store, fault: Fault): Diagnosis | null {
 const conflict: Diagnose = (_store, older, { facts: [, newer] }) => {
   if (!newer) return null;
   return {
-    message: `${shown(older.content)} and the newer ${shown(newer.content)} seem not to hold both.`,
+    message: `${shown(older.content)} seems to be replaced by the newer ${shown(newer.content)}`,
     fixes: [
       fix('end_older', 'End the older', { ...statusChange(older, 'superseded'), successor_id: newer.id }),
       fix('retract_newer', 'Retract the newer', statusChange(newer, 'retracted')),

@@ -1,6 +1,7 @@
 import { type Fact, type Pair, samePair } from '../../../shared/schemas/rows.ts';
 import { statementForm } from '../../../shared/text/text.ts';
-import { countBits, signsOf } from '../../models/vectors.ts';
+import { countBits, signsOf, similarity } from '../../models/vectors.ts';
+import { COMPARED } from '../../recall/meaning/nearest.ts';
 import { meaningOfStatement } from '../../recall/meaning/statements.ts';
 import { asNeighbours, CANDIDATES, type Neighbourhood } from '../../recall/similar.ts';
 import { termsOf } from '../../recall/text/analyse.ts';
@@ -37,7 +38,8 @@ const REACH = 8;
 /** The same for meaning, among a pair's facts. */
 const REACH_OF_MEANING = 2_500;
 const MOST_BY_WORDS = 4;
-const MOST_COSINES = 400;
+/** So many vectors are enough to tell a pair's usual cosine. */
+const SAMPLE = 15;
 
 const namesOfPeer = cached('memory changes', (store, id: string) => new Set(termsOf(`${nameOf(store, id)} user`)));
 
@@ -49,6 +51,11 @@ function firstAtLeast(sorted: ArrayLike<number>, value: number): number {
     else high = middle;
   }
   return low;
+}
+
+function sampleOf<Item>(items: Item[]): Item[] {
+  const step = Math.ceil(items.length / SAMPLE);
+  return items.filter((_, index) => index % step === step >> 1);
 }
 
 class Roster implements Finder {
@@ -93,16 +100,16 @@ class Roster implements Finder {
       .slice(0, MOST_BY_WORDS);
 
     const meaning = meaningOfStatement(store, statement.content);
-    const rings = meaning ? this.byDistance(statement, place, signsOf(meaning.vector)) : [];
-    const byMeaning = rings.flat().filter(isWanted).slice(0, CANDIDATES);
+    const nearest = meaning ? this.nearestFirst(statement, place, signsOf(meaning.vector)) : [];
+    const byMeaning = nearest.filter(isWanted).slice(0, CANDIDATES);
     const facts = this.load(statement, [...byWords.map(({ member }) => member), ...byMeaning]);
-    // The share of signs that differ is about the angle between two vectors.
-    const cosines = rings.flatMap((ring, distance) =>
-      ring.map(() => Math.cos((Math.PI * distance) / (meaning?.vector.length ?? 1))),
-    );
+    const cosines = this.load(statement, sampleOf(nearest.slice(0, COMPARED))).flatMap(({ content }) => {
+      const vector = meaningOfStatement(store, content)?.vector;
+      return meaning && vector ? similarity(vector, meaning.vector) : [];
+    });
     return {
       neighbours: facts.length > 0 ? asNeighbours(store, statement, facts, meaning) : [],
-      cosines: cosines.slice(0, MOST_COSINES),
+      cosines: cosines.sort((a, b) => b - a),
     };
   }
 
@@ -120,8 +127,8 @@ class Roster implements Finder {
     return found;
   }
 
-  /** For each number of differing signs, the pair's facts that have it. */
-  private byDistance(statement: Statement, place: number, signs: Uint32Array): Member[][] {
+  /** The pair's facts, by how few of their vectors' signs differ from these. */
+  private nearestFirst(statement: Statement, place: number, signs: Uint32Array): Member[] {
     const places = this.embeddedByPair.get(pairKeyOf(statement)) ?? [];
     const at = firstAtLeast(places, place);
     const rings = Array.from({ length: signs.length * 32 + 1 }, (): Member[] => []);
@@ -133,7 +140,7 @@ class Roster implements Finder {
         distance += countBits((signs[word] ?? 0) ^ (member.signs[word] ?? 0));
       rings[distance]?.push(member);
     }
-    return rings;
+    return rings.flat();
   }
 
   private load(pair: Pair, members: Member[]): Fact[] {

@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import { Fragment, type ReactElement } from 'react';
 import { describeChange } from '../../../shared/changes/describe.ts';
 import type { FindingDetail } from '../../../shared/findings/schemas.ts';
 import { KeyHint } from '../../ui/controls/key-hint.tsx';
@@ -49,13 +49,17 @@ export function FixChoice(props: {
         onSelect={(name) => onChoose(fixes.findIndex((fix) => fix.name === name))}
       />
       <div className="panel-row fix-preview">
-        <h4 className="panel-note">Changes</h4>
         {chosen.changes.map((change, index) => {
           const described = describeChange(change, names);
-          const isDating = change.op === 'set_fact_validity' && index > 0;
+          const isDating = change.op === 'set_fact_validity' && chosen.changes[index - 1]?.op === 'edit_fact';
           const lines =
             change.op === 'replace_card' || isDating ? changedLines(described.before, described.after) : described;
-          return <Diff key={index} before={lines.before} after={lines.after} />;
+          return (
+            <Fragment key={index}>
+              {!isDating && <h4 className="panel-note">{described.title}</h4>}
+              <Diff before={lines.before} after={lines.after} />
+            </Fragment>
+          );
         })}
         <h4 className="panel-note">Effect on prompt</h4>
         <Effect context={chosen.context} />

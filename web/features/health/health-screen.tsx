@@ -68,7 +68,7 @@ export function HealthScreen(): ReactElement {
       ? all.refetch()
       : today.refetch().then(({ data }) => data && [...data.items, ...bulksIn(data.health)]));
     const stays = (one: string): boolean => one !== id && Boolean(left?.some((item) => item.id === one));
-    select(later.find(stays) ?? ids.find(stays), { replace: true });
+    select(later.find(stays) ?? left?.find((item) => item.id !== id)?.id, { replace: true });
     setMoving(false);
   }
 

@@ -79,7 +79,7 @@ export function LearnedList({ learned: { items, total } }: { learned: Learned })
               aria-expanded={index === place}
               onClick={() => moveTo(index)}
             >
-              <UserText text={item.content} /> <StandingBadges fact={item} />
+              <UserText text={item.content} /> <StandingBadges fact={item} />{' '}
               {item.flags.length > 0 && index !== place && <Badge tone="warning">Flagged</Badge>}
             </button>
             {index === place && (
@@ -120,7 +120,9 @@ function OpenFact({ item, act, onKeep, onTakeBack, isBusy, error }: OpenFactProp
   const isFree = !isBusy && !editor.isOpen;
   useCommands({ accept: isFree && onKeep, skip: isFree && onTakeBack, edit: editor.open });
   const box = useRef<HTMLDivElement>(null);
-  useEffect(() => box.current?.parentElement?.scrollIntoView({ block: 'nearest' }), []);
+  useEffect(() => {
+    box.current?.parentElement?.scrollIntoView({ block: 'nearest' });
+  }, []);
   const save = (content: string): void =>
     act({
       write: () =>
@@ -131,7 +133,7 @@ function OpenFact({ item, act, onKeep, onTakeBack, isBusy, error }: OpenFactProp
   return (
     <div className="stack" ref={box}>
       <p className="panel-note soft-links">
-        <UserText text={`${observer_name} learned this about ${subject_name} `} />
+        <UserText text={`${observer_name} learned this about ${subject_name} · `} />
         <RelativeTime timestamp={learned_at} /> · <FactLink id={id}>Open</FactLink>
         {status === 'candidate' && ' · It stays out of the prompt unless you keep it.'}
         {source === MIRROR_SOURCE && ' · It copies an entry of Hermes’ own files, which an undo here leaves there.'}

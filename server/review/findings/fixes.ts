@@ -1,0 +1,81 @@
+import type { Change, ChangeOf } from '../../../shared/changes/changes.ts';
+import type { Fix } from '../../../shared/findings/schemas.ts';
+import { isLive, pairOf } from '../../../shared/schemas/rows.ts';
+import { sameLines, statementForm } from '../../../shared/text/text.ts';
+import { findingsOfFact } from '../../store/findings/findings.ts';
+import type { Store } from '../../store/store.ts';
+import { cardLines } from '../../store/tables/cards.ts';
+import { factState } from '../../store/tables/facts.ts';
+import { cardReplacement } from '../ops/cards.ts';
+import { type OpenFinding, opened } from './findings.ts';
+
+// A fix with all that has to go with it, so that mending one fault leaves no other behind.
+
+type CardChange = ChangeOf<'replace_card'>;
+
+/** A fact stands for its copies, so they are merged into it first. Otherwise one of them would take over its fault. */
+function mergesOfCopies(store: Store, { facts, stored }: OpenFinding): Change[] {
+  return facts
+    .flatMap(({ id }) => findingsOfFact(store, id))
+    .filter(({ id, kind, safe }) => kind === 'duplicate' && safe && id !== stored.id)
+    .flatMap((copies) => opened(store, copies)?.fixes[0]?.changes ?? []);
+}
+
+/** A fact's words before a change, and the lines that a card should have for them afterwards. */
+function lineAfter(store: Store, change: Change): [before: string, after: string[]][] {
+  if (change.op === 'edit_fact') return [[change.base.content, [change.content]]];
+  if (change.op === 'set_fact_validity') return [[change.base.content, []]];
+  if (change.op !== 'set_fact_status' || isLive(change.status) || change.base.status !== 'active') return [];
+  const successor = factState(store, change.successor_id ?? '');
+  return [[change.base.content, successor ? [successor.content] : []]];
+}
+
+/** An import may have put a fact on the card too, from where it would stay in every prompt. */
+function cardInStep(store: Store, finding: OpenFinding, changes: Change[]): Change[] {
+  const base = cardLines(store, finding);
+  const after = new Map(
+    changes.flatMap((change) => lineAfter(store, change)).map(([text, lines]) => [statementForm(text), lines]),
+  );
+  const items = base.flatMap(
+    (line) => after.get(statementForm(line))?.filter((text) => text === line || !base.includes(text)) ?? line,
+  );
+  return sameLines(base, items) ? [] : [cardReplacement(finding, base, items)];
+}
+
+export function completed(store: Store, finding: OpenFinding, changes: Change[]): Change[] {
+  if (changes.every(({ op }) => op === 'replace_card')) return changes;
+  return [...mergesOfCopies(store, finding), ...changes, ...cardInStep(store, finding, changes)];
+}
+
+export function fixesOf(store: Store, finding: OpenFinding): Fix[] {
+  return finding.fixes.map((fix) => ({ ...fix, changes: completed(store, finding, fix.changes) }));
+}
+
+/** Makes a fix of one line on a card that may have had others. */
+function withLineFixed(lines: string[], fix: CardChange): CardChange {
+  const gone = fix.base.find((line) => !fix.items.includes(line));
+  const added = fix.items.filter((line) => !fix.base.includes(line) && !lines.includes(line));
+  return { ...fix, items: lines.flatMap((line) => (line === gone ? added : line)) };
+}
+
+/** The suggested fixes as one list of changes. Each was written against the store as it is, so no two may alter one fact. */
+export function combined(store: Store, findings: readonly OpenFinding[]): { changes: Change[]; mended: OpenFinding[] } {
+  const [changes, mended, taken] = [[] as Change[], [] as OpenFinding[], new Set<string>()];
+  const cards = new Map<string, CardChange>();
+  for (const finding of findings) {
+    const [suggested] = fixesOf(store, finding);
+    const isCopies = finding.kind === 'duplicate' && finding.isSafe;
+    const ids = isCopies || finding.line !== undefined ? [] : finding.facts.map(({ id }) => id);
+    if (!suggested || ids.some((id) => taken.has(id))) continue;
+    for (const id of ids) taken.add(id);
+    mended.push(finding);
+    for (const change of suggested.changes) {
+      if (change.op !== 'replace_card') changes.push(change);
+      else {
+        const key = JSON.stringify(pairOf(change));
+        cards.set(key, withLineFixed(cards.get(key)?.items ?? change.base, change));
+      }
+    }
+  }
+  return { changes: [...changes, ...cards.values()], mended };
+}
