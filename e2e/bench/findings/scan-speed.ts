@@ -13,6 +13,18 @@ import { copyInto, measuredMemdesk, whileServing } from '../serving.ts';
 import { memdeskSide } from '../speed/sides.ts';
 import { untilScanned } from './scanned.ts';
 
+interface Resumed {
+  resumedAt: number;
+  total: number;
+  /** How long each turn took to store. */
+  during: number[];
+  after: number[];
+}
+
+interface Column extends Record<'seconds' | 'total' | 'catchUp' | 'peakMegabytes', number> {
+  resumed: Resumed;
+}
+
 const NEW_FACTS = 30;
 const QUIET_TURNS = 30;
 const PAIR = { subject_peer_id: OWNER.id, observer_peer_id: MAIN_AGENT.id };
@@ -74,7 +86,7 @@ async function catchUpMs(server: Server, words: RealWords): Promise<number> {
 }
 
 /** Kills the server halfway through, takes an agent's turns while the next one finishes, and then as many more. */
-async function killedAndResumed(sandbox: Sandbox, db: string, words: RealWords) {
+async function killedAndResumed(sandbox: Sandbox, db: string, words: RealWords): Promise<Resumed> {
   const child = spawn(process.execPath, measuredMemdesk('serve', '--db', db, '--port', '0', '--no-open'), {
     cwd: sandbox.folder,
     env: sandbox.env,
@@ -107,7 +119,7 @@ async function killedAndResumed(sandbox: Sandbox, db: string, words: RealWords) 
 
 export async function scanSpeed(sandbox: Sandbox, locomo: string): Promise<string> {
   const words = realWords(locomo);
-  const columns = [];
+  const columns: Column[] = [];
   for (const size of ['small', 'large'] as const) {
     console.error(`Scanning the ${size} store...`);
     const store = writeUnexamined(sandbox, size, words);
@@ -124,7 +136,7 @@ export async function scanSpeed(sandbox: Sandbox, locomo: string): Promise<strin
   }
   const [small, large] = columns;
   if (!small || !large) throw new Error('Both stores are needed for a ratio.');
-  const row = (label: string, cell: (column: typeof small) => string, ratio = ''): string[] => [
+  const row = (label: string, cell: (column: Column) => string, ratio = ''): string[] => [
     label,
     cell(small),
     cell(large),

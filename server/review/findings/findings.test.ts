@@ -262,7 +262,7 @@ test('old facts that were never used are one finding for the pair, listed last a
   expect(findingsIn(desk.store, 'unused')).toEqual([]);
   desk.time = new Date('2026-06-01T09:00:00Z');
   desk.store.write(() => countUses(desk.store, ['b']));
-  expect(theFinding(desk.store, 'unused').fact_ids.toSorted()).toEqual(['a', 'c']);
+  expect(theFinding(desk.store, 'unused').fact_ids.sort()).toEqual(['a', 'c']);
   expect(listFindings(desk.store, {}, { limit: -1 }).items.map(({ kind }) => kind)).toEqual(['dated', 'unused']);
   expect(healthOf(desk.store).total).toBe(1);
   desk.store.write(() => countUses(desk.store, ['a', 'c']));

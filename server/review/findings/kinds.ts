@@ -5,7 +5,7 @@ import { redactEvenDisguised, secretIn, undisguised } from '../../../shared/text
 import { plural, statementForm } from '../../../shared/text/text.ts';
 import type { Store } from '../../store/store.ts';
 import { cardLines } from '../../store/tables/cards.ts';
-import { asItStands } from '../../store/tables/validity.ts';
+import { asItStands, periodOf } from '../../store/tables/validity.ts';
 import { cardReplacement } from '../ops/cards.ts';
 import { factMerge } from '../ops/duplicates.ts';
 import { rewording, statusChange } from '../ops/facts.ts';
@@ -47,10 +47,12 @@ function secret(store: Store, fault: Fault): Diagnosis | null {
   };
 }
 
-const conflict: Diagnose = (_store, older, { facts: [, newer] }) => {
+const conflict: Diagnose = (store, older, { facts: [, newer] }) => {
   if (!newer) return null;
+  const isTie = periodOf(store, older.id).valid_from === periodOf(store, newer.id).valid_from;
+  const doubt = isTie ? ' They were stored together, so only their order says which is newer.' : '';
   return {
-    message: `${shown(older.content)} seems to be replaced by the newer ${shown(newer.content)}`,
+    message: `${shown(older.content)} seems to be replaced by the newer ${shown(newer.content)}${doubt}`,
     fixes: [
       fix('end_older', 'End the older', { ...statusChange(older, 'superseded'), successor_id: newer.id }),
       fix('retract_newer', 'Retract the newer', statusChange(newer, 'retracted')),

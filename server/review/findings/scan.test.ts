@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import type { FindingDetail, FindingsPage } from '../../../shared/findings/schemas.ts';
 import { trendOf } from '../../browse/trend.ts';
 import { atOnce } from '../../jobs/turns.ts';
 import { endpointOf } from '../../models/embeddings.ts';
@@ -95,9 +96,7 @@ test('after any edits, the findings are those that a scan from nothing gives', (
 
 test.each([0, 150])('beside %i others, a repeat in other words is found once the facts are embedded', async (count) => {
   const embed = (text: string): number[] => {
-    const own = /rows|oars/.test(text)
-      ? 0
-      : 1 + ([...text].reduce((sum, letter) => sum * 31 + letter.charCodeAt(0), 0) % 1021);
+    const own = /rows|oars/.test(text) ? 0 : 1 + Buffer.from(text).reduce((sum, byte) => (sum * 31 + byte) % 1021, 0);
     return Array.from({ length: 1024 }, (_, index) => (index === own ? 1 : 0));
   };
   const server = await startEmbeddingsServer(embed);
@@ -141,10 +140,12 @@ test('a file that Memdesk has never written is scanned read-only, with the same 
   for (const id of ['a', 'b']) add.run(id, 'Ada rows');
   const call = await apiOf(closing(openForReading(path)));
   const before = readFileSync(path);
-  const list = (await call('GET', '/api/findings')).json();
+  const list = (await call('GET', '/api/findings')).json<FindingsPage>();
   expect(list).toMatchObject({ total: 1, scanning: false, items: [{ kind: 'duplicate', fact_ids: ['a', 'b'] }] });
-  expect((await call('GET', `/api/findings/${list.items[0].id}`)).json().fixes).toMatchObject([{ context: null }]);
-  expect((await call('POST', `/api/findings/${list.items[0].id}/dismiss`)).statusCode).toBe(403);
+  expect((await call('GET', `/api/findings/${list.items[0]?.id}`)).json<FindingDetail>().fixes).toMatchObject([
+    { context: null },
+  ]);
+  expect((await call('POST', `/api/findings/${list.items[0]?.id}/dismiss`)).statusCode).toBe(403);
   expect(readFileSync(path).equals(before)).toBe(true);
   add.run('c', 'Ada flies tomorrow');
   python.close();

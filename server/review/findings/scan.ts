@@ -1,15 +1,14 @@
 import { type Pair, pairOf } from '../../../shared/schemas/rows.ts';
 import type { Job } from '../../jobs/job.ts';
 import { atOnce } from '../../jobs/turns.ts';
-import { CANDIDATES, factsMatching } from '../../recall/similar.ts';
 import { ROWS_AT_ONCE, type Steps } from '../../store/connection/slices.ts';
 import { factsOnCard, type StoredFinding, saveFindings } from '../../store/findings/findings.ts';
 import * as queue from '../../store/findings/scan-queue.ts';
 import { lastSweep } from '../../store/ledger/check-results.ts';
 import type { Store } from '../../store/store.ts';
-import { cardLines } from '../../store/tables/cards.ts';
 import { countRows } from '../../store/tables/counts.ts';
 import { getFact } from '../../store/tables/facts.ts';
+import { factsAgainstCard } from './card-lines.ts';
 import { type Examination, examineFact, examinePair } from './examine.ts';
 import { type Finder, searching } from './finder.ts';
 import { findingOf } from './findings.ts';
@@ -42,23 +41,16 @@ function resultOf(store: Store, examinee: queue.Examinee, { suspicions, ...rest 
   };
 }
 
-/** The facts that may agree or disagree with a card. */
-function factsNearCard(store: Store, pair: Pair): string[] {
-  return cardLines(store, pair).flatMap((line) => factsMatching(store, pair, line, CANDIDATES).map(({ id }) => id));
-}
-
 /** Examines what has changed, then the facts whose findings may depend on it, and then their pairs. */
 function* examining(store: Store, finder: Finder, rows: queue.Examinee[], isEverything: boolean): Steps<Result[]> {
   const changed = new Set(rows.flatMap(({ fact_id }) => fact_id || []));
   const due = new Set([...changed, ...[...changed].flatMap((id) => queue.linkedTo(store, id))]);
   const pairs = new Map<string, Pair>();
   const touch = (pair: Pair): unknown => pair.subject_peer_id && pairs.set(JSON.stringify(pairOf(pair)), pairOf(pair));
-  for (const row of rows) {
-    touch(row);
-    if (row.fact_id || isEverything) continue;
-    for (const id of [...factsOnCard(store, pairOf(row)), ...factsNearCard(store, pairOf(row))]) due.add(id);
-    yield;
-  }
+  for (const row of rows) if (!row.fact_id) touch(row);
+  for (const pair of isEverything ? [] : pairs.values())
+    for (const id of [...factsOnCard(store, pair), ...(yield* factsAgainstCard(store, pair))]) due.add(id);
+  for (const row of rows) touch(row);
   const results: Result[] = [];
   for (const fact_id of due) {
     const result = store.read(() => {

@@ -39,7 +39,9 @@ export function LearnedList({ learned: { items, total } }: { learned: Learned })
     ({ write }: Act) => write(),
     ({ done }) => done,
   );
-  const act = (action: Act): void => void (acting.isPending || acting.mutate(action));
+  function act(action: Act): void {
+    if (!acting.isPending) acting.mutate(action);
+  }
   const keep = (facts: Item[]): void =>
     act({
       write: () => call('keepLearned', { body: { facts: facts.map(seen) } }),
