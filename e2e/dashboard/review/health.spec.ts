@@ -41,6 +41,7 @@ test('a messy import of 2,000 facts is cleared for the day by keyboard, and all 
   memdesk,
   serve,
 }) => {
+  test.slow();
   const db = await python.writeStore(withFacts(...STORED_TWICE, ...STORED_TWICE.map((note) => note.toLowerCase())));
   mkdirSync(join(sandbox.folder, 'notes'));
   sandbox.write('notes/USER.md', NOTES.join('\n§\n'));

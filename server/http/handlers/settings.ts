@@ -15,8 +15,8 @@ import type { Handlers } from './handler.ts';
 export const settingsHandlers: Handlers<typeof settingsRoutes> = {
   async status(served) {
     const { store, preparation, demo } = served;
-    // A reader has no job that scans, so the page's polling drives it.
-    if (store.readOnly) await caughtUp(served);
+    // A reader has no job that scans, so the page's polling drives it. If that fails, Health says why.
+    if (store.readOnly) await caughtUp(served).catch(() => {});
     closeObsolete(store);
     return { ...statusOf(store, preparation), demo };
   },

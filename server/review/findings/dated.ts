@@ -82,7 +82,7 @@ export function diagnoseDated(store: Store, fact: Fact): Diagnosis | null {
     ? [fix('add_day', `Add the day ${isUndated ? 'of its import' : 'on which it was said'}`, rewording(fact, anchored))]
     : [];
   // An event that was still to come, some time ago, is most likely over.
-  const isEvent = saidOn && withDatesWritten(fact.content, saidOn)?.until;
+  const isEvent = canAnchor && withDatesWritten(fact.content, saidOn)?.until;
   return {
     message: isUndated ? `${quoted(phrase.text)} is a relative date, and nothing shows when it was said.` : message,
     fixes: isEvent && isUndated ? [end, ...anchor] : [...anchor, end],

@@ -19,7 +19,11 @@ export type OpenFinding = Fault & Diagnosis & { stored: StoredFinding };
 
 const MOST_UNUSED_LISTED = 1_000;
 
-const lineKey = (line: string): string => digest(redactEvenDisguised(line));
+/** A digest of a password could be guessed at, so it is left out. */
+function lineKey(line: string): string {
+  const redacted = redactEvenDisguised(line);
+  return digest(redacted, String(redacted === line));
+}
 
 /** It changes with any of its facts, so a dismissal lapses then, and a fix cannot be applied to what nobody saw. */
 function idOf(store: Store, fault: Fault): string {

@@ -4,6 +4,7 @@ import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import type { FindingDetail, FindingsPage } from '../../../shared/findings/schemas.ts';
+import { viewFinding } from '../../browse/findings.ts';
 import { trendOf } from '../../browse/trend.ts';
 import { atOnce } from '../../jobs/turns.ts';
 import { endpointOf } from '../../models/embeddings.ts';
@@ -112,6 +113,40 @@ test.each([0, 150])('beside %i others, a repeat in other words is found once the
   expect(findingsIn(desk.store)).toContainEqual(
     expect.objectContaining({ fact_ids: ['old', 'new'], check: 'meaning' }),
   );
+});
+
+test.each([0, 150])('beside %i others, rows that another program has damaged do not stop the scan', (count) => {
+  const desk = messy(count);
+  const texts = [
+    '',
+    '\u0000',
+    'Ada flies tomorrow',
+    'Ada plans a trip on 31 February',
+    'Ada flies tomorrow. '.repeat(20_000),
+  ];
+  const times = [
+    'yesterday',
+    '',
+    '0000-01-01 00:00:00',
+    '9999-12-31 23:59:59',
+    '1700000000',
+    '2026-02-01T10:00:00+02:00',
+  ];
+  for (const [index, content] of texts.entries())
+    for (const created_at of times)
+      desk.fact(
+        `${index} ${created_at}`,
+        `${content}${index > 1 ? ` ${unrelatedText(times.indexOf(created_at))}` : ''}`,
+        { created_at },
+      );
+  desk.other.exec(`UPDATE facts SET evidence_json = '{', content = CAST(content AS BLOB) WHERE id LIKE '2 %';
+                   INSERT INTO desk_fact_dates VALUES ('3 ', 'valid_until', 'soon');
+                   INSERT INTO cards (subject_peer_id, observer_peer_id, content_json) VALUES ('ada', 'sage', '[1, "Flies"')`);
+  const findings = findingsIn(desk.store);
+  expect(healthOf(desk.store)).toMatchObject({ scanning: false, total: findings.length });
+  for (const { id, fact_ids } of findings.filter(({ kind }) => kind === 'dated'))
+    expect(viewFinding(desk.store, id).fact_ids).toEqual(fact_ids);
+  expect(trendOf(desk.store).periods.at(-1)?.in_use).toBeGreaterThan(0);
 });
 
 test('a reader lists what a writer would, follows the file, and changes no byte', () => {

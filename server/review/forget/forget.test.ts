@@ -319,7 +319,7 @@ test('nothing is erased for a mention that the preview did not show, an unknown 
 
 test('every table that could hold a trace is searched', () => {
   const byOwnRules =
-    /^desk_(check_results|history|edits|proposals|changes|asks|memos|imported_cards|fact_(checks|docs|evidence|terms.*)|(message|passage)_terms.*|changed|vectors|vector_links)$/;
+    /^desk_(check_results|history|edits|proposals|changes|asks|memos|imported_cards|fact_(checks|docs|evidence|terms.*)|(message|passage)_terms.*|changed|findings|finding_links|revisits|unexamined|vectors|vector_links)$/;
   const withoutText = [
     'desk_teams',
     'desk_repos',

@@ -81,6 +81,10 @@ CREATE TRIGGER desk_examine_fact_dates_update AFTER UPDATE ON desk_fact_dates
   BEGIN INSERT INTO desk_unexamined (fact_id) VALUES (new.fact_id); END;
 CREATE TRIGGER desk_examine_fact_dates_delete AFTER DELETE ON desk_fact_dates
   BEGIN INSERT INTO desk_unexamined (fact_id) VALUES (old.fact_id); END;
+CREATE TRIGGER desk_examine_pins_insert AFTER INSERT ON desk_pins
+  BEGIN INSERT INTO desk_unexamined (fact_id) VALUES (new.fact_id); END;
+CREATE TRIGGER desk_examine_pins_delete AFTER DELETE ON desk_pins
+  BEGIN INSERT INTO desk_unexamined (fact_id) VALUES (old.fact_id); END;
 CREATE TRIGGER desk_examine_grants_insert AFTER INSERT ON desk_grants
   BEGIN INSERT INTO desk_unexamined (fact_id) VALUES (new.fact_id); END;
 CREATE TRIGGER desk_examine_grants_update AFTER UPDATE ON desk_grants
