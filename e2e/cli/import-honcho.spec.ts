@@ -59,7 +59,8 @@ const HONCHO_TABLES = `
   INSERT INTO documents VALUES ('d1', 'hermes', 'Sails', '{"observer": "hermes", "observed": "Cleo", "type": "explicit"}');`;
 
 /** Dates, the store's path and the keys that only Memdesk has. docs/honcho.md lists them. */
-const DIFFERS = /^(\w+_at|db_path|known_as|already_stored|summaries|summaries_inserted|history_id|proposal_ids)$/;
+const DIFFERS =
+  /^(\w+_at|db_path|known_as|already_stored|summaries|summaries_inserted|history_id|proposal_ids|findings)$/;
 
 function comparable(value: unknown): unknown {
   return JSON.parse(JSON.stringify(value), (key, inner: unknown) => {

@@ -102,6 +102,9 @@ test("the Python provider's 17 tools come first, with its parameters, and the sc
     memory_context: { as_of: text },
     memory_conclude: { share: text, replaces: text, valid_from: text, valid_until: text, pinned: flag },
     memory_build_reflection_packets: { max_packets: { type: 'integer' } },
+    memory_build_candidate_review_packet: { cursor: text },
+    memory_build_card_review_packet: { cursor: text },
+    memory_build_honcho_migration_review_packet: { cursor: text },
   };
   for (const { name, types } of expected)
     Object.assign(types, added[name], name.startsWith('memory_build_') && { max_chars: { type: 'integer' } });
