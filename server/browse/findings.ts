@@ -40,7 +40,7 @@ const excerptOf = (text: string): string => shorten(redactEvenDisguised(text), E
 
 function listedFinding(store: Store, finding: OpenFinding): Finding {
   const { stored, kind, facts, line, message } = finding;
-  const text = line ?? (kind === 'conflict' ? facts.at(-1) : facts[0])?.content ?? '';
+  const text = line ?? facts[0]?.content ?? '';
   const reworded = finding.fixes[0]?.changes.find((change) => change.op === 'edit_fact');
   return {
     id: stored.id,
@@ -48,6 +48,7 @@ function listedFinding(store: Store, finding: OpenFinding): Finding {
     fact_ids: facts.map(({ id }) => id),
     message,
     excerpt: excerptOf(text),
+    fix: finding.fixes[0]?.label ?? null,
     suggestion: reworded ? excerptOf(reworded.content) : null,
     ...pairOf(finding),
     ...pairNames(store, finding),

@@ -5,7 +5,7 @@ import { factLives } from '../store/findings/fact-ages.ts';
 import type { Store } from '../store/store.ts';
 
 const MOST_PERIODS = 36;
-const FEWEST_PERIODS = 12;
+const FEWEST_WEEKS = 12;
 
 /** The first day of the period that holds a day. */
 const STARTS: Record<Trend['unit'], (day: string) => string> = {
@@ -16,7 +16,10 @@ const STARTS: Record<Trend['unit'], (day: string) => string> = {
 
 function periodsBack(unit: Trend['unit'], today: string, first: string): string[] {
   const starts = [STARTS[unit](today)];
-  for (let [start = ''] = starts; starts.length < MOST_PERIODS && (start > first || starts.length < FEWEST_PERIODS); ) {
+  for (
+    let [start = ''] = starts;
+    starts.length < MOST_PERIODS && (start > first || (unit === 'week' && starts.length < FEWEST_WEEKS));
+  ) {
     start = STARTS[unit](addDays(start, -1));
     starts.unshift(start);
   }

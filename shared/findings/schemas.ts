@@ -21,6 +21,7 @@ export const findingSchema = pairSchema.extend({
   fact_ids: z.array(z.string()).describe('The oldest first'),
   message: z.string(),
   excerpt: z.string().describe('The start of the fact or card line, without any credential'),
+  fix: z.string().nullable().describe('Its suggested fix, in words'),
   suggestion: z.string().nullable().describe('The wording that its suggested fix gives that, if it rewords a fact'),
   subject_name: z.string(),
   observer_name: z.string(),

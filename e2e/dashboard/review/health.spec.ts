@@ -120,6 +120,14 @@ test('a double press decides one finding, and a second tab is told that it is se
   expect((await server.api('listHistory')).total).toBe(1);
   await button(other, 'Go on').click();
   await expect(finding(other)).toBeVisible();
+
+  await decide(other, 'e');
+  await other.keyboard.type(' At night.');
+  await decide(page, 'x');
+  await expect(rows(other)).toHaveCount(3);
+  await other.keyboard.press('Enter');
+  await expect(finding(other).getByRole('alert')).toContainText('It has been decided');
+  await expect(finding(other).getByRole('textbox')).toHaveValue(/At night/);
 });
 
 test('on a phone, a secret is forgotten from its finding, and the next is mended with a thumb', async ({
@@ -134,13 +142,13 @@ test('on a phone, a secret is forgotten from its finding, and the next is mended
   const server = await serve(db);
   await page.setViewportSize({ width: 390, height: 780 });
   await page.goto(server.urlOf('/health'));
-  await expect(rows(page)).toHaveText([/\[redacted\].*Secret/, /Leiden.*Conflict/]);
+  await expect(rows(page)).toHaveText([/\[redacted\].*Secret/, /Utrecht.*Conflict/]);
   await rows(page).first().click();
   await button(page, 'Forget…').click();
   await page.getByRole('dialog').getByRole('textbox').fill('forget');
   await button(page, 'Forget for good').click();
   await button(page, 'Done').click();
-  await rows(page).filter({ hasText: 'Leiden' }).click();
+  await rows(page).filter({ hasText: 'Utrecht' }).click();
   await expectAccessible(page);
   await button(page, 'End the older').click();
   await expect(page.getByRole('heading', { name: 'Nothing found' })).toBeVisible();

@@ -66,6 +66,7 @@ test('resuming gives the facts with findings first, then every other once, and t
   desk.fact('ghent', 'Ada lives in Ghent');
   desk.fact('porto', 'Ada lives in Porto');
   desk.fact('copy', unrelatedText(70));
+  desk.fact('secret', `Ada deploys with ghp_${'aB3dE5gH7j'.repeat(4).slice(0, 36)}`);
   const query = { cursor: 'resume', max_chars: 12_000 };
   const packets = toTheEnd(desk, 'consolidation', query);
   expect(idsIn(packets[0] as Packet).slice(0, 4)).toEqual(['ghent', 'porto', 'f70', 'copy']);

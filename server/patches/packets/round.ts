@@ -2,7 +2,12 @@ import { type PacketQuery, RESUME } from '../../../shared/schemas/packets.ts';
 import type { Fact, Pair } from '../../../shared/schemas/rows.ts';
 import { opened } from '../../review/findings/findings.ts';
 import { scanInPassing } from '../../review/findings/scan.ts';
-import { listStoredFindings, type StoredFinding, waitingProposalFor } from '../../store/findings/findings.ts';
+import {
+  findingsOfFact,
+  listStoredFindings,
+  type StoredFinding,
+  waitingProposalFor,
+} from '../../store/findings/findings.ts';
 import { factsLeftInRound, markReread, startRound } from '../../store/findings/rounds.ts';
 import type { Store } from '../../store/store.ts';
 import { countFactsIn, getFacts } from '../../store/tables/facts.ts';
@@ -16,11 +21,20 @@ import { consolidationOf } from './pair.ts';
 
 const RULES = ['judge_the_findings_first', 'a_finding_may_be_mistaken'];
 
-/** A secret is the person's to forget, and what waits in Review has been answered. */
+/** That is the person's to forget, and no model's to read. */
+function holdsSecret(store: Store, factId: string): boolean {
+  return findingsOfFact(store, factId).some(({ kind }) => kind === 'secret');
+}
+
+function factsLeft(store: Store, pair: Pair): Set<string> {
+  return new Set(factsLeftInRound(store, pair).filter((id) => !holdsSecret(store, id)));
+}
+
+/** What waits in Review has been answered. */
 function findingsFor(store: Store, pair: Pair, left: ReadonlySet<string>): StoredFinding[] {
   return listStoredFindings(store, pair, { limit: -1 }).items.filter(
     ({ id, kind, fact_ids }) =>
-      kind !== 'secret' && (kind === 'card' || fact_ids.some((one) => left.has(one))) && !waitingProposalFor(store, id),
+      (kind === 'card' || fact_ids.some((one) => left.has(one))) && !waitingProposalFor(store, id),
   );
 }
 
@@ -40,7 +54,11 @@ function listsOf(
   { max_active = 100, max_candidates = 100 }: PacketQuery,
 ): Lists {
   const most = Math.min(max_active, max_candidates) < 0 ? undefined : max_active + max_candidates;
-  const byId = new Map(getFacts(store, ids.slice(0, most)).map((fact) => [fact.id, asItStands(store, fact)]));
+  const byId = new Map(
+    getFacts(store, ids.slice(0, most))
+      .filter(({ id }) => !holdsSecret(store, id))
+      .map((fact) => [fact.id, asItStands(store, fact)]),
+  );
   const having = (status: 'active' | 'candidate', limit: number): Lists['active_facts'] => ({
     items: ids
       .flatMap((id) => byId.get(id) ?? [])
@@ -58,9 +76,9 @@ const idsIn = ({ active_facts, candidate_facts }: Packet): string[] =>
 /** The pair's next facts, those with findings first. After the last of them, a new round begins. */
 export function nextInRound(store: Store, pair: Pair, query: PacketQuery): Packet {
   scanInPassing(store);
-  if (!store.readOnly && factsLeftInRound(store, pair).length === 0) store.write(() => startRound(store, pair));
+  if (!store.readOnly && factsLeft(store, pair).size === 0) store.write(() => startRound(store, pair));
   const built = store.read(() => {
-    const left = new Set(factsLeftInRound(store, pair));
+    const left = factsLeft(store, pair);
     const findings = findingsFor(store, pair, left);
     const whole = consolidationOf(store, pair, listsOf(store, pair, inOrder(findings, left), query), RULES);
     const onCard = findings.flatMap((one) => (one.kind === 'card' ? (opened(store, one)?.line ?? []) : []));

@@ -38,15 +38,18 @@ function relationTo(store: Store, fact: Fact, line: string): Relation['code'] | 
     ?.code;
 }
 
-/** The lines that an ended or retracted fact repeats, or that an active one contradicts. */
-function linesAgainst(store: Store, fact: Fact): string[] {
+export function linesRelatedTo(store: Store, fact: Fact, wanted: Relation['code']): string[] {
   const { byStatement, first } = cardOf(store, pairOf(fact));
   if (byStatement.size === 0) return [];
   const likeness = likenessTo(store, fact, fact.content);
   const near = first.flatMap(({ line, terms }) => (likeness(terms) >= LEAST_LIKENESS ? line : []));
-  const wanted = fact.status === 'active' ? 'outdates_fact' : 'repeats_fact';
   const lines = new Set([byStatement.get(statementForm(fact.content)) ?? [], near].flat());
   return [...lines].filter((line) => relationTo(store, fact, line) === wanted);
+}
+
+/** The lines that an ended or retracted fact repeats, or that an active one contradicts. */
+function linesAgainst(store: Store, fact: Fact): string[] {
+  return linesRelatedTo(store, fact, fact.status === 'active' ? 'outdates_fact' : 'repeats_fact');
 }
 
 /** The facts that may have a fault with a card that has changed. */

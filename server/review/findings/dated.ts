@@ -7,7 +7,13 @@ import { relativeDatesIn } from '../../recall/text/relative-date.ts';
 import { arrivalOf } from '../../store/ledger/unreviewed.ts';
 import type { Store } from '../../store/store.ts';
 import { hasPassed, validityOf, zoneOf } from '../../store/tables/validity.ts';
-import { lastDayOfPlan, withDatesWritten } from '../checks/language/written-dates.ts';
+import {
+  isInTitle,
+  isStanding,
+  lastDayOfPlan,
+  tellsOfThePast,
+  withDatesWritten,
+} from '../checks/language/written-dates.ts';
 import { daySaid, relativeDateFlags } from '../checks/relative-dates.ts';
 import { statementOf } from '../checks/statements.ts';
 import { endsBefore } from '../ops/dating.ts';
@@ -53,7 +59,9 @@ function passedPlan(store: Store, fact: Fact): Diagnosis | null {
 }
 
 export function diagnoseDated(store: Store, fact: Fact): Diagnosis | null {
-  const [phrase] = ANCHOR.test(fact.content) ? [] : relativeDatesIn(fact.content);
+  const [phrase] = ANCHOR.test(fact.content)
+    ? []
+    : relativeDatesIn(fact.content).filter((one) => !isInTitle(fact.content, one));
   if (!phrase) return passedPlan(store, fact);
   const statement = statementOf(store, fact);
   const saidOn = daySaid(store, statement, phrase.text) ?? '';
@@ -62,7 +70,9 @@ export function diagnoseDated(store: Store, fact: Fact): Diagnosis | null {
   const { suggestion, suggested_until: until } = (!isUndated && flag) || {};
   const editing = { wording: suggestion ?? fact.content, changes: (content: string) => [rewording(fact, content)] };
   const end = fix('end', 'End it now', ...ending(store, fact));
-  const message = flag?.message.replace(' and will go out of date', '') ?? '';
+  const isHabit = isStanding(fact.content);
+  const advice = isHabit ? ' If it means whichever day it is read on, dismiss this.' : '';
+  const message = `${flag?.message.replace(' and will go out of date', '')}${advice}`;
   if (suggestion) {
     const ends = until ? ending(store, fact, until) : [];
     const label = until ? `Write the date, and end it on ${until}` : 'Write the date';
@@ -71,7 +81,7 @@ export function diagnoseDated(store: Store, fact: Fact): Diagnosis | null {
     );
     return {
       message,
-      isSafe: isHeard,
+      isSafe: isHeard && !isHabit && (until !== undefined || tellsOfThePast(fact.content)),
       fixes: [fix('write_date', label, rewording(fact, suggestion), ...ends), end],
       editing,
     };

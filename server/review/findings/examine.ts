@@ -1,6 +1,8 @@
 import { endOf } from '../../../shared/dates.ts';
+import type { CheckName, Flag } from '../../../shared/schemas/proposals.ts';
 import { EPISODIC, type Fact, isLive, type Pair, pairOf } from '../../../shared/schemas/rows.ts';
 import { DAY_MS, parseTimestamp, toTimestamp } from '../../../shared/time.ts';
+import type { Neighbour, Neighbourhood } from '../../recall/similar.ts';
 import { agesOf, neverUsed } from '../../store/findings/fact-ages.ts';
 import { isAskedAbout } from '../../store/ledger/asks.ts';
 import type { Store } from '../../store/store.ts';
@@ -9,9 +11,10 @@ import { getFact, getFacts } from '../../store/tables/facts.ts';
 import { asItStands, validityOf, zoneOf } from '../../store/tables/validity.ts';
 import type { Statement } from '../checks/check.ts';
 import { nearestActive, strongestRelation } from '../checks/likeness.ts';
-import { evidenceHeardBy } from '../checks/statements.ts';
+import type { Relation } from '../checks/relations/relation.ts';
+import { statementOf } from '../checks/statements.ts';
 import { cardFaults } from './card-lines.ts';
-import { areAtFault, copiesOf } from './comparable.ts';
+import { areAtFault, areCopies, copiesOf } from './comparable.ts';
 import { lastDayOf } from './dated.ts';
 import type { Fault } from './fault.ts';
 import type { Finder } from './finder.ts';
@@ -31,6 +34,11 @@ export interface Examination {
   due?: string | undefined;
 }
 
+interface Related extends Pick<Relation, 'code'> {
+  fact: Fact;
+  check: CheckName;
+}
+
 const RELATED_KINDS = { repeats_fact: 'duplicate', outdates_fact: 'conflict' } as const;
 
 function futureTime(store: Store, ms: number): string | undefined {
@@ -40,36 +48,47 @@ function futureTime(store: Store, ms: number): string | undefined {
     : undefined;
 }
 
-function withOthers(store: Store, finder: Finder, fact: Fact, verdicts: ReturnType<typeof unseenFlags>): Examination {
-  const statement: Statement = { ...pairOf(fact), factId: fact.id, content: fact.content, evidence: [] };
-  const { neighbours, cosines } = finder.around(statement);
-  const verdict = verdicts.find(({ check, fact_id }) => check === 'second_look' && fact_id !== undefined);
-  if (neighbours.length === 0 && !verdict) return { suspicions: [], restsOn: [], newer: [] };
+/** Of several facts that it outdates, it is the newest whose place it takes. */
+function relationToOlder(
+  store: Store,
+  fact: Fact,
+  older: Neighbourhood,
+  ages: Map<string, string>,
+): Related | undefined {
+  const relation = older.neighbours.length > 0 ? strongestRelation(store, statementOf(store, fact), older) : undefined;
+  if (relation?.code !== 'outdates_fact') return relation;
+  const later = older.neighbours.filter((one) => (ages.get(one.fact.id) ?? '') > (ages.get(relation.fact.id) ?? ''));
+  const nearer = relationToOlder(store, fact, { ...older, neighbours: later }, ages);
+  return nearer?.code === 'outdates_fact' && nearer.check === 'rules' ? nearer : relation;
+}
 
-  const ages = agesOf(store, [fact.id, verdict?.fact_id ?? '', ...neighbours.map((one) => one.fact.id)]);
-  const isOlder = ({ id }: Fact): boolean => (ages.get(id) ?? '') < (ages.get(fact.id) ?? '');
-  const newer = nearestActive(
-    store,
-    statement,
-    neighbours.filter((one) => !isOlder(one.fact)),
-  );
-  const heard = { ...statement, evidence: evidenceHeardBy(store, fact.observer_peer_id, fact.evidence_message_ids) };
-  const judged = verdict && getFact(store, verdict.fact_id ?? '');
-  const relation = judged
-    ? ({
-        fact: judged,
-        code: verdict.code === 'repeats_fact' ? verdict.code : 'outdates_fact',
-        check: 'second_look',
-      } as const)
-    : strongestRelation(store, heard, { neighbours: neighbours.filter((one) => isOlder(one.fact)), cosines });
-  const [other] = relation ? copiesOf(store, finder, relation.fact) : [];
+function verdictAmong(store: Store, flags: Flag[]): Related | undefined {
+  const verdict = flags.find(({ check, fact_id }) => check === 'second_look' && fact_id !== undefined);
+  const fact = verdict && getFact(store, verdict.fact_id ?? '');
+  return fact && { fact, code: verdict.code === 'repeats_fact' ? verdict.code : 'outdates_fact', check: 'second_look' };
+}
+
+function withOthers(store: Store, finder: Finder, fact: Fact, flags: Flag[]): Examination {
+  const statement: Statement = { ...pairOf(fact), factId: fact.id, content: fact.content, evidence: [] };
+  const around = finder.around(statement);
+  const neighbours = around.neighbours.filter((one) => !areCopies(store, fact, one.fact));
+  const ages =
+    neighbours.length > 0
+      ? agesOf(store, [fact.id, ...neighbours.map((one) => one.fact.id)])
+      : new Map<string, string>();
+  const isOlder = (one: Neighbour): boolean => (ages.get(one.fact.id) ?? '') < (ages.get(fact.id) ?? '');
+  const newer = neighbours.filter((one) => !isOlder(one));
+  const relation =
+    verdictAmong(store, flags) ??
+    relationToOlder(store, fact, { ...around, neighbours: neighbours.filter(isOlder) }, ages);
+  const [other] = relation ? copiesOf(store, finder, relation.fact).copies : [];
   const isFault = relation && other && other.id !== fact.id && areAtFault(store, fact, other, relation.code);
   return {
     suspicions: isFault
       ? [{ kind: RELATED_KINDS[relation.code], ...pairOf(fact), facts: [other, fact], check: relation.check }]
       : [],
     restsOn: other ? [other.id] : [],
-    newer: newer.map((one) => one.fact.id),
+    newer: newer.length > 0 ? nearestActive(store, statement, newer).map((one) => one.fact.id) : [],
   };
 }
 
@@ -81,9 +100,10 @@ export function examineFact(store: Store, finder: Finder, stored: Fact): Examina
 
   const end = validityOf(store, fact.id).valid_until ?? lastDayOf(store, fact);
   found.due = end ? futureTime(store, endOf(zoneOf(store), end)) : undefined;
-  const copies = copiesOf(store, finder, fact);
+  const { copies, apart } = copiesOf(store, finder, fact);
   const [kept = fact] = copies;
-  if (kept.id !== fact.id) return { ...found, restsOn: [kept.id] };
+  if (kept.id !== fact.id) return { ...found, restsOn: [kept.id, ...apart] };
+  found.restsOn = apart;
   if (copies.length > 1) found.suspicions.push(own('duplicate', copies));
   if (fact.kind === EPISODIC) return found;
 
@@ -93,10 +113,11 @@ export function examineFact(store: Store, finder: Finder, stored: Fact): Examina
   if (fact.status === 'candidate' && !doubt && !isAskedAbout(store, fact.id)) found.suspicions.push(own('candidates'));
   if (fact.status === 'candidate') return found;
 
-  const { suspicions, ...related } = withOthers(store, finder, fact, flags);
+  const { suspicions, restsOn, newer } = withOthers(store, finder, fact, flags);
   return {
     ...found,
-    ...related,
+    restsOn: [...apart, ...restsOn],
+    newer,
     suspicions: [...found.suspicions, own('dated'), ...cardFaults(store, finder, fact), ...suspicions],
   };
 }

@@ -40,6 +40,8 @@ describe.each([
     ['conflict', 'Ada is vegan', 'Ada is no longer vegan'],
     ['conflict', "Ada's favourite colour is blue", "Ada's favourite colour is green"],
     [null, 'Ada visited Rome in 2019', 'Ada visited Rome in 2021'],
+    [null, 'Ada owes Bob 50 euros', 'Bob owes Ada 50 euros'],
+    [null, "Ada's favourite book is Emma", "Ada's favourite film is Edge of Tomorrow"],
     [null, 'Ada likes Rome', 'Ada likes Paris'],
     [null, 'Ada writes C++', 'Ada sings in a choir'],
   ])('%s: "%s" and then "%s"', (kind, older, newer) => {
@@ -55,6 +57,25 @@ describe.each([
     for (const dose of [10, 20])
       for (const name of medicines) desk.fact(`${name}${dose}`, `Ada takes ${dose} mg of ${name} a day`);
     expect(faultsIn(desk.store).sort()).toEqual(medicines.map((name) => `conflict ${name}10 ${name}20`).sort());
+  });
+
+  test('someone who has moved back keeps the newest home, in whichever order the findings are mended', () => {
+    for (const pick of [0, -1]) {
+      const desk = filled();
+      const homes = ['Oslo', 'Oslo', 'Porto', 'Oslo'];
+      for (const [at, home] of homes.entries())
+        desk.fact(`h${at}`, `Ada lives in ${home}`, { created_at: `202${at}-01-01 10:00:00` });
+      expect(faultsIn(desk.store)).toEqual(['conflict h2 h3', 'conflict h0 h2', 'duplicate h0 h1']);
+      for (let next = findingsIn(desk.store).at(pick); next; next = findingsIn(desk.store).at(pick))
+        applyFix(desk.store, next.id, {});
+      expect(desk.facts().filter((text) => text.includes('lives'))).toEqual(['Ada lives in Oslo']);
+    }
+  });
+
+  test('each of several doses is paired with the one before it', () => {
+    const desk = filled();
+    for (const dose of [10, 20, 40, 80]) desk.fact(String(dose), `Ada takes ${dose} mg of lisinopril a day`);
+    expect(faultsIn(desk.store).sort()).toEqual(['conflict 10 20', 'conflict 20 40', 'conflict 40 80']);
   });
 
   test('copies are one finding, and the one that stays stands for them in a conflict', () => {
@@ -105,10 +126,10 @@ test('a merge keeps the oldest with the evidence and the pin of all, and its und
   expect(theFinding(desk.store, 'duplicate').id).toBe(id);
 });
 
-test('a fix takes a card line in the same words along, so that it leaves no finding behind', () => {
+test('a fix takes a card line that says the same along, so that it leaves no finding behind', () => {
   const desk = new Desk();
   const lines = ['Ada lives in Ghent', 'Ada rows', 'Ada flies tomorrow', 'Ada moved last month'];
-  desk.setCard(lines);
+  desk.setCard(['Lives in Ghent', ...lines.slice(1)]);
   for (const line of lines) desk.fact(line, line);
   desk.fact('porto', 'Ada lives in Porto', LATER);
   desk.approve(
@@ -178,6 +199,18 @@ describe('dates', () => {
         evidence_message_ids: [desk.say('ada', 'Flying', { at: `2026-01-${day} 10:00:00` })],
       });
     expect(theFinding(desk.store, 'duplicate').safe).toBe(false);
+    fixFirst(desk, 'duplicate');
+    expect(theFinding(desk.store, 'dated')).toMatchObject({ fact_ids: ['20'], suggestion: 'Ada flies on 2026-01-21' });
+  });
+
+  test.each([
+    ['Ada wants the briefing to always include the weather for today', false],
+    ['Ada likes to plan tomorrow the night before', false],
+    ['Ada moved house yesterday', true],
+  ])('writing out the date of "%s" is safe: %s', (content, safe) => {
+    const desk = new Desk();
+    desk.fact('said', content, { evidence_message_ids: [desk.say('ada', content)] });
+    expect(theFinding(desk.store, 'dated').safe).toBe(safe);
   });
 
   test.each([
@@ -361,7 +394,11 @@ describe('deciding', () => {
     for (let number = 0; number < 20; number += 1)
       desk.fact(String(number), unrelatedText(number), { status: 'candidate' });
     const left = (): string[] => findingsIn(desk.store) && viewToday(desk.store).items.map(({ id }) => id);
-    const entries = left().map((id) => dismiss(desk.store, id));
+    const [first = '', ...others] = left();
+    const entries = [dismiss(desk.store, first)];
+    const beforeTheScan = viewToday(desk.store).items.map(({ id }) => id);
+    expect(beforeTheScan).toEqual(others);
+    entries.push(...others.map((id) => dismiss(desk.store, id)));
     expect([entries.length, left().length, healthOf(desk.store).total]).toEqual([7, 0, 13]);
     desk.undo(entries[0] ?? '');
     expect(left()).toHaveLength(1);

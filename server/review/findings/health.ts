@@ -9,6 +9,7 @@ import { countRows } from '../../store/tables/counts.ts';
 import { zoneOf } from '../../store/tables/validity.ts';
 import { type Actor, REVIEWER } from '../draft.ts';
 import { progress } from '../progress.ts';
+import { opened } from './findings.ts';
 
 /** The person, deciding a finding. History counts the day's decisions by it. */
 export const IN_HEALTH: Actor = { ...REVIEWER, via: 'health' };
@@ -31,7 +32,10 @@ export function decidedToday(store: Store): Today['decided'] {
 /** What is left of the day's handful. A secret does not wait for another day. */
 export function leftToday(store: Store): StoredFinding[] {
   const left = HANDFUL - sinceMidnight(store, IN_HEALTH).length;
-  return findingsToJudge(store, HANDFUL).filter(({ kind }, place) => place < left || kind === 'secret');
+  // Until the scan has caught up, one that was just decided must not take the place of the day's last.
+  const isCurrent = countUnexamined(store) === 0;
+  const open = findingsToJudge(store, 2 * HANDFUL).filter((stored) => isCurrent || opened(store, stored));
+  return open.slice(0, HANDFUL).filter(({ kind }, place) => place < left || kind === 'secret');
 }
 
 export function healthOf(store: Store): Health {

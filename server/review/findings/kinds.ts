@@ -9,7 +9,7 @@ import { asItStands, periodOf } from '../../store/tables/validity.ts';
 import { cardReplacement } from '../ops/cards.ts';
 import { factMerge } from '../ops/duplicates.ts';
 import { rewording, statusChange } from '../ops/facts.ts';
-import { areCopies } from './comparable.ts';
+import { areCopies, countFromOtherDays } from './comparable.ts';
 import { diagnoseDated, ending } from './dated.ts';
 import { type Diagnosis, type Fault, fix, shown } from './fault.ts';
 import { doubtsAmong, unseenFlags } from './unreviewed.ts';
@@ -50,7 +50,7 @@ function secret(store: Store, fault: Fault): Diagnosis | null {
 const conflict: Diagnose = (store, older, { facts: [, newer] }) => {
   if (!newer) return null;
   const isTie = periodOf(store, older.id).valid_from === periodOf(store, newer.id).valid_from;
-  const doubt = isTie ? ' They were stored together, so only their order says which is newer.' : '';
+  const doubt = isTie ? ', but only by their order: they were stored together.' : '';
   return {
     message: `${shown(older.content)} seems to be replaced by the newer ${shown(newer.content)}${doubt}`,
     fixes: [
@@ -112,13 +112,15 @@ const duplicate: Diagnose = (store, first, { facts }) => {
     fix('keep_older', 'Keep the older, with the evidence of both', factMerge(first, [second])),
     fix('keep_newer', 'Keep the newer, with the evidence of both', factMerge(second, [first])),
   ];
-  const saysMore = statementForm(second.content).length > statementForm(first.content).length;
+  const isRecounted = countFromOtherDays(store, first, second);
+  const saysMore = isRecounted || statementForm(second.content).length > statementForm(first.content).length;
+  const doubt = isRecounted ? ' But they were said on different days, and may be about different ones.' : '';
   return {
-    message: `${shown(first.content)} and ${shown(second.content)} seem to say the same.`,
+    message: `${shown(first.content)} and ${shown(second.content)} seem to say the same.${doubt}`,
     fixes: saysMore ? fixes.toReversed() : fixes,
     editing: {
       wording: (saysMore ? second : first).content,
-      changes: (content) => [factMerge(first, [second], content)],
+      changes: (content) => [saysMore ? factMerge(second, [first], content) : factMerge(first, [second], content)],
     },
   };
 };

@@ -1,5 +1,6 @@
 import type { ChangeOf } from '../../../shared/changes/changes.ts';
 import { type Fact, pairOf } from '../../../shared/schemas/rows.ts';
+import { plural } from '../../../shared/text/text.ts';
 import { cached } from '../../store/cached.ts';
 import { contentsOf } from '../../store/ledger/history.ts';
 import { editsOfFact } from '../../store/ledger/journal.ts';
@@ -39,7 +40,7 @@ export const mergeFacts: Rules<Merge> = {
       const cited = [getFact(store, fact_id), ...going].flatMap((fact) => fact?.evidence_message_ids ?? []);
       for (const { id } of going) setStatus(journal, id, 'superseded');
       if (going.some(({ id }) => validityOf(store, id).pinned)) setValidity(journal, fact_id, { pinned: true });
-      const evidence = [...new Set(cited)];
+      const evidence = [...new Set(cited)].sort((a, b) => a - b);
       const news = {
         ...(evidence.length > new Set(getFact(store, fact_id)?.evidence_message_ids).size && {
           evidence_json: JSON.stringify(evidence),
@@ -64,7 +65,7 @@ export const mergeFacts: Rules<Merge> = {
   pairs: pairsAffected(sharesOfStoredFact),
   gist: ({ fact_id, content, duplicates }) => ({
     target: fact_id,
-    text: `${content} (for ${duplicates.map(({ id }) => id).join(', ')})`,
+    text: `${content} (with ${plural(duplicates.length, 'duplicate')})`,
   }),
   amend: (_store, change, { content }) =>
     content === undefined ? change : { ...change, content: checked(factText, 'content', content) },

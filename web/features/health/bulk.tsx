@@ -26,7 +26,7 @@ export interface Bulk {
   count: number;
 }
 
-const SAMPLE = 50;
+const SAMPLE = 200;
 
 const WORDS: Partial<Record<FindingKind, { nouns: [string, string]; fix: string }>> = {
   duplicate: {
@@ -78,17 +78,19 @@ export function BulkView({ kind, isMoving, onDecided, onUndone, onBack }: Moves 
       {({ items }) => (
         <section className="detail-pane" aria-label="Finding">
           <DetailHeader title={titleOf(kind, total)} onBack={onBack}>
-            <p className="fact-wording">{WORDS[kind]?.fix} One undo takes all of it back.</p>
+            <p className="fact-wording">
+              {WORDS[kind]?.fix} To leave one out, open and dismiss it. One undo takes all of it back.
+            </p>
           </DetailHeader>
           <ScrollRegion className="detail-body stack" label="The findings">
             <ul className="card soft-links">
-              {items.map(({ id, excerpt, fact_ids, suggestion }) => (
+              {items.map(({ id, excerpt, fact_ids, fix, suggestion }) => (
                 <li key={id} className="panel-row bulk-row">
                   <Link to="/health/{-$id}" params={{ id }} search={{ list: 'all', kind }}>
                     <UserText text={excerpt} />
                   </Link>
                   <span className="muted">
-                    <UserText text={suggestion ?? plural(fact_ids.length, 'copy', 'copies')} />
+                    <UserText text={suggestion ? `${fix}: ${suggestion}` : plural(fact_ids.length, 'copy', 'copies')} />
                   </span>
                 </li>
               ))}

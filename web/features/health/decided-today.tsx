@@ -10,8 +10,8 @@ import { useLastAct } from '../../ui/last-act.ts';
 import { undoEdit } from '../../ui/memory/use-edit.ts';
 
 /** The undo key goes back through the day's decisions, one for each press. */
-export function DecidedToday({ decided }: Pick<Today, 'decided'>): ReactNode {
-  const undoing = useMutation({ mutationFn: undoEdit });
+export function DecidedToday({ decided, onUndone }: Pick<Today, 'decided'> & { onUndone: () => void }): ReactNode {
+  const undoing = useMutation({ mutationFn: undoEdit, onSuccess: onUndone });
   const [last] = decided;
   const undoLast = last && !undoing.isPending && (() => undoing.mutate(last.id));
   useCommands({ undo: useLastAct() ?? undoLast });

@@ -3,7 +3,8 @@ import { Link } from '@tanstack/react-router';
 import { CheckCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { FindingKind } from '../../../shared/findings/kinds.ts';
-import type { FindingDetail, FixRequest } from '../../../shared/findings/schemas.ts';
+import type { FindingDetail, Fix, FixRequest } from '../../../shared/findings/schemas.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import { call, hasCode } from '../../api/client.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
@@ -14,13 +15,14 @@ import { TextEditor } from '../../ui/controls/text-editor.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
 import { kindName } from '../../ui/findings/finding-row.tsx';
 import { ForgetButton } from '../../ui/forget/forget-button.tsx';
+import { type Asked, forgetting } from '../../ui/forget/state.ts';
 import { Failure, Notice } from '../../ui/layout/notice.tsx';
 import { ScrollRegion } from '../../ui/layout/scroll-region.tsx';
 import { DetailHeader } from '../../ui/layout/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/layout/states.tsx';
 import { PairLinks } from '../../ui/memory/links.tsx';
 import { useEdit } from '../../ui/memory/use-edit.ts';
-import { useEditor } from '../../ui/typed.ts';
+import { useEditor, useHasTyped } from '../../ui/typed.ts';
 import { FixChoice } from './fix-choice.tsx';
 import type { Moves } from './moves.ts';
 import { SideBySide } from './side-by-side.tsx';
@@ -35,9 +37,13 @@ const EDITED: Partial<Record<FindingKind, string>> = {
   candidates: 'Fact, to be promoted',
 };
 
+const shortLabel = ({ label }: Fix): string => label.replace(/,.*/, '');
+const editorOf = (id: string): string => `finding ${id}`;
+
 export function OpenFinding({ id, ...moves }: Moves & { id: string }): ReactElement {
   const query = useQuery(routeQuery('finding', { params: { id } }));
-  if (hasCode(query.error, 'not_found') && !query.isFetching && !moves.isMoving) {
+  const isEdited = useHasTyped((editor) => editor === editorOf(id));
+  if (hasCode(query.error, 'not_found') && !query.isFetching && !moves.isMoving && !isEdited) {
     return (
       <EmptyState icon={CheckCheck} title="This finding is settled">
         <p>It has been decided, or one of its facts has changed.</p>
@@ -63,7 +69,7 @@ function FindingView({
   const canWrite = useCanWrite();
   const [place, setPlace] = useState(0);
   const fix = fixes[place];
-  const editor = useEditor(`finding ${id}`);
+  const editor = useEditor(editorOf(id));
   const deciding = useEdit(
     async ({ body }: { body?: FixRequest; done: string }) => {
       const params = { id };
@@ -73,15 +79,20 @@ function FindingView({
       await onDecided();
       return reply;
     },
-    ({ done }) => done,
+    ({ done }) => `${done}: ${quoted(finding.excerpt)}`,
     onUndone,
   );
   const isFree = !deciding.isPending && !isMoving && !editor.isOpen;
-  const accept = isFree && fix && (() => deciding.mutate({ body: { fix: fix.name }, done: `Done: ${fix.label}` }));
-  const dismiss = isFree && (() => deciding.mutate({ done: 'Dismissed, until one of its facts changes' }));
+  const accept = isFree && fix && (() => deciding.mutate({ body: { fix: fix.name }, done: shortLabel(fix) }));
+  const dismiss = isFree && (() => deciding.mutate({ done: 'Dismissed' }));
   const edit = wording !== null && !deciding.isPending && editor.open;
   const step = (by: number) => fixes.length > 1 && (() => setPlace((place + by + fixes.length) % fixes.length));
-  useCommands({ accept, apply: accept, skip: dismiss, edit, nextChange: step(1), previousChange: step(-1) });
+  const secret: Asked | undefined =
+    kind === 'secret' && facts[0]
+      ? { target: { fact: facts[0].id }, returnTo: { to: '/health/{-$id}', params: { id: undefined } } }
+      : undefined;
+  const decide = secret ? () => forgetting.set(secret) : accept;
+  useCommands({ accept: decide, apply: accept, skip: dismiss, edit, nextChange: step(1), previousChange: step(-1) });
 
   return (
     <section className="detail-pane" aria-label="Finding">
@@ -110,9 +121,7 @@ function FindingView({
               editor={editor}
               label={EDITED[kind] ?? 'Fact'}
               initial={wording ?? ''}
-              onSave={(content) =>
-                deciding.isPending || deciding.mutate({ body: { content }, done: 'Saved your wording' })
-              }
+              onSave={(content) => deciding.isPending || deciding.mutate({ body: { content }, done: 'Reworded' })}
             />
           </div>
         ) : (
@@ -131,15 +140,10 @@ function FindingView({
             </Button>
           )}
           <div className="row push">
-            {kind === 'secret' && facts[0] && (
-              <ForgetButton
-                target={{ fact: facts[0].id }}
-                returnTo={{ to: '/health/{-$id}', params: { id: undefined } }}
-              />
-            )}
+            {secret && <ForgetButton {...secret} />}
             {fix && (
               <Button variant="primary" hint="accept" disabled={!accept} onClick={accept || undefined}>
-                {fix.label.replace(/,.*/, '')}
+                {shortLabel(fix)}
               </Button>
             )}
           </div>

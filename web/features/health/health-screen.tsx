@@ -109,7 +109,7 @@ export function HealthScreen(): ReactElement {
               },
             ]}
           />
-          <DecidedToday decided={today.data?.decided ?? []} />
+          <DecidedToday decided={today.data?.decided ?? []} onUndone={moves.onBack} />
         </>
       }
     >

@@ -24,6 +24,9 @@ const PAST = anyOf(`
   began, bought, sold, drove, ate, (?<!\\b(?:is|are|be|gets?|getting) )\\w{2,}[^e\\W]ed`);
 const NEGATED = /\b(?:not|never|no|cannot)\b|n['’]t\b/;
 const HABIT = anyOf('every, each, always, usually, often, daily, weekly, monthly, can, could');
+const WISH = anyOf(
+  'likes, loves, prefers, enjoys, hates, wants, expects, asks, never, should, must, whenever, when, if',
+);
 /** What is over once its day is. */
 const EVENT = anyOf(`
   fl(?:y|ies|ying|ight), travel(?:s|l?ing)?, trip, visit(?:s|ing)?, attend(?:s|ing)?, meet(?:s|ing)?, see(?:s|ing), host(?:s|ing)
@@ -50,16 +53,25 @@ export function nameOfSpan({ unit, first, isRough }: Span): string {
   return `${capitalised(MONTHS[Number(first.slice(5, 7)) - 1] ?? '')} ${first.slice(0, 4)}`;
 }
 
+/** As in "Edge of Tomorrow". */
+export function isInTitle(fact: string, { text, index }: Pick<RelativeDate, 'text' | 'index'>): boolean {
+  return /^\p{Lu}/u.test(text) && !SENTENCE_START.test(fact.slice(0, index));
+}
+
+/** A habit or a wish may mean whichever day it is read, as in "always give the weather for today". */
+export function isStanding(fact: string): boolean {
+  return [HABIT, WISH].some((cue) => cue.test(fact.toLowerCase()));
+}
+
 /** What the phrase means in this fact, unless that is in doubt. */
 export function sureSpanOf(fact: string, { text, index, spanFrom }: RelativeDate, saidOn: string): Span | null {
   const span = spanFrom(saidOn);
   const [before, words] = [fact.slice(0, index), fact.toLowerCase()];
   if (!span || span.isAmbiguous || SHIFTED.test(before.toLowerCase())) return null;
-  const isTitle = /^\p{Lu}/u.test(text) && !SENTENCE_START.test(before);
   const isQuoted = [...fact.matchAll(QUOTATION)].some(
     (quote) => quote.index < index && index < quote.index + quote[0].length,
   );
-  if (isTitle || isQuoted) return null;
+  if (isInTitle(fact, { text, index }) || isQuoted) return null;
   // "In two weeks" may be how long something takes, or has not happened.
   if (/^in\b/i.test(text) && !/time$|now$/i.test(text)) {
     const isAhead = [EVENT, LASTING, COMING].some((cue) => cue.test(words));
@@ -127,4 +139,8 @@ export function lastDayOfPlan(fact: string, saidOn: string): string | null {
   }
   // "Is in Lagos from 3 May" has no last day, and "from 3 May to 9 May" has.
   return isOpenEnded && !isIntended ? null : (days.sort().at(-1) ?? null);
+}
+
+export function tellsOfThePast(fact: string): boolean {
+  return PAST.test(fact.toLowerCase());
 }

@@ -22,7 +22,9 @@ const TAKES_MANY = anyOf(`
   visited, met, went, attended, ran, saw, bought, had, travell?ed, won, took, set
   (?:son|daughter|brother|sister|child|colleague|cat|dog) (?:is )?(?:named|called)`);
 /** And these take one at a time, even if it is not a name. */
-export const TAKES_ONE = anyOf('favou?rite, lives (?:in|at|on), works (?:as|at|for), is based in');
+export const TAKES_ONE = anyOf(
+  'favou?rite (?:\\w+ ){1,3}?(?:is|are), lives (?:in|at|on), works (?:as|at|for), is based in',
+);
 /** A stored fact with no more than these says only who someone is. */
 const ONLY_RELATES = setOf('married older younger elder eldest youngest little big');
 

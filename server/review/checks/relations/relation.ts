@@ -1,4 +1,5 @@
 import type { Mark } from '../../../../shared/schemas/proposals.ts';
+import { sameLines } from '../../../../shared/text/text.ts';
 import { isChoice } from '../language/choices.ts';
 import { ENDED, KIN, setOf } from '../language/lexicon.ts';
 import { namesOf, personOf } from '../language/terms.ts';
@@ -91,6 +92,14 @@ function areAboutOthers({ fresh, stored, overlap }: Contrast): boolean {
   );
 }
 
+/** "Ada owes Bob" has all the words of "Bob owes Ada". */
+function swapsRoles(fact: Passage, other: Passage, subject: ReadonlySet<string>): boolean {
+  const [ours = [], theirs = []] = [fact, other].map(({ words }) => words.map(({ text }) => text));
+  const [one = '', another = ''] = [ours[0], theirs[0]];
+  const swapped = ours.map((word) => (word === one ? another : word === another ? one : word));
+  return subject.has(one) !== subject.has(another) && sameLines(swapped, theirs) && ours.includes(another);
+}
+
 /** "Tea over coffee" has all the words of "coffee over tea". */
 function isReversal(fact: Passage, other: Passage): boolean {
   const sidesOf = ({ words }: Passage): (string | null | undefined)[] => {
@@ -161,8 +170,9 @@ function byMeaning(cues: Cues, closeness: number): { code: Relation['code']; mar
 /** Whether a new fact says a stored one again, or takes its place. */
 export function relationOf({ content, stored, subject, said, closeness }: Pairing): Relation | undefined {
   const [fact, other] = [passageOf(content), passageOf(stored)];
-  const contrast = contrastOf(fact, other, namesOf(subject));
-  if (areAboutOthers(contrast)) return undefined;
+  const names = namesOf(subject);
+  const contrast = contrastOf(fact, other, names);
+  if (areAboutOthers(contrast) || swapsRoles(fact, other, names)) return undefined;
   const cues = cuesOf(fact, other, passageOf(said), contrast);
   const marks = valuesOf(contrast.fresh).flatMap(markOf);
   const code = isReversal(fact, other) ? 'outdates_fact' : byWords(contrast, cues);
