@@ -1,6 +1,5 @@
 import type { ChangeOf } from '../../../shared/changes/changes.ts';
 import { type Fact, pairOf } from '../../../shared/schemas/rows.ts';
-import { plural } from '../../../shared/text/text.ts';
 import { cached } from '../../store/cached.ts';
 import { contentsOf } from '../../store/ledger/history.ts';
 import { editsOfFact } from '../../store/ledger/journal.ts';
@@ -65,7 +64,7 @@ export const mergeFacts: Rules<Merge> = {
   pairs: pairsAffected(sharesOfStoredFact),
   gist: ({ fact_id, content, duplicates }) => ({
     target: fact_id,
-    text: `${content} (with ${plural(duplicates.length, 'duplicate')})`,
+    text: `${content} (for ${duplicates.map(({ id }) => id).join(', ')})`,
   }),
   amend: (_store, change, { content }) =>
     content === undefined ? change : { ...change, content: checked(factText, 'content', content) },
