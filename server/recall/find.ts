@@ -1,13 +1,12 @@
 import type { Fact, Message } from '../../shared/schemas/rows.ts';
 import type { Passage } from '../store/indexes/passages.ts';
 import type { Store } from '../store/store.ts';
-import type { FactFilter } from '../store/tables/facts.ts';
 import type { MessageFilter } from '../store/tables/messages.ts';
 import type { Meaning } from './meaning/meaning.ts';
 import { withMeaning } from './meaning/nearest.ts';
 import type { Scope } from './scope.ts';
 import type { Corpus, Searchable } from './search/corpus.ts';
-import { factCorpus } from './search/fact-corpus.ts';
+import { factCorpus, type SearchedFacts } from './search/fact-corpus.ts';
 import { messageCorpus } from './search/message-corpus.ts';
 import { claimableText, passageCorpus } from './search/passage-corpus.ts';
 import { type EffortName, type Found, type Hit, NOTHING_FOUND, search } from './search/search.ts';
@@ -27,7 +26,7 @@ interface FactSearch extends Search {
   in: 'facts';
   /** The peer whom an agent asks about. It also gets its repository's notes, and in a group whatever is fit for groups. */
   about?: string | undefined;
-  where?: Omit<FactFilter, 'reader'>;
+  where?: Omit<SearchedFacts, 'reader' | 'evidence'>;
   /** By default the messages behind a fact can find it, as far as the scope may read them. */
   evidence?: 'finds' | 'and surroundings' | 'ignored';
   meaning?: Meaning;

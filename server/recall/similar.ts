@@ -83,7 +83,8 @@ export function likenessTo(store: Store, pair: Pair, content: string): (terms: r
 }
 
 /** The facts that best match the words of a text. */
-export function factsMatching(store: Store, where: Pair & { status?: 'active' }, text: string, limit: number): Fact[] {
+export function factsMatching(store: Store, among: Pair & { status?: 'active' }, text: string, limit: number): Fact[] {
+  const where = { ...among, size: 'estimated' } as const;
   const wanted = { in: 'facts', where, text, limit, effort: 'quick', evidence: 'ignored' } as const;
   return find(store, operatorScope(store), wanted).hits.map(({ row }) => row);
 }
@@ -126,7 +127,8 @@ export function asNeighbours(
 
 /** The pair's facts that are nearest in their words and, if the text has a vector, in meaning. */
 export function neighboursOf(store: Store, pair: Pair, content: string, meaning: StatementMeaning): Neighbourhood {
-  const corpus = factCorpus(store, { ...pair, status: 'active', held: heldNow(store), evidence: 'none' }, store.now());
+  const active = { ...pair, status: 'active', held: heldNow(store), evidence: 'none', size: 'estimated' } as const;
+  const corpus = factCorpus(store, active, store.now());
   const { closeness } = withMeaning(store, 'facts', corpus, meaning);
   const nearest = closeness?.nearest ?? [];
   const byMeaning = closeness ? corpus.load(nearest.slice(0, CANDIDATES).map(({ doc }) => doc)) : [];

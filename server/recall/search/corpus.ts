@@ -52,3 +52,10 @@ export interface Corpus<Row extends Searchable> {
   /** The same rows with the fields that are costly to fill, and the rows next to them. */
   widen?: (best: Candidate<Row>[]) => Candidate<Row>[];
 }
+
+/** How many rows match, judged by how far back a sample of the newest reaches. */
+export function estimate(corpus: Pick<Corpus<Searchable>, 'span'>, sample: number[], size: number): number {
+  if (sample.length < size) return sample.length;
+  const [oldest, newest] = corpus.span();
+  return (size * (newest - oldest + 1)) / (newest - (sample.at(-1) ?? 0) + 1);
+}

@@ -12,7 +12,7 @@ import { docsOutOfTime, validityOf, zoneOf } from '../../store/tables/validity.t
 import { VersionedCache } from '../../store/versioned-cache.ts';
 import { termsOf } from '../text/analyse.ts';
 import { peersNamed } from '../text/query.ts';
-import { type Candidate, type Corpus, MOST_UNINDEXED } from './corpus.ts';
+import { type Candidate, type Corpus, estimate, MOST_UNINDEXED } from './corpus.ts';
 import { EVIDENCE_MARKS, evidenceTermsOf } from './entries.ts';
 import type { Factor } from './rank.ts';
 import { isTagged, narrowing } from './tags.ts';
@@ -22,6 +22,8 @@ export type ReadableEvidence = 'all' | 'by subject' | 'none';
 
 export interface SearchedFacts extends FactFilter {
   evidence?: ReadableEvidence | undefined;
+  /** A search with a limit needs the size only to weigh words, and after a change a count reads every fact again. */
+  size?: 'estimated' | undefined;
 }
 
 const MARKS: Record<ReadableEvidence, string[]> = {
@@ -32,6 +34,7 @@ const MARKS: Record<ReadableEvidence, string[]> = {
 
 const MOST_SAMPLES = 1_000;
 const MOST_KEPT = 200;
+const MOST_COUNTED = 2_000;
 /** The index lacks the turns around a fact's evidence, so they find it only among this few, which are all ranked. */
 const MOST_RANKED_WHOLE = 300;
 const HALF_LIFE_MS = 30 * DAY_MS;
@@ -137,7 +140,7 @@ function without(excluded: ReadonlySet<number>, read: (limit: number) => number[
 }
 
 export function factCorpus(store: Store, searched: SearchedFacts, asOf: string, bySurroundings = false): Corpus<Fact> {
-  const { evidence = 'all', ...filter } = searched;
+  const { evidence = 'all', size: counting, ...filter } = searched;
   const { reader, held } = filter;
   const { narrowed, samples } = wayInto(store, filter);
   const backlog = backlogOf(store);
@@ -154,14 +157,16 @@ export function factCorpus(store: Store, searched: SearchedFacts, asOf: string, 
     if (limit < 0 || limit > MOST_KEPT) return read(match, limit);
     return samples.at(backlog).get([limit, match], () => read(match, limit));
   };
-  const size = sizeOf(store, filter);
+  const span = (): [number, number] => spanOf(store, narrowed([]), backlog);
+  const newest = counting ? samples.at(backlog).get([], () => read([], MOST_COUNTED)) : [];
+  const size = newest.length < MOST_COUNTED ? sizeOf(store, filter) : estimate({ span }, newest, MOST_COUNTED);
   return {
     size,
     ...(bySurroundings &&
       size <= MOST_RANKED_WHOLE && { whole: everyCandidate(store, searched, backlog).map(weighed) }),
     docsMatching,
     present: () => ({ zone: zoneOf(store), now: asOf }),
-    span: () => spanOf(store, narrowed([]), backlog),
+    span,
     evidenceMarks: MARKS[evidence],
     admitter() {
       const inFilter = narrowed([]).length > 0 || !isTagged(filter) ? new Set(docsMatching([], -1)) : null;

@@ -164,6 +164,18 @@ describe('ranking', () => {
     expect(facts(indexed(desk), 'garden invoice', { ...PAIR, status: 'active' })[0]).toBe('wanted');
   });
 
+  test('the size of a large pair is estimated closely among the facts of others, and a small one is counted', () => {
+    const desk = new Desk();
+    const others = { ...PAIR, subject_peer_id: PAIR.observer_peer_id };
+    desk.other.transaction(() => {
+      for (let n = 0; n < 3_000; n += 1) desk.fact(`f${n}`, `A garden ${n}`, n % 6 ? PAIR : others);
+    })();
+    const { store } = indexed(desk);
+    const [large, small] = [PAIR, others].map((pair) => factCorpus(store, { ...pair, size: 'estimated' }, store.now()));
+    expect(large?.size).toBeCloseTo(2_500, -1);
+    expect(small?.size).toBe(500);
+  });
+
   test.each([
     ['on 2025-05-08', 'day', null],
     ['May 8th, 2025', 'day', null],

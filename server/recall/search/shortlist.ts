@@ -1,6 +1,6 @@
 import type { Match } from '../../store/indexes/term-index.ts';
 import type { QueryWord } from '../text/query.ts';
-import type { Candidate, Corpus, Searchable } from './corpus.ts';
+import { type Candidate, type Corpus, estimate, type Searchable } from './corpus.ts';
 import { frequencyIn, type Query, type WeighedWord, weightOf } from './rank.ts';
 import { dateTag, peerTag } from './tags.ts';
 
@@ -62,13 +62,6 @@ export function weigh<Row extends Searchable>(
     return [{ ...word, root, forms, docs, isCommon: docs.length === size, weight: weightOf(word, rows, corpus.size) }];
   });
   return sampled.sort((a, b) => b.weight - a.weight).slice(0, MOST_WORDS_USED);
-}
-
-/** How many rows hold a word, judged by how far back its sample reaches. */
-function estimate<Row extends Searchable>(corpus: Corpus<Row>, sample: number[], size: number): number {
-  if (sample.length < size) return sample.length;
-  const [oldest, newest] = corpus.span();
-  return (size * (newest - oldest + 1)) / (newest - (sample.at(-1) ?? 0) + 1);
 }
 
 /** The rows that hold the most of the query's weight: overall, and among those of each peer or date that it names. */

@@ -91,18 +91,23 @@ class Roster implements Finder {
     const place = this.byId.get(statement.factId)?.place ?? members.length;
     const isWanted = (other: Member): boolean => other.place < place || (other.place > place && !other.isQueued);
     const { topic, sureKeys, topicKeys } = sketchOf(statement, namesOfPeer(store, statement.subject_peer_id));
+    // Newer facts have places of their own, or a fact that is examined again could lose sight of an older one.
+    const firstOf = (ranked: Member[], most: number): Member[] => [
+      ...ranked.filter((other) => other.place < place).slice(0, most),
+      ...ranked.filter((other) => other.place > place).slice(0, most),
+    ];
     const near = (keys: number[]): Member[] => keys.flatMap((key) => this.having(key, place, REACH)).filter(isWanted);
     const sure = new Set(near(sureKeys));
     const byWords = [...new Set([...sure, ...near(topicKeys)])]
       .map((member) => ({ member, overlap: overlapOf(topic, member.topic) + Number(sure.has(member)) / 10 }))
       .filter(({ overlap }) => overlap > 0)
       .sort((a, b) => b.overlap - a.overlap || b.member.place - a.member.place)
-      .slice(0, MOST_BY_WORDS);
+      .map(({ member }) => member);
 
     const meaning = meaningOfStatement(store, statement.content);
     const nearest = meaning ? this.nearestFirst(statement, place, signsOf(meaning.vector)) : [];
-    const byMeaning = nearest.filter(isWanted).slice(0, CANDIDATES);
-    const facts = this.load(statement, [...byWords.map(({ member }) => member), ...byMeaning]);
+    const byMeaning = firstOf(nearest.filter(isWanted), CANDIDATES);
+    const facts = this.load(statement, [...firstOf(byWords, MOST_BY_WORDS), ...byMeaning]);
     const cosines = this.load(statement, sampleOf(nearest.slice(0, COMPARED))).flatMap(({ content }) => {
       const vector = meaningOfStatement(store, content)?.vector;
       return meaning && vector ? similarity(vector, meaning.vector) : [];

@@ -103,13 +103,9 @@ function* scanToTheEnd(store: Store): Generator<'locked' | void, void, void> {
     const rows = queue.nextUnexamined(store, ROWS_AT_ONCE);
     const [first, sweep] = [rows[0]?.seq ?? 0, lastSweep(store)];
     if (!roster || first > roster.through) {
-      const [backlog, { facts }, through] = [
-        queue.countUnexamined(store),
-        countRows(store),
-        queue.lastUnexamined(store),
-      ];
-      const isLong = backlog > SKETCHES_PER_SEARCH && backlog * SKETCHES_PER_SEARCH > facts;
-      const isEverything = isLong && new Set(queue.unexaminedFactIds(store)).size >= facts;
+      const [backlog, through] = [queue.countUnexamined(store), queue.lastUnexamined(store)];
+      const isLong = backlog > SKETCHES_PER_SEARCH && backlog * SKETCHES_PER_SEARCH > countRows(store).facts;
+      const isEverything = isLong && new Set(queue.unexaminedFactIds(store)).size >= countRows(store).facts;
       roster = isLong ? { finder: yield* rosterOf(store), through, isEverything } : undefined;
     }
     const batch = rows.filter(({ seq }) => seq <= (roster?.through ?? seq));
