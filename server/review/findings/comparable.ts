@@ -1,12 +1,14 @@
-import { EPISODIC, type Fact, isLive } from '../../../shared/schemas/rows.ts';
+import { EPISODIC, type Fact, isLive, pairOf } from '../../../shared/schemas/rows.ts';
 import { isRepoShare } from '../../../shared/schemas/sharing.ts';
 import { SIDES } from '../../../shared/schemas/validity.ts';
 import { sameLines, statementForm } from '../../../shared/text/text.ts';
+import type { Neighbourhood } from '../../recall/similar.ts';
 import { relativeDatesIn } from '../../recall/text/relative-date.ts';
 import { agesOf } from '../../store/findings/fact-ages.ts';
 import type { Store } from '../../store/store.ts';
 import { grantsOf } from '../../store/tables/grants.ts';
 import { periodOf, validityOf } from '../../store/tables/validity.ts';
+import type { Statement } from '../checks/check.ts';
 import { strongestRelation } from '../checks/likeness.ts';
 import type { Relation } from '../checks/relations/relation.ts';
 import { statementOf } from '../checks/statements.ts';
@@ -48,6 +50,18 @@ export function areCopies(store: Store, a: Fact, b: Fact): boolean {
   );
 }
 
+export function withoutEvidence(fact: Fact): Statement {
+  return { ...pairOf(fact), factId: fact.id, content: fact.content, evidence: [] };
+}
+
+/** By the rules alone, evidence can only speak against a relation, so it is read last. */
+export function relationAmong(store: Store, fact: Fact, around: Neighbourhood): ReturnType<typeof strongestRelation> {
+  if (around.neighbours.length === 0) return undefined;
+  const isByRules = around.neighbours.every(({ byMeaning }) => byMeaning === undefined);
+  if (isByRules && !strongestRelation(store, withoutEvidence(fact), around)) return undefined;
+  return strongestRelation(store, statementOf(store, fact), around);
+}
+
 export interface Copies {
   /** The first is the one to keep, and stands for them all in any other finding. */
   copies: Fact[];
@@ -59,8 +73,7 @@ export interface Copies {
 function breaksAmong(store: Store, finder: Finder, [oldest, ...later]: Aged[]): Aged[] {
   const newest = later.at(-1);
   if (!oldest || !newest) return [];
-  const statement = statementOf(store, newest.fact);
-  const { neighbours, cosines } = finder.around(statement);
+  const { neighbours, cosines } = finder.around(withoutEvidence(newest.fact));
   const ages = agesOf(
     store,
     neighbours.map(({ fact }) => fact.id),
@@ -68,7 +81,7 @@ function breaksAmong(store: Store, finder: Finder, [oldest, ...later]: Aged[]): 
   return neighbours.flatMap((neighbour) => {
     const [{ fact }, age] = [neighbour, ages.get(neighbour.fact.id) ?? ''];
     const isBetween = oldest.age < age && age < newest.age;
-    const relation = isBetween && strongestRelation(store, statement, { neighbours: [neighbour], cosines });
+    const relation = isBetween && relationAmong(store, newest.fact, { neighbours: [neighbour], cosines });
     return relation && relation.code === 'outdates_fact' ? { fact, age } : [];
   });
 }

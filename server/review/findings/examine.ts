@@ -9,12 +9,10 @@ import type { Store } from '../../store/store.ts';
 import { cardLines } from '../../store/tables/cards.ts';
 import { getFact, getFacts } from '../../store/tables/facts.ts';
 import { asItStands, validityOf, zoneOf } from '../../store/tables/validity.ts';
-import type { Statement } from '../checks/check.ts';
-import { nearestActive, strongestRelation } from '../checks/likeness.ts';
+import { nearestActive } from '../checks/likeness.ts';
 import type { Relation } from '../checks/relations/relation.ts';
-import { statementOf } from '../checks/statements.ts';
 import { cardFaults } from './card-lines.ts';
-import { areAtFault, areCopies, copiesOf } from './comparable.ts';
+import { areAtFault, areCopies, copiesOf, relationAmong, withoutEvidence } from './comparable.ts';
 import { lastDayOf } from './dated.ts';
 import type { Fault } from './fault.ts';
 import type { Finder } from './finder.ts';
@@ -55,7 +53,7 @@ function relationToOlder(
   older: Neighbourhood,
   ages: Map<string, string>,
 ): Related | undefined {
-  const relation = older.neighbours.length > 0 ? strongestRelation(store, statementOf(store, fact), older) : undefined;
+  const relation = relationAmong(store, fact, older);
   if (relation?.code !== 'outdates_fact') return relation;
   const later = older.neighbours.filter((one) => (ages.get(one.fact.id) ?? '') > (ages.get(relation.fact.id) ?? ''));
   const nearer = relationToOlder(store, fact, { ...older, neighbours: later }, ages);
@@ -69,7 +67,7 @@ function verdictAmong(store: Store, flags: Flag[]): Related | undefined {
 }
 
 function withOthers(store: Store, finder: Finder, fact: Fact, flags: Flag[]): Examination {
-  const statement: Statement = { ...pairOf(fact), factId: fact.id, content: fact.content, evidence: [] };
+  const statement = withoutEvidence(fact);
   const around = finder.around(statement);
   const neighbours = around.neighbours.filter((one) => !areCopies(store, fact, one.fact));
   const ages =

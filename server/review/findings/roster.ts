@@ -38,6 +38,8 @@ const REACH = 8;
 /** The same for meaning, among a pair's facts. */
 const REACH_OF_MEANING = 2_500;
 const MOST_BY_WORDS = 4;
+/** For a fact that shares a sure key, whatever its topic. */
+const HEAD_START = 0.1;
 /** So many vectors are enough to tell a pair's usual cosine. */
 const SAMPLE = 15;
 
@@ -96,13 +98,17 @@ class Roster implements Finder {
       ...ranked.filter((other) => other.place < place).slice(0, most),
       ...ranked.filter((other) => other.place > place).slice(0, most),
     ];
-    const near = (keys: number[]): Member[] => keys.flatMap((key) => this.having(key, place, REACH)).filter(isWanted);
-    const sure = new Set(near(sureKeys));
-    const byWords = [...new Set([...sure, ...near(topicKeys)])]
-      .map((member) => ({ member, overlap: overlapOf(topic, member.topic) + Number(sure.has(member)) / 10 }))
-      .filter(({ overlap }) => overlap > 0)
-      .sort((a, b) => b.overlap - a.overlap || b.member.place - a.member.place)
-      .map(({ member }) => member);
+    const overlaps = new Map<Member, number>();
+    for (const [index, key] of [...sureKeys, ...topicKeys].entries()) {
+      const head = index < sureKeys.length ? HEAD_START : 0;
+      for (const other of this.having(key, place, REACH)) {
+        const overlap = isWanted(other) && !overlaps.has(other) ? overlapOf(topic, other.topic) + head : 0;
+        if (overlap > 0) overlaps.set(other, overlap);
+      }
+    }
+    const byWords = [...overlaps]
+      .sort(([one, ours], [other, theirs]) => theirs - ours || other.place - one.place)
+      .map(([member]) => member);
 
     const meaning = meaningOfStatement(store, statement.content);
     const nearest = meaning ? this.nearestFirst(statement, place, signsOf(meaning.vector)) : [];

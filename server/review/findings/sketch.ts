@@ -51,11 +51,15 @@ export function sketchOf(statement: Pair & { content: string }, subject: Readonl
 
 /**
  * How much two topics share, from 0 to 1, or 0 if that is too little for the rules. They ask for more where each has
- * words of its own. One word is spared, since a topic here keeps such as "now" and "three".
+ * words of its own. A few are spared, since a topic here keeps such as the "now two" that takes the place of "three".
  */
 export function overlapOf(ours: readonly number[], theirs: readonly number[]): number {
-  const shared = ours.reduce((count, term) => count + Number(theirs.includes(term)), 0);
+  let [shared, at] = [0, 0];
+  for (const term of ours) {
+    while (at < theirs.length && (theirs[at] ?? 0) < term) at += 1;
+    if (theirs[at] === term) shared += 1;
+  }
   const overlap = (2 * shared) / Math.max(1, ours.length + theirs.length);
-  const [fewer, more] = [Math.min(ours.length, theirs.length), Math.max(ours.length, theirs.length)];
-  return overlap >= (fewer - shared > 1 ? 0.75 : 0.6) || more - shared <= 1 ? overlap : 0;
+  const [fewer, more] = [Math.min(ours.length, theirs.length) - shared, Math.max(ours.length, theirs.length) - shared];
+  return overlap >= (fewer === 0 || fewer + more <= 3 ? 0.6 : 0.8) || more <= 1 ? overlap : 0;
 }

@@ -17,7 +17,12 @@ export const CHOICES = [
   ].map(listed),
 ];
 
-export const isChoice = (word: Word): boolean => CHOICES.some((choices) => choiceOf(word, choices));
+/** Rules out most words at a glance. */
+const OPENINGS = new Set(CHOICES.flat().map((choice) => choice.slice(0, 2)));
+
+export function isChoice(word: Word): boolean {
+  return OPENINGS.has(word.text.slice(0, 2)) && CHOICES.some((choices) => choiceOf(word, choices));
+}
 
 export function choiceOf({ text, isName, raw, previous }: Word, choices: readonly string[]): string | undefined {
   if (choices.includes('am') && !/^\d/.test(previous?.text ?? '')) return undefined;
