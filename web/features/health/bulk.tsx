@@ -72,6 +72,7 @@ export function BulkView({ kind, isMoving, onDecided, onUndone, onBack }: Moves 
   const mend = count > 0 && !mending.isPending && !isMoving && (() => mending.mutate(undefined));
   useCommands({ accept: mend, apply: mend });
   const canWrite = useCanWrite();
+  const howMany = `${count < total ? 'the first' : 'all'} ${formatNumber(count)}`;
 
   return (
     <Awaited label="the findings" query={query}>
@@ -105,7 +106,7 @@ export function BulkView({ kind, isMoving, onDecided, onUndone, onBack }: Moves 
             <div className="detail-actions health-actions row">
               {mending.error && <Failure error={mending.error} />}
               <Button className="push" variant="primary" hint="accept" disabled={!mend} onClick={mend || undefined}>
-                {mending.isPending ? 'Mending…' : `Mend ${count < total ? 'the first' : 'all'} ${formatNumber(count)}`}
+                {mending.isPending ? 'Mending…' : `Mend ${total === 1 ? 'it' : howMany}`}
               </Button>
             </div>
           )}
