@@ -14,10 +14,16 @@ const rows = (page: Page): Locator => page.getByRole('list', { name: 'Findings' 
 const finding = (page: Page): Locator => page.getByRole('region', { name: 'Finding', exact: true });
 const learned = (page: Page): Locator => page.getByRole('list', { name: 'Learned facts' }).locator('> li');
 
-/** Here `y` and `x` decide, so a second press at once would count as the first. */
+/** Here `y` and `x` decide, so a second press could count as the first. A key that does nothing lies between them. */
 async function decide(page: Page, key: string): Promise<void> {
-  await page.waitForTimeout(650);
+  await page.keyboard.press('F2');
   await page.keyboard.press(key);
+}
+
+async function decideOnceOpen(page: Page, key: string): Promise<void> {
+  const open = finding(page).or(learned(page));
+  await expect(open.getByRole('button', { name: /^(?:Both are true|Dismiss|Mend|Keep$)/ })).toBeEnabled();
+  await decide(page, key);
 }
 
 function memoryIn(path: string): unknown[] {
@@ -76,17 +82,17 @@ test('a messy import of 2,000 facts is cleared for the day by keyboard, and all 
     [3, 'y'],
     [2, 'y'],
   ] as const) {
-    for (const key of keys) await decide(page, key);
+    for (const key of keys) await decideOnceOpen(page, key);
     await expect(rows(page)).toHaveCount(left);
   }
   await expect(finding(page)).toContainText('nothing shows when it was said');
-  await decide(page, 'e');
+  await decideOnceOpen(page, 'e');
   await page.keyboard.press('Control+a');
   await page.keyboard.type('Noor likes to fly.');
   await press(page, 'Enter');
   await expect(finding(page)).toContainText('295 facts with exact duplicates');
   await expectAccessible(page);
-  await decide(page, 'y');
+  await decideOnceOpen(page, 'y');
   await expect(page.getByRole('heading', { name: 'Today’s list is clear' })).toBeVisible();
   expect((await server.api('status')).findings).toMatchObject({ today: 0, total: 3, by_kind: { duplicate: 0 } });
   const { items } = await server.api('listFacts', { query: { phase: 'holds', limit: -1 } });
@@ -96,11 +102,12 @@ test('a messy import of 2,000 facts is cleared for the day by keyboard, and all 
   await page.reload();
   for (let left = 8; left > 0; left -= 1) {
     await expect(page.getByText(new RegExp(`^${left} decisions? today`))).toBeVisible();
+    await expect(page.getByRole('button', { name: /^Undo the last/ })).toBeEnabled();
     await decide(page, 'z');
   }
   await expect(rows(page)).toHaveCount(8);
   expect(memoryIn(db)).toEqual(before);
-  expect((await server.api('listFindings')).by_kind).toEqual(status.findings.by_kind);
+  await expect.poll(async () => (await server.api('listFindings')).by_kind).toEqual(status.findings.by_kind);
 });
 
 test('a double press decides one finding, and a second tab is told that it is settled', async ({
@@ -113,17 +120,18 @@ test('a double press decides one finding, and a second tab is told that it is se
   for (const tab of [other, page]) await tab.goto(server.urlOf('/health'));
   await expect(finding(other)).toBeVisible();
   await expect(finding(page)).toBeVisible();
-  await decide(page, 'y');
-  await expect(rows(page)).toHaveCount(4);
+  await decideOnceOpen(page, 'y');
+  await page.waitForTimeout(200);
   await page.keyboard.press('y');
+  await expect(rows(page)).toHaveCount(4);
   await expect(other.getByRole('heading', { name: 'This finding is settled' })).toBeVisible();
   expect((await server.api('listHistory')).total).toBe(1);
   await button(other, 'Go on').click();
   await expect(finding(other)).toBeVisible();
 
-  await decide(other, 'e');
+  await decideOnceOpen(other, 'e');
   await other.keyboard.type(' At night.');
-  await decide(page, 'x');
+  await decideOnceOpen(page, 'x');
   await expect(rows(other)).toHaveCount(3);
   await other.keyboard.press('Enter');
   await expect(finding(other).getByRole('alert')).toContainText('It has been decided');
@@ -203,19 +211,20 @@ test('when nothing waits, Review lists what was learned, to keep, edit or undo o
   await expect(page.getByRole('group', { name: 'Agents' })).toContainText(/Pip.*Last contact/);
   await expectAccessible(page);
 
-  await decide(page, 'y');
+  await decideOnceOpen(page, 'y');
   await expect(learned(page)).toHaveCount(4);
-  await decide(page, 'x');
+  await decideOnceOpen(page, 'x');
   await expect(learned(page)).toHaveCount(3);
   expect(await desk.facts()).not.toContain('Noor fences');
-  await decide(page, 'e');
+  await decideOnceOpen(page, 'e');
   await page.keyboard.type(' on the roof');
   await press(page, 'Enter');
   await expect(learned(page)).toHaveCount(2);
   await page.reload();
   await expect(learned(page)).toHaveText([/sings/, /rows/]);
-  await decide(page, 'Shift+A');
+  await decideOnceOpen(page, 'Shift+A');
   await expect(learned(page)).toHaveCount(0);
+  await expect(page.getByRole('button', { name: /^Undo/ })).toBeVisible();
   await decide(page, 'z');
   await expect(learned(page)).toHaveCount(2);
   expect(await desk.facts()).toEqual([
@@ -225,4 +234,12 @@ test('when nothing waits, Review lists what was learned, to keep, edit or undo o
     'Noor rows',
     'Noor sings',
   ]);
+});
+
+test('a safe kind that was mended elsewhere gives way to the rest of the list', async ({ page, python, serve }) => {
+  const server = await serve(await python.writeStore(withFacts('Noor keeps bees.', 'Noor keeps bees.')));
+  await page.goto(server.urlOf('/health'));
+  await expect(button(page, 'Mend it')).toBeEnabled();
+  await server.api('mendFindings', { body: { kind: 'duplicate', count: 1 } });
+  await expect(page.getByRole('heading', { name: 'Nothing found' })).toBeVisible();
 });

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { CheckCheck, HeartPulse, Hourglass } from 'lucide-react';
-import { type ReactElement, useCallback, useState } from 'react';
+import { type ReactElement, useCallback, useEffect, useState } from 'react';
 import { FINDING_KINDS, FINDING_NAMES } from '../../../shared/findings/kinds.ts';
 import {
   describeFindings,
@@ -80,6 +80,11 @@ export function HealthScreen(): ReactElement {
   const count = (value: number | undefined): ReactElement | false =>
     value !== undefined && <Badge>{formatNumber(value)}</Badge>;
   const bulk = FINDING_KINDS.find((one) => id === `safe-${one}`);
+  // Its row outlasts a large fix until the scan has caught up, and another tab may have mended it.
+  const isBulkDone = bulk && health?.safe[bulk] === 0 && !health.scanning && !today.isFetching && !isMoving;
+  useEffect(() => {
+    if (isBulkDone) select(undefined, { replace: true });
+  }, [isBulkDone, select]);
   const moves = { isMoving, onDecided: moveOn, onUndone: () => select(id), onBack: () => select(undefined) };
 
   return (
