@@ -33,8 +33,16 @@ export function signsOf(vector: Float32Array): Uint32Array {
   return signs;
 }
 
-export function countBits(word: number): number {
+function countBits(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+/** How many signs differ. `others` may hold those of many vectors, with the one to compare at `from`. */
+export function signDistance(signs: Uint32Array, others: Uint32Array, from = 0): number {
+  let distance = 0;
+  for (let word = 0; word < signs.length; word += 1)
+    distance += countBits((signs[word] ?? 0) ^ (others[from + word] ?? 0));
+  return distance;
 }

@@ -67,12 +67,17 @@ export interface Neighbourhood {
   cosines: number[];
 }
 
+/** What a fact may call its subject. */
+export function termsForPeer(store: Store, peerId: string): Set<string> {
+  return new Set(termsOf(`${nameOf(store, peerId)} user`));
+}
+
 /**
  * Measures how many words other texts share with `content`, from 0 to 1.
  * The subject's name does not count, since most of a pair's facts begin with it.
  */
 export function likenessTo(store: Store, pair: Pair, content: string): (terms: readonly string[]) => number {
-  const name = new Set(termsOf(`${nameOf(store, pair.subject_peer_id)} user`));
+  const name = termsForPeer(store, pair.subject_peer_id);
   const topicOf = (terms: readonly string[]): Set<string> => new Set(terms.filter((term) => !name.has(term)));
   const ours = topicOf(termsOf(content));
   return (terms) => {

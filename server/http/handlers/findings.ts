@@ -14,8 +14,8 @@ import { arrivalFor } from './review.ts';
 const CATCH_UP_MS = 400;
 
 /** A store that is being prepared is scanned once that is done. */
-export async function caughtUp({ store, preparation }: Served, mostMs = CATCH_UP_MS): Promise<Store> {
-  if (!preparation) await takingTurns(scanning(store, mostMs));
+export async function caughtUp({ store, preparation }: Served): Promise<Store> {
+  if (!preparation) await takingTurns(scanning(store, CATCH_UP_MS));
   return store;
 }
 

@@ -2,12 +2,7 @@ import { type PacketQuery, RESUME } from '../../../shared/schemas/packets.ts';
 import type { Fact, Pair } from '../../../shared/schemas/rows.ts';
 import { opened } from '../../review/findings/findings.ts';
 import { scanInPassing } from '../../review/findings/scan.ts';
-import {
-  findingsOfFact,
-  listStoredFindings,
-  type StoredFinding,
-  waitingProposalFor,
-} from '../../store/findings/findings.ts';
+import { listStoredFindings, type StoredFinding, waitingProposalFor } from '../../store/findings/findings.ts';
 import { factsLeftInRound, markReread, startRound } from '../../store/findings/rounds.ts';
 import type { Store } from '../../store/store.ts';
 import { countFactsIn, getFacts } from '../../store/tables/facts.ts';
@@ -21,13 +16,14 @@ import { consolidationOf } from './pair.ts';
 
 const RULES = ['judge_the_findings_first', 'a_finding_may_be_mistaken'];
 
-/** That is the person's to forget, and no model's to read. */
-function holdsSecret(store: Store, factId: string): boolean {
-  return findingsOfFact(store, factId).some(({ kind }) => kind === 'secret');
+/** They are the person's to forget, and no model's to read. */
+function factsWithSecrets(store: Store): Set<string> {
+  return new Set(listStoredFindings(store, { kind: 'secret' }, { limit: -1 }).items.map(({ fact_id }) => fact_id));
 }
 
 function factsLeft(store: Store, pair: Pair): Set<string> {
-  return new Set(factsLeftInRound(store, pair).filter((id) => !holdsSecret(store, id)));
+  const secret = factsWithSecrets(store);
+  return new Set(factsLeftInRound(store, pair).filter((id) => !secret.has(id)));
 }
 
 /** What waits in Review has been answered. */
@@ -54,9 +50,10 @@ function listsOf(
   { max_active = 100, max_candidates = 100 }: PacketQuery,
 ): Lists {
   const most = Math.min(max_active, max_candidates) < 0 ? undefined : max_active + max_candidates;
+  const secret = factsWithSecrets(store);
   const byId = new Map(
     getFacts(store, ids.slice(0, most))
-      .filter(({ id }) => !holdsSecret(store, id))
+      .filter(({ id }) => !secret.has(id))
       .map((fact) => [fact.id, asItStands(store, fact)]),
   );
   const having = (status: 'active' | 'candidate', limit: number): Lists['active_facts'] => ({

@@ -1,4 +1,4 @@
-import { countBits, signsOf, similarity, textKey } from '../../models/vectors.ts';
+import { signDistance, signsOf, similarity, textKey } from '../../models/vectors.ts';
 import {
   type CorpusName,
   cachedVector,
@@ -43,12 +43,8 @@ function signsIn(store: Store, corpus: CorpusName, linkedId: string): Signs['blo
 function byDistance(blocks: Signs['blocks'], query: Uint32Array): number[][] {
   const rings = Array.from({ length: query.length * 32 + 1 }, (): number[] => []);
   for (const { docs, signs } of blocks) {
-    for (let row = 0; row < docs.length; row += 1) {
-      let distance = 0;
-      for (let word = 0; word < query.length; word += 1)
-        distance += countBits((signs[row * query.length + word] ?? 0) ^ (query[word] ?? 0));
-      rings[distance]?.push(docs[row] ?? 0);
-    }
+    for (let row = 0; row < docs.length; row += 1)
+      rings[signDistance(query, signs, row * query.length)]?.push(docs[row] ?? 0);
   }
   return rings;
 }

@@ -19,7 +19,7 @@ import { statementOf } from '../checks/statements.ts';
 import { endsBefore } from '../ops/dating.ts';
 import { rewording } from '../ops/facts.ts';
 import { validityChange } from '../ops/validity.ts';
-import { type Diagnosis, fix } from './fault.ts';
+import { type Diagnosis, fix, inOwnWords } from './fault.ts';
 
 // Facts that the passing of time makes wrong.
 
@@ -54,7 +54,7 @@ function passedPlan(store: Store, fact: Fact): Diagnosis | null {
   return {
     message: `It is a plan for ${lastDay}, which has passed.`,
     fixes: [fix('end', `End it on ${lastDay}`, ...ending(store, fact, lastDay))],
-    editing: { wording: fact.content, changes: (content) => [rewording(fact, content)] },
+    editing: inOwnWords(fact),
   };
 }
 
@@ -68,7 +68,7 @@ export function diagnoseDated(store: Store, fact: Fact): Diagnosis | null {
   const [flag] = relativeDateFlags(store, { texts: [], statement });
   const isUndated = !saidOn || isOfUnknownDay(store, fact);
   const { suggestion, suggested_until: until } = (!isUndated && flag) || {};
-  const editing = { wording: suggestion ?? fact.content, changes: (content: string) => [rewording(fact, content)] };
+  const editing = inOwnWords(fact, suggestion);
   const end = fix('end', 'End it now', ...ending(store, fact));
   const isHabit = isStanding(fact.content);
   const advice = isHabit ? ' If it means whichever day it is read on, dismiss this.' : '';

@@ -5,6 +5,7 @@ import type { CheckName } from '../../../shared/schemas/proposals.ts';
 import type { Fact, Pair } from '../../../shared/schemas/rows.ts';
 import { redactEvenDisguised } from '../../../shared/text/secrets.ts';
 import { quoted } from '../../../shared/text/text.ts';
+import { rewording } from '../ops/facts.ts';
 
 /** What a finding is about. */
 export interface Fault extends Pair {
@@ -28,6 +29,10 @@ export interface Diagnosis {
 
 export function fix(name: string, label: string, ...changes: Change[]): Fix {
   return { name, label, changes };
+}
+
+export function inOwnWords(fact: Fact, wording = fact.content): Diagnosis['editing'] {
+  return { wording, changes: (content) => [rewording(fact, content)] };
 }
 
 /** A finding is printed and sent to agents, so it repeats no credential. */

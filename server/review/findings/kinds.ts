@@ -11,18 +11,13 @@ import { factMerge } from '../ops/duplicates.ts';
 import { rewording, statusChange } from '../ops/facts.ts';
 import { areCopies, countFromOtherDays } from './comparable.ts';
 import { diagnoseDated, ending } from './dated.ts';
-import { type Diagnosis, type Fault, fix, shown } from './fault.ts';
+import { type Diagnosis, type Fault, fix, inOwnWords, shown } from './fault.ts';
 import { doubtsAmong, unseenFlags } from './unreviewed.ts';
 
 /** Gives `null` if nothing of that kind is wrong. `fact` is the fault's first. */
 type Diagnose = (store: Store, fact: Fact, fault: Fault) => Diagnosis | null;
 
 export const UNUSED_AFTER_DAYS = 90;
-
-const inOwnWords = (fact: Fact, wording = fact.content): Diagnosis['editing'] => ({
-  wording,
-  changes: (content) => [rewording(fact, content)],
-});
 
 /** The card with another text for its line, or without the line. */
 function withLine(store: Store, fault: Fault, text?: string): Change {

@@ -1,17 +1,15 @@
 import { type Fact, type Pair, samePair } from '../../../shared/schemas/rows.ts';
 import { statementForm } from '../../../shared/text/text.ts';
-import { countBits, signsOf, similarity } from '../../models/vectors.ts';
+import { signDistance, signsOf, similarity } from '../../models/vectors.ts';
 import { COMPARED } from '../../recall/meaning/nearest.ts';
 import { meaningOfStatement } from '../../recall/meaning/statements.ts';
-import { asNeighbours, CANDIDATES, type Neighbourhood } from '../../recall/similar.ts';
-import { termsOf } from '../../recall/text/analyse.ts';
+import { asNeighbours, CANDIDATES, type Neighbourhood, termsForPeer } from '../../recall/similar.ts';
 import { cached } from '../../store/cached.ts';
 import { ROWS_AT_ONCE, type Steps } from '../../store/connection/slices.ts';
 import { liveFactsAfter } from '../../store/findings/fact-ages.ts';
 import { unexaminedFactIds } from '../../store/findings/scan-queue.ts';
 import type { Store } from '../../store/store.ts';
 import { getFacts } from '../../store/tables/facts.ts';
-import { nameOf } from '../../store/tables/peers.ts';
 import { asItStands } from '../../store/tables/validity.ts';
 import type { Statement } from '../checks/check.ts';
 import type { Finder } from './finder.ts';
@@ -43,7 +41,7 @@ const HEAD_START = 0.1;
 /** So many vectors are enough to tell a pair's usual cosine. */
 const SAMPLE = 15;
 
-const namesOfPeer = cached('memory changes', (store, id: string) => new Set(termsOf(`${nameOf(store, id)} user`)));
+const namesOfPeer = cached('memory changes', termsForPeer);
 
 function firstAtLeast(sorted: ArrayLike<number>, value: number): number {
   let [low, high] = [0, sorted.length];
@@ -145,11 +143,7 @@ class Roster implements Finder {
     const rings = Array.from({ length: signs.length * 32 + 1 }, (): Member[] => []);
     for (const other of places.slice(Math.max(0, at - REACH_OF_MEANING), at + REACH_OF_MEANING)) {
       const member = this.members[other];
-      if (!member?.signs) continue;
-      let distance = 0;
-      for (let word = 0; word < signs.length; word += 1)
-        distance += countBits((signs[word] ?? 0) ^ (member.signs[word] ?? 0));
-      rings[distance]?.push(member);
+      if (member?.signs) rings[signDistance(signs, member.signs)]?.push(member);
     }
     return rings.flat();
   }
