@@ -1,5 +1,6 @@
 import type { Peer } from '../../../shared/schemas/rows.ts';
 import type { Store } from '../../store/store.ts';
+import { hermesHomeOf } from '../../store/tables/memos.ts';
 import { aliasesOf, getAlias, getPeer, marksOf, resolvePeer } from '../../store/tables/peers.ts';
 import { distinctIdOf, metadataOf, plainIdOf, sanitisedId, standingOf } from './standing.ts';
 
@@ -46,6 +47,13 @@ export function agentPeerId(store: Store | null, identity: string): string {
   const known = store && resolvePeer(store, identity)?.id;
   const imported = store && identity === 'default' ? importedFromMarkdown(store, 'assistant', 'ai') : undefined;
   return known ?? imported ?? sanitisedId(identity);
+}
+
+/** The agent that a coding host runs as. A Claude Code that was connected as `claude` keeps that memory. */
+export function codingAgentPeer(store: Store | null, name: 'claude-code' | 'codex' | 'gemini'): string {
+  const isNew = store && name === 'claude-code' && !resolvePeer(store, name);
+  const earlier = isNew ? resolvePeer(store, 'claude') : undefined;
+  return store && earlier?.kind === 'ai' && !hermesHomeOf(store, earlier.id) ? earlier.id : agentPeerId(store, name);
 }
 
 export function isOwnerOrLocal(store: Store, peerId: string): boolean {
