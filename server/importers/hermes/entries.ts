@@ -13,28 +13,61 @@ const DELIMITER = /(?<![^\n])[^\S\n]*§[^\S\n]*$/m;
 const BULLET = /^(?:[-*+•]|\d{1,3}[.)])(?:\s+|$)/;
 const HEADING = /^#{1,6}\s+/;
 const RULE = /^([-*_])\1{2,}\s*$/;
+const LEAD_IN = /^.{1,200}:[*_]*$/;
 
-/** The items of a text that holds nothing but a list, each after its heading: "Olives" alone is not "Dislikes: Olives". */
+/** Each heading, item and piece of prose, with the lines that go on from it: indented, wrapped or fenced ones. */
+function blocksOf(lines: string[]): string[] {
+  const blocks: string[] = [];
+  let [isFenced, itemIndent] = [false, -1];
+  for (const line of lines) {
+    const [indent, said] = [line.search(/\S/), line.trimStart()];
+    const isFence = /^(?:```|~~~)[^`]*$/.test(said);
+    const isWrapped = !BULLET.test(said) && (indent > 0 || /^\p{Ll}/u.test(said));
+    const goesOn = isFenced || isFence || (itemIndent < 0 ? isWrapped : indent > itemIndent);
+    if (goesOn && blocks.length > 0 && !HEADING.test(blocks.at(-1) ?? '')) blocks.push(`${blocks.pop()}\n${line}`);
+    else {
+      blocks.push(said);
+      itemIndent = BULLET.test(said) ? indent : -1;
+    }
+    if (isFence) isFenced = !isFenced;
+  }
+  return blocks;
+}
+
+/**
+ * The items of a text that holds a list, and the prose around them. A heading, or a line that leads into the list with a
+ * colon, goes in front of its items: "Olives" alone is not "Dislikes: Olives".
+ */
 function listItems(text: string): string[] | null {
   const written = text.split('\n').filter((line) => line.trim() && !RULE.test(line));
   const margin = written.reduce((least, line) => Math.min(least, line.search(/\S/)), Number.POSITIVE_INFINITY);
-  const lines = written.map((line) => line.slice(margin).trimEnd());
-  const hasTitle = lines[0]?.startsWith('# ') && lines.filter((line) => line.startsWith('# ')).length === 1;
+  const blocks = blocksOf(written.map((line) => line.slice(margin).trimEnd()));
+  if (!blocks.some((block) => BULLET.test(block))) return null;
+  if (blocks[0]?.startsWith('# ') && blocks.filter((block) => block.startsWith('# ')).length === 1) blocks.shift();
   const items: string[] = [];
-  let heading = '';
-  for (const line of lines.slice(hasTitle ? 1 : 0)) {
-    if (HEADING.test(line)) heading = `${line.replace(HEADING, '').replace(/:$/, '')}: `;
-    else if (BULLET.test(line)) items.push(line.replace(BULLET, '') && heading + line.replace(BULLET, ''));
-    else if (/^\s/.test(line) && items.length > 0) items.push(`${items.pop()}\n${line}`);
-    else return null;
+  let [heading, leadIn] = ['', ''];
+  for (const [index, block] of blocks.entries()) {
+    const item = block.replace(BULLET, '');
+    if (item !== block) items.push(item && heading + leadIn + item);
+    else if (HEADING.test(block)) [heading, leadIn] = [`${block.replace(HEADING, '').replace(/:$/, '')}: `, ''];
+    else {
+      leadIn = LEAD_IN.test(block) && BULLET.test(blocks[index + 1] ?? '') ? `${block} ` : '';
+      if (!leadIn) items.push(heading + block);
+    }
   }
-  return items.length > 0 ? items : null;
+  return items;
+}
+
+const distinct = (pieces: string[]): string[] => [...new Set(pieces.map((piece) => piece.trim()).filter(Boolean))];
+
+/** What lies between lines of `§`, if the text has any. */
+export function sectionEntries(text: string): string[] | null {
+  return DELIMITER.test(text) ? distinct(text.split(DELIMITER)) : null;
 }
 
 /** The entries in a memory file's decoded text: what lies between lines of `§`, or the items of a hand-written list. */
 export function parseEntries(text: string): string[] {
-  const pieces = DELIMITER.test(text) ? text.split(DELIMITER) : (listItems(text) ?? [text]);
-  return [...new Set(pieces.map((piece) => piece.trim()).filter(Boolean))];
+  return sectionEntries(text) ?? distinct(listItems(text) ?? [text]);
 }
 
 /** `null` if there is no such file. `--encoding` knows it by its name alone. */

@@ -29,7 +29,14 @@ test.each([
   ['See § 5', ['See § 5']],
   ['# About me\n\n- a\n  - more\n* b\n-\n1. c', ['a\n  - more', 'b', 'c']],
   ['## Likes\n- tea\n## Dislikes:\n- olives', ['Likes: tea', 'Dislikes: olives']],
-  ['Tools:\n- saw\n- plane', ['Tools:\n- saw\n- plane']],
+  ['Tools:\n- saw\n- plane', ['Tools: saw', 'Tools: plane']],
+  ['Tools:\n  - saw\n    - blunt\n  - plane', ['Tools: saw\n    - blunt', 'Tools: plane']],
+  [
+    'Is a\njoiner.\n- saw\nHas a shed.\n- plane\nNo lathe.',
+    ['Is a\njoiner.', 'saw', 'Has a shed.', 'plane', 'No lathe.'],
+  ],
+  ['Is a joiner.\nHas a shed.', ['Is a joiner.\nHas a shed.']],
+  ['Config:\n```\n- a\n```', ['Config:\n```\n- a\n```']],
   ['- a\n- b\n§\nc', ['- a\n- b', 'c']],
   [' \n', []],
 ])('the entries of %j are %j', (text, entries) => expect(parseEntries(text)).toEqual(entries));
