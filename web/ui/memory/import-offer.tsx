@@ -6,7 +6,7 @@ import { useStatus } from '../../api/status.ts';
 import { Button } from '../controls/button.tsx';
 import { UserText } from '../controls/user-text.tsx';
 import { Panel } from '../layout/panel.tsx';
-import { hermesFinds } from './hermes-finds.ts';
+import { hermesFinds } from './finds.ts';
 
 /** For an empty state: while the store holds no memory, names what there is to import and leads to it. */
 export function ImportOffer(): ReactElement | null {

@@ -9,7 +9,7 @@ import { Dialog } from '../../../ui/layout/dialog.tsx';
 import { Notice } from '../../../ui/layout/notice.tsx';
 import { Panel } from '../../../ui/layout/panel.tsx';
 import { Awaited } from '../../../ui/layout/states.tsx';
-import { hermesFinds } from '../../../ui/memory/hermes-finds.ts';
+import { hermesFinds } from '../../../ui/memory/finds.ts';
 import { useLanding } from '../../../ui/use-landing.ts';
 import { ItemRow } from '../item-row.tsx';
 import { HonchoForm } from './honcho-form.tsx';
