@@ -16,7 +16,10 @@ export function createSandbox(folder: string): Sandbox {
   const home = join(folder, 'home');
   mkdirSync(home);
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(MEMDESK_|HERMES_|HONCHO_|XDG_|FORCE_COLOR$)/.test(name),
+    ([name]) =>
+      !/^(MEMDESK_|HERMES_|HONCHO_|XDG_|OPENCLAW_|(?:AGENT_MEMORY|CODEX|GEMINI_CLI)_HOME$|CLAUDE_CONFIG_DIR$|MEMORY_FILE_PATH$|FORCE_COLOR$)/.test(
+        name,
+      ),
   );
   return {
     folder,

@@ -20,6 +20,12 @@ export interface GivenFile {
   text(): Promise<string>;
 }
 
+/** Where another program keeps its memory unless it is told otherwise. There may be nothing there. */
+export interface Place {
+  name: string;
+  path: string;
+}
+
 type Options = Record<string, ImportOption>;
 type Argument = 'file' | 'path' | null;
 
@@ -44,6 +50,8 @@ interface Row<Own extends Options, Arg extends Argument, Input> {
   options: Own;
   /** Its command then has no `--encoding`. */
   readsNoText?: true;
+  /** Where the dashboard looks. A row with an argument gets each as that. */
+  places?(): Promise<Place[]>;
   load(): Promise<(given: Input) => ImportSource>;
 }
 

@@ -24,7 +24,7 @@ export function pairOf({ userPeer, assistantPeer }: Peers): Pair {
   return { subject_peer_id: userPeer, observer_peer_id: assistantPeer };
 }
 
-function nameFrom(id: string): string {
+export function nameFrom(id: string): string {
   return id
     .replace(/[-_]/g, ' ')
     .toLowerCase()

@@ -62,7 +62,7 @@ export async function previewImport(
   const { report, warnings } = reporting(onProgress);
   const { store } = target;
   const preview = emptyLists();
-  const counts = { peers: 0, aliases: 0, sessions: 0, session_peers: 0, messages: 0, cards: 0, facts: 0, summaries: 0 };
+  const counts = Object.fromEntries(IMPORT_TABLES.map((table) => [table, 0])) as ImportPreview['counts'];
   const already_stored = { messages: 0, facts: 0 };
   for await (const batch of rowsOf(source, report, store)) {
     append(preview, batch, PREVIEW_LIMIT);

@@ -8,6 +8,12 @@ export const PEERS = {
   assistantPeer: { value: 'id', help: 'the agent that remembers them', default: 'assistant' },
 } as const;
 
+/** The same for a source that may name them itself. `memories/cast.ts` has the defaults. */
+const WHOSE = {
+  userPeer: { value: 'id', help: 'who the memories are about; by default you' },
+  assistantPeer: { value: 'id', help: 'the agent that remembers them; by default the one that you use' },
+} as const;
+
 const HONCHO = {
   workspace: { value: 'name', help: 'the Honcho workspace', default: 'hermes' },
   identityMap: { value: 'file', help: 'JSON that says which local peer each name is', isJsonFile: true },
@@ -72,5 +78,67 @@ export const IMPORTERS: Importer[] = [
     argument: null,
     options: { sourceDb: { value: 'file', help: 'the SQLite file', required: true }, ...HONCHO },
     load: async () => (await import('./honcho/sqlite-source.ts')).honchoSqliteSource,
+  }),
+  importer({
+    name: 'markdown',
+    label: 'Markdown',
+    summary: 'Import Markdown notes, with a fact for each item or paragraph',
+    example: 'notes.md --dry-run',
+    argument: 'path',
+    options: WHOSE,
+    places: async () => (await import('./markdown/any-markdown.ts')).markdownPlaces(),
+    load: async () => (await import('./markdown/any-markdown.ts')).anyMarkdownSource,
+  }),
+  importer({
+    name: 'claude-code',
+    label: 'Claude Code',
+    summary: "Import Claude Code's memory of each project, and its instructions",
+    example: '--dry-run',
+    argument: null,
+    options: {
+      ...WHOSE,
+      assistantPeer: { value: 'id', help: 'the agent that remembers them; by default claude-code' },
+    },
+    places: async () => (await import('./markdown/claude-code.ts')).claudeCodePlaces(),
+    load: async () => (await import('./markdown/claude-code.ts')).claudeCodeSource,
+  }),
+  importer({
+    name: 'openclaw',
+    label: 'OpenClaw',
+    summary: "Import the profile, memory and daily notes of OpenClaw's workspaces",
+    example: '--dry-run',
+    argument: null,
+    options: WHOSE,
+    places: async () => (await import('./markdown/openclaw.ts')).openClawPlaces(),
+    load: async () => (await import('./markdown/openclaw.ts')).openClawSource,
+  }),
+  importer({
+    name: 'mcp-memory',
+    label: 'MCP memory server',
+    summary: "Import the knowledge graph in the MCP memory server's memory.jsonl",
+    example: 'memory.jsonl --dry-run',
+    argument: 'file',
+    options: WHOSE,
+    places: async () => (await import('./records/mcp-memory.ts')).mcpMemoryPlaces(),
+    load: async () => (await import('./records/mcp-memory.ts')).mcpMemorySource,
+  }),
+  importer({
+    name: 'mem0',
+    label: 'Mem0',
+    summary: "Import what Mem0's get_all returns, saved as JSON",
+    example: 'memories.json --dry-run',
+    argument: 'file',
+    options: WHOSE,
+    load: async () => (await import('./records/mem0.ts')).mem0Source,
+  }),
+  importer({
+    name: 'agent-memory-os',
+    label: 'AgentMemoryOS',
+    summary: 'Import an AgentMemoryOS store, or the bundle that "agent-memory sync export" writes',
+    example: '~/.agent-memory --dry-run',
+    argument: 'path',
+    options: WHOSE,
+    places: async () => (await import('./records/agent-memory-os.ts')).agentMemoryOsPlaces(),
+    load: async () => (await import('./records/agent-memory-os.ts')).agentMemoryOsSource,
   }),
 ];

@@ -35,6 +35,18 @@ const foundSourcesSchema = z.object({
   honcho: z
     .object({ path: z.string(), base_url: z.string().nullable(), workspace: z.string(), has_key: z.boolean() })
     .nullable(),
+  others: z
+    .array(
+      z.object({
+        kind: z.string().describe('The importer that reads it'),
+        name: z.string(),
+        path: z.string(),
+        facts: z.number(),
+        failure: z.string().nullable().describe('Why it cannot be read as it is'),
+      }),
+    )
+    .optional()
+    .describe("Other programs' memory in its usual places, except in the demo"),
   forms: z.array(importFormSchema).optional().describe('Each other importer and what it takes, except in the demo'),
 });
 export type FoundSources = z.infer<typeof foundSourcesSchema>;
@@ -53,6 +65,13 @@ const ownChoiceSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.enum(['hermes-markdown', 'hermes-sessions']),
     home: z.string().describe('One of the homes that were found'),
+    encoding: encodingSchema,
+  }),
+  z.object({
+    kind: z.literal('found'),
+    path: z.string().describe('Of one of the others that were found'),
+    user_peer: z.string().optional(),
+    assistant_peer: z.string().optional(),
     encoding: encodingSchema,
   }),
   z.object({
@@ -124,7 +143,7 @@ export const importRoutes = {
   importSources: {
     method: 'GET',
     path: '/api/imports/sources',
-    summary: "The user's Hermes homes and Honcho settings, and the other importers. The demo looks for none.",
+    summary: "The user's Hermes homes, Honcho settings and other memory, and the importers. The demo looks for none.",
     reply: foundSourcesSchema,
   },
   startImport: {

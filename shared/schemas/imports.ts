@@ -23,6 +23,11 @@ const importRowSchemas = {
     confidence: z.number(),
     verified: z.boolean(),
   }),
+  teams: z.object({
+    share: z.string(),
+    team_id: z.string().nullable().describe("A project's team"),
+    members: z.array(z.string()),
+  }),
   sessions: z.object({
     id: z.string(),
     profile_id: z.string(),
@@ -63,11 +68,16 @@ const importRowSchemas = {
     kind: z.string(),
     content: z.string(),
     confidence: z.number(),
-    status: z.enum(['active', 'candidate']),
+    status: z.enum(['active', 'candidate', 'superseded']),
     source: z.string(),
     evidence_message_ids: z.array(z.number()),
     metadata: metadata.describe('Provenance. The facts table has no column for it, so it is kept beside the fact.'),
     created_at,
+    updated_at: created_at,
+    valid_until: z.string().optional(),
+    pinned: z.boolean().optional(),
+    shares: z.array(z.string()).optional().describe('Who may read it besides its observer'),
+    repo_name: z.string().optional().describe('Of the repository among its shares'),
   }),
   summaries: z.object({
     id: z.string(),
@@ -86,6 +96,7 @@ export type ImportLists = { [Table in ImportTable]: ImportRow<Table>[] };
 const lists = z.object({
   peers: importRowSchemas.peers.array(),
   aliases: importRowSchemas.aliases.array(),
+  teams: importRowSchemas.teams.array(),
   sessions: importRowSchemas.sessions.array(),
   session_peers: importRowSchemas.session_peers.array(),
   messages: importRowSchemas.messages.array(),

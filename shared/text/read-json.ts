@@ -75,7 +75,7 @@ function withoutFence(text: string): string {
   return block ? '\n'.repeat(block.linesAbove) + block.code : text;
 }
 
-function explainSyntax(text: string, engineMessage: string): string {
+export function explainSyntax(text: string, engineMessage: string): string {
   const position = Number(/at position (\d+)/.exec(engineMessage)?.[1] ?? Number.NaN);
   if (engineMessage.includes('end of JSON') || position >= text.length) {
     return 'it ends too early. It may have been cut off; save or send it again.';

@@ -6,6 +6,7 @@ import {
   isOwnChoice,
   type SourceChoice,
 } from '../../../shared/routes/imports.ts';
+import { findOthers, sourceFoundAt } from '../../importers/finds.ts';
 import { importForms, sourceFromForm } from '../../importers/forms.ts';
 import { findHermesHomes } from '../../importers/hermes/discover.ts';
 import { markdownSource } from '../../importers/hermes/markdown.ts';
@@ -17,9 +18,13 @@ import type { ImportSource } from '../../importers/source.ts';
 import { REVIEWER } from '../../review/draft.ts';
 import type { Handlers } from './handler.ts';
 
-/** Only a home that was found can be chosen, so a request cannot have any other file read. */
+/** Only a place that was found can be chosen, so a request cannot have any other file read. */
 async function sourceOf(choice: SourceChoice): Promise<ImportSource> {
   if (!isOwnChoice(choice)) return sourceFromForm(choice);
+  if (choice.kind === 'found') {
+    const { path, user_peer: userPeer, assistant_peer: assistantPeer } = choice;
+    return sourceFoundAt(path, { userPeer, assistantPeer, encoding: encodingList(choice.encoding) });
+  }
   if (choice.kind === 'honcho-api') {
     const { base_url: baseUrl, workspace, api_key: apiKey, identity_map: identityMap } = choice;
     return honchoApiSource({ baseUrl, workspace, apiKey, identityMap });
@@ -30,10 +35,10 @@ async function sourceOf(choice: SourceChoice): Promise<ImportSource> {
   return markdownSource({ profileHome: found.home, encoding: encodingList(choice.encoding), skipsUnreadable: true });
 }
 
-function foundSources(): FoundSources {
+async function foundSources(): Promise<FoundSources> {
   const hermes = findHermesHomes();
   const honcho = findHonchoConfig((warning) => hermes[0]?.failures.push(warning));
-  return { hermes, honcho, forms: importForms() };
+  return { hermes, honcho, others: await findOthers(), forms: importForms() };
 }
 
 export const importHandlers: Handlers<typeof importRoutes> = {

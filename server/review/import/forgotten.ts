@@ -31,6 +31,7 @@ export function forgottenSifters(
       return unless(skippedPeers.has(row.id), row);
     },
     aliases: (row) => unless(isGone(row.peer_id) || isForgotten('peer', row.alias), row),
+    teams: (row) => ({ ...row, members: row.members.filter((id) => !isGone(id)) }),
     sessions: (row) => unless(sessionIsGone(row.id), row),
     session_peers: (row) => unless(sessionIsGone(row.session_id) || isGone(row.peer_id), row),
     messages: (row) =>

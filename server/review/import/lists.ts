@@ -1,7 +1,17 @@
 import type { ImportLists, ImportTable } from '../../../shared/schemas/imports.ts';
 
 export function emptyLists(): ImportLists {
-  return { peers: [], aliases: [], sessions: [], session_peers: [], messages: [], cards: [], facts: [], summaries: [] };
+  return {
+    peers: [],
+    aliases: [],
+    teams: [],
+    sessions: [],
+    session_peers: [],
+    messages: [],
+    cards: [],
+    facts: [],
+    summaries: [],
+  };
 }
 
 /** In the order in which they are written, so that a row finds what it refers to. */

@@ -1,18 +1,26 @@
 import type { Change } from '../../../shared/changes/changes.ts';
 import type { ImportRow, ImportTable, ImportWrites } from '../../../shared/schemas/imports.ts';
 import { isLive, type Message, type Pair } from '../../../shared/schemas/rows.ts';
+import { idIn, isRepoShare } from '../../../shared/schemas/sharing.ts';
+import { validityIn } from '../../../shared/schemas/validity.ts';
 import { quoted, sameLines } from '../../../shared/text/text.ts';
 import { factsStating } from '../../recall/similar.ts';
 import { digest } from '../../store/ids.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import { parseOwn } from '../../store/query.ts';
 import { getRow, keyOf, type Row, type Table } from '../../store/rows.ts';
+import type { Store } from '../../store/store.ts';
 import { getCard } from '../../store/tables/cards.ts';
+import { grantsOf } from '../../store/tables/grants.ts';
 import { importMessages, messageIdBySource } from '../../store/tables/imports.ts';
 import { messageIdsAfter } from '../../store/tables/messages.ts';
 import { getAlias, getPeer, nameOf, resolvePeer } from '../../store/tables/peers.ts';
+import { addRepo } from '../../store/tables/repos.ts';
 import { importedPeer, MARKDOWN_SOURCE } from '../identity/accounts.ts';
 import { cardAdditions, mergeLines, writeCard } from '../ops/cards.ts';
+import { setValidity } from '../ops/dating.ts';
+import { existingShares, grant } from '../ops/grants.ts';
+import { planNewTeam } from '../ops/sharing.ts';
 import type { Sieve } from '../proposals/repeats.ts';
 import type { Sifters } from './forgotten.ts';
 
@@ -71,6 +79,14 @@ function wasRejected(run: ImportRun, what: string, change: Change): boolean {
   const [rejection] = run.withoutRejected(change).dropped;
   if (rejection) run.warn(`${what} was left out, because it was rejected in ${rejection.proposal_id}.`);
   return rejection !== undefined;
+}
+
+/** A repository's note is not read elsewhere, so it does not stand for the same words about another. */
+function isStated(store: Store, pair: Pair, content: string, shares: string[]): boolean {
+  return factsStating(store, pair, content).some(({ id }) => {
+    const repos = grantsOf(store, id).filter(isRepoShare);
+    return repos.length === 0 || repos.some((repo) => shares.includes(repo));
+  });
 }
 
 /** A forget by an earlier release dropped the importer's copy. A Markdown import's facts still show which lines it brought. */
@@ -140,6 +156,11 @@ const WRITERS: { [T in ImportTable]: (run: ImportRun, row: ImportRow<T>, now: st
       created_at: now,
     });
   },
+  teams({ journal }, { members, ...team }) {
+    if (getRow(journal.store, 'desk_teams', [team.share])) return;
+    planNewTeam(journal.store, team)(journal);
+    for (const agent_id of members) journal.insert('desk_members', { share: team.share, agent_id });
+  },
   sessions(run, { id, profile_id, platform, external_id, title, scope, metadata, ...times }, now) {
     const display_name = profile_id.toLowerCase().replace(/(?<!\p{L})\p{L}/gu, (letter) => letter.toUpperCase());
     addIfAbsent(run, 'profiles', { id: profile_id, display_name, created_at: now });
@@ -179,15 +200,15 @@ const WRITERS: { [T in ImportTable]: (run: ImportRun, row: ImportRow<T>, now: st
     run.writes.messages_inserted += 1;
   },
   cards: importCard,
-  facts(run, { id, kind, content, confidence, status, source, metadata, ...fact }, now) {
+  facts(run, { id, kind, content, confidence, status, source, metadata, shares = [], ...fact }, now) {
     const { store } = run.journal;
     const pair = storedPair(run, fact);
-    if (getRow(store, 'facts', [id]) || (run.skipsKnownStatements && factsStating(store, pair, content).length > 0)) {
+    if (getRow(store, 'facts', [id]) || (run.skipsKnownStatements && isStated(store, pair, content, shares))) {
       run.writes.facts_skipped_existing += 1;
       return;
     }
     const columns = { ...pair, kind, content, confidence, status, source };
-    const change: Change = { op: 'add_fact', fact_id: id, ...columns, evidence_message_ids: [] };
+    const change: Change = { op: 'add_fact', fact_id: id, ...columns, evidence_message_ids: [], shares };
     if (isLive(status) && wasRejected(run, `The fact ${quoted(content)}`, change)) return;
     const created_at = fact.created_at ?? now;
     const evidence_json = JSON.stringify(fact.evidence_message_ids);
@@ -196,9 +217,13 @@ const WRITERS: { [T in ImportTable]: (run: ImportRun, row: ImportRow<T>, now: st
       ...columns,
       evidence_json,
       created_at,
-      updated_at: created_at,
+      updated_at: fact.updated_at ?? created_at,
     });
     run.journal.upsert('desk_fact_notes', { fact_id: id, provenance_json: JSON.stringify(metadata) });
+    if (fact.valid_until || fact.pinned) setValidity(run.journal, id, validityIn(fact));
+    grant(run.journal, id, existingShares(store, shares));
+    const [repoId] = shares.flatMap((share) => idIn(share, 'repo') ?? []);
+    if (repoId && fact.repo_name) addRepo(store, { id: repoId, name: fact.repo_name });
     run.writes.facts_inserted += 1;
   },
   summaries(run, { id, session_id, content, model, ...summary }, now) {

@@ -12,7 +12,7 @@ import { checked, labelText } from '../validation.ts';
 import { requireProfileAsSeen, requireSharingAsSeen, requireTeamAsSeen } from './as-seen.ts';
 import { requireAgentId, requireTeam, resolveShare, type Sharer } from './names.ts';
 
-const TEAM_ID = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u;
+export const TEAM_ID = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,63}$/u;
 
 /** Granting `private` revokes every share. */
 export function shareChange(

@@ -26,6 +26,11 @@ function freeName(store: Store, wanted: string): string {
   return name;
 }
 
+/** Gives a repository its name before anything of it has been read. */
+export function addRepo(store: Store, { id, name }: Repo): void {
+  if (!getRepo(store, id)) store.run('INSERT INTO desk_repos VALUES (?, ?, NULL, NULL)', id, freeName(store, name));
+}
+
 /** Registers the repository if it is new, and takes over from any reading that is under way. */
 export function beginReading(store: Store, { id, name }: Repo, reader: string): void {
   store.run(

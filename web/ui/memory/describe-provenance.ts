@@ -9,6 +9,8 @@ export function describeProvenance(provenance: Record<string, unknown>): string 
     const entry = noted('entry_index');
     return entry ? `Entry ${entry} of ${file} in Hermes` : `${file} in Hermes`;
   }
+  const origin = noted('imported_from');
+  if (origin) return `Imported from ${origin}`;
   const workspace = noted('honcho_workspace');
   if (!workspace) return null;
   const session = noted('honcho_session_name');

@@ -1,18 +1,20 @@
-import type { FoundSources, SourceChoice } from '../../../shared/routes/imports.ts';
+import type { FoundSources, ImportForm, SourceChoice } from '../../../shared/routes/imports.ts';
 import { plural } from '../../../shared/text/text.ts';
 
-export interface HermesFind {
+export interface Find {
   name: string;
   amount: string;
   path: string;
   source: SourceChoice;
+  /** Asks whose memory it is, for a person who wants other peers than the preview shows. */
+  form?: ImportForm | undefined;
 }
 
 /** Each thing that the Hermes homes hold, in words. Profiles are named unless there is only the default one. */
-export function hermesFinds({ hermes }: FoundSources): HermesFind[] {
+function hermesFinds({ hermes }: FoundSources): Find[] {
   return hermes.flatMap(({ profile, home, markdown, sessions }) => {
     const whose = hermes.length === 1 && profile === 'default' ? '' : `, ${profile} profile`;
-    const finds: HermesFind[] = [];
+    const finds: Find[] = [];
     if (markdown) {
       const amount = markdown.entries > 0 ? plural(markdown.entries, 'entry', 'entries') : 'Text that is not UTF-8';
       finds.push({
@@ -33,4 +35,16 @@ export function hermesFinds({ hermes }: FoundSources): HermesFind[] {
     }
     return finds;
   });
+}
+
+/** All that there is to import in the usual places. */
+export function findsIn(found: FoundSources): Find[] {
+  const others = (found.others ?? []).map(({ kind, name, path, facts, failure }) => ({
+    name,
+    amount: failure ? 'Unreadable memory' : plural(facts, 'fact'),
+    path,
+    source: { kind: 'found' as const, path },
+    form: found.forms?.find((form) => form.kind === kind),
+  }));
+  return [...hermesFinds(found), ...others];
 }

@@ -6,7 +6,7 @@ import { useStatus } from '../../api/status.ts';
 import { Button } from '../controls/button.tsx';
 import { UserText } from '../controls/user-text.tsx';
 import { Panel } from '../layout/panel.tsx';
-import { hermesFinds } from './finds.ts';
+import { findsIn } from './finds.ts';
 
 /** For an empty state: while the store holds no memory, names what there is to import and leads to it. */
 export function ImportOffer(): ReactElement | null {
@@ -21,20 +21,20 @@ function Offer(): ReactElement | null {
   const { data: found, isPending } = useFoundSources();
   if (isPending) return null;
   const finds = [
-    ...(found ? hermesFinds(found) : []),
+    ...(found ? findsIn(found) : []),
     ...(found?.honcho ? [{ name: 'Honcho', amount: `workspace ${found.honcho.workspace}` }] : []),
   ];
   const open = (): void => void navigate({ to: '/settings', search: { section: 'import' } });
   if (finds.length === 0) {
     return (
       <Button icon={Import} onClick={open}>
-        Import from Hermes or Honcho
+        Import existing memory
       </Button>
     );
   }
   return (
     <Panel
-      title="Found in Hermes"
+      title={found?.others?.length ? 'Found on this computer' : 'Found in Hermes'}
       actions={
         <Button small variant="primary" icon={Import} onClick={open}>
           Import…
@@ -42,8 +42,8 @@ function Offer(): ReactElement | null {
       }
     >
       <ul>
-        {finds.map(({ name, amount }) => (
-          <li key={name} className="panel-row row">
+        {finds.map(({ name, amount }, index) => (
+          <li key={index} className="panel-row row">
             <UserText text={name} />
             <span className="muted push">
               <UserText text={amount} />

@@ -1,6 +1,6 @@
 import { getRouteApi } from '@tanstack/react-router';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import type { FoundSources, ImportForm } from '../../../../shared/routes/imports.ts';
+import type { FoundSources, ImportForm, SourceChoice } from '../../../../shared/routes/imports.ts';
 import { useDismissJob, useFoundSources, useLatestJob, useStartJob } from '../../../api/imports.ts';
 import { useCanWrite, useStatus } from '../../../api/status.ts';
 import { Button } from '../../../ui/controls/button.tsx';
@@ -9,7 +9,7 @@ import { Dialog } from '../../../ui/layout/dialog.tsx';
 import { Notice } from '../../../ui/layout/notice.tsx';
 import { Panel } from '../../../ui/layout/panel.tsx';
 import { Awaited } from '../../../ui/layout/states.tsx';
-import { hermesFinds } from '../../../ui/memory/finds.ts';
+import { findsIn } from '../../../ui/memory/finds.ts';
 import { useLanding } from '../../../ui/use-landing.ts';
 import { ItemRow } from '../item-row.tsx';
 import { HonchoForm } from './honcho-form.tsx';
@@ -20,6 +20,13 @@ import { PreviewStep } from './preview-step.tsx';
 import './import-section.css';
 
 const route = getRouteApi('/settings');
+
+interface Opened {
+  title: string;
+  asks?: 'honcho' | ImportForm | undefined;
+  /** A find, which is previewed at once. Its form asks only for the peers. */
+  found?: SourceChoice;
+}
 
 export function ImportSection(): ReactElement {
   const isDemo = useStatus(({ demo }) => demo);
@@ -32,7 +39,7 @@ export function ImportSection(): ReactElement {
       <Panel title="Import">
         {isDemo ? (
           <p className="panel-row muted">
-            The demo does not look at your files. To import from Hermes or Honcho, run <code>memdesk init</code>, then{' '}
+            The demo does not look at your files. To import your memory, run <code>memdesk init</code>, then{' '}
             <code>memdesk serve</code>.
           </p>
         ) : (
@@ -50,9 +57,15 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
   const job = useLatestJob();
   const preview = useStartJob('dry-run');
   const dismiss = useDismissJob();
-  const [dialog, setDialog] = useState<{ title: string; asks?: 'honcho' | ImportForm } | null>(null);
-  const finds = hermesFinds(found);
-  const failures = found.hermes.flatMap((home) => home.failures);
+  const [dialog, setDialog] = useState<Opened | null>(null);
+  const finds = findsIn(found);
+  const others = found.others ?? [];
+  const failures = [
+    ...found.hermes.flatMap((home) => home.failures),
+    ...others.flatMap(({ failure }) => failure ?? []),
+  ];
+  // An importer that takes no file reads only what was found, which has its row.
+  const forms = found.forms?.filter((form) => form.takes_file || !others.some(({ kind }) => kind === form.kind));
   const { honcho } = found;
 
   function dropPreview(): void {
@@ -77,7 +90,8 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
         {finds.length + failures.length === 0 && (
           <>
             {' '}
-            No Hermes memory was found. If it is kept elsewhere, start Memdesk with <code>HERMES_HOME</code> set.
+            No memory was found in the usual places. If Hermes' is kept elsewhere, start Memdesk with{' '}
+            <code>HERMES_HOME</code> set.
           </>
         )}
       </p>
@@ -105,10 +119,10 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
         </div>
       )}
       <ul>
-        {finds.map(({ name, amount, path, source }) => (
+        {finds.map(({ name, amount, path, source, form }) => (
           <ItemRow key={path} name={name} detail={`${amount} in ${path}`}>
             {action('Preview', name, () => {
-              setDialog({ title: name });
+              setDialog({ title: name, asks: form && { ...form, takes_file: false }, found: source });
               preview.mutate(source);
             })}
           </ItemRow>
@@ -123,7 +137,7 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
         >
           {action('Connect', 'to Honcho', () => setDialog({ title: 'Honcho', asks: 'honcho' }))}
         </ItemRow>
-        {found.forms?.map((form) => (
+        {forms?.map((form) => (
           <ItemRow key={form.kind} name={form.label} detail={form.summary}>
             {action('Import', form.label, () => setDialog({ title: form.label, asks: form }))}
           </ItemRow>
@@ -135,9 +149,19 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
             <HonchoForm config={honcho} hidden={!preview.isIdle} onSubmit={preview.mutate} />
           )}
           {typeof dialog.asks === 'object' && (
-            <ImporterForm form={dialog.asks} hidden={!preview.isIdle} onSubmit={preview.mutate} />
+            <ImporterForm
+              form={dialog.asks}
+              hidden={!preview.isIdle}
+              onSubmit={(filled) => preview.mutate({ ...filled, ...dialog.found })}
+            />
           )}
-          {!preview.isIdle && <PreviewStep preview={preview} onBack={dialog.asks && dropPreview} onClose={close} />}
+          {!preview.isIdle && (
+            <PreviewStep
+              preview={preview}
+              back={dialog.asks && { label: dialog.found ? 'Change peers' : 'Back', go: dropPreview }}
+              onClose={close}
+            />
+          )}
         </Dialog>
       )}
     </>

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { encodingList, type FormChoice, type ImportJob, type SourceChoice } from '../../../../shared/routes/imports.ts';
 import type { ImportPreview } from '../../../../shared/schemas/imports.ts';
 import { splitChoice } from '../../../../shared/text/decode-text.ts';
-import { formatNumber, shorten } from '../../../../shared/text/text.ts';
+import { capitalised, formatNumber, shorten } from '../../../../shared/text/text.ts';
 import { useDismissJob, useLatestJob, useStartJob } from '../../../api/imports.ts';
 import { Badge } from '../../../ui/controls/badge.tsx';
 import { Button } from '../../../ui/controls/button.tsx';
@@ -16,16 +16,17 @@ import { JobFailure, JobProgress, Warnings } from './job-state.tsx';
 
 const SAMPLES = 5;
 const SAMPLE_LENGTH = 200;
-const COUNTED = ['facts', 'messages', 'sessions', 'summaries', 'cards', 'peers'] as const;
+const COUNTED = ['facts', 'messages', 'sessions', 'summaries', 'cards', 'peers', 'teams'] as const;
 
 interface PreviewStepProps {
   /** The request that started the preview. Importing sends its source again. */
   preview: UseMutationResult<ImportJob, Error, SourceChoice>;
-  onBack: (() => void) | undefined;
+  /** The way to the form, if there is one. */
+  back: { label: string; go: () => void } | undefined;
   onClose: () => void;
 }
 
-export function PreviewStep({ preview, onBack, onClose }: PreviewStepProps): ReactElement {
+export function PreviewStep({ preview, back, onClose }: PreviewStepProps): ReactElement {
   const latest = useLatestJob();
   const run = useStartJob('apply');
   const job = latest?.id === preview.data?.id ? latest : null;
@@ -49,8 +50,8 @@ export function PreviewStep({ preview, onBack, onClose }: PreviewStepProps): Rea
       )}
       {error && <Failure error={error} />}
       <DialogActions>
-        <Button autoFocus onClick={onBack ?? onClose}>
-          {onBack ? 'Back' : 'Cancel'}
+        <Button autoFocus onClick={back?.go ?? onClose}>
+          {back?.label ?? 'Cancel'}
         </Button>
         <Button
           variant="primary"
@@ -90,8 +91,12 @@ function Plan({ plan: { counts, already_stored, preview, warnings } }: { plan: I
   const nameOf = (id: string): string => preview.peers.find((peer) => peer.id === id)?.display_name ?? id;
   const samples =
     preview.facts.length > 0
-      ? preview.facts.map(({ subject_peer_id, content, status }) => ({ peer: subject_peer_id, content, status }))
-      : preview.messages.map(({ peer_id, content }) => ({ peer: peer_id, content, status: null }));
+      ? preview.facts.map(({ subject_peer_id, observer_peer_id, content, status }) => ({
+          whose: `${nameOf(subject_peer_id)}, as ${nameOf(observer_peer_id)} remembers`,
+          content,
+          status,
+        }))
+      : preview.messages.map(({ peer_id, content }) => ({ whose: nameOf(peer_id), content, status: null }));
   return (
     <>
       {tables.length === 0 && <Notice>This source holds nothing to import.</Notice>}
@@ -110,10 +115,10 @@ function Plan({ plan: { counts, already_stored, preview, warnings } }: { plan: I
       {samples.length > 0 && (
         <Panel title={preview.facts.length > 0 ? 'Sample facts' : 'Sample messages'}>
           <ul>
-            {samples.slice(0, SAMPLES).map(({ peer, content, status }, index) => (
+            {samples.slice(0, SAMPLES).map(({ whose, content, status }, index) => (
               <li key={index} className="panel-row">
                 <p className="panel-note">
-                  <UserText text={nameOf(peer)} /> {status === 'candidate' && <Badge>Candidate</Badge>}
+                  <UserText text={whose} /> {status && status !== 'active' && <Badge>{capitalised(status)}</Badge>}
                 </p>
                 <UserText text={shorten(content, SAMPLE_LENGTH)} />
               </li>
