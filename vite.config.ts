@@ -122,4 +122,20 @@ const server: ViteUserConfig = {
   },
 };
 
-export default defineConfig(({ isSsrBuild }) => (isSsrBuild ? server : web));
+// A hook that no MCP server answers loads this on every prompt: one script, which V8 can keep compiled.
+const hook: ViteUserConfig = {
+  ssr: server.ssr,
+  build: {
+    outDir: 'dist/server',
+    emptyOutDir: false,
+    target: 'node20',
+    minify: true,
+    rolldownOptions: {
+      input: 'server/hosts/coding/hook/alone.ts',
+      treeshake: { moduleSideEffects: false, manualPureFunctions: ['z'], propertyReadSideEffects: false },
+      output: { format: 'cjs', entryFileNames: 'hook.cjs', codeSplitting: false },
+    },
+  },
+};
+
+export default defineConfig(({ isSsrBuild, mode }) => (mode === 'hook' ? hook : isSsrBuild ? server : web));

@@ -102,12 +102,12 @@ test('a held conclusion says what it rests on, until its turn is recorded', asyn
   await memdesk.output(['--db', db, 'config', 'set', 'review.policy', 'strict']);
   await call(client, 'memory_conclude', { content: 'Noor keeps two kilns' });
   await page.goto((await serve(db)).url);
-  await expect(change(page, 'two kilns')).toContainText('From the turn in progress');
+  await expect(change(page, 'two kilns')).toContainText('No evidence');
 
   await call(client, 'memory_record_turn', { user: 'We keep two kilns in the studio.' });
   await page.reload();
   await expect(change(page, 'two kilns')).toContainText('We keep two kilns in the studio.');
-  await expect(change(page, 'two kilns')).not.toContainText('From the turn in progress');
+  await expect(change(page, 'two kilns')).not.toContainText('No evidence');
 });
 
 test('the core tools say which of them only read, and all the tools add maintenance', async ({ connect }) => {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { CODING_HOST_IDS, isCodingHost } from '../../shared/coding-hosts.ts';
 import type { Requester } from '../recall/visibility.ts';
 import { mergeChange } from '../review/edits-in-place.ts';
 import { accountPeerId, agentPeerId, LOCAL_ACCOUNT, localUserId } from '../review/identity/accounts.ts';
@@ -54,7 +55,10 @@ export const conversationSchema = z.object({
   /** A folder in the repository that the agent works in. */
   repo: optional,
 });
-export type Conversation = z.infer<typeof conversationSchema>;
+export type Conversation = z.infer<typeof conversationSchema> & {
+  /** The call is known to be part of the answer to the session's last prompt, which a hook has stored. */
+  is_in_turn?: boolean;
+};
 
 export interface Caller extends Requester {
   agent: Speaker;
@@ -67,12 +71,18 @@ export interface Caller extends Requester {
   isUnattended: boolean;
   hermesHome: string | undefined;
   holderId: string;
+  isInStoredTurn: boolean;
 }
 
 const THIS_PROCESS = randomUUID();
-export const LOCAL_PLATFORMS = ['cli', 'tui', 'desktop', 'acp', 'mcp', 'chat'];
+export const LOCAL_PLATFORMS = ['cli', 'tui', 'desktop', 'acp', 'mcp', 'chat', ...CODING_HOST_IDS];
 const UNATTENDED = ['cron', 'subagent', 'flush'];
 const PRIVATE_CHATS = ['dm', 'direct', 'private'];
+
+/** Whether a conversation's tool calls come through `memdesk mcp`. */
+export function isMcp(platform: string): boolean {
+  return platform === 'mcp' || isCodingHost(platform);
+}
 
 function localUser(store: Store, { user_peer }: Conversation): Speaker {
   if (user_peer) return { id: resolvePeer(store, user_peer)?.id ?? user_peer, display_name: user_peer, kind: 'human' };
@@ -159,32 +169,40 @@ export function callerOf(store: Store, conversation: Conversation): Caller {
     hermesHome: conversation.hermes_home,
     repoId: conversation.repo && repoIdAt(conversation.repo),
     holderId: conversation.instance ?? `${THIS_PROCESS} ${agentId}`,
+    isInStoredTurn: conversation.is_in_turn ?? false,
   };
 }
 
-export function isEnrolled(store: Store, { agent, user, session, isUnattended }: Caller): boolean {
-  const hasUser =
-    isUnattended ||
-    (getPeer(store, user.id) && getSession(store, session.id) && (!user.alias || getAlias(store, user.alias)));
+export function arePeersEnrolled(store: Store, { agent, user, isUnattended }: Caller): boolean {
+  const hasUser = isUnattended || (getPeer(store, user.id) && (!user.alias || getAlias(store, user.alias)));
   return Boolean(getPeer(store, agent.id) && hasUser);
+}
+
+export function isEnrolled(store: Store, caller: Caller): boolean {
+  return arePeersEnrolled(store, caller) && (caller.isUnattended || Boolean(getSession(store, caller.session.id)));
 }
 
 /** Stores the caller's peers and session if they are new. What is already stored changes only by the write path. */
 export function enrol(store: Store, caller: Caller): void {
-  const { agent, user, session, isUnattended } = caller;
   store.write(() => {
-    identify(store, agent, null);
-    if (isUnattended) return;
-    if (caller.hermesHome) noteHermesHome(store, agent.id, caller.hermesHome);
-    identify(store, user, user.alias?.split(':')[0] ?? null);
-    touchSession(store, session);
-    const roles = { ai: agent.id, ...(user.kind === 'human' && { user: user.id }) };
-    for (const [alias, peer_id] of Object.entries(roles)) {
-      if (!resolvePeer(store, alias)) appendAlias(store, { alias, peer_id, source: 'builtin', verified: 1 });
-    }
-    takeOverUserAlias(store, user.id, { actor: agent.id, via: caller.via });
-    proposeMergingStray(store, caller);
+    enrolPeers(store, caller);
+    if (!caller.isUnattended) touchSession(store, caller.session);
   });
+}
+
+/** Call it inside a write. */
+export function enrolPeers(store: Store, caller: Caller): void {
+  const { agent, user, isUnattended } = caller;
+  identify(store, agent, null);
+  if (isUnattended) return;
+  if (caller.hermesHome) noteHermesHome(store, agent.id, caller.hermesHome);
+  identify(store, user, user.alias?.split(':')[0] ?? null);
+  const roles = { ai: agent.id, ...(user.kind === 'human' && { user: user.id }) };
+  for (const [alias, peer_id] of Object.entries(roles)) {
+    if (!resolvePeer(store, alias)) appendAlias(store, { alias, peer_id, source: 'builtin', verified: 1 });
+  }
+  takeOverUserAlias(store, user.id, { actor: agent.id, via: caller.via });
+  proposeMergingStray(store, caller);
 }
 
 /** When an account's alias has been moved, the peer that it first made may still hold memories. Merging is a person's call. */

@@ -17,6 +17,8 @@ export interface CapturedMessage {
   session: SessionDetails;
   speaker: Speaker;
   content: string;
+  /** When it was said, if not now. */
+  at?: string;
 }
 
 const CUT_MARKER = ' [cut: the message was longer than 1 MB]';
@@ -30,13 +32,14 @@ export function captureMessage(store: Store, message: CapturedMessage): number {
 }
 
 /** The same inside a write, for a session that is already stored. */
-export function appendSpeech(store: Store, { session, speaker, content }: CapturedMessage): number {
+export function appendSpeech(store: Store, { session, speaker, content, at }: CapturedMessage): number {
   const peer = identify(store, speaker, session.platform ?? null);
   const role = speaker.kind === 'ai' || peer.kind === 'ai' ? 'assistant' : 'user';
   return appendMessage(
     store,
     { session_id: session.id, peer_id: peer.id, role, content: withinLimit(content) },
     speaker.alias,
+    at,
   );
 }
 
@@ -52,7 +55,7 @@ export function identify(store: Store, speaker: Speaker, platform: string | null
   return peer;
 }
 
-function withinLimit(content: string): string {
+export function withinLimit(content: string): string {
   if (content.length <= LIMITS.messageCharacters) return content;
   return shorten(content, LIMITS.messageCharacters - CUT_MARKER.length) + CUT_MARKER;
 }

@@ -1,3 +1,4 @@
+import { isCodingHost } from '../../shared/coding-hosts.ts';
 import type { Context, ContextQuery } from '../../shared/schemas/context.ts';
 import { type Pair, type Session } from '../../shared/schemas/rows.ts';
 import { speechIn } from '../importers/conversation-text.ts';
@@ -36,7 +37,7 @@ function requesterFor(
   };
 }
 
-type TurnAsked = Pick<TurnRequest, 'scope' | 'query' | 'meaning'>;
+type TurnAsked = Pick<TurnRequest, 'scope' | 'meaning'> & { query: string };
 type Shown = Explained & Pick<Context, 'note'>;
 
 /** What the session's next turn would get, if it were this query. */
@@ -45,7 +46,8 @@ function nextTurn(store: Store, pair: Pair, session: Session, request: TurnAsked
   const turn = contextOfTurn(store, {
     ...request,
     thread: { ...pair, session_id: session.id },
-    hermesHome: isHermes ? hermesHomeOf(store, pair.observer_peer_id) : undefined,
+    platform: session.platform,
+    hermesHome: isHermes && !isCodingHost(session.platform) ? hermesHomeOf(store, pair.observer_peer_id) : undefined,
     isUnattended: false,
     afresh: !isHermes,
   });

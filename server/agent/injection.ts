@@ -4,9 +4,9 @@ import { endpointOf } from '../models/embeddings.ts';
 import { type Meaning, meaningOf } from '../recall/meaning/meaning.ts';
 import { agentScope } from '../recall/scope.ts';
 import { visibleFacts } from '../recall/visibility.ts';
+import { linkConclusions } from '../review/proposals/turn-evidence.ts';
 import type { Store } from '../store/store.ts';
 import { forgetSentLines, saveSent } from '../store/tables/injections.ts';
-import { getSetting } from '../store/tables/settings.ts';
 import { logShadowRecord } from '../store/tables/shadow-log.ts';
 import { pruneTurnIds, takeConclusions } from '../store/tables/turns.ts';
 import type { Caller } from './caller.ts';
@@ -15,7 +15,7 @@ import { noteReminded } from './reminder.ts';
 import { compareLiveTurn } from './shadow/live.ts';
 import { storable } from './storable.ts';
 import { contextOfTurn } from './turn-context.ts';
-import { isAcknowledgement, keepLog, logTurn, logTurnWithoutMemory, threadOf } from './turn-log.ts';
+import { isAcknowledgement, isShadowed, keepLog, logTurn, logTurnWithoutMemory, threadOf } from './turn-log.ts';
 import { noteUses, saveUses, toldIn } from './uses.ts';
 
 export interface Injection {
@@ -32,33 +32,37 @@ function getsMemory(store: Store, caller: Caller, query: string): boolean {
   return !isAcknowledgement(query) && visibleFacts(store, agentScope(store, caller), caller.user.id) !== null;
 }
 
-/** What to put in front of this turn. With `afresh`, the host has lost the earlier ones, so everything goes again. */
+/**
+ * What to put in front of this turn or, if the message is `null`, at the session's start.
+ * With `afresh`, the host has lost the earlier ones, so everything goes again.
+ */
 export function injectionFor(
   store: Store,
   caller: Caller,
-  message: string,
+  message: string | null,
   afresh: boolean,
   meaning?: Meaning,
 ): Injection {
   const { session, hermesHome, isUnattended } = caller;
-  const [query, thread] = [speechIn(message), threadOf(caller)];
+  const [query, thread] = [speechIn(message ?? ''), threadOf(caller)];
   const recording = (log: () => void) => (): void =>
     store.write(() => {
       if (afresh) forgetSentLines(store, session.id);
       // Any that are left belong to a turn that was interrupted, and must not cite this one.
-      takeConclusions(store, session.id);
+      linkConclusions(store, takeConclusions(store, session.id), null);
       // A host sends a turn again within minutes, if at all.
       pruneTurnIds(store, store.daysAgo(1));
       log();
       saveUses(store);
     });
-  if (getSetting(store, 'recall.shadow') && getsMemory(store, caller, query)) {
+  if (isShadowed(store, caller) && getsMemory(store, caller, query)) {
     const compared = compareLiveTurn(store, caller, pairOf(thread), query);
     return { text: '', record: recording(() => keepLog(store, () => logShadowRecord(store, compared))) };
   }
 
+  const request = { thread, query: message === null ? null : query, meaning, hermesHome, isUnattended, afresh };
   const turn = store.read(() =>
-    contextOfTurn(store, { thread, scope: scopeOf(store, caller), query, meaning, hermesHome, isUnattended, afresh }),
+    contextOfTurn(store, { ...request, scope: scopeOf(store, caller), platform: session.platform }),
   );
   const log = (): void => {
     // A request with no message only says that the host has lost what it was sent.

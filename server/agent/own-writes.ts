@@ -1,5 +1,5 @@
 import type { Store } from '../store/store.ts';
-import type { Conversation } from './caller.ts';
+import { type Conversation, isMcp } from './caller.ts';
 
 // What each conversation has written through this process, so that it is not asked to check its own work.
 
@@ -13,7 +13,7 @@ const keyOf = (store: Store, sessionId: string): string => JSON.stringify([store
 export function noteWrite(store: Store, { platform, session_id }: Conversation, result: Record<string, unknown>): void {
   const id = result.proposal_id ?? result.history_id;
   // One MCP connection serves all of a client's chats and subagents, so it says nothing of who wrote what.
-  if (!id || platform === 'mcp') return;
+  if (!id || isMcp(platform)) return;
   const key = keyOf(store, session_id);
   const ids = written.get(key) ?? new Set();
   written.delete(key);

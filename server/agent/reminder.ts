@@ -21,6 +21,13 @@ export function reminderLines(store: Store, { audience }: Requester): ContextLin
   return [{ text: '' }, { text: '## Reminder' }, { text }];
 }
 
+/** For the start of a session, where a host can show it to the person. */
+export function waitingNotice(store: Store): string | undefined {
+  const { length } = waitingProposals(store);
+  if (length === 0) return undefined;
+  return `Memdesk: ${plural(length, 'memory proposal is', 'memory proposals are')} waiting for review. Running \`memdesk\` opens the queue.`;
+}
+
 export function noteReminded(store: Store): void {
   setMemo(store, REMINDED_AT, store.now());
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import { type Checkout, locateCheckout } from '../importers/repo/git.ts';
 import { refreshRepo } from '../importers/repo/refresh.ts';
@@ -8,6 +9,7 @@ import type { Store } from '../store/store.ts';
 import { getRepo } from '../store/tables/repos.ts';
 
 const LOOK_EVERY_MS = 10_000;
+const FIRST_READING_MS = 2_000;
 
 /** By the folder that a host names. `null` while it is not a repository. */
 const checkouts = new Map<string, Checkout | null>();
@@ -90,4 +92,12 @@ export function repoWatcher(onError: (error: unknown) => void, now = (): number 
     }
     watch.lookAgainAt = now() + LOOK_EVERY_MS;
   };
+}
+
+/** Waits for a watcher as long as an ordinary repository takes to read. A long history goes on being read behind it. */
+export async function firstReading(looking: Promise<void>): Promise<void> {
+  const waiting = new AbortController();
+  await Promise.race([looking, sleep(FIRST_READING_MS, null, { signal: waiting.signal })]).finally(() =>
+    waiting.abort(),
+  );
 }

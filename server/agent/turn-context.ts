@@ -1,3 +1,4 @@
+import { isCodingHost } from '../../shared/coding-hosts.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { ContextLine } from '../../shared/schemas/context.ts';
 import { type BuiltContext, buildContext } from '../recall/context/context.ts';
@@ -12,11 +13,16 @@ import { reminderLines } from './reminder.ts';
 import { updateFor } from './sent-lines.ts';
 import { isAcknowledgement } from './turn-log.ts';
 
+/** Past 10,000 bytes a host gives the model only a preview, and a hook adds some sentences of its own. */
+const HOOK_BYTES = 9_300;
+
 export interface TurnRequest {
   thread: Thread;
   scope: Scope<Requester>;
-  /** The person's own words, without what a gateway or a skill has added. */
-  query: string;
+  /** The person's own words, without what a gateway or a skill has added. `null` at a session's start. */
+  query: string | null;
+  /** The session's platform. */
+  platform: string | null | undefined;
   meaning: Meaning;
   hermesHome: string | undefined;
   isUnattended: boolean;
@@ -39,32 +45,39 @@ export interface TurnContext {
 export function contextOfTurn(store: Store, turn: TurnRequest): TurnContext | null {
   const { thread, scope, query, meaning, hermesHome, afresh } = turn;
   const visible = visibleFacts(store, scope, thread.subject_peer_id);
-  if (!visible || isAcknowledgement(query)) return null;
+  if (!visible || (query !== null && isAcknowledgement(query))) return null;
   const earlier = afresh ? null : sentTo(store, thread);
   const context = buildContext(store, thread, {
     session: thread.session_id,
-    query,
+    query: query ?? '',
     meaning,
     scope,
     heldByHost: hermesHome ? heldByHermes(store, hermesHome, thread) : undefined,
     since: earlier?.since,
   });
   const update = updateFor(store, thread, visible, context.lines, earlier?.lines ?? null);
-  const reminder = turn.isUnattended ? [] : reminderLines(store, scope.requester);
+  const reminder = turn.isUnattended || query === null ? [] : reminderLines(store, scope.requester);
+  const whole = [...update.lines, ...(update.lines.length > 0 ? reminder : reminder.slice(1))];
+  const lines = withinLimit(whole, turn.platform);
+  const cut = new Set(whole.slice(lines.length));
   return {
-    lines: withinLimit([...update.lines, ...(update.lines.length > 0 ? reminder : reminder.slice(1))]),
+    lines,
     context,
     isFirst: earlier === null,
     reminds: reminder.length > 0,
-    sent: { lines: update.sent, since: { lastEdit: lastEditIn(store), at: scope.asOf } },
+    sent: {
+      lines: update.sent.filter((line) => !cut.has(line)),
+      since: { lastEdit: lastEditIn(store), at: scope.asOf },
+    },
   };
 }
 
-/** The context is under the limit by itself, but what is added to it may not be. */
-function withinLimit(lines: ContextLine[]): ContextLine[] {
-  let length = 0;
+/** The context is under the limit by itself, but what is added to it may not be, nor its bytes. */
+function withinLimit(lines: ContextLine[], platform: TurnRequest['platform']): ContextLine[] {
+  const isHooked = isCodingHost(platform);
+  let size = 0;
   return lines.filter(({ text }) => {
-    length += text.length + 1;
-    return length < LIMITS.contextCharacters;
+    size += (isHooked ? Buffer.byteLength(text) : text.length) + 1;
+    return size < (isHooked ? HOOK_BYTES : LIMITS.contextCharacters);
   });
 }

@@ -1,3 +1,4 @@
+import { isCodingHost } from '../../shared/coding-hosts.ts';
 import type { ContextLine } from '../../shared/schemas/context.ts';
 import { lightForm, shorten } from '../../shared/text/text.ts';
 import type { Store } from '../store/store.ts';
@@ -17,6 +18,11 @@ export function isAcknowledgement(query: string): boolean {
   return ACKNOWLEDGEMENTS.includes(lightForm(query));
 }
 
+/** Shadow mode is a trial beside Hermes' own memory, and is no reason to leave a coding agent without any. */
+export function isShadowed(store: Store, { via }: Caller): boolean {
+  return !isCodingHost(via) && getSetting(store, 'recall.shadow');
+}
+
 export function threadOf({ user, agentId, session }: Caller): Thread {
   return { subject_peer_id: user.id, observer_peer_id: agentId, session_id: session.id };
 }
@@ -34,7 +40,7 @@ export function logTurn(store: Store, caller: Caller, query: string, lines: Cont
 
 /** The agent's reply may still rest on what earlier turns were sent. */
 export function logTurnWithoutMemory(store: Store, caller: Caller, query: string): void {
-  if (!getSetting(store, 'recall.shadow')) logTurn(store, caller, query, [], sentTo(store, threadOf(caller)) === null);
+  if (!isShadowed(store, caller)) logTurn(store, caller, query, [], sentTo(store, threadOf(caller)) === null);
 }
 
 /** Ties a reply to its turn. The next turn may have been logged already, and a bare "yes" not at all. */

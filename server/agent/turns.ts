@@ -1,5 +1,5 @@
 import { speechIn, withoutScaffolding } from '../importers/conversation-text.ts';
-import { linkConclusions } from '../review/proposals/turn-evidence.ts';
+import { linkConclusions, mayComeFrom } from '../review/proposals/turn-evidence.ts';
 import type { Store } from '../store/store.ts';
 import { joinSession } from '../store/tables/sessions.ts';
 import { markTurnSeen, takeConclusions } from '../store/tables/turns.ts';
@@ -32,7 +32,9 @@ export function captureTurn(store: Store, caller: Caller, turn: Turn): number[] 
     // It heard the turn, even if it said nothing.
     if (said !== null) joinSession(store, session.id, caller.agentId, 'assistant');
     const conclusions = takeConclusions(store, session.id);
-    if (said !== null) linkConclusions(store, conclusions, said);
+    // An MCP client records only some turns, so a conclusion may be left from one that it did not.
+    const own = conclusions.filter((one) => caller.via !== 'mcp' || mayComeFrom(store, one, turn));
+    if (said !== null) linkConclusions(store, own, said);
     if (replied !== null) logReply(store, caller, words, replied);
     return [said, replied].filter((id) => id !== null);
   });

@@ -1,4 +1,5 @@
 import { messageOf } from '../../shared/errors.ts';
+import { STORING_KEPT } from '../hosts/coding/hook/store-event.ts';
 import { type Job, runInBackground } from '../jobs/job.ts';
 import { embedding } from '../recall/meaning/embedder.ts';
 import { INDEXING } from '../recall/search/indexer.ts';
@@ -13,6 +14,7 @@ export type Upkeep = () => Record<string, Job>;
 export const indexUpkeep: Upkeep = () => ({
   'The search index could not be updated': INDEXING,
   'New text could not be embedded': embedding(),
+  'Turns that a hook kept could not be stored': STORING_KEPT,
 });
 
 export function keepUp(store: Store, upkeep: Upkeep): Store {

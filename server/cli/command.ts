@@ -1,6 +1,8 @@
 /** What the program knows about its own installation. */
 export interface Installation {
   webRoot: string;
+  /** What a hook loads when no MCP server is running. */
+  hookScript: string;
 }
 
 /** What a command is called with: its flags in camelCase, its arguments, and the store's path. */
@@ -32,4 +34,11 @@ export interface CommandSpec {
   json?: false;
   /** Loaded only when it is run, so that a small command starts fast. */
   load(): Promise<(invocation: never) => void | Promise<void>>;
+}
+
+/** The first word of the command that is to run, `help` if help or the version is asked for, and `null` for none. */
+export function commandIn(argv: string[]): string | null {
+  if (argv.some((word) => ['-h', '--help', '-V', '--version'].includes(word))) return 'help';
+  const isFlagValue = (index: number): boolean => ['--db', '--port'].includes(argv[index - 1] ?? '');
+  return argv.find((word, index) => !word.startsWith('-') && !isFlagValue(index)) ?? null;
 }

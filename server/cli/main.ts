@@ -1,6 +1,12 @@
 #!/usr/bin/env node
 import { join } from 'node:path';
-import { runProgram } from './program.ts';
+import { commandIn } from './command.ts';
 
-// Only this file is sure of its place in the bundle, so it says where the dashboard is.
-await runProgram(process.argv.slice(2), { webRoot: join(import.meta.dirname, '..', 'web') });
+const args = process.argv.slice(2);
+// Only this file is sure of its place in the bundle, so it says where the other parts are.
+const installation = {
+  webRoot: join(import.meta.dirname, '..', 'web'),
+  hookScript: join(import.meta.dirname, 'hook.cjs'),
+};
+if (commandIn(args) === 'hook') await (await import('./commands/hosts/hook.ts')).hook({ args, ...installation });
+else await (await import('./program.ts')).runProgram(args, installation);

@@ -2,7 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import manifest from '../../package.json' with { type: 'json' };
 import { ENCODING_EXAMPLES, encodingNamed, splitChoice } from '../../shared/text/decode-text.ts';
 import { storePath } from '../store/connection/location.ts';
-import type { CommandSpec, Flag, Installation } from './command.ts';
+import { type CommandSpec, commandIn, type Flag, type Installation } from './command.ts';
 import { COMMANDS_BY_HEADING, GROUPS } from './command-table.ts';
 import { withFlagsSpeltOut } from './flag-prefixes.ts';
 import { adviseAbout, reportFailure } from './output.ts';
@@ -64,11 +64,7 @@ function addCommand(program: Command, spec: CommandSpec, installation: Installat
 
 /** With no command named, the flags are for `serve`. A mistyped command stays an error. */
 function withDefaultCommand(argv: string[]): string[] {
-  const isFlagValue = (index: number): boolean => ['--db', '--port'].includes(argv[index - 1] ?? '');
-  const namesCommand = argv.some((word, index) => !word.startsWith('-') && !isFlagValue(index));
-  return namesCommand || argv.some((word) => ['-h', '--help', '-V', '--version'].includes(word))
-    ? argv
-    : ['serve', ...argv];
+  return commandIn(argv) === null ? ['serve', ...argv] : argv;
 }
 
 export async function runProgram(argv: string[], installation: Installation): Promise<void> {

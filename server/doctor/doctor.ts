@@ -6,6 +6,7 @@ import { integrityFaults } from '../store/safekeeping/health.ts';
 import { waysBack } from '../store/safekeeping/ways-back.ts';
 import type { Store } from '../store/store.ts';
 import { checkPermissions, checkPlugin, checkSnapshots } from './file-checks.ts';
+import { checkHooks, checkHosts } from './hook-checks.ts';
 import { checkOwnIndex, checkRawIndexes } from './index-checks.ts';
 import { checkBuiltInModel } from './model-check.ts';
 import type { Problem } from './problem.ts';
@@ -13,7 +14,7 @@ import { checkDates, checkEvidence, checkForget, checkImports, checkJson, checkR
 
 export interface DoctorOptions {
   db: string;
-  /** Without it, the plugin is not checked. */
+  /** Without it, no agent's installation is checked. */
   hermesHome?: string;
   fix?: boolean | undefined;
   onBackup?: (path: string) => void;
@@ -53,7 +54,11 @@ const STORE_CHECKS: Record<string, (store: Store, malformedIndexes: string[]) =>
 
 function unreadable(failure: unknown, db: string): Problem[] {
   const error = explainFailure(failure, db);
-  if (error instanceof MemdeskError && error.code !== 'bad_store') throw error;
+  if (error instanceof MemdeskError && error.code !== 'bad_store') {
+    // There will be no report, and the hooks have met the same fault in silence.
+    const unheard = checkHooks(db).map(({ problem }) => problem);
+    throw new MemdeskError(error.code, [error.message, ...unheard].join(' '), error.details);
+  }
   const cause = failure instanceof MemdeskError ? failure.message.replace(waysBack(db), '').trim() : messageOf(failure);
   return [{ problem: cause, fix: waysBack(db) }];
 }
@@ -92,6 +97,7 @@ function examine({ db, hermesHome }: DoctorOptions): Problems {
     snapshots: checkSnapshots(db),
     permissions: checkPermissions(db),
     hermes_plugin: hermesHome ? checkPlugin(hermesHome) : null,
+    hooks: [...checkHooks(db), ...(hermesHome ? checkHosts() : [])],
   };
 }
 

@@ -21,6 +21,7 @@ import { readOnlyRefusal } from '../store/store.ts';
 import { lastMessageId } from '../store/tables/messages.ts';
 import { checkToken } from './guards.ts';
 import { browseHandlers } from './handlers/browse.ts';
+import { connectionHandlers } from './handlers/connections.ts';
 import { editHandlers } from './handlers/edit.ts';
 import { findingHandlers } from './handlers/findings.ts';
 import { forgetHandlers } from './handlers/forget.ts';
@@ -39,6 +40,7 @@ const handlers: Handlers<typeof routes> = {
   ...browseHandlers,
   ...editHandlers,
   ...settingsHandlers,
+  ...connectionHandlers,
   ...importHandlers,
   ...goldenHandlers,
   ...sharingHandlers,

@@ -27,8 +27,7 @@ async function connect(desk: Desk): Promise<Call> {
   });
   await buildMcpServer(
     readyAccess(() => desk.store),
-    conversation,
-    'all',
+    { tools: 'all', conversationOf: () => conversation },
   ).connect(far);
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(near);

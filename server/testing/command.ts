@@ -17,7 +17,7 @@ export async function runCommand(db: string, ...args: string[]): Promise<Ran> {
     }),
   );
   try {
-    await runProgram([...args, '--db', db], { webRoot: '' });
+    await runProgram([...args, '--db', db], { webRoot: '', hookScript: '' });
     return { code: Number(process.exitCode ?? 0), ...printed };
   } finally {
     for (const spy of spies) spy.mockRestore();

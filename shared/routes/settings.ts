@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { listedCopySchema, restoredSchema } from '../schemas/backups.ts';
-import { connectionSchema } from '../schemas/connections.ts';
 import { builtInSchema } from '../schemas/meaning.ts';
 import { pageQueryShape, pageSchema } from '../schemas/paging.ts';
 import { settingsReplySchema } from '../schemas/settings.ts';
@@ -27,15 +26,6 @@ export const settingsRoutes = {
     path: '/api/settings/built-in-model',
     summary: 'Start to download the built-in embedding model, and switch to it once it has run',
     reply: builtInSchema,
-  },
-  connections: {
-    method: 'GET',
-    path: '/api/connections',
-    summary: 'The configuration that connects Hermes or an MCP client to this store',
-    reply: z.object({
-      install_shim: z.string().describe('The command for Hermes'),
-      clients: z.array(connectionSchema),
-    }),
   },
   backUp: {
     method: 'POST',

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { browseRoutes } from './browse.ts';
+import { connectionRoutes } from './connections.ts';
 import { editRoutes } from './edit.ts';
 import { findingRoutes } from './findings.ts';
 import { forgetRoutes } from './forget.ts';
@@ -16,6 +17,7 @@ export const routes = {
   ...browseRoutes,
   ...editRoutes,
   ...settingsRoutes,
+  ...connectionRoutes,
   ...importRoutes,
   ...goldenRoutes,
   ...sharingRoutes,

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { CODING_HOST_IDS } from '../coding-hosts.ts';
 import { shellWord } from '../text/shell-word.ts';
+import { timestampSchema } from './rows.ts';
 
 export const connectionSchema = z.object({
   agent: z.string().describe('The peer that the client connects as'),
@@ -8,6 +10,47 @@ export const connectionSchema = z.object({
   text: z.string(),
 });
 export type Connection = z.infer<typeof connectionSchema>;
+
+const hostSchema = z.enum(CODING_HOST_IDS);
+
+export const hostStateSchema = z.object({
+  host: hostSchema,
+  state: z
+    .enum(['connected', 'outdated', 'not_connected', 'unreadable'])
+    .describe('It is outdated if it lacks a part, or names another store or installation'),
+  problems: z.array(z.string()),
+  last_contact_at: timestampSchema.nullable().describe('When one of its hooks last reached this store'),
+});
+export type HostState = z.infer<typeof hostStateSchema>;
+
+const linesSchema = z.array(z.string());
+
+export const hostChangeSchema = z.object({
+  host: hostSchema,
+  action: z.enum(['connect', 'remove']),
+  agent: z.string().describe('The peer that the host connects as'),
+  applied: z.boolean(),
+  files: z
+    .array(
+      z.object({
+        path: z.string(),
+        backup_path: z.string().nullable().describe('Null in a preview, and for a new file'),
+        hunks: z.array(z.object({ before: linesSchema, after: linesSchema })),
+      }),
+    )
+    .describe('Empty if there is nothing to change'),
+  warnings: z.array(z.string()),
+  next_step: z.string(),
+});
+export type HostChange = z.infer<typeof hostChangeSchema>;
+
+export const hookFailureSchema = z.object({
+  host: hostSchema.nullable().describe('Null if the input did not tell'),
+  message: z.string(),
+  at: timestampSchema.describe('The latest time'),
+  count: z.int(),
+});
+export type HookFailure = z.infer<typeof hookFailureSchema>;
 
 export interface Launch {
   /** Absolute, since an editor's PATH may hold another Node, in which the native addon will not load. */

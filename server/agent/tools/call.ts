@@ -8,7 +8,7 @@ import { embedStatementsInTime, keepEmbeddings } from '../../recall/meaning/stat
 import { refusal } from '../../recall/visibility.ts';
 import { explainFailure } from '../../store/connection/failures.ts';
 import type { Store } from '../../store/store.ts';
-import { type Conversation, callerOf, enrol, isEnrolled } from '../caller.ts';
+import { type Conversation, callerOf, enrol, isEnrolled, isMcp } from '../caller.ts';
 import { scopeOf } from '../claims.ts';
 import { storable } from '../storable.ts';
 import { hasUnsavedUses, saveUses } from '../uses.ts';
@@ -81,7 +81,7 @@ export async function callTool(
     const result = writes ? write() : store.read(run);
     tool.afterwards?.(store, result);
     // An MCP client may never record a turn, with which its uses would be saved.
-    if (caller.via === 'mcp' && hasUnsavedUses(store)) store.writeIfFree(() => saveUses(store));
+    if (isMcp(caller.via) && hasUnsavedUses(store)) store.writeIfFree(() => saveUses(store));
     return { success: true, ...result };
   } catch (failure) {
     const error = explainFailure(failure, store.path);

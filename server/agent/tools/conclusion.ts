@@ -3,28 +3,26 @@ import { factsOf } from '../../../shared/changes/table.ts';
 import { type Fact, type Pair, pairOf } from '../../../shared/schemas/rows.ts';
 import { describeValidity } from '../../../shared/schemas/validity.ts';
 import { shorten } from '../../../shared/text/text.ts';
-import { parseTimestamp } from '../../../shared/time.ts';
 import { withDates } from '../../patches/packets/dated.ts';
 import { find } from '../../recall/find.ts';
 import { meaningOfStatement } from '../../recall/meaning/statements.ts';
 import type { Scope } from '../../recall/scope.ts';
 import { factsStating, likenessTo } from '../../recall/similar.ts';
 import { termsOf } from '../../recall/text/analyse.ts';
-import { queryWords } from '../../recall/text/query.ts';
 import { visibleFacts } from '../../recall/visibility.ts';
-import { isDrawnFrom } from '../../review/checks/drawn-from.ts';
 import { flagsOn } from '../../review/checks/report.ts';
+import { checkOnceStored } from '../../review/checks/stored-facts.ts';
 import { storedFactId } from '../../review/edits-in-place.ts';
 import { validityChange } from '../../review/ops/validity.ts';
 import { isRestatement, mustWait } from '../../review/policy.ts';
 import { type Delivery, submit } from '../../review/submit.ts';
 import type { Store } from '../../store/store.ts';
 import { factMatches, getFact } from '../../store/tables/facts.ts';
-import { listMessages } from '../../store/tables/messages.ts';
 import { nameOf } from '../../store/tables/peers.ts';
 import { noteConclusion } from '../../store/tables/turns.ts';
 import { periodOf } from '../../store/tables/validity.ts';
 import type { Caller } from '../caller.ts';
+import { groundsOf } from './grounds.ts';
 import { isWithinReach } from './named-fact.ts';
 import { actorOf, outcomeOf, pairFor, peerIdFor, toldTo } from './tool.ts';
 
@@ -37,8 +35,6 @@ export const RECEIVED = {
     'It is saved if it is new and needs no review. Which it was is not told in this chat, so do not call it saved.',
 };
 
-/** Too short for a person to read a reply and answer it. */
-const SAME_TURN_MS = 20_000;
 const MOST_RELATED = 3;
 const RELATED_LENGTH = 500;
 
@@ -59,31 +55,6 @@ function flaggedFact(store: Store, conclusion: NewFactChange): { code: string; f
   );
   const fact = flag?.fact_id === undefined ? undefined : getFact(store, flag.fact_id);
   return flag && fact && { code: flag.code, fact };
-}
-
-/** "I'm on 20 mg now" has few words of the fact that it gives, but those that are new in it. */
-function saysTheChange(message: string, old: string, content: string): boolean {
-  const [said, kept] = [new Set(termsOf(message)), new Set(termsOf(old))];
-  const news = queryWords(content).filter(({ term, isLight }) => !isLight && !kept.has(term));
-  return news.length > 0 && 2 * news.filter(({ term }) => said.has(term)).length >= news.length;
-}
-
-/** An MCP client records turns itself, and may do so before it concludes. */
-function turnJustRecorded(store: Store, { via, session, user }: Caller, conclusion: NewFactChange): number | undefined {
-  if (via !== 'mcp') return undefined;
-  const [message] = listMessages(store, { session_id: session.id, peer_id: user.id }, 'desc', { limit: 1 }).items;
-  if (!message) return undefined;
-  const isRecent = parseTimestamp(store.now()).getTime() - parseTimestamp(message.created_at).getTime() <= SAME_TURN_MS;
-  if (!isRecent) return undefined;
-  const flagged = flaggedFact(store, conclusion);
-  const outdated = flagged?.code === 'outdates_fact' ? flagged.fact : undefined;
-  const corrected = conclusion.op === 'replace_fact' ? getFact(store, conclusion.fact_id) : outdated;
-  if (corrected?.evidence_message_ids.includes(message.id)) return undefined;
-  if (conclusion.op === 'replace_fact' && saysTheChange(message.content, conclusion.base.content, conclusion.content))
-    return message.id;
-  return isDrawnFrom(conclusion.content, message.content, user.display_name, corrected?.content)
-    ? message.id
-    : undefined;
 }
 
 /** As a list of rows, so that what the agent may not be told is left out like any other. */
@@ -142,9 +113,12 @@ function askToPin(store: Store, caller: Caller, fact: Fact): Delivery {
 /** Submits it on the strength of the caller's turn, and says what became of it. */
 export function submitConclusion(store: Store, scope: Scope<Caller>, stated: NewFactChange): object {
   const caller = scope.requester;
-  const change = { ...stated, ...(!caller.isUnattended && { basis: 'turn' as const }), ...whoseWord(caller, stated) };
-  const turn = turnJustRecorded(store, caller, change);
-  const cited = turn === undefined ? change : { ...change, evidence_message_ids: [turn] };
+  const change = { ...stated, ...whoseWord(caller, stated) };
+  const outdated = (): Fact | undefined => {
+    const flagged = flaggedFact(store, change);
+    return flagged?.code === 'outdates_fact' ? flagged.fact : undefined;
+  };
+  const cited = { ...change, ...groundsOf(store, caller, change, outdated) };
   const flagged = flaggedFact(store, cited);
   const doubt = flagsOn(store, cited).find(({ code }) => code === 'unsupported');
   const mode = datesHiddenFact(store, scope, cited) ? 'propose' : 'policy';
@@ -161,8 +135,11 @@ export function submitConclusion(store: Store, scope: Scope<Caller>, stated: New
   const stored = getFact(store, storedFactId(store, change));
   const pin = pinsLater && stored && askToPin(store, caller, stored);
   const fact_id = factsOf(change).heir;
-  if (change.basis && turn === undefined && fact_id)
+  if (cited.basis && cited.evidence_message_ids.length === 0 && fact_id) {
     noteConclusion(store, caller.session.id, { fact_id, proposal_id: delivery.proposal_id ?? null });
+    // An MCP client may never record the turn, so the fact is flagged until it does.
+    if (caller.via === 'mcp' && delivery.history_id) checkOnceStored(store, [fact_id]);
+  }
   if (caller.audience.kind === 'nobody') return RECEIVED;
   const isNew = delivery.status === 'pending_review' || Boolean(delivery.history_id);
   return {

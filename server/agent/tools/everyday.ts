@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isCodingHost } from '../../../shared/coding-hosts.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
 import { dateSchema } from '../../../shared/schemas/validity.ts';
 import { buildContext } from '../../recall/context/context.ts';
@@ -89,5 +90,10 @@ export const recordTurn = tool({
   }),
   everyday: true,
   writes: () => true,
-  run: (store, caller, turn) => ({ session_id: caller.session.id, message_ids: captureTurn(store, caller, turn) }),
+  run: (store, caller, turn) => ({
+    session_id: caller.session.id,
+    ...(isCodingHost(caller.via)
+      ? { message_ids: [], message: 'This conversation is recorded for you, so there is no need to call this.' }
+      : { message_ids: captureTurn(store, caller, turn) }),
+  }),
 });

@@ -18,7 +18,8 @@ import { claim, release } from '../claims.ts';
 import { actorOf, outcomeOf, tool } from './tool.ts';
 
 /** In a repository, these are about the work. The other kinds are about the person, and follow them everywhere. */
-const WORK_KINDS = ['note', 'decision', 'convention', 'project'];
+export const REPOSITORY_KINDS = ['decision', 'convention', 'project'];
+const WORK_KINDS = ['note', ...REPOSITORY_KINDS];
 
 export const shareArgument = z
   .string()

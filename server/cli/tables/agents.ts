@@ -1,9 +1,11 @@
 import type { CommandSpec } from '../command.ts';
 import { CHAT_COMMAND } from './chat.ts';
 import { HERMES_COMMANDS } from './hermes.ts';
+import { HOST_COMMANDS } from './hosts.ts';
 import { MCP_COMMANDS } from './mcp.ts';
 
 export const AGENT_COMMANDS: CommandSpec[] = [
+  ...HOST_COMMANDS,
   ...HERMES_COMMANDS,
   ...MCP_COMMANDS,
   CHAT_COMMAND,

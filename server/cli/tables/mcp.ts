@@ -1,4 +1,9 @@
-import type { CommandSpec } from '../command.ts';
+import type { CommandSpec, Flag } from '../command.ts';
+
+export const WHOSE: Flag[] = [
+  { usage: '--agent <peer>', help: 'the agent whose memory it is, by id or alias; created if new', required: true },
+  { usage: '--user <peer>', help: "who talks to it (default: this machine's local user)" },
+];
 
 export const MCP_COMMANDS: CommandSpec[] = [
   {
@@ -6,8 +11,7 @@ export const MCP_COMMANDS: CommandSpec[] = [
     summary: 'Serve memory to an MCP client on stdin and stdout. The client starts this itself.',
     example: 'mcp --agent claude-code',
     flags: [
-      { usage: '--agent <peer>', help: 'the agent whose memory it is, by id or alias; created if new', required: true },
-      { usage: '--user <peer>', help: "who talks to it (default: this machine's local user)" },
+      ...WHOSE,
       {
         usage: '--repo <dir>',
         help: 'the git repository that the agent works in, whose sources and notes it can then search',

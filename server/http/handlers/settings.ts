@@ -1,11 +1,9 @@
 import type { settingsRoutes } from '../../../shared/routes/settings.ts';
-import { installCommand, mcpConnections } from '../../../shared/schemas/connections.ts';
 import { viewSettings } from '../../browse/overview.ts';
 import { startSetUp, viewBuiltIn } from '../../models/built-in/set-up-job.ts';
 import { closeObsolete } from '../../review/proposals/queue.ts';
 import { changeSettings } from '../../review/settings.ts';
 import { statusOf } from '../../review/status.ts';
-import { storePath } from '../../store/connection/location.ts';
 import { slicePage } from '../../store/query.ts';
 import { backUp } from '../../store/safekeeping/backup.ts';
 import { listCopies, restoreListed } from '../../store/safekeeping/listed-copies.ts';
@@ -28,20 +26,6 @@ export const settingsHandlers: Handlers<typeof settingsRoutes> = {
   setUpBuiltInModel({ store }) {
     startSetUp(store);
     return viewBuiltIn(store);
-  },
-  connections({ store, demo }) {
-    const launch = {
-      node: process.execPath,
-      script: process.argv[1] ?? '',
-      db: demo ? undefined : store.path,
-      isWindows: process.platform === 'win32',
-    };
-    // Hermes may be started without this process's MEMDESK_DB.
-    const isDefault = !process.env.MEMDESK_DB && store.path === storePath();
-    return {
-      install_shim: installCommand(isDefault ? { ...launch, db: undefined } : launch),
-      clients: mcpConnections(launch),
-    };
   },
   backUp: async ({ store }) => ({ path: await backUp(store.db, store.path, 'manual') }),
   listBackups: ({ store }, { query }) => slicePage(listCopies(store), query),

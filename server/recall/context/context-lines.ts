@@ -1,3 +1,4 @@
+import { isCodingHost } from '../../../shared/coding-hosts.ts';
 import type { ContextLine } from '../../../shared/schemas/context.ts';
 import type { Fact, Pair, Summary } from '../../../shared/schemas/rows.ts';
 import type { Period } from '../../../shared/schemas/validity.ts';
@@ -45,7 +46,9 @@ export function pairLines(store: Store, pair: Pair): ContextLine[] {
 }
 
 export function sessionLines(store: Store, sessionId: string | undefined): ContextLine[] {
-  const title = sessionId && getSession(store, sessionId)?.title;
+  const session = sessionId ? getSession(store, sessionId) : undefined;
+  // A coding agent's session is named after its folder, which the agent knows.
+  const title = !isCodingHost(session?.platform) && session?.title;
   return identityLines([sessionId && `Session: ${code(sessionId)}`, title && `Session title: ${label(title)}`]);
 }
 

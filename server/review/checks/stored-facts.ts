@@ -22,7 +22,8 @@ export function replacedBy(store: Store, factId: string): string | undefined {
 }
 
 function resultsOn(store: Store, fact: Fact): { wording: Wording; check: CheckName; flags: Flag[] }[] {
-  const statement = { ...statementOf(store, fact), replacedId: replacedBy(store, fact.id) };
+  const needsEvidence = fact.evidence_message_ids.length === 0;
+  const statement = { ...statementOf(store, fact), needsEvidence, replacedId: replacedBy(store, fact.id) };
   const flags = runChecks(store, { texts: [fact.content], statement }, 'memory');
   const checks: CheckName[] = isComparedByMeaning(store, statement) ? ['rules', 'meaning'] : ['rules'];
   return checks.map((check) => ({

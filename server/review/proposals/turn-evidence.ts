@@ -1,17 +1,25 @@
 import { isNewFact } from '../../../shared/changes/changes.ts';
 import { factsOf } from '../../../shared/changes/table.ts';
+import { termsOf } from '../../recall/text/analyse.ts';
+import { queryWords } from '../../recall/text/query.ts';
 import { citeInAsks } from '../../store/ledger/asks.ts';
-import { changesOf, getProposal, raiseRevision, saveChange } from '../../store/ledger/proposals.ts';
+import { changeAt, changesOf, getProposal, raiseRevision, saveChange } from '../../store/ledger/proposals.ts';
 import type { Store } from '../../store/store.ts';
+import { getFact } from '../../store/tables/facts.ts';
 import { type Conclusion, citeMessage } from '../../store/tables/turns.ts';
+import { isEnglish } from '../checks/language/is-english.ts';
 import { checkOnceStored } from '../checks/stored-facts.ts';
 
-/** An agent concludes in the middle of a turn, before its message exists. This completes the fact once it does. */
-export function linkConclusions(store: Store, conclusions: readonly Conclusion[], messageId: number): void {
+/**
+ * An agent concludes in the middle of a turn, before its message exists. This completes the fact once it does.
+ * With no message, the turn was lost, and the fact is flagged for that.
+ */
+export function linkConclusions(store: Store, conclusions: readonly Conclusion[], messageId: number | null): void {
   checkOnceStored(
     store,
     conclusions.map(({ fact_id }) => fact_id),
   );
+  if (messageId === null) return;
   for (const { fact_id, proposal_id } of conclusions) {
     citeMessage(store, fact_id, messageId);
     if (proposal_id === null || getProposal(store, proposal_id)?.status !== 'pending') continue;
@@ -21,4 +29,16 @@ export function linkConclusions(store: Store, conclusions: readonly Conclusion[]
     citeInAsks(store, proposal_id, messageId);
     raiseRevision(store, proposal_id);
   }
+}
+
+/** False only if it has no word in common with the turn, which in two languages would prove nothing. */
+export function mayComeFrom(
+  store: Store,
+  { fact_id, proposal_id }: Conclusion,
+  turn: { user: string; assistant: string },
+): boolean {
+  const fact = getFact(store, fact_id) ?? changeAt(store, proposal_id ?? '', 1);
+  if (!fact || !('content' in fact) || !isEnglish(fact.content) || !isEnglish(turn.user)) return true;
+  const said = new Set(termsOf(`${turn.user}\n${turn.assistant}`));
+  return queryWords(fact.content).some(({ term, isLight }) => !isLight && said.has(term));
 }

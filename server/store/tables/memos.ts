@@ -1,3 +1,4 @@
+import type { CodingHost } from '../../../shared/coding-hosts.ts';
 import { parseOwn } from '../query.ts';
 import type { Store } from '../store.ts';
 
@@ -14,6 +15,15 @@ export function setMemo(store: Store, key: string, value: unknown): void {
     key,
     JSON.stringify(value),
   );
+}
+
+/** When one of the host's hooks last ran. */
+export function hostContact(store: Store, host: CodingHost): string | null {
+  return getMemo<string>(store, `contact with ${host}`) ?? null;
+}
+
+export function noteHostContact(store: Store, host: CodingHost, at: string): void {
+  setMemo(store, `contact with ${host}`, at);
 }
 
 /** The folder of the Hermes profile that last ran as this agent. */

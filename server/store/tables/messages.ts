@@ -33,6 +33,12 @@ export function listMessages(
   return listPage<Message>(store, { from: 'messages', where: messageConditions(filter), orderBy, count }, page);
 }
 
+/** The newest first. */
+export function latestMessages(store: Store, filter: MessageFilter, limit: number): Message[] {
+  const { sql, values } = whereClause(messageConditions(filter));
+  return store.all<Message>(`SELECT * FROM messages WHERE ${sql} ORDER BY id DESC LIMIT ?`, ...values, limit);
+}
+
 /** With no condition at all, SQLite counts pages' cells without reading them. */
 function countAll(store: Store, { sql, values }: Where): number {
   return store.number(`SELECT count(*) FROM messages ${values.length > 0 ? `WHERE ${sql}` : ''}`, ...values);
@@ -135,12 +141,13 @@ export function appendMessage(
   store: Store,
   message: Pick<Message, 'session_id' | 'peer_id' | 'role' | 'content'>,
   alias?: string,
+  at = store.now(),
 ): number {
-  const row = { ...message, now: store.now() };
+  const row = { ...message, at };
   joinSession(store, row.session_id, row.peer_id, row.role === 'assistant' ? 'assistant' : 'participant');
   const { lastInsertRowid } = store.run(
     `INSERT INTO messages (session_id, peer_id, role, content, created_at)
-     VALUES (@session_id, @peer_id, @role, @content, @now)`,
+     VALUES (@session_id, @peer_id, @role, @content, @at)`,
     row,
   );
   const id = Number(lastInsertRowid);

@@ -1,6 +1,8 @@
+import { CODING_HOST_IDS, type CodingHost } from '../../../shared/coding-hosts.ts';
 import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import type { Peer, Session } from '../../../shared/schemas/rows.ts';
-import { anyContains, listPage, whereClause } from '../query.ts';
+import { parseStored } from '../../../shared/text/parse-stored.ts';
+import { ANY_OF, anyContains, listPage, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 
 export interface Membership {
@@ -63,6 +65,49 @@ export function touchSession(store: Store, session: SessionDetails): void {
   );
 }
 
+/** What the hooks keep in a session's metadata. */
+interface SessionNotes {
+  folder?: string | undefined;
+  /** How much of the host's transcript has been looked at. */
+  transcript_bytes?: number;
+  /** The last message there was when the agent was asked to reflect. */
+  asked_at_message?: number;
+}
+
+export type HookedSession = { id: string; platform: CodingHost } & SessionNotes;
+
+const METADATA = `iif(json_valid(metadata_json), metadata_json, '{}')`;
+
+/** Does nothing if there is no such session. */
+export function noteInSession(store: Store, id: string, notes: SessionNotes): void {
+  store.run(`UPDATE sessions SET metadata_json = json_patch(${METADATA}, ?) WHERE id = ?`, JSON.stringify(notes), id);
+}
+
+export function notesInSession(store: Store, id: string): SessionNotes {
+  return parseStored(getSession(store, id)?.metadata_json ?? '') ?? {};
+}
+
+/** The sessions that a coding host's hooks have captured between these two, the latest first. */
+export function hookedSessions(
+  store: Store,
+  { agentId, userId, since }: { agentId: string; userId: string; since?: string },
+  limit: number,
+): HookedSession[] {
+  const member = 'EXISTS (SELECT 1 FROM session_peers WHERE session_id = sessions.id AND peer_id = ?)';
+  return store
+    .all<{ id: string; platform: CodingHost; notes: string }>(
+      `SELECT id, platform, ${METADATA} AS notes FROM sessions
+       WHERE platform IN (${ANY_OF}) AND updated_at >= ? AND ${member} AND ${member}
+       ORDER BY updated_at DESC, rowid DESC LIMIT ?`,
+      JSON.stringify(CODING_HOST_IDS),
+      since ?? '',
+      agentId,
+      userId,
+      limit,
+    )
+    .map(({ notes, ...session }) => ({ ...(parseStored(notes) as SessionNotes), ...session }));
+}
+
 export function participantsOf(store: Store, sessionId: string): Participant[] {
   return store.all<Participant>(
     `SELECT session_id, peer_id, role, display_name, kind FROM session_peers JOIN peers ON peers.id = peer_id
@@ -112,7 +157,7 @@ export const CLOSED = 'agent_forgotten';
 /** Before an agent is forgotten, so that what it was told does not pass for a conversation that had no agent. */
 export function closeSessionsOf(store: Store, peerId: string): void {
   store.run(
-    `UPDATE sessions SET metadata_json = json_set(iif(json_valid(metadata_json), metadata_json, '{}'), '$.${CLOSED}', 1)
+    `UPDATE sessions SET metadata_json = json_set(${METADATA}, '$.${CLOSED}', 1)
      WHERE id IN (SELECT session_id FROM session_peers AS member WHERE peer_id = ? AND ${IS_AGENT})`,
     peerId,
   );

@@ -11,6 +11,10 @@ export function markTurnSeen(store: Store, turnId: string): boolean {
   return store.run('INSERT INTO desk_turns VALUES (?, ?) ON CONFLICT DO NOTHING', turnId, store.now()).changes > 0;
 }
 
+export function wasTurnSeen(store: Store, turnId: string): boolean {
+  return store.number('SELECT count(*) FROM desk_turns WHERE id = ?', turnId) > 0;
+}
+
 export function pruneTurnIds(store: Store, before: string): void {
   store.run('DELETE FROM desk_turns WHERE stored_at < ?', before);
 }

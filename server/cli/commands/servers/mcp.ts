@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { MemdeskError, messageOf } from '../../../../shared/errors.ts';
 import { LIMITS } from '../../../../shared/limits.ts';
 import { conversationSchema } from '../../../agent/caller.ts';
 import { releaseAllHere } from '../../../agent/claims.ts';
-import { repoWatcher } from '../../../agent/repository.ts';
+import { firstReading, repoWatcher } from '../../../agent/repository.ts';
+import { joinHooks } from '../../../hosts/coding/hook/beside-hooks.ts';
 import { locateCheckout } from '../../../importers/repo/git.ts';
 import { buildMcpServer, type ToolSet } from '../../../mcp/server.ts';
 import { boundedLines } from '../../bounded-lines.ts';
@@ -16,8 +16,6 @@ import { note, printLines } from '../../output.ts';
 type McpInvocation = Invocation<{ agent: string; user?: string; repo?: string; tools: ToolSet }>;
 
 const INVALID_REQUEST = -32_600;
-/** An ordinary repository is read before the first call. A long history goes on being read behind it. */
-const FIRST_READING_MS = 2_000;
 
 export async function mcp({ db, agent, user, repo, tools }: McpInvocation): Promise<void> {
   if (agent.trim() === '' || user?.trim() === '')
@@ -39,18 +37,18 @@ export async function mcp({ db, agent, user, repo, tools }: McpInvocation): Prom
   });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(0));
   const watch = repoWatcher(onError);
-  const watchRepo = (): Promise<void> => watch(access, conversation.repo);
-  const waiting = new AbortController();
-  await Promise.race([watchRepo(), sleep(FIRST_READING_MS, null, { signal: waiting.signal })]).finally(() =>
-    waiting.abort(),
-  );
+  await firstReading(watch(access, conversation.repo));
+  const conversationOf = joinHooks(db, access, conversation, watch);
   const input = boundedLines(process.stdin, (id, { message }) =>
     printLines([JSON.stringify({ jsonrpc: '2.0', id, error: { code: INVALID_REQUEST, message } })]),
   );
   // The transport would hang up at a limit of its own, and several waiting lines may reach it at once.
   const transport = new StdioServerTransport(input, process.stdout, { maxBufferSize: 2 * LIMITS.requestLineBytes });
-  serveStdio(() => buildMcpServer(access, conversation, tools, () => void watchRepo()), {
-    transport,
-    onerror: onError,
-  });
+  serveStdio(
+    () => buildMcpServer(access, { tools, conversationOf, afterCall: (used) => void watch(access, used.repo) }),
+    {
+      transport,
+      onerror: onError,
+    },
+  );
 }

@@ -16,7 +16,7 @@ import { KeptValidity, ReplacedEnd } from './stored-dates.tsx';
 import { contentOf, originalOf, type Suggestion, suggestionsOf } from './wordings.ts';
 
 const BASES = {
-  turn: 'From the turn in progress, so no stored message is cited yet.',
+  turn: 'No evidence: it was concluded in a turn that has not been stored.',
   mirror: "From Hermes' own memory files.",
   episode: "A subagent's result.",
 };

@@ -1,0 +1,94 @@
+import { chmodSync, constants, copyFileSync, existsSync, realpathSync, statSync } from 'node:fs';
+import { structuredPatch } from 'diff';
+import { CODING_HOST_IDS, CODING_HOSTS, type CodingHost } from '../../../../shared/coding-hosts.ts';
+import { MemdeskError, messageOf } from '../../../../shared/errors.ts';
+import type { HostChange, HostState, Launch } from '../../../../shared/schemas/connections.ts';
+import { redactSecrets } from '../../../../shared/text/secrets.ts';
+import { shorten } from '../../../../shared/text/text.ts';
+import { realFile } from '../../../store/connection/location.ts';
+import type { Store } from '../../../store/store.ts';
+import { hostContact } from '../../../store/tables/memos.ts';
+import { writeWhole } from '../hook/state-folder.ts';
+import { type FileEdit, type Plan, planConnection } from './plan.ts';
+
+const SHOWN_LINE_LENGTH = 500;
+
+/** This Node and this Memdesk by their full paths, which are what a host will start. */
+export function launchOf(db: string | undefined): Launch {
+  return {
+    node: process.execPath,
+    script: realpathSync(process.argv[1] ?? ''),
+    db,
+    isWindows: process.platform === 'win32',
+  };
+}
+
+/** The lines around a change may hold another server's key. */
+function hunksOf({ before, after }: FileEdit): HostChange['files'][number]['hunks'] {
+  const { hunks } = structuredPatch('', '', before, after, '', '', { context: 1 });
+  const side = (lines: string[], sign: string): string[] =>
+    lines
+      .filter(([first]) => first === ' ' || first === sign)
+      .map((line) => shorten(redactSecrets(line.slice(1).trimEnd()), SHOWN_LINE_LENGTH));
+  return hunks.map(({ lines }) => ({ before: side(lines, '-'), after: side(lines, '+') }));
+}
+
+export function describePlan(plan: Plan, action: HostChange['action'], backups?: Map<string, string>): HostChange {
+  const { host, agent, edits, warnings, nextStep } = plan;
+  return {
+    host,
+    action,
+    agent,
+    applied: backups !== undefined,
+    files: edits.map((edit) => ({
+      path: edit.path,
+      backup_path: backups?.get(edit.path) ?? null,
+      hunks: hunksOf(edit),
+    })),
+    warnings,
+    next_step: action === 'connect' ? nextStep : `Restart ${CODING_HOSTS[host]}. Its memory stays in the store.`,
+  };
+}
+
+function backUpFile(path: string): string {
+  const backup = `${path}.memdesk-${new Date().toISOString().replace(/[-:.]/g, '')}.bak`;
+  copyFileSync(path, backup, constants.COPYFILE_EXCL);
+  return backup;
+}
+
+/** A link stays a link, as in a folder of dotfiles, and the file keeps its mode. */
+function rewrite({ path, after }: FileEdit): void {
+  const file = realFile(path);
+  const mode = statSync(file, { throwIfNoEntry: false })?.mode;
+  writeWhole(file, after);
+  if (mode !== undefined) chmodSync(file, mode);
+}
+
+/** Every file is backed up before the first is written. Returns the backups, by file. */
+export function applyPlan({ edits }: Plan): Map<string, string> {
+  try {
+    const backups = new Map(edits.flatMap(({ path }) => (existsSync(path) ? [[path, backUpFile(path)]] : [])));
+    for (const edit of edits) rewrite(edit);
+    return backups;
+  } catch (error) {
+    throw new MemdeskError(
+      'unavailable',
+      `The settings could not be written (${messageOf(error)}). Check the permissions of that file and its folder, and try again.`,
+    );
+  }
+}
+
+function stateOf(host: CodingHost, store: Store): Pick<HostState, 'state' | 'problems'> {
+  try {
+    const { wasConnected, edits, warnings } = planConnection(host, store, launchOf(store.path), false);
+    if (!wasConnected) return { state: 'not_connected', problems: [] };
+    return { state: edits.length > 0 ? 'outdated' : 'connected', problems: warnings };
+  } catch (error) {
+    if (!(error instanceof MemdeskError)) throw error;
+    return { state: 'unreadable', problems: [error.message] };
+  }
+}
+
+export function hostStates(store: Store): HostState[] {
+  return CODING_HOST_IDS.map((host) => ({ host, ...stateOf(host, store), last_contact_at: hostContact(store, host) }));
+}
