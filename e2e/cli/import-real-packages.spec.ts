@@ -47,7 +47,7 @@ test("the MCP memory server's graph reaches the prompt", async ({ sandbox, memde
   expect(context).not.toMatch(/oboe|hiring/);
 });
 
-test("Mem0's memories reach the prompt until their last day", async ({ sandbox, memdesk, python: _ }) => {
+test("Mem0's memories reach the prompt until their last day", async ({ sandbox, memdesk }) => {
   const mem0 = driverFor('mem0ai==2.2.1', 'write_mem0.py', sandbox, { MEM0_TELEMETRY: 'False' });
   const memories = [
     { messages: 'Keeps bees in Köln', user_id: 'noor', metadata: { topic: 'hobby' } },
@@ -94,7 +94,6 @@ for (const form of ['store', 'bundle']) {
   test(`from an AgentMemoryOS ${form}, each agent is told just what it could read there`, async ({
     sandbox,
     memdesk,
-    python: _,
   }) => {
     const [home, bundle] = [join(sandbox.folder, 'amos'), join(sandbox.folder, 'bundle.jsonl')];
     const amos = driverFor('agent-memory-os==1.10.1', 'write_agent_memory_os.py', sandbox);

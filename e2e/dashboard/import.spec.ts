@@ -244,3 +244,46 @@ test('a memory file that cannot be read is named, and the other one is imported'
     .click();
   await expect(section).toContainText('Imported 1 fact.');
 });
+
+test("other programs' memory is found, previewed for another agent, and imported beside an upload", async ({
+  page,
+  sandbox,
+  memdesk,
+  empty,
+}) => {
+  mkdirSync(join(sandbox.folder, 'home/.claude/projects/-app/memory'), { recursive: true });
+  sandbox.write('home/.claude/projects/-app/memory/tea.md', '---\ntype: user\n---\nDrinks oolong.');
+  await page.goto(empty.url);
+  await expect(page.getByRole('group', { name: 'Found on this computer' })).toContainText(/Claude Code.*1 fact/);
+  await button(page, 'Import…').click();
+  await button(page, 'Preview Claude Code').click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog).toContainText('as Claude Code remembers');
+  await button(dialog, 'Change peers').click();
+  await dialog.getByLabel('Assistant peer').fill('pip');
+  await expectAccessible(page);
+  await button(dialog, 'Preview').click();
+  await expect(dialog).toContainText('as Pip remembers');
+  await button(dialog, 'Import').dblclick();
+  await expect(page.getByText('Imported 1 fact.')).toBeVisible();
+
+  const saved = JSON.stringify({
+    results: [
+      { id: '1', memory: 'Keeps bees' },
+      { id: '2', memory: 'Rows' },
+    ],
+  });
+  await page.setViewportSize({ width: 390, height: 600 });
+  await button(page, 'Import Mem0').click();
+  await dialog.getByLabel('File').setInputFiles(sandbox.write('cut.json', saved.slice(0, -9)));
+  await button(dialog, 'Preview').click();
+  await expect(dialog).toContainText('cut off');
+  await button(dialog, 'Back').click();
+  await dialog.getByLabel('File').setInputFiles(sandbox.write('mem0.json', saved));
+  await button(dialog, 'Preview').click();
+  await button(dialog, 'Import').click();
+  await expect(page.getByText('Imported 2 facts.')).toBeInViewport();
+  const pair = ['--peer', 'cli:default', '--observer', 'pip'];
+  const context = await memdesk.output(['context', ...pair, '--db', join(sandbox.folder, 'store.sqlite')]);
+  for (const fact of ['Drinks oolong', 'Keeps bees']) expect(context).toContain(fact);
+});

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT, run } from '../setup/commands.js';
-import { venvProgram } from '../setup/python.js';
+import { hasPython, PYTHON_MISSING, venvProgram } from '../setup/python.js';
 import { emptied, PROGRAMS_CACHE } from './other-makers.ts';
 import { type Program, program, type Sandbox } from './sandbox.ts';
 
@@ -10,6 +10,7 @@ import { type Program, program, type Sandbox } from './sandbox.ts';
 function installed(spec: string): string {
   const folder = join(PROGRAMS_CACHE, spec.replace('==', '-'));
   if (existsSync(folder)) return folder;
+  if (!hasPython()) throw new Error(PYTHON_MISSING);
   mkdirSync(PROGRAMS_CACHE, { recursive: true });
   const target = mkdtempSync(`${folder}-`);
   const pip = ['-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', '--no-warn-conflicts'];

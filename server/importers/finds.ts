@@ -35,7 +35,8 @@ export async function findOthers(): Promise<Find[]> {
     } catch (error) {
       if (error instanceof NothingThere) continue;
       if (!(error instanceof MemdeskError)) throw error;
-      find.failure = undecodableIn(error)?.cause ?? error.message;
+      const cause = undecodableIn(error)?.cause;
+      find.failure = cause ? `${cause} Save it as UTF-8, or choose its encoding in the preview.` : error.message;
     }
     finds.push(find);
   }

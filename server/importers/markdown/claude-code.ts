@@ -1,4 +1,5 @@
 import { basename, dirname, join, relative } from 'node:path';
+import { messageOf } from '../../../shared/errors.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { isObject } from '../../../shared/text/read-json.ts';
 import { expandPath } from '../../store/connection/location.ts';
@@ -79,7 +80,11 @@ async function filesOf(home: string, report: Report): Promise<Placed[]> {
     files.push(...autoMemory(memory, projectRepo(folder, memory, report)));
     if (folder) folders.add(folder);
   }
-  for (const folder of folders) files.push(...(await projectInstructions(folder, report)));
+  for (const folder of folders) {
+    // Claude Code lists every folder that it has ever run in, and one that is out of reach must not stop the rest.
+    const own = await projectInstructions(folder, report).catch((error: unknown) => report.warn(messageOf(error)));
+    files.push(...(own ?? []));
+  }
   // The home folder may be a project too, and its .claude is the one that has been read.
   return [...new Map(files.toReversed())].reverse();
 }

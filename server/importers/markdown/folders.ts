@@ -38,9 +38,9 @@ export function projectRepo(folder: string | undefined, files: string, report: R
   let found: { checkout: Checkout | undefined } | undefined;
   return () => {
     found ??= { checkout: checkoutAt(folder) };
-    const why = folder ? `${folder} is not a git repository, or has gone` : "Its project's folder was not found";
+    const why = folder ? `${folder} is not a git repository` : `The project's folder was not found for ${files}`;
     if (!found.checkout)
-      report.warn(`What ${files} says of its project is private to the agent, which is told it in any folder. ${why}.`);
+      report.warn(`${why}, so its notes stay private to the agent, which is told them in every folder.`);
     return found.checkout;
   };
 }

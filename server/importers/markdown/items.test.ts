@@ -12,6 +12,7 @@ test.each([
   ['Ada moved to\nPorto in May.\n\nLikes tea\nHas a dog', ['Ada moved to Porto in May.', 'Likes tea', 'Has a dog']],
   ['Run:\n\n```sh\n# all\n\n- make <!-- x -->\n```\n\n- b', ['Run:\n```sh\n# all\n- make <!-- x -->\n```', 'b']],
   ['| Who | Eats |\n\n|--|--|\n\n| Ada | figs |\n| Ben | |', ['Who: Ada; Eats: figs', 'Who: Ben']],
+  ['| Who |\n|--|\n| `a | b` |', ['`a | b`']],
   ['<!-- a\n- b -->\n<rules>\n- c <!-- d -->\n- `<!-- e -->`\n</rules>', ['c', '`<!-- e -->`']],
   [
     '    - a\n    - b\n\n> Said so\n\n[docs]: https://example.com',

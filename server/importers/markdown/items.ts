@@ -12,6 +12,8 @@ interface Block {
   tag: string;
   text: string;
   children: Block[];
+  /** A table's row as it was written. */
+  line?: string | undefined;
 }
 
 // Indented text and a link's definition are text like any other.
@@ -32,11 +34,20 @@ const COLON = /[:：][*_]*$/;
 const BOLD = /^(\*\*|__)((?:(?!\1).)+)\1(?=:|$|(?<=:..))/;
 const LONGEST_LABEL = 200;
 
-/** A title of only these words says what the file is, and nothing about its items. */
+/** A file's name, or a title of only these words, says what the file is, and nothing about its items. */
 const PLAIN_TITLE =
-  /^(?:[\p{P}\s\d]|(?:about|agents?|claude|code|gemini|global|human|index|instructions|local|long|md|memory|memories|me|model|my|notes|profile|project|term|user|your)\b)*$/iu;
+  /^\S+\.md\b|^(?:[\p{P}\s\d]|(?:about|agents?|claude|code|gemini|global|human|index|instructions|local|long|md|memory|memories|me|model|my|notes|profile|project|term|user|your)\b)*$/iu;
 
 export const withoutFences = (text: string): string => text.replace(FENCED, '');
+
+/** Without blank lines and trailing spaces, which depend on how a file was saved. */
+export function compact(text: string): string {
+  return text
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .filter(Boolean)
+    .join('\n');
+}
 
 export function withoutComments(text: string): string {
   return text.replace(CODE_OR_MARKUP, (match, _fence, markup?: string) => (markup ? '' : match));
@@ -47,16 +58,22 @@ function blocksOf(written: string): Block[] {
     .replace(/^([ \t]*)[•◦▪][ \t]/gm, '$1- ')
     .replace(/\|[ \t]*\n\s*\n(?=[ \t]*\|)/g, '|\n')
     .replace(ITEM_BEFORE_PROSE, '$&\n');
+  const lines = text.split('\n');
   const root: Block = { tag: '', text: '', children: [] };
   const open = [root];
-  for (const { type, tag, nesting, content, markup, info } of parser.parse(text, {})) {
+  for (const { type, tag, nesting, content, markup, info, map } of parser.parse(text, {})) {
     const parent = open.at(-1) ?? root;
     if (nesting < 0) open.pop();
     else if (type === 'inline') parent.text = content;
     else {
-      const code = `${markup}${info}\n${content}${markup}`.replace(/\n\s*\n/g, '\n');
+      const code = compact(`${markup}${info}\n${content}${markup}`);
       // A rule straight under a paragraph makes no heading of it.
-      const block = { tag: markup === '-' && tag === 'h2' ? 'p' : tag, text: tag === 'code' ? code : '', children: [] };
+      const block: Block = {
+        tag: markup === '-' && tag === 'h2' ? 'p' : tag,
+        text: tag === 'code' ? code : '',
+        children: [],
+      };
+      if (tag === 'tr' && map) block.line = lines[map[0]];
       parent.children.push(block);
       if (nesting > 0) open.push(block);
     }
@@ -95,11 +112,16 @@ function listItem(item: Block, labels: string[]): Item[] {
 }
 
 function tableRows({ children }: Block): string[] {
-  const [header = [], ...rows] = children.flatMap((part) => part.children.map((row) => row.children.map(flattened)));
-  const named = (cell: string, column: number): string => cell && [header[column], cell].filter(Boolean).join(': ');
-  return (rows.length > 0 ? rows.map((cells) => cells.map(named)) : [header]).map((cells) =>
-    cells.filter(Boolean).join('; '),
-  );
+  const [head, ...rows] = children.flatMap((part) => part.children);
+  const header = head?.children.map(flattened) ?? [];
+  if (rows.length === 0) return [header.filter(Boolean).join('; ')];
+  return rows.map(({ children: cells, line = '' }) => {
+    // The parser drops the cells past the header's, which a stray | makes.
+    const written = line.trim().replace(/^\||\|$/g, '');
+    if (written.split(/(?<!\\)\|/).length > header.length) return unwrapped(written);
+    const named = cells.map(flattened).map((cell, column) => cell && [header[column], cell].filter(Boolean).join(': '));
+    return named.filter(Boolean).join('; ');
+  });
 }
 
 function itemsOf(blocks: Block[], labels: string[]): Item[] {

@@ -11,12 +11,12 @@ import { textFor } from '../memories/formats.ts';
 import type { Memory } from '../memories/memory.ts';
 import type { Report } from '../source.ts';
 import { redacted } from '../without-secrets.ts';
-import { type Item, itemsIn, withoutComments, worded } from './items.ts';
+import { compact, type Item, itemsIn, withoutComments, worded } from './items.ts';
 
 const FRONT_MATTER_START = /^---[ \t]*\n\s*[\w-]+:\s/;
 const FRONT_MATTER_END = /^(?:---|\.\.\.)[ \t]*$/m;
 /** Models write values that YAML would want quoted, and the keys after one would be lost. */
-const UNQUOTED = /^([ \t]*[\w-]+: +)([`@*].*|(?=.*: )[^\s"'[{].*)$/gm;
+const UNQUOTED = /^([ \t]*[\w-]+: +(?=\S))([`@*].*|(?=.*: )[^\s"'[{].*)$/gm;
 const INSTRUCTIONS = /(?:^|[\\/])(?:(?:CLAUDE|AGENTS)(?:\.local|\.override)?\.md$|\.claude[\\/]rules[\\/])/;
 const GEMINI_MEMORIES = /^## Gemini Added Memories[ \t]*$([^]*?)(?=^## |(?![^]))/m;
 const INDEX_LINK = /^\[[^\]]*\]\((?!\w+:)[^)]+\.md\)/;
@@ -75,12 +75,10 @@ export interface Placing {
 
 function topicOf(note: Note, { repo, topicKey }: Placing): Memory {
   const { kind, isLocal } = TOPICS.get(note.field('type') ?? '') ?? { kind: 'note', isLocal: true };
-  const lines = withoutComments(note.body).split('\n');
-  const body = lines.map((line) => line.trimEnd()).filter(Boolean);
   return {
     key: topicKey,
     origin: note.name,
-    content: body.join('\n') || (note.field('description') ?? ''),
+    content: compact(withoutComments(note.body)) || (note.field('description') ?? ''),
     kind,
     created_at: note.modified,
     repo: isLocal ? repo?.() : undefined,

@@ -91,6 +91,13 @@ test('a rerun after a merge adds nothing', async () => {
   expect(desk.facts()).toEqual(['Rows']);
 });
 
+test('a rerun that names the default peers adds nothing', async () => {
+  const home = new Home();
+  const source = mem0(home, { memory: 'Rows' });
+  await home.import(...source);
+  expect((await home.import(...source, '--user-peer', 'user', '--assistant-peer', 'default')).history_id).toBeNull();
+});
+
 test('one id for both peers is refused', async () => {
   const home = new Home();
   const source = [...mem0(home, { memory: 'Rows' }), '--user-peer', 'pip', '--assistant-peer', 'pip'];

@@ -136,7 +136,11 @@ export class Cast {
     const free = local && !goesByAnother(local.id, name) ? local : undefined;
     // Among several people, the flag answers which of them the user is.
     const answered = people.length > 1 && foldCase(name) === foldCase(userPeer ?? '') ? free : undefined;
-    if (userPeer !== undefined) return { id: (named ?? answered)?.id ?? userPeer, name };
+    if (userPeer !== undefined) {
+      if (!THE_USER.test(name) && foldCase(name) !== foldCase(userPeer))
+        report.warn(`${quoted(name)} is taken to be ${quoted(userPeer)}.`);
+      return { id: (named ?? answered)?.id ?? userPeer, name };
+    }
     const known = importedPeer(store, name);
     if (known?.kind === 'human') return { id: known.id, name };
     if (THE_USER.test(name)) return { id: local?.id ?? localUserId(store), name };

@@ -1,6 +1,6 @@
 import type { Change } from '../../../shared/changes/changes.ts';
 import type { ImportRow } from '../../../shared/schemas/imports.ts';
-import { type Fact, isLive } from '../../../shared/schemas/rows.ts';
+import { type Fact, isLive, type Pair, pairOf } from '../../../shared/schemas/rows.ts';
 import { statementForm } from '../../../shared/text/text.ts';
 import { rewording, stateOf, statusChange } from '../../review/ops/facts.ts';
 import { digest } from '../../store/ids.ts';
@@ -13,7 +13,8 @@ import { grantsOf } from '../../store/tables/grants.ts';
 
 /** Kept beside an imported fact, to tell a change at the source from a local edit. */
 export interface AsImported {
-  /** Stands for its origin, as imported for these peers. */
+  /** Digests: of its origin, of that with the flags of the import, and of its words. */
+  origin: string;
   batch: string;
   wording: string;
   person?: string | undefined;
@@ -34,13 +35,23 @@ export function earlierFacts(store: Store, source: string): Earlier[] {
   return items.map((fact) => ({ fact, was: provenanceOf(store, fact.id)?.as_imported ?? {} }));
 }
 
+/** A rerun may name the peers that an earlier import took by default. Its rows then have other ids for the same facts. */
+export function withEarlierIds(earlier: Earlier[], rows: FactRow[]): FactRow[] {
+  const keyOf = (pair: Pair, { wording, origin }: Earlier['was']): string =>
+    JSON.stringify([pairOf(pair), wording, origin]);
+  const ids = new Map(earlier.map(({ fact, was }) => [keyOf(fact, was), fact.id]));
+  const stored = new Set(earlier.map(({ fact }) => fact.id));
+  return rows.map((row) =>
+    stored.has(row.id) ? row : { ...row, id: ids.get(keyOf(row, row.metadata.as_imported)) ?? row.id },
+  );
+}
+
 function changesTo(store: Store, { fact, was }: Earlier, now: FactRow): Change[] {
   const is = now.metadata.as_imported;
   if (is.was_superseded && !was.was_superseded) return [statusChange(fact, 'superseded', 'Superseded at the source')];
   const withdrawn = Object.entries(was.shares ?? {}).flatMap(([share, here]) => (is.shares?.[share] ? [] : here));
   const revoke = grantsOf(store, fact.id).filter((share) => withdrawn.includes(share) && !now.shares?.includes(share));
-  const { id: fact_id, subject_peer_id, observer_peer_id } = fact;
-  const target = { fact_id, subject_peer_id, observer_peer_id, base: stateOf(fact) };
+  const target = { fact_id: fact.id, ...pairOf(fact), base: stateOf(fact) };
   return [
     ...(revoke.length > 0 ? [{ op: 'share_fact' as const, ...target, grant: [], revoke }] : []),
     ...(is.wording !== was.wording && now.content !== fact.content ? [rewording(fact, now.content)] : []),

@@ -5,12 +5,11 @@ import { shareOf } from '../../../shared/schemas/sharing.ts';
 import { formatNumber, plural, quoted } from '../../../shared/text/text.ts';
 import { blankStore } from '../../store/connection/open.ts';
 import { digest } from '../../store/ids.ts';
-import type { Store } from '../../store/store.ts';
 import type { ImportSource, Report } from '../source.ts';
 import { redacted } from '../without-secrets.ts';
 import { Cast } from './cast.ts';
 import { type Circles, circlesOf } from './circles.ts';
-import { changesSince, earlierFacts, type FactRow } from './earlier.ts';
+import { changesSince, earlierFacts, type FactRow, withEarlierIds } from './earlier.ts';
 import type { Asked, Collection, Memory } from './memory.ts';
 
 const BATCH = 500;
@@ -59,8 +58,9 @@ interface Making {
 function rowsOf(memory: Memory, { source, cast, circles, report, idOf }: Making): FactRow[] {
   const { content: _, key, origin, person, agent, isAboutAgent, repo, details, shares = [], ...fields } = memory;
   const sharing = Object.fromEntries(shares.map((share) => [share, circles.sharesFor(share)]));
+  const whose = [isAboutAgent ? 'agent' : 'person', person ?? '', agent ?? '', repo?.id ?? ''];
   return partsOf(memory, report).map((content, part) => ({
-    id: `${source}-${key === undefined ? idOf(person ?? '', agent ?? '', repo?.id ?? '', String(isAboutAgent ?? ''), content) : idOf(key, String(part))}`,
+    id: `${source}-${key === undefined ? idOf(...whose, content) : idOf(key, String(part))}`,
     subject_peer_id: isAboutAgent ? cast.agent(agent) : cast.person(person),
     observer_peer_id: cast.agent(agent),
     kind: 'note',
@@ -76,6 +76,7 @@ function rowsOf(memory: Memory, { source, cast, circles, report, idOf }: Making)
       ...details,
       imported_from: origin,
       as_imported: {
+        origin: digest(origin),
         batch: idOf(origin),
         wording: digest(content),
         person,
@@ -106,7 +107,7 @@ export function memorySource(reader: Reader, asked: Asked): ImportSource {
     title: `Import from ${program} in ${place}`,
     skipsKnownStatements: !reader.hasKeys,
     async *read(report, existing) {
-      const store: Store = existing ?? blankStore();
+      const store = existing ?? blankStore();
       const collection = await reader.collect(report);
       const earlier = earlierFacts(store, source);
       const goesByAnother = (peerId: string, name: string): boolean =>
@@ -114,7 +115,7 @@ export function memorySource(reader: Reader, asked: Asked): ImportSource {
       const cast = new Cast({ ...asked, source, store, report, goesByAnother }, collection);
       const circles = circlesOf(store, collection.teams ?? [], cast, report);
       const making = { source, cast, circles, report, idOf };
-      const rows = distinct(collection.memories.flatMap((memory) => rowsOf(memory, making)));
+      const rows = withEarlierIds(earlier, distinct(collection.memories.flatMap((memory) => rowsOf(memory, making))));
       changes = changesSince(store, earlier, rows, new Set(collection.origins.map((origin) => idOf(origin))));
       if (rows.length + changes.length === 0) throw new NothingThere(reader);
 

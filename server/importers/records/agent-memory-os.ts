@@ -48,6 +48,9 @@ const linkSchema = z.object({ src_id: nameSchema, dst_id: nameSchema, relation: 
 const tombstoneSchema = z.object({ id: nameSchema });
 const teamSchema = z.object({ id: nameSchema, members: z.array(nameSchema).default([]) });
 const projectSchema = teamSchema.extend({ team_id: nameSchema });
+const recordSchema = z.object({
+  kind: z.enum(['bundle', 'memory', 'link', 'profile', 'tombstone', 'team', 'project', 'org_tombstone']),
+});
 const headerSchema = z.object({ kind: z.literal('bundle'), version: z.int().min(1).max(NEWEST_BUNDLE) });
 
 async function recordsIn(file: GivenFile): Promise<Unread[]> {
@@ -59,8 +62,14 @@ async function recordsIn(file: GivenFile): Promise<Unread[]> {
       where: `The ${String(value.kind)} ${String(value.id ?? value.src_id)} in ${path}`,
     }));
   if (isFolder) throw new MemdeskError('invalid', `${file.name} holds no database named ${STORE}. ${ADVICE}`);
+  if (!path && file.name.endsWith('.db'))
+    throw new MemdeskError(
+      'invalid',
+      `An upload of ${file.name} would lack its latest memories. Upload the file that "agent-memory sync export FILE" writes.`,
+    );
   const lines = jsonLines(await textFor('agent-memory-os', file), file.name);
   if (lines[0]) checked(headerSchema, lines[0].value, `${file.name} is not a bundle that Memdesk can read`, ADVICE);
+  for (const { value, where } of lines) checked(recordSchema, value, `${where} cannot be read`, ADVICE);
   return lines;
 }
 

@@ -29,7 +29,7 @@ export function parsed(text: string, where: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const why = redactSecrets(explainSyntax(text.trimEnd(), messageOf(error)));
+    const why = redactSecrets(explainSyntax(text.trimEnd(), messageOf(error))).replace(' at line 1, ', ' at ');
     throw new MemdeskError('invalid', `${where} is not valid JSON: ${why}`);
   }
 }
@@ -58,6 +58,11 @@ export interface Unread {
 
 /** Each line that is not blank. */
 export function jsonLines(text: string, file: string): Unread[] {
+  if (/^\s*(?:\[|\{[ \t]*\n)/.test(text))
+    throw new MemdeskError(
+      'invalid',
+      `${file} does not have one JSON object on each line. Import the file as its program wrote it.`,
+    );
   return text.split('\n').flatMap((line, index) => {
     const where = `Line ${index + 1} of ${file}`;
     return line.trim() ? { value: parsed(line.trim(), where), where } : [];

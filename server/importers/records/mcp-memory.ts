@@ -57,7 +57,7 @@ async function collect({ file }: AskedOfFile): Promise<Collection> {
   const memories = lines.flatMap((line) => {
     if (line.type === 'relation') return about(line.from, `${line.from} ${inWords(line.relationType)} ${line.to}`);
     const said = line.observations.filter((text) => text.trim());
-    return said.map((text) => about(line.name, people.has(line.name) ? text : `${line.name}: ${text}`));
+    return said.map((text) => about(line.name, people.has(line.name) || !line.name ? text : `${line.name}: ${text}`));
   });
   return { memories, origins: file.path ? [file.name] : [], people: [...people] };
 }

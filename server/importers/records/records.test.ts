@@ -143,6 +143,7 @@ test('a database that is cut off or is another, a newer bundle and an empty fold
     [other.path, 'no table of memories'],
     ...[7, 8_192, bytes.length - 100].map((size) => [home.write(`${size}.db`, bytes.subarray(0, size)), 'cut off']),
     [home.write('new.jsonl', '{"kind":"bundle","version":4}'), 'version must be at most 3'],
+    [home.write('odd.jsonl', amosBundle([{ kind: 'Memory' }])), 'kind must be one of'],
     [home.folder, 'no database named memories.db'],
   ];
   for (const [path = '', why] of refusals) await expect(home.import('agent-memory-os', path)).rejects.toThrow(why);

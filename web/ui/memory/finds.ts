@@ -46,5 +46,8 @@ export function findsIn(found: FoundSources): Find[] {
     source: { kind: 'found' as const, path },
     form: found.forms?.find((form) => form.kind === kind),
   }));
-  return [...hermesFinds(found), ...others];
+  const hermes = hermesFinds(found).map((find) =>
+    others.length > 0 ? { ...find, name: `Hermes: ${find.name}` } : find,
+  );
+  return [...hermes, ...others];
 }

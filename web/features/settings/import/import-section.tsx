@@ -28,6 +28,8 @@ interface Opened {
   found?: SourceChoice;
 }
 
+const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' });
+
 export function ImportSection(): ReactElement {
   const isDemo = useStatus(({ demo }) => demo);
   const found = useFoundSources();
@@ -58,6 +60,8 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
   const preview = useStartJob('dry-run');
   const dismiss = useDismissJob();
   const [dialog, setDialog] = useState<Opened | null>(null);
+  // The list is long, so an import that was started from its end would show its result out of sight.
+  const [hasClosed, setHasClosed] = useState(false);
   const finds = findsIn(found);
   const others = found.others ?? [];
   const failures = [
@@ -75,6 +79,7 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
   function close(): void {
     dropPreview();
     setDialog(null);
+    setHasClosed(true);
   }
   const action = (label: string, name: string, open: () => void): ReactNode =>
     canWrite && (
@@ -105,7 +110,7 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
         </div>
       )}
       {job && !dialog && (job.running || job.mode === 'apply') && (
-        <div className="panel-row stack">
+        <div className="panel-row stack" ref={hasClosed ? reveal : undefined}>
           <JobProgress job={job} onStop={job.mode === 'dry-run' && (() => dismiss.mutate(job.id))} />
           <JobFailure job={job} />
           {job.outcome?.mode === 'apply' && (
