@@ -10,7 +10,7 @@ test.each([
   ['Is a joiner.\nTools:\n- saw\nHas a shed.', ['Is a joiner.', 'Tools: saw', 'Has a shed.']],
   ['**Food**\n\n- tea\n- **Name:** Ada', ['Food: tea', 'Food: Name: Ada']],
   ['Ada moved to\nPorto in May.\n\nLikes tea\nHas a dog', ['Ada moved to Porto in May.', 'Likes tea', 'Has a dog']],
-  ['Run:\n\n```sh\n# all\n\n- make <!-- x -->\n```\n\n- b', ['Run:\n```sh\n# all\n- make <!-- x -->\n```', 'b']],
+  ['Run:\n\n```sh\n# all\n\n- make <!-- x -->\n```\n\n- b', ['Run:\n# all\n- make <!-- x -->', 'b']],
   ['| Who | Eats |\n\n|--|--|\n\n| Ada | figs |\n| Ben | |', ['Who: Ada; Eats: figs', 'Who: Ben']],
   ['| Who |\n|--|\n| `a | b` |', ['`a | b`']],
   ['<!-- a\n- b -->\n<rules>\n- c <!-- d -->\n- `<!-- e -->`\n</rules>', ['c', '`<!-- e -->`']],

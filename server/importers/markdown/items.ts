@@ -61,16 +61,15 @@ function blocksOf(written: string): Block[] {
   const lines = text.split('\n');
   const root: Block = { tag: '', text: '', children: [] };
   const open = [root];
-  for (const { type, tag, nesting, content, markup, info, map } of parser.parse(text, {})) {
+  for (const { type, tag, nesting, content, markup, map } of parser.parse(text, {})) {
     const parent = open.at(-1) ?? root;
     if (nesting < 0) open.pop();
     else if (type === 'inline') parent.text = content;
     else {
-      const code = compact(`${markup}${info}\n${content}${markup}`);
       // A rule straight under a paragraph makes no heading of it.
       const block: Block = {
         tag: markup === '-' && tag === 'h2' ? 'p' : tag,
-        text: tag === 'code' ? code : '',
+        text: tag === 'code' ? compact(content) : '',
         children: [],
       };
       if (tag === 'tr' && map) block.line = lines[map[0]];

@@ -1,3 +1,4 @@
+import { isCodingHost } from '../../../shared/coding-hosts.ts';
 import type { ImportLists } from '../../../shared/schemas/imports.ts';
 import type { Peer } from '../../../shared/schemas/rows.ts';
 import { idIn } from '../../../shared/schemas/sharing.ts';
@@ -95,7 +96,7 @@ export class Cast {
     const newName = isUnnamed ? { human: 'User', ai: 'Assistant' }[kind] : nameFrom(id);
     const known = resolvePeer(store, id);
     this.peers.set(id, { id, display_name: known?.display_name ?? newName, kind, metadata: { source } });
-    if (kind === 'ai' && !known && id !== assistantPeer && !['claude-code', 'codex', 'gemini'].includes(id)) {
+    if (kind === 'ai' && !known && id !== assistantPeer && !isCodingHost(id)) {
       const runner = isUnnamed ? 'Hermes runs under that name' : 'None has run under that name yet';
       report.warn(`${quoted(id)} is a new agent. ${runner}. ${isUnnamed ? CHOOSING_AGENT : MERGING_AGENT}`);
     }

@@ -1,5 +1,4 @@
 import type { Change } from '../../../shared/changes/changes.ts';
-import type { ImportRow } from '../../../shared/schemas/imports.ts';
 import { type Fact, isLive, type Pair, pairOf } from '../../../shared/schemas/rows.ts';
 import { statementForm } from '../../../shared/text/text.ts';
 import { rewording, stateOf, statusChange } from '../../review/ops/facts.ts';
@@ -8,27 +7,15 @@ import type { Store } from '../../store/store.ts';
 import { provenanceOf } from '../../store/tables/fact-notes.ts';
 import { listFacts } from '../../store/tables/facts.ts';
 import { grantsOf } from '../../store/tables/grants.ts';
+import type { AsImported, FactRow } from './memory.ts';
+import { distinctBy } from './repeats.ts';
 
 // An import only adds. What the source has changed or dropped since an earlier one is for the person to decide.
-
-/** Kept beside an imported fact, to tell a change at the source from a local edit. */
-export interface AsImported {
-  /** Digests: of its origin, of that with the flags of the import, and of its words. */
-  origin: string;
-  batch: string;
-  wording: string;
-  person?: string | undefined;
-  /** As the source wrote them, each with what it became here. */
-  shares?: Record<string, string[]> | undefined;
-  was_superseded?: true | undefined;
-}
 
 export interface Earlier {
   fact: Fact;
   was: Partial<AsImported>;
 }
-
-export type FactRow = ImportRow<'facts'> & { metadata: { as_imported: AsImported } };
 
 export function earlierFacts(store: Store, source: string): Earlier[] {
   const { items } = listFacts(store, { source }, { limit: -1 });
@@ -61,7 +48,8 @@ function changesTo(store: Store, { fact, was }: Earlier, now: FactRow): Change[]
 /** `batches` are those that were read whole. A fact that has been reworded here is the person's own, and stays. */
 export function changesSince(store: Store, earlier: Earlier[], rows: FactRow[], batches: Set<string>): Change[] {
   if (earlier.length === 0) return [];
-  const byId = new Map(rows.map((row) => [row.id, row]));
+  // Of an old entry and a current one in the same words, the current one counts.
+  const byId = new Map(distinctBy(rows, ({ id }) => id).map((row) => [row.id, row]));
   const stated = new Set(rows.map(({ content, metadata }) => metadata.as_imported.batch + statementForm(content)));
   return earlier.flatMap(({ fact, was }) => {
     if (!isLive(fact.status)) return [];

@@ -1,6 +1,9 @@
+import { closeSync, openSync, readSync } from 'node:fs';
 import { MemdeskError } from '../../../shared/errors.ts';
 import type { GivenFile } from '../importer.ts';
+import { isFile, reading } from './files.ts';
 
+const SEE_HELP = '"memdesk import --help" lists what each importer reads.';
 const SAVE_AS_TEXT = 'Save it as plain text.';
 
 /** How each kind of file begins, what it is, and the importer that reads it or else the next step. */
@@ -20,17 +23,30 @@ const FORMATS: { start: RegExp; what: string; importer?: string; advice?: string
 
 const JSON_START = /^(?:\{\s*["}]|\[\s*(?:\{\s*"|\]\s*$))/;
 
+const SQLITE = 'SQLite format 3\0';
+
+/** Also one that is cut off inside its header. */
+export function isDatabase(path: string): boolean {
+  if (!isFile(path)) return false;
+  return reading(path, () => {
+    const [handle, start] = [openSync(path, 'r'), Buffer.alloc(SQLITE.length)];
+    const length = readSync(handle, start);
+    closeSync(handle);
+    return length > 0 && SQLITE.startsWith(start.toString('latin1', 0, length));
+  });
+}
+
 /** The text of a file, unless it is plainly not what this importer reads. */
 export async function textFor(importer: string, file: GivenFile): Promise<string> {
+  const refusal = (what: string, advice: string): MemdeskError =>
+    new MemdeskError('invalid', `${file.name} is ${what}. ${advice}`);
+  if (file.path && isDatabase(file.path)) throw refusal('a SQLite database', SEE_HELP);
   const text = await file.text();
   const head = text.trimStart().slice(0, 2_000);
   const format = FORMATS.find(({ start }) => start.test(head));
-  const refusal = (what: string, advice: string): MemdeskError =>
-    new MemdeskError('invalid', `${file.name} is ${what}. ${advice}`);
   if (format && format.importer !== importer)
     throw refusal(format.what, format.advice ?? `Import it with "memdesk import ${format.importer}".`);
-  if (importer === 'markdown' && JSON_START.test(head))
-    throw refusal('JSON, not Markdown', '"memdesk import --help" lists what can be imported.');
+  if (importer === 'markdown' && JSON_START.test(head)) throw refusal('JSON, not Markdown', SEE_HELP);
   if (importer !== 'markdown' && /^[^{[]/.test(head))
     throw refusal('not JSON', 'Check the file. For notes, use "memdesk import markdown".');
   return text;

@@ -5,12 +5,14 @@ import { shareOf } from '../../../shared/schemas/sharing.ts';
 import { formatNumber, plural, quoted } from '../../../shared/text/text.ts';
 import { blankStore } from '../../store/connection/open.ts';
 import { digest } from '../../store/ids.ts';
+import { getFact } from '../../store/tables/facts.ts';
 import type { ImportSource, Report } from '../source.ts';
 import { redacted } from '../without-secrets.ts';
 import { Cast } from './cast.ts';
 import { type Circles, circlesOf } from './circles.ts';
-import { changesSince, earlierFacts, type FactRow, withEarlierIds } from './earlier.ts';
-import type { Asked, Collection, Memory } from './memory.ts';
+import { changesSince, earlierFacts, withEarlierIds } from './earlier.ts';
+import type { Asked, Collection, FactRow, Memory } from './memory.ts';
+import { distinctBy, withoutRepeats } from './repeats.ts';
 
 const BATCH = 500;
 const MOST = LIMITS.lineCharacters;
@@ -30,7 +32,7 @@ export interface Reader {
   hasKeys?: true;
   /** What to try if there is nothing there. */
   advice: string;
-  collect(report: Report): Promise<Collection> | Collection;
+  collect(report: Report): Promise<Collection>;
 }
 
 export class NothingThere extends MemdeskError {
@@ -87,16 +89,6 @@ function rowsOf(memory: Memory, { source, cast, circles, report, idOf }: Making)
   }));
 }
 
-/** Of a statement that is there twice, the one that holds is imported. */
-function distinct(rows: FactRow[]): FactRow[] {
-  const byId = new Map<string, FactRow>();
-  for (const row of rows) {
-    const first = byId.get(row.id);
-    if (!first || (row.status === 'active' && first.status !== 'active')) byId.set(row.id, row);
-  }
-  return [...byId.values()];
-}
-
 /** An importer, from a function that reads all of another program's memories. So nothing is written unless all are sound. */
 export function memorySource(reader: Reader, asked: Asked): ImportSource {
   const { kind: source, program, place } = reader;
@@ -105,7 +97,6 @@ export function memorySource(reader: Reader, asked: Asked): ImportSource {
   return {
     description: { kind: source, path: place },
     title: `Import from ${program} in ${place}`,
-    skipsKnownStatements: !reader.hasKeys,
     async *read(report, existing) {
       const store = existing ?? blankStore();
       const collection = await reader.collect(report);
@@ -115,12 +106,15 @@ export function memorySource(reader: Reader, asked: Asked): ImportSource {
       const cast = new Cast({ ...asked, source, store, report, goesByAnother }, collection);
       const circles = circlesOf(store, collection.teams ?? [], cast, report);
       const making = { source, cast, circles, report, idOf };
-      const rows = withEarlierIds(earlier, distinct(collection.memories.flatMap((memory) => rowsOf(memory, making))));
-      changes = changesSince(store, earlier, rows, new Set(collection.origins.map((origin) => idOf(origin))));
-      if (rows.length + changes.length === 0) throw new NothingThere(reader);
+      const read = withEarlierIds(
+        earlier,
+        collection.memories.flatMap((memory) => rowsOf(memory, making)),
+      );
+      changes = changesSince(store, earlier, read, new Set(collection.origins.map((origin) => idOf(origin))));
+      if (read.length + changes.length === 0) throw new NothingThere(reader);
 
-      const stored = new Set(earlier.map(({ fact }) => fact.id));
-      const fresh = rows.filter(({ id }) => !stored.has(id));
+      const rows = reader.hasKeys ? distinctBy(read, ({ id }) => id) : withoutRepeats(store, read);
+      const fresh = rows.filter(({ id }) => !getFact(store, id));
       warnOf(fresh, changes, report);
       // On a rerun, a team that was deleted here comes back only for a new memory that is shared with it.
       const teams = fresh.length === rows.length ? circles.teams : circles.neededBy(fresh);

@@ -1,3 +1,4 @@
+import type { CodingHost } from '../../../shared/coding-hosts.ts';
 import type { ImportRow } from '../../../shared/schemas/imports.ts';
 import type { Repo } from '../../store/tables/repos.ts';
 import type { Encodings } from '../encodings.ts';
@@ -44,7 +45,21 @@ export interface Collection {
   /** Those of its agents that may be the user's own under another name. */
   agents?: string[];
   /** The coding agent whose files these are. */
-  host?: 'claude-code' | 'codex' | 'gemini' | undefined;
+  host?: CodingHost | undefined;
   teams?: ImportRow<'teams'>[];
   sessions?: ImportRow<'sessions'>[];
 }
+
+/** Kept beside an imported fact, to tell a change at the source from a local edit. */
+export interface AsImported {
+  /** Digests: of its origin, of that with the flags of the import, and of its words. */
+  origin: string;
+  batch: string;
+  wording: string;
+  person?: string | undefined;
+  /** As the source wrote them, each with what it became here. */
+  shares?: Record<string, string[]> | undefined;
+  was_superseded?: true | undefined;
+}
+
+export type FactRow = ImportRow<'facts'> & { metadata: { as_imported: AsImported } };

@@ -1,4 +1,4 @@
-import { closeSync, copyFileSync, mkdtempSync, openSync, readSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
@@ -7,18 +7,7 @@ import { isFile, reading, statOf } from '../memories/files.ts';
 
 type Row = Record<string, unknown>;
 
-const SQLITE = 'SQLite format 3\0';
 const MOST_TRIES = 5;
-
-/** Also one that is cut off inside its header. */
-export function isDatabase(path: string): boolean {
-  return reading(path, () => {
-    const [handle, start] = [openSync(path, 'r'), Buffer.alloc(SQLITE.length)];
-    const length = readSync(handle, start);
-    closeSync(handle);
-    return length > 0 && SQLITE.startsWith(start.toString('latin1', 0, length));
-  });
-}
 
 /** Even a read-only connection writes beside a database in WAL mode, so a copy is read. */
 function copyInto(folder: string, path: string): string {

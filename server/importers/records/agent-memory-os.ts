@@ -8,12 +8,12 @@ import { isObject } from '../../../shared/text/read-json.ts';
 import { realFile } from '../../store/connection/location.ts';
 import type { GivenFile, Place } from '../importer.ts';
 import { agentsNamedIn } from '../memories/cast.ts';
-import { homeOf, isFile, statOf } from '../memories/files.ts';
-import { textFor } from '../memories/formats.ts';
+import { homeOf, statOf } from '../memories/files.ts';
+import { isDatabase, textFor } from '../memories/formats.ts';
 import type { AskedOfFile, Collection, Memory } from '../memories/memory.ts';
 import { memorySource } from '../memories/memory-source.ts';
 import type { ImportSource } from '../source.ts';
-import { isDatabase, storedRecords } from './agent-memory-os-store.ts';
+import { storedRecords } from './agent-memory-os-store.ts';
 import { checked, jsonLines, nameSchema, timeIfAny, type Unread } from './json.ts';
 
 const ADVICE = 'Name its folder, its memories.db, or a file that "agent-memory sync export FILE" wrote.';
@@ -56,7 +56,7 @@ const headerSchema = z.object({ kind: z.literal('bundle'), version: z.int().min(
 async function recordsIn(file: GivenFile): Promise<Unread[]> {
   const isFolder = statOf(file.path)?.isDirectory();
   const path = file.path && isFolder ? join(file.path, STORE) : file.path;
-  if (path && isFile(path) && isDatabase(path))
+  if (path && isDatabase(path))
     return storedRecords(realFile(path)).map((value) => ({
       value,
       where: `The ${String(value.kind)} ${String(value.id ?? value.src_id)} in ${path}`,

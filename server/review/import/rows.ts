@@ -1,7 +1,7 @@
 import type { Change } from '../../../shared/changes/changes.ts';
 import type { ImportRow, ImportTable, ImportWrites } from '../../../shared/schemas/imports.ts';
 import { isLive, type Message, type Pair } from '../../../shared/schemas/rows.ts';
-import { idIn, isRepoShare } from '../../../shared/schemas/sharing.ts';
+import { idIn } from '../../../shared/schemas/sharing.ts';
 import { validityIn } from '../../../shared/schemas/validity.ts';
 import { quoted, sameLines } from '../../../shared/text/text.ts';
 import { factsStating } from '../../recall/similar.ts';
@@ -9,9 +9,7 @@ import { digest } from '../../store/ids.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
 import { parseOwn } from '../../store/query.ts';
 import { getRow, keyOf, type Row, type Table } from '../../store/rows.ts';
-import type { Store } from '../../store/store.ts';
 import { getCard } from '../../store/tables/cards.ts';
-import { grantsOf } from '../../store/tables/grants.ts';
 import { importMessages, messageIdBySource } from '../../store/tables/imports.ts';
 import { messageIdsAfter } from '../../store/tables/messages.ts';
 import { getAlias, getPeer, nameOf, resolvePeer } from '../../store/tables/peers.ts';
@@ -79,14 +77,6 @@ function wasRejected(run: ImportRun, what: string, change: Change): boolean {
   const [rejection] = run.withoutRejected(change).dropped;
   if (rejection) run.warn(`${what} was left out, because it was rejected in ${rejection.proposal_id}.`);
   return rejection !== undefined;
-}
-
-/** A repository's note is not read elsewhere, so it does not stand for the same words about another. */
-function isStated(store: Store, pair: Pair, content: string, shares: string[]): boolean {
-  return factsStating(store, pair, content).some(({ id }) => {
-    const repos = grantsOf(store, id).filter(isRepoShare);
-    return repos.length === 0 || repos.some((repo) => shares.includes(repo));
-  });
 }
 
 /** A forget by an earlier release dropped the importer's copy. A Markdown import's facts still show which lines it brought. */
@@ -203,7 +193,7 @@ const WRITERS: { [T in ImportTable]: (run: ImportRun, row: ImportRow<T>, now: st
   facts(run, { id, kind, content, confidence, status, source, metadata, shares = [], ...fact }, now) {
     const { store } = run.journal;
     const pair = storedPair(run, fact);
-    if (getRow(store, 'facts', [id]) || (run.skipsKnownStatements && isStated(store, pair, content, shares))) {
+    if (getRow(store, 'facts', [id]) || (run.skipsKnownStatements && factsStating(store, pair, content).length > 0)) {
       run.writes.facts_skipped_existing += 1;
       return;
     }
