@@ -215,7 +215,8 @@ test('an empty queue leads to configuration that connects a client to this store
 }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await memdesk.output(['--db', db, 'init']);
-  await page.goto((await serve(db)).url);
+  const server = await serve(db);
+  await page.goto(server.url);
   await page.getByRole('link', { name: 'Connect an agent' }).click();
   const section = page.getByRole('group', { name: 'Connect an agent' });
   await expect(section.getByText('hermes config set memory.provider memdesk')).toBeInViewport();
@@ -230,15 +231,17 @@ test('an empty queue leads to configuration that connects a client to this store
   }
   const commandLine = (agent: string): string[] => [process.execPath, MEMDESK_BIN, 'mcp', '--agent', agent, '--db', db];
 
+  // The page has a button for these two, and the route still has their text.
+  const [claudeText = '', , codexText = ''] = (await server.api('connections')).clients.map(({ text }) => text);
   if (process.platform !== 'win32') {
-    const script = `claude() { printf '%s\\n' "$@"; }; ${await copied('Claude Code', 'claude-code')}`;
+    const script = `claude() { printf '%s\\n' "$@"; }; ${claudeText}`;
     const words = (await program(sandbox, 'sh', '-c').output([script])).trim().split('\n');
     expect(words.slice(words.indexOf('--') + 1)).toEqual(commandLine('claude-code'));
   }
   expect(JSON.parse(await copied('OpenCode', 'opencode'))).toMatchObject({
     mcp: { memdesk: { type: 'local', command: commandLine('opencode') } },
   });
-  const codex = /^\[mcp_servers\.memdesk\]\ncommand = (.+?)\nargs = (.+)$/s.exec(await copied('Codex', 'codex'));
+  const codex = /^\[mcp_servers\.memdesk\]\ncommand = (.+?)\nargs = (.+)$/s.exec(codexText);
   expect(codex?.slice(1).flatMap((value): unknown => JSON.parse(value))).toEqual(commandLine('codex'));
 
   type Cursor = { mcpServers: { memdesk: { command: string; args: string[] } } };

@@ -12,6 +12,7 @@ import { checkSpeed } from './suites/check-speed.ts';
 import { checks } from './suites/checks.ts';
 import { dashboard } from './suites/dashboard.ts';
 import { findings, scan } from './suites/findings.ts';
+import { hook } from './suites/hook.ts';
 import { honchoImport } from './suites/import.ts';
 import { indexing } from './suites/indexing.ts';
 import { maintenance } from './suites/maintenance.ts';
@@ -24,6 +25,7 @@ import { vectors } from './suites/vectors.ts';
 const SUITES = new Map<string, (sandbox: Sandbox, options: Options) => Promise<string[]>>([
   ['indexing', indexing],
   ['speed', speed],
+  ['hook', hook],
   ['recall', recall],
   ['buried', buried],
   ['vectors', vectors],

@@ -5,6 +5,8 @@ import { BUILT_CLI } from '../setup/build.js';
 import type { Sandbox } from '../support/sandbox.ts';
 import { type Server, startServer } from '../support/server.ts';
 
+export const MEASURED_BUILD = resolve(process.env.MEMDESK_BIN || BUILT_CLI);
+
 export function copyInto(sandbox: Sandbox, store: string, name = 'store.sqlite'): string {
   const copy = join(sandbox.folder, name);
   copyFileSync(store, copy);
@@ -14,7 +16,7 @@ export function copyInto(sandbox: Sandbox, store: string, name = 'store.sqlite')
 /** Node's arguments for the built program, with the probe that `peakMegabytesIn` reads. */
 export function measuredMemdesk(...args: string[]): string[] {
   const probe = new URL('report-peak-memory.js', import.meta.url).href;
-  return ['--import', probe, resolve(process.env.MEMDESK_BIN || BUILT_CLI), ...args];
+  return ['--import', probe, MEASURED_BUILD, ...args];
 }
 
 export function peakMegabytesIn(sandbox: Sandbox): number {

@@ -2,8 +2,6 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect } from '@playwright/test';
 import manifest from '../../package.json' with { type: 'json' };
 import { ROOT } from '../setup/commands.js';
@@ -73,22 +71,20 @@ const CHECKS: [RegExp, Check][] = [
     },
   ],
   [
-    // Claude Code is not installed, so the official client starts the command that it would be given.
-    /^claude mcp add memdesk -- /,
+    // The long tests run Claude Code itself. Here a shell runs the hook that it would.
+    /^memdesk connect claude-code --apply$/,
     async ({ line, sandbox }) => {
-      const [command = '', ...args] = line.replace(/^.*? -- /, '').split(' ');
-      const client = new Client({ name: 'readme', version: '1' });
-      await client.connect(new StdioClientTransport({ command, args, env: sandbox.env as Record<string, string> }));
-      const result = await client
-        .callTool({ name: 'memory_record_turn', arguments: { user: 'I keep bees', assistant: 'Noted' } })
-        .finally(() => client.close());
-      expect(result.structuredContent).toMatchObject({ success: true });
+      await shell(sandbox, line);
+      const settings = readFileSync(join(sandbox.env.HOME ?? '', '.claude/settings.json'), 'utf8');
+      const hook = JSON.parse(/"command": (".*"),/.exec(settings)?.[1] ?? '') as string;
+      const input = JSON.stringify({ hook_event_name: 'UserPromptSubmit', session_id: 'one', prompt: 'I keep bees' });
+      expect(await program(sandbox, 'sh', '-c').output([hook], { input })).toContain('additionalContext');
     },
   ],
   [
     /^memdesk propose patch\.json$/,
     async ({ line, sandbox }) => {
-      const pair = { subject_peer_id: 'user', observer_peer_id: 'claude' };
+      const pair = { subject_peer_id: 'user', observer_peer_id: 'claude-code' };
       sandbox.write('patch.json', { ...pair, new_facts: [{ content: 'Keeps bees' }] });
       await shell(sandbox, line);
       expect(await shell(sandbox, 'memdesk review show p1')).toContain('Keeps bees');

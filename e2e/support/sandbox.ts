@@ -16,7 +16,7 @@ export function createSandbox(folder: string): Sandbox {
   const home = join(folder, 'home');
   mkdirSync(home);
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(MEMDESK_|HERMES_|HONCHO_|XDG_|FORCE_COLOR$)/.test(name),
+    ([name]) => !/^(MEMDESK_|HERMES_|HONCHO_|CLAUDE_|CODEX_|GEMINI_|XDG_|FORCE_COLOR$)/.test(name),
   );
   return {
     folder,

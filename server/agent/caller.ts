@@ -173,13 +173,11 @@ export function callerOf(store: Store, conversation: Conversation): Caller {
   };
 }
 
-export function arePeersEnrolled(store: Store, { agent, user, isUnattended }: Caller): boolean {
-  const hasUser = isUnattended || (getPeer(store, user.id) && (!user.alias || getAlias(store, user.alias)));
+export function isEnrolled(store: Store, { agent, user, session, isUnattended }: Caller): boolean {
+  const hasUser =
+    isUnattended ||
+    (getPeer(store, user.id) && getSession(store, session.id) && (!user.alias || getAlias(store, user.alias)));
   return Boolean(getPeer(store, agent.id) && hasUser);
-}
-
-export function isEnrolled(store: Store, caller: Caller): boolean {
-  return arePeersEnrolled(store, caller) && (caller.isUnattended || Boolean(getSession(store, caller.session.id)));
 }
 
 /** Stores the caller's peers and session if they are new. What is already stored changes only by the write path. */

@@ -27,7 +27,8 @@ async function connect(desk: Desk): Promise<Call> {
   });
   await buildMcpServer(
     readyAccess(() => desk.store),
-    { tools: 'all', conversationOf: () => conversation },
+    conversation,
+    'all',
   ).connect(far);
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(near);

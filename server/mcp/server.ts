@@ -12,7 +12,7 @@ import { MAINTENANCE_CYCLE } from '../agent/maintenance-cycle.ts';
 import type { ToolResult } from '../agent/tools/call.ts';
 import { callToolWhenReady } from '../agent/tools/call-when-ready.ts';
 import { RECORD_TURN, schemaOf, TOOLS } from '../agent/tools/table.ts';
-import type { ToolCall } from '../hosts/coding/hook/beside-hooks.ts';
+import { conversationOfCall, type ToolCall } from '../hosts/coding/hook/beside-hooks.ts';
 import type { StoreAccess } from '../store/connection/access.ts';
 
 const CORE_UPKEEP = [
@@ -61,16 +61,15 @@ function replyOf(result: ToolResult): CallToolResult {
   };
 }
 
-export interface McpOptions {
-  tools: ToolSet;
-  conversationOf: (call: ToolCall) => Conversation;
-  afterCall?: (conversation: Conversation) => void;
-}
-
-/** The tool table and the maintenance prompt. */
-export function buildMcpServer(access: StoreAccess, { tools, conversationOf, afterCall }: McpOptions): McpServer {
+/** The tool table and the maintenance prompt. A call is made in `own`, unless it belongs to a session that has hooks. */
+export function buildMcpServer(
+  access: StoreAccess,
+  own: Conversation,
+  tools: ToolSet,
+  afterCall?: (conversation: Conversation) => void,
+): McpServer {
   async function answer(call: ToolCall): Promise<ToolResult> {
-    const conversation = conversationOf(call);
+    const conversation = conversationOfCall(access.current(), own, call);
     return callToolWhenReady(access, conversation, call, Date.now() + WRITE_WAIT_MS).finally(() =>
       afterCall?.(conversation),
     );

@@ -8,6 +8,7 @@ export function noise(length: number, seed = ''): string {
   return bytes.digest('base64').replace(/\W/g, '').slice(0, length);
 }
 
+export const GITHUB_TOKEN = `ghp_${noise(36)}`;
 export const GROQ_KEY = `gsk_${noise(52)}`;
 
 export const armour = (edge: 'BEGIN' | 'END', label = 'RSA PRIVATE KEY'): string => `-----${edge} ${label}-----`;

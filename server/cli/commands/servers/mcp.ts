@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { MemdeskError, messageOf } from '../../../../shared/errors.ts';
 import { LIMITS } from '../../../../shared/limits.ts';
-import { conversationSchema } from '../../../agent/caller.ts';
+import { type Conversation, conversationSchema } from '../../../agent/caller.ts';
 import { releaseAllHere } from '../../../agent/claims.ts';
 import { firstReading, repoWatcher } from '../../../agent/repository.ts';
-import { joinHooks } from '../../../hosts/coding/hook/beside-hooks.ts';
+import { answerHooks } from '../../../hosts/coding/hook/beside-hooks.ts';
 import { locateCheckout } from '../../../importers/repo/git.ts';
 import { buildMcpServer, type ToolSet } from '../../../mcp/server.ts';
 import { boundedLines } from '../../bounded-lines.ts';
@@ -38,17 +38,12 @@ export async function mcp({ db, agent, user, repo, tools }: McpInvocation): Prom
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(0));
   const watch = repoWatcher(onError);
   await firstReading(watch(access, conversation.repo));
-  const conversationOf = joinHooks(db, access, conversation, watch);
+  answerHooks(db, access, watch);
   const input = boundedLines(process.stdin, (id, { message }) =>
     printLines([JSON.stringify({ jsonrpc: '2.0', id, error: { code: INVALID_REQUEST, message } })]),
   );
   // The transport would hang up at a limit of its own, and several waiting lines may reach it at once.
   const transport = new StdioServerTransport(input, process.stdout, { maxBufferSize: 2 * LIMITS.requestLineBytes });
-  serveStdio(
-    () => buildMcpServer(access, { tools, conversationOf, afterCall: (used) => void watch(access, used.repo) }),
-    {
-      transport,
-      onerror: onError,
-    },
-  );
+  const afterCall = (used: Conversation): void => void watch(access, used.repo);
+  serveStdio(() => buildMcpServer(access, conversation, tools, afterCall), { transport, onerror: onError });
 }

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../../shared/errors.ts';
-import { arePeersEnrolled, type Caller, enrolPeers } from '../../../agent/caller.ts';
+import { type Caller, enrolPeers } from '../../../agent/caller.ts';
 import { askToReflect } from '../../../agent/hooked/reflection.ts';
 import { injectionFor, recallFor } from '../../../agent/injection.ts';
 import { waitingNotice } from '../../../agent/reminder.ts';
@@ -66,7 +66,7 @@ export async function answerEvent(store: Store, event: HookEvent, byMeaning: boo
   await storeAllKept(store, LOCK_WAIT_MS);
   const caller = callerIn(store, event);
   // The context names them, so it would change once they were stored.
-  if (!arePeersEnrolled(store, caller)) await store.writeWhenFree(() => enrolPeers(store, caller), LOCK_WAIT_MS);
+  await store.writeWhenFree(() => enrolPeers(store, caller), LOCK_WAIT_MS);
   if (event.kind === 'start') return answerStart(store, caller, event);
   if (event.kind === 'prompt') return answerPrompt(store, caller, event, byMeaning);
   await store.writeWhenFree(() => storeEvent(store, caller, event), LOCK_WAIT_MS);

@@ -4,6 +4,7 @@ import { joinHookedSession } from '../../../agent/hooked/sessions.ts';
 import { firstReading, type RepoWatcher, repoIdAt } from '../../../agent/repository.ts';
 import { RECORD_TURN } from '../../../agent/tools/table.ts';
 import { type StoreAccess, writerWithin } from '../../../store/connection/access.ts';
+import type { Store } from '../../../store/store.ts';
 import { answerEvent, type HookOutput, LOCK_WAIT_MS, outcomeOf } from './answer.ts';
 import type { HookEvent } from './event.ts';
 import { serveHooks } from './relay.ts';
@@ -19,32 +20,28 @@ export interface ToolCall {
 
 const textOrNothing = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
-/** Starts to answer the store's hooks. The function that it returns gives a tool call's conversation. */
-export function joinHooks(
-  db: string,
-  access: StoreAccess,
-  own: Conversation,
-  watch: RepoWatcher,
-): (call: ToolCall) => Conversation {
-  const repoAt = (folder: string | undefined): string | undefined => (folder && repoIdAt(folder) ? folder : undefined);
+const repoAt = (folder: string | undefined): string | undefined => (folder && repoIdAt(folder) ? folder : undefined);
 
+export function answerHooks(db: string, access: StoreAccess, watch: RepoWatcher): void {
   async function answer(event: HookEvent): Promise<HookOutput> {
     const output = await answerEvent(await writerWithin(access, LOCK_WAIT_MS), event, true);
-    if (event.kind === 'start') await firstReading(watch(access, repoAt(event.folder)));
-    // After the answer has left.
-    else setTimeout(() => void watch(access, repoAt(event.folder)), 0).unref();
+    const look = (): Promise<void> => watch(access, repoAt(event.folder));
+    // The first prompt may need the repository. After that, the answer leaves first.
+    if (event.kind === 'start') await firstReading(look());
+    else setTimeout(() => void look(), 0).unref();
     return output;
   }
   serveHooks(db, (event) => outcomeOf(db, answer(event)));
+}
 
-  return ({ name, args, meta }) => {
-    const joined = joinHookedSession(access.current(), own, {
-      // Codex names the session in each call. Claude Code names the one that it began with, and Gemini CLI none.
-      hostSessionId: textOrNothing(meta.sessionId) ?? process.env.CLAUDE_CODE_SESSION_ID,
-      folder: process.cwd(),
-      text: isObject(args) ? textOrNothing(args.content ?? args.user) : undefined,
-      needsText: name === RECORD_TURN.name,
-    });
-    return { ...joined, repo: own.repo ?? repoAt(joined.repo) };
-  };
+/** `own` is the server's conversation, for a client that has no hooks. */
+export function conversationOfCall(store: Store, own: Conversation, { name, args, meta }: ToolCall): Conversation {
+  const joined = joinHookedSession(store, own, {
+    // Codex names the session in each call. Claude Code names the one that it began with, and Gemini CLI none.
+    hostSessionId: textOrNothing(meta.sessionId) ?? process.env.CLAUDE_CODE_SESSION_ID,
+    folder: process.cwd(),
+    text: isObject(args) ? textOrNothing(args.content ?? args.user) : undefined,
+    needsText: name === RECORD_TURN.name,
+  });
+  return { ...joined, repo: own.repo ?? repoAt(joined.repo) };
 }

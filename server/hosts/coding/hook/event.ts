@@ -71,8 +71,8 @@ function hostOf(fields: Fields, name: string, agent: string): CodingHost {
   if ('prompt_id' in fields) return 'claude-code';
   if ('turn_id' in fields || fields.transcript_path === null || basename(transcript ?? '').startsWith('rollout-'))
     return 'codex';
-  // The start of a session can look the same in all three.
-  return agent === 'codex' || agent === 'gemini' ? agent : 'claude-code';
+  // An event that lacks its optional fields looks the same in each host that has it.
+  return agent === 'codex' || (agent === 'gemini' && name === 'SessionStart') ? agent : 'claude-code';
 }
 
 function speechOf(fields: Fields, kind: HookEvent['kind'], host: CodingHost): Pick<HookEvent, 'prompt' | 'reply'> {
@@ -80,7 +80,7 @@ function speechOf(fields: Fields, kind: HookEvent['kind'], host: CodingHost): Pi
     host === 'gemini' ? prompt?.replace(HOOK_CONTEXT, '') : prompt;
   if (kind === 'prompt') return { prompt: own(needed(fields, 'prompt')) };
   if (kind !== 'reply') return {};
-  const reply = textIn(fields, host === 'gemini' ? 'prompt_response' : 'last_assistant_message');
+  const reply = textIn(fields, 'prompt_response' in fields ? 'prompt_response' : 'last_assistant_message');
   // When another hook has made the agent go on, the prompt may be that hook's words.
   const prompt = fields.stop_hook_active ? undefined : own(textIn(fields, 'prompt'));
   return { prompt, reply: reply === NO_REPLY ? undefined : reply };
