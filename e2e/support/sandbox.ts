@@ -17,7 +17,7 @@ export function createSandbox(folder: string): Sandbox {
   mkdirSync(home);
   const inherited = Object.entries(process.env).filter(
     ([name]) =>
-      !/^(MEMDESK_|HERMES_|HONCHO_|XDG_|OPENCLAW_|(?:AGENT_MEMORY|CODEX|GEMINI_CLI)_HOME$|CLAUDE_CONFIG_DIR$|MEMORY_FILE_PATH$|FORCE_COLOR$)/.test(
+      !/^(MEMDESK_|HERMES_|HONCHO_|CLAUDE_|CODEX_|GEMINI_|OPENCLAW_|AGENT_MEMORY_|MEMORY_FILE_PATH$|XDG_|FORCE_COLOR$)/.test(
         name,
       ),
   );
