@@ -274,7 +274,7 @@ test("other programs' memory is found, previewed for another agent, and imported
     ],
   });
   await page.setViewportSize({ width: 390, height: 600 });
-  await button(page, 'Import Mem0').click();
+  await button(page, 'Upload Mem0').click();
   await dialog.getByLabel('File').setInputFiles(sandbox.write('cut.json', saved.slice(0, -9)));
   await button(dialog, 'Preview').click();
   await expect(dialog).toContainText('cut off');

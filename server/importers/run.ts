@@ -33,8 +33,10 @@ function reporting(progress: OnProgress): { report: Report; warnings: () => stri
 function append(into: ImportLists, batch: Partial<ImportLists>, most = Number.POSITIVE_INFINITY): number {
   let added = 0;
   for (const table of IMPORT_TABLES) {
-    const list: unknown[] = into[table];
-    for (const row of batch[table] ?? []) if (list.length < most && list.push(row)) added += 1;
+    for (const row of batch[table] ?? []) {
+      const list: unknown[] = (into[table] ??= []);
+      if (list.length < most && list.push(row)) added += 1;
+    }
   }
   return added;
 }
@@ -62,12 +64,13 @@ export async function previewImport(
   const { report, warnings } = reporting(onProgress);
   const { store } = target;
   const preview = emptyLists();
-  const counts = Object.fromEntries(IMPORT_TABLES.map((table) => [table, 0])) as ImportPreview['counts'];
+  const counts: ImportPreview['counts'] = Object.fromEntries(Object.keys(preview).map((table) => [table, 0]));
   const already_stored = { messages: 0, facts: 0 };
   for await (const batch of rowsOf(source, report, store)) {
     append(preview, batch, PREVIEW_LIMIT);
     if (everyRow) append(everyRow, batch);
-    for (const table of IMPORT_TABLES) counts[table] += batch[table]?.length ?? 0;
+    for (const table of IMPORT_TABLES)
+      if (batch[table]?.length) counts[table] = (counts[table] ?? 0) + batch[table].length;
     if (!store) continue;
     already_stored.messages +=
       batch.messages?.filter((message) => messageIdBySource(store, message.source_message_id)).length ?? 0;

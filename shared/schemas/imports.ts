@@ -91,12 +91,11 @@ const importRowSchemas = {
 
 export type ImportTable = keyof typeof importRowSchemas;
 export type ImportRow<Table extends ImportTable> = z.infer<(typeof importRowSchemas)[Table]>;
-export type ImportLists = { [Table in ImportTable]: ImportRow<Table>[] };
 
 const lists = z.object({
   peers: importRowSchemas.peers.array(),
   aliases: importRowSchemas.aliases.array(),
-  teams: importRowSchemas.teams.array(),
+  teams: importRowSchemas.teams.array().optional().describe('Only of a source that has some'),
   sessions: importRowSchemas.sessions.array(),
   session_peers: importRowSchemas.session_peers.array(),
   messages: importRowSchemas.messages.array(),
@@ -104,6 +103,8 @@ const lists = z.object({
   facts: importRowSchemas.facts.array(),
   summaries: importRowSchemas.summaries.array(),
 });
+
+export type ImportLists = z.infer<typeof lists>;
 
 const header = z.object({
   source: z.looseObject({ kind: z.string() }),
@@ -113,7 +114,7 @@ const header = z.object({
 
 export const importPreviewSchema = header.extend({
   mode: z.literal('dry-run'),
-  counts: z.record(lists.keyof(), z.number()),
+  counts: z.partialRecord(lists.keyof(), z.number()),
   already_stored: z.object({ messages: z.number(), facts: z.number() }),
   writes: z.tuple([]),
   preview_limit: z.number(),

@@ -98,7 +98,7 @@ test('a local team of the same name gains no memory, and an unnamed owner is no 
   const source = bundleIn(home, ...memories, amosMemory('Unnamed'), ...TEAMS);
   expect(await home.plan(...source)).toMatchObject({
     facts: [{ shares: ['agent:neo', 'agent:trinity'] }, {}, { observer_peer_id: 'default' }],
-    teams: [],
+    counts: expect.not.objectContaining({ teams: expect.anything() }),
     warnings: expect.arrayContaining([expect.stringContaining('"team:home" has other members here')]),
   });
 });

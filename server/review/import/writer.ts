@@ -58,7 +58,9 @@ export class ImportWriter {
 
   /** Each step is one short transaction. The caller lets other work run in between. */
   *stepsFor(lists: ImportLists): Generator<() => void> {
-    const rows = IMPORT_TABLES.flatMap((table) => lists[table].map((row) => () => writeRow(this.run, table, row)));
+    const rows = IMPORT_TABLES.flatMap((table) =>
+      (lists[table] ?? []).map((row) => () => writeRow(this.run, table, row)),
+    );
     let next = 0;
     while (next < rows.length) {
       yield () =>

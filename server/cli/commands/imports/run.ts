@@ -95,12 +95,10 @@ function previewLines({ counts, already_stored, preview, warnings, target }: Imp
   const stored: Record<string, number> = already_stored;
   return [
     plain(`This would import into ${target.db_path}:`),
-    ...Object.entries(counts)
-      .filter(([table, count]) => table !== 'teams' || count > 0)
-      .map(
-        ([table, count]) =>
-          `  ${formatNumber(count).padStart(9)}  ${nounFor(table, count)}${stored[table] ? ` (${formatNumber(stored[table])} already there)` : ''}`,
-      ),
+    ...Object.entries(counts).map(
+      ([table, count]) =>
+        `  ${formatNumber(count).padStart(9)}  ${nounFor(table, count)}${stored[table] ? ` (${formatNumber(stored[table])} already there)` : ''}`,
+    ),
     ...preview.facts
       .slice(0, 10)
       .map(({ subject_peer_id, content }) => paint('green', plain(`  + ${subject_peer_id}: ${content}`))),

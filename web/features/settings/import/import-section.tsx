@@ -144,7 +144,9 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
         </ItemRow>
         {forms?.map((form) => (
           <ItemRow key={form.kind} name={form.label} detail={form.summary}>
-            {action('Import', form.label, () => setDialog({ title: form.label, asks: form }))}
+            {action(form.takes_file ? 'Upload' : 'Find', form.label, () =>
+              setDialog({ title: form.label, asks: form }),
+            )}
           </ItemRow>
         ))}
       </ul>

@@ -87,7 +87,7 @@ function Encodings({ source, refused, onChange }: EncodingsProps): ReactElement[
 
 function Plan({ plan: { counts, already_stored, preview, warnings } }: { plan: ImportPreview }): ReactElement {
   const stored: Record<string, number> = already_stored;
-  const tables = COUNTED.filter((table) => counts[table] > 0);
+  const tables = COUNTED.filter((table) => counts[table]);
   const nameOf = (id: string): string => preview.peers.find((peer) => peer.id === id)?.display_name ?? id;
   const samples =
     preview.facts.length > 0
@@ -104,7 +104,7 @@ function Plan({ plan: { counts, already_stored, preview, warnings } }: { plan: I
         {tables.map((table) => (
           <div key={table}>
             <dt className="muted">{table}</dt>
-            <dd>{formatNumber(counts[table])}</dd>
+            <dd>{formatNumber(counts[table] ?? 0)}</dd>
             {Boolean(stored[table]) && (
               <dd className="panel-note">{formatNumber(stored[table] ?? 0)} already stored</dd>
             )}
