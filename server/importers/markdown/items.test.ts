@@ -8,6 +8,7 @@ test.each([
   ['- Moved to\n  Porto in\nthe spring', ['Moved to Porto in the spring']],
   ['- Pets\n  - cat\n  - dog\n- Rows.\n  - badly', ['Pets: cat', 'Pets: dog', 'Rows.\n- badly']],
   ['Is a joiner.\nTools:\n- saw\nHas a shed.', ['Is a joiner.', 'Tools: saw', 'Has a shed.']],
+  ['Allergies:\nPeanuts\n\nDislikes:\n\nOlives', ['Allergies: Peanuts', 'Dislikes: Olives']],
   ['**Food**\n\n- tea\n- **Name:** Ada', ['Food: tea', 'Food: Name: Ada']],
   ['Ada moved to\nPorto in May.\n\nLikes tea\nHas a dog', ['Ada moved to Porto in May.', 'Likes tea', 'Has a dog']],
   ['Run:\n\n```sh\n# all\n\n- make <!-- x -->\n```\n\n- b', ['Run:\n# all\n- make <!-- x -->', 'b']],

@@ -88,7 +88,8 @@ const labelOf = (text: string): string => unwrapped(text).replace(BOLD, '$2').re
 function statementsIn(paragraph: string): string[] {
   const lines = paragraph.split('\n').map(unwrapped);
   const endings = new Set(lines.filter((line) => !COLON.test(line)).map((line) => SENTENCE_END.test(line)));
-  const isWrapped = endings.size > 1 || lines.some((line) => /^\p{Ll}/u.test(line));
+  const isWrapped =
+    endings.size > 1 || lines.some((line, index) => /^\p{Ll}/u.test(line) || COLON.test(lines[index - 1] ?? ''));
   return isWrapped ? [lines.join(' ')] : lines;
 }
 
@@ -131,9 +132,10 @@ function itemsOf(blocks: Block[], labels: string[]): Item[] {
     else if (block.tag === 'code') items.push({ text: block.text, labels });
     else {
       const said = blocks[index - 1]?.tag === 'p' ? (last?.text ?? '') : '';
-      const leadsIn = said.length <= LONGEST_LABEL && (COLON.test(said) || /^\*\*[^*]+\*\*$/.test(said));
-      const isLed = leadsIn && (isList(block) || block.tag === 'table' || block.tag === 'blockquote');
-      const own = itemsInBlock(block, isLed ? [...labels, labelOf(said)] : labels).filter(({ text }) => text);
+      const isLed = said.length <= LONGEST_LABEL && (COLON.test(said) || /^\*\*[^*]+\*\*$/.test(said));
+      const own = itemsInBlock(block, isLed ? [...(last?.labels ?? []), labelOf(said)] : labels).filter(
+        ({ text }) => text,
+      );
       if (isLed && own.length > 0) items.pop();
       for (const item of own) items.push(item);
     }
