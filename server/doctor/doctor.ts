@@ -96,8 +96,8 @@ function examine({ db, hermesHome }: DoctorOptions): Problems {
     ...ofStore,
     snapshots: checkSnapshots(db),
     permissions: checkPermissions(db),
-    hermes_plugin: hermesHome ? checkPlugin(hermesHome) : null,
     hooks: [...checkHooks(db), ...(hermesHome ? checkHosts() : [])],
+    hermes_plugin: hermesHome ? checkPlugin(hermesHome) : null,
   };
 }
 

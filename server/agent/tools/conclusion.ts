@@ -138,7 +138,7 @@ export function submitConclusion(store: Store, scope: Scope<Caller>, stated: New
   if (cited.basis && cited.evidence_message_ids.length === 0 && fact_id) {
     noteConclusion(store, caller.session.id, { fact_id, proposal_id: delivery.proposal_id ?? null });
     // An MCP client may never record the turn, so the fact is flagged until it does.
-    if (caller.via === 'mcp' && delivery.history_id) checkOnceStored(store, [fact_id]);
+    if (caller.via === 'mcp' && delivery.history_id) checkOnceStored(store, [fact_id], { needsEvidence: true });
   }
   if (caller.audience.kind === 'nobody') return RECEIVED;
   const isNew = delivery.status === 'pending_review' || Boolean(delivery.history_id);

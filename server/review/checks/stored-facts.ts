@@ -21,8 +21,11 @@ export function replacedBy(store: Store, factId: string): string | undefined {
   return changes.map(({ change }) => factsOf(change)).find(({ heir }) => heir === factId)?.outgoing?.id;
 }
 
-function resultsOn(store: Store, fact: Fact): { wording: Wording; check: CheckName; flags: Flag[] }[] {
-  const needsEvidence = fact.evidence_message_ids.length === 0;
+function resultsOn(
+  store: Store,
+  fact: Fact,
+  needsEvidence: boolean,
+): { wording: Wording; check: CheckName; flags: Flag[] }[] {
   const statement = { ...statementOf(store, fact), needsEvidence, replacedId: replacedBy(store, fact.id) };
   const flags = runChecks(store, { texts: [fact.content], statement }, 'memory');
   const checks: CheckName[] = isComparedByMeaning(store, statement) ? ['rules', 'meaning'] : ['rules'];
@@ -34,13 +37,13 @@ function resultsOn(store: Store, fact: Fact): { wording: Wording; check: CheckNa
 }
 
 /** Checks facts that no person has reviewed, once the write that stored them or their turn is over, and keeps what is found. */
-export function checkOnceStored(store: Store, factIds: readonly string[]): void {
+export function checkOnceStored(store: Store, factIds: readonly string[], { needsEvidence = false } = {}): void {
   if (factIds.length === 0) return;
   store.afterWrite(() => {
     try {
       const sweep = lastSweep(store);
       const results = store.read(() =>
-        getFacts(store, factIds.slice(0, MOST_CHECKED)).flatMap((fact) => resultsOn(store, fact)),
+        getFacts(store, factIds.slice(0, MOST_CHECKED)).flatMap((fact) => resultsOn(store, fact, needsEvidence)),
       );
       if (results.length === 0) return;
       store.writeIfFree(() => {

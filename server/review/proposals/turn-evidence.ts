@@ -18,6 +18,7 @@ export function linkConclusions(store: Store, conclusions: readonly Conclusion[]
   checkOnceStored(
     store,
     conclusions.map(({ fact_id }) => fact_id),
+    { needsEvidence: messageId === null },
   );
   if (messageId === null) return;
   for (const { fact_id, proposal_id } of conclusions) {

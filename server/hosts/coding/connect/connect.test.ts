@@ -17,9 +17,9 @@ import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { CODING_HOST_IDS, type CodingHost } from '../../../../shared/coding-hosts.ts';
 import type { Launch } from '../../../../shared/schemas/connections.ts';
 import type { Store } from '../../../store/store.ts';
+import { scratchHome } from '../../../testing/coding/hosts.ts';
 import { GITHUB_TOKEN } from '../../../testing/credentials.ts';
 import { Desk } from '../../../testing/desk.ts';
-import { scratchHome } from '../../../testing/hooks.ts';
 import { applyPlan, describePlan } from './connect.ts';
 import { type Plan, planConnection } from './plan.ts';
 

@@ -4,9 +4,9 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { CODING_HOST_IDS } from '../../../../shared/coding-hosts.ts';
 import { hostContact } from '../../../store/tables/memos.ts';
 import { setSetting } from '../../../store/tables/settings.ts';
+import { HostSession, scratchHome } from '../../../testing/coding/hosts.ts';
 import { GITHUB_TOKEN as TOKEN } from '../../../testing/credentials.ts';
 import { Desk, patch, scratchFolder } from '../../../testing/desk.ts';
-import { HostSession, scratchHome } from '../../../testing/hooks.ts';
 import { readEvent } from './event.ts';
 import { countKeptTurns, keepEvent, keptFiles } from './kept.ts';
 

@@ -9,9 +9,9 @@ import { readyAccess } from '../../../store/connection/access.ts';
 import { listFacts } from '../../../store/tables/facts.ts';
 import { getMessages, latestMessages } from '../../../store/tables/messages.ts';
 import { setSetting } from '../../../store/tables/settings.ts';
+import { HostSession, scratchHome } from '../../../testing/coding/hosts.ts';
 import { Desk, scratchFolder } from '../../../testing/desk.ts';
 import { GitRepo } from '../../../testing/git-repo.ts';
-import { HostSession, scratchHome } from '../../../testing/hooks.ts';
 import { conversationOfCall } from './beside-hooks.ts';
 
 let desk: Desk;

@@ -1,8 +1,8 @@
 import { vi } from 'vitest';
-import type { CodingHost } from '../../shared/coding-hosts.ts';
-import { answerEvent, type HookOutput } from '../hosts/coding/hook/answer.ts';
-import { type HookEvent, readEvent } from '../hosts/coding/hook/event.ts';
-import { type Desk, scratchFolder } from './desk.ts';
+import type { CodingHost } from '../../../shared/coding-hosts.ts';
+import { answerEvent, type HookOutput } from '../../hosts/coding/hook/answer.ts';
+import { type HookEvent, readEvent } from '../../hosts/coding/hook/event.ts';
+import { type Desk, scratchFolder } from '../desk.ts';
 
 /** A home of the test's own, in which no host is set up. */
 export function scratchHome(): string {
