@@ -7,10 +7,10 @@ import { runPatch } from '../../patches/patch-results.ts';
 import { invalid } from '../../review/validation.ts';
 import type { Store } from '../../store/store.ts';
 import { resolvePeer } from '../../store/tables/peers.ts';
-import { type Caller, isMcp } from '../caller.ts';
+import type { Caller } from '../caller.ts';
 import { isHookedSession } from '../hooked/reflection.ts';
+import { asFactsOfSession, modeOfSessionFacts } from './session-facts.ts';
 import { actorOf, outcomeOf, type Tool, tool } from './tool.ts';
-import { asFactsOfSession, askToPromote, modeOfSessionFacts } from './unpromoted.ts';
 
 type Json = Record<string, unknown>;
 
@@ -92,18 +92,16 @@ export function patchTool(type: PatchType): Tool {
     statements: ({ patch }) => newFactsIn(patch),
     run(store, caller, { packet, patch, apply }) {
       if (Buffer.byteLength(JSON.stringify(patch)) > LIMITS.bodyBytes) throw tooLarge();
-      const isReflection = type === 'reflection' && isMcp(caller.via);
-      const { session_id } = patch;
-      const hooked = isReflection && typeof session_id === 'string' && isHookedSession(store, session_id) && session_id;
+      const sessionId = type === 'reflection' && typeof patch.session_id === 'string' ? patch.session_id : '';
+      const isHooked = isHookedSession(store, sessionId);
       const compile = (): PatchDraft => {
         const own = withOwnRoles(patch, caller);
         requireOwn(store, caller, own, packet);
         const draft = compilePatchAs(store, withBase(own, packet), type, caller.agentId);
-        return hooked ? asFactsOfSession(store, draft, hooked) : draft;
+        return isHooked ? asFactsOfSession(store, draft, sessionId) : draft;
       };
-      const mode = hooked ? modeOfSessionFacts(store, newFactsIn(patch).length > 0) : 'policy';
+      const mode = isHooked ? modeOfSessionFacts(store, newFactsIn(patch).length > 0) : 'policy';
       const result = runPatch(store, type, patch, compile, apply ? mode : 'dry-run', () => actorOf(caller));
-      if (isReflection && !hooked) askToPromote(store, caller, result);
       return { result, ...(result.validation.valid ? outcomeOf(result) : { status: 'invalid' }) };
     },
   });

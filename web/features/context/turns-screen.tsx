@@ -107,7 +107,7 @@ function NoTurns({ filtered }: { filtered: boolean }): ReactElement {
   ) : (
     <EmptyState icon={MessagesSquare} title="No past turns yet">
       <p>
-        What Hermes is told before each turn is logged here.{' '}
+        What Hermes or a coding agent is told before each turn is logged here.{' '}
         <Link to="/settings" search={{ section: 'connect' }}>
           Connect an agent
         </Link>

@@ -70,7 +70,7 @@ function HostRow({ host, state, problems, last_contact_at, done, onAsk }: HostRo
   const isWired = state === 'connected' || state === 'outdated';
   const contact = last_contact_at ? (
     <>
-      Last contact <RelativeTime timestamp={last_contact_at} />
+      {isWired ? 'Last contact' : 'Not connected. Last contact'} <RelativeTime timestamp={last_contact_at} />
     </>
   ) : isWired ? (
     'No contact yet'

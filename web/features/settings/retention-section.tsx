@@ -12,7 +12,7 @@ export function RetentionSection({ days }: { days: number }): ReactElement {
   return (
     <Panel title="Past turns" actions={<Link to="/context/turns">See the turns</Link>}>
       <p className="panel-row muted">
-        How long to keep the log of what Hermes was told. Older entries are deleted at its next turn, and 0 keeps none.
+        How long to keep the log of what agents were told. Older entries are deleted at the next turn, and 0 keeps none.
         The messages themselves stay.
       </p>
       <NumberSetting

@@ -51,7 +51,8 @@ export const HOST_SETTINGS: Record<CodingHost, () => HostSettings> = {
         const { features } = readToml(config, readSettings(config));
         return isObject(features) && features.hooks === false && `features.hooks in ${config}`;
       },
-      nextStep: 'Restart Codex, type /hooks and trust the three hooks of Memdesk. Codex skips them until you do.',
+      nextStep:
+        'Restart Codex, and trust the three hooks of Memdesk when it asks, or in /hooks. It skips them until you do.',
     };
   },
   gemini() {

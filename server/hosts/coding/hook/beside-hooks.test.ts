@@ -167,15 +167,6 @@ test('under the policy auto it is in the prompt at once', async () => {
   expect([desk.facts(), desk.queue()]).toEqual([['Ada reviews pull requests on Fridays'], []]);
 });
 
-test('for a client without hooks its candidates apply, and their promotion waits in Review', async () => {
-  await call('memory_record_turn', { user: 'I review pull requests on Fridays' });
-  expect(await reflect('mcp-1', [{ content: 'Ada reviews pull requests on Fridays' }])).toMatchObject({
-    status: 'applied',
-  });
-  for (const id of desk.queue()) desk.approve(id);
-  expect(desk.context()).toContain('Ada reviews pull requests on Fridays');
-});
-
 test('the working folder gives the repository, whose sources and conventions stay in it', async () => {
   const repoAt = (name: string): string =>
     new GitRepo(join(scratchFolder(), name)).commit('Begin', { 'AGENTS.md': `Deploy ${name} with the glaze script.` })
