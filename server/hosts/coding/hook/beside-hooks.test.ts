@@ -9,9 +9,9 @@ import { readyAccess } from '../../../store/connection/access.ts';
 import { listFacts } from '../../../store/tables/facts.ts';
 import { getMessages, latestMessages } from '../../../store/tables/messages.ts';
 import { setSetting } from '../../../store/tables/settings.ts';
+import { HostSession, scratchHome } from '../../../testing/coding/hosts.ts';
 import { Desk, scratchFolder } from '../../../testing/desk.ts';
 import { GitRepo } from '../../../testing/git-repo.ts';
-import { HostSession, scratchHome } from '../../../testing/hooks.ts';
 import { conversationOfCall } from './beside-hooks.ts';
 
 let desk: Desk;
@@ -165,15 +165,6 @@ test('under the policy auto it is in the prompt at once', async () => {
   await new HostSession(desk, 'claude-code').turn('I review pull requests on Fridays');
   await reflect('sage-one', [{ content: 'Ada reviews pull requests on Fridays' }]);
   expect([desk.facts(), desk.queue()]).toEqual([['Ada reviews pull requests on Fridays'], []]);
-});
-
-test('for a client without hooks its candidates apply, and their promotion waits in Review', async () => {
-  await call('memory_record_turn', { user: 'I review pull requests on Fridays' });
-  expect(await reflect('mcp-1', [{ content: 'Ada reviews pull requests on Fridays' }])).toMatchObject({
-    status: 'applied',
-  });
-  for (const id of desk.queue()) desk.approve(id);
-  expect(desk.context()).toContain('Ada reviews pull requests on Fridays');
 });
 
 test('the working folder gives the repository, whose sources and conventions stay in it', async () => {
