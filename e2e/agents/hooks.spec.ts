@@ -154,7 +154,8 @@ test('connect shows its change, makes the store, and writes a hook that never fa
   const hooksFile = join(home, '.codex/hooks.json');
   const hook = JSON.parse(/"command": (".*"),/.exec(readFileSync(hooksFile, 'utf8'))?.[1] ?? '') as string;
   const shell = program(sandbox, 'sh', '-c');
-  await shell.output([hook], { input: `\ufeff${eventOf('Hello')}\r\n` });
+  await memdesk.output(['import', 'markdown', sandbox.write('notes.md', '- Keeps bees'), '--apply', '--db', db]);
+  expect(await shell.output([hook], { input: `\ufeff${eventOf('Hello')}\r\n` })).toContain('Keeps bees');
   expect(await said()).toEqual(['Hello']);
   expect(await shell.run([hook.replace(process.execPath, '/moved/node')])).toMatchObject({ code: 0, stdout: '' });
 

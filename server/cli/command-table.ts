@@ -35,5 +35,5 @@ export const GROUPS: Record<string, string> = {
   fact: 'Add, retract or share a fact',
   card: 'Replace a card',
   golden: 'Store or remove golden cases',
-  import: 'Bring in memory from Markdown, Hermes, Honcho or a repository',
+  import: 'Bring in memory from Markdown, another program or a repository',
 };

@@ -1,7 +1,7 @@
 import { MemdeskError } from '../../../shared/errors.ts';
 import type { connectionRoutes } from '../../../shared/routes/connections.ts';
 import { type HostChange, installCommand, mcpConnections } from '../../../shared/schemas/connections.ts';
-import { applyPlan, describePlan, hostStates, launchOf } from '../../hosts/coding/connect/connect.ts';
+import { applyPlan, describePlan, enrolAgent, hostStates, launchOf } from '../../hosts/coding/connect/connect.ts';
 import { type Plan, planConnection } from '../../hosts/coding/connect/plan.ts';
 import { hookFailures } from '../../hosts/coding/hook/failures.ts';
 import { countKeptTurns } from '../../hosts/coding/hook/kept.ts';
@@ -30,6 +30,7 @@ export const connectionHandlers: Handlers<typeof connectionRoutes> = {
   previewHost: (served, { params, query }) => describePlan(planFor(served, { ...params, ...query }), query.action),
   changeHost(served, { params, body }) {
     const plan = planFor(served, { ...params, ...body });
+    if (body.action === 'connect') enrolAgent(served.store, plan);
     return describePlan(plan, body.action, applyPlan(plan));
   },
 };

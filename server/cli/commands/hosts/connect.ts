@@ -2,7 +2,7 @@ import { CODING_HOST_IDS, CODING_HOSTS, isCodingHost } from '../../../../shared/
 import { MemdeskError } from '../../../../shared/errors.ts';
 import type { HostChange } from '../../../../shared/schemas/connections.ts';
 import { quoted } from '../../../../shared/text/text.ts';
-import { applyPlan, describePlan, launchOf } from '../../../hosts/coding/connect/connect.ts';
+import { applyPlan, describePlan, enrolAgent, launchOf } from '../../../hosts/coding/connect/connect.ts';
 import { type Plan, planConnection } from '../../../hosts/coding/connect/plan.ts';
 import { storeExists } from '../../../store/connection/open.ts';
 import type { Store } from '../../../store/store.ts';
@@ -60,7 +60,9 @@ export async function connect(invocation: ConnectInvocation): Promise<void> {
   let planned = plan();
   if (apply) {
     // A hook neither creates a store nor waits for a migration. That may take a while, in which a host rewrites its files.
-    (await openOrCreate(db)).close();
+    const store = await openOrCreate(db);
+    enrolAgent(store, planned);
+    store.close();
     planned = plan();
   }
   const change = describePlan(planned, remove ? 'remove' : 'connect', dryRun ? undefined : applyPlan(planned));

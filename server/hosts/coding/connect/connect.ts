@@ -5,6 +5,8 @@ import { MemdeskError, messageOf } from '../../../../shared/errors.ts';
 import type { HostChange, HostState, Launch } from '../../../../shared/schemas/connections.ts';
 import { redactSecrets } from '../../../../shared/text/secrets.ts';
 import { shorten } from '../../../../shared/text/text.ts';
+import { identify } from '../../../agent/capture.ts';
+import { agentPeerId } from '../../../review/identity/accounts.ts';
 import { realFile } from '../../../store/connection/location.ts';
 import type { Store } from '../../../store/store.ts';
 import { hostContact } from '../../../store/tables/memos.ts';
@@ -76,6 +78,11 @@ export function applyPlan({ edits }: Plan): Map<string, string> {
       `The settings could not be written (${messageOf(error)}). Check the permissions of that file and its folder, and try again.`,
     );
   }
+}
+
+/** So that an import which comes before the first chat finds it. */
+export function enrolAgent(store: Store, { agent }: Plan): void {
+  store.write(() => identify(store, { id: agentPeerId(store, agent), display_name: agent, kind: 'ai' }, null));
 }
 
 function stateOf(host: CodingHost, store: Store): Pick<HostState, 'state' | 'problems'> {

@@ -1,8 +1,7 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { CodingHost } from '../../../../shared/coding-hosts.ts';
 import { isObject } from '../../../../shared/text/read-json.ts';
-import { expandPath } from '../../../store/connection/location.ts';
+import { homeOf } from '../../../importers/memories/files.ts';
 import { type JsonFile, jsonHooks, jsonServer } from './json-parts.ts';
 import { valueAt } from './json-text.ts';
 import { type Part, readSettings, type ServerPart } from './settings-file.ts';
@@ -22,27 +21,22 @@ const TIMEOUT_SECONDS = 15;
 const CLAUDE_EVENTS = { SessionStart: {}, UserPromptSubmit: {}, Stop: {} };
 const GEMINI_EVENTS = { SessionStart: {}, BeforeAgent: {}, AfterAgent: {}, PreCompress: { matcher: 'manual' } };
 
-function folderIn(variable: string): string | undefined {
-  return process.env[variable] ? expandPath(process.env[variable]) : undefined;
-}
-
 function switchIn({ path }: JsonFile, key: string, off: boolean): string | false {
   return valueAt(readSettings(path), key.split('.')) === off && `${key} in ${path}`;
 }
 
 export const HOST_SETTINGS: Record<CodingHost, () => HostSettings> = {
   'claude-code'() {
-    const own = folderIn('CLAUDE_CONFIG_DIR');
-    const settings = { path: join(own ?? join(homedir(), '.claude'), 'settings.json') };
+    const settings = { path: join(homeOf('CLAUDE_CONFIG_DIR', '.claude'), 'settings.json') };
     return {
       hooks: jsonHooks(settings, CLAUDE_EVENTS, TIMEOUT_SECONDS),
-      server: jsonServer({ path: join(own ?? homedir(), '.claude.json') }),
+      server: jsonServer({ path: join(homeOf('CLAUDE_CONFIG_DIR', ''), '.claude.json') }),
       offSwitch: () => switchIn(settings, 'disableAllHooks', true),
       nextStep: 'Restart Claude Code. When it asks whether it may use a tool of Memdesk, allow it always.',
     };
   },
   codex() {
-    const folder = folderIn('CODEX_HOME') ?? join(homedir(), '.codex');
+    const folder = homeOf('CODEX_HOME', '.codex');
     const config = join(folder, 'config.toml');
     return {
       hooks: jsonHooks({ path: join(folder, 'hooks.json') }, CLAUDE_EVENTS, TIMEOUT_SECONDS),
@@ -56,7 +50,7 @@ export const HOST_SETTINGS: Record<CodingHost, () => HostSettings> = {
     };
   },
   gemini() {
-    const path = join(folderIn('GEMINI_CLI_HOME') ?? homedir(), '.gemini', 'settings.json');
+    const path = join(homeOf('GEMINI_CLI_HOME', ''), '.gemini', 'settings.json');
     const settings: JsonFile = { path, allowsComments: true };
     return {
       hooks: jsonHooks(settings, GEMINI_EVENTS, TIMEOUT_SECONDS * 1_000),
