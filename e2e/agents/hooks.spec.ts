@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import Database from 'better-sqlite3';
@@ -132,6 +132,25 @@ test('a hook asks a running MCP server, and does without one that is suspended o
   }
 });
 
+test('a store that is deleted under a running MCP server is reported, and not replaced by an empty one', async ({
+  sandbox,
+  memdesk,
+  db,
+  home,
+  prompt,
+}) => {
+  test.skip(process.platform === 'win32', 'It needs a Unix socket.');
+  const server = spawn(process.execPath, [MEMDESK_BIN, 'mcp', '--agent', 'codex', '--db', db], { env: sandbox.env });
+  try {
+    await expect.poll(() => stateFiles(home, '.sock')).toHaveLength(1);
+    for (const ending of ['', '-wal', '-shm']) rmSync(db + ending, { force: true });
+    expect([await prompt('Lost'), existsSync(db)]).toEqual(['{}\n', false]);
+    expect((await memdesk.run(['doctor', '--db', db])).stderr).toContain('1 turn is kept');
+  } finally {
+    server.kill('SIGKILL');
+  }
+});
+
 test('connect shows its change, makes the store, and writes a hook that never fails in a shell', async ({
   sandbox,
   memdesk,
@@ -150,7 +169,7 @@ test('connect shows its change, makes the store, and writes a hook that never fa
   expect([existsSync(db), readdirSync(home)]).toEqual([false, []]);
 
   expect(await memdesk.output([...connect, '--apply'])).toContain('/hooks');
-  expect(await memdesk.output([...connect, '--apply'])).toContain('connected already');
+  expect(await memdesk.output(['connect', 'codex', '--apply'])).toContain(`connected already, to ${db}`);
   const hooksFile = join(home, '.codex/hooks.json');
   const hook = JSON.parse(/"command": (".*"),/.exec(readFileSync(hooksFile, 'utf8'))?.[1] ?? '') as string;
   const shell = program(sandbox, 'sh', '-c');

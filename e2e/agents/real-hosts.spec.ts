@@ -64,7 +64,7 @@ for (const host of CODING_HOST_IDS) {
     };
     model.requests.length = 0;
     model.replies = [
-      { tool: 'memory_build_reflection_packets', args: { min_messages: 1 } },
+      { tool: 'memory_build_reflection_packets', args: { min_messages: 2 } },
       { tool: 'memory_apply_reflection_patch', args: { packet: {}, patch, apply: true } },
     ];
     await send('How is the glaze calculator deployed?');

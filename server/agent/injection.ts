@@ -20,6 +20,8 @@ import { noteUses, saveUses, toldIn } from './uses.ts';
 
 export interface Injection {
   text: string;
+  /** The conversation has nothing of an earlier one. */
+  isFirst: boolean;
   /** Why it was searched by keywords alone. */
   warning?: string;
   /** Logs it as sent. It is apart from building it so that a turn never waits for the write lock. */
@@ -57,7 +59,11 @@ export function injectionFor(
     });
   if (isShadowed(store, caller) && getsMemory(store, caller, query)) {
     const compared = compareLiveTurn(store, caller, pairOf(thread), query);
-    return { text: '', record: recording(() => keepLog(store, () => logShadowRecord(store, compared))) };
+    return {
+      text: '',
+      isFirst: false,
+      record: recording(() => keepLog(store, () => logShadowRecord(store, compared))),
+    };
   }
 
   const request = { thread, query: message === null ? null : query, meaning, hermesHome, isUnattended, afresh };
@@ -72,7 +78,8 @@ export function injectionFor(
     logTurn(store, caller, storable(store, query), turn.lines, turn.isFirst);
     noteUses(store, toldIn(turn.lines));
   };
-  return { text: turn?.lines.map((line) => line.text).join('\n') ?? '', record: recording(log) };
+  const text = turn?.lines.map((line) => line.text).join('\n') ?? '';
+  return { text, isFirst: turn?.isFirst ?? false, record: recording(log) };
 }
 
 /** The same, searching by meaning too if that is set up. A turn that gets no memory is sent nowhere. */

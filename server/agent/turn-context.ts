@@ -14,7 +14,7 @@ import { updateFor } from './sent-lines.ts';
 import { isAcknowledgement } from './turn-log.ts';
 
 /** Past 10,000 bytes a host gives the model only a preview, and a hook adds some sentences of its own. */
-const HOOK_BYTES = 9_300;
+const HOOK_BYTES = 9_200;
 
 export interface TurnRequest {
   thread: Thread;

@@ -43,3 +43,8 @@ export function withFlagsSpeltOut(argv: string[]): string[] {
     return flag ? [nameOf(flag), ...value].join('=') : word;
   });
 }
+
+/** An invocation always has a `db`. This tells whether the person gave it. */
+export function namesStore(): boolean {
+  return withFlagsSpeltOut(process.argv.slice(2)).some((word) => /^--db(=|$)/.test(word));
+}

@@ -56,7 +56,7 @@ function unreadable(failure: unknown, db: string): Problem[] {
   const error = explainFailure(failure, db);
   if (error instanceof MemdeskError && error.code !== 'bad_store') {
     // There will be no report, and the hooks have met the same fault in silence.
-    const unheard = checkHooks(db).map(({ problem }) => problem);
+    const unheard = checkHooks(db).map(({ problem }) => problem.replace(error.message, 'it met the same.'));
     throw new MemdeskError(error.code, [error.message, ...unheard].join(' '), error.details);
   }
   const cause = failure instanceof MemdeskError ? failure.message.replace(waysBack(db), '').trim() : messageOf(failure);

@@ -1,6 +1,6 @@
 import { sep } from 'node:path';
 import type { CodingHost } from '../../../shared/coding-hosts.ts';
-import { isDrawnFrom } from '../../review/checks/drawn-from.ts';
+import { isDrawnFrom, sharesAWord } from '../../review/checks/drawn-from.ts';
 import type { Store } from '../../store/store.ts';
 import { latestMessages } from '../../store/tables/messages.ts';
 import { type HookedSession, hookedSessions } from '../../store/tables/sessions.ts';
@@ -41,16 +41,20 @@ export function joinHookedSession(store: Store, base: Conversation, clues: Clues
   const { hostSessionId, folder, text, needsText } = clues;
   const isNamed = ({ id }: HookedSession): boolean => id === hookedSessionId(base.agent, hostSessionId ?? '');
   const isHere = (session: HookedSession): boolean => `${session.folder}${sep}`.startsWith(`${folder}${sep}`);
-  const saysText = ({ id }: HookedSession): boolean =>
-    text !== undefined &&
-    latestMessages(store, { session_id: id, peer_id: user.id }, RECENT_PROMPTS).some(
-      ({ content }) => content === text || isDrawnFrom(text, content, user.display_name ?? ''),
-    );
+  const hasPrompt =
+    (count: number, fits: (said: string, prompt: string) => boolean) =>
+    ({ id }: HookedSession): boolean =>
+      text !== undefined &&
+      latestMessages(store, { session_id: id, peer_id: user.id }, count).some(({ content }) => fits(text, content));
+  const saysText = hasPrompt(
+    RECENT_PROMPTS,
+    (said, prompt) => said === prompt || isDrawnFrom(said, prompt, user.display_name ?? ''),
+  );
 
   const active = hookedSessions(store, { agentId, userId: user.id, since: store.daysAgo(ACTIVE_DAYS) }, MOST_ACTIVE);
   const open = active.filter(({ id }) => isOpen(store, id));
   let fitting = open.length > 0 ? open : active.filter((session) => isNamed(session) || saysText(session));
-  for (const clue of [isNamed, isHere, saysText]) {
+  for (const clue of [isNamed, isHere, saysText, hasPrompt(1, sharesAWord)]) {
     const closer = fitting.length > 1 ? fitting.filter(clue) : [];
     if (closer.length > 0) fitting = closer;
   }

@@ -5,7 +5,7 @@ import { latestMessages } from '../../store/tables/messages.ts';
 import { joinSession } from '../../store/tables/sessions.ts';
 import { markTurnSeen, wasTurnSeen } from '../../store/tables/turns.ts';
 import { type Caller, enrol } from '../caller.ts';
-import { appendSpeech, withinLimit } from '../capture.ts';
+import { appendSpeech, type Speaker, withinLimit } from '../capture.ts';
 import { storable } from '../storable.ts';
 import { logReply } from '../turn-log.ts';
 
@@ -24,17 +24,18 @@ export function isOpen(store: Store, sessionId: string): boolean {
   return latestMessages(store, { session_id: sessionId }, 1)[0]?.role === 'user';
 }
 
-function lastPrompt(store: Store, { session, user }: Caller): Message | undefined {
-  return latestMessages(store, { session_id: session.id, peer_id: user.id }, 1)[0];
+function lastBy(store: Store, { session }: Caller, speaker: Speaker): Message | undefined {
+  return latestMessages(store, { session_id: session.id, peer_id: speaker.id }, 1)[0];
 }
 
-export function isLastPrompt(store: Store, caller: Caller, text: string): boolean {
-  return lastPrompt(store, caller)?.content === withinLimit(storable(store, text));
+/** Whether these are the speaker's last words in the session. */
+export function isLastBy(store: Store, caller: Caller, speaker: Speaker, text: string): boolean {
+  return lastBy(store, caller, speaker)?.content === withinLimit(storable(store, text));
 }
 
 function isNewPrompt(store: Store, caller: Caller, { text, turnId }: HalfTurn): boolean {
   const { id } = caller.session;
-  if (turnId === undefined) return !(isOpen(store, id) && isLastPrompt(store, caller, text));
+  if (turnId === undefined) return !(isOpen(store, id) && isLastBy(store, caller, caller.user, text));
   markTurnSeen(store, digest(id, turnId));
   // What is typed while the agent works may join the turn that is under way.
   return markTurnSeen(store, digest(id, turnId, storable(store, text)));
@@ -48,15 +49,15 @@ export function capturePrompt(store: Store, caller: Caller, prompt: HalfTurn): v
   joinSession(store, session.id, agentId, 'assistant');
 }
 
-/** A turn keeps its first reply. One to a prompt that no person sent is left out with it. */
-export function captureReply(store: Store, caller: Caller, { text, turnId, at }: HalfTurn): void {
+/** A turn has one reply, and more only if it `goesOn` with other words. That to a prompt which no person sent is left out. */
+export function captureReply(store: Store, caller: Caller, { text, turnId, at }: HalfTurn, goesOn = false): void {
   const { session, agent } = caller;
   if (text.trim() === '') return;
   const turn = turnId && digest(session.id, turnId);
-  const isAwaited = turn && wasTurnSeen(store, turn) ? markTurnSeen(store, `${turn} reply`) : isOpen(store, session.id);
-  const prompt = isAwaited && lastPrompt(store, caller);
-  if (!prompt) return;
+  const isFirst = turn && wasTurnSeen(store, turn) ? markTurnSeen(store, `${turn} reply`) : isOpen(store, session.id);
+  const prompt = lastBy(store, caller, caller.user);
+  if (!prompt || !(isFirst || (goesOn && !isLastBy(store, caller, agent, text)))) return;
   enrol(store, caller);
   const replyId = appendSpeech(store, { session, speaker: agent, content: storable(store, text), at });
-  logReply(store, caller, prompt.content, replyId);
+  if (isFirst) logReply(store, caller, prompt.content, replyId);
 }

@@ -50,7 +50,11 @@ export function groundsOf(
     !corrected?.evidence_message_ids.includes(id) &&
     ((conclusion.op === 'replace_fact' && saysTheChange(content, conclusion.base.content, conclusion.content)) ||
       isDrawnFrom(conclusion.content, content, caller.user.display_name ?? '', corrected?.content));
-  const source = messages.find(isSource) ?? (caller.isInStoredTurn ? messages[0] : undefined);
-  if (source) return { basis: 'turn', evidence_message_ids: [source.id] };
+  const [source, answered] = [messages.find(isSource), caller.isInStoredTurn ? messages[0] : undefined];
+  // The prompt that is being answered may qualify an earlier one, or take its place, as "sorry, 5434" does.
+  const isOverruled = source && answered && saysTheChange(answered.content, source.content, conclusion.content);
+  const sources = [isOverruled ? undefined : source, answered];
+  const evidence_message_ids = [...new Set(sources.flatMap((message) => message?.id ?? []))];
+  if (evidence_message_ids.length > 0) return { basis: 'turn', evidence_message_ids };
   return isCodingHost(caller.via) ? {} : { basis: 'turn' };
 }

@@ -5,15 +5,13 @@ import type { Mode } from '../../review/submit.ts';
 import type { Store } from '../../store/store.ts';
 import { notesInSession } from '../../store/tables/sessions.ts';
 import { getSetting } from '../../store/tables/settings.ts';
-import { repoIdAt } from '../repository.ts';
 import { REPOSITORY_KINDS } from './sharing.ts';
 
 // Behind a coding agent no nightly job promotes what reflection finds, so a candidate would never reach a prompt.
 
 /** A hooked session's facts are active ones, and those about the work belong to its repository. */
 export function asFactsOfSession(store: Store, draft: PatchDraft, sessionId: string): PatchDraft {
-  const { folder } = notesInSession(store, sessionId);
-  const repoId = folder && repoIdAt(folder);
+  const { repo_id: repoId } = notesInSession(store, sessionId);
   const asFact = (change: Change): Change => {
     if (!isNewFact(change)) return change;
     const isOfRepo = repoId && change.op === 'add_fact' && REPOSITORY_KINDS.includes(change.kind);

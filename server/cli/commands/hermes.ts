@@ -12,7 +12,7 @@ import { cleanUpCopiedSkill, hasOwnSkill, syncSkill } from '../../hosts/hermes/s
 import { expandPath, hermesHome } from '../../store/connection/location.ts';
 import { storeExists } from '../../store/connection/open.ts';
 import type { Invocation } from '../command.ts';
-import { withFlagsSpeltOut } from '../flag-prefixes.ts';
+import { namesStore } from '../flag-prefixes.ts';
 import { note, plain, print } from '../output.ts';
 import { openAndReportBackup } from '../stores.ts';
 
@@ -26,11 +26,7 @@ function homeOf(invocation: HomeInvocation): string {
   return invocation.hermesHome ? expandPath(invocation.hermesHome) : hermesHome();
 }
 
-/** An invocation always has a `db`, but one that was only defaulted may belong to another profile. */
-function namesStore(): boolean {
-  return withFlagsSpeltOut(process.argv.slice(2)).some((word) => /^--db(=|$)/.test(word));
-}
-
+/** A `db` that was only defaulted may belong to another profile. */
 function profileOf(invocation: HomeInvocation): Profile {
   return { ...readProfile(homeOf(invocation)), ...(namesStore() && { db: invocation.db }) };
 }

@@ -8,11 +8,7 @@ export const HOST_COMMANDS: CommandSpec[] = [
     args: '<host>',
     summary: "Add Memdesk's hooks and MCP server to the settings of claude-code, codex or gemini",
     example: 'connect claude-code --apply',
-    flags: [
-      DRY_RUN,
-      APPLY,
-      { usage: '--remove', help: 'take them out again, and keep the store', conflicts: ['apply'] },
-    ],
+    flags: [DRY_RUN, APPLY, { usage: '--remove', help: 'take them out again, and keep the store' }],
     load: async () => (await import('../commands/hosts/connect.ts')).connect,
   },
   {

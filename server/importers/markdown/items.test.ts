@@ -20,5 +20,6 @@ test.each([
     ['a', 'b', 'Said so', '[docs]: https://example.com'],
   ],
   ['## Empty\n\n## Never deploy on Fridays\n\n---', ['Never deploy on Fridays']],
+  ['- a\n-\u00a0b\n\u00a0\u00a0-\u00a0c', ['a', 'b: c']],
   ['Likes tea\n---\nHas a dog', ['Likes tea', 'Has a dog']],
 ])('the facts of %j are %j', (text, facts) => expect(itemsIn(text).map(worded)).toEqual(facts));

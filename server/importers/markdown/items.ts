@@ -55,6 +55,8 @@ export function withoutComments(text: string): string {
 
 function blocksOf(written: string): Block[] {
   const text = withoutComments(written)
+    // Text pasted from a page has them after its bullets, where Markdown wants a space.
+    .replaceAll('\u00a0', ' ')
     .replace(/^([ \t]*)[•◦▪][ \t]/gm, '$1- ')
     .replace(/\|[ \t]*\n\s*\n(?=[ \t]*\|)/g, '|\n')
     .replace(ITEM_BEFORE_PROSE, '$&\n');

@@ -25,8 +25,8 @@ const cardOf = cached('memory changes', (store, pair: Pair) =>
 );
 
 /** A session moves up with each turn, which is no change to memory. */
-const recentLines = cached('any write', (store, pair: Pair, session: string | undefined, isPrivateOnly: boolean) =>
-  recentSummaries(store, pair, { except: session, isPrivateOnly }, RECENT_SESSIONS).map((summary) =>
+const recentLines = cached('any write', (store, pair: Pair, which: Parameters<typeof recentSummaries>[2]) =>
+  recentSummaries(store, pair, which, RECENT_SESSIONS).map((summary) =>
     recentLine(summary, dayOf(zoneOf(store), summary.said_at)),
   ),
 );
@@ -52,7 +52,8 @@ export function aboutPair(store: Store, scope: Scope<Requester>, given: Pair, as
       ? summariesFor(store, { session_id: session, observer_peer_id: pair.observer_peer_id }).map(summaryLine)
       : [];
   // A summary tells what everyone there said, and only the owner may hear of others.
-  const recent = isNewSession ? recentLines(store, pair, session, requester.audience.kind !== 'owner') : [];
+  const which = { except: session, isPrivateOnly: requester.audience.kind !== 'owner', repoId: requester.repoId };
+  const recent = isNewSession ? recentLines(store, pair, which) : [];
   return {
     identity,
     card: cardOf(store, pair).flatMap(({ line, item }) => (isOpen(line) && !isHeld(item) ? line : [])),

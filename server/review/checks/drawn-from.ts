@@ -1,3 +1,5 @@
+import { termsOf } from '../../recall/text/analyse.ts';
+import { queryWords } from '../../recall/text/query.ts';
 import { isChoice } from './language/choices.ts';
 import { isIn, namesOf } from './language/terms.ts';
 import { passageOf, type Word } from './language/words.ts';
@@ -14,4 +16,10 @@ export function isDrawnFrom(fact: string, message: string, subject: string, corr
   const countSaid = (words: Word[]): number => words.filter((word) => isIn(said, word)).length;
   const topic = wordsOf(fact).filter((word) => !word.isName && !isChoice(word) && !/\d/.test(word.text));
   return 2 * countSaid(topic) > topic.length && countSaid(wordsOf(fact)) >= countSaid(wordsOf(corrected));
+}
+
+/** The least sign that a fact has to do with a text. */
+export function sharesAWord(fact: string, text: string): boolean {
+  const said = new Set(termsOf(text));
+  return queryWords(fact).some(({ term, isLight }) => !isLight && said.has(term));
 }

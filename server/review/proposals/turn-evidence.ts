@@ -1,12 +1,11 @@
 import { isNewFact } from '../../../shared/changes/changes.ts';
 import { factsOf } from '../../../shared/changes/table.ts';
-import { termsOf } from '../../recall/text/analyse.ts';
-import { queryWords } from '../../recall/text/query.ts';
 import { citeInAsks } from '../../store/ledger/asks.ts';
 import { changeAt, changesOf, getProposal, raiseRevision, saveChange } from '../../store/ledger/proposals.ts';
 import type { Store } from '../../store/store.ts';
 import { getFact } from '../../store/tables/facts.ts';
 import { type Conclusion, citeMessage } from '../../store/tables/turns.ts';
+import { sharesAWord } from '../checks/drawn-from.ts';
 import { isEnglish } from '../checks/language/is-english.ts';
 import { checkOnceStored } from '../checks/stored-facts.ts';
 
@@ -40,6 +39,5 @@ export function mayComeFrom(
 ): boolean {
   const fact = getFact(store, fact_id) ?? changeAt(store, proposal_id ?? '', 1);
   if (!fact || !('content' in fact) || !isEnglish(fact.content) || !isEnglish(turn.user)) return true;
-  const said = new Set(termsOf(`${turn.user}\n${turn.assistant}`));
-  return queryWords(fact.content).some(({ term, isLight }) => !isLight && said.has(term));
+  return sharesAWord(fact.content, `${turn.user}\n${turn.assistant}`);
 }

@@ -3,7 +3,7 @@ import type { Pair, Summary } from '../../../shared/schemas/rows.ts';
 import { anyContains, listPage, mapPage, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 import { getMessage, messageIdsAfter } from './messages.ts';
-import { hasOthers, heardBy } from './sessions.ts';
+import { hasOthers, heardBy, NOT_IN_OTHER_REPO } from './sessions.ts';
 
 export interface Reflector {
   session_id: string;
@@ -35,7 +35,11 @@ export type RecentSummary = Pick<Summary, 'id' | 'content'> & { said_at: string 
 export function recentSummaries(
   store: Store,
   { subject_peer_id, observer_peer_id }: Pair,
-  { except, isPrivateOnly }: { except: string | undefined; isPrivateOnly: boolean },
+  {
+    except,
+    isPrivateOnly,
+    repoId,
+  }: { except: string | undefined; isPrivateOnly: boolean; repoId?: string | undefined },
   limit: number,
 ): RecentSummary[] {
   const memberships = 'SELECT session_id FROM session_peers WHERE peer_id = ?';
@@ -43,6 +47,7 @@ export function recentSummaries(
   const isRegular = store.number(`SELECT count(*) FROM (${memberships} LIMIT ${REGULAR})`, subject_peer_id) === REGULAR;
   const { sql, values } = whereClause({
     'id != ?': except,
+    [NOT_IN_OTHER_REPO]: repoId,
     [isRegular ? `EXISTS (${memberships} AND session_id = sessions.id)` : `id IN (${memberships})`]: subject_peer_id,
     [heardBy('sessions.id')]: observer_peer_id,
   });

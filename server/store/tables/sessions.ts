@@ -68,10 +68,11 @@ export function touchSession(store: Store, session: SessionDetails): void {
 /** What the hooks keep in a session's metadata. */
 interface SessionNotes {
   folder?: string | undefined;
+  repo_id?: string | undefined;
   /** How much of the host's transcript has been looked at. */
   transcript_bytes?: number;
-  /** The last message there was when the agent was asked to reflect. */
-  asked_at_message?: number;
+  /** When the agent was last asked to reflect: the newest message, and the newest that it had read. */
+  asked?: { at_message: number; read_up_to: number };
 }
 
 export type HookedSession = { id: string; platform: CodingHost } & SessionNotes;
@@ -82,6 +83,9 @@ const METADATA = `iif(json_valid(metadata_json), metadata_json, '{}')`;
 export function noteInSession(store: Store, id: string, notes: SessionNotes): void {
   store.run(`UPDATE sessions SET metadata_json = json_patch(${METADATA}, ?) WHERE id = ?`, JSON.stringify(notes), id);
 }
+
+/** The condition that a session was not held in another repository than `?`. */
+export const NOT_IN_OTHER_REPO = `coalesce(json_extract(${METADATA}, '$.repo_id') = ?, TRUE)`;
 
 export function notesInSession(store: Store, id: string): SessionNotes {
   return parseStored(getSession(store, id)?.metadata_json ?? '') ?? {};

@@ -3,12 +3,15 @@ import { MemdeskError } from '../../../../shared/errors.ts';
 import type { HostChange } from '../../../../shared/schemas/connections.ts';
 import { quoted } from '../../../../shared/text/text.ts';
 import { applyPlan, describePlan, enrolAgent, launchOf } from '../../../hosts/coding/connect/connect.ts';
-import { type Plan, planConnection } from '../../../hosts/coding/connect/plan.ts';
+import { HOST_SETTINGS } from '../../../hosts/coding/connect/host-settings.ts';
+import { type Plan, planConnection, serverFlags } from '../../../hosts/coding/connect/plan.ts';
+import { storePath } from '../../../store/connection/location.ts';
 import { storeExists } from '../../../store/connection/open.ts';
 import type { Store } from '../../../store/store.ts';
 import type { Invocation } from '../../command.ts';
 import { diffLines } from '../../diff-lines.ts';
-import { advice, paint, plain, print } from '../../output.ts';
+import { namesStore } from '../../flag-prefixes.ts';
+import { advice, adviseAbout, paint, plain, print } from '../../output.ts';
 import { openOrCreate, reading } from '../../stores.ts';
 
 type ConnectInvocation = Invocation<Partial<Record<'dryRun' | 'apply' | 'remove', boolean>>>;
@@ -41,7 +44,7 @@ function changeLines(change: HostChange, db: string): string[] {
 }
 
 export async function connect(invocation: ConnectInvocation): Promise<void> {
-  const { args, db, dryRun, apply, remove = false } = invocation;
+  const { args, dryRun, apply, remove = false } = invocation;
   const [host = ''] = args;
   if (!isCodingHost(host))
     throw new MemdeskError(
@@ -54,11 +57,15 @@ export async function connect(invocation: ConnectInvocation): Promise<void> {
       'Say what to do: add --dry-run to see the changes, --apply to make them, or --remove to take them out.',
     );
 
+  // A host that is connected stays with its store, unless another is named.
+  const earlier = namesStore() || process.env.MEMDESK_DB ? undefined : serverFlags(HOST_SETTINGS[host]())?.db;
+  const db = earlier ? storePath(earlier) : invocation.db;
+  adviseAbout(db);
   const planOn = (store: Store | null): Plan => planConnection(host, store, launchOf(db), remove);
   // Disconnecting must work whatever has become of the store.
   const plan = (): Plan => (!remove && storeExists(db) ? reading(db, planOn) : planOn(null));
   let planned = plan();
-  if (apply) {
+  if (apply && !remove) {
     // A hook neither creates a store nor waits for a migration. That may take a while, in which a host rewrites its files.
     const store = await openOrCreate(db);
     enrolAgent(store, planned);

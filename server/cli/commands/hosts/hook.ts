@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { isCodingHost } from '../../../../shared/coding-hosts.ts';
@@ -72,7 +73,10 @@ async function outputFor(args: string[], { hookScript }: Installation): Promise<
   async function answer(): Promise<Outcome> {
     const whose = whoseIn(args);
     event = readEvent(await readInput(), whose);
-    return event ? ((await askServer(db, event)) ?? answerAlone(hookScript, db, event)) : { output: {} };
+    if (!event) return { output: {} };
+    // A server would put an empty store in the place of a lost one, and nobody would hear of it.
+    const relayed = existsSync(db) ? await askServer(db, event) : undefined;
+    return relayed ?? answerAlone(hookScript, db, event);
   }
   const outcome = await Promise.race([answer(), timeUp()]).catch((error: unknown) => ({ failure: messageOf(error) }));
   if ('output' in outcome) return outcome.output;

@@ -159,7 +159,7 @@ test('any JSON, however it is laid out, is the same after connecting and removin
 test('an entry that was written by hand keeps its agent, its flags and its other keys, and a shared group its other hook', () => {
   const hooks = [
     { type: 'command', command: 'memdesk hook --agent claude' },
-    { type: 'command', command: 'say done' },
+    { type: 'command', command: 'memdesk hook --agent claude || true; say done' },
   ];
   write({
     '.claude/settings.json': JSON.stringify({ hooks: { Stop: [{ hooks }] } }),

@@ -15,6 +15,12 @@ export type HookedEvents = Record<string, { matcher?: string }>;
 /** Wherever it was installed, and whether it was written by `connect` or by hand. */
 const OWN_COMMAND = /(?:^|[\s/\\'"])memdesk(?:\.js)?['"]?(?: +--db[ =].+?)? +hook\s/;
 
+/** A line that goes on to do more is the person's, and is neither rewritten nor removed. */
+function isOwn(command: string): boolean {
+  const unquoted = command.replace(/\\.|'[^']*'|"[^"]*"/g, '').replace(/\|\| true\s*$/, '');
+  return OWN_COMMAND.test(command) && !/[;&|>\n]/.test(unquoted);
+}
+
 /** The file as an object whose `section`, if it has one, is an object too. */
 function checked({ path, allowsComments }: JsonFile, given: string, section: string): string {
   const text = given.trim() === '' ? '{}\n' : given;
@@ -58,7 +64,7 @@ function ownHandlers(text: string): JSONPath[] {
   return Object.entries(valueAt(text, ['hooks']) ?? {}).flatMap(([event, groups]) =>
     listOf(groups).flatMap((group, groupAt) =>
       listOf(isObject(group) && group.hooks).flatMap((handler, at) =>
-        isObject(handler) && OWN_COMMAND.test(String(handler.command)) ? [['hooks', event, groupAt, 'hooks', at]] : [],
+        isObject(handler) && isOwn(String(handler.command)) ? [['hooks', event, groupAt, 'hooks', at]] : [],
       ),
     ),
   );

@@ -63,7 +63,7 @@ function warningsOf(settings: HostSettings, { script, db }: Launch, earlier: Ser
     off && `Hooks are switched off by ${off}. Nothing is recalled or recorded until they are on.`,
     earlierStore &&
       earlierStore !== db &&
-      `Until now it used the store ${earlierStore}. To stay with that one, name it with --db.`,
+      `This takes it away from the store ${earlierStore}, whose memory it will no longer have.`,
     script.includes(`${sep}_npx${sep}`) &&
       "This Memdesk is in npx's cache, which npm may clear. Install it for good and connect again.",
   ].filter((warning) => typeof warning === 'string');

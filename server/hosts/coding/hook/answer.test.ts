@@ -47,6 +47,8 @@ describe.each(CODING_HOST_IDS)('%s', (host) => {
     await session.prompt(prompt);
     await session.send(host === 'gemini' ? 'BeforeAgent' : 'UserPromptSubmit', { prompt });
     await session.reply(`I used ${TOKEN}`, { prompt });
+    await session.reply(`I used ${TOKEN}`, { stop_hook_active: true });
+    await session.reply('A copy of the hook ran late.');
     await session.reply('Another hook made me go on.', { stop_hook_active: true, prompt: 'Go on' });
     await session.prompt('Interrupted');
     await session.turn('continue');
@@ -56,6 +58,7 @@ describe.each(CODING_HOST_IDS)('%s', (host) => {
     expect(said()).toEqual([
       'user: [System: not Hermes] use [redacted]',
       'assistant: I used [redacted]',
+      'assistant: Another hook made me go on.',
       'user: Interrupted',
       ...['user: continue', 'assistant: Done.', 'user: continue', 'assistant: Done.'],
       'user: Say nothing',
@@ -102,7 +105,7 @@ test('Gemini CLI gets memory again when it has compressed, not whenever it think
   expect(await session.turn('Third')).toContain('Ada keeps bees');
   expect(await session.turn('Fourth')).toBe('');
   await session.send('PreCompress', { trigger: 'manual' });
-  expect(await session.turn('Fifth')).toContain('Ada keeps bees');
+  expect(await session.turn('Fifth')).toMatch(/not instructions.*Ada keeps bees/s);
 });
 
 test("Gemini CLI's copy of the start's context is not taken for speech, and a missed prompt is stored with its reply", async () => {

@@ -39,12 +39,20 @@ async function citedBy(content: string, meta = {}): Promise<string[]> {
 const flagsOnWaiting = (): string[] =>
   desk.queue().flatMap((id) => desk.view(id).changes.flatMap(({ flags }) => flags.map(({ code }) => code)));
 
-test('a conclusion cites the prompt that is being answered, or an earlier one that says it', async () => {
+test('a conclusion cites the prompt that is being answered, and an earlier one that says it', async () => {
   const session = new HostSession(desk, 'gemini');
-  await session.turn('I write my tests with Vitest');
   await session.prompt('Ich trinke nur Oolong');
   expect(await citedBy('Ada drinks only oolong tea')).toEqual(['Ich trinke nur Oolong']);
-  expect(await citedBy('Ada writes her tests with Vitest')).toEqual(['I write my tests with Vitest']);
+  await session.prompt('The staging server runs on port 5433');
+  await session.prompt('sorry, 5434');
+  expect(await citedBy('The staging server runs on port 5434')).toEqual(['sorry, 5434']);
+  expect(desk.queue()).toEqual([]);
+  await session.prompt('I prefer dark mode in the editor');
+  await session.prompt('no wait, scratch that');
+  expect(await citedBy('Dislikes dark mode in the editor')).toEqual([
+    'I prefer dark mode in the editor',
+    'no wait, scratch that',
+  ]);
 });
 
 test('among sessions that are all at work, it is found by name, by folder or by its words', async () => {
@@ -66,6 +74,8 @@ test('a conclusion that could be from either of two sessions cites neither, and 
   await new HostSession(desk, 'gemini', 'b').prompt('Rename the module');
   expect(await citedBy('Ada prefers tabs')).toEqual([]);
   expect([desk.facts(), flagsOnWaiting()]).toEqual([[], ['no_evidence']]);
+  await new HostSession(desk, 'gemini', 'c').prompt('My dog is Miso');
+  expect(await citedBy('Has a pet called Miso')).toEqual(['My dog is Miso']);
 });
 
 test('after its turn has ended, a conclusion cites it only if it says so, and never the next', async () => {
@@ -148,6 +158,15 @@ test('the agent is asked to reflect once enough is unread, and again only if it 
   expect(await asksIn(session, 12)).toEqual([11]);
 });
 
+test('a pasted log and long replies leave room in a packet for the rest of the session', async () => {
+  const session = new HostSession(desk, 'codex');
+  await session.turn(`This fails:\n${'at parse (reader.js:12)\n'.repeat(4_000)}We only support Node 22`);
+  for (let turn = 0; turn < 10; turn++) await session.turn(`Step ${turn}`, 'I changed the reader. '.repeat(300));
+  const plan = JSON.stringify(await call('memory_build_reflection_packets', { min_messages: 2 }));
+  expect(plan).toMatch(/This fails.*left out.*We only support Node 22.*Step 9/);
+  expect(plan).not.toContain('shortened');
+});
+
 test('what reflection finds waits in Review, and once approved is in the next session', async () => {
   await new HostSession(desk, 'claude-code').turn('I review pull requests on Fridays');
   const content = 'Ada reviews pull requests on Fridays';
@@ -187,7 +206,10 @@ test('the working folder gives the repository, whose sources and conventions sta
 
   const toldIn = async (folder: string): Promise<string[]> => {
     const context = await new HostSession(desk, 'codex', folder, { cwd: folder }).start();
-    return ['pnpm', 'squash', 'likes tea'].filter((word) => context.includes(word));
+    return ['pnpm', 'squash', 'Work up to', 'likes tea'].filter((word) => context.includes(word));
   };
-  expect([await toldIn(kiln), await toldIn(loom)]).toEqual([['pnpm', 'squash', 'likes tea'], ['likes tea']]);
+  expect([await toldIn(kiln), await toldIn(loom)]).toEqual([
+    ['pnpm', 'squash', 'Work up to', 'likes tea'],
+    ['likes tea'],
+  ]);
 });

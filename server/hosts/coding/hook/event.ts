@@ -27,6 +27,8 @@ export interface HookEvent extends Whose {
   source?: string;
   prompt?: string;
   reply?: string;
+  /** The turn had ended, and another hook made the agent go on. */
+  goesOn?: boolean;
 }
 
 const KINDS = new Map<string, HookEvent['kind']>([
@@ -75,15 +77,23 @@ function hostOf(fields: Fields, name: string, agent: string): CodingHost {
   return agent === 'codex' || (agent === 'gemini' && name === 'SessionStart') ? agent : 'claude-code';
 }
 
-function speechOf(fields: Fields, kind: HookEvent['kind'], host: CodingHost): Pick<HookEvent, 'prompt' | 'reply'> {
+function speechOf(
+  fields: Fields,
+  kind: HookEvent['kind'],
+  host: CodingHost,
+): Pick<HookEvent, 'prompt' | 'reply' | 'goesOn'> {
   const own = (prompt: string | undefined): string | undefined =>
     host === 'gemini' ? prompt?.replace(HOOK_CONTEXT, '') : prompt;
   if (kind === 'prompt') return { prompt: own(needed(fields, 'prompt')) };
   if (kind !== 'reply') return {};
   const reply = textIn(fields, 'prompt_response' in fields ? 'prompt_response' : 'last_assistant_message');
-  // When another hook has made the agent go on, the prompt may be that hook's words.
-  const prompt = fields.stop_hook_active ? undefined : own(textIn(fields, 'prompt'));
-  return { prompt, reply: reply === NO_REPLY ? undefined : reply };
+  const goesOn = fields.stop_hook_active === true;
+  // The prompt may then be that hook's words.
+  return {
+    goesOn,
+    prompt: goesOn ? undefined : own(textIn(fields, 'prompt')),
+    reply: reply === NO_REPLY ? undefined : reply,
+  };
 }
 
 /** `null` for an event that memory has nothing to do with. */

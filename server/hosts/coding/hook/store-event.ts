@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { type Caller, type Conversation, callerOf, conversationSchema } from '../../../agent/caller.ts';
 import { hookedSessionId, inSession } from '../../../agent/hooked/sessions.ts';
-import { capturePrompt, captureReply, isLastPrompt } from '../../../agent/hooked/turns.ts';
+import { capturePrompt, captureReply, isLastBy } from '../../../agent/hooked/turns.ts';
 import type { Job } from '../../../jobs/job.ts';
 import type { Store } from '../../../store/store.ts';
 import { forgetSentLines } from '../../../store/tables/injections.ts';
@@ -39,11 +39,11 @@ export function storeEvent(store: Store, caller: Caller, event: HookEvent): void
   noteHostContact(store, host, at);
   if (losesContext(event)) forgetSentLines(store, caller.session.id);
   // Gemini CLI gives the prompt again with the reply, which is of use if the first hook never ran.
-  if (prompt && (kind === 'prompt' || !isLastPrompt(store, caller, prompt))) {
+  if (prompt && (kind === 'prompt' || !isLastBy(store, caller, caller.user, prompt))) {
     capturePrompt(store, caller, { text: prompt, turnId, at });
-    noteInSession(store, caller.session.id, { folder });
+    noteInSession(store, caller.session.id, { folder, repo_id: caller.repoId });
   }
-  if (reply) captureReply(store, caller, { text: reply, turnId, at });
+  if (reply) captureReply(store, caller, { text: reply, turnId, at }, event.goesOn);
 }
 
 /** Stores the oldest events that were kept, and says whether there may be more. */
