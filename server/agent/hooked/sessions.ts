@@ -52,16 +52,25 @@ export function joinHookedSession(store: Store, base: Conversation, clues: Clues
   );
 
   const active = hookedSessions(store, { agentId, userId: user.id, since: store.daysAgo(ACTIVE_DAYS) }, MOST_ACTIVE);
-  const open = active.filter(({ id }) => isOpen(store, id));
-  let fitting = open.length > 0 ? open : active.filter((session) => isNamed(session) || saysText(session));
-  for (const clue of [isNamed, isHere, saysText, hasPrompt(1, sharesAWord)]) {
+  const open = new Set(active.filter(({ id }) => isOpen(store, id)));
+  const saying = new Set(active.filter(saysText));
+  // An interrupted turn stays open, so a finished one that says the text may still be the better guess.
+  let fitting = active.filter((one) => open.has(one) || saying.has(one) || (open.size === 0 && isNamed(one)));
+  const strongestFirst: ((session: HookedSession) => boolean)[] = [
+    (one) => open.has(one) && isNamed(one),
+    (one) => open.has(one) && saying.has(one),
+    isHere,
+    (one) => saying.has(one),
+    hasPrompt(1, sharesAWord),
+  ];
+  for (const clue of strongestFirst) {
     const closer = fitting.length > 1 ? fitting.filter(clue) : [];
     if (closer.length > 0) fitting = closer;
   }
   const [session] = fitting;
-  if (!session || (needsText && !isNamed(session) && !saysText(session))) return base;
+  if (!session || (needsText && !isNamed(session) && !saying.has(session))) return base;
   return {
     ...inSession(base, session.id, session.platform, session.folder),
-    is_in_turn: fitting.length === 1 && open.length > 0,
+    is_in_turn: fitting.length === 1 && open.has(session),
   };
 }

@@ -91,6 +91,12 @@ test('after its turn has ended, a conclusion cites it only if it says so, and ne
   });
 });
 
+test("another session's interrupted turn is not cited in place of a finished one that says it", async () => {
+  await new HostSession(desk, 'gemini', 'finished').turn('I review pull requests on Fridays');
+  await new HostSession(desk, 'gemini', 'interrupted').prompt('Rename the module');
+  expect(await citedBy('Ada reviews pull requests on Fridays')).toEqual(['I review pull requests on Fridays']);
+});
+
 test('without hooks, a conclusion is flagged until its turn is recorded, and does not take another turn', async () => {
   const conclude = async (content: string): Promise<string> =>
     ((await call('memory_conclude', { content })).fact as { id: string }).id;
