@@ -1,4 +1,4 @@
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import {
   installPlugin,
   isInstalled,
@@ -7,8 +7,9 @@ import {
   removePlugin,
   requireOwnFolder,
 } from '../../hosts/hermes/install.ts';
-import { ownCommand, type Profile, readProfile, saveStoreChoice } from '../../hosts/hermes/install-profile.ts';
+import { type Profile, readProfile, saveStoreChoice } from '../../hosts/hermes/install-profile.ts';
 import { cleanUpCopiedSkill, hasOwnSkill, syncSkill } from '../../hosts/hermes/skill.ts';
+import { isInNpxCache, ownCommand } from '../../hosts/own-command.ts';
 import { expandPath, hermesHome } from '../../store/connection/location.ts';
 import { storeExists } from '../../store/connection/open.ts';
 import type { Invocation } from '../command.ts';
@@ -64,7 +65,7 @@ async function install(invocation: ShimInvocation): Promise<void> {
   print(invocation, { shim: shimIn(home), plugin_skill, copied_skill_cleanup: cleanup, db_path: db }, ({ shim }) =>
     [shim, ...(cleanup.removed ? [`removed ${cleanup.target}`] : [])].map(plain),
   );
-  if (ownCommand().script.includes(`${sep}_npx${sep}`))
+  if (isInNpxCache(ownCommand().script))
     note("The plugin points into npx's cache, which npm may clear. Install Memdesk for good and run this again.");
   if (invocation.json) return;
   note(`The store is ${db}`);

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { MemdeskError } from '../../../shared/errors.ts';
@@ -40,9 +40,4 @@ export function readProfile(home: string): Profile {
 export function saveStoreChoice({ home, db }: Profile): void {
   mkdirSync(home, { recursive: true });
   writeFileSync(join(home, 'memdesk.json'), asJsonFile({ ...readConfig(home), db }));
-}
-
-/** Absolute, because a gateway or a scheduled job rarely has the PATH of a shell. */
-export function ownCommand(): { node: string; script: string } {
-  return { node: process.execPath, script: realpathSync(process.argv[1] ?? '') };
 }

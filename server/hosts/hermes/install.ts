@@ -4,7 +4,8 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { MemdeskError } from '../../../shared/errors.ts';
 import { isObject } from '../../../shared/text/read-json.ts';
 import { schemaOf, TOOLS } from '../../agent/tools/table.ts';
-import { asJsonFile, jsonIn, ownCommand, type Profile } from './install-profile.ts';
+import { ownCommand } from '../own-command.ts';
+import { asJsonFile, jsonIn, type Profile } from './install-profile.ts';
 import { SKILL_NAME, skillText } from './skill.ts';
 
 const SOURCES = import.meta.glob<string>('./plugin/*.py', { query: '?raw', import: 'default', eager: true });

@@ -9,7 +9,8 @@ import { MAINTENANCE_CYCLE } from '../../agent/maintenance-cycle.ts';
 import { patchTool } from '../../agent/tools/patches.ts';
 import { schemaOf } from '../../agent/tools/table.ts';
 import { AGENT_PACKET_CHARS } from '../../patches/packets/fit.ts';
-import { asJsonFile, jsonIn, ownCommand, type Profile } from './install-profile.ts';
+import { ownCommand } from '../own-command.ts';
+import { asJsonFile, jsonIn, type Profile } from './install-profile.ts';
 import template from './skill.md?raw';
 
 /** The name that scheduled jobs written for hermes-local-memory load. */

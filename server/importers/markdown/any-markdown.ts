@@ -1,17 +1,14 @@
 import { basename, dirname, join, relative, sep } from 'node:path';
 import type { GivenFile, Place } from '../importer.ts';
-import { fileAt, hintsIn, homeOf, pathsIn, statOf } from '../memories/files.ts';
+import { fileAt, hintsIn, pathsIn, statOf } from '../memories/files.ts';
+import { claudeHome, codexHome, geminiHome } from '../memories/host-homes.ts';
 import type { AskedOfFile, Collection, Memory } from '../memories/memory.ts';
 import { memorySource } from '../memories/memory-source.ts';
 import type { ImportSource, Report } from '../source.ts';
-import { claudeHome } from './claude-code.ts';
 import { checkoutAt, isOverridden, markdownUnder, projectRepo } from './folders.ts';
 import { memoriesIn, type Placing, readNote } from './note.ts';
 
 const HOSTS_FILE = /^(?:CLAUDE|AGENTS|GEMINI)\./;
-
-const codexHome = (): string => homeOf('CODEX_HOME', '.codex');
-const geminiHome = (): string => join(homeOf('GEMINI_CLI_HOME', ''), '.gemini');
 
 const isIn = (folder: string, path: string | null): boolean => `${path}${sep}`.startsWith(folder + sep);
 

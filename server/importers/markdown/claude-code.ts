@@ -4,7 +4,8 @@ import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { isObject } from '../../../shared/text/read-json.ts';
 import { expandPath } from '../../store/connection/location.ts';
 import type { Place } from '../importer.ts';
-import { fileAt, hintsIn, homeOf, isFile, pathsIn } from '../memories/files.ts';
+import { fileAt, hintsIn, isFile, pathsIn } from '../memories/files.ts';
+import { claudeHome, claudeStateFile } from '../memories/host-homes.ts';
 import type { Asked, Collection, Memory } from '../memories/memory.ts';
 import { memorySource } from '../memories/memory-source.ts';
 import { git } from '../repo/git.ts';
@@ -17,8 +18,6 @@ const LONGEST_SLUG = 200;
 const WORKING_FOLDER = /"cwd":\s*("(?:[^"\\]|\\.)*")/;
 
 type Placed = [path: string, placing: Placing];
-
-export const claudeHome = (): string => homeOf('CLAUDE_CONFIG_DIR', '.claude');
 
 async function settingIn(path: string, key: string): Promise<unknown> {
   const settings = parseStored(await hintsIn(path));
@@ -69,7 +68,7 @@ async function projectInstructions(folder: string, report: Report): Promise<Plac
 }
 
 async function filesOf(home: string, report: Report): Promise<Placed[]> {
-  const listed = await settingIn(join(homeOf('CLAUDE_CONFIG_DIR', ''), '.claude.json'), 'projects');
+  const listed = await settingIn(claudeStateFile(), 'projects');
   const known = isObject(listed) ? Object.keys(listed) : [];
   const moved = await settingIn(join(home, 'settings.json'), 'autoMemoryDirectory');
   const files = typeof moved === 'string' && moved ? autoMemory(expandPath(moved)) : [];

@@ -2,17 +2,7 @@ import type { ImportLists, ImportTable } from '../../../shared/schemas/imports.t
 
 /** Those of hermes-local-memory's plans, which have no teams. */
 export function emptyLists(): ImportLists {
-  return {
-    peers: [],
-    aliases: [],
-
-    sessions: [],
-    session_peers: [],
-    messages: [],
-    cards: [],
-    facts: [],
-    summaries: [],
-  };
+  return { peers: [], aliases: [], sessions: [], session_peers: [], messages: [], cards: [], facts: [], summaries: [] };
 }
 
 /** In the order in which they are written, so that a row finds what it refers to. */

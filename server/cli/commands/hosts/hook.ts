@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -8,7 +7,7 @@ import { decodeText } from '../../../../shared/text/decode-text.ts';
 import type * as Alone from '../../../hosts/coding/hook/alone.ts';
 import type { HookOutput, Outcome } from '../../../hosts/coding/hook/answer.ts';
 import { type HookEvent, readEvent, type Whose } from '../../../hosts/coding/hook/event.ts';
-import { askServer } from '../../../hosts/coding/hook/relay.ts';
+import { askServer, bytesFrom } from '../../../hosts/coding/hook/relay.ts';
 import { storePath } from '../../../store/connection/location.ts';
 import type { Installation } from '../../command.ts';
 
@@ -38,10 +37,7 @@ function whoseIn(args: string[]): Whose {
 }
 
 async function readInput(): Promise<string> {
-  const pieces: Buffer[] = [];
-  process.stdin.on('data', (piece: Buffer) => pieces.push(piece));
-  await once(process.stdin, 'end');
-  return decodeText(Buffer.concat(pieces), { file: "The hook's input", option: null });
+  return decodeText(await bytesFrom(process.stdin), { file: "The hook's input", option: null });
 }
 
 async function answerAlone(script: string, db: string, event: HookEvent): Promise<Outcome> {

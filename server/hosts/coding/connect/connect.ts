@@ -1,4 +1,4 @@
-import { chmodSync, constants, copyFileSync, existsSync, realpathSync, statSync } from 'node:fs';
+import { chmodSync, constants, copyFileSync, existsSync, statSync } from 'node:fs';
 import { structuredPatch } from 'diff';
 import { CODING_HOST_IDS, CODING_HOSTS, type CodingHost } from '../../../../shared/coding-hosts.ts';
 import { MemdeskError, messageOf } from '../../../../shared/errors.ts';
@@ -10,19 +10,14 @@ import { agentPeerId } from '../../../review/identity/accounts.ts';
 import { realFile } from '../../../store/connection/location.ts';
 import type { Store } from '../../../store/store.ts';
 import { hostContact } from '../../../store/tables/memos.ts';
+import { ownCommand } from '../../own-command.ts';
 import { writeWhole } from '../hook/state-folder.ts';
 import { type FileEdit, type Plan, planConnection } from './plan.ts';
 
 const SHOWN_LINE_LENGTH = 500;
 
-/** This Node and this Memdesk by their full paths, which are what a host will start. */
 export function launchOf(db: string | undefined): Launch {
-  return {
-    node: process.execPath,
-    script: realpathSync(process.argv[1] ?? ''),
-    db,
-    isWindows: process.platform === 'win32',
-  };
+  return { ...ownCommand(), db, isWindows: process.platform === 'win32' };
 }
 
 /** The lines around a change may hold another server's key. */

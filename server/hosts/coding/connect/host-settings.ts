@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { CodingHost } from '../../../../shared/coding-hosts.ts';
 import { isObject } from '../../../../shared/text/read-json.ts';
-import { homeOf } from '../../../importers/memories/files.ts';
+import { claudeHome, claudeStateFile, codexHome, geminiHome } from '../../../importers/memories/host-homes.ts';
 import { type JsonFile, jsonHooks, jsonServer } from './json-parts.ts';
 import { valueAt } from './json-text.ts';
 import { type Part, readSettings, type ServerPart } from './settings-file.ts';
@@ -27,16 +27,16 @@ function switchIn({ path }: JsonFile, key: string, off: boolean): string | false
 
 export const HOST_SETTINGS: Record<CodingHost, () => HostSettings> = {
   'claude-code'() {
-    const settings = { path: join(homeOf('CLAUDE_CONFIG_DIR', '.claude'), 'settings.json') };
+    const settings = { path: join(claudeHome(), 'settings.json') };
     return {
       hooks: jsonHooks(settings, CLAUDE_EVENTS, TIMEOUT_SECONDS),
-      server: jsonServer({ path: join(homeOf('CLAUDE_CONFIG_DIR', ''), '.claude.json') }),
+      server: jsonServer({ path: claudeStateFile() }),
       offSwitch: () => switchIn(settings, 'disableAllHooks', true),
       nextStep: 'Restart Claude Code. When it asks whether it may use a tool of Memdesk, allow it always.',
     };
   },
   codex() {
-    const folder = homeOf('CODEX_HOME', '.codex');
+    const folder = codexHome();
     const config = join(folder, 'config.toml');
     return {
       hooks: jsonHooks({ path: join(folder, 'hooks.json') }, CLAUDE_EVENTS, TIMEOUT_SECONDS),
@@ -50,7 +50,7 @@ export const HOST_SETTINGS: Record<CodingHost, () => HostSettings> = {
     };
   },
   gemini() {
-    const path = join(homeOf('GEMINI_CLI_HOME', ''), '.gemini', 'settings.json');
+    const path = join(geminiHome(), 'settings.json');
     const settings: JsonFile = { path, allowsComments: true };
     return {
       hooks: jsonHooks(settings, GEMINI_EVENTS, TIMEOUT_SECONDS * 1_000),

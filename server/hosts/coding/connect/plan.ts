@@ -1,4 +1,3 @@
-import { sep } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { CodingHost } from '../../../../shared/coding-hosts.ts';
 import type { Launch } from '../../../../shared/schemas/connections.ts';
@@ -6,6 +5,7 @@ import { shellWord } from '../../../../shared/text/shell-word.ts';
 import { codingAgentPeer } from '../../../review/identity/accounts.ts';
 import { storePath } from '../../../store/connection/location.ts';
 import type { Store } from '../../../store/store.ts';
+import { isInNpxCache } from '../../own-command.ts';
 import { HOST_SETTINGS, type HostSettings } from './host-settings.ts';
 import { readSettings, type Wiring } from './settings-file.ts';
 
@@ -64,7 +64,7 @@ function warningsOf(settings: HostSettings, { script, db }: Launch, earlier: Ser
     earlierStore &&
       earlierStore !== db &&
       `This takes it away from the store ${earlierStore}, whose memory it will no longer have.`,
-    script.includes(`${sep}_npx${sep}`) &&
+    isInNpxCache(script) &&
       "This Memdesk is in npx's cache, which npm may clear. Install it for good and connect again.",
   ].filter((warning) => typeof warning === 'string');
 }

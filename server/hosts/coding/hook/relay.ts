@@ -19,11 +19,16 @@ function greeting(): string {
   return `${statSync(process.argv[1] ?? '').mtimeMs}\n`;
 }
 
-async function messageFrom(socket: Socket): Promise<unknown> {
+/** Unlike `buffer` of node:stream/consumers, it leaves a socket open for the answer. */
+export async function bytesFrom(stream: NodeJS.ReadableStream): Promise<Buffer> {
   const pieces: Buffer[] = [];
-  socket.on('data', (piece: Buffer) => pieces.push(piece));
-  await once(socket, 'end');
-  return parseStored(Buffer.concat(pieces).toString());
+  stream.on('data', (piece: Buffer) => pieces.push(piece));
+  await once(stream, 'end');
+  return Buffer.concat(pieces);
+}
+
+async function messageFrom(socket: Socket): Promise<unknown> {
+  return parseStored((await bytesFrom(socket)).toString());
 }
 
 /** Answers the store's hooks until the process ends, which it does not delay. Where it cannot, they do without. */
