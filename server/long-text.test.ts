@@ -1,12 +1,14 @@
 import { expect, test } from 'vitest';
 import { decodeText } from '../shared/text/decode-text.ts';
+import { plainForm } from '../shared/text/plain-form.ts';
 import { redactSecrets } from '../shared/text/secrets.ts';
 import { keyForm, lightForm, statementForm } from '../shared/text/text.ts';
 import { parseEntries } from './importers/hermes/entries.ts';
 import { parseBaseUrl } from './importers/honcho/client.ts';
 import { paragraphsOf } from './importers/repo/paragraphs.ts';
 import { hasWords } from './recall/claims.ts';
-import { plainForm } from './recall/text/analyse.ts';
+import { searchWords } from './recall/text/query.ts';
+import { searchTermsOf } from './recall/text/word-parts.ts';
 import { safetyFlags } from './review/checks/text.ts';
 import { sanitisedId } from './review/identity/standing.ts';
 import { armour, GROQ_KEY } from './testing/credentials.ts';
@@ -29,6 +31,10 @@ test('an account of a million hyphens gets its id', () => {
 
 test('a topic of one endless word has words', () => {
   expect(hasWords(run('a'))).toBe(true);
+});
+
+test.each(['aB', 'A', 'ال', 'は', '에', 'a\u200c'])('one endless word of %j is indexed and searched for', (unit) => {
+  expect([searchTermsOf(run(unit)).length, searchWords(run(unit, 6_000)).length]).not.toContain(0);
 });
 
 test('a file of carriage returns is decoded', () => {

@@ -8,8 +8,10 @@ import type { Relevant } from '../recall/context/relevance.ts';
 import { find } from '../recall/find.ts';
 import { wordingOf } from '../recall/golden/recalled.ts';
 import { operatorScope, type Scope } from '../recall/scope.ts';
+import { frequencyIn } from '../recall/search/rank.ts';
 import { termsOf } from '../recall/text/analyse.ts';
-import { queryWords } from '../recall/text/query.ts';
+import { type QueryWord, queryWords } from '../recall/text/query.ts';
+import { searchTermsOf } from '../recall/text/word-parts.ts';
 import { isVisible, type Requester, visibleFacts } from '../recall/visibility.ts';
 import { endsBefore } from '../review/ops/dating.ts';
 import { waitingChanges } from '../review/proposals/queue.ts';
@@ -94,13 +96,12 @@ type WordTest = (text: string, subjectId: string) => boolean;
 
 /** Whether a text has every telling word, in any form. Its subject's name is understood: few facts spell it out. */
 function wordTest(store: Store, about: string): WordTest {
-  const wanted = queryWords(about).flatMap(({ term, isLight }) => (isLight ? [] : [term]));
-  return (text, subjectId) => {
-    const [terms, name] = [termsOf(text), termsOf(nameOf(store, subjectId))];
-    return (
-      wanted.some((term) => terms.includes(term)) && wanted.every((term) => terms.includes(term) || name.includes(term))
-    );
+  const wanted = queryWords(about).filter(({ isLight }) => !isLight);
+  const hasIn = (text: string): ((word: QueryWord) => boolean) => {
+    const terms = searchTermsOf(text).join(' ');
+    return (word) => frequencyIn(terms, { ...word, root: null }) > 0;
   };
+  return (text, subjectId) => wanted.some(hasIn(text)) && wanted.every(hasIn(`${text} ${nameOf(store, subjectId)}`));
 }
 
 /** The subject's facts that share words with `about`, and anyone else's that has them all. */

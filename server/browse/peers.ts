@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type * as browse from '../../shared/schemas/browse.ts';
 import type { Page, PageQuery } from '../../shared/schemas/paging.ts';
 import type { Alias } from '../../shared/schemas/rows.ts';
-import { foldCase } from '../../shared/text/text.ts';
+import { matcherOf } from '../../shared/text/plain-form.ts';
 import { openQuestions } from '../review/identity/questions.ts';
 import { allStandings, type Standing, standingOf } from '../review/identity/standing.ts';
 import { cached } from '../store/cached.ts';
@@ -29,10 +29,10 @@ export function browsePeers(
   store: Store,
   query: z.output<typeof browse.peerFilterSchema> & PageQuery,
 ): Page<browse.ListedPeer> {
-  const wanted = foldCase(query.q?.trim() ?? '');
+  const hasWords = matcherOf(query.q ?? '');
   const matches = ({ peer, aliases }: Standing): boolean =>
     peer.kind === (query.kind ?? peer.kind) &&
-    [peer.display_name, peer.id, ...aliases.map(({ alias }) => alias)].some((name) => foldCase(name).includes(wanted));
+    hasWords([peer.display_name, peer.id, ...aliases.map(({ alias }) => alias)].join(' '));
   return mapPage(slicePage(allStandings(store).filter(matches), query), (standing) => listedPeer(store, standing));
 }
 

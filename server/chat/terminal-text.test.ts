@@ -10,3 +10,7 @@ test('no control character reaches the terminal, however the stream is split', (
 test('an emoji that is split between pieces stays whole', () => {
   expect(unitByUnit('A long day for the 👩‍🌾 and her 🐝')).toBe('A long day for the 👩‍🌾 and her 🐝');
 });
+
+test('a joiner waits for what it joins', () => {
+  expect(unitByUnit('PDF\u200cها, pass\u200cword')).toBe('PDF\u200cها, pass⟨U+200C⟩word');
+});

@@ -3,6 +3,7 @@ import { runToTheEnd } from '../jobs/job.ts';
 import { EVIDENCE_MARKS, factEntry } from '../recall/search/entries.ts';
 import { INDEXING } from '../recall/search/indexer.ts';
 import { rebuildRawIndex, resetIndex } from '../store/indexes/index-upkeep.ts';
+import { hasCurrentAnalysis } from '../store/indexes/term-index.ts';
 import {
   countEntriesWithoutFact,
   countMessagesSkipped,
@@ -58,5 +59,10 @@ const reindex: Repair = async (writer) => {
 export function checkOwnIndex(store: Store, malformed: string[]): Problem[] {
   if (store.format === 0) return [];
   const ours = malformed.filter((line) => !RAW_INDEXES.some((index) => line.includes(index)));
-  return (ours.length > 0 ? ours : mismatches(store)).map((problem) => ({ problem, fix: REBUILD, repair: reindex }));
+  // An older file's index is built again when it is next opened for writing.
+  return (ours.length > 0 || !hasCurrentAnalysis(store) ? ours : mismatches(store)).map((problem) => ({
+    problem,
+    fix: REBUILD,
+    repair: reindex,
+  }));
 }

@@ -3,6 +3,7 @@ import { type Claim, liveClaims } from '../store/tables/claims.ts';
 import { nameOf } from '../store/tables/peers.ts';
 import { isUnspaced, termOf, termsOf } from './text/analyse.ts';
 import { queryWords } from './text/query.ts';
+import { compoundsIn, splitAtSeams } from './text/word-parts.ts';
 import type { Requester } from './visibility.ts';
 
 /** They say what is being done, and not to what. */
@@ -14,12 +15,11 @@ const WORK_WORDS = new Set(
 /** Of a topic with more than two words, a text must have this share. */
 const SHARE_NEEDED = 0.6;
 
-const splitCamelCase = (text: string): string => text.replace(/(?<=\p{Ll})(?=\p{Lu}\p{Ll})/gu, ' ');
 /** A stemmer leaves "parser" apart from "parsing", and in work they are one topic. */
 const activityOf = (term: string): string => term.replace(/(?<=^[a-z]{4,})(?:er|or|e)$/, '');
 
 function keysOf(topic: string): string[] {
-  const words = queryWords(splitCamelCase(topic));
+  const words = queryWords(splitAtSeams(topic));
   const pairs = words.filter(({ word }) => !isUnspaced(word) || word.length > 1);
   const telling = pairs.filter(({ isLight, term }) => !isLight && !WORK_WORDS.has(term));
   const chosen = [telling, pairs, words].find(({ length }) => length > 0) ?? [];
@@ -42,7 +42,7 @@ export function topicTest(topic: string): (text: string) => boolean {
   const keys = keysOf(topic);
   const needed = keys.length <= 2 ? Math.max(keys.length, 1) : Math.ceil(keys.length * SHARE_NEEDED);
   return (text) => {
-    const terms = new Set([...termsOf(text), ...termsOf(splitCamelCase(text))].map(activityOf));
+    const terms = new Set([...termsOf(text), ...compoundsIn(text).flatMap(termsOf)].map(activityOf));
     return keys.filter((key) => terms.has(key)).length >= needed;
   };
 }

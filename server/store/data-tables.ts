@@ -14,6 +14,7 @@ const DERIVED = [
   'desk_indexed_messages',
   'desk_revisits',
   'desk_unexamined',
+  'desk_unindexed_passages',
   'desk_vectors',
   'desk_vector_links',
 ];

@@ -18,6 +18,8 @@ import type { Store } from './store.ts';
 
 const FOLDER = join(import.meta.dirname, 'fixtures');
 const FIXTURES = readdirSync(FOLDER);
+/** A new analysis of text empties or queues these. */
+const REBUILT = /^desk_(?:changed|indexed_messages|message_terms)/;
 const fixtureOf = (format: number): string => `format-${format}.sql`;
 
 function closedAfterwards<Connection extends { close(): unknown }>(connection: Connection): Connection {
@@ -59,11 +61,13 @@ describe.each(FIXTURES)('%s', (fixture) => {
     const store = closedAfterwards(await open(restored(fixture)));
 
     for (const [table, columns] of storedColumns(original)) {
+      if (store.format !== formatOf(original) && REBUILT.test(table)) continue;
       // A migration may start the counter of a table that it adds.
       const isKnown = (row: string): boolean =>
-        table !== 'sqlite_sequence' || storedColumns(original).has(row.split("'")[1] ?? '');
-      const rows = rowsAsSql(store.db, table, columns).filter(isKnown);
-      expect(rows.sort(), table).toEqual(rowsAsSql(original, table, columns).sort());
+        table !== 'sqlite_sequence' ||
+        (storedColumns(original).has(row.split("'")[1] ?? '') && !row.includes('desk_changed'));
+      const rowsOf = (db: Database.Database): string[] => rowsAsSql(db, table, columns).filter(isKnown).sort();
+      expect(rowsOf(store.db), table).toEqual(rowsOf(original));
     }
     expect(store.column('PRAGMA integrity_check')).toEqual(['ok']);
     expect(buildContext(store, PAIR).text).toContain('Ada lives in Turku');

@@ -15,6 +15,7 @@ const MIGRATIONS = [
   import.meta.glob<string>('./migrations/003/*.sql', { query: '?raw', import: 'default', eager: true }),
   import.meta.glob<string>('./migrations/004/*.sql', { query: '?raw', import: 'default', eager: true }),
   import.meta.glob<string>('./migrations/005/*.sql', { query: '?raw', import: 'default', eager: true }),
+  import.meta.glob<string>('./migrations/006/*.sql', { query: '?raw', import: 'default', eager: true }),
 ].map((files) => Object.values(files).join('\n'));
 
 export const FORMAT = MIGRATIONS.length;

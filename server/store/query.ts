@@ -1,6 +1,8 @@
+import type Database from 'better-sqlite3';
 import { MemdeskError } from '../../shared/errors.ts';
 import type { Page, PageQuery } from '../../shared/schemas/paging.ts';
 import { parseStored } from '../../shared/text/parse-stored.ts';
+import { matcherOf } from '../../shared/text/plain-form.ts';
 import { cached } from './cached.ts';
 import type { SqlValue, Store } from './store.ts';
 
@@ -46,14 +48,18 @@ export function timeBetween(column: string, [from, before]: [string, string]): C
 /** For `column IN (${ANY_OF})`, bound to a JSON array: one statement serves every length. */
 export const ANY_OF = 'SELECT value FROM json_each(?)';
 
-/** The condition that any of the columns holds `text`, ignoring the case of ASCII letters. */
-export function anyContains(columns: readonly string[], text: string | undefined): Conditions {
-  return { [columns.map((column) => `${column} LIKE ? ESCAPE '\\'`).join(' OR ')]: containing(text) };
+/** The condition that the columns together have every word of `text`, as `matcherOf` compares them. */
+export function hasWords(columns: readonly string[], text: string | undefined): Conditions {
+  return { [`has_words(concat_ws(' ', ${columns.join(', ')}), ?)`]: text || undefined };
 }
 
-/** A LIKE pattern, for use with `ESCAPE '\'`, that finds `text` anywhere. */
-export function containing(text: string | undefined): string | undefined {
-  return text ? `%${text.slice(0, 1000).replace(/[\\%_]/g, '\\$&')}%` : undefined;
+/** Only for statements: the schema must work without it, for the Python package. */
+export function defineHasWords(db: Database.Database): void {
+  let last = { query: '', matches: matcherOf('') };
+  db.function('has_words', { deterministic: true, directOnly: true }, (text: unknown, query: string) => {
+    if (query !== last.query) last = { query, matches: matcherOf(query) };
+    return Number(typeof text === 'string' && last.matches(text));
+  });
 }
 
 const countOf = cached('any write', (store, from: string, { sql, values }: Where) =>

@@ -6,6 +6,7 @@ import { explainFailure, isBusy, isDamage, lockHeld, storeGone } from './connect
 import { HeldFiles } from './connection/held-files.ts';
 import { pause } from './connection/pause.ts';
 import { formatOf } from './migrate.ts';
+import { defineHasWords } from './query.ts';
 import { getMemo } from './tables/memos.ts';
 import { VersionedCache } from './versioned-cache.ts';
 
@@ -59,6 +60,7 @@ export class Store {
     readonly path: string,
     private readonly clock: Clock = () => new Date(),
   ) {
+    defineHasWords(db);
     this.readOnly = db.readonly;
     this.format = formatOf(db);
     this.files = this.readOnly ? null : new HeldFiles(path);

@@ -53,20 +53,32 @@ export function keyForm(text: string): string {
 }
 
 const INVISIBLE = /[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029\u115f\u1160\u3164\uffa0\u{e0100}-\u{e01ef}]/gu;
-const JOINS_BEFORE = /[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{M}\p{sc=Arabic}]$/u;
+const JOINING_SCRIPTS = 'Arab Syrc Nkoo Deva Beng Guru Gujr Orya Taml Telu Knda Mlym Sinh Tibt Mymr Khmr Mong'.replace(
+  /(\w+) ?/g,
+  '\\p{sc=$1}',
+);
+/** Arabic's vowel points belong to no one script. */
+const JOINS_BEFORE = new RegExp(
+  String.raw`(?:[${JOINING_SCRIPTS}\p{Emoji_Modifier}]|[\u064b-\u065f\u0670\u0640]|\p{Extended_Pictographic}\ufe0f?)$`,
+  'u',
+);
+/** A Latin word or a number takes its ending after a joiner too. */
+const JOINS_AFTER = new RegExp(String.raw`^[${JOINING_SCRIPTS}]`, 'u');
 const FLAG_TAGS = /\u{1f3f4}[\u{e0061}-\u{e007a}]{0,6}$/u;
 
 /** Emoji and several scripts need joiners, and regional flags need tags: those hide nothing. */
-function belongsInText(character: string, before: string): boolean {
+function belongsInText(character: string, before: string, next: string): boolean {
   if ('\t\n\r'.includes(character)) return true;
-  if (character === '\u200c' || character === '\u200d') return JOINS_BEFORE.test(before);
+  if (character === '\u200c' || character === '\u200d')
+    return JOINS_BEFORE.test(before) || (JOINS_AFTER.test(next) && !/\p{Cf}$/u.test(before));
   return character >= '\u{e0061}' && character <= '\u{e007f}' && FLAG_TAGS.test(before);
 }
 
 /** Spells out each character that a reader could not see, as in `⟨U+200B⟩`. */
 export function revealHidden(text: string): string {
   return text.replace(INVISIBLE, (character, offset: number) => {
-    if (belongsInText(character, text.slice(Math.max(0, offset - 14), offset))) return character;
+    if (belongsInText(character, text.slice(Math.max(0, offset - 14), offset), text.charAt(offset + 1)))
+      return character;
     const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0');
     return `⟨U+${code}⟩`;
   });

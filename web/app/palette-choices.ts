@@ -1,6 +1,6 @@
 import { keepPreviousData, type UseQueryOptions, useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
-import { lightForm } from '../../shared/text/text.ts';
+import { matcherOf } from '../../shared/text/plain-form.ts';
 import { routeQuery } from '../api/queries.ts';
 import { useCanWrite } from '../api/status.ts';
 import { useSettledQuery } from '../api/use-settled-query.ts';
@@ -34,9 +34,8 @@ function withSimilarity(detail: string, similarity: number | undefined): string 
 export function useChoices(text: string): Record<string, Choice[]> {
   const navigate = useNavigate();
   const canWrite = useCanWrite();
-  const words = lightForm(text).split(' ');
-  const matches = ({ id, label }: Choice): boolean =>
-    id === text || words.every((word) => lightForm(label).includes(word));
+  const hasWords = matcherOf(text);
+  const matches = ({ id, label }: Choice): boolean => id === text || hasWords(label);
 
   const query = { q: text, limit: FOUND_LIMIT };
   const settled = useSettledQuery(text) ?? '';

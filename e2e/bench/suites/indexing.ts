@@ -18,6 +18,7 @@ import { copyInto, measuredMemdesk, untilIndexed, whileServing } from '../servin
 const INDEX_SOURCES = [
   'server/store/migrations',
   'server/recall/text/analyse.ts',
+  'server/recall/text/word-parts.ts',
   'server/recall/search/entries.ts',
   'server/recall/search/tags.ts',
 ];

@@ -10,7 +10,7 @@ export const MARKDOWN = {
   'section/USER.md': 'See § 5',
 };
 
-const BACKUP = '"store.sqlite-TIME-before-format-5.bak"';
+const BACKUP = '"store.sqlite-TIME-before-format-6.bak"';
 const ALIASES_KEPT = ['user', 'ai'].map(
   (alias) => `peer_aliases[${alias}].source: "hermes-markdown-import" → "builtin"`,
 );

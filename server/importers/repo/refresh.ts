@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MemdeskError } from '../../../shared/errors.ts';
-import { termsOf } from '../../recall/text/analyse.ts';
+import { passageTerms } from '../../recall/search/entries.ts';
 import { requireRepo } from '../../review/sharing/names.ts';
 import {
   deletePassagesFrom,
@@ -45,7 +45,7 @@ function addPassages(store: Store, repoId: string, passages: NewPassage[]): void
   const isForgotten = forgottenTest(store);
   for (const passage of passages) {
     if (isForgotten && Object.values(marksOfPassage(passage)).some((mark) => isForgotten(...mark))) continue;
-    insertPassage(store, repoId, passage, termsOf(`${passage.heading}\n${passage.content}`));
+    insertPassage(store, repoId, passage, passageTerms(passage));
   }
 }
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { setSetting } from '../../store/tables/settings.ts';
 import { Desk, PAIR, patch } from '../../testing/desk.ts';
+import { retrieved } from '../../testing/recall.ts';
 import { indexNextBatch } from '../search/indexer.ts';
 import { buildContext } from './context.ts';
 
@@ -9,11 +10,6 @@ function withNewerFacts(desk: Desk): Desk {
     desk.fact(`new${index}`, `Filler ${index}`, { created_at: '2026-03-01 00:00:00' });
   return desk;
 }
-
-const retrieved = (desk: Desk, query: string): string[] =>
-  buildContext(desk.store, PAIR, { query }).lines.flatMap(({ section, fact_id }) =>
-    section === 'retrieved' && fact_id ? [fact_id] : [],
-  );
 
 test('stored text cannot open a section, close a fence or hide a character', () => {
   const desk = new Desk();

@@ -1,4 +1,5 @@
 import type { Fact } from '../../../shared/schemas/rows.ts';
+import { isAscii } from '../../../shared/text/plain-form.ts';
 import type { Passage } from '../../store/indexes/passages.ts';
 import type { Store } from '../../store/store.ts';
 import { nameOf } from '../../store/tables/peers.ts';
@@ -6,11 +7,13 @@ import { getSetting } from '../../store/tables/settings.ts';
 import { find } from '../find.ts';
 import type { Meaning } from '../meaning/meaning.ts';
 import type { Scope } from '../scope.ts';
-import { frequencyIn, type WeighedWord } from '../search/rank.ts';
+import { frequencyIn, timesWhole, type WeighedWord } from '../search/rank.ts';
 import { type Found, type Hit, NOTHING_FOUND } from '../search/search.ts';
-import { isUnspaced, termOf, termsOf } from '../text/analyse.ts';
+import { termOf, termsOf } from '../text/analyse.ts';
 import { shortenedQuery } from '../text/query.ts';
+import { unspacedTopicsIn } from '../text/unspaced-words.ts';
 import { EVERYDAY_WORDS } from '../text/word-lists.ts';
+import { PART } from '../text/word-parts.ts';
 
 /** Small talk is no question: "good morning" is not about anything good, or about mornings. */
 const PLEASANTRIES = new RegExp(
@@ -30,13 +33,13 @@ const NEARLY_AS_GOOD = 0.8;
 /** Fifty facts may have one word of a turn that is about something else. */
 const MOST_IN_PASSING = 5;
 
-/** In a script with no spaces, this many light pairs of characters amount to a word. */
-const PAIRS_IN_A_WORD = 3;
+/** A turn with no more of substance than this many characters is about them, wherever they stand. */
+const MOST_LONE_CHARACTERS = 3;
 
 const EVERYDAY_TERMS = new Set(EVERYDAY_WORDS.map(termOf));
 const isEveryday = ({ term }: WeighedWord): boolean => EVERYDAY_TERMS.has(term) || /^\d\d?$/.test(term);
 
-const QUESTION = /[?？]|^\W*(?:wh\w+|how|do|does)\b/i;
+const QUESTION = /[?？؟]|^\W*(?:wh\w+|how|do|does)\b/i;
 const FIRST_PERSON = /\b(?:i|my|we|our)\b/i;
 /** "How do I" asks how anyone would. */
 const ASKS_FOR_HELP = /\b(?:how (?:do|to)|(?:can|could|should) (?:i|we|you))\b/i;
@@ -51,9 +54,36 @@ const withoutSmallTalk = (turn: string): string => shortenedQuery(turn).replace(
 /** A claimed match still sets the bar for the others, so the context withholds it only afterwards. */
 const withClaimed = (scope: Scope): Scope => ({ ...scope, withheld: null });
 
-/** The beginning of a short word is a guess at what is being typed, which is not enough for a prompt. */
+/** The beginning of a short word, or two letters after what may be a prefix, is a guess, which is not enough for a prompt. */
 function wordsHeld(terms: string, words: WeighedWord[]): WeighedWord[] {
-  return words.filter(({ term, root }) => frequencyIn(terms, { term, root: term.length > 4 ? root : null }) > 0);
+  const has = (term: string, root: string | null = null, bases: string[] = []): boolean =>
+    frequencyIn(terms, { term, root, bases }) > 0;
+  return words.filter(
+    ({ term, root, bases, pieces }) =>
+      has(
+        term,
+        term.length > 4 || !isAscii(term) ? root : null,
+        bases.filter(({ length }) => length > 2),
+      ) && pieces.every((piece) => has(piece)),
+  );
+}
+
+/** A Chinese word of one character is also in many longer words that have nothing to do with it. */
+function withoutStrays(terms: string, text: string, telling: WeighedWord[]): string {
+  const characters = telling.filter(({ word }) => /^\p{sc=Han}$/u.test(word));
+  const isAllAsked = characters.length === telling.length && characters.length <= MOST_LONE_CHARACTERS;
+  if (characters.length === 0 || isAllAsked) return terms;
+  const words = unspacedTopicsIn(shortenedQuery(text));
+  const isStray = (term: string): boolean => !words.includes(term) && characters.some((one) => one.term === term);
+  return terms
+    .split(' ')
+    .filter((term) => !isStray(term))
+    .join(' ');
+}
+
+/** As "book" is in "MacBook". */
+function isOnlyInIdentifier(terms: string, { term }: WeighedWord): boolean {
+  return isAscii(term) && timesWhole(terms, term) === 0 && `${terms} `.includes(`${PART}${term} `);
 }
 
 export interface Relevant extends Found<Fact> {
@@ -102,14 +132,15 @@ export function relevantFacts(
   const hasEnoughOf = (terms: string): boolean => {
     const held = wordsHeld(terms, telling);
     const isMost = held.length * 2 > telling.length && (isQuestion || isOneWord || held.length > 1);
-    return isMost || !held.every(isEveryday);
+    const inner = topic.filter((word) => isOnlyInIdentifier(terms, word));
+    const isChance = (word: WeighedWord): boolean => isEveryday(word) || (inner.length === 1 && inner.includes(word));
+    return isMost || !held.every(isChance);
   };
-  const isAbout = ({ fields, meaning: near }: Hit<Fact>): boolean => {
+  const isAbout = ({ row, fields, meaning: near }: Hit<Fact>): boolean => {
     if (hasTopic && near && near.similarity >= leastSimilarity) return true;
-    if (hasEnoughOf(fields.own)) return true;
+    if (hasEnoughOf(withoutStrays(fields.own, row.content, telling))) return true;
     const held = wordsHeld(fields.own, topic);
-    const pairs = held.filter(({ word }) => word.length === 2 && isUnspaced(word));
-    return pairs.length >= PAIRS_IN_A_WORD || (isQuestion && held.length > 0 && held.length === topic.length);
+    return isQuestion && held.length > 0 && held.length === topic.length && !found.query.isAbridged;
   };
   // Someone who asks about their own life wants the answer, which may have none of the question's words.
   const isPersonal =

@@ -1,3 +1,4 @@
+import type { RawWords } from '../../store/indexes/raw-words.ts';
 import type { Match } from '../../store/indexes/term-index.ts';
 import type { Between, Present } from '../text/named-date.ts';
 import type { NamedPeer, QueryWord } from '../text/query.ts';
@@ -46,7 +47,7 @@ export interface Corpus<Row extends Searchable> {
   closeness?: Closeness;
   /** The rows that the index lacks, or `null` if there are too many. */
   unindexed: Candidate<Row>[] | null;
-  byRawWords(words: string[], limit: number): Candidate<Row>[];
+  byRawWords(words: RawWords, limit: number): Candidate<Row>[];
   /** Those among whom the search has to choose, of the peers that the words name. */
   peersNamed(words: readonly QueryWord[]): NamedPeer[];
   /** The same rows with the fields that are costly to fill, and the rows next to them. */

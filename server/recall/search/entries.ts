@@ -2,6 +2,7 @@ import { type Fact, type Message, type Pair } from '../../../shared/schemas/rows
 import { keyForm } from '../../../shared/text/text.ts';
 import { digest } from '../../store/ids.ts';
 import type { FactEntry } from '../../store/indexes/index-upkeep.ts';
+import type { NewPassage } from '../../store/indexes/passages.ts';
 import type { EvidenceTerms } from '../../store/indexes/term-index.ts';
 import type { Store } from '../../store/store.ts';
 import { grantsOf } from '../../store/tables/grants.ts';
@@ -9,6 +10,7 @@ import { turnsAround } from '../../store/tables/messages.ts';
 import { wasHeardBy } from '../../store/tables/sessions.ts';
 import { termsOf } from '../text/analyse.ts';
 import { surroundings } from '../text/surroundings.ts';
+import { searchTermsOf } from '../text/word-parts.ts';
 import { dateTags, filterTags, peerTag, shelvesOf } from './tags.ts';
 
 // What the index holds for a row: its terms and its tags.
@@ -48,7 +50,7 @@ export function evidenceTermsOf(store: Store, fact: Fact): EvidenceTerms {
 }
 
 export function factEntry(store: Store, fact: Fact): FactEntry {
-  const words = termsOf(fact.content);
+  const words = searchTermsOf(fact.content);
   const shelves = shelvesOf(fact, grantsOf(store, fact.id));
   const evidenceTerms = evidenceTermsOf(store, fact);
   const marked = (mark: string, terms: string): string[] =>
@@ -74,5 +76,9 @@ export function factEntry(store: Store, fact: Fact): FactEntry {
 
 /** A merge leaves the speaker's tag out of date, so it only ever adds candidates, and filters nothing. */
 export function messageTerms({ content, peer_id, created_at }: Message): string[] {
-  return [...termsOf(String(content)), peerTag(peer_id), ...dateTags(String(created_at))];
+  return [...searchTermsOf(String(content)), peerTag(peer_id), ...dateTags(String(created_at))];
+}
+
+export function passageTerms({ heading, content }: NewPassage): string[] {
+  return searchTermsOf(`${heading}\n${content}`);
 }

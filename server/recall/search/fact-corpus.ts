@@ -2,6 +2,7 @@ import { dayOf } from '../../../shared/dates.ts';
 import { EPISODIC, type Fact } from '../../../shared/schemas/rows.ts';
 import { DAY_MS, parseTimestamp } from '../../../shared/time.ts';
 import { cached } from '../../store/cached.ts';
+import { factsByRawWords } from '../../store/indexes/raw-words.ts';
 import * as index from '../../store/indexes/term-index.ts';
 import type { Store } from '../../store/store.ts';
 import { countFactsIn, type FactFilter } from '../../store/tables/facts.ts';
@@ -10,8 +11,8 @@ import { weightsOf } from '../../store/tables/teams.ts';
 import { renewedAt } from '../../store/tables/uses.ts';
 import { docsOutOfTime, validityOf, zoneOf } from '../../store/tables/validity.ts';
 import { VersionedCache } from '../../store/versioned-cache.ts';
-import { termsOf } from '../text/analyse.ts';
 import { peersNamed } from '../text/query.ts';
+import { searchTermsOf } from '../text/word-parts.ts';
 import { type Candidate, type Corpus, estimate, MOST_UNINDEXED } from './corpus.ts';
 import { EVIDENCE_MARKS, evidenceTermsOf } from './entries.ts';
 import type { Factor } from './rank.ts';
@@ -44,7 +45,7 @@ function fieldsOf(
   readable: ReadableEvidence,
   termsBehind: () => index.EvidenceTerms,
 ): Candidate<Fact>['fields'] {
-  const own = termsOf(row.content).join(' ');
+  const own = searchTermsOf(row.content).join(' ');
   if (readable === 'none') return { own };
   const { by_subject, by_others, question, nearby } = termsBehind();
   return readable === 'all'
@@ -175,7 +176,7 @@ export function factCorpus(store: Store, searched: SearchedFacts, asOf: string, 
     load: (docs) => candidatesOf(store, docs, searched).map(weighed),
     unindexed: backlog > MOST_UNINDEXED ? null : unindexedIn(store, searched, backlog).map(weighed),
     byRawWords: (words, limit) =>
-      index.factsByRawWords(store, words, filter, limit).map((fact) => weighed(candidateOf(store, fact, searched))),
+      factsByRawWords(store, words, filter, limit).map((fact) => weighed(candidateOf(store, fact, searched))),
     peersNamed: (words) => ((reader?.subject_id ?? filter.subject_peer_id) ? [] : peersNamed(store, words)),
   };
 }

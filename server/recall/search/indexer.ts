@@ -5,12 +5,13 @@ import {
   takeChangedFactIds,
   writeFactEntry,
 } from '../../store/indexes/index-upkeep.ts';
+import { hasUnindexedPassages, takeUnindexedPassages, writePassageEntry } from '../../store/indexes/passages.ts';
 import { countUnindexedFacts, countUnindexedMessages, unindexedMessages } from '../../store/indexes/term-index.ts';
 import type { Store } from '../../store/store.ts';
 import { getFact } from '../../store/tables/facts.ts';
 import { getMemo, setMemo } from '../../store/tables/memos.ts';
 import { MOST_UNINDEXED } from './corpus.ts';
-import { factEntry, messageTerms } from './entries.ts';
+import { factEntry, messageTerms, passageTerms } from './entries.ts';
 
 /** Small enough that a writer who waits behind one batch does not notice. */
 const BATCH = 400;
@@ -32,14 +33,20 @@ function indexMessages(store: Store): void {
   );
 }
 
+function indexPassages(store: Store): void {
+  for (const passage of takeUnindexedPassages(store, BATCH)) writePassageEntry(store, passage, passageTerms(passage));
+}
+
 /** Indexes one batch unless another process is writing, and says whether there may be more. */
 export function indexNextBatch(store: Store): boolean {
   const [facts, messages] = [countUnindexedFacts(store), countUnindexedMessages(store)];
-  if (facts + messages === 0 && !getMemo<boolean>(store, NEEDS_MERGING)) return false;
+  const hasPassages = hasUnindexedPassages(store);
+  if (facts + messages === 0 && !hasPassages && !getMemo<boolean>(store, NEEDS_MERGING)) return false;
   store.writeIfFree(() => {
     if (facts + messages > MOST_UNINDEXED) setMemo(store, NEEDS_MERGING, true);
     if (facts > 0) indexFacts(store);
     else if (messages > 0) indexMessages(store);
+    else if (hasPassages) indexPassages(store);
     else setMemo(store, NEEDS_MERGING, mergeIndexes(store));
   });
   return true;

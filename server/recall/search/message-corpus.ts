@@ -1,4 +1,5 @@
 import type { Message } from '../../../shared/schemas/rows.ts';
+import { messagesByRawWords } from '../../store/indexes/raw-words.ts';
 import * as index from '../../store/indexes/term-index.ts';
 import type { Store } from '../../store/store.ts';
 import { factsCiting } from '../../store/tables/citations.ts';
@@ -13,10 +14,11 @@ import { asItStands, zoneOf } from '../../store/tables/validity.ts';
 import { termsOf } from '../text/analyse.ts';
 import { peersNamed } from '../text/query.ts';
 import { surroundings } from '../text/surroundings.ts';
+import { searchTermsOf } from '../text/word-parts.ts';
 import { type Candidate, type Corpus, MOST_UNINDEXED } from './corpus.ts';
 
 function candidateOf(row: Message): Candidate<Message> {
-  const own = termsOf(String(row.content)).join(' ');
+  const own = searchTermsOf(String(row.content)).join(' ');
   return { row, peerId: row.peer_id, createdAt: String(row.created_at), fields: { own } };
 }
 
@@ -34,7 +36,7 @@ export function messageCorpus(store: Store, filter: MessageFilter, readable: Mes
     admitter: () => (ids) => messageIdsAmong(store, ids, filter),
     load: (ids) => getMessages(store, ids).map(candidateOf),
     unindexed: isUnindexed ? null : index.unindexedMessages(store, filter, MOST_UNINDEXED).map(candidateOf),
-    byRawWords: (words, limit) => index.messagesByRawWords(store, words, filter, limit).map(candidateOf),
+    byRawWords: (words, limit) => messagesByRawWords(store, words, filter, limit).map(candidateOf),
     peersNamed: (words) => (filter.peer_id ? [] : peersNamed(store, words)),
     widen: (best) =>
       withCitingFacts(store, withNeighbours(store, best, readable), readable).filter(

@@ -7,7 +7,7 @@ import {
 } from '../../store/indexes/passages.ts';
 import type { Store } from '../../store/store.ts';
 import { zoneOf } from '../../store/tables/validity.ts';
-import { termsOf } from '../text/analyse.ts';
+import { searchTermsOf } from '../text/word-parts.ts';
 import type { Corpus } from './corpus.ts';
 
 const SHORT_HASH = 12;
@@ -48,7 +48,7 @@ export function passageCorpus(store: Store, repoId: string): Corpus<Passage> {
         row,
         peerId: '',
         createdAt: row.committed_at ?? '',
-        fields: { own: termsOf(row.content).join(' '), evidence: termsOf(row.heading).join(' ') },
+        fields: { own: searchTermsOf(row.content).join(' '), evidence: searchTermsOf(row.heading).join(' ') },
       })),
     unindexed: [],
     byRawWords: () => [],

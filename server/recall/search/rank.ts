@@ -1,6 +1,7 @@
 import type { Reason } from '../../../shared/schemas/ranking.ts';
 import type { NamedDate } from '../text/named-date.ts';
 import type { NamedPeer, QueryWord } from '../text/query.ts';
+import { PART } from '../text/word-parts.ts';
 
 // BM25 over several fields, with a few boosts. Nothing here reads the store.
 
@@ -20,7 +21,7 @@ const SATURATION = 1;
 /** Low, because memories are short and a longer one is rarely less to the point. */
 const LENGTH_PENALTY = 0.1;
 const TYPICAL_LENGTH = 80;
-const PART_OF_A_WORD = 0.5;
+export const PART_OF_A_WORD = 0.5;
 const LIGHT_WORD = 0.5;
 const NAMED_PEER_BOOST = 0.6;
 /** A name counts once: in that peer's own rows, the boost stands in for the word. */
@@ -30,12 +31,12 @@ const DATE_POINTS = { month: 3, day: 8 };
 
 export interface WeighedWord extends QueryWord {
   weight: number;
-  /** What other forms of the word begin with, if it is long enough to tell. */
-  root: string | null;
 }
 
 export interface Query {
   words: WeighedWord[];
+  /** The text has more words than these. */
+  isAbridged: boolean;
   peers: NamedPeer[];
   date: NamedDate | null;
 }
@@ -57,21 +58,33 @@ export interface Rankable {
   meaning?: { similarity: number; points: number };
 }
 
-export function weightOf({ isLight }: QueryWord, rowsWithIt: number, rows: number): number {
+export function weightOf({ isLight, isInner, pieces }: QueryWord, rowsWithIt: number, rows: number): number {
   const rarity = Math.log(1 + (Math.max(rows, rowsWithIt) - rowsWithIt + 0.5) / (rowsWithIt + 0.5));
-  return isLight ? rarity * LIGHT_WORD : rarity;
+  // All the words of an identifier together weigh less than it does.
+  return (isLight ? rarity * LIGHT_WORD : rarity) / (isInner ? pieces.length + 1 : 1);
 }
 
-/** How often the terms hold the word. Another form of it counts as a part. */
-export function frequencyIn(terms: string, { term, root }: Pick<WeighedWord, 'term' | 'root'>): number {
+export function timesWhole(terms: string, term: string): number {
+  return Math.floor(frequencyIn(terms, { term, root: null, bases: [] }));
+}
+
+/** How often the terms hold the word. Its other forms, and words that have it inside, never add up to a whole one. */
+export function frequencyIn(
+  terms: string,
+  { term, root, bases }: Pick<WeighedWord, 'term' | 'root' | 'bases'>,
+): number {
   const start = root ?? term;
-  let frequency = 0;
+  let [whole, others] = [0, 0];
   for (let at = terms.indexOf(start); at >= 0; at = terms.indexOf(start, at + start.length)) {
-    if (at > 0 && terms[at - 1] !== ' ') continue;
-    if (terms.startsWith(term, at) && (terms[at + term.length] ?? ' ') === ' ') frequency += 1;
-    else if (root !== null) frequency += PART_OF_A_WORD;
+    const before = terms[at - 1] ?? ' ';
+    if (before !== ' ' && before !== PART) continue;
+    const isSame = terms.startsWith(term, at) && (terms[at + term.length] ?? ' ') === ' ';
+    if (isSame && before === ' ') whole += 1;
+    else if (isSame || (root !== null && before === ' ')) others += 1;
   }
-  return frequency;
+  const hasBase = (base: string): boolean => frequencyIn(terms, { term: base, root: null, bases: [] }) > 0;
+  if (whole + others === 0) return bases.some(hasBase) ? PART_OF_A_WORD : 0;
+  return whole + 1 - (1 - PART_OF_A_WORD) ** Math.min(others, 3);
 }
 
 type Credit = (
@@ -103,7 +116,7 @@ export function score(
     const points = (share * word.weight * frequency * (SATURATION + 1)) / (frequency + damping);
     total += points;
     for (const field of credit ? filled.filter((one) => inField(one, word)) : []) {
-      const isPart = field === 'own' && frequencyIn(fields.own, { term: word.term, root: null }) === 0;
+      const isPart = field === 'own' && timesWhole(fields.own, word.term) === 0;
       credit?.(isPart ? 'part' : field, (points * inField(field, word)) / frequency, word.word);
     }
   }

@@ -2,17 +2,12 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Chat } from '../../testing/chat.ts';
 import { Desk, PAIR } from '../../testing/desk.ts';
+import { indexed, retrieved } from '../../testing/recall.ts';
 import { buildContext } from '../context/context.ts';
 import { namedDateIn } from '../text/named-date.ts';
 import { factCorpus, type SearchedFacts } from './fact-corpus.ts';
-import { indexNextBatch } from './indexer.ts';
 import { messageCorpus } from './message-corpus.ts';
 import { rankingOf, search } from './search.ts';
-
-function indexed(desk: Desk): Desk {
-  while (indexNextBatch(desk.store));
-  return desk;
-}
 
 const facts = (desk: Desk, query: string, searched: SearchedFacts = {}): string[] =>
   search(factCorpus(desk.store, searched, desk.store.now()), query, 10).hits.map(({ row }) => row.id);
@@ -26,11 +21,6 @@ function withNewerFacts(desk = new Desk()): Desk {
   for (let n = 0; n < 8; n += 1) desk.fact(`new${n}`, `Filler ${n}`, { created_at: '2026-03-01 00:00:00' });
   return desk;
 }
-
-const retrieved = (desk: Desk, query: string): string[] =>
-  buildContext(desk.store, PAIR, { query }).lines.flatMap(({ section, fact_id }) =>
-    section === 'retrieved' && fact_id ? [fact_id] : [],
-  );
 
 describe('any text', () => {
   test.each([

@@ -1,8 +1,11 @@
 import type { Ranking } from '../../../shared/schemas/ranking.ts';
+import { isAscii } from '../../../shared/text/plain-form.ts';
+import type { RawWords } from '../../store/indexes/raw-words.ts';
 import { fuse } from '../meaning/fuse.ts';
-import { termsOf } from '../text/analyse.ts';
+import { isUnspaced, termsOf } from '../text/analyse.ts';
 import { type NamedDate, namedDateIn, relativeDateIn } from '../text/named-date.ts';
-import { type QueryWord, queryWords, shortenedQuery } from '../text/query.ts';
+import { type QueryWord, searchWords, shortenedQuery } from '../text/query.ts';
+import { attachesWords } from '../text/word-parts.ts';
 import type { Candidate, Corpus, Searchable } from './corpus.ts';
 import { type Query, reasonsFor, score } from './rank.ts';
 import { type Effort, type SampledWord, shortlist, weigh } from './shortlist.ts';
@@ -18,7 +21,11 @@ export interface Found<Row> {
   partial: boolean;
 }
 
-export const NOTHING_FOUND: Found<never> = { hits: [], query: { words: [], peers: [], date: null }, partial: false };
+export const NOTHING_FOUND: Found<never> = {
+  hits: [],
+  query: { words: [], isAbridged: false, peers: [], date: null },
+  partial: false,
+};
 
 const EFFORTS = {
   thorough: { sample: 400, crossed: 4, evidenceBelow: Number.POSITIVE_INFINITY, spare: 20 },
@@ -31,11 +38,19 @@ export type EffortName = keyof typeof EFFORTS;
 
 const MOST_WIDENED = 25;
 const MOST_RAW_WORDS = 24;
+const MOST_INNER_WORDS = 6;
 
 /** The Python package's index folds fewer letters than ours, so it is asked for words as they were typed too. */
-function rawWords(text: string, words: QueryWord[]): string[] {
-  const typed = text.match(/[\p{L}\p{M}\p{N}]+/gu)?.filter((word) => /\P{ASCII}/u.test(word)) ?? [];
-  return [...new Set([...typed, ...words.flatMap(({ word, term }) => [word, term])])].slice(0, MOST_RAW_WORDS);
+function rawWords(text: string, words: QueryWord[]): RawWords {
+  const typed = text.match(/[\p{L}\p{M}\p{N}]+/gu)?.filter((word) => !isAscii(word)) ?? [];
+  const starts = [...new Set([...typed, ...words.flatMap(({ word, term }) => [word, term])])];
+  const telling = words.some(({ isLight }) => !isLight) ? words.filter(({ isLight }) => !isLight) : words;
+  // A last letter may be written in another way than its plain form has it.
+  const inner = telling.flatMap(({ word, bases }) => {
+    if (isUnspaced(word)) return word;
+    return attachesWords(word) ? (bases.findLast(({ length }) => length > 3) ?? word).replace(/(?<=...).$/, '') : [];
+  });
+  return { starts: starts.slice(0, MOST_RAW_WORDS), inner: inner.slice(0, MOST_INNER_WORDS) };
 }
 
 /** However rare "yesterday" is, a row that has the word ranks after the rows of that day. */
@@ -54,10 +69,10 @@ export function search<Row extends Searchable>(
   limit: number,
   effort: EffortName = 'thorough',
 ): Found<Row> {
-  const { sample, spare } = EFFORTS[effort];
+  const { spare } = EFFORTS[effort];
   const partial = corpus.unindexed === null;
   const text = shortenedQuery(whole);
-  const words = queryWords(text);
+  const words = searchWords(text);
   const { closeness } = corpus;
   if ((words.length === 0 && !closeness) || limit === 0) return { ...NOTHING_FOUND, partial };
 
@@ -66,8 +81,10 @@ export function search<Row extends Searchable>(
   // A turn or a fact that says "today" does not ask for today's rows.
   const date =
     namedDateIn(text, corpus.present) ?? (effort === 'thorough' ? relativeDateIn(text, corpus.present) : null);
+  const weighed = belowTheirDate(weigh(corpus, words, unindexed, EFFORTS[effort]), date);
   const query = {
-    words: belowTheirDate(weigh(corpus, words, unindexed, sample), date),
+    words: weighed,
+    isAbridged: weighed.length < words.length,
     peers: corpus.peersNamed(words),
     date,
   };
@@ -76,8 +93,9 @@ export function search<Row extends Searchable>(
   const hits = ranked([...indexed, ...unindexed], query);
   const widened = corpus.widen ? ranked([...hits, ...corpus.widen(hits.slice(0, MOST_WIDENED))], query) : hits;
   // Someone who looks up one word wants the rows that have it, not the talk around them.
+  const isOneWord = words.filter(({ isInner }) => !isInner).length <= 1;
   const isWanted = ({ fields: { own, evidence = '' }, ...hit }: Hit<Row>): boolean =>
-    words.length > 1 || score({ ...hit, fields: { own, evidence } }, query) > 0;
+    !isOneWord || score({ ...hit, fields: { own, evidence } }, query) > 0;
   const byWords = widened.filter(isWanted);
   const best = closeness ? ranked(fuse(corpus, closeness, byWords, query, most), query) : byWords;
   return { hits: best.slice(0, most), query, partial };

@@ -1,7 +1,9 @@
 import type { Match } from '../../store/indexes/term-index.ts';
+import { isUnspaced } from '../text/analyse.ts';
 import type { QueryWord } from '../text/query.ts';
+import { PART } from '../text/word-parts.ts';
 import { type Candidate, type Corpus, estimate, type Searchable } from './corpus.ts';
-import { frequencyIn, type Query, type WeighedWord, weightOf } from './rank.ts';
+import { frequencyIn, PART_OF_A_WORD, type Query, timesWhole, type WeighedWord, weightOf } from './rank.ts';
 import { dateTag, peerTag } from './tags.ts';
 
 // The part of a search that reads the index. What it reads is bounded, however large the store.
@@ -19,7 +21,7 @@ export interface Effort {
   sample: number;
   /** How many of the common words have their older rows read too, where those have another word. */
   crossed: number;
-  /** Evidence is read for a word that fewer rows than this have in their own text. */
+  /** Evidence and the parts of words are read for a word that fewer rows than this have in their own text. */
   evidenceBelow: number;
   /** Ranking may reorder the shortlist, so that is longer than the limit by this. */
   spare: number;
@@ -29,15 +31,9 @@ export interface SampledWord extends WeighedWord {
   /** Any of these finds it in the index. */
   forms: string[];
   docs: number[];
+  /** Those that have the word itself, if `forms` finds more. */
+  exact: Set<number> | undefined;
   isCommon: boolean;
-}
-
-/** A word that no row holds may be half typed, so its beginning will do. Otherwise only the ending may differ. */
-function rootOf(term: string, isHeld: boolean): string | null {
-  if (!/^\p{LC}+$/u.test(term)) return null;
-  const shortest = /^[a-z]+$/.test(term) ? 5 : 4;
-  if (term.length >= shortest) return term.slice(0, Math.max(shortest, term.length - 2));
-  return isHeld || term.length < 4 ? null : term;
 }
 
 /** The most telling words that some row may hold, rarest first. */
@@ -45,21 +41,39 @@ export function weigh<Row extends Searchable>(
   corpus: Corpus<Row>,
   words: QueryWord[],
   unindexed: Candidate<Row>[],
-  sample: number,
+  { sample, evidenceBelow }: Effort,
 ): SampledWord[] {
   const size = Math.min(sample, Math.ceil(MOST_SAMPLED / (words.length || 1)));
   const isPasted = words.length > MOST_WORDS_USED;
   const sampled = words.flatMap((word) => {
     const exact = corpus.docsMatching([[word.term]], size);
-    const recent = unindexed.filter(
-      ({ fields }) => frequencyIn(fields.own, { term: word.term, root: null }) > 0,
-    ).length;
-    const root = rootOf(word.term, exact.length + recent > 0);
-    if (isPasted && exact.length + recent === 0) return [];
-    const forms = root !== null && exact.length < FEW && !isPasted ? [`${root}*`] : [word.term];
-    const docs = forms[0] === word.term ? exact : corpus.docsMatching([forms], size);
-    const rows = recent + estimate(corpus, exact.length + recent > 0 ? exact : docs, size);
-    return [{ ...word, root, forms, docs, isCommon: docs.length === size, weight: weightOf(word, rows, corpus.size) }];
+    const recent = unindexed.filter(({ fields }) => timesWhole(fields.own, word.term) > 0).length;
+    const isHeld = exact.length + recent > 0;
+    // A short word that no row holds may be half typed, so its beginning will do.
+    const root = word.root ?? (!isHeld && /^[a-z]{4}$/.test(word.term) ? word.term : null);
+    const hasParts = !isUnspaced(word.term) && exact.length < Math.min(size, Math.max(evidenceBelow, FEW));
+    const parts = hasParts ? [...word.bases, ...[word.term, ...word.bases].map((term) => PART + term)] : [];
+    const forms = [root !== null && exact.length < FEW && !isPasted ? `${root}*` : word.term, ...parts];
+    const docs = forms.join() === word.term ? exact : corpus.docsMatching([forms], size);
+    if (
+      isPasted &&
+      docs.length === 0 &&
+      !unindexed.some(({ fields }) => frequencyIn(fields.own, { ...word, root: null }) > 0)
+    )
+      return [];
+    const weight = weightOf(word, recent + estimate(corpus, isHeld ? exact : docs, size), corpus.size);
+    const hasOthers = docs.length > exact.length;
+    return [
+      {
+        ...word,
+        root,
+        forms,
+        docs,
+        exact: hasOthers ? new Set(exact) : undefined,
+        isCommon: docs.length === size,
+        weight,
+      },
+    ];
   });
   return sampled.sort((a, b) => b.weight - a.weight).slice(0, MOST_WORDS_USED);
 }
@@ -95,7 +109,11 @@ function heaviest<Row extends Searchable>(
   const lists = words.map((word) => {
     const isSampled = within.length === 0 && (!word.isCommon || word.docs.length >= size);
     const docs = isSampled ? word.docs : read(word.forms);
-    return { ...word, holders: new Set(docs), isCut: isSampled ? word.isCommon : docs.length === limit };
+    return {
+      ...word,
+      holders: new Set([...docs, ...(within.length === 0 ? (word.exact ?? []) : [])]),
+      isCut: isSampled ? word.isCommon : docs.length === limit,
+    };
   });
 
   // A common word's older rows matter only if they have another of the words too.
@@ -110,8 +128,8 @@ function heaviest<Row extends Searchable>(
 
   const totals = new Map<number, number>();
   const credit = (doc: number, weight: number): unknown => totals.set(doc, (totals.get(doc) ?? 0) + weight);
-  for (const { term, holders, weight } of lists) {
-    for (const doc of holders) credit(doc, weight);
+  for (const { term, holders, exact, weight } of lists) {
+    for (const doc of holders) credit(doc, exact?.size && !exact.has(doc) ? weight * PART_OF_A_WORD : weight);
     const marked = holders.size < effort.evidenceBelow ? corpus.evidenceMarks.map((mark) => mark + term) : [];
     for (const doc of marked.length > 0 ? read(marked) : [])
       if (!holders.has(doc)) credit(doc, weight * EVIDENCE_SHARE);

@@ -1,17 +1,12 @@
 import { stemmer } from 'stemmer';
-import { foldCase, normalised } from '../../../shared/text/text.ts';
+import { isAscii, plainForm } from '../../../shared/text/plain-form.ts';
 import { BASE_FORMS, STOP_WORDS } from './word-lists.ts';
 
 const LONGEST_TERM = 64;
-const MOST_CHARACTERS = 100_000;
+export const MOST_CHARACTERS = 100_000;
 const MOST_STEMS_KEPT = 20_000;
 
-/** Letters that Unicode does not split into a base and an accent. */
-const PLAIN_LETTERS: Record<string, string> = { ł: 'l', đ: 'd', ø: 'o', æ: 'ae', œ: 'oe', ð: 'd', þ: 'th', ı: 'i' };
-/** Accents, Hebrew and Arabic vowel points, and invisible characters that only steer how a word is drawn. */
-const DECORATION = /\p{Default_Ignorable_Code_Point}|[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]/gu;
-
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー`;
+export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー`;
 const LETTERS = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}]\p{M}*){1,200}`;
 const TOKEN = new RegExp(
   String.raw`[${UNSPACED}]{1,200}|\p{Extended_Pictographic}|\p{RI}{2}|${LETTERS}(?:[-‐]${LETTERS}){0,8}(?:\+\+|#)?`,
@@ -21,34 +16,19 @@ const TOKEN = new RegExp(
 const ASCII_TOKEN = /[a-z\d]{1,200}(?:-[a-z\d]{1,200}){0,8}(?:\+\+|#)?/g;
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
 
-const isAscii = (text: string): boolean => !/[\u0080-\uffff]/.test(text);
-
-function withoutAccents(text: string): string {
-  const folded = foldCase(normalised(text, 'NFKC')).replaceAll('\u200b', ' ');
-  return normalised(normalised(folded, 'NFD').replace(DECORATION, ''), 'NFC').replace(
-    /[łđøæœðþı]/g,
-    (letter) => PLAIN_LETTERS[letter] ?? letter,
-  );
-}
-
-/** Without case or accents. */
-export function plainForm(text: string): string {
-  return isAscii(text) ? text.toLowerCase() : withoutAccents(text);
-}
-
 function tokensOf(whole: string): string[] {
   const text = whole.slice(0, MOST_CHARACTERS);
   const folded = plainForm(text)
     .replace(/['’](?<=\p{L}.)s\b/gu, '')
     .replace(/,(?<=\d,)(?=\d{3}(?!\d))/g, '')
-    // French and Italian join an article to its noun, as in l'école.
-    .replace(/\b(?:[dl]|qu|dell|all|nell)['’](?=[aehiou])/g, '')
+    // French and Italian join a small word to the next, as in l'école.
+    .replace(/\b(?:[cdjlmnst]|qu|dell|all|nell)['’](?=[aehiouy])/g, '')
     .replace(/['’](?<=\p{L}.)(?=\p{L})/gu, '');
   return folded.match(isAscii(folded) ? ASCII_TOKEN : TOKEN) ?? [];
 }
 
 /** Scripts with no spaces give each character and each neighbouring two, which is the length of most of their words. */
-function characterGrams(run: string): string[] {
+export function characterGrams(run: string): string[] {
   const characters = Array.from(run);
   const pairs = characters.slice(1).map((character, index) => `${characters[index]}${character}`);
   return [...characters, ...pairs];
@@ -74,11 +54,15 @@ export function wordsOf(text: string): string[] {
 
 const stems = new Map<string, string>();
 
+/** Hebrew writes five letters in another way at the end of a word, each one place before its usual form in Unicode. */
+const withoutFinalForm = (word: string): string =>
+  word.replace(/[ךםןףץ]$/, (letter) => String.fromCharCode(letter.charCodeAt(0) + 1));
+
 /** A word as the index holds it: an English one is cut to its stem. */
 export function termOf(word: string): string {
   let term = stems.get(word);
   if (term !== undefined) return term;
-  term = /^[a-z]{3,}$/.test(word) ? stemmer(BASE_FORMS.get(word) ?? word) : word;
+  term = /^[a-z]{3,}$/.test(word) ? stemmer(BASE_FORMS.get(word) ?? word) : withoutFinalForm(word);
   if (stems.size >= MOST_STEMS_KEPT) stems.clear();
   // A slice of a text keeps the whole text alive, so the cache holds copies.
   stems.set(Buffer.from(word).toString(), Buffer.from(term).toString());

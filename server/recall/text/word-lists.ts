@@ -62,8 +62,5 @@ export const OTHER_STOP_WORDS: ReadonlySet<string> = new Set(
   au avec ce dans de du elle en est et il je la le les ne pas pour que qui sur tu un une vous
   como con da del di el em las lo los mi na non os para per por se su uma una y che e o
   dat een het ik niet op te van
-  danke gut sehr bien merci tres gracias muy obrigado muito grazie molto bene
-  है हैं का की के में से और यह वह ठीक في من على ما هذا ان
-  我 你 他 她 的 了 是 在 有 和 不 吗 呢 吧 啊 这 那 很 好 想 要 点 什 么 个 一 也 都 就 们
-  очень хорошо спасибо да нет в и к как на не о он она по с у что это я`),
+  danke gut sehr bien merci tres gracias muy obrigado muito grazie molto bene`),
 );

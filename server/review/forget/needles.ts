@@ -1,5 +1,6 @@
 import type { Peer } from '../../../shared/schemas/rows.ts';
-import { isUnspaced, plainForm, wordsOf } from '../../recall/text/analyse.ts';
+import { plainForm } from '../../../shared/text/plain-form.ts';
+import { isUnspaced, wordsOf } from '../../recall/text/analyse.ts';
 import { formerNames } from '../../store/ledger/provenance.ts';
 import type { Store } from '../../store/store.ts';
 import { aliasesOf, allPeers } from '../../store/tables/peers.ts';

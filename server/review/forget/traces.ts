@@ -1,8 +1,8 @@
 import { shareOf } from '../../../shared/schemas/sharing.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
+import { plainForm } from '../../../shared/text/plain-form.ts';
 import { isObject } from '../../../shared/text/read-json.ts';
 import { keyForm, statementForm } from '../../../shared/text/text.ts';
-import { plainForm } from '../../recall/text/analyse.ts';
 import { digest } from '../../store/ids.ts';
 import type { Cut, Match } from './memory.ts';
 import type { Target } from './target.ts';

@@ -14,7 +14,7 @@ export interface NewPassage {
   heading: string;
   content: string;
 }
-export type Passage = NewPassage & { id: number };
+export type Passage = NewPassage & { id: number; repo_id: string };
 
 /** One token in the index, which no word of a text can be. */
 const tagOf = (repoId: string): string => `@${repoId}`;
@@ -24,8 +24,28 @@ export function insertPassage(store: Store, repoId: string, passage: NewPassage,
     'INSERT INTO desk_passages VALUES (NULL, @repoId, @origin, @path, @line, @committed_at, @heading, @content)',
     { repoId, ...passage },
   );
-  const text = [tagOf(repoId), ...terms].join(' ');
-  store.run('INSERT INTO desk_passage_terms (rowid, terms) VALUES (?, ?)', Number(lastInsertRowid), text);
+  writePassageEntry(store, { id: Number(lastInsertRowid), repo_id: repoId }, terms);
+}
+
+export function writePassageEntry(
+  store: Store,
+  { id, repo_id }: Pick<Passage, 'id' | 'repo_id'>,
+  terms: string[],
+): void {
+  store.run('REPLACE INTO desk_passage_terms (rowid, terms) VALUES (?, ?)', id, [tagOf(repo_id), ...terms].join(' '));
+}
+
+export function hasUnindexedPassages(store: Store): boolean {
+  return store.number('SELECT 1 FROM desk_unindexed_passages LIMIT 1') > 0;
+}
+
+/** Takes the next off the queue, and returns those of them that are still stored. */
+export function takeUnindexedPassages(store: Store, limit: number): Passage[] {
+  const next = 'SELECT id FROM desk_unindexed_passages LIMIT ?';
+  return getPassages(
+    store,
+    store.column<number>(`DELETE FROM desk_unindexed_passages WHERE id IN (${next}) RETURNING id`, limit),
+  );
 }
 
 export function deletePassagesFrom(store: Store, repoId: string, origins: readonly string[]): void {

@@ -4,8 +4,12 @@ import type { SqlValue, Store } from '../store.ts';
 import { type FactFilter, type FactRow, factConditions, getFacts, toFact } from '../tables/facts.ts';
 import { getMessages, type MessageFilter, messageConditions } from '../tables/messages.ts';
 
-// Two indexes serve each table: ours, over analysed terms, and the one that hermes-local-memory keeps
-// over raw words. Theirs is always current, so it covers the rows that ours has not reached yet.
+// Our index of each table, over analysed terms. `raw-words.ts` covers the rows that it has not reached yet.
+
+/** The format whose migration last had every row analysed again. A reader of an older file trusts none of its entries. */
+export const ANALYSIS_FORMAT = 6;
+
+export const hasCurrentAnalysis = (store: Store): boolean => store.format >= ANALYSIS_FORMAT;
 
 /** Rows that hold a term from each list. A term that ends in `*` stands for all that begin with it. */
 export type Match = (readonly string[])[];
@@ -20,10 +24,6 @@ function phrase(term: string): string {
 
 export function expression(match: Match): string {
   return match.map((terms) => `(${terms.map(phrase).join(' OR ')})`).join(' AND ');
-}
-
-function anyWordStarting(words: string[]): string {
-  return expression([words.map((word) => `${word}*`)]);
 }
 
 /** As one JSON text, which crosses from SQLite several times faster than a row for each number. */
@@ -106,60 +106,35 @@ export function messageIdsMatching(
   );
 }
 
-export function factsByRawWords(store: Store, words: string[], filter: FactFilter, limit: number): Fact[] {
-  const where = whereClause(factConditions(filter));
-  const rows = store.all<FactRow>(
-    `SELECT facts.* FROM facts_fts CROSS JOIN facts ON facts.rowid = facts_fts.rowid
-     WHERE facts_fts MATCH ? AND ${where.sql} ORDER BY rank LIMIT ?`,
-    anyWordStarting(words),
-    ...where.values,
-    limit,
-  );
-  return rows.map(toFact);
-}
-
-export function messagesByRawWords(store: Store, words: string[], filter: MessageFilter, limit: number): Message[] {
-  const where = whereClause(messageConditions(filter));
-  return store.all<Message>(
-    `SELECT messages.* FROM messages_fts CROSS JOIN messages ON id = messages_fts.rowid
-     WHERE messages_fts MATCH ? AND ${where.sql} ORDER BY rank LIMIT ?`,
-    anyWordStarting(words),
-    ...where.values,
-    limit,
-  );
-}
-
 export function indexedFactsStating(store: Store, claim: string): Fact[] {
   return getFacts(store, store.column<string>('SELECT fact_id FROM desk_fact_docs WHERE claim = ?', claim));
 }
 
-/** Facts written since they were last indexed. In a file that has no index, that is all of them. */
+/** Facts written since they were last indexed. In a file that has no current index, that is all of them. */
 export function unindexedFacts(store: Store, filter: FactFilter, limit: number): Fact[] {
   const where = whereClause(factConditions(filter));
   // The log comes first, since it is nearly always the shorter of the two.
   const changed = '(SELECT DISTINCT fact_id FROM desk_changed) CROSS JOIN facts ON id = fact_id';
-  const sql = `SELECT facts.* FROM ${store.format > 0 ? changed : 'facts'} WHERE ${where.sql} LIMIT ?`;
+  const sql = `SELECT facts.* FROM ${hasCurrentAnalysis(store) ? changed : 'facts'} WHERE ${where.sql} LIMIT ?`;
   return store.all<FactRow>(sql, ...where.values, limit).map(toFact);
 }
 
 export function countUnindexedFacts(store: Store): number {
-  return store.number(store.format > 0 ? 'SELECT count(fact_id) FROM desk_changed' : 'SELECT count(*) FROM facts');
+  return store.number(
+    hasCurrentAnalysis(store) ? 'SELECT count(fact_id) FROM desk_changed' : 'SELECT count(*) FROM facts',
+  );
 }
 
-const PAST_THE_INDEX = 'id > (SELECT coalesce(max(through_id), 0) FROM desk_indexed_messages)';
+const indexedThrough = (store: Store): string =>
+  hasCurrentAnalysis(store) ? '(SELECT coalesce(max(through_id), 0) FROM desk_indexed_messages)' : '0';
 
 export function unindexedMessages(store: Store, filter: MessageFilter, limit: number): Message[] {
   const where = whereClause(messageConditions(filter));
-  const sql = `SELECT id FROM messages WHERE ${PAST_THE_INDEX} AND ${where.sql} ORDER BY id LIMIT ?`;
+  const sql = `SELECT id FROM messages WHERE id > ${indexedThrough(store)} AND ${where.sql} ORDER BY id LIMIT ?`;
   return getMessages(store, store.column<number>(sql, ...where.values, limit));
 }
 
 /** An upper bound, since erased messages leave gaps among the ids. */
 export function countUnindexedMessages(store: Store): number {
-  return Math.max(
-    0,
-    store.number(
-      'SELECT (SELECT max(id) FROM messages) - (SELECT coalesce(max(through_id), 0) FROM desk_indexed_messages)',
-    ),
-  );
+  return Math.max(0, store.number(`SELECT (SELECT max(id) FROM messages) - ${indexedThrough(store)}`));
 }

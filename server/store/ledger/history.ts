@@ -1,7 +1,7 @@
 import type { Change } from '../../../shared/changes/changes.ts';
 import type { DecidedChange, HistoryFilter, HistorySummary } from '../../../shared/schemas/history.ts';
 import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
-import { containing, listPage, mapPage, parseOwn } from '../query.ts';
+import { listPage, mapPage, parseOwn } from '../query.ts';
 import type { Store } from '../store.ts';
 import { lastMessageId } from '../tables/messages.ts';
 
@@ -136,8 +136,8 @@ export function setTitle(store: Store, id: string, title: string): void {
   store.run('UPDATE desk_history SET title = ? WHERE id = ?', title, id);
 }
 
-const MATCHES = String.raw`LIKE ? ESCAPE '\'`;
-const IS_WORDING = `type = 'text' AND atom ${MATCHES} AND (tree.key IN ('content', 'alias') OR typeof(tree.key) = 'integer')`;
+const matches = (text: string): string => `has_words(${text}, ?)`;
+const IS_WORDING = `type = 'text' AND (tree.key IN ('content', 'alias') OR typeof(tree.key) = 'integer') AND ${matches('atom')}`;
 
 const ownRow = (list: string, test: string): string =>
   `EXISTS (SELECT 1 FROM desk_history AS own, ${list} AS tree WHERE own.seq = entry.seq AND ${test})`;
@@ -148,13 +148,13 @@ const proposed = (test: string): string =>
 const WROTE_TEXT = `EXISTS (SELECT 1 FROM desk_edits WHERE history_id = entry.id AND table_name != 'messages' AND (
   ${['before_json', 'after_json']
     .map(
-      (side) => `coalesce(${side} ->> 'content', ${side} ->> 'alias') ${MATCHES} OR table_name = 'cards' AND EXISTS (
-        SELECT 1 FROM json_each(iif(json_valid(${side} ->> 'content_json'), ${side} ->> 'content_json', '[]')) WHERE atom ${MATCHES})`,
+      (side) => `${matches(`coalesce(${side} ->> 'content', ${side} ->> 'alias')`)} OR table_name = 'cards' AND EXISTS (
+        SELECT 1 FROM json_each(iif(json_valid(${side} ->> 'content_json'), ${side} ->> 'content_json', '[]')) WHERE ${matches('atom')})`,
     )
     .join(' OR ')}
-  OR table_name IN ('facts', 'desk_grants') AND (SELECT content FROM facts WHERE id = key_json ->> 0) ${MATCHES}))`;
+  OR table_name IN ('facts', 'desk_grants') AND ${matches('(SELECT content FROM facts WHERE id = key_json ->> 0)')}))`;
 
-const HAS_TEXT = `title ${MATCHES} OR reason ${MATCHES} OR CASE kind
+const HAS_TEXT = `${matches(`concat_ws(' ', title, reason)`)} OR CASE kind
   WHEN 'rejection' THEN ${proposed(IS_WORDING)} WHEN 'undo' THEN ${WROTE_TEXT}
   ELSE ${ownRow('json_tree(changes_json)', IS_WORDING)} END`;
 const CONCERNS_PEER = `iif(kind = 'rejection',
@@ -167,7 +167,7 @@ export function listEntries(store: Store, filter: HistoryFilter, page: PageQuery
     [CONCERNS_PEER]: filter.peer,
     'created_at >= ?': filter.since,
     'created_at < ?': filter.until,
-    [HAS_TEXT]: containing(filter.q),
+    [HAS_TEXT]: filter.q || undefined,
   };
   // A script may undo the newest entry of a plain list, which a rejection must not be.
   const listing =

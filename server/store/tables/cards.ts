@@ -1,7 +1,7 @@
 import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import type { Card, Pair } from '../../../shared/schemas/rows.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
-import { anyContains, listPage, mapPage } from '../query.ts';
+import { hasWords, listPage, mapPage } from '../query.ts';
 import type { Store } from '../store.ts';
 
 export type CardRow = Omit<Card, 'items' | 'damaged'> & { content_json: string };
@@ -32,6 +32,9 @@ export function getCard(store: Store, key: CardKey): Card | undefined {
   return row && toCard(row);
 }
 
+/** Decoded, since the Python package escapes every letter outside ASCII. */
+const LINES = `iif(json_valid(content_json), (SELECT group_concat(atom, ' ') FROM json_each(content_json)), content_json)`;
+
 export function listCards(
   store: Store,
   filter: Partial<Pair> & { q?: string | undefined },
@@ -40,7 +43,7 @@ export function listCards(
   const where = {
     'subject_peer_id = ?': filter.subject_peer_id,
     'observer_peer_id = ?': filter.observer_peer_id,
-    ...anyContains(['content_json'], filter.q),
+    ...hasWords([LINES], filter.q),
   };
   const orderBy = ['updated_at DESC', 'subject_peer_id', 'observer_peer_id', 'scope', 'scope_id'];
   return mapPage(listPage<CardRow>(store, { from: 'cards', where, orderBy }, page), toCard);

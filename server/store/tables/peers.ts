@@ -1,6 +1,6 @@
 import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import type { Alias, Names, Peer } from '../../../shared/schemas/rows.ts';
-import { ANY_OF, anyContains, listPage } from '../query.ts';
+import { ANY_OF, hasWords, listPage } from '../query.ts';
 import type { Store } from '../store.ts';
 
 export function getPeer(store: Store, id: string): Peer | undefined {
@@ -46,7 +46,7 @@ export function listAliases(
   filter: { peer_id?: string | undefined; q?: string | undefined },
   page: PageQuery,
 ): Page<Alias> {
-  const where = { 'peer_id = ?': filter.peer_id, ...anyContains(['alias'], filter.q) };
+  const where = { 'peer_id = ?': filter.peer_id, ...hasWords(['alias'], filter.q) };
   return listPage<Alias>(store, { from: 'peer_aliases', where, orderBy: ['alias'] }, page);
 }
 

@@ -1,6 +1,6 @@
 import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import type { Pair, Summary } from '../../../shared/schemas/rows.ts';
-import { anyContains, listPage, mapPage, whereClause } from '../query.ts';
+import { hasWords, listPage, mapPage, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 import { getMessage, messageIdsAfter } from './messages.ts';
 import { hasOthers, heardBy, NOT_IN_OTHER_REPO } from './sessions.ts';
@@ -85,7 +85,7 @@ export function listSummaries(
     where: {
       'id = ?': filter.id,
       [`scope = 'session' AND scope_id = ?`]: filter.session,
-      ...anyContains(['content'], filter.q),
+      ...hasWords(['content'], filter.q),
     },
     orderBy: ['scope_id', 'ends_at', 'id'],
   };

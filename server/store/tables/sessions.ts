@@ -2,7 +2,7 @@ import { CODING_HOST_IDS, type CodingHost } from '../../../shared/coding-hosts.t
 import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
 import type { Peer, Session } from '../../../shared/schemas/rows.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
-import { ANY_OF, anyContains, listPage, whereClause } from '../query.ts';
+import { ANY_OF, hasWords, listPage, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 
 export interface Membership {
@@ -31,7 +31,7 @@ export function listSessions(store: Store, filter: SessionFilter, page: PageQuer
   const where = {
     'platform = ?': filter.platform,
     'id IN (SELECT session_id FROM session_peers WHERE peer_id = ?)': filter.peer_id,
-    ...anyContains(['title', 'id'], filter.q),
+    ...hasWords(['title', 'id'], filter.q),
   };
   return listPage<Session>(store, { from: 'sessions', where, orderBy: ['updated_at DESC', 'id'] }, page);
 }

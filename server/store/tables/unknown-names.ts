@@ -1,7 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 import { MemdeskError } from '../../../shared/errors.ts';
 import type { Fact, Pair, Peer, Session } from '../../../shared/schemas/rows.ts';
-import { foldCase, quoted } from '../../../shared/text/text.ts';
+import { plainForm } from '../../../shared/text/plain-form.ts';
+import { quoted } from '../../../shared/text/text.ts';
 import type { Store } from '../store.ts';
 import { getFact } from './facts.ts';
 import { allAliases, allPeers, resolvePeer } from './peers.ts';
@@ -19,9 +20,9 @@ export function unknownPeerMessage(store: Store, name: string): string {
     ]),
     ...allAliases(store).map(({ alias }) => ({ text: alias, id: alias })),
   ];
-  const typed = foldCase(name.slice(0, 200));
+  const typed = plainForm(name.slice(0, 200));
   const [nearest] = spellings
-    .map(({ text, id }) => ({ id, edits: distance(typed, foldCase(text.slice(0, 200))) }))
+    .map(({ text, id }) => ({ id, edits: distance(typed, plainForm(text.slice(0, 200))) }))
     .filter(({ edits }) => edits <= Math.min(2, typed.length / 2))
     .sort((a, b) => a.edits - b.edits);
   const unknown = `There is no peer or alias ${quoted(name)}.`;

@@ -1,5 +1,6 @@
 import type { Mark } from '../../../../shared/schemas/proposals.ts';
-import { plainForm, termOf } from '../../../recall/text/analyse.ts';
+import { plainForm } from '../../../../shared/text/plain-form.ts';
+import { termOf } from '../../../recall/text/analyse.ts';
 import { STOP_WORDS } from '../../../recall/text/word-lists.ts';
 import { AUXILIARIES, CLAUSE_OPENERS, LEADS_ON, SAME_AS, SUBJECT_PRONOUNS } from './lexicon.ts';
 
