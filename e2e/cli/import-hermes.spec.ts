@@ -3,7 +3,11 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { HermesHistory, writeMemoryFile } from '../../server/testing/hermes-home.ts';
 import type { ImportResult } from '../../shared/schemas/imports.ts';
+import { ROOT } from '../setup/commands.js';
+import { venvProgram } from '../setup/python.js';
 import { test } from '../support/fixtures.ts';
+import { emptied } from '../support/other-makers.ts';
+import { program } from '../support/sandbox.ts';
 
 const MARKDOWN = ['import', 'hermes-markdown'];
 
@@ -47,4 +51,35 @@ test("a running Hermes' history joins the Markdown import's peers, and can be un
 
   await memdesk.output(['undo', history_id ?? '']);
   expect(await memdesk.json(['messages'])).toEqual([]);
+});
+
+test("of a history that Hermes wrote, a kanban worker's sessions stay out, and a branch adds only its own turns", async ({
+  memdesk,
+  sandbox,
+  python: _installed,
+}) => {
+  const chat = { source: 'telegram', user_id: '1', session_key: 'agent:main:telegram:dm:1' };
+  const sessions = [
+    { session_id: 'worker', source: 'cli', said: ['work kanban task t_0a1b2c3d', 'On it'], end: 'compression' },
+    { session_id: 'more-work', source: 'cli', parent_session_id: 'worker', said: ['[CONTEXT SUMMARY]: Work', 'Done'] },
+    // The gateway's /branch ends the parent as a reset does, and stays in the same chat.
+    { session_id: 'chat', ...chat, said: ['Order clay', 'Ordered'], end: 'session_switch' },
+    {
+      session_id: 'branch',
+      ...chat,
+      parent_session_id: 'chat',
+      model_config: { _branched_from: 'chat' },
+      said: ['Order clay', 'Ordered', 'And glaze'],
+    },
+  ];
+  const hermes = program(emptied(sandbox), venvProgram('python'), join(ROOT, 'e2e/python/write_history.py'));
+  await hermes.output([], { input: JSON.stringify(sessions) });
+
+  const { stdout, stderr } = await memdesk.run(['import', 'hermes-sessions', '--apply']);
+  expect(stdout + stderr).toContain('Left out 2 sessions');
+  expect(await memdesk.json(['messages'])).toMatchObject([
+    { session_id: 'chat', content: 'Order clay' },
+    { session_id: 'chat', content: 'Ordered' },
+    { session_id: 'branch', content: 'And glaze' },
+  ]);
 });

@@ -21,7 +21,7 @@ export class HermesHistory {
       PRAGMA journal_mode = WAL;
       PRAGMA synchronous = OFF;
       CREATE TABLE sessions (id TEXT PRIMARY KEY, source TEXT, user_id TEXT, parent_session_id TEXT, started_at REAL,
-        end_reason TEXT, title TEXT, model_config TEXT, chat_id TEXT, chat_type TEXT);
+        end_reason TEXT, title TEXT, model_config TEXT, session_key TEXT, chat_id TEXT, chat_type TEXT);
       CREATE TABLE messages (id INTEGER PRIMARY KEY AUTOINCREMENT, session_id TEXT, role TEXT, content TEXT,
         timestamp REAL, active INTEGER DEFAULT 1, compacted INTEGER DEFAULT 0)`);
   }

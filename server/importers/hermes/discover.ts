@@ -20,7 +20,7 @@ export interface HermesHome {
 function sessionsIn(path: string): HermesHome['sessions'] {
   const state = new StateDb(path);
   try {
-    const sessions = conversationsAmong(state.sessions()).length;
+    const sessions = conversationsAmong(state.sessions(), state).length;
     return sessions > 0 ? { path, sessions } : null;
   } finally {
     state.close();

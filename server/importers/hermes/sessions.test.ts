@@ -61,6 +61,131 @@ test('scheduled jobs, subagents and what continues them are left out', async () 
   expect(await imported('session_id')).toEqual(['chat', 'next']);
 });
 
+const WORK = 'work kanban task t_0a1b2c3d';
+const marked = (mark: string, id: string) => ({ model_config: JSON.stringify({ [mark]: id }) });
+
+test('kanban workers are left out, with what continues them', async () => {
+  const { history, imported } = setUp();
+  history
+    .session('newer', { source: 'kanban' })
+    .say('newer', ['Anything', '>Done'])
+    .session('older', { end_reason: 'compression' })
+    .say('older', [WORK, '>On it'], ARCHIVED)
+    .say('older', [SUMMARY, '>Still on it'])
+    .session('compressed', { parent_session_id: 'older' })
+    .say('compressed', [SUMMARY, '>Done'])
+    .session('branch', { parent_session_id: 'compressed', ...marked('_branched_from', 'compressed') })
+    .say('branch', ['>Done again']);
+  expect(await imported()).toEqual([]);
+});
+
+test.each([
+  `\0json:${JSON.stringify([{ type: 'text', text: `${WORK}\n\n[Image attached at: /a.png]` }, { type: 'image_url' }])}`,
+  `${WORK}\n\n[Image attached at: /a.png]\n[screenshot]`,
+  `[The user attached an image. Here's what it contains:\nA kiln]\n[If you need a closer look, use vision_analyze with image_url: /a.png]\n\n${WORK}`,
+  `${WORK}\n\nThe task in full`,
+])('a worker whose prompt comes with an image or more text is left out too: %j', async (prompt) => {
+  const { history, imported } = setUp();
+  history.session('worker').say('worker', [prompt, '>Done']);
+  expect(await imported()).toEqual([]);
+});
+
+test("a person who uses a worker's words is not taken for one", async () => {
+  const { history, imported } = setUp();
+  history
+    .session('later')
+    .say('later', ['hi', WORK])
+    .session('longer')
+    .say('longer', [`${WORK} with me`])
+    .session('no-id')
+    .say('no-id', ['work kanban task tomorrow'])
+    .session('phone', { source: 'telegram', user_id: '1' })
+    .say('phone', [WORK]);
+  expect(await imported('session_id')).toEqual(['later', 'later', 'longer', 'no-id', 'phone']);
+});
+
+const DM = { source: 'telegram', user_id: '1', session_key: 'agent:main:telegram:dm:1' };
+
+test.each(['session_reset', 'session_switch', 'idle', 'daily', 'suspended', 'resume_pending_expired'])(
+  'after %s, an unmarked child in the same chat starts afresh, and any other is a subagent',
+  async (end_reason) => {
+    const { history, imported } = setUp();
+    history
+      .session('a', { ...DM, end_reason })
+      .say('a', ['hi'])
+      .session('keyless', { source: 'telegram', parent_session_id: 'a' })
+      .session('elsewhere', { ...DM, parent_session_id: 'a', session_key: 'agent:main:telegram:dm:2' })
+      .session('delegate', { ...DM, parent_session_id: 'a', ...marked('_delegate_from', 'a') })
+      .session('b', { ...DM, parent_session_id: 'a', end_reason: 'compression' })
+      .say('b', ['hi'])
+      .session('c', { source: 'telegram', parent_session_id: 'b', end_reason })
+      .say('c', ['hi', SUMMARY, 'more'])
+      .session('d', { ...DM, parent_session_id: 'c' })
+      .say('d', ['hi']);
+    for (const id of ['keyless', 'elsewhere', 'delegate']) history.say(id, ['Look it up']);
+    expect(await imported(`session_id || ' ' || content`)).toEqual(['a hi', 'b hi', 'c more', 'd hi']);
+  },
+);
+
+test('an unmarked child is a subagent if its parent was not reset, or neither names a chat', async () => {
+  const { history, imported } = setUp();
+  history
+    .session('open', DM)
+    .session('same-chat', { ...DM, parent_session_id: 'open' })
+    .session('local', { end_reason: 'session_reset' })
+    .session('no-chat', { parent_session_id: 'local' });
+  for (const id of ['open', 'same-chat', 'local', 'no-chat']) history.say(id, [id]);
+  expect(await imported()).toEqual(['open', 'local']);
+});
+
+/** `b` is marked as coming from `a`, and `c`, which compression made of `b`, has inherited the mark. */
+function inheriting(history: HermesHistory, mark: string, end_reason: string | null = 'compression'): HermesHistory {
+  return history
+    .session('a', { ...DM, end_reason: 'compression' })
+    .say('a', ['hi'])
+    .session('b', { ...DM, parent_session_id: 'a', end_reason, ...marked(mark, 'a') })
+    .say('b', ['hi', 'yes'])
+    .session('c', { source: 'telegram', parent_session_id: 'b', ...marked(mark, 'a') })
+    .say('c', [SUMMARY, 'yes', '>Which?', 'yes']);
+}
+
+test.each([
+  ['_reset_from', 'compression', ['a hi', 'b hi']],
+  ['_reset_from', null, ['a hi', 'b hi']],
+  ['_branched_from', 'compression', ['a hi']],
+  ['_branched_from', null, ['a hi']],
+])('a child that inherits %s continues its parent, whose end is %s', async (mark, ending, greetings) => {
+  const { history, imported } = setUp();
+  inheriting(history, mark, ending);
+  expect(await imported(`session_id || ' ' || content`)).toEqual([...greetings, 'b yes', 'c Which?', 'c yes']);
+  expect(await imported('DISTINCT peer_id')).toHaveLength(2);
+});
+
+test('a mark that names some other session makes no conversation of a subagent, whose own mark always counts', async () => {
+  const { history, imported } = setUp();
+  history
+    .session('a')
+    .session('reset', { parent_session_id: 'a', ...marked('_reset_from', 'other') })
+    .session('branch', { parent_session_id: 'a', ...marked('_branched_from', 'other') })
+    .session('orphan', marked('_delegate_from', '__orphaned__'))
+    .session('compressed', { parent_session_id: 'deleted', ...marked('_delegate_from', 'a') });
+  for (const id of ['a', 'reset', 'branch', 'orphan', 'compressed']) history.say(id, [id]);
+  expect(await imported()).toEqual(['a']);
+});
+
+test('where an earlier release stored copies, a rerun adds just what was said since', async () => {
+  const { history, imported } = setUp();
+  inheriting(history, '_reset_from');
+  // That release took `c` for a session with no parent.
+  history.db.exec(`UPDATE sessions SET parent_session_id = NULL WHERE id = 'c'`);
+  const before = await imported();
+  expect(before).toEqual(['hi', 'hi', 'yes', 'yes', 'Which?', 'yes']);
+  history.db.exec(`UPDATE sessions SET parent_session_id = 'b' WHERE id = 'c'`);
+  expect(await imported()).toEqual(before);
+  history.say('c', ['>Sure?', 'yes']);
+  expect(await imported()).toEqual([...before, 'Sure?', 'yes']);
+});
+
 test('copies made by compression go, and real repeats stay', async () => {
   const { history, imported } = setUp();
   const said = ['hi', '>hello', 'yes', '>Done', 'one', '>1', 'yes', '>Done'];

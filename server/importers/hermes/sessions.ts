@@ -13,7 +13,7 @@ import type { ImportSource, Report } from '../source.ts';
 import { type Conversation, conversationsAmong, isSharedChat } from './conversations.ts';
 import { chosenHome, profileOf } from './homes.ts';
 import { agentOf, SESSIONS_SOURCE, type Speaker, userOf } from './speakers.ts';
-import { StateDb } from './state-db.ts';
+import { objectIn, StateDb } from './state-db.ts';
 import { type HermesMessage, messageFrom, speechKey, type Trace, withoutCopies } from './turns.ts';
 
 export interface SessionsOptions {
@@ -43,6 +43,19 @@ function named(sessionId: string, turns: readonly HermesMessage[]): NamedTurn[] 
   });
 }
 
+/**
+ * An earlier release took a session with an inherited `_reset_from` for a new one, and stored its copies. They still
+ * count as repeats, or a later message with the same words would get the id of a stored one and be passed over.
+ */
+function ownTurns(session: Conversation, rows: readonly HermesMessage[], inherited: readonly Trace[]): NamedTurn[] {
+  const turns = withoutCopies(rows, inherited);
+  if (!session.continues || !objectIn(session.model_config)._reset_from) return named(session.id, turns);
+  const counted = new Set([...turns, ...withoutCopies(rows, [])]);
+  const own = new Set(turns.map(({ id }) => id));
+  const numbered = rows.filter((row) => counted.has(row));
+  return named(session.id, numbered).filter(({ id }) => own.has(id));
+}
+
 /** Each captured message accounts for one turn with its words: the latest, since capture may have begun midway. */
 function withoutCaptured(store: Store | null, sessionId: string, turns: NamedTurn[]): NamedTurn[] {
   const captured = new Map<string, number>();
@@ -70,11 +83,12 @@ function withoutForgotten(store: Store | null, sessionId: string, turns: NamedTu
 }
 
 /** Each conversation with the turns that were first said in it. Only one's text is in memory at a time. */
-function* transcripts(state: StateDb, report: Report): Generator<{ session: Conversation; turns: HermesMessage[] }> {
+function* transcripts(state: StateDb, report: Report): Generator<{ session: Conversation; turns: NamedTurn[] }> {
   const sessions = state.sessions();
-  const conversations = conversationsAmong(sessions);
+  const conversations = conversationsAmong(sessions, state);
   const unattended = sessions.length - conversations.length;
-  if (unattended > 0) report.warn(`Left out ${plural(unattended, 'session')} of scheduled jobs, subagents or tools.`);
+  if (unattended > 0)
+    report.warn(`Left out ${plural(unattended, 'session')} of scheduled jobs, kanban workers, subagents or tools.`);
   if (conversations.length === 0) report.warn('The history holds no conversations.');
   const parents = new Set(conversations.map(({ continues }) => continues));
   const histories = new Map<string | null, Trace[]>();
@@ -83,7 +97,7 @@ function* transcripts(state: StateDb, report: Report): Generator<{ session: Conv
     const rows = state.mapMessages(session.id, messageFrom);
     // A parent may go on after a branch, and what it says then was not copied.
     const inherited = (histories.get(session.continues) ?? []).filter(({ id }) => id < (rows[0]?.id ?? Infinity));
-    const turns = withoutCopies(rows, inherited);
+    const turns = ownTurns(session, rows, inherited);
     if (parents.has(session.id))
       histories.set(session.id, [...inherited, ...turns.map(({ id, key, timestamp }) => ({ id, key, timestamp }))]);
     yield { session, turns };
@@ -149,7 +163,7 @@ export function hermesSessionsSource({ hermesHome, sourceDb, userPeer, assistant
       const accounts = new Set<string>();
       try {
         for (const { session, turns } of transcripts(state, report)) {
-          const spoken = named(session.id, turns).filter(({ speech }) => speech);
+          const spoken = turns.filter(({ speech }) => speech);
           const missing = withoutCaptured(store, session.id, withoutForgotten(store, session.id, spoken));
           if (missing.length === 0) continue;
           const user = userOf(store, session, userPeer);

@@ -102,6 +102,14 @@ export class StateDb {
     return this.reading(() => Array.from(this.messageQuery.iterate(sessionId), read));
   }
 
+  /** The first message in the user's role. Nothing after it is read. */
+  opening(sessionId: string): MessageRow | undefined {
+    return this.reading(() => {
+      for (const row of this.messageQuery.iterate(sessionId)) if (row.role === 'user') return row;
+      return undefined;
+    });
+  }
+
   close(): void {
     this.db.close();
   }

@@ -34,6 +34,11 @@ export function speechKey(role: string, content: string): string {
   return digest(role, lightForm(redactSecrets(own).replace(IMAGE_MARKER, '')));
 }
 
+/** The words of a message in the user's role, without notes or images. */
+export function promptIn(row: MessageRow | undefined): string {
+  return row ? speechIn(textOf(row)).replace(IMAGE_MARKER, '').trim() : '';
+}
+
 export function messageFrom(row: MessageRow): HermesMessage {
   const { id, role, timestamp, compacted } = row;
   const content = textOf(row);
