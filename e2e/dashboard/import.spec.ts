@@ -42,7 +42,8 @@ const test = base.extend<{ empty: Server; honcho: (options?: MockOptions) => Pro
     await provide(async (options) => {
       const server = await startHonchoServer(WORKSPACE, { apiKey: KEY, ...options });
       started.push(server);
-      writeHermesFile(sandbox, 'honcho.json', JSON.stringify({ baseUrl: server.baseUrl, apiKey: OLD_KEY }));
+      const settings = { baseUrl: server.baseUrl, hosts: { hermes: { apiKey: OLD_KEY } } };
+      writeHermesFile(sandbox, 'honcho.json', JSON.stringify(settings));
       return server.baseUrl;
     });
     await Promise.all(started.map((server) => server.close()));

@@ -278,9 +278,10 @@ test("Hermes' key and agent name are used for Hermes' server alone", async () =>
   writeFileSync(
     path,
     JSON.stringify({
-      apiKey: KEY,
+      apiKey: 'for-the-hosted-service',
+      base_url: baseUrl,
       workspace: 'root',
-      hosts: { hermes: { baseUrl, workspace: 'hermes', aiPeer: 'cleo' } },
+      hosts: { hermes: { apiKey: KEY, workspace: 'hermes', aiPeer: 'cleo' } },
     }),
   );
   expect(findHonchoConfig()).toEqual({ path, base_url: baseUrl, workspace: 'hermes', has_key: true });
@@ -288,4 +289,16 @@ test("Hermes' key and agent name are used for Hermes' server alone", async () =>
   expect(resolvePeer(desk.store, 'honcho:cleo')?.kind).toBe('ai');
   await other.run();
   expect(new Set(other.server.requests.map(({ authorization }) => authorization))).toEqual(new Set([undefined]));
+});
+
+test('an exported key goes to any server, unless an exported address says whose it is', async () => {
+  const [own, other] = [await serving(workspace(), { apiKey: KEY }), await serving()];
+  const keysSeen = () => new Set(other.server.requests.map(({ authorization }) => authorization));
+  vi.stubEnv('HONCHO_API_KEY', KEY).stubEnv('HONCHO_BASE_URL', own.server.baseUrl);
+  await own.run();
+  await other.run();
+  expect(keysSeen()).toEqual(new Set([undefined]));
+  vi.stubEnv('HONCHO_BASE_URL', '');
+  await other.run();
+  expect(keysSeen()).toContain(`Bearer ${KEY}`);
 });

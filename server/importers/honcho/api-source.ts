@@ -4,7 +4,7 @@ import { formatNumber, plural, quoted } from '../../../shared/text/text.ts';
 import type { ImportSource, Report } from '../source.ts';
 import { CardPairs } from './card-pairs.ts';
 import { HonchoClient, parseBaseUrl } from './client.ts';
-import { settingsFor } from './hermes-config.ts';
+import { exportedKeyFor, settingsFor } from './hermes-config.ts';
 import { parseIdentityMap } from './identity-map.ts';
 import { HonchoReader, LARGEST_PAGE } from './reader.ts';
 import { pairOf } from './records.ts';
@@ -111,7 +111,7 @@ export function honchoApiSource(options: HonchoApiOptions): ImportSource {
   const server = parseBaseUrl(options.baseUrl);
   const warnings: string[] = [];
   const hermes = settingsFor(server, (warning) => warnings.push(warning));
-  const apiKey = [options.apiKey, process.env.HONCHO_API_KEY, hermes?.apiKey].map((key) => key?.trim()).find(Boolean);
+  const apiKey = options.apiKey?.trim() || (exportedKeyFor(server.href) ?? hermes?.apiKey);
   const client = new HonchoClient(server, workspace, apiKey);
   const origin: Origin = {
     source: 'honcho-api',

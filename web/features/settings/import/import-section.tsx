@@ -136,7 +136,7 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
           name="Honcho"
           detail={
             honcho
-              ? `Workspace ${honcho.workspace}, named in ${honcho.path}`
+              ? `Workspace ${honcho.workspace}, set up in ${honcho.path}`
               : 'Peers, conversations, cards and conclusions from a Honcho server'
           }
         >
