@@ -1,5 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { addonHazard } from '../../server/doctor/unsafe-addon.js';
+import { missingBuildTools } from './build-tools.js';
 import { fail, ROOT, run, works } from './commands.js';
 
 /**
@@ -43,20 +45,33 @@ export function installPackages() {
   }
 }
 
+/** @returns {boolean} */
+function sqliteLoads() {
+  return works(process.execPath, ['--eval', "require('better-sqlite3')(':memory:')"]);
+}
+
+/** @returns {void} */
+function buildSqlite() {
+  console.error('Setting up better-sqlite3. Without a prebuilt binary it compiles, which takes a minute or two...');
+  run('npm', ['rebuild', 'better-sqlite3']);
+  if (sqliteLoads()) return;
+
+  const prebuilt = process.versions.node.startsWith('20.')
+    ? 'Node 20 has no prebuilt binary of it, unlike Node 22'
+    : 'No prebuilt binary of it came from github.com';
+  fail(
+    `better-sqlite3 does not load. ${prebuilt}, so it has to be compiled. ` +
+      `${missingBuildTools() ?? 'Fix the error above, if there is one'}, ` +
+      'then run: npm rebuild better-sqlite3 --ignore-scripts=false',
+  );
+}
+
 /**
  * Fetches or compiles the SQLite addon if it is missing, or was built for another version of Node.
  * @returns {void}
  */
 export function installSqlite() {
-  const loads = () => works(process.execPath, ['--eval', "require('better-sqlite3')(':memory:')"]);
-  if (loads()) return;
-
-  console.error('Setting up better-sqlite3. Without a prebuilt binary it compiles, which takes a minute or two...');
-  run('npm', ['rebuild', 'better-sqlite3']);
-  if (!loads()) {
-    fail(
-      'better-sqlite3 does not load. It needs either its prebuilt binary from github.com, or Python, make and a C++ ' +
-        'compiler. With those at hand, run: npm rebuild better-sqlite3 --ignore-scripts=false',
-    );
-  }
+  if (!sqliteLoads()) buildSqlite();
+  const hazard = addonHazard(join(ROOT, 'node_modules/better-sqlite3'), process.versions.node);
+  if (hazard) console.error(`Warning: ${hazard.problem} ${hazard.fix}`);
 }

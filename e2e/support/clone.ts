@@ -6,7 +6,7 @@ import type { Sandbox } from './sandbox.ts';
 
 /** Makes the sandbox a clone that is installed and built already, so that no command touches the real one. */
 export function cloneInto({ folder, env }: Sandbox): void {
-  for (const name of ['package.json', 'package-lock.json', 'e2e/setup']) {
+  for (const name of ['package.json', 'package-lock.json', 'e2e/setup', 'server/doctor/unsafe-addon.js']) {
     cpSync(join(ROOT, name), join(folder, name), { recursive: true, preserveTimestamps: true });
   }
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));

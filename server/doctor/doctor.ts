@@ -5,6 +5,7 @@ import { openForReading, openForWriting } from '../store/connection/open.ts';
 import { integrityFaults } from '../store/safekeeping/health.ts';
 import { waysBack } from '../store/safekeeping/ways-back.ts';
 import type { Store } from '../store/store.ts';
+import { checkAddon } from './addon-check.ts';
 import { checkPermissions, checkPlugin, checkSnapshots } from './file-checks.ts';
 import { checkHooks, checkHosts } from './hook-checks.ts';
 import { checkOwnIndex, checkRawIndexes } from './index-checks.ts';
@@ -96,6 +97,7 @@ function examine({ db, hermesHome }: DoctorOptions): Problems {
     ...ofStore,
     snapshots: checkSnapshots(db),
     permissions: checkPermissions(db),
+    sqlite_addon: checkAddon(),
     hooks: [...checkHooks(db), ...(hermesHome ? checkHosts() : [])],
     hermes_plugin: hermesHome ? checkPlugin(hermesHome) : null,
   };
