@@ -45,6 +45,12 @@ const prebundled = (): string[] => [
   '\n## content-type - 1.0.5 (MIT)\n\nCopyright (c) 2015 Douglas Christopher Wilson\n',
 ];
 
+/** Each language's list has its own authors. */
+function wordLists(): string[] {
+  const notices = join(dirname(manifestOf(import.meta.url, 'stopword')), 'dist/3rd-party.txt');
+  return [`\n## The word lists in stopword\n\n${readFileSync(notices, 'utf8').trim()}\n`];
+}
+
 /** Its package has no licence file, and its WebAssembly is compiled from other libraries too. */
 const onnxRuntime = (): string[] => [
   `
@@ -110,7 +116,7 @@ const web: ViteUserConfig = {
 
 // Everything but the native addon is bundled, so users install one dependency and start fast.
 const server: ViteUserConfig = {
-  plugins: [modelRuntime(), moreLicenses(bundlers, prebundled, onnxRuntime)],
+  plugins: [modelRuntime(), moreLicenses(bundlers, prebundled, wordLists, onnxRuntime)],
   ssr: { noExternal: true, external: ['better-sqlite3'] },
   build: {
     outDir: 'dist/server',

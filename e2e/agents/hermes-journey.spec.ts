@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import type { Message } from '../../shared/schemas/rows.ts';
-import { test as base, button, change } from '../support/dashboard.ts';
-import { type HermesAgent, hermesAgent } from '../support/hermes-agent.ts';
-import { type ChatRequest, type Reply, type ScriptedModel, startScriptedModel } from '../support/scripted-model.ts';
+import { button, change } from '../support/dashboard.ts';
+import { test, toolResults } from '../support/hermes-agent.ts';
+import type { ChatRequest, Reply } from '../support/scripted-model.ts';
 
 const SAID = 'I bake rye bread on Sundays. My sister dragged me to the opera once.';
 const ANSWERED = 'That sounds like a good Sunday.';
@@ -12,23 +12,10 @@ const FALSE = 'Adores the opera';
 const REPLY_NOTE = '[Replying to your previous message: "Bread."]\n\n';
 const QUESTION = 'Plan my Sunday: bread or opera?';
 
-const test = base.extend<{ model: ScriptedModel; hermes: HermesAgent }>({
-  model: async ({ python: _installed }, provide) => {
-    const model = await startScriptedModel();
-    await provide(model);
-    model.stop();
-  },
-  hermes: ({ sandbox, model }, provide) => provide(hermesAgent(sandbox, model)),
-});
-
 interface ReflectionPacket {
   session: { id: string };
   observer_peer_id: string;
   message_window: Message[];
-}
-
-function toolResults({ messages }: ChatRequest): unknown[] {
-  return messages.filter(({ role }) => role === 'tool').map(({ content }): unknown => JSON.parse(content ?? ''));
 }
 
 function userMessages(request: ChatRequest | undefined): (string | null)[] {
@@ -51,7 +38,7 @@ function reflect(request: ChatRequest): Reply {
       evidence_message_ids: [said.id],
     })),
   };
-  return { tool: 'memory_apply_reflection_patch', args: { packet, patch, apply: true } };
+  return { tool: 'memory_more', args: { tool: 'memory_apply_reflection_patch', args: { packet, patch, apply: true } } };
 }
 
 test('Hermes remembers the fact that a person approved, and not the one they skipped', async ({
@@ -93,7 +80,6 @@ test('Hermes remembers the fact that a person approved, and not the one they ski
 
   await test.step('the agent reflects, and is told that its facts wait for review', async () => {
     const { requests } = await hermes.chat('Reflect on our conversations.', reflect);
-    expect(requests[0]?.tools?.map((tool) => tool.function.name)).toContain('memory_apply_reflection_patch');
     expect(requests.map(toolResults).at(-1)).toMatchObject([
       { success: true, plan: { counts: { packets: 1 } } },
       { success: true, status: 'pending_review', proposal_id: expect.any(String) },
@@ -120,7 +106,7 @@ test('Hermes remembers the fact that a person approved, and not the one they ski
     expect(asked).toMatch(new RegExp(`<memory-context>.*${TRUE}.*</memory-context>`, 's'));
     expect(JSON.stringify(requests)).not.toContain(FALSE);
 
-    const resumed = await hermes.chat(`${REPLY_NOTE}And after lunch?`, () => 'A walk.', '--resume', session);
+    const resumed = await hermes.chat(`${REPLY_NOTE}And after lunch?`, () => 'A walk.', ['--resume', session]);
     expect(userMessages(resumed.requests[0])).toEqual([asked, expect.stringContaining('And after lunch?')]);
     const messages = await python.json<Message[]>(['--db', db, 'messages', '--session', session]);
     expect(messages.map(({ content }) => content)).toEqual([QUESTION, 'Bread.', 'And after lunch?', 'A walk.']);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect as baseExpect } from '@playwright/test';
 import Database from 'better-sqlite3';
 import { GitRepo } from '../../server/testing/git-repo.ts';
-import type { Fact, Message } from '../../shared/schemas/rows.ts';
+import type { Fact, Message, Peer } from '../../shared/schemas/rows.ts';
 import { test as base } from '../support/fixtures.ts';
 import { type Hooks, type PluginHost, startPluginHost } from '../support/plugin-host.ts';
 
@@ -173,10 +173,7 @@ test('without its program the chat goes on, and a new install stores what was sa
   said,
 }) => {
   const file = join(home, 'plugins/memdesk/installation.json');
-  writeFileSync(
-    file,
-    readFileSync(file, 'utf8').replace(JSON.stringify(process.execPath), JSON.stringify(`${home}/x`)),
-  );
+  writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), script: `${home}/x` }));
   await memdesk.output(['init']);
   const chat = host.agent('orphan');
   expect(await chat('is_available')).toBe(false);
@@ -190,6 +187,32 @@ test('without its program the chat goes on, and a new install stores what was sa
 
   await memdesk.output(['install-shim']);
   await expect.poll(said).toEqual(['ask', 'answer']);
+});
+
+test("a bot's words are not the owner's, whichever way Hermes says who wrote them", async ({ chat, memdesk }) => {
+  await chat('on_turn_start', [1, 'What do I drink?'], { author_id: '77', author_name: 'Relay', author_is_bot: true });
+  expect(await recall(chat)).not.toContain(FACT);
+  await chat('sync_turn', ['What do I drink?', '']);
+  await chat('sync_turn', ['Build passed', ''], { turn_author: { id: null, name: 'CI', is_bot: true } });
+  await chat('sync_turn', ['Review this', ''], { turn_author: { id: 'bot:coder', name: 'Coder', is_bot: true } });
+  await chat('sync_turn', ['Thanks all', '']);
+  await chat('shutdown');
+  const kinds = new Map((await memdesk.json<Peer[]>(['peers'])).map(({ id, kind }) => [id, kind]));
+  expect(
+    (await memdesk.json<Message[]>(['messages'])).map(({ peer_id }) => `${peer_id} ${kinds.get(peer_id)}`),
+  ).toEqual(['cli-77 ai', 'cli-bots ai', 'bot-coder ai', 'cli-default human']);
+});
+
+test('a scheduled job is sent every tool, and a profile can choose otherwise', async ({ host, home }) => {
+  const countFor = async (platform: string, tools?: string): Promise<number> => {
+    writeFileSync(join(home, 'memdesk.json'), JSON.stringify({ tools }));
+    const agent = host.agent(`${platform} ${tools}`);
+    await agent('initialize', ['one'], { hermes_home: home, platform });
+    return (await agent<unknown[]>('get_tool_schemas')).length;
+  };
+  const all = (await host.agent('idle')<unknown[]>('get_tool_schemas')).length;
+  expect([await countFor('cron'), await countFor('cli', 'all')]).toEqual([all, all]);
+  expect([await countFor('telegram'), await countFor('cron', 'core')]).toEqual([8, 8]);
 });
 
 test('the child ends when its parent is killed', async ({ host, chat: _started }) => {

@@ -119,6 +119,7 @@ test("the Python provider's 17 tools come first, with its parameters, and the sc
     'memory_build_second_look_packet',
     'memory_apply_second_look_patch',
     'memory_correct',
+    'memory_more',
   ]);
 
   const called = Object.values(SCENES).flatMap(({ calls }) => Object.values(calls).flat());

@@ -1,21 +1,35 @@
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT } from '../setup/commands.js';
 import { venvProgram } from '../setup/python.js';
+import { test as base } from './dashboard.ts';
 import { type Program, program, type Sandbox } from './sandbox.ts';
-import type { ChatRequest, ScriptedModel } from './scripted-model.ts';
+import { type ChatRequest, type ScriptedModel, startScriptedModel } from './scripted-model.ts';
 
 /** The real `hermes` command, in a home of its own, with a scripted model. */
 export interface HermesAgent extends Program {
   home: string;
   /** Runs one turn in a new process. Returns its session and what it sent to the model. */
-  chat(prompt: string, script: ScriptedModel['script'], ...flags: string[]): Promise<Chat>;
+  chat(prompt: string, script: ScriptedModel['script'], flags?: string[], env?: NodeJS.ProcessEnv): Promise<Chat>;
   /** Runs a scheduled job, with the memory provider as later releases do, or without. Returns what it sent to the model. */
   runJob(id: string, script: ScriptedModel['script'], withMemory: boolean): Promise<ChatRequest[]>;
+  /** Starts the gateway with its API server, as a chat front end uses it. */
+  serveApi(): Promise<ApiServer>;
   /** Everywhere that it has tried to connect to or look up. */
   destinations(): string[];
   /** How many `memdesk bridge` processes have this sandbox in their command line. */
   bridges(): Promise<number>;
+}
+
+export interface ApiServer {
+  /** Sends a whole conversation, whose turns alternate. Returns what went to the model. */
+  ask(turns: string[], script: ScriptedModel['script']): Promise<ChatRequest[]>;
+  stop(): Promise<unknown>;
 }
 
 interface Chat {
@@ -48,6 +62,52 @@ function offlineHome(address: string): Record<string, object> {
     '.update_check': { ts: Date.now() / 1000, behind: 0, rev: null, ver: '0.19.0' },
     'models_dev_cache.json': { custom: { models: {} } },
     'cache/openrouter_model_metadata.json': { scripted: {} },
+  };
+}
+
+async function freePort(): Promise<number> {
+  const server = createServer();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+async function startApiServer(
+  env: NodeJS.ProcessEnv,
+  play: (script: ScriptedModel['script']) => ChatRequest[],
+): Promise<ApiServer> {
+  const [port, key] = [await freePort(), randomUUID()];
+  const url = `http://127.0.0.1:${port}`;
+  const settings = { API_SERVER_ENABLED: 'true', API_SERVER_PORT: String(port), API_SERVER_KEY: key };
+  const gateway = spawn(venvProgram('hermes'), ['gateway', 'run'], { env: { ...env, ...settings }, stdio: 'ignore' });
+  const ended = once(gateway, 'close');
+  const isUp = (): Promise<boolean> =>
+    fetch(`${url}/health`).then(
+      ({ ok }) => ok,
+      () => false,
+    );
+  while (!(await isUp())) {
+    if (gateway.exitCode !== null) throw new Error(`The gateway exited with ${gateway.exitCode}.`);
+    await sleep(250);
+  }
+  return {
+    async ask(turns, script) {
+      const requests = play(script);
+      const messages = turns.map((content, at) => ({ role: at % 2 === 0 ? 'user' : 'assistant', content }));
+      const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
+      const reply = await fetch(`${url}/v1/chat/completions`, {
+        method: 'POST',
+        headers,
+        body: JSON.stringify({ messages }),
+      });
+      if (!reply.ok) throw new Error(await reply.text());
+      return requests;
+    },
+    stop() {
+      gateway.kill('SIGKILL');
+      return ended;
+    },
   };
 }
 
@@ -89,9 +149,12 @@ export function hermesAgent(sandbox: Sandbox, model: ScriptedModel): HermesAgent
   return {
     ...hermes,
     home,
-    async chat(prompt, script, ...flags) {
+    async chat(prompt, script, flags = [], variables = {}) {
       const requests = play(script);
-      const { code, stdout, stderr } = await hermes.run(['chat', '-Q', '-q', prompt, '--toolsets', 'memory', ...flags]);
+      const { code, stdout, stderr } = await hermes.run(
+        ['chat', '-Q', '-q', prompt, '--toolsets', 'memory', ...flags],
+        { env: variables },
+      );
       const session = /session_id: (\S+)/.exec(stdout + stderr)?.[1];
       if (code !== 0 || !session) throw new Error(`hermes chat exited with ${code}:\n${stderr}${stdout}`);
       return { session, requests };
@@ -101,7 +164,21 @@ export function hermesAgent(sandbox: Sandbox, model: ScriptedModel): HermesAgent
       await scheduler.output(withMemory ? [id, 'memory'] : [id]);
       return requests;
     },
+    serveApi: () => startApiServer(env, play),
     destinations: () => [...new Set(readFileSync(log, 'utf8').split(/\r?\n/).filter(Boolean))],
     bridges: async () => Number(await python.output(['-c', COUNT_BRIDGES, sandbox.folder])),
   };
+}
+
+export const test = base.extend<{ model: ScriptedModel; hermes: HermesAgent }>({
+  model: async ({ python: _installed }, provide) => {
+    const model = await startScriptedModel();
+    await provide(model);
+    model.stop();
+  },
+  hermes: ({ sandbox, model }, provide) => provide(hermesAgent(sandbox, model)),
+});
+
+export function toolResults({ messages }: ChatRequest): unknown[] {
+  return messages.filter(({ role }) => role === 'tool').map(({ content }): unknown => JSON.parse(content ?? ''));
 }

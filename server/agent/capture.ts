@@ -1,17 +1,11 @@
 import { LIMITS } from '../../shared/limits.ts';
 import type { Peer } from '../../shared/schemas/rows.ts';
 import { shorten } from '../../shared/text/text.ts';
+import type { Speaker } from '../review/identity/whose-turn.ts';
 import type { Store } from '../store/store.ts';
 import { appendMessage } from '../store/tables/messages.ts';
 import { appendAlias, appendPeer, getAlias, resolvePeer } from '../store/tables/peers.ts';
 import { type SessionDetails, touchSession } from '../store/tables/sessions.ts';
-
-export interface Speaker extends Pick<Peer, 'id' | 'display_name' | 'kind'> {
-  /** The account that sent the message, such as `telegram:1001`. If it is known, it decides who spoke. */
-  alias?: string;
-  /** Whether a first-seen alias is known to be this peer's. */
-  verified?: boolean;
-}
 
 export interface CapturedMessage {
   session: SessionDetails;

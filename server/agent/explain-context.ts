@@ -9,6 +9,7 @@ import { agentScope, scopeAt } from '../recall/scope.ts';
 import { rankingOf } from '../recall/search/search.ts';
 import { estimateTokens } from '../recall/text/prompt-text.ts';
 import { type Requester, withOwner } from '../recall/visibility.ts';
+import { isOwnersPlace } from '../review/identity/whose-turn.ts';
 import { requireRepo } from '../review/sharing/names.ts';
 import type { Store } from '../store/store.ts';
 import { hermesHomeOf } from '../store/tables/memos.ts';
@@ -16,7 +17,6 @@ import { marksOf } from '../store/tables/peers.ts';
 import { getSetting } from '../store/tables/settings.ts';
 import { optionalPeerId, requirePair, requireSession } from '../store/tables/unknown-names.ts';
 import { accountFor, type Explained, IN_WORDS } from './absences.ts';
-import { LOCAL_PLATFORMS } from './caller.ts';
 import { contextOfTurn, type TurnRequest } from './turn-context.ts';
 import { isAcknowledgement, NOT_HERMES } from './turn-log.ts';
 
@@ -80,7 +80,7 @@ export function explainContext(store: Store, request: ContextQuery, meaning?: Me
   const session = request.session ? requireSession(store, request.session) : undefined;
   const query = speechIn(request.query ?? '');
   const isTurn = session && request.query && !request.as_of;
-  const isRemote = isTurn && session.platform !== null && !LOCAL_PLATFORMS.includes(session.platform);
+  const isRemote = isTurn && session.platform !== null && !isOwnersPlace(store, session.platform);
   const requester = requesterFor(store, pair, { ...request, chat: request.chat ?? (isRemote ? 'private' : 'owner') });
   // The person views as the agent, whichever of its instances holds a claim.
   const claims = new Withholding(store, requester, ({ agent_id }) => agent_id === requester.agentId);

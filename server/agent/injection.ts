@@ -45,7 +45,7 @@ export function injectionFor(
   afresh: boolean,
   meaning?: Meaning,
 ): Injection {
-  const { session, hermesHome, isUnattended } = caller;
+  const { session, hermesHome, isUnattended, isGuest = false } = caller;
   const [query, thread] = [speechIn(message ?? ''), threadOf(caller)];
   const recording = (log: () => void) => (): void =>
     store.write(() => {
@@ -66,14 +66,22 @@ export function injectionFor(
     };
   }
 
-  const request = { thread, query: message === null ? null : query, meaning, hermesHome, isUnattended, afresh };
+  // A guest's turn must not take back what the conversation has been told about its own person.
+  const request = {
+    thread,
+    query: message === null ? null : query,
+    meaning,
+    hermesHome,
+    isUnattended,
+    afresh: afresh || isGuest,
+  };
   const turn = store.read(() =>
     contextOfTurn(store, { ...request, scope: scopeOf(store, caller), platform: session.platform }),
   );
   const log = (): void => {
     // A request with no message only says that the host has lost what it was sent.
     if (!turn) return message === '' ? undefined : logTurnWithoutMemory(store, caller, storable(store, query));
-    saveSent(store, thread, turn.sent, store.daysAgo(SENT_KEPT_DAYS));
+    if (!isGuest) saveSent(store, thread, turn.sent, store.daysAgo(SENT_KEPT_DAYS));
     if (turn.reminds) noteReminded(store);
     logTurn(store, caller, storable(store, query), turn.lines, turn.isFirst);
     noteUses(store, toldIn(turn.lines));

@@ -53,8 +53,9 @@ export function entriesOf({ hermesHome }: Pick<Caller, 'hermesHome'>, file: Memo
 
 /** The files are shared by everyone who talks to the profile, so only a write seen in a private chat is about that person. */
 function pairFor(store: Store, caller: Caller, file: MemoryFile, isReported: boolean): Pair {
-  const person =
-    isReported && caller.audience.kind !== 'nobody' && !caller.isUnattended ? caller.user.id : localUserId(store);
+  const { user, audience, isUnattended } = caller;
+  const isPrivate = audience.kind !== 'nobody' && !isUnattended && user.kind === 'human';
+  const person = isReported && isPrivate ? user.id : localUserId(store);
   return { subject_peer_id: file === 'USER.md' ? person : caller.agentId, observer_peer_id: caller.agentId };
 }
 

@@ -16,6 +16,9 @@ import { isAcknowledgement } from './turn-log.ts';
 /** Past 10,000 bytes a host gives the model only a preview, and a hook adds some sentences of its own. */
 const HOOK_BYTES = 9_200;
 
+/** Its clients keep the history and send it back without what was injected, so no turn has any earlier memory. */
+const API_SERVER = 'api_server';
+
 export interface TurnRequest {
   thread: Thread;
   scope: Scope<Requester>;
@@ -45,8 +48,9 @@ export interface TurnContext {
 export function contextOfTurn(store: Store, turn: TurnRequest): TurnContext | null {
   const { thread, scope, query, meaning, hermesHome, afresh } = turn;
   const visible = visibleFacts(store, scope, thread.subject_peer_id);
-  if (!visible || (query !== null && isAcknowledgement(query))) return null;
-  const earlier = afresh ? null : sentTo(store, thread);
+  const isStateless = turn.platform === API_SERVER;
+  if (!visible || (query !== null && isAcknowledgement(query) && !isStateless)) return null;
+  const earlier = afresh || isStateless ? null : sentTo(store, thread);
   const context = buildContext(store, thread, {
     session: thread.session_id,
     query: query ?? '',

@@ -1,10 +1,11 @@
 import { speechIn, withoutScaffolding } from '../importers/conversation-text.ts';
+import type { Speaker } from '../review/identity/whose-turn.ts';
 import { linkConclusions, mayComeFrom } from '../review/proposals/turn-evidence.ts';
 import type { Store } from '../store/store.ts';
 import { joinSession } from '../store/tables/sessions.ts';
 import { markTurnSeen, takeConclusions } from '../store/tables/turns.ts';
 import { type Caller, enrol } from './caller.ts';
-import { appendSpeech, type Speaker } from './capture.ts';
+import { appendSpeech } from './capture.ts';
 import { storable } from './storable.ts';
 import { logReply } from './turn-log.ts';
 import { saveUses } from './uses.ts';

@@ -7,6 +7,7 @@ import { waysBack } from '../store/safekeeping/ways-back.ts';
 import type { Store } from '../store/store.ts';
 import { checkAddon } from './addon-check.ts';
 import { checkPermissions, checkPlugin, checkSnapshots } from './file-checks.ts';
+import { checkPendingInHermes, checkSenders } from './hermes-checks.ts';
 import { checkHooks, checkHosts } from './hook-checks.ts';
 import { checkOwnIndex, checkRawIndexes } from './index-checks.ts';
 import { checkBuiltInModel } from './model-check.ts';
@@ -51,6 +52,8 @@ const STORE_CHECKS: Record<string, (store: Store, malformedIndexes: string[]) =>
   import: checkImports,
   forget: checkForget,
   model: checkBuiltInModel,
+  senders: checkSenders,
+  hermes_pending: checkPendingInHermes,
 };
 
 function unreadable(failure: unknown, db: string): Problem[] {

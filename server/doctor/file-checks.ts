@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readFileSync, realpathSync, statSync } from 'nod
 import { dirname, join } from 'node:path';
 import { installPlugin, isInstalled, PYTHON_FILES, pluginFolder } from '../hosts/hermes/install.ts';
 import { readProfile } from '../hosts/hermes/install-profile.ts';
-import { pluginFaults } from '../hosts/hermes/plugin-health.ts';
+import { foreignHome, pluginFaults } from '../hosts/hermes/plugin-health.ts';
 import { realFile } from '../store/connection/location.ts';
 import { isWritable } from '../store/connection/open.ts';
 import { copiesOf } from '../store/safekeeping/copies.ts';
@@ -66,8 +66,12 @@ export function checkPlugin(home: string): Problem[] {
     const problem = `${folder} has no record of being installed by Memdesk.`;
     return [{ problem, fix: 'Move it away, and run "memdesk install-shim".' }];
   }
-  const repair: Repair = () => installPlugin(readProfile(home));
-  const fix = `${RUN_FIX} to install the plugin again, then restart Hermes.`;
+  // An install from here would record paths that a container lacks.
+  const foreign = foreignHome(home);
+  const repair: Repair | undefined = foreign ? undefined : () => installPlugin(readProfile(home));
+  const fix = foreign
+    ? `It was installed where this home is ${foreign}. Run "memdesk install-shim" where Hermes runs, then restart Hermes.`
+    : `${RUN_FIX} to install the plugin again, then restart Hermes.`;
   const faults = pluginFaults(home);
   if (faults.length > 0) return faults.map((problem) => ({ problem, fix, repair }));
   const isCurrent = Object.entries(PYTHON_FILES).every(

@@ -15,7 +15,10 @@ import type { SearchedFacts } from './search/fact-corpus.ts';
 export interface Requester {
   agentId: string;
   /** `nobody` is a group chat, someone with no trusted identity, or a scheduled job that may report to either. */
-  audience: { kind: 'owner' } | { kind: 'person'; peerId: string } | { kind: 'nobody'; isJob?: true };
+  audience:
+    | { kind: 'owner' }
+    | { kind: 'person'; peerId: string }
+    | { kind: 'nobody'; isJob?: true; unknownPlatform?: string };
   /** The repository that the agent works in. */
   repoId?: string | undefined;
 }
@@ -27,6 +30,10 @@ const HOW_TO_LIFT =
 
 const FOR_A_JOB =
   'This scheduled job may report to a group, so it gets only facts that are marked as fit for groups. The owner can lift this by having the job deliver locally (after running "memdesk install-shim" again), or by adding its id to the setting jobs.trusted.';
+
+function withoutSender(platform: string): string {
+  return `${platform} does not say who is writing, so it gets only facts that are marked as fit for groups. If only the owner uses it, they can lift this in the Memdesk dashboard, or by adding ${platform} to the setting owner.platforms.`;
+}
 
 /** The agent's own card and facts about a subject, if its audience may hear about that subject. */
 export function visiblePair({ agentId, audience }: Requester, subjectId: string | undefined): Pair | null {
@@ -92,6 +99,8 @@ export function visibleMessages({ requester }: Scope): MessageFilter | null {
 /** The same words whatever was asked for, so that a refusal does not show whether it exists. */
 export function refusal({ audience }: Requester): MemdeskError {
   if (audience.kind === 'nobody' && audience.isJob) return new MemdeskError('forbidden', FOR_A_JOB);
+  if (audience.kind === 'nobody' && audience.unknownPlatform)
+    return new MemdeskError('forbidden', withoutSender(audience.unknownPlatform));
   const rule =
     audience.kind === 'person'
       ? "In this chat, only this person's own memory is available."

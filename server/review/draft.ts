@@ -22,6 +22,8 @@ export type OwnDraft = Draft & { suggested?: never };
 export interface Actor {
   actor: string;
   via: string;
+  /** Its own host has been told that each of its writes needs approval, whatever the policy. */
+  alwaysWaits?: true;
 }
 
 export const REVIEWER: Actor = { actor: 'reviewer', via: 'dashboard' };

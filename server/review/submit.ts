@@ -164,13 +164,15 @@ function losesSuccessor(sent: readonly Change[], kept: readonly Change[]): boole
 }
 
 /** An agent's write: the policy says whether it applies at once or waits. */
-function applyByPolicy(store: Store, draft: Draft, agent: Actor): Applied | Queued {
+function applyByPolicy(store: Store, draft: Draft, { alwaysWaits, ...agent }: Actor): Applied | Queued {
   const waits = (): boolean => {
     const { effective, conflicts } = planChanges(store, draft.changes);
     const { fresh, meetsWaiting } = siftAll(effective, repeatSieve(store));
     // What a person has been asked to decide is not applied behind their back by another route.
     if (meetsWaiting || conflicts.length > 0) return true;
-    return fresh.length === 0 ? Boolean(draft.window) && !mayMarkAsRead(store) : mustWait(store, fresh);
+    return fresh.length === 0
+      ? Boolean(draft.window) && !mayMarkAsRead(store)
+      : (alwaysWaits ?? mustWait(store, fresh));
   };
   return applyUnlessHeld(store, draft, agent, waits, applyUnreviewed);
 }

@@ -1,5 +1,6 @@
 // All that a script or an agent may rely on, one name a line, so that an addition changes no other line.
 import { Option } from 'commander';
+import { MORE } from '../agent/tools/more.ts';
 import { RECORD_TURN, schemaOf, TOOLS, UNLISTED_TOOLS } from '../agent/tools/table.ts';
 import { COMMANDS } from '../cli/command-table.ts';
 
@@ -76,7 +77,7 @@ function commandLines(): string[] {
 }
 
 function toolLines(): string[] {
-  return [...TOOLS, RECORD_TURN, ...UNLISTED_TOOLS]
+  return [...TOOLS, RECORD_TURN, ...UNLISTED_TOOLS, MORE]
     .map(schemaOf)
     .flatMap(({ name, parameters }) => schemaLines(`tool ${name}`, parameters));
 }

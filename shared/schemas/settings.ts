@@ -39,6 +39,14 @@ export const settingsSchema = z.object({
     .max(2_000)
     .default('')
     .describe('Ids of scheduled Hermes jobs that may read private memory wherever they deliver, with commas between'),
+  'owner.platforms': z
+    .string()
+    .trim()
+    .toLowerCase()
+    .max(2_000)
+    .regex(/^[\w\s,.-]*$/, "must be Hermes' names for platforms, such as api_server, with commas between")
+    .default('')
+    .describe('Platforms that name no sender and that only the owner uses, such as api_server, with commas between'),
   'capture.redact': z.boolean().default(true).describe('Replace credentials in captured turns before they are stored'),
   'mirror.enabled': z.boolean().default(true).describe("Keep the entries of Hermes' MEMORY.md and USER.md as facts"),
   'episodes.enabled': z.boolean().default(true).describe("Keep subagents' results as episodic notes"),
@@ -88,6 +96,11 @@ export const settingsSchema = z.object({
 export type Settings = z.infer<typeof settingsSchema>;
 export type SettingName = keyof Settings;
 export const SETTING_NAMES = settingsSchema.keyof().options;
+
+/** The items of a setting that is a list. */
+export function namesIn(setting: string): string[] {
+  return setting.match(/[^\s,]+/g) ?? [];
+}
 
 export const settingsReplySchema = z.object({
   settings: settingsSchema,

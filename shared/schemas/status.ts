@@ -16,6 +16,13 @@ export const countsSchema = z.object({
 });
 export type Counts = z.infer<typeof countsSchema>;
 
+const hermesStatusSchema = z.object({
+  unknown_platforms: z.array(z.string()).describe('They name no sender, so their turns get no private memory'),
+  write_approval: z.boolean().describe("A profile's memory.write_approval is on, so all of its agent's writes wait"),
+  pending_writes: z.number().describe("Writes to Hermes' own memory files that wait for approval in Hermes"),
+});
+export type HermesStatus = z.infer<typeof hermesStatusSchema>;
+
 export const statusSchema = z.object({
   version: z.number().describe('Moves when any process writes to the store'),
   db_path: z.string(),
@@ -24,6 +31,7 @@ export const statusSchema = z.object({
   shadow: z.boolean().describe('Shadow mode is on, so nothing is injected'),
   preparing: preparingSchema.nullable().describe('The steps of the backup and migration. Writes wait for them.'),
   indexed: indexedSchema.describe('The rows that the search index has reached'),
+  hermes: hermesStatusSchema,
   counts: countsSchema,
   findings: healthSchema,
   oldest_pending_at: timestampSchema.nullable(),

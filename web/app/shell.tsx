@@ -14,11 +14,11 @@ import { Failure } from '../ui/layout/notice.tsx';
 import { Loading } from '../ui/layout/states.tsx';
 import { ToastRegion } from '../ui/layout/toast.tsx';
 import { HelpDialog } from './help-dialog.tsx';
+import { HermesNotices } from './hermes-notices.tsx';
 import { SCREENS } from './navigation.ts';
 import { Palette } from './palette.tsx';
 import { ConnectionPage } from './problem-pages.tsx';
 import { ProgressLine } from './progress-line.tsx';
-import { ShadowNotice } from './shadow-notice.tsx';
 import './shell.css';
 
 export function Shell(): ReactElement {
@@ -32,7 +32,7 @@ export function Shell(): ReactElement {
       <Sidebar status={status} live={!error} />
       <main>
         {error ? <Failure error={error} /> : <ProgressLine status={status} />}
-        <ShadowNotice />
+        <HermesNotices />
         <ForgetHost>
           <Outlet />
         </ForgetHost>

@@ -1,11 +1,12 @@
 import type { Message } from '../../../shared/schemas/rows.ts';
+import type { Speaker } from '../../review/identity/whose-turn.ts';
 import { digest } from '../../store/ids.ts';
 import type { Store } from '../../store/store.ts';
 import { latestMessages } from '../../store/tables/messages.ts';
 import { joinSession } from '../../store/tables/sessions.ts';
 import { markTurnSeen, wasTurnSeen } from '../../store/tables/turns.ts';
 import { type Caller, enrol } from '../caller.ts';
-import { appendSpeech, type Speaker, withinLimit } from '../capture.ts';
+import { appendSpeech, withinLimit } from '../capture.ts';
 import { storable } from '../storable.ts';
 import { logReply } from '../turn-log.ts';
 

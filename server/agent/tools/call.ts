@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import { MemdeskError } from '../../../shared/errors.ts';
 import { describeIssues, plainWords } from '../../../shared/text/issues.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
@@ -12,14 +13,17 @@ import { type Conversation, callerOf, enrol, isEnrolled, isMcp } from '../caller
 import { scopeOf } from '../claims.ts';
 import { storable } from '../storable.ts';
 import { hasUnsavedUses, saveUses } from '../uses.ts';
+import { MORE, otherSchemas } from './more.ts';
 import { RECORD_TURN, schemaOf, TOOLS, UNLISTED_TOOLS } from './table.ts';
 import { peerIdFor, type Tool } from './tool.ts';
 import { withheldFrom } from './withhold.ts';
 
+type Described = Pick<Tool, 'name' | 'description' | 'input'>;
+
 export type ToolResult = { success: boolean; error?: string } & Record<string, unknown>;
 
 /** Models send "false" for false, JSON in a string for an object, and null, 0 or "" for an argument that they mean to leave out. */
-function asMeant(tool: Tool, args: Record<string, unknown>): Record<string, unknown> {
+function asMeant(tool: Described, args: Record<string, unknown>): Record<string, unknown> {
   const { properties, required } = schemaOf(tool).parameters;
   const entries = Object.entries(args).map(([key, value]) => {
     const isEncoded = typeof value === 'string' && properties[key] !== undefined && properties[key].type !== 'string';
@@ -35,6 +39,31 @@ function asMeant(tool: Tool, args: Record<string, unknown>): Record<string, unkn
   );
 }
 
+function inputOf<Input extends z.ZodObject>(tool: Described & { input: Input }, args: unknown): z.output<Input> {
+  const schema: Input = tool.input;
+  const parsed = schema.safeParse(isObject(args) ? asMeant(tool, args) : (args ?? {}), { error: plainWords });
+  if (parsed.success) return parsed.data;
+  const issues = describeIssues(parsed.error, '').map((issue) => issue.replace(/^\./, ''));
+  throw new MemdeskError('invalid', issues.join('; '));
+}
+
+/** The model may not have seen the tool's parameters, so a failure comes with them. */
+async function callThroughMore(
+  store: Store,
+  conversation: Conversation,
+  given: unknown,
+  lockWaitMs?: number,
+): Promise<ToolResult> {
+  const caller = callerOf(store, conversation);
+  // Models also put the tool's arguments beside its name.
+  const { tool, args, ...beside } = inputOf(MORE, given);
+  if (caller.audience.kind !== 'owner') throw refusal(caller);
+  if (tool === undefined || tool === MORE.name) return { success: true, tools: otherSchemas() };
+  const result = await callTool(store, conversation, tool, { ...beside, ...args }, lockWaitMs);
+  const parameters = otherSchemas().find(({ name }) => name === tool)?.parameters;
+  return result.success ? result : { ...result, parameters };
+}
+
 /** Runs a tool for a conversation. A failure that the model can act on is a result, with `success` false. */
 export async function callTool(
   store: Store,
@@ -44,33 +73,27 @@ export async function callTool(
   lockWaitMs?: number,
 ): Promise<ToolResult> {
   try {
+    if (name === MORE.name) return await callThroughMore(store, conversation, args, lockWaitMs);
     const tool = [...TOOLS, RECORD_TURN, ...UNLISTED_TOOLS].find((candidate) => candidate.name === name);
     if (!tool) throw new MemdeskError('not_found', `unknown tool: ${quoted(name)}`);
     const caller = callerOf(store, conversation);
     if (!tool.everyday && caller.audience.kind !== 'owner') throw refusal(caller);
-    const parsed = tool.input.safeParse(isObject(args) ? asMeant(tool, args) : (args ?? {}), { error: plainWords });
-    if (!parsed.success)
-      throw new MemdeskError(
-        'invalid',
-        describeIssues(parsed.error, '')
-          .map((issue) => issue.replace(/^\./, ''))
-          .join('; '),
-      );
+    const input = inputOf(tool, args);
 
-    const query = typeof parsed.data.query === 'string' ? parsed.data.query : '';
-    const { peer = tool.searchesAcrossPeers ? undefined : 'user' } = parsed.data;
+    const query = typeof input.query === 'string' ? input.query : '';
+    const { peer = tool.searchesAcrossPeers ? undefined : 'user' } = input;
     const subjectId = query && typeof peer === 'string' ? peerIdFor(store, caller, peer) : undefined;
     const meaning = await meaningOf(store, storable(store, query), subjectId);
     const run = (): object => {
       const scope = scopeOf(store, caller);
-      const result = withheldFrom(store, scope, tool.run(store, caller, parsed.data, { scope, meaning }));
+      const result = withheldFrom(store, scope, tool.run(store, caller, input, { scope, meaning }));
       const withheld = scope.withheld?.notices(query) ?? [];
       return { ...result, ...(withheld.length > 0 && { withheld }) };
     };
-    const writes = tool.writes?.(parsed.data) ?? false;
+    const writes = tool.writes?.(input) ?? false;
     const isNew = !isEnrolled(store, caller);
     const embeddings =
-      writes && !store.readOnly && (await embedStatementsInTime(store, tool.statements?.(parsed.data) ?? []));
+      writes && !store.readOnly && (await embedStatementsInTime(store, tool.statements?.(input) ?? []));
     if (writes) await store.whenUnlocked(lockWaitMs);
     if (embeddings) store.writeIfFree(() => keepEmbeddings(store, embeddings));
     // A read never waits for the lock, so it enrols a new caller only if that is free.

@@ -30,7 +30,7 @@ function sharesOf(
 export const conclude = tool({
   name: 'memory_conclude',
   description:
-    "Remember one fact that the user has told you. Write dates out in full, and no secrets. A plan has its date in the text, and only valid_until. It may wait for the owner's review.",
+    'Remember one fact that the user has told you. Write dates out in full, and no secrets. A plan has its date in the text, and only valid_until.',
   input: z.object({
     peer,
     content: z.string().describe('One self-contained claim'),

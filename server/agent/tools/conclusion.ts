@@ -125,13 +125,9 @@ export function submitConclusion(store: Store, scope: Scope<Caller>, stated: New
   const droppedEnd = endDroppedBy(store, cited);
   // What must never be forgotten is not left unknown while its pin waits.
   const unpinned = { ...cited, pinned: undefined };
-  const pinsLater = Boolean(cited.pinned) && mode === 'policy' && !mustWait(store, [unpinned]);
-  const delivery = submit(
-    store,
-    { type: 'conclusion', changes: [pinsLater ? unpinned : cited] },
-    actorOf(caller),
-    mode,
-  );
+  const actor = actorOf(caller);
+  const pinsLater = Boolean(cited.pinned) && mode === 'policy' && !actor.alwaysWaits && !mustWait(store, [unpinned]);
+  const delivery = submit(store, { type: 'conclusion', changes: [pinsLater ? unpinned : cited] }, actor, mode);
   const stored = getFact(store, storedFactId(store, change));
   const pin = pinsLater && stored && askToPin(store, caller, stored);
   const fact_id = factsOf(change).heir;

@@ -66,7 +66,7 @@ function replacement(store: Store, old: Fact, content: string, asked: DateArgume
 export const correct = tool({
   name: 'memory_correct',
   description:
-    "Mend a remembered fact when the user says that it has changed (content), is over (valid_until) or was never true (retract). It may wait for the owner's review.",
+    'Mend a remembered fact when the user says that it has changed (content), is over (valid_until) or was never true (retract).',
   input,
   everyday: true,
   writes: () => true,

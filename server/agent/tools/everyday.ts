@@ -25,8 +25,7 @@ export const getCard = tool({
 
 export const setCard = tool({
   name: 'memory_set_card',
-  description:
-    "Replace a peer's whole card. Read it first, and send every line that should stay. It may wait for the owner's review.",
+  description: "Replace a peer's whole card. Read it first, and send every line that should stay.",
   input: z.object({
     peer,
     card: z.array(z.string()).describe('Every line of the new card'),

@@ -80,11 +80,9 @@ function newFactsIn({ new_facts, new_candidate_facts }: Json): string[] {
 export function patchTool(type: PatchType): Tool {
   return tool({
     name: `memory_apply_${type.replaceAll('-', '_')}_patch`,
-    description: `Answer a ${type} packet. Fix any validation.errors and call again. With apply, it is saved or waits for the owner's review: see status.`,
+    description: `Answer a ${type} packet. Fix any validation.errors, and read status: it may wait for review.`,
     input: z.object({
-      packet: z
-        .looseObject({})
-        .describe('The packet that this answers. Its ids, and its current_card or reviewed_window, are enough.'),
+      packet: z.looseObject({}).describe('Its ids, and its current_card or reviewed_window, are enough'),
       patch: z.looseObject({}).describe(`Keys: ${PATCH_KEYS[type]}; and reason, one sentence for the owner`),
       apply: z.boolean().default(false).describe('False is a dry run'),
     }),

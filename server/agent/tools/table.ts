@@ -80,7 +80,7 @@ export interface ToolSchema {
 }
 
 /** A tool as function-calling APIs describe one. */
-export function schemaOf({ name, description, input }: Tool): ToolSchema {
+export function schemaOf({ name, description, input }: Pick<Tool, 'name' | 'description' | 'input'>): ToolSchema {
   const { properties = {}, required = [] } = z.toJSONSchema(input, { io: 'input' });
   // The bounds of a safe integer tell a model nothing, and cost tokens in every request.
   const plain = Object.entries(properties).map(([key, property]) => {

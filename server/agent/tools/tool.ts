@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Pair } from '../../../shared/schemas/rows.ts';
+import { needsApproval } from '../../importers/hermes/settings.ts';
 import type { Meaning } from '../../recall/meaning/meaning.ts';
 import type { Scope } from '../../recall/scope.ts';
 import { refusal, type VisibleFacts, visibleFacts, visiblePair } from '../../recall/visibility.ts';
@@ -38,7 +39,7 @@ export function tool<Input extends z.ZodObject, Result extends object>(definitio
   return definition;
 }
 
-export const peer = z.string().optional().describe('A peer id or alias. By default the current user; "ai" is you.');
+export const peer = z.string().optional().describe('Id or alias, if not the user; "ai" is you');
 
 export function most(what: string, byDefault: number): z.ZodDefault<z.ZodInt> {
   return z.int().default(byDefault).describe(`The most ${what}`);
@@ -64,8 +65,8 @@ export function factsFor(store: Store, scope: Scope<Caller>, name: string | unde
   return visible;
 }
 
-export function actorOf({ agentId, via }: Caller): Actor {
-  return { actor: agentId, via };
+export function actorOf({ agentId, via, hermesHome }: Caller): Actor {
+  return { actor: agentId, via, ...(hermesHome !== undefined && needsApproval(hermesHome) && { alwaysWaits: true }) };
 }
 
 /** Why something was dropped may quote the owner's reason for rejecting it, which is not for others. */

@@ -4,6 +4,7 @@ import { secondLookNotice } from '../../../shared/schemas/second-look.ts';
 import { SETTING_NAMES, settingsSchema } from '../../../shared/schemas/settings.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { plural } from '../../../shared/text/text.ts';
+import { hermesStatus } from '../../agent/hermes-status.ts';
 import { scanInPassing } from '../../review/findings/scan.ts';
 import { changeSettings, checkedSetting, settingNamed } from '../../review/settings.ts';
 import { statusOf } from '../../review/status.ts';
@@ -24,9 +25,9 @@ export function status(invocation: Invocation): void {
     ...result
   } = reading(invocation.db, (store) => {
     scanInPassing(store);
-    return statusOf(store);
+    return { ...statusOf(store), hermes: hermesStatus(store) };
   });
-  const { counts, oldest_pending_days, preparing, indexed } = result;
+  const { counts, oldest_pending_days, preparing, indexed, hermes } = result;
   const age = oldest_pending_days === null ? '' : `, the oldest for ${plural(oldest_pending_days, 'day')}`;
   print(invocation, result, () => [
     plain(result.db_path),
@@ -38,7 +39,13 @@ export function status(invocation: Invocation): void {
     ].join(', '),
     `${plural(counts.pending_proposals, 'proposal')} waiting${age}`,
     plural(counts.open_questions, 'open identity question'),
+    ...(hermes.pending_writes > 0
+      ? [`${plural(hermes.pending_writes, 'write')} waiting in Hermes: send it /memory pending`]
+      : []),
     ...healthLines(result.findings),
+    ...hermes.unknown_platforms.map((name) =>
+      paint('yellow', plain(advice(`${name} gets no memory. "memdesk doctor" says why.`))),
+    ),
     ...(result.shadow ? [paint('yellow', plain(advice(SHADOW_NOTICE)))] : []),
     ...(preparing ? [describePreparing(preparing)] : []),
     ...(isFarBehind(indexed)

@@ -1,7 +1,7 @@
 import { patchSchemaName } from '../../../shared/patch-types.ts';
 import type { Pair } from '../../../shared/schemas/rows.ts';
 import { callerOf, conversationSchema } from '../../agent/caller.ts';
-import { captureMessage, type Speaker } from '../../agent/capture.ts';
+import { captureMessage } from '../../agent/capture.ts';
 import { injectionFor } from '../../agent/injection.ts';
 import { compilePatch } from '../../patches/compile.ts';
 import { secondLookPacket } from '../../patches/second-look/packet.ts';
@@ -9,6 +9,7 @@ import { applyVerdicts } from '../../patches/second-look/patch.ts';
 import { OPERATOR, REVIEWER } from '../../review/draft.ts';
 import { editDraft } from '../../review/edits-in-place.ts';
 import { undo } from '../../review/history/undo.ts';
+import type { Speaker } from '../../review/identity/whose-turn.ts';
 import { editChange } from '../../review/proposals/amend.ts';
 import { approve, reject } from '../../review/proposals/decide.ts';
 import { requireProposal } from '../../review/proposals/queue.ts';

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
 import { MemdeskError } from '../../../shared/errors.ts';
 import { isObject } from '../../../shared/text/read-json.ts';
+import { CORE_NAMES, MORE } from '../../agent/tools/more.ts';
 import { schemaOf, TOOLS } from '../../agent/tools/table.ts';
 import { ownCommand } from '../own-command.ts';
 import { asJsonFile, jsonIn, type Profile } from './install-profile.ts';
@@ -35,7 +36,14 @@ function pluginFiles(profile: Profile): Record<string, string> {
   return {
     ...PYTHON_FILES,
     'plugin.yaml': `name: ${name}\nversion: ${version}\ndescription: ${JSON.stringify(description)}\n`,
-    [INSTALLATION]: asJsonFile({ package: name, version, ...ownCommand(), tools: TOOLS.map(schemaOf) }),
+    [INSTALLATION]: asJsonFile({
+      package: name,
+      version,
+      ...ownCommand(),
+      home: profile.home,
+      tools: [...TOOLS, MORE].map(schemaOf),
+      core_tools: CORE_NAMES,
+    }),
     [PLUGIN_SKILL]: skillText(profile),
   };
 }

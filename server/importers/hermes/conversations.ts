@@ -1,3 +1,4 @@
+import { isUnattendedRun } from '../../review/identity/whose-turn.ts';
 import { objectIn, type SessionRow, type StateDb } from './state-db.ts';
 import { promptIn } from './turns.ts';
 
@@ -7,7 +8,6 @@ export interface Conversation extends SessionRow {
   continues: string | null;
 }
 
-const UNATTENDED = new Set(['cron', 'kanban', 'subagent', 'tool']);
 const WORKER_PROMPT = /^work kanban task t_\w+(?:\n|$)/;
 
 /** Why a session ended, if its child starts with a copy of it, and if its child starts empty. */
@@ -38,7 +38,7 @@ function continuing(parent: Conversation, child: SessionRow): Conversation {
 /** A kanban worker of Hermes 0.19 runs as `cli`, and only its prompt gives it away. */
 function isUnattended(session: SessionRow, state: StateDb): boolean {
   // Whatever it names: the mark outlives a deleted parent, and only a subagent's own continuation inherits it.
-  if (UNATTENDED.has(session.source) || objectIn(session.model_config)._delegate_from) return true;
+  if (isUnattendedRun(session.source) || objectIn(session.model_config)._delegate_from) return true;
   return session.source === 'cli' && WORKER_PROMPT.test(promptIn(state.opening(session.id)));
 }
 
@@ -72,8 +72,8 @@ export function conversationsAmong(sessions: readonly SessionRow[], state: State
 }
 
 /** A session's key reads `agent:<profile>:<platform>:<chat type>:…`. */
-export function isSharedChat({ chat_type, origin_json, session_key }: SessionRow): boolean {
+export function chatTypeOf({ chat_type, origin_json, session_key }: SessionRow): string | undefined {
   const type =
     chat_type ?? objectIn(origin_json).chat_type ?? /^agent:[^:]*:[^:]*:([^:]+)/.exec(session_key ?? '')?.[1];
-  return typeof type === 'string' && !['', 'dm', 'direct', 'private'].includes(type);
+  return typeof type === 'string' ? type : undefined;
 }

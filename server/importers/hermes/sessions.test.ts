@@ -226,7 +226,7 @@ test("each account is its own peer, and a group's messages are nobody's", async 
     'ben',
     'sage',
     'telegram-2',
-    'api_server-default',
+    'api_server-group-unattributed',
     'telegram-group-77',
   ]);
 });

@@ -5,12 +5,13 @@ import type { ImportLists, ImportRow } from '../../../shared/schemas/imports.ts'
 import { redactSecrets } from '../../../shared/text/secrets.ts';
 import { formatNumber, lightForm, plural, shorten } from '../../../shared/text/text.ts';
 import { toTimestamp } from '../../../shared/time.ts';
+import { isSharedChat } from '../../review/identity/whose-turn.ts';
 import { expandPath } from '../../store/connection/location.ts';
 import { forgottenTest } from '../../store/ledger/forgotten.ts';
 import type { Store } from '../../store/store.ts';
 import { messagesAfter } from '../../store/tables/messages.ts';
 import type { ImportSource, Report } from '../source.ts';
-import { type Conversation, conversationsAmong, isSharedChat } from './conversations.ts';
+import { type Conversation, chatTypeOf, conversationsAmong } from './conversations.ts';
 import { chosenHome, profileOf } from './homes.ts';
 import { agentOf, SESSIONS_SOURCE, type Speaker, userOf } from './speakers.ts';
 import { objectIn, StateDb } from './state-db.ts';
@@ -111,7 +112,7 @@ function sessionRows(
   agent: Speaker,
 ): Partial<ImportLists> {
   const { id, source, title, continues } = session;
-  const isShared = isSharedChat(session);
+  const isShared = isSharedChat(chatTypeOf(session));
   return {
     sessions: [
       {

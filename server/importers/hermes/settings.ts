@@ -1,17 +1,46 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { decodeText } from '../../../shared/text/decode-text.ts';
 import { isObject } from '../../../shared/text/read-json.ts';
+import { expanded } from './variables.ts';
 
-/** A home's `config.yaml`, in YAML 1.1 as Hermes reads it. Like Hermes, this takes a damaged one for none. */
-export function hermesSettings(home: string): Record<string, unknown> {
+type Settings = Record<string, unknown>;
+
+const MANAGED_FOLDER = '/etc/hermes';
+const MEANS_ON = ['on', 'true', 'yes', '1', 'approve', 'enabled'];
+
+/** By file. Every turn asks, and parsing takes longer than the rest of it. */
+const lastRead = new Map<string, { text: string; settings: Settings }>();
+
+/** A home's `config.yaml`, in YAML 1.1. As in Hermes, a damaged one counts as what it last said, or as none. */
+export function hermesSettings(home: string): Settings {
   const file = join(home, 'config.yaml');
+  const last = lastRead.get(file);
   try {
     const text = decodeText(readFileSync(file), { file });
-    const settings: unknown = parse(text, { version: '1.1', uniqueKeys: false, logLevel: 'error' });
-    return isObject(settings) ? settings : {};
+    if (text === last?.text) return last.settings;
+    const parsed: unknown = parse(text, { version: '1.1', uniqueKeys: false, logLevel: 'error' });
+    const settings = isObject(parsed) ? parsed : {};
+    lastRead.set(file, { text, settings });
+    return settings;
   } catch {
-    return {};
+    return (existsSync(file) && last?.settings) || {};
   }
+}
+
+/** Its `memory` section. What an administrator has fixed for the whole machine wins. */
+export function memorySettings(home: string): Settings {
+  const sections = [home, process.env.HERMES_MANAGED_DIR?.trim() || MANAGED_FOLDER]
+    .filter((folder) => existsSync(folder))
+    .map((folder) => hermesSettings(folder).memory);
+  return Object.fromEntries(sections.filter(isObject).flatMap(Object.entries));
+}
+
+/** Whether the person has told Hermes that nothing is to be remembered without their approval. */
+export function needsApproval(home: string): boolean {
+  const value = memorySettings(home).write_approval;
+  return typeof value === 'string'
+    ? MEANS_ON.includes(expanded(value, process.env).trim().toLowerCase())
+    : value === true;
 }

@@ -1,7 +1,8 @@
 import type { ImportLists, ImportRow } from '../../../shared/schemas/imports.ts';
-import { accountPeerId, agentPeerId, LOCAL_ACCOUNT, localUserId } from '../../review/identity/accounts.ts';
+import { agentPeerId, LOCAL_ACCOUNT } from '../../review/identity/accounts.ts';
+import { isSharedChat, whoseTurn } from '../../review/identity/whose-turn.ts';
 import type { Store } from '../../store/store.ts';
-import { isSharedChat } from './conversations.ts';
+import { chatTypeOf } from './conversations.ts';
 import { objectIn, type SessionRow } from './state-db.ts';
 
 export const SESSIONS_SOURCE = 'hermes-sessions';
@@ -9,9 +10,6 @@ export const SESSIONS_SOURCE = 'hermes-sessions';
 export interface Speaker extends Pick<ImportLists, 'aliases'> {
   peer: ImportRow<'peers'>;
 }
-
-/** The ways to talk to Hermes on its own machine. */
-const LOCAL_PLATFORMS = new Set(['cli', 'tui', 'desktop', 'acp']);
 
 function speaker(peer: Omit<ImportRow<'peers'>, 'metadata'>, account?: string): Speaker {
   const alias = { peer_id: peer.id, source: SESSIONS_SOURCE, confidence: 1, verified: account === LOCAL_ACCOUNT };
@@ -27,18 +25,17 @@ export function agentOf(store: Store | null, profile: string, named?: string): S
 
 /** Who the session's `user` messages are from. Hermes records no author for each, so a shared chat speaks as a group. */
 export function userOf(store: Store | null, session: SessionRow, namedLocalUser?: string): Speaker {
-  const { source: platform, user_id } = session;
-  if (isSharedChat(session)) {
-    const chat = session.chat_id ?? session.id;
-    const id = accountPeerId(store, platform, `group-${chat}`);
-    return speaker({ id, display_name: session.display_name || `${platform} group ${chat}`, kind: 'group' });
-  }
-  if (!user_id && LOCAL_PLATFORMS.has(platform)) {
-    const id = namedLocalUser ?? localUserId(store);
-    return speaker({ id, display_name: namedLocalUser ?? 'User', kind: 'human' }, LOCAL_ACCOUNT);
-  }
-  const userId = user_id || 'default';
   const { user_name } = objectIn(session.origin_json);
-  const display_name = typeof user_name === 'string' && user_name ? user_name : user_id || `${platform} user`;
-  return speaker({ id: accountPeerId(store, platform, userId), display_name, kind: 'human' }, `${platform}:${userId}`);
+  const chat_type = chatTypeOf(session);
+  const { alias, id, kind, display_name } = whoseTurn(store, {
+    session_id: session.id,
+    platform: session.source,
+    user_id: session.user_id || undefined,
+    user_name: typeof user_name === 'string' && user_name ? user_name : undefined,
+    chat_id: session.chat_id ?? (isSharedChat(chat_type) ? session.id : undefined),
+    chat_type,
+  }).user;
+  if (alias === LOCAL_ACCOUNT)
+    return speaker({ id: namedLocalUser ?? id, display_name: namedLocalUser ?? 'User', kind }, alias);
+  return speaker({ id, display_name: (kind === 'group' && session.display_name) || display_name, kind }, alias);
 }

@@ -2,6 +2,7 @@ import type { ImportLists, ImportRow } from '../../../shared/schemas/imports.ts'
 import { type Peer, peerKindSchema } from '../../../shared/schemas/rows.ts';
 import { plural, quoted } from '../../../shared/text/text.ts';
 import { parseTimestamp, toTimestamp } from '../../../shared/time.ts';
+import { isSharedChat } from '../../review/identity/whose-turn.ts';
 import { emptyLists } from '../../review/import/lists.ts';
 import { digest } from '../../store/ids.ts';
 import type { Store } from '../../store/store.ts';
@@ -49,7 +50,7 @@ function scopeOf(name: string): 'group' | 'private' {
     /^agent-main-\w+-([a-z_]+)(?:-|$)/.exec(name) ??
     /^agent-.+?-\w+-(dm|group|channel|thread|forum)-/.exec(name.slice(0, 200)) ??
     [];
-  return chatType === 'dm' ? 'private' : 'group';
+  return isSharedChat(chatType) ? 'group' : 'private';
 }
 
 function textOf(value: unknown): string | undefined {

@@ -172,3 +172,8 @@ export function lastMessageAt(store: Store, filter: MessageFilter): string | nul
     )[0] ?? null
   );
 }
+
+/** The accounts that have written to an agent, as against those that only an import has named. */
+export function sendingAliases(store: Store): Set<string> {
+  return new Set(store.column<string>('SELECT DISTINCT alias FROM desk_message_aliases'));
+}

@@ -55,6 +55,10 @@ export function marksOf(store: Store, peerId: string): { owner: boolean; settled
   return { owner: Boolean(row?.owner), settled: Boolean(row?.settled) };
 }
 
+export function ownerIds(store: Store): string[] {
+  return store.column<string>('SELECT id FROM desk_peer_marks JOIN peers ON id = peer_id WHERE owner');
+}
+
 /** The peers that a person has said this one is not. */
 export function distinctFrom(store: Store, peerId: string): string[] {
   return store.column<string>(

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Settings } from '../../../shared/schemas/settings.ts';
+import { useStatus } from '../../api/status.ts';
 import { ChoiceSection } from './choice-section.tsx';
 
 type Policy = Settings['review.policy'];
@@ -20,6 +21,7 @@ const POLICIES: { id: Policy; name: string; detail: string }[] = [
 ];
 
 export function PolicySection({ policy }: { policy: Policy }): ReactElement {
+  const isOverruled = useStatus(({ hermes }) => hermes.write_approval);
   return (
     <ChoiceSection
       title="Review policy"
@@ -29,6 +31,12 @@ export function PolicySection({ policy }: { policy: Policy }): ReactElement {
       describe={(value) => `The review policy is now ${value}`}
     >
       Which of an agent's writes wait in Review. Those that apply at once are listed in History, and can be undone.
+      {isOverruled && (
+        <strong>
+          {' '}
+          A Hermes profile has <code>memory.write_approval</code> on, so all of its agent's writes wait.
+        </strong>
+      )}
     </ChoiceSection>
   );
 }

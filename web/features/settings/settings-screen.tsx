@@ -13,6 +13,7 @@ import { CommandLineSection } from './command-line-section.tsx';
 import { ConnectSection } from './connect-section.tsx';
 import { ImportSection } from './import/import-section.tsx';
 import { MeaningSection } from './meaning/meaning-section.tsx';
+import { PlatformsSection } from './platforms-section.tsx';
 import { PolicySection } from './policy-section.tsx';
 import { RetentionSection } from './retention-section.tsx';
 import { SecondLookSection } from './second-look-section.tsx';
@@ -60,6 +61,7 @@ export function SettingsScreen(): ReactElement {
               </Group>
               <Group id="agents">
                 <AgentsPanel agents={agents} />
+                <PlatformsSection setting={settings['owner.platforms']} />
                 <ConnectSection />
                 <CaptureSection settings={settings} />
               </Group>

@@ -5,7 +5,8 @@ from pathlib import Path
 from weakref import WeakSet
 
 from .child import EXIT_SECONDS, BridgeError, Child
-from .config import Json, read_installation
+from .config import Json
+from .installation import read_installation
 from .outbox import Outbox
 
 
@@ -57,6 +58,8 @@ class Bridge:
             installation = read_installation()
         except (OSError, ValueError, KeyError) as error:
             raise BridgeError(f'The Memdesk plugin is incomplete: {error}. Run "memdesk install-shim".') from error
+        if fault := installation.fault():
+            raise BridgeError(fault)
         return Child([installation.node, installation.script, "bridge", "--db", str(self._db)])
 
 

@@ -1,8 +1,7 @@
-"""What was fixed at install, and what each Hermes profile chooses in its memdesk.json."""
+"""What each Hermes profile chooses in its memdesk.json."""
 
 import json
 import os
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,18 +14,7 @@ FIELDS = {
     "agent": "The agent's name in the store (blank for the profile's name)",
     "repo": "The repository that this profile works on (optional)",
 }
-
-
-@dataclass(frozen=True)
-class Installation:
-    node: str
-    script: str
-    tools: list[Json]
-
-
-def read_installation() -> Installation:
-    written = json.loads((FOLDER / "installation.json").read_bytes())
-    return Installation(written["node"], written["script"], written["tools"])
+TOOL_SETS = ("core", "all")
 
 
 def installed_home() -> Path:
@@ -45,6 +33,8 @@ def read_config(home: Path) -> Json:
         raise ValueError(f"Cannot read {path}: {error}. Correct the file or delete it.") from error
     if not isinstance(config, dict) or not all(isinstance(config.get(key), str | None) for key in FIELDS):
         raise ValueError(f"{path} must be a JSON object whose db, agent and repo are text. Correct it or delete it.")
+    if (config.get("tools") or "core") not in TOOL_SETS:
+        raise ValueError(f'The tools in {path} must be "core" or "all". Correct that or delete it.')
     return config
 
 

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import re
 import sqlite3
 from contextlib import closing
@@ -12,8 +11,10 @@ from uuid import uuid4
 
 from .bridge import Bridge, bridge_to
 from .child import BridgeError
-from .config import FIELDS, Json, installed_home, read_config, read_installation, repo_path, store_path, write_config
-from .turns import Authors, author_of, job_delivery, plain_fields, text_of
+from .config import FIELDS, Json, installed_home, read_config, repo_path, store_path, write_config
+from .installation import read_installation
+from .tools import accept_unsent_tools, tools_to_send
+from .turns import Authors, author_of, job_delivery, plain_fields, run_source, text_of
 
 if TYPE_CHECKING:
     MemoryProvider = object
@@ -44,6 +45,8 @@ A result with the status pending_review waits for the owner's approval: say so, 
 class MemdeskProvider(MemoryProvider):
     def __init__(self) -> None:
         self._installation = read_installation()
+        # Hermes routes the tools that it gets before `initialize`, and sends those that it gets after.
+        self._tools = self._installation.tools
         self._bridge: Bridge | None = None
         self._why_no_bridge = "Memdesk has not been initialised for this conversation."
         self._conversation: Json = {"session_id": ""}
@@ -58,13 +61,10 @@ class MemdeskProvider(MemoryProvider):
         return not self.unavailable_reason()
 
     def unavailable_reason(self) -> str:
-        for path in (self._installation.node, self._installation.script):
-            if not os.path.isfile(path):
-                return f'{path} is gone. Run "memdesk install-shim" again.'
-        return ""
+        return self._installation.fault()
 
     def get_tool_schemas(self) -> list[Json]:
-        return self._installation.tools
+        return self._tools
 
     def system_prompt_block(self) -> str:
         return PROMPT_BLOCK
@@ -98,16 +98,20 @@ class MemdeskProvider(MemoryProvider):
             **plain_fields(kwargs, *CONVERSATION_FIELDS),
             **plain_fields({"agent": config.get("agent") or kwargs.get("agent_identity")}, "agent"),
             **job_delivery(),
+            **run_source(),
             "session_id": str(session_id or uuid4()),
             "hermes_home": str(home),
             "instance": self._instance,
             "repo": repo_path(home, config),
         }
+        self._tools = tools_to_send(self._installation, config, kwargs.get("platform"))
         self._bridge = bridge_to(store_path(home, config))
         self._post(self._request("start"), wait_seconds=0)
 
     def on_turn_start(self, turn_number: int, message: object, **kwargs: object) -> None:
-        self._authors.begin_turn(text_of(message), author_of(kwargs.get("author_id"), kwargs.get("author_name")))
+        accept_unsent_tools(self._installation)
+        author = author_of(kwargs.get("author_id"), kwargs.get("author_name"), kwargs.get("author_is_bot"))
+        self._authors.begin_turn(text_of(message), author)
         if self._bridge:
             self._bridge.begin_turn(self._conversation["session_id"], turn_number)
 
@@ -147,7 +151,7 @@ class MemdeskProvider(MemoryProvider):
         user, assistant = text_of(user_content), text_of(assistant_content)
         author = self._authors.end_turn(user)
         if isinstance(turn_author, dict):
-            author = author_of(turn_author.get("id"), turn_author.get("name"))
+            author = author_of(turn_author.get("id"), turn_author.get("name"), turn_author.get("is_bot"))
         self._post(self._request("capture", session_id, author, turn_id=uuid4().hex, user=user, assistant=assistant))
 
     def on_memory_write(

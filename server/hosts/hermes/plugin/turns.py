@@ -22,17 +22,27 @@ def plain_fields(values: Json, *keys: str) -> Json:
     return {key: str(values[key]) for key in keys if isinstance(values.get(key), str | int) and values[key] != ""}
 
 
-def author_of(account_id: object, name: object) -> Json:
+def author_of(account_id: object, name: object, is_bot: object) -> Json:
     author = plain_fields({"author_id": account_id, "author_name": name}, "author_id", "author_name")
-    return author if "author_id" in author else {}
+    return (author if "author_id" in author else {}) | ({"author_is_bot": True} if is_bot else {})
+
+
+def _session_variable(name: str, default: str) -> str:
+    # Importing it would load the whole gateway. Until Hermes has, it could only answer from the environment.
+    read = getattr(sys.modules.get("gateway.session_context"), "get_session_env", os.getenv)
+    return str(read(name, default))
 
 
 def job_delivery() -> Json:
     """Hermes blanks a job's chat when it delivers to none. Anything else, or not knowing, may mean a group."""
-    # Importing it would load the whole gateway. Until Hermes has, it could only answer from the environment.
-    read = getattr(sys.modules.get("gateway.session_context"), "get_session_env", os.getenv)
-    chat = [read(f"HERMES_CRON_AUTO_DELIVER_{part}", "unknown") for part in ("PLATFORM", "CHAT_ID")]
+    chat = [_session_variable(f"HERMES_CRON_AUTO_DELIVER_{part}", "unknown") for part in ("PLATFORM", "CHAT_ID")]
     return {"delivery": "local"} if chat == ["", ""] else {}
+
+
+def run_source() -> Json:
+    """A kanban worker, or another program that runs Hermes as a tool, is on the platform `cli` like the owner."""
+    source = "kanban" if os.getenv("HERMES_KANBAN_TASK") else _session_variable("HERMES_SESSION_SOURCE", "")
+    return plain_fields({"source": source.strip()}, "source")
 
 
 class Authors:
