@@ -61,8 +61,8 @@ const HOMES: Record<string, Home> = {
   "a profile's own file": { at: WORK, files: { [JSON_FILE]: HOSTS, [`${WORK}/honcho.json`]: { apiKey: 'own' } } },
   'another root': { at: 'data/profiles/work', files: { [JSON_FILE]: { apiKey: 'root' }, 'data/honcho.json': HOSTS } },
   "Honcho's own file": { at: 'data', files: { [JSON_FILE]: HOSTS, '.honcho/config.json': { apiKey: 'global' } } },
-  'a hosted key beside localhost': { files: { [JSON_FILE]: { baseUrl: 'http://localhost:8000', apiKey: 'root' } } },
-  'a hosted key beside a VPN': { files: { [ENV]: 'HONCHO_BASE_URL=http://100.64.0.9\nHONCHO_API_KEY=saved\n' } },
+  "the root's key beside localhost": { files: { [JSON_FILE]: { baseUrl: 'http://localhost:8000', apiKey: 'root' } } },
+  'a saved key beside a VPN': { files: { [ENV]: 'HONCHO_BASE_URL=http://100.64.0.9\nHONCHO_API_KEY=saved\n' } },
   "a local server's key": { files: { [JSON_FILE]: { baseUrl: 'http://[::1]:8000', apiKey: 'root', ...HOSTS } } },
   'the local environment': { files: { [JSON_FILE]: { environment: 'local', apiKey: 'root' } } },
   'the same in .env': { files: { [ENV]: 'HONCHO_ENVIRONMENT=local\nHONCHO_API_KEY=saved\n' } },
@@ -104,8 +104,7 @@ test("Honcho's server, key, workspace and agent are those that Hermes itself wou
     );
     const printed = await program(alone, venvProgram('python')).output([join(ROOT, 'e2e/python/resolve_honcho.py')]);
     const { base_url, environment, api_key, workspace_id, ai_peer } = JSON.parse(printed) as ClientArguments;
-    // Hermes sends the word `local` for no key.
-    const apiKey = api_key === 'local' ? undefined : (api_key ?? undefined);
+    const apiKey = api_key ?? undefined;
     const server = base_url ?? BY_ENVIRONMENT[environment];
     expect.soft(ours, name).toEqual([{ server, apiKey, workspace: workspace_id, agentName: ai_peer }]);
   }

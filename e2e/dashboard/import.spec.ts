@@ -42,8 +42,7 @@ const test = base.extend<{ empty: Server; honcho: (options?: MockOptions) => Pro
     await provide(async (options) => {
       const server = await startHonchoServer(WORKSPACE, { apiKey: KEY, ...options });
       started.push(server);
-      const settings = { baseUrl: server.baseUrl, hosts: { hermes: { apiKey: OLD_KEY } } };
-      writeHermesFile(sandbox, 'honcho.json', JSON.stringify(settings));
+      writeHermesFile(sandbox, 'honcho.json', JSON.stringify({ baseUrl: server.baseUrl, apiKey: OLD_KEY }));
       return server.baseUrl;
     });
     await Promise.all(started.map((server) => server.close()));

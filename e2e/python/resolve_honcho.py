@@ -15,4 +15,5 @@ sys.modules.update({"honcho": sdk, "tools.lazy_deps": ModuleType("tools.lazy_dep
 import_module("hermes_cli.env_loader").load_hermes_dotenv()
 plugin = import_module("plugins.memory.honcho.client")
 config = plugin.HonchoClientConfig.from_global_config()
-json.dump(plugin.get_honcho_client(config) | {"ai_peer": config.ai_peer}, sys.stdout)
+# Hermes withholds some keys from a local server. Memdesk has always sent them, so this is the key as it was resolved.
+json.dump(plugin.get_honcho_client(config) | {"ai_peer": config.ai_peer, "api_key": config.api_key}, sys.stdout)

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { deskWith, retrieved } from '../testing/recall.ts';
+import { deskWith, retrieved } from '../testing/search/recall.ts';
 
 // An invented set, written and labelled by a model. Each related turn is about the fact in the same place. The
 // unrelated turns share only grammar with the facts. It catches a language that got worse, and is no benchmark.

@@ -278,10 +278,10 @@ test("Hermes' key and agent name are used for Hermes' server alone", async () =>
   writeFileSync(
     path,
     JSON.stringify({
-      apiKey: 'for-the-hosted-service',
+      apiKey: KEY,
       base_url: baseUrl,
       workspace: 'root',
-      hosts: { hermes: { apiKey: KEY, workspace: 'hermes', aiPeer: 'cleo' } },
+      hosts: { hermes: { workspace: 'hermes', aiPeer: 'cleo' } },
     }),
   );
   expect(findHonchoConfig()).toEqual({ path, base_url: baseUrl, workspace: 'hermes', has_key: true });

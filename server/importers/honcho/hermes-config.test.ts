@@ -49,10 +49,10 @@ test.each([
   expect(serversGivenTheKey()).toEqual([OWN]);
 });
 
-test("where Hermes' releases would choose different servers, none gets the key", () => {
+test("the root's address comes before the block's, and it alone gets the key", () => {
   homeWith({ 'honcho.json': { baseUrl: OWN, hosts: { hermes: { baseUrl: OTHER, apiKey: 'secret' } } } });
-  expect(findHonchoConfig()).toMatchObject({ base_url: OWN, has_key: false });
-  expect(serversGivenTheKey()).toEqual([]);
+  expect(findHonchoConfig()).toMatchObject({ base_url: OWN, has_key: true });
+  expect(serversGivenTheKey()).toEqual([OWN]);
 });
 
 test.each([

@@ -10,7 +10,6 @@ import { expandPath, hermesHome } from '../../store/connection/location.ts';
 import { DEFAULT_PROFILE, profileOf, rootOf } from '../hermes/homes.ts';
 import { hermesSettings } from '../hermes/settings.ts';
 import { expanded, type Variables, variablesIn } from '../hermes/variables.ts';
-import { isLocalAddress } from './local-address.ts';
 
 const HOSTED = 'https://api.honcho.dev';
 /** What Honcho's client means by the environment `local`. */
@@ -72,7 +71,7 @@ function settingsOf(home: string): HonchoSettings | undefined {
   if (!path) return undefined;
 
   const { host, block } = hostIn(root, profileOf(home), variables);
-  // Only Hermes after 0.19 reads these and HONCHO_URL, and it puts these first.
+  // Only Hermes after 0.19 reads these and HONCHO_URL.
   const later = firstText(block.baseUrl, block.base_url, fieldsOf(root.endpoint).baseUrl);
   const named = firstText(
     root.baseUrl,
@@ -82,15 +81,12 @@ function settingsOf(home: string): HonchoSettings | undefined {
   );
   const address = firstText(named, later, variables.HONCHO_URL);
   const environment = jsonFile ? firstText(block.environment, root.environment) : variables.HONCHO_ENVIRONMENT;
-  // Hermes' set-up keeps the hosted service's key at the root, and a local server's in the block.
-  const otherKeys = address && isLocalAddress(address) ? [] : [root.apiKey, variables.HONCHO_API_KEY];
-  const isServerInDoubt = named && later && !isSameServer(named, later);
   return {
     path,
     baseUrl: address ?? (environment === 'local' ? LOCAL : undefined),
     workspace: jsonFile ? (firstText(block.workspace, root.workspace) ?? host) : HOST,
     agentName: firstText(block.aiPeer, root.aiPeer) ?? host,
-    apiKey: isServerInDoubt ? undefined : firstText(block.apiKey, ...otherKeys),
+    apiKey: firstText(block.apiKey, root.apiKey, variables.HONCHO_API_KEY),
   };
 }
 

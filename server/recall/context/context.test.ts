@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { setSetting } from '../../store/tables/settings.ts';
 import { Desk, PAIR, patch } from '../../testing/desk.ts';
-import { retrieved } from '../../testing/recall.ts';
+import { retrieved } from '../../testing/search/recall.ts';
 import { indexNextBatch } from '../search/indexer.ts';
 import { buildContext } from './context.ts';
 

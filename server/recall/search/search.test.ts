@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Chat } from '../../testing/chat.ts';
 import { Desk, PAIR } from '../../testing/desk.ts';
-import { indexed, retrieved } from '../../testing/recall.ts';
+import { indexed, retrieved } from '../../testing/search/recall.ts';
 import { buildContext } from '../context/context.ts';
 import { namedDateIn } from '../text/named-date.ts';
 import { factCorpus, type SearchedFacts } from './fact-corpus.ts';

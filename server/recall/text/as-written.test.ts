@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { safetyFlags } from '../../review/checks/text.ts';
 import { Desk, PAIR, patch } from '../../testing/desk.ts';
-import { deskWith, found, indexed, retrieved } from '../../testing/recall.ts';
+import { deskWith, found, indexed, retrieved } from '../../testing/search/recall.ts';
 import { buildContext } from '../context/context.ts';
 import { find } from '../find.ts';
 import { operatorScope } from '../scope.ts';

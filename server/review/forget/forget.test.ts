@@ -326,6 +326,7 @@ test('every table that could hold a trace is searched', () => {
     'desk_forgotten',
     'desk_turns',
     'desk_indexed_messages',
+    'desk_unindexed_passages',
     'desk_imported_messages',
   ];
   const tables = new Desk().store.column<string>(

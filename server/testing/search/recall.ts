@@ -1,9 +1,9 @@
-import { buildContext } from '../recall/context/context.ts';
-import { find } from '../recall/find.ts';
-import { operatorScope } from '../recall/scope.ts';
-import { indexNextBatch } from '../recall/search/indexer.ts';
-import type { Store } from '../store/store.ts';
-import { Desk, PAIR } from './desk.ts';
+import { buildContext } from '../../recall/context/context.ts';
+import { find } from '../../recall/find.ts';
+import { operatorScope } from '../../recall/scope.ts';
+import { indexNextBatch } from '../../recall/search/indexer.ts';
+import type { Store } from '../../store/store.ts';
+import { Desk, PAIR } from '../desk.ts';
 
 export function indexed(desk: Desk): Desk {
   while (indexNextBatch(desk.store));
