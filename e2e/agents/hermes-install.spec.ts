@@ -107,3 +107,13 @@ test("the skill's commands run as written, with no PATH", async ({ memdesk, pyth
     expect(await shell.run([line], { env: { PATH: '' } }), line).toMatchObject({ code: 0 });
   }
 });
+
+test('a store inside the home is remembered from there, so that a container finds it too', async ({
+  memdesk,
+  home,
+}) => {
+  const db_path = home.path('stores/own.sqlite');
+  await memdesk.output(['--db', db_path, 'install-shim']);
+  expect(JSON.parse(home.read('memdesk.json'))).toEqual({ db: join('stores', 'own.sqlite') });
+  expect(await memdesk.json(['install-shim', '--where'])).toMatchObject({ db_path });
+});

@@ -4,13 +4,14 @@ import { isCodingHost } from '../../shared/coding-hosts.ts';
 import type { Requester } from '../recall/visibility.ts';
 import { mergeChange } from '../review/edits-in-place.ts';
 import { agentPeerId } from '../review/identity/accounts.ts';
+import { noteUnknownPlatform } from '../review/identity/platforms.ts';
 import { plainIdOf } from '../review/identity/standing.ts';
 import { takeOverUserAlias } from '../review/identity/user-alias.ts';
 import { type Speaker, type WhoseTurn, whoseTurn } from '../review/identity/whose-turn.ts';
 import { asRepeat } from '../review/proposals/repeats.ts';
 import { submit } from '../review/submit.ts';
 import type { Store } from '../store/store.ts';
-import { noteHermesHome, noteUnknownPlatform } from '../store/tables/memos.ts';
+import { noteHermesHome } from '../store/tables/memos.ts';
 import {
   aliasesOf,
   appendAlias,

@@ -1,12 +1,11 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { namesIn } from '../../shared/schemas/settings.ts';
 import type { HermesStatus } from '../../shared/schemas/status.ts';
 import { needsApproval } from '../importers/hermes/settings.ts';
+import { platformsWithoutSender } from '../review/identity/platforms.ts';
 import { defaultStore } from '../store/connection/location.ts';
 import type { Store } from '../store/store.ts';
-import { hermesHomes, platformsWithoutSender } from '../store/tables/memos.ts';
-import { getSetting } from '../store/tables/settings.ts';
+import { hermesHomes } from '../store/tables/memos.ts';
 
 /** A Hermes in a container knows its home by another path, so the one that the store lies in counts too. */
 function homesOf(store: Store): string[] {
@@ -28,9 +27,8 @@ function countPending(home: string): number {
 /** What a person would not otherwise learn about the Hermes profiles that use this store. */
 export function hermesStatus(store: Store): HermesStatus {
   const homes = homesOf(store);
-  const owners = namesIn(getSetting(store, 'owner.platforms'));
   return {
-    unknown_platforms: platformsWithoutSender(store).filter((platform) => !owners.includes(platform)),
+    platforms: platformsWithoutSender(store),
     write_approval: homes.some(needsApproval),
     pending_writes: homes.reduce((sum, home) => sum + countPending(home), 0),
   };

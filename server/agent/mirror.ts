@@ -12,6 +12,7 @@ import {
   readMemoryFile,
 } from '../importers/hermes/entries.ts';
 import { factsStating } from '../recall/similar.ts';
+import type { Actor } from '../review/draft.ts';
 import { localUserId, MARKDOWN_SOURCE } from '../review/identity/accounts.ts';
 import { statusChange } from '../review/ops/facts.ts';
 import { submit } from '../review/submit.ts';
@@ -158,7 +159,10 @@ function mirrorFile(
     enrol(store, caller);
     const facts = mirroredFacts(store, caller, file);
     const changes = [...removals(facts, change), ...additions(store, caller, facts, change)];
-    const author = { actor: caller.agentId, via: caller.via };
+    const { agentId, via, audience, isGuest } = caller;
+    // The files are about the owner, and whoever caused this write is not known to be them.
+    const isStrangers = reported && (isGuest || (audience.kind === 'nobody' && audience.unknownPlatform));
+    const author: Actor = { actor: agentId, via, ...(isStrangers && { alwaysWaits: true }) };
     if (changes.length > 0)
       submit(store, { type: 'mirror', changes, reason: `Hermes changed ${file}` }, author, 'policy');
     setMemo(store, memo, change.now);

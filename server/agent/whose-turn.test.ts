@@ -4,6 +4,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { runDoctor } from '../doctor/doctor.ts';
 import { changeSettings } from '../review/settings.ts';
 import { getPeer } from '../store/tables/peers.ts';
+import { apiOf } from '../testing/api.ts';
 import { Chat } from '../testing/chat.ts';
 import { Desk, scratchFolder } from '../testing/desk.ts';
 import { hermesStatus } from './hermes-status.ts';
@@ -41,9 +42,32 @@ describe('a platform that names no sender', () => {
       expect((await chat.tool(name, { query: 'lithium', content: 'Likes tea' })).error).toContain(
         `${platform} to the setting owner.platforms`,
       );
-    expect(hermesStatus(desk.store).unknown_platforms).toEqual([platform]);
+    expect(hermesStatus(desk.store).platforms).toContainEqual({ name: platform, used_by: 'unknown' });
     expect(await warnings(desk, 'senders')).toEqual([expect.stringContaining(`owner.platforms kiosk,${platform} `)]);
   });
+
+  test('is asked about once, under a name that the setting can hold', async () => {
+    const desk = household();
+    const [chat, call] = [new Chat(desk, { ...API, platform: 'Web UI' }), await apiOf(desk.store)];
+    const answer = async (used_by: string): Promise<boolean> => {
+      await call('POST', '/api/settings/platforms', { name: 'web_ui', used_by });
+      await chat.turn('Hello');
+      expect(await warnings(desk, 'senders')).toEqual([]);
+      return (await chat.recall('What do I take?', true)).includes(SECRET);
+    };
+    await chat.turn('Hello');
+    expect(hermesStatus(desk.store).platforms).toEqual([{ name: 'web_ui', used_by: 'unknown' }]);
+    expect([await answer('others'), await answer('owner'), await answer('others')]).toEqual([false, true, false]);
+  });
+
+  test.each([API, { ...TERMINAL, author_id: 'bot:coder' }])(
+    "or a bot writes nothing about the owner through Hermes' files: %j",
+    async (origin) => {
+      const desk = household();
+      await new Chat(desk, origin).send('mirror', { action: 'add', target: 'user', content: 'Loves durian' });
+      expect([desk.facts(), desk.queue().length]).toEqual([[SECRET], 1]);
+    },
+  );
 
   test('is the owner once they say so, on every turn, even if they have never used the terminal', async () => {
     const desk = household();
@@ -72,10 +96,9 @@ test('an account that has written and that nobody has vouched for is named', asy
   const desk = household().alias('slack:9', 'ada').alias('irc:never', 'ada');
   for (const from of [{ user_id: '1' }, { user_id: '2' }, { platform: 'slack', user_id: '9' }])
     await new Chat(desk, from).turn('Hello');
-  expect((await warnings(desk, 'senders')).map((line) => /who (\S+) is.*Identity/.exec(line)?.[1]).sort()).toEqual([
-    'slack:9',
-    'telegram:2',
-  ]);
+  expect(
+    (await warnings(desk, 'senders')).map((line) => /who (\S+) is.*Identity/.exec(line)?.[1] ?? '').sort(),
+  ).toEqual(['slack:9', 'telegram:2']);
 });
 
 describe('a bot', () => {
@@ -136,6 +159,7 @@ describe("Hermes' write approval", () => {
       'applied',
     ]),
     ['\ufeffmemory:\r\n  write_approval: true # mine\r\n', 'pending_review'],
+    ['personality: "one\ntwo"\nmemory:\n\n  # mine\n  write_approval: true\ntoolsets: [a,\nb]\n', 'pending_review'],
     ['skills:\n  write_approval: true', 'applied'],
     ['memory: [', 'applied'],
   ])('is read from %j as Hermes reads it', async (config, status) => {

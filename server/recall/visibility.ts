@@ -32,7 +32,7 @@ const FOR_A_JOB =
   'This scheduled job may report to a group, so it gets only facts that are marked as fit for groups. The owner can lift this by having the job deliver locally (after running "memdesk install-shim" again), or by adding its id to the setting jobs.trusted.';
 
 function withoutSender(platform: string): string {
-  return `${platform} does not say who is writing, so it gets only facts that are marked as fit for groups. If only the owner uses it, they can lift this in the Memdesk dashboard, or by adding ${platform} to the setting owner.platforms.`;
+  return `${platform} does not say who is writing, so nothing can be saved from it, and it gets only facts that are marked as fit for groups. If only the owner uses it, they can lift this in the Memdesk dashboard, or by adding ${platform} to the setting owner.platforms.`;
 }
 
 /** The agent's own card and facts about a subject, if its audience may hear about that subject. */

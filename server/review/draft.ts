@@ -22,7 +22,7 @@ export type OwnDraft = Draft & { suggested?: never };
 export interface Actor {
   actor: string;
   via: string;
-  /** Its own host has been told that each of its writes needs approval, whatever the policy. */
+  /** Its write needs approval, whatever the policy. */
   alwaysWaits?: true;
 }
 

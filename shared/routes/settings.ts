@@ -3,7 +3,7 @@ import { listedCopySchema, restoredSchema } from '../schemas/backups.ts';
 import { builtInSchema } from '../schemas/meaning.ts';
 import { pageQueryShape, pageSchema } from '../schemas/paging.ts';
 import { settingsReplySchema } from '../schemas/settings.ts';
-import { statusSchema } from '../schemas/status.ts';
+import { hermesStatusSchema, statusSchema } from '../schemas/status.ts';
 import type { Route } from './route.ts';
 
 export const settingsRoutes = {
@@ -20,6 +20,13 @@ export const settingsRoutes = {
     summary: 'Change settings, by name',
     body: z.record(z.string(), z.unknown()),
     reply: settingsReplySchema,
+  },
+  sayWhoUses: {
+    method: 'POST',
+    path: '/api/settings/platforms',
+    summary: 'Say whether only the owner uses a platform that names no sender',
+    body: z.object({ name: z.string().trim().min(1).max(100), used_by: z.enum(['owner', 'others']) }),
+    reply: hermesStatusSchema,
   },
   setUpBuiltInModel: {
     method: 'POST',

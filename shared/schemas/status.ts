@@ -16,8 +16,11 @@ export const countsSchema = z.object({
 });
 export type Counts = z.infer<typeof countsSchema>;
 
-const hermesStatusSchema = z.object({
-  unknown_platforms: z.array(z.string()).describe('They name no sender, so their turns get no private memory'),
+const platformSchema = z.object({ name: z.string(), used_by: z.enum(['owner', 'others', 'unknown']) });
+export type Platform = z.infer<typeof platformSchema>;
+
+export const hermesStatusSchema = z.object({
+  platforms: z.array(platformSchema).describe("Those that name no sender. Only the owner's get private memory."),
   write_approval: z.boolean().describe("A profile's memory.write_approval is on, so all of its agent's writes wait"),
   pending_writes: z.number().describe("Writes to Hermes' own memory files that wait for approval in Hermes"),
 });

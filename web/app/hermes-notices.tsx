@@ -1,16 +1,14 @@
-import { type ReactElement, type ReactNode, useState } from 'react';
+import type { ReactElement } from 'react';
 import { plural } from '../../shared/text/text.ts';
-import { keep, recalled } from '../api/browser-storage.ts';
 import { useCanWrite, useStatus } from '../api/status.ts';
 import { useOwnPlatform } from '../features/settings/use-own-platform.ts';
 import { Button } from '../ui/controls/button.tsx';
-import { UserText } from '../ui/controls/user-text.tsx';
 import { Failure, Notice } from '../ui/layout/notice.tsx';
 
 /** Each is a reason why the agent seems to have forgotten something. */
 export function HermesNotices(): ReactElement {
   const isShadowed = useStatus(({ shadow }) => shadow);
-  const { unknown_platforms = [], pending_writes = 0 } = useStatus(({ hermes }) => hermes) ?? {};
+  const { platforms = [], pending_writes = 0 } = useStatus(({ hermes }) => hermes) ?? {};
   return (
     <>
       {isShadowed && (
@@ -18,9 +16,7 @@ export function HermesNotices(): ReactElement {
           Shadow mode is on: Memdesk puts no memory into Hermes' prompts. Turn it off in Settings.
         </Notice>
       )}
-      {unknown_platforms.map((platform) => (
-        <UnknownPlatform key={platform} platform={platform} />
-      ))}
+      {platforms.map(({ name, used_by }) => used_by === 'unknown' && <UnknownPlatform key={name} name={name} />)}
       {pending_writes > 0 && (
         <Notice>
           {plural(pending_writes, 'write waits', 'writes wait')} for your approval in Hermes. Send it{' '}
@@ -31,42 +27,23 @@ export function HermesNotices(): ReactElement {
   );
 }
 
-/** That a platform is shared changes nothing in the store, so this browser alone remembers it. */
-function useIsShared(platform: string): [boolean, () => void] {
-  const key = `memdesk.shared.${platform}`;
-  const [isShared, setShared] = useState(() => recalled(key) !== null);
-  return [
-    isShared,
-    () => {
-      keep(key, 'true');
-      setShared(true);
-    },
-  ];
-}
-
-function UnknownPlatform({ platform }: { platform: string }): ReactNode {
-  const canWrite = useCanWrite();
-  const save = useOwnPlatform(platform);
-  const [isShared, markShared] = useIsShared(platform);
-  if (isShared) return null;
-  const actions = (
-    <>
-      {canWrite && (
-        <Button disabled={save.isPending} onClick={() => save.mutate(true)}>
-          Only I use it
-        </Button>
-      )}
-      <Button onClick={markShared}>Others use it too</Button>
-    </>
+function UnknownPlatform({ name }: { name: string }): ReactElement {
+  const save = useOwnPlatform(name);
+  const answers = useCanWrite() && (
+    <div className="row">
+      <Button disabled={save.isPending} onClick={() => save.mutate(true)}>
+        Only I use it
+      </Button>
+      <Button disabled={save.isPending} onClick={() => save.mutate(false)}>
+        Others use it too
+      </Button>
+    </div>
   );
-  if (save.error) return <Failure error={save.error} action={actions} />;
+  if (save.error) return <Failure error={save.error} action={answers} />;
   return (
-    <Notice tone="warning" action={actions}>
-      <strong>
-        <UserText text={platform} />
-      </strong>{' '}
-      does not say who is writing, so it gets none of your memory. If only you use it, whoever can reach it will be
-      taken for you.
+    <Notice tone="warning" action={answers}>
+      <strong>{name}</strong> does not say who is writing, so it gets none of your private memory. Saying that only you
+      use it gives that to whoever can reach it.
     </Notice>
   );
 }

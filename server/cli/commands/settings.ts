@@ -43,9 +43,9 @@ export function status(invocation: Invocation): void {
       ? [`${plural(hermes.pending_writes, 'write')} waiting in Hermes: send it /memory pending`]
       : []),
     ...healthLines(result.findings),
-    ...hermes.unknown_platforms.map((name) =>
-      paint('yellow', plain(advice(`${name} gets no memory. "memdesk doctor" says why.`))),
-    ),
+    ...hermes.platforms
+      .filter(({ used_by }) => used_by === 'unknown')
+      .map(({ name }) => paint('yellow', plain(advice(`${name} gets no private memory. "memdesk doctor" says why.`)))),
     ...(result.shadow ? [paint('yellow', plain(advice(SHADOW_NOTICE)))] : []),
     ...(preparing ? [describePreparing(preparing)] : []),
     ...(isFarBehind(indexed)

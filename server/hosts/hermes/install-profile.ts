@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { z } from 'zod';
 import { MemdeskError } from '../../../shared/errors.ts';
 import { parseStored } from '../../../shared/text/parse-stored.ts';
@@ -37,7 +37,9 @@ export function readProfile(home: string): Profile {
   return { home, db: expandPath(path), agent: agent || undefined };
 }
 
-export function saveStoreChoice({ home, db }: Profile): void {
+/** A store inside the home is named from there, since a container has the home under another path. */
+export function saveStoreChoice({ home, db: path }: Profile): void {
+  const db = path.startsWith(home + sep) ? relative(home, path) : path;
   mkdirSync(home, { recursive: true });
   writeFileSync(join(home, 'memdesk.json'), asJsonFile({ ...readConfig(home), db }));
 }

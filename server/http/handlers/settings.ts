@@ -2,6 +2,7 @@ import type { settingsRoutes } from '../../../shared/routes/settings.ts';
 import { hermesStatus } from '../../agent/hermes-status.ts';
 import { viewSettings } from '../../browse/overview.ts';
 import { startSetUp, viewBuiltIn } from '../../models/built-in/set-up-job.ts';
+import { sayWhoUses } from '../../review/identity/platforms.ts';
 import { closeObsolete } from '../../review/proposals/queue.ts';
 import { changeSettings } from '../../review/settings.ts';
 import { statusOf } from '../../review/status.ts';
@@ -23,6 +24,10 @@ export const settingsHandlers: Handlers<typeof settingsRoutes> = {
   editSettings({ store }, { body }) {
     changeSettings(store, body);
     return viewSettings(store);
+  },
+  sayWhoUses({ store }, { body }) {
+    sayWhoUses(store, body.name, body.used_by === 'owner');
+    return hermesStatus(store);
   },
   setUpBuiltInModel({ store }) {
     startSetUp(store);

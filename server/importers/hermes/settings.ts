@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse } from 'yaml';
+import { parse, parseDocument } from 'yaml';
 import { decodeText } from '../../../shared/text/decode-text.ts';
 import { isObject } from '../../../shared/text/read-json.ts';
 import { expanded } from './variables.ts';
@@ -8,6 +8,8 @@ import { expanded } from './variables.ts';
 type Settings = Record<string, unknown>;
 
 const MANAGED_FOLDER = '/etc/hermes';
+const YAML = { version: '1.1', uniqueKeys: false, logLevel: 'error' } as const;
+const OUR_SECTIONS = /^(?:memory|honcho):.*(?:\n(?:[ \t#].*)?$)*/gm;
 const MEANS_ON = ['on', 'true', 'yes', '1', 'approve', 'enabled'];
 
 /** By file. Every turn asks, and parsing takes longer than the rest of it. */
@@ -20,7 +22,10 @@ export function hermesSettings(home: string): Settings {
   try {
     const text = decodeText(readFileSync(file), { file });
     if (text === last?.text) return last.settings;
-    const parsed: unknown = parse(text, { version: '1.1', uniqueKeys: false, logLevel: 'error' });
+    const document = parseDocument(text, YAML);
+    // Hermes also takes some files that break YAML's rules, such as an unindented line in a quoted text.
+    const parsed: unknown =
+      document.errors.length === 0 ? document.toJS() : parse(text.match(OUR_SECTIONS)?.join('\n') ?? '', YAML);
     const settings = isObject(parsed) ? parsed : {};
     lastRead.set(file, { text, settings });
     return settings;

@@ -7,7 +7,7 @@ import { getSetting } from '../../store/tables/settings.ts';
 import { find } from '../find.ts';
 import type { Meaning } from '../meaning/meaning.ts';
 import type { Scope } from '../scope.ts';
-import { frequencyIn, timesWhole, type WeighedWord } from '../search/rank.ts';
+import { frequencyIn, type WeighedWord } from '../search/rank.ts';
 import { type Found, type Hit, NOTHING_FOUND } from '../search/search.ts';
 import { termOf, termsOf } from '../text/analyse.ts';
 import { shortenedQuery } from '../text/query.ts';
@@ -82,8 +82,10 @@ function withoutStrays(terms: string, text: string, telling: WeighedWord[]): str
 }
 
 /** As "book" is in "MacBook". */
-function isOnlyInIdentifier(terms: string, { term }: WeighedWord): boolean {
-  return isAscii(term) && timesWhole(terms, term) === 0 && `${terms} `.includes(`${PART}${term} `);
+function isOnlyInIdentifier(terms: string, word: WeighedWord): boolean {
+  if (!isAscii(word.term) || !`${terms} `.includes(`${PART}${word.term} `)) return false;
+  const wholes = terms.split(' ').filter((term) => !term.startsWith(PART));
+  return wordsHeld(wholes.join(' '), [word]).length === 0;
 }
 
 export interface Relevant extends Found<Fact> {

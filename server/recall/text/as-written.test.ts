@@ -23,6 +23,7 @@ describe('function words', () => {
     ['Annesi için bir atkı örüyor', 'Toplantı için bir sunum hazırla', 'Atkı için hangi yün iyi?'],
     ['Annesi için bir atkı örüyor', 'toplanti icin bir sunum hazirla', 'atki bitti mi'],
     ['Annesi için bir atkı örüyor', 'Patrona bir mail yaz', 'Annesine ne alabilir?'],
+    ['Опаздывает из-за пробок', 'Что-то не так из-за обновления', 'Какие сегодня пробки?'],
     ['Купила лампу для кухни', 'Напиши письмо для директора', 'Где лампа?'],
     [
       'Fährt mit dem Rad, weil er sich kein Auto kauft',
@@ -39,6 +40,12 @@ describe('function words', () => {
   test.each([
     ['Her son plays chess', 'Pick up my son at five'],
     ['Her son plays chess', 'son birthday present ideas'],
+    ['Son is named Ben', 'Ben, Ada, Dan'],
+    ['Brother Dan lives in Leeds', "Dan's van"],
+    ['Brother Dan lives in Leeds', 'Dan and Ben'],
+    ['اسم ابنه علي', 'متى عيد ميلاد علي؟'],
+    ['زوجته اسمها منى', 'أين منى'],
+    ['Yüz ameliyatı oldu', 'Yüz nasıl?'],
     ['Writes about the war', 'war museum'],
     ['Has back pain', 'the pain is worse'],
     ['لديه أخ في دبي', 'هل عنده أخ'],
@@ -89,8 +96,8 @@ describe('a word inside another', () => {
   });
 
   test.each([
-    ['לב', 'כואב לה לב', 'יש לה כלב'],
-    ['כלב', 'יש לה כלב', 'כואב לה לב'],
+    ['שמן', 'קונה שמן', 'יש לה משמן'],
+    ['משמן', 'יש לה משמן', 'קונה שמן'],
     ['المستشفى', 'تعمل في المستشفى', 'مستشفى قريب'],
     ['profile', 'Edited her profile on Monday evening', 'Calls fetchUserProfile'],
     ['fetch', 'The dog can fetch a ball', 'fetchUser, fetchOrders, fetchItems'],
@@ -109,6 +116,9 @@ describe('a word inside another', () => {
   test.each([
     ['The retry logic lives in fetchUserProfile', 'The user profile fails to load on Tuesdays', true],
     ['The user profile page is slow', 'Look at UserProfile before lunch', true],
+    ['Prefers PostgreSQL', 'Is Postgres good for time series data?', true],
+    ['יש לו כלב גדול', 'לב', false],
+    ['כואב לו הלב', 'לב', true],
     ['Works on a MacBook', 'Book a table for dinner', false],
     ['Takes the tube to the office', 'Summarise this YouTube video', false],
   ])('recalls "%s" for "%s": %s', (fact, turn, expected) => {

@@ -18,7 +18,8 @@ import { EVERYDAY_WORDS, LIGHT_WORDS, OTHER_STOP_WORDS, STOP_WORDS } from './wor
 
 const IN_LATIN_SCRIPT = [
   ...[danish, finnish, indonesian, portuguese, swedish],
-  ...[lists.ces, lists.nld, lists.nob, lists.pol, lists.ron, lists.vie],
+  ...[lists.ces, lists.nld, lists.nob, lists.pol, lists.ron],
+  [...lists.vie, ...MISSING_FUNCTION_WORDS.vietnamese],
   [...lists.fra, ...MISSING_FUNCTION_WORDS.french],
   [...german, ...MISSING_FUNCTION_WORDS.german],
   [...lists.ita, ...MISSING_FUNCTION_WORDS.italian],
@@ -37,49 +38,58 @@ const WORDS_IN_A_SENTENCE = 4;
 let latin: Set<string>[] | undefined;
 let others: Set<string> | undefined;
 
-/** A word in a script that English does not share, so it needs no language. */
+/** These letters keep the names Ali, Mona and Aya apart from "on", "from me" and "which". */
+const spelled = (text: string): string => plainForm(text.replace(/[ىةآ]/g, '$&!'));
+const TOPICS = new Set(NOT_FUNCTION_WORDS.map(spelled));
+
+/** A word as it was typed, in a script that English does not share, so it needs no language. */
 export function isFunctionWord(word: string): boolean {
-  others ??= new Set(plainForm(IN_OTHER_SCRIPTS.flat().join('\n')).split('\n'));
-  return others.has(word.replace(/\p{sc=Han}/gu, (one) => SIMPLIFIED.get(one) ?? one)) && !NOT_FUNCTION_WORDS.has(word);
+  others ??= new Set(spelled(IN_OTHER_SCRIPTS.flat().join('\n')).split('\n'));
+  const key = spelled(word).replace(/\p{sc=Han}/gu, (one) => SIMPLIFIED.get(one) ?? one);
+  return others.has(key) && !TOPICS.has(key);
 }
 
-/** Those of the language that the text seems to be in, since one language's "son" or "war" is another's topic. */
-function latinFunctionWords(text: string): string[] {
-  const words = [
-    ...new Set(
-      foldCase(text)
-        .replaceAll('i\u0307', 'i')
-        .match(/\p{sc=Latin}+/gu),
-    ),
-  ];
+/** Those of the language that the words seem to be in, since one language's "son" or "war" is another's topic. */
+function latinFunctionWords(typed: string[]): string[] {
+  const lower = (word: string): string => foldCase(word).replaceAll('i\u0307', 'i');
+  const words = [...new Set(typed.map(lower))];
   const english = words.filter((word) => STOP_WORDS.has(word) || ENGLISH.has(termOf(word))).length;
   if (2 * english > words.length) return [];
-  const isSentence = !words.every(isAscii) || (english === 0 && words.length >= WORDS_IN_A_SENTENCE);
+  const hasAccents = !words.every(isAscii);
   // Many type without accents. Those who use them keep "şu" apart from "su", which is water.
   latin ??= IN_LATIN_SCRIPT.map((list) => new Set(list.flatMap((word) => [foldCase(word), `~${plainForm(word)}`])));
-  const unaccented = words.every(isAscii) ? '~' : '';
-  const found = latin.map((list) => words.filter((word) => list.has(unaccented + word)));
-  const most = Math.max(...found.map(({ length }) => length));
-  return most > english && (most > 1 || isSentence) ? found.filter(({ length }) => length === most).flat() : [];
+  const found = latin.map((list) => words.filter((word) => list.has(hasAccents ? word : `~${word}`)));
+  // Ben, Dan and Ada are function words too, somewhere.
+  const signs = new Set(typed.filter((word, at) => /^\p{Ll}/u.test(word) || (at === 0 && hasAccents)).map(lower));
+  const counts = found.map((own) => own.filter((word) => signs.has(word)).length);
+  const most = Math.max(...counts);
+  const isSentence = hasAccents || (english === 0 && words.length >= WORDS_IN_A_SENTENCE);
+  if (most <= english || (most === 1 && !isSentence)) return [];
+  return found.flatMap((own, at) => (counts[at] === most ? own.filter((word) => !TOPICS.has(spelled(word))) : []));
 }
 
 /** "And" is written onto the next word in Arabic and Hebrew, as is Hebrew's "that". */
 const CONJUNCTION = /^[وו]|^(?:כ?ש|ف)(?=...)/;
+const WORD = /(?<!\p{L}['’](?=s\b))[\p{L}\p{M}\u200c]{1,200}/gu;
+const HYPHENATED = /(?<!\p{L})\p{L}{1,20}(?:-\p{L}{1,20}){1,3}/gu;
+const LATIN = /^\p{sc=Latin}/u;
 
 export interface Grammar {
   /** It is in the Latin script, and not English. */
   isForeign: boolean;
   /** For a word in its plain form. */
-  isSmall(word: string): boolean;
+  isSmall: (word: string) => boolean;
 }
 
 export function grammarOf(text: string): Grammar {
-  const own = new Set(latinFunctionWords(text).map(plainForm));
-  return {
-    isForeign: own.size > 0,
-    isSmall: (word) =>
-      isAscii(word)
-        ? own.has(word) || OTHER_STOP_WORDS.has(word)
-        : isFunctionWord(word) || isFunctionWord(word.replace(CONJUNCTION, '')),
-  };
+  const typed = text.match(WORD) ?? [];
+  const foreign = latinFunctionWords(typed.filter((word) => LATIN.test(word)));
+  const inOtherScripts = typed.filter(
+    (word) => !LATIN.test(word) && (isFunctionWord(word) || isFunctionWord(word.replace(CONJUNCTION, ''))),
+  );
+  const own = new Set([...foreign, ...inOtherScripts].map(plainForm));
+  // A search also has the parts of "что-то" as one word.
+  for (const parts of (plainForm(text).match(HYPHENATED) ?? []).map((word) => word.split('-')))
+    if (parts.every((part) => own.has(part))) own.add(parts.join(''));
+  return { isForeign: foreign.length > 0, isSmall: (word) => own.has(word) || OTHER_STOP_WORDS.has(word) };
 }

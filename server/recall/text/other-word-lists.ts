@@ -1,4 +1,3 @@
-import { plainForm } from '../../../shared/text/plain-form.ts';
 import { listed } from './word-lists.ts';
 
 // Corrections to the published lists of function words, most of which were drawn from news and not from talk.
@@ -23,11 +22,12 @@ export const MISSING_FUNCTION_WORDS = {
   turkish: listed(`
     mısın misin musun müsün mıyım miyim yok lazım gerek gerekiyor istiyor istiyorum önce içinde üzerine hakkında yüzünden
     zaman kaç şimdi bugün lütfen yeni olduğum olacak olabilir yap`),
+  vietnamese: listed('tôi mình bạn ấy họ chúng ta ai ở đâu sao thế một hãy giúp muốn thích nhé không'),
   otherScripts: listed(`
     свой свое свои своей своего своих своим своими мое мои моей моего моих моим мою моему твой твоя твои наш наша наши
     который которая которое которые которую которых которой поэтому почему сколько какие какое какую каждый каждую каждое
     каждые этих этим весь вся всем нам вами нами ними нее нему оно буду будут могу можешь хочу хочет нужно нужен нужна
-    очень хорошо сейчас здесь пока опять снова зачем из-за около перед кроме пожалуйста спасибо
+    очень хорошо сейчас здесь пока опять снова зачем то нибудь около перед кроме пожалуйста спасибо
     لأن لأنه لأنها لأني لأنني أنها أنني إني عندي عنده عندها لديه لديها لدي معي معه معها مني منه منها عنه عنها إليه إليها
     ليس ليست كنت تكون أكون أريد يريد تريد يجب يمكنك يمكنني ممكن جدا الآن فقط كثيرا دائما شيء أثناء لذلك لذا بينما اللي شو ايش ليش عشان مش
     است هست هستم هستند نیست بود بودم باشد باشه شد شده شود می‌شود میشه کرد کرده کردم کند کنم کن کنی کنید کردن می‌کند می‌کنم می‌کنه
@@ -45,9 +45,9 @@ export const MISSING_FUNCTION_WORDS = {
     나는 내가 내 제가 저는 그는 그녀 후 전 중 뒤 때 뭐 뭘 뭐가 수 거 게 건 걸 것을 것은 것이 안 못 더 잘 너무 정말 많이 자주 항상 요즘 지금 오늘 때문 위해 대해 대한 한 두 어디서`),
 };
 
-/** What a person has or is, and the published lists hold all the same: father, brother, mother, eye, home, child. */
-export const NOT_FUNCTION_WORDS: ReadonlySet<string> = new Set(
-  listed(plainForm('أب أخ أم عين حار زيارة مايو أيار صباح مساء נגר אף עז घर 아이 팔 전자 타다 토하다 구토하다 巴 阿')),
+/** What a person has or is, and the published lists hold all the same: father, brother, mother, eye, face, home, child. */
+export const NOT_FUNCTION_WORDS: readonly string[] = listed(
+  'yüz أب أخ أم عين حار زيارة مايو أيار صباح مساء נגר אף עז घर 아이 팔 전자 타다 토하다 구토하다 巴 阿',
 );
 
 /** The traditional characters in Chinese function words, which the list has in simplified form. */

@@ -23,6 +23,8 @@ const LONGEST_PREFIX = 5;
 /** Of plurals and of possession. Persian's are among the Arabic ones. */
 const ENDING = /(?<=...)(?:هاي|ت?(?:ها|هم|نا|[هيك])|ات|ون|[يا]ن|ا?[مشت]|ימ|ות|ת?י|[הת])$/;
 const SHORTEST_BASE = 2;
+/** Before only two letters, any other is far more often the word's own: a dog is not "like a heart". */
+const SURE_PREFIX = /(?:ال|لل|[הבלו])$/;
 
 export function splitAtSeams(text: string): string {
   return text.replace(SEAM, ' ');
@@ -39,11 +41,15 @@ export function attachesWords(word: string): boolean {
   return !isAscii(word) && HAS_SEMITIC.test(word);
 }
 
+function isPrefix(letters: string, lettersLeft: number): boolean {
+  return PREFIXES.test(letters) && (lettersLeft > SHORTEST_BASE || letters === '' || SURE_PREFIX.test(letters));
+}
+
 /** All that an Arabic or Hebrew term may be built on. Each is a guess, since the letters may be the word's own. */
 export function basesOf(term: string): string[] {
   if (!attachesWords(term)) return [];
   const cuts = Array.from({ length: Math.min(LONGEST_PREFIX, term.length - SHORTEST_BASE) + 1 }, (_, cut) => cut);
-  const bare = cuts.filter((cut) => PREFIXES.test(term.slice(0, cut))).map((cut) => term.slice(cut));
+  const bare = cuts.filter((cut) => isPrefix(term.slice(0, cut), term.length - cut)).map((cut) => term.slice(cut));
   return [...new Set([...bare, ...bare.map((base) => base.replace(ENDING, ''))])].filter((base) => base !== term);
 }
 

@@ -6,6 +6,7 @@ import type { Store } from '../../store/store.ts';
 import { aliasesOf, marksOf, ownerIds, resolvePeer } from '../../store/tables/peers.ts';
 import { getSetting } from '../../store/tables/settings.ts';
 import { accountPeerId, LOCAL_ACCOUNT, localUserId } from './accounts.ts';
+import { isOwnersPlatform, platformName } from './platforms.ts';
 
 // The one place that says whose turn it is and who may hear the answer, for live turns and for imported ones.
 // It only reads, so the peers that it names may not exist yet. `null` stands for a store that does not exist yet.
@@ -61,10 +62,6 @@ const NOBODY = { kind: 'nobody' } as const;
 
 export const isUnattendedRun = (name: string | undefined): boolean => UNATTENDED.includes(name ?? '');
 export const isSharedChat = (type: string | undefined): boolean => !PRIVATE_CHATS.includes(type ?? '');
-
-function isOwnersPlatform(store: Store | null, platform: string): boolean {
-  return store !== null && namesIn(getSetting(store, 'owner.platforms')).includes(platform);
-}
 
 /** Whether whoever writes there without an account is the owner. */
 export function isOwnersPlace(store: Store, platform: string): boolean {
@@ -131,7 +128,7 @@ function onThisMachine(store: Store | null, origin: Origin): Speaker {
 function withNoSender(store: Store | null, origin: Origin): WhoseTurn {
   const { platform } = origin;
   if (!store || !isOwnersPlatform(store, platform))
-    return { user: chatItself(store, origin), audience: { ...NOBODY, unknownPlatform: platform } };
+    return { user: chatItself(store, origin), audience: { ...NOBODY, unknownPlatform: platformName(platform) } };
   const [id, another] = ownerIds(store);
   const isSole = id !== undefined && another === undefined;
   return { user: isSole ? { id, display_name: id, kind: 'human' } : localUser(store, origin), audience: OWNER };

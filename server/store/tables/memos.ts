@@ -26,18 +26,6 @@ export function noteHostContact(store: Store, host: CodingHost, at: string): voi
   setMemo(store, `contact with ${host}`, at);
 }
 
-const UNKNOWN_PLATFORMS = 'platforms that name no sender';
-
-/** Each has had a conversation without memory, whatever has been set since. */
-export function platformsWithoutSender(store: Store): string[] {
-  return getMemo<string[]>(store, UNKNOWN_PLATFORMS) ?? [];
-}
-
-export function noteUnknownPlatform(store: Store, platform: string): void {
-  const known = platformsWithoutSender(store);
-  if (!known.includes(platform)) setMemo(store, UNKNOWN_PLATFORMS, [...known, platform]);
-}
-
 export function hermesHomes(store: Store): string[] {
   return store.column<string>('SELECT DISTINCT home FROM desk_hermes_homes ORDER BY home');
 }

@@ -1,5 +1,4 @@
 import type { ReactElement, ReactNode } from 'react';
-import { namesIn } from '../../../shared/schemas/settings.ts';
 import { useCanWrite, useStatus } from '../../api/status.ts';
 import { Checkbox } from '../../ui/controls/field.tsx';
 import { Failure } from '../../ui/layout/notice.tsx';
@@ -7,18 +6,16 @@ import { Panel } from '../../ui/layout/panel.tsx';
 import { useOwnPlatform } from './use-own-platform.ts';
 
 /** There is nothing to show until such a platform has been used. */
-export function PlatformsSection({ setting }: { setting: string }): ReactNode {
-  const own = namesIn(setting);
-  const unknown = useStatus(({ hermes }) => hermes.unknown_platforms) ?? [];
-  const platforms = [...new Set([...own, ...unknown])].sort();
+export function PlatformsSection(): ReactNode {
+  const platforms = useStatus(({ hermes }) => hermes.platforms) ?? [];
   return (
     platforms.length > 0 && (
       <Panel title="Platforms that name no sender">
         <p className="panel-row muted">
-          They get only facts that are marked for groups. Tick one, and whoever can reach it is taken for you.
+          They get none of your private memory. Tick one, and whoever can reach it is taken for you.
         </p>
-        {platforms.map((platform) => (
-          <PlatformRow key={platform} platform={platform} isOwn={own.includes(platform)} />
+        {platforms.map(({ name, used_by }) => (
+          <PlatformRow key={name} platform={name} isOwn={used_by === 'owner'} />
         ))}
       </Panel>
     )

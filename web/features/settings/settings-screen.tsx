@@ -61,7 +61,7 @@ export function SettingsScreen(): ReactElement {
               </Group>
               <Group id="agents">
                 <AgentsPanel agents={agents} />
-                <PlatformsSection setting={settings['owner.platforms']} />
+                <PlatformsSection />
                 <ConnectSection />
                 <CaptureSection settings={settings} />
               </Group>

@@ -1,21 +1,17 @@
 import { type UseMutationResult, useMutation } from '@tanstack/react-query';
-import { namesIn } from '../../../shared/schemas/settings.ts';
+import type { HermesStatus } from '../../../shared/schemas/status.ts';
 import { call } from '../../api/client.ts';
 import { refreshAll } from '../../api/queries.ts';
 import { showToast } from '../../ui/layout/toast.tsx';
 
 /** Says whether only the owner uses a platform that names no sender. */
-export function useOwnPlatform(platform: string): UseMutationResult<void, Error, boolean> {
+export function useOwnPlatform(name: string): UseMutationResult<HermesStatus, Error, boolean> {
   return useMutation({
-    scope: { id: 'owner.platforms' },
-    async mutationFn(isOwn: boolean) {
-      // Read afresh, since the setting holds every platform, and another tab may have changed it.
-      const { settings } = await call('settings', {});
-      const others = namesIn(settings['owner.platforms']).filter((name) => name !== platform);
-      await call('editSettings', { body: { 'owner.platforms': [...others, ...(isOwn ? [platform] : [])].join() } });
-    },
+    // One at a time, so that the last answer is the one that is stored.
+    scope: { id: `platform ${name}` },
+    mutationFn: (isOwn: boolean) => call('sayWhoUses', { body: { name, used_by: isOwn ? 'owner' : 'others' } }),
     async onSuccess(_reply, isOwn) {
-      showToast({ message: `${platform} ${isOwn ? 'now gets your memory' : 'no longer gets your memory'}` });
+      showToast({ message: `${name} ${isOwn ? 'now gets your memory' : 'gets none of your private memory'}` });
       await refreshAll();
     },
   });
