@@ -22,7 +22,7 @@ export function checkSenders(store: Store): Problem[] {
     .filter(({ alias }) => senders.has(alias))
     .map(({ alias }) => ({
       problem: `Nobody has said who ${alias} is, so it is told nothing that is known from another account.`,
-      fix: 'Run "memdesk", and answer under Identity.',
+      fix: 'Run "memdesk serve", and answer under Identity.',
     }));
   return [...platforms, ...accounts].map((problem) => ({ ...problem, warning: true }));
 }

@@ -56,21 +56,17 @@ const withClaimed = (scope: Scope): Scope => ({ ...scope, withheld: null });
 
 /** The beginning of a short word, or two letters after what may be a prefix, is a guess, which is not enough for a prompt. */
 function wordsHeld(terms: string, words: WeighedWord[]): WeighedWord[] {
-  const has = (term: string, root: string | null = null, bases: string[] = []): boolean =>
-    frequencyIn(terms, { term, root, bases }) > 0;
-  return words.filter(
-    ({ term, root, bases, pieces }) =>
-      has(
-        term,
-        term.length > 4 || !isAscii(term) ? root : null,
-        bases.filter(({ length }) => length > 2),
-      ) && pieces.every((piece) => has(piece)),
-  );
+  const hasPiece = (term: string): boolean => frequencyIn(terms, { term, root: null, bases: [] }) > 0;
+  return words.filter(({ term, root, bases, pieces }) => {
+    const isShort = term.length <= 4 && isAscii(term);
+    const sure = { term, root: isShort ? null : root, bases: bases.filter(({ length }) => length > 2) };
+    return frequencyIn(terms, sure) > 0 && pieces.every(hasPiece);
+  });
 }
 
 /** A Chinese word of one character is also in many longer words that have nothing to do with it. */
 function withoutStrays(terms: string, text: string, telling: WeighedWord[]): string {
-  const characters = telling.filter(({ word }) => /^\p{sc=Han}$/u.test(word));
+  const characters = telling.filter(({ word }) => word.length === 1 && /^\p{sc=Han}$/u.test(word));
   const isAllAsked = characters.length === telling.length && characters.length <= MOST_LONE_CHARACTERS;
   if (characters.length === 0 || isAllAsked) return terms;
   const words = unspacedTopicsIn(shortenedQuery(text));
@@ -83,7 +79,7 @@ function withoutStrays(terms: string, text: string, telling: WeighedWord[]): str
 
 /** As "book" is in "MacBook". */
 function isOnlyInIdentifier(terms: string, word: WeighedWord): boolean {
-  if (!isAscii(word.term) || !`${terms} `.includes(`${PART}${word.term} `)) return false;
+  if (!terms.includes(PART + word.term) || !isAscii(word.term)) return false;
   const wholes = terms.split(' ').filter((term) => !term.startsWith(PART));
   return wordsHeld(wholes.join(' '), [word]).length === 0;
 }

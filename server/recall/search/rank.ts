@@ -22,6 +22,7 @@ const SATURATION = 1;
 const LENGTH_PENALTY = 0.1;
 const TYPICAL_LENGTH = 80;
 export const PART_OF_A_WORD = 0.5;
+const SEVERAL_PARTS = 0.8;
 const LIGHT_WORD = 0.5;
 const NAMED_PEER_BOOST = 0.6;
 /** A name counts once: in that peer's own rows, the boost stands in for the word. */
@@ -82,9 +83,9 @@ export function frequencyIn(
     if (isSame && before === ' ') whole += 1;
     else if (isSame || (root !== null && before === ' ')) others += 1;
   }
-  const hasBase = (base: string): boolean => frequencyIn(terms, { term: base, root: null, bases: [] }) > 0;
-  if (whole + others === 0) return bases.some(hasBase) ? PART_OF_A_WORD : 0;
-  return whole + 1 - (1 - PART_OF_A_WORD) ** Math.min(others, 3);
+  if (others > 0) return whole + (others === 1 ? PART_OF_A_WORD : SEVERAL_PARTS);
+  if (whole > 0 || bases.length === 0) return whole;
+  return bases.some((base) => frequencyIn(terms, { term: base, root: null, bases: [] }) > 0) ? PART_OF_A_WORD : 0;
 }
 
 type Credit = (

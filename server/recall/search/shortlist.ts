@@ -36,6 +36,11 @@ export interface SampledWord extends WeighedWord {
   isCommon: boolean;
 }
 
+/** The terms under which the index holds a word inside other words, or those inside it. */
+function partsOf({ term, bases }: QueryWord): string[] {
+  return isUnspaced(term) ? [] : [...bases, ...[term, ...bases].map((one) => PART + one)];
+}
+
 /** The most telling words that some row may hold, rarest first. */
 export function weigh<Row extends Searchable>(
   corpus: Corpus<Row>,
@@ -45,35 +50,29 @@ export function weigh<Row extends Searchable>(
 ): SampledWord[] {
   const size = Math.min(sample, Math.ceil(MOST_SAMPLED / (words.length || 1)));
   const isPasted = words.length > MOST_WORDS_USED;
-  const sampled = words.flatMap((word) => {
+  const read = words.map((word) => {
     const exact = corpus.docsMatching([[word.term]], size);
+    return { word, exact, parts: exact.length < Math.min(size, Math.max(evidenceBelow, FEW)) ? partsOf(word) : [] };
+  });
+  // Plain English has no parts, and one look for all of them spares a look for each.
+  const everyPart = read.flatMap(({ parts }) => parts);
+  const hasParts = everyPart.length > 0 && corpus.docsMatching([everyPart], 1).length > 0;
+  const sampled = read.flatMap(({ word, exact, parts }): SampledWord[] => {
     const recent = unindexed.filter(({ fields }) => timesWhole(fields.own, word.term) > 0).length;
     const isHeld = exact.length + recent > 0;
     // A short word that no row holds may be half typed, so its beginning will do.
     const root = word.root ?? (!isHeld && /^[a-z]{4}$/.test(word.term) ? word.term : null);
-    const hasParts = !isUnspaced(word.term) && exact.length < Math.min(size, Math.max(evidenceBelow, FEW));
-    const parts = hasParts ? [...word.bases, ...[word.term, ...word.bases].map((term) => PART + term)] : [];
-    const forms = [root !== null && exact.length < FEW && !isPasted ? `${root}*` : word.term, ...parts];
-    const docs = forms.join() === word.term ? exact : corpus.docsMatching([forms], size);
-    if (
-      isPasted &&
-      docs.length === 0 &&
-      !unindexed.some(({ fields }) => frequencyIn(fields.own, { ...word, root: null }) > 0)
-    )
-      return [];
-    const weight = weightOf(word, recent + estimate(corpus, isHeld ? exact : docs, size), corpus.size);
-    const hasOthers = docs.length > exact.length;
-    return [
-      {
-        ...word,
-        root,
-        forms,
-        docs,
-        exact: hasOthers ? new Set(exact) : undefined,
-        isCommon: docs.length === size,
-        weight,
-      },
+    const forms = [
+      root !== null && exact.length < FEW && !isPasted ? `${root}*` : word.term,
+      ...(hasParts ? parts : []),
     ];
+    const docs = forms.join() === word.term ? exact : corpus.docsMatching([forms], size);
+    const isUnindexed = (): boolean =>
+      unindexed.some(({ fields }) => frequencyIn(fields.own, { ...word, root: null }) > 0);
+    if (isPasted && docs.length === 0 && !isUnindexed()) return [];
+    const weight = weightOf(word, recent + estimate(corpus, isHeld ? exact : docs, size), corpus.size);
+    const own = docs.length > exact.length ? new Set(exact) : undefined;
+    return [{ ...word, root, forms, docs, exact: own, isCommon: docs.length === size, weight }];
   });
   return sampled.sort((a, b) => b.weight - a.weight).slice(0, MOST_WORDS_USED);
 }
@@ -111,7 +110,7 @@ function heaviest<Row extends Searchable>(
     const docs = isSampled ? word.docs : read(word.forms);
     return {
       ...word,
-      holders: new Set([...docs, ...(within.length === 0 ? (word.exact ?? []) : [])]),
+      holders: new Set(word.exact && within.length === 0 ? [...docs, ...word.exact] : docs),
       isCut: isSampled ? word.isCommon : docs.length === limit,
     };
   });

@@ -16,14 +16,19 @@ const TOKEN = new RegExp(
 const ASCII_TOKEN = /[a-z\d]{1,200}(?:-[a-z\d]{1,200}){0,8}(?:\+\+|#)?/g;
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
 
-function tokensOf(whole: string): string[] {
-  const text = whole.slice(0, MOST_CHARACTERS);
-  const folded = plainForm(text)
-    .replace(/['’](?<=\p{L}.)s\b/gu, '')
-    .replace(/,(?<=\d,)(?=\d{3}(?!\d))/g, '')
-    // French and Italian join a small word to the next, as in l'école.
-    .replace(/\b(?:[cdjlmnst]|qu|dell|all|nell)['’](?=[aehiouy])/g, '')
-    .replace(/['’](?<=\p{L}.)(?=\p{L})/gu, '');
+function withoutApostrophes(text: string): string {
+  if (!/['’]/.test(text)) return text;
+  return (
+    text
+      .replace(/['’](?<=\p{L}.)s\b/gu, '')
+      // French and Italian join a small word to the next, as in l'école.
+      .replace(/\b(?:[cdjlmnst]|qu|dell|all|nell)['’](?=[aehiouy])/g, '')
+      .replace(/['’](?<=\p{L}.)(?=\p{L})/gu, '')
+  );
+}
+
+function tokensOf(text: string): string[] {
+  const folded = withoutApostrophes(plainForm(text.slice(0, MOST_CHARACTERS))).replace(/,(?<=\d,)(?=\d{3}(?!\d))/g, '');
   return folded.match(isAscii(folded) ? ASCII_TOKEN : TOKEN) ?? [];
 }
 
@@ -38,16 +43,17 @@ export function isUnspaced(word: string): boolean {
   return word.charCodeAt(0) > 0x7f && STARTS_UNSPACED.test(word);
 }
 
+const shortened = (word: string): string => (word.length > LONGEST_TERM ? word.slice(0, LONGEST_TERM) : word);
+
 /** The words of a text, without case, accents, possessives or stop words. `e-mail` gives its parts and `email`. */
 export function wordsOf(text: string): string[] {
   const words: string[] = [];
-  const keep = (word: string): unknown => STOP_WORDS.has(word) || words.push(word.slice(0, LONGEST_TERM));
   for (const token of tokensOf(text)) {
     if (isUnspaced(token)) words.push(...characterGrams(token));
     else if (token.includes('-') || token.includes('‐')) {
       const parts = token.split(/[-‐]/);
-      for (const word of [...parts, parts.join('')]) keep(word);
-    } else keep(token);
+      words.push(...[...parts, parts.join('')].filter((word) => !STOP_WORDS.has(word)).map(shortened));
+    } else if (!STOP_WORDS.has(token)) words.push(shortened(token));
   }
   return words;
 }

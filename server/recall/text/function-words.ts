@@ -35,7 +35,7 @@ const ENGLISH = new Set([...LIGHT_WORDS, ...EVERYDAY_WORDS].map(termOf));
 /** So long a text would have some English word that the lists know, if it were English. */
 const WORDS_IN_A_SENTENCE = 4;
 
-let latin: Set<string>[] | undefined;
+let latin: Record<'accented' | 'plain', Set<string>>[] | undefined;
 let others: Set<string> | undefined;
 
 /** These letters keep the names Ali, Mona and Aya apart from "on", "from me" and "which". */
@@ -51,14 +51,18 @@ export function isFunctionWord(word: string): boolean {
 
 /** Those of the language that the words seem to be in, since one language's "son" or "war" is another's topic. */
 function latinFunctionWords(typed: string[]): string[] {
-  const lower = (word: string): string => foldCase(word).replaceAll('i\u0307', 'i');
+  const lower = (word: string): string =>
+    isAscii(word) ? word.toLowerCase() : foldCase(word).replaceAll('i\u0307', 'i');
   const words = [...new Set(typed.map(lower))];
   const english = words.filter((word) => STOP_WORDS.has(word) || ENGLISH.has(termOf(word))).length;
-  if (2 * english > words.length) return [];
+  if (2 * english >= words.length) return [];
   const hasAccents = !words.every(isAscii);
   // Many type without accents. Those who use them keep "şu" apart from "su", which is water.
-  latin ??= IN_LATIN_SCRIPT.map((list) => new Set(list.flatMap((word) => [foldCase(word), `~${plainForm(word)}`])));
-  const found = latin.map((list) => words.filter((word) => list.has(hasAccents ? word : `~${word}`)));
+  latin ??= IN_LATIN_SCRIPT.map((list) => ({
+    accented: new Set(list.map(foldCase)),
+    plain: new Set(list.map(plainForm)),
+  }));
+  const found = latin.map(({ accented, plain }) => words.filter((word) => (hasAccents ? accented : plain).has(word)));
   // Ben, Dan and Ada are function words too, somewhere.
   const signs = new Set(typed.filter((word, at) => /^\p{Ll}/u.test(word) || (at === 0 && hasAccents)).map(lower));
   const counts = found.map((own) => own.filter((word) => signs.has(word)).length);
@@ -82,14 +86,14 @@ export interface Grammar {
 }
 
 export function grammarOf(text: string): Grammar {
-  const typed = text.match(WORD) ?? [];
+  const typed = [...new Set(text.match(WORD))];
   const foreign = latinFunctionWords(typed.filter((word) => LATIN.test(word)));
   const inOtherScripts = typed.filter(
     (word) => !LATIN.test(word) && (isFunctionWord(word) || isFunctionWord(word.replace(CONJUNCTION, ''))),
   );
   const own = new Set([...foreign, ...inOtherScripts].map(plainForm));
   // A search also has the parts of "что-то" as one word.
-  for (const parts of (plainForm(text).match(HYPHENATED) ?? []).map((word) => word.split('-')))
+  for (const parts of (own.size > 0 ? (text.match(HYPHENATED) ?? []) : []).map((word) => plainForm(word).split('-')))
     if (parts.every((part) => own.has(part))) own.add(parts.join(''));
   return { isForeign: foreign.length > 0, isSmall: (word) => own.has(word) || OTHER_STOP_WORDS.has(word) };
 }

@@ -14,7 +14,7 @@ const SEAM = new RegExp(
   'gu',
 );
 /** Several times quicker, and it rules out nearly every English text. */
-const MAY_HAVE_SEAM = /[A-Za-z\d][A-Z]|[\u0370-\u1fff\u200c]|[À-ž]/;
+const MAY_HAVE_SEAM = /[a-z\d][A-Z]|[A-Z]{2}[a-z]|[À-\u1fff\u200c]/;
 const LONG_WORD = /[\p{L}\p{M}\p{N}\u200c]{3,200}/gu;
 
 /** A conjunction, then a preposition, then the article, any of which may be missing. */
@@ -33,8 +33,11 @@ export function splitAtSeams(text: string): string {
 /** Each word that is made of several, such as `fetchUserProfile`, with those apart. */
 export function compoundsIn(text: string): string[] {
   if (!MAY_HAVE_SEAM.test(text)) return [];
-  const words = new Set(text.slice(0, MOST_CHARACTERS).match(LONG_WORD));
-  return [...words].map(splitAtSeams).filter((word) => word.includes(' '));
+  const words = text
+    .slice(0, MOST_CHARACTERS)
+    .match(LONG_WORD)
+    ?.filter((word) => MAY_HAVE_SEAM.test(word));
+  return [...new Set(words)].map(splitAtSeams).filter((word) => word.includes(' '));
 }
 
 export function attachesWords(word: string): boolean {
@@ -56,7 +59,8 @@ export function basesOf(term: string): string[] {
 /** What a row is found by: its terms, and after them the parts of its words. */
 export function searchTermsOf(text: string): string[] {
   const terms = termsOf(text);
+  if (!MAY_HAVE_SEAM.test(text)) return terms;
   const inner = compoundsIn(text).flatMap(termsOf);
   const parts = attachesWords(text) ? [...inner, ...[...terms, ...inner].flatMap(basesOf)] : inner;
-  return parts.length === 0 ? terms : [...terms, ...[...new Set(parts)].map((part) => PART + part)];
+  return [...terms, ...[...new Set(parts)].map((part) => PART + part)];
 }
