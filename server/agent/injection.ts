@@ -83,7 +83,7 @@ export function injectionFor(
     if (!turn) return message === '' ? undefined : logTurnWithoutMemory(store, caller, storable(store, query));
     if (!isGuest) saveSent(store, thread, turn.sent, store.daysAgo(SENT_KEPT_DAYS));
     if (turn.reminds) noteReminded(store);
-    logTurn(store, caller, storable(store, query), turn.lines, turn.isFirst);
+    logTurn(store, caller, storable(store, query), turn.lines, turn.isFirst && !isGuest);
     noteUses(store, toldIn(turn.lines));
   };
   const text = turn?.lines.map((line) => line.text).join('\n') ?? '';

@@ -34,18 +34,30 @@ const MARKS: Record<ReadableEvidence, string[]> = {
 };
 
 const MOST_SAMPLES = 1_000;
+const MOST_ANALYSED = 5_000;
+const LONGEST_ANALYSED = 250;
 const MOST_KEPT = 200;
 const MOST_COUNTED = 2_000;
 /** The index lacks the turns around a fact's evidence, so they find it only among this few, which are all ranked. */
 const MOST_RANKED_WHOLE = 300;
 const HALF_LIFE_MS = 30 * DAY_MS;
 
+/** A conversation keeps finding the same facts. */
+const analysed = new Map<string, string>();
+
+function ownTermsOf({ content }: Fact): string {
+  const terms = analysed.get(content) ?? searchTermsOf(content).join(' ');
+  if (analysed.size >= MOST_ANALYSED) analysed.clear();
+  if (content.length <= LONGEST_ANALYSED) analysed.set(content, terms);
+  return terms;
+}
+
 function fieldsOf(
   row: Fact,
   readable: ReadableEvidence,
   termsBehind: () => index.EvidenceTerms,
 ): Candidate<Fact>['fields'] {
-  const own = searchTermsOf(row.content).join(' ');
+  const own = ownTermsOf(row);
   if (readable === 'none') return { own };
   const { by_subject, by_others, question, nearby } = termsBehind();
   return readable === 'all'

@@ -48,6 +48,7 @@ export function messageCorpus(store: Store, filter: MessageFilter, readable: Mes
 /** Each message and the two turns on either side of it, all with their surroundings. */
 function withNeighbours(store: Store, best: Candidate<Message>[], readable: MessageFilter): Candidate<Message>[] {
   const found = new Map<number, Candidate<Message>>();
+  const analysed = new Map<string, string>();
   for (const { row } of best) {
     const turns = turnsAround(store, row.id, 4).filter(({ peer_id }) => peer_id === (readable.peer_id ?? peer_id));
     const middle = turns.findIndex(({ id }) => id === row.id);
@@ -55,7 +56,11 @@ function withNeighbours(store: Store, best: Candidate<Message>[], readable: Mess
       if (Math.abs(at - middle) > 2 || found.has(turn.id)) continue;
       const candidate = candidateOf(turn);
       const beside = [turns[at - 1], turns[at + 1]].map((other) => other && String(other.content));
-      found.set(turn.id, { ...candidate, beside, fields: { ...candidate.fields, ...surroundings(turns, at) } });
+      found.set(turn.id, {
+        ...candidate,
+        beside,
+        fields: { ...candidate.fields, ...surroundings(turns, at, analysed) },
+      });
     }
   }
   return [...found.values()];

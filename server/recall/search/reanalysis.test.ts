@@ -4,7 +4,7 @@ import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { openForReading, openForWriting } from '../../store/connection/open.ts';
 import { digest } from '../../store/ids.ts';
-import { ANALYSIS_FORMAT } from '../../store/indexes/term-index.ts';
+import { ANALYSIS_FORMAT, countUnindexedFacts } from '../../store/indexes/term-index.ts';
 import type { Store } from '../../store/store.ts';
 import { scratchFolder } from '../../testing/desk.ts';
 import { loadDump } from '../../testing/sql-dump.ts';
@@ -81,6 +81,11 @@ test('an older index is built again in batches, and search works after each', as
     }
   while (indexNextBatch(store));
   expect([search(store, 'facts').partial, search(store, 'messages').partial, passages()]).toEqual([false, false, 1]);
+});
+
+test("the first use of a Python package's file queues each fact once", async () => {
+  const store = closedAfterwards(await openForWriting(storeOf(0, 10)));
+  expect(countUnindexedFacts(store)).toBe(store.number('SELECT count(*) FROM facts'));
 });
 
 test('a change to the terms of a text comes with a migration that has every row indexed again', () => {

@@ -40,6 +40,8 @@ describe('function words', () => {
   test.each([
     ['Her son plays chess', 'Pick up my son at five'],
     ['Her son plays chess', 'son birthday present ideas'],
+    ['她去年搬到了日本', '日本有什么好吃的？'],
+    ['她在写一本小说', '给我推荐几部小说吧'],
     ['Son is named Ben', 'Ben, Ada, Dan'],
     ['Brother Dan lives in Leeds', "Dan's van"],
     ['Brother Dan lives in Leeds', 'Dan and Ben'],

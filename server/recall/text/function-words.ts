@@ -76,6 +76,8 @@ function latinFunctionWords(typed: string[]): string[] {
 const CONJUNCTION = /^[وו]|^(?:כ?ש|ف)(?=...)/;
 const WORD = /(?<!\p{L}['’](?=s\b))[\p{L}\p{M}\u200c]{1,200}/gu;
 const HYPHENATED = /(?<!\p{L})\p{L}{1,20}(?:-\p{L}{1,20}){1,3}/gu;
+/** Most English has one, which spares it the lists. */
+const ONLY_ENGLISH = /\b(?:the|and|with|you|your|that|this|what|when|where|which|who|why|how|does|did|would)\b/i;
 const LATIN = /^\p{sc=Latin}/u;
 
 export interface Grammar {
@@ -86,6 +88,8 @@ export interface Grammar {
 }
 
 export function grammarOf(text: string): Grammar {
+  if (isAscii(text) && ONLY_ENGLISH.test(text))
+    return { isForeign: false, isSmall: (word) => OTHER_STOP_WORDS.has(word) };
   const typed = [...new Set(text.match(WORD))];
   const foreign = latinFunctionWords(typed.filter((word) => LATIN.test(word)));
   const inOtherScripts = typed.filter(

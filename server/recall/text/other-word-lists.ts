@@ -47,7 +47,7 @@ export const MISSING_FUNCTION_WORDS = {
 
 /** What a person has or is, and the published lists hold all the same: father, brother, mother, eye, face, home, child. */
 export const NOT_FUNCTION_WORDS: readonly string[] = listed(
-  'yüz أب أخ أم عين حار زيارة مايو أيار صباح مساء נגר אף עז घर 아이 팔 전자 타다 토하다 구토하다 巴 阿',
+  'yüz أب أخ أم عين حار زيارة مايو أيار صباح مساء נגר אף עז घर 아이 팔 전자 타다 토하다 구토하다 巴 阿 本 光',
 );
 
 /** The traditional characters in Chinese function words, which the list has in simplified form. */

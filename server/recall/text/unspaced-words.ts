@@ -10,6 +10,8 @@ const HAN = /^\p{sc=Han}/u;
 const HANGUL = /^\p{sc=Hangul}/u;
 const HIRAGANA = /^\p{sc=Hiragana}+$/u;
 const JAPANESE_ENDING = /(?<=\p{sc=Han})\p{sc=Hiragana}+$/u;
+/** The dictionary joins these to their neighbours. Two other small words may make a topic, as "day" and "root" make Japan. */
+const PARTICLE = /[我你他她它们們的了是不也都就很这這那吗嗎呢吧在有没沒个個一么麼些还還要着]/;
 /** What follows a noun. Any other word in hiragana is grammar, or the end of a verb. */
 const AFTER_A_NOUN = /^(?:[がをはのにもとでへや]|って|$)/;
 /** Korean is spaced, but writes its particles and endings onto each word. */
@@ -21,7 +23,7 @@ const KOREAN_AUXILIARY =
 let segmenter: Intl.Segmenter | undefined;
 
 function isGrammar(word: string): boolean {
-  return isFunctionWord(word) || (HAN.test(word) && Array.from(word).every(isFunctionWord));
+  return isFunctionWord(word) || (PARTICLE.test(word) && Array.from(word).every(isFunctionWord));
 }
 
 function topicsInRun(run: string): string[] {
