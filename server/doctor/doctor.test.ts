@@ -148,7 +148,8 @@ test('a plugin whose Node or files have gone is installed again, and a stranger 
 test('a plugin from an earlier build is a warning, and is installed again on request', async () => {
   const [{ path }, hermesHome] = [new Desk(), scratchFolder()];
   installPlugin(readProfile(hermesHome));
-  writeFileSync(join(pluginFolder(hermesHome), 'provider.py'), '# As it was', { flag: 'a' });
+  writeFileSync(join(pluginFolder(hermesHome), 'provider.py'), '# As it was, with fewer files');
+  rmSync(join(pluginFolder(hermesHome), 'tools.py'));
   expect(await remarks(path, { hermesHome })).toMatchObject({ hermes_plugin: 'warning' });
   expect(await remarks(path, { hermesHome, fix: true })).toMatchObject({ hermes_plugin: 'fixed' });
 });

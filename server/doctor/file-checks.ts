@@ -75,7 +75,7 @@ export function checkPlugin(home: string): Problem[] {
   const faults = pluginFaults(home);
   if (faults.length > 0) return faults.map((problem) => ({ problem, fix, repair }));
   const isCurrent = Object.entries(PYTHON_FILES).every(
-    ([name, text]) => readFileSync(join(folder, name), 'utf8') === text,
+    ([name, text]) => existsSync(join(folder, name)) && readFileSync(join(folder, name), 'utf8') === text,
   );
   const problem = 'The plugin works, but is not the one that this Memdesk installs, and may lack its corrections.';
   return isCurrent ? [] : [{ problem, fix, repair, warning: true }];

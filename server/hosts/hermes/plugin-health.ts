@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { z } from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
-import { INSTALLATION, PYTHON_FILES, pluginFolder } from './install.ts';
+import { INSTALLATION, pluginFolder } from './install.ts';
 import { jsonIn } from './install-profile.ts';
 
 const installationSchema = z.object({
@@ -27,6 +27,15 @@ export function foreignHome(home: string): string | undefined {
   return recorded === undefined || existsSync(recorded) ? undefined : recorded;
 }
 
+/** By its own imports, since an earlier plugin has fewer files than this one. */
+function filesNeededIn(folder: string): string[] {
+  const sources = readdirSync(folder).filter((name) => name.endsWith('.py'));
+  const imported = sources.flatMap(
+    (name) => readFileSync(join(folder, name), 'utf8').match(/(?<=^from \.)\w+/gm) ?? [],
+  );
+  return [...new Set(['__init__', ...imported])].map((name) => join(folder, `${name}.py`));
+}
+
 /** What would keep an installed plugin from starting Memdesk. */
 export function pluginFaults(home: string): string[] {
   const folder = pluginFolder(home);
@@ -36,10 +45,7 @@ export function pluginFaults(home: string): string[] {
   // As in the plugin's installation.py. Which Node a container has cannot be seen from here.
   const foreign = foreignHome(home);
   const moved = foreign && resolve(home, relative(foreign, script));
-  const needed = [
-    moved && existsSync(moved) ? moved : script,
-    ...Object.keys(PYTHON_FILES).map((name) => join(folder, name)),
-  ];
+  const needed = [moved && existsSync(moved) ? moved : script, ...filesNeededIn(folder)];
   return [
     ...(foreign || runs(node) ? [] : [`The plugin starts Node from ${node}, which does not run.`]),
     ...needed.filter((path) => !existsSync(path)).map((path) => `The plugin needs ${path}, which is missing.`),
