@@ -60,8 +60,8 @@ async function callThroughMore(
   if (caller.audience.kind !== 'owner') throw refusal(caller);
   if (tool === undefined || tool === MORE.name) return { success: true, tools: otherSchemas() };
   const result = await callTool(store, conversation, tool, { ...beside, ...args }, lockWaitMs);
-  const parameters = otherSchemas().find(({ name }) => name === tool)?.parameters;
-  return result.success ? result : { ...result, parameters };
+  if (result.success) return result;
+  return { ...result, parameters: otherSchemas().find(({ name }) => name === tool)?.parameters };
 }
 
 /** Runs a tool for a conversation. A failure that the model can act on is a result, with `success` false. */

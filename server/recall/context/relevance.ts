@@ -7,7 +7,7 @@ import { getSetting } from '../../store/tables/settings.ts';
 import { find } from '../find.ts';
 import type { Meaning } from '../meaning/meaning.ts';
 import type { Scope } from '../scope.ts';
-import { frequencyIn, type WeighedWord } from '../search/rank.ts';
+import { frequencyIn, hasTerm, type WeighedWord } from '../search/rank.ts';
 import { type Found, type Hit, NOTHING_FOUND } from '../search/search.ts';
 import { termOf, termsOf } from '../text/analyse.ts';
 import { shortenedQuery } from '../text/query.ts';
@@ -56,11 +56,10 @@ const withClaimed = (scope: Scope): Scope => ({ ...scope, withheld: null });
 
 /** The beginning of a short word, or two letters after what may be a prefix, is a guess, which is not enough for a prompt. */
 function wordsHeld(terms: string, words: WeighedWord[]): WeighedWord[] {
-  const hasPiece = (term: string): boolean => frequencyIn(terms, { term, root: null, bases: [] }) > 0;
   return words.filter(({ term, root, bases, pieces }) => {
     const isShort = term.length <= 4 && isAscii(term);
     const sure = { term, root: isShort ? null : root, bases: bases.filter(({ length }) => length > 2) };
-    return frequencyIn(terms, sure) > 0 && pieces.every(hasPiece);
+    return frequencyIn(terms, sure) > 0 && pieces.every((piece) => hasTerm(terms, piece));
   });
 }
 

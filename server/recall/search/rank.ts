@@ -65,8 +65,15 @@ export function weightOf({ isLight, isInner, pieces }: QueryWord, rowsWithIt: nu
   return (isLight ? rarity * LIGHT_WORD : rarity) / (isInner ? pieces.length + 1 : 1);
 }
 
+const frequencyOfTerm = (terms: string, term: string): number => frequencyIn(terms, { term, root: null, bases: [] });
+
 export function timesWhole(terms: string, term: string): number {
-  return Math.floor(frequencyIn(terms, { term, root: null, bases: [] }));
+  return Math.floor(frequencyOfTerm(terms, term));
+}
+
+/** As a word, or inside one. */
+export function hasTerm(terms: string, term: string): boolean {
+  return frequencyOfTerm(terms, term) > 0;
 }
 
 /** How often the terms hold the word. Its other forms, and words that have it inside, never add up to a whole one. */
@@ -85,7 +92,7 @@ export function frequencyIn(
   }
   if (others > 0) return whole + (others === 1 ? PART_OF_A_WORD : SEVERAL_PARTS);
   if (whole > 0 || bases.length === 0) return whole;
-  return bases.some((base) => frequencyIn(terms, { term: base, root: null, bases: [] }) > 0) ? PART_OF_A_WORD : 0;
+  return bases.some((base) => hasTerm(terms, base)) ? PART_OF_A_WORD : 0;
 }
 
 type Credit = (
