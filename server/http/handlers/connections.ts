@@ -1,10 +1,10 @@
 import { MemdeskError } from '../../../shared/errors.ts';
 import type { connectionRoutes } from '../../../shared/routes/connections.ts';
 import { type HostChange, installCommand, mcpConnections } from '../../../shared/schemas/connections.ts';
-import { applyPlan, describePlan, enrolAgent, hostStates, launchOf } from '../../hosts/coding/connect/connect.ts';
 import { type Plan, planConnection } from '../../hosts/coding/connect/plan.ts';
 import { hookFailures } from '../../hosts/coding/hook/failures.ts';
 import { countKeptTurns } from '../../hosts/coding/hook/kept.ts';
+import { applyPlan, describePlan, enrolAgent, hostStates, launchOf } from '../../hosts/connection.ts';
 import { storePath } from '../../store/connection/location.ts';
 import type { Handlers, Served } from './handler.ts';
 

@@ -2,9 +2,9 @@ import { CODING_HOST_IDS, CODING_HOSTS, isCodingHost } from '../../../../shared/
 import { MemdeskError } from '../../../../shared/errors.ts';
 import type { HostChange } from '../../../../shared/schemas/connections.ts';
 import { quoted } from '../../../../shared/text/text.ts';
-import { applyPlan, describePlan, enrolAgent, launchOf } from '../../../hosts/coding/connect/connect.ts';
 import { HOST_SETTINGS } from '../../../hosts/coding/connect/host-settings.ts';
 import { type Plan, planConnection, serverFlags } from '../../../hosts/coding/connect/plan.ts';
+import { applyPlan, describePlan, enrolAgent, launchOf } from '../../../hosts/connection.ts';
 import { storePath } from '../../../store/connection/location.ts';
 import { storeExists } from '../../../store/connection/open.ts';
 import type { Store } from '../../../store/store.ts';

@@ -20,7 +20,7 @@ import type { Store } from '../../../store/store.ts';
 import { scratchHome } from '../../../testing/coding/hosts.ts';
 import { GITHUB_TOKEN } from '../../../testing/credentials.ts';
 import { Desk } from '../../../testing/desk.ts';
-import { applyPlan, describePlan } from './connect.ts';
+import { applyPlan, describePlan } from '../../connection.ts';
 import { type Plan, planConnection } from './plan.ts';
 
 const LAUNCH: Launch = {

@@ -1,18 +1,18 @@
 import { chmodSync, constants, copyFileSync, existsSync, statSync } from 'node:fs';
 import { structuredPatch } from 'diff';
-import { CODING_HOST_IDS, CODING_HOSTS, type CodingHost } from '../../../../shared/coding-hosts.ts';
-import { MemdeskError, messageOf } from '../../../../shared/errors.ts';
-import type { HostChange, HostState, Launch } from '../../../../shared/schemas/connections.ts';
-import { redactSecrets } from '../../../../shared/text/secrets.ts';
-import { shorten } from '../../../../shared/text/text.ts';
-import { identify } from '../../../agent/capture.ts';
-import { agentPeerId } from '../../../review/identity/accounts.ts';
-import { realFile } from '../../../store/connection/location.ts';
-import type { Store } from '../../../store/store.ts';
-import { hostContact } from '../../../store/tables/memos.ts';
-import { ownCommand } from '../../own-command.ts';
-import { writeWhole } from '../hook/state-folder.ts';
-import { type FileEdit, type Plan, planConnection } from './plan.ts';
+import { CODING_HOST_IDS, CODING_HOSTS, type CodingHost } from '../../shared/coding-hosts.ts';
+import { MemdeskError, messageOf } from '../../shared/errors.ts';
+import type { HostChange, HostState, Launch } from '../../shared/schemas/connections.ts';
+import { redactSecrets } from '../../shared/text/secrets.ts';
+import { shorten } from '../../shared/text/text.ts';
+import { identify } from '../agent/capture.ts';
+import { agentPeerId } from '../review/identity/accounts.ts';
+import { realFile } from '../store/connection/location.ts';
+import type { Store } from '../store/store.ts';
+import { hostContact } from '../store/tables/memos.ts';
+import { type FileEdit, type Plan, planConnection } from './coding/connect/plan.ts';
+import { writeWhole } from './coding/hook/state-folder.ts';
+import { ownCommand } from './own-command.ts';
 
 const SHOWN_LINE_LENGTH = 500;
 
