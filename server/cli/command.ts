@@ -39,6 +39,6 @@ export interface CommandSpec {
 /** The first word of the command that is to run, `help` if help or the version is asked for, and `null` for none. */
 export function commandIn(argv: string[]): string | null {
   if (argv.some((word) => ['-h', '--help', '-V', '--version'].includes(word))) return 'help';
-  const isFlagValue = (index: number): boolean => ['--db', '--port'].includes(argv[index - 1] ?? '');
+  const isFlagValue = (index: number): boolean => ['--db', '--port', '--public-url'].includes(argv[index - 1] ?? '');
   return argv.find((word, index) => !word.startsWith('-') && !isFlagValue(index)) ?? null;
 }

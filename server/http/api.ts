@@ -26,8 +26,9 @@ import { editHandlers } from './handlers/edit.ts';
 import { findingHandlers } from './handlers/findings.ts';
 import { forgetHandlers } from './handlers/forget.ts';
 import { goldenHandlers } from './handlers/golden.ts';
-import type { Handlers, Served } from './handlers/handler.ts';
+import type { Door, Handlers, Served } from './handlers/handler.ts';
 import { importHandlers } from './handlers/imports.ts';
+import { remoteHandlers } from './handlers/remote.ts';
 import { reviewHandlers } from './handlers/review.ts';
 import { settingsHandlers } from './handlers/settings.ts';
 import { sharingHandlers } from './handlers/sharing.ts';
@@ -40,6 +41,7 @@ const handlers: Handlers<typeof routes> = {
   ...browseHandlers,
   ...editHandlers,
   ...settingsHandlers,
+  ...remoteHandlers,
   ...connectionHandlers,
   ...importHandlers,
   ...goldenHandlers,
@@ -74,12 +76,11 @@ function bodyOf({ query }: FastifyRequest, bytes: Buffer): unknown {
   return readJson(decodeText(bytes, { file: 'The file', encoding, option: '?encoding=' }));
 }
 
-export interface ApiOptions {
+export interface ApiOptions extends Door {
   /** Asked on each request, since the connection changes when the store has been migrated. */
   served: () => Served;
   /** What a write waits for while the store is being prepared. */
   whenPrepared?: () => Promise<unknown>;
-  token: string;
 }
 
 /** Every `/api` route, behind the token. */
@@ -87,7 +88,7 @@ export async function registerApi(api: FastifyInstance, options: ApiOptions): Pr
   const { served, token } = options;
   api.addHook('onRequest', async (request, reply) => {
     reply.header('cache-control', 'no-store');
-    checkToken(request.headers, token);
+    checkToken(request.headers, token.current());
     const { store, preparation } = served();
     if (store.readOnly && !preparation && !['GET', 'HEAD'].includes(request.method)) throw readOnlyRefusal();
   });
@@ -120,7 +121,7 @@ export async function registerApi(api: FastifyInstance, options: ApiOptions): Pr
   });
 }
 
-function addRoute(api: FastifyInstance, name: RouteName, { served, whenPrepared }: ApiOptions): void {
+function addRoute(api: FastifyInstance, name: RouteName, { served, whenPrepared, token, publicUrl }: ApiOptions): void {
   const { method, path, summary, params, query, body, reply: replySchema } = servedRoutes[name];
   const handle = handlers[name] as (served: Served, request: object) => unknown;
   const response = {
@@ -149,6 +150,7 @@ function addRoute(api: FastifyInstance, name: RouteName, { served, whenPrepared 
           query: request.query,
           body: request.body,
           created: () => reply.status(201),
+          door: { token, publicUrl },
         });
       } catch (failure) {
         const error = explainFailure(failure, current.store.path);

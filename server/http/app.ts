@@ -5,6 +5,7 @@ import { LIMITS } from '../../shared/limits.ts';
 import { type ApiOptions, registerApi } from './api.ts';
 import { sendError } from './error-replies.ts';
 import { checkOrigin, SECURITY_HEADERS } from './guards.ts';
+import { followPublicAddress } from './public-address.ts';
 
 export interface AppOptions extends ApiOptions {
   /** The built dashboard. Without it, only the API is served. */
@@ -21,9 +22,12 @@ export async function buildApp({ webRoot, ...options }: AppOptions): Promise<Fas
     http: { maxHeaderSize: 1024 * 1024 },
   });
   app.setErrorHandler(sendError);
+  const publicAddress = followPublicAddress(() => options.served().store, options.publicUrl);
   app.addHook('onRequest', async (request, reply) => {
     reply.headers(SECURITY_HEADERS);
-    checkOrigin(request.headers);
+    // Scripts are asked for with an Origin. Refused, they would leave a blank page that cannot say what is wrong.
+    const isAsset = request.method === 'GET' && request.url.startsWith('/assets/');
+    checkOrigin(isAsset ? { host: request.headers.host } : request.headers, publicAddress);
   });
 
   await app.register((api) => registerApi(api, options));

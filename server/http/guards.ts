@@ -16,17 +16,33 @@ export const SECURITY_HEADERS = {
   'x-content-type-options': 'nosniff',
 };
 
-export function checkOrigin({ host = '', origin }: IncomingHttpHeaders): void {
-  if (!LOOPBACK_HOST.test(host)) {
+const NAME_THE_PROXY =
+  'If that is your own proxy, enter its address under Settings, or start "memdesk serve" with --public-url.';
+
+/** A proxy may drop the port, as nginx's $host does, or spell out the default one. */
+function namesHostOf(address: string | null, host: string): boolean {
+  if (!address) return false;
+  const { hostname, port, protocol } = new URL(address);
+  return [hostname, `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`].includes(host.toLowerCase());
+}
+
+/**
+ * Caddy and Tailscale pass on the browser's Host, and nginx sends the loopback one with the browser's Origin.
+ * X-Forwarded-* is never read, since anyone can send it.
+ */
+export function checkOrigin({ host = '', origin }: IncomingHttpHeaders, publicAddress: () => string | null): void {
+  const isLoopback = LOOPBACK_HOST.test(host);
+  if (!isLoopback && !namesHostOf(publicAddress(), host)) {
     throw new MemdeskError(
       'forbidden',
-      `The Host header is ${quoted(host)}. Memdesk answers only at 127.0.0.1 or localhost.`,
+      `The Host header is ${quoted(host)}. Memdesk answers only at 127.0.0.1, localhost and its public address. ${NAME_THE_PROXY}`,
     );
   }
-  if (origin !== undefined && origin !== `http://${host}`) {
+  if (origin === undefined || (isLoopback && origin === `http://${host}`)) return;
+  if (origin.toLowerCase() !== publicAddress()) {
     throw new MemdeskError(
       'forbidden',
-      `The Origin header is ${quoted(origin)}. Only Memdesk's own page may call it from a browser.`,
+      `The Origin header is ${quoted(origin)}. Only Memdesk's own page may call it from a browser. ${NAME_THE_PROXY}`,
     );
   }
 }

@@ -1,6 +1,7 @@
 import type { InjectOptions, LightMyRequestResponse } from 'fastify';
 import { onTestFinished } from 'vitest';
-import { buildApp } from '../http/app.ts';
+import { type AppOptions, buildApp } from '../http/app.ts';
+import { fixedToken } from '../http/token.ts';
 import type { Store } from '../store/store.ts';
 
 export const TOKEN = 'test-token';
@@ -13,8 +14,8 @@ export type Call = (
 ) => Promise<LightMyRequestResponse>;
 
 /** The real app over a store, called as an authorised client unless the headers say otherwise. */
-export async function apiOf(store: Store): Promise<Call> {
-  const app = await buildApp({ served: () => ({ store, demo: false }), token: TOKEN });
+export async function apiOf(store: Store, options: Partial<AppOptions> = {}): Promise<Call> {
+  const app = await buildApp({ served: () => ({ store, demo: false }), token: fixedToken(TOKEN), ...options });
   onTestFinished(() => app.close());
   return (method, url, payload, headers) =>
     app.inject({

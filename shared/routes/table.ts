@@ -6,6 +6,7 @@ import { findingRoutes } from './findings.ts';
 import { forgetRoutes } from './forget.ts';
 import { goldenRoutes } from './golden.ts';
 import { importRoutes } from './imports.ts';
+import { remoteRoutes } from './remote.ts';
 import { reviewRoutes } from './review.ts';
 import { settingsRoutes } from './settings.ts';
 import { sharingRoutes } from './sharing.ts';
@@ -17,6 +18,7 @@ export const routes = {
   ...browseRoutes,
   ...editRoutes,
   ...settingsRoutes,
+  ...remoteRoutes,
   ...connectionRoutes,
   ...importRoutes,
   ...goldenRoutes,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isZone } from '../dates.ts';
+import { publicAddressSchema } from '../public-address.ts';
 import { isEndpoint } from '../whereabouts.ts';
 import { builtInSchema, embeddedSchema, endpointSchema } from './meaning.ts';
 import { timestampSchema } from './rows.ts';
@@ -92,6 +93,9 @@ export const settingsSchema = z.object({
     .max(2_500)
     .default(1_500)
     .describe('Roughly how many tokens of memory go into a prompt'),
+  'dashboard.url': publicAddressSchema
+    .default('')
+    .describe('The address of your own HTTPS proxy, at which the dashboard also answers. Empty is none.'),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 export type SettingName = keyof Settings;

@@ -4,7 +4,8 @@ import type { CommandSpec, Flag } from '../command.ts';
 import { ENCODING, paging } from './flags.ts';
 
 const SERVER_FLAGS: Flag[] = [
-  { usage: '--port <n>', help: 'port on 127.0.0.1; 0 picks a free one (default: 4747 if it is free)' },
+  { usage: '--port <n>', help: 'port on 127.0.0.1; 0 picks a free one (default: 4747 if it is free)', short: '--p' },
+  { usage: '--public-url <url>', help: 'also answer at this address of your own HTTPS proxy (default: dashboard.url)' },
   { usage: '--no-open', help: 'do not open the browser' },
   { usage: '--read-only', help: 'show everything and change nothing' },
 ];

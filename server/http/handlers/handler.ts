@@ -1,5 +1,6 @@
 import type { RouteName, RouteReply, RouteRequest } from '../../../shared/routes/table.ts';
 import type { Store } from '../../store/store.ts';
+import type { Token } from '../token.ts';
 
 export interface Served {
   store: Store;
@@ -8,10 +9,17 @@ export interface Served {
   demo: boolean;
 }
 
+/** How this process lets people in, whichever store it serves. */
+export interface Door {
+  token: Token;
+  /** From `--public-url`. */
+  publicUrl?: string;
+}
+
 /** One for each route of a table. They call and return; the rules are further down. */
 export type Handlers<Routes> = {
   [Name in keyof Routes & RouteName]: (
     served: Served,
-    request: RouteRequest<Name> & { created(): void },
+    request: RouteRequest<Name> & { created(): void; door: Door },
   ) => RouteReply<Name> | Promise<RouteReply<Name>>;
 };

@@ -7,6 +7,7 @@ import { MemdeskError } from '../../../../shared/errors.ts';
 import { buildApp } from '../../../http/app.ts';
 import type { Served } from '../../../http/handlers/handler.ts';
 import { choosePort, listen } from '../../../http/listen.ts';
+import { checkedFlag, publicAddress } from '../../../http/public-address.ts';
 import { loadToken } from '../../../http/token.ts';
 import { secondLooking } from '../../../patches/second-look/job.ts';
 import { SCANNING } from '../../../review/findings/scan.ts';
@@ -20,7 +21,13 @@ import { type LongLived, openLongLived } from '../../long-lived.ts';
 import { note, print } from '../../output.ts';
 import { noteIndexing } from '../../progress.ts';
 
-type ServeInvocation = Invocation<{ port?: number; open: boolean; readOnly?: boolean; demoIfMissing?: boolean }>;
+type ServeInvocation = Invocation<{
+  port?: number;
+  open: boolean;
+  readOnly?: boolean;
+  demoIfMissing?: boolean;
+  publicUrl?: string;
+}>;
 
 export async function serve(invocation: ServeInvocation): Promise<void> {
   if (!invocation.demoIfMissing || storeExists(invocation.db)) return serveStore(invocation, false);
@@ -57,6 +64,7 @@ async function serveStore(invocation: ServeInvocation, isDemo: boolean): Promise
   if (namedPort !== undefined && (namedPort < 0 || namedPort > 65_535)) {
     throw new MemdeskError('invalid', `There is no port ${namedPort}. Choose one from 0 to 65535.`);
   }
+  const publicUrl = checkedFlag(invocation.publicUrl);
   // A dashboard stays open for days, so a small heap matters more than the last few percent of speed.
   setFlagsFromString('--optimize-for-size');
   // A request runs each function only a few times, too seldom for V8 to compile it by itself.
@@ -65,8 +73,8 @@ async function serveStore(invocation: ServeInvocation, isDemo: boolean): Promise
   const access = await openServed(invocation);
   const token = loadToken();
   const served = (): Served => ({ store: access.current(), preparation: access.preparation(), demo: isDemo });
-  const app = await buildApp({ served, whenPrepared: () => access.writer(), token, webRoot });
-  const url = `${await listen(app, port)}/#token=${encodeURIComponent(token)}`;
+  const app = await buildApp({ served, whenPrepared: () => access.writer(), token, publicUrl, webRoot });
+  const url = `${await listen(app, port)}/#token=${encodeURIComponent(token.current())}`;
   // Writes are synchronous, so a signal is never handled in the middle of one.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.once(signal, () => {
@@ -77,6 +85,8 @@ async function serveStore(invocation: ServeInvocation, isDemo: boolean): Promise
 
   const what = isDemo ? 'the demo, a sample store that is thrown away on exit' : db;
   note(`Memdesk is serving ${what}${readOnly ? ', read-only' : ''}. Press Ctrl+C to stop.`);
+  const address = publicAddress(served().store, publicUrl);
+  if (address) note(`It also answers through your proxy at ${address}. Settings has a code that signs a phone in.`);
   print(invocation, { url, db_path: db, demo: isDemo, read_only: readOnly }, () => [url]);
   if (!readOnly) noteIndexing(access);
   if (invocation.open) await openBrowser(url);
