@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { isCodingHost } from '../../shared/coding-hosts.ts';
 import type { Requester } from '../recall/visibility.ts';
 import { mergeChange } from '../review/edits-in-place.ts';
-import { agentPeerId } from '../review/identity/accounts.ts';
+import { agentName, agentPeerId } from '../review/identity/accounts.ts';
 import { noteUnknownPlatform } from '../review/identity/platforms.ts';
 import { plainIdOf } from '../review/identity/standing.ts';
 import { takeOverUserAlias } from '../review/identity/user-alias.ts';
@@ -85,7 +85,7 @@ export function callerOf(store: Store, conversation: Conversation): Caller {
   const agentId = agentPeerId(store, agent);
   return {
     agentId,
-    agent: { id: agentId, display_name: agent, kind: 'ai' },
+    agent: { id: agentId, display_name: agentName(agent), kind: 'ai' },
     ...who,
     session: {
       id: session_id,

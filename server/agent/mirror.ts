@@ -13,7 +13,7 @@ import {
 } from '../importers/hermes/entries.ts';
 import { factsStating } from '../recall/similar.ts';
 import type { Actor } from '../review/draft.ts';
-import { localUserId, MARKDOWN_SOURCE } from '../review/identity/accounts.ts';
+import { LOCAL_NAME, localUserId, MARKDOWN_SOURCE } from '../review/identity/accounts.ts';
 import { statusChange } from '../review/ops/facts.ts';
 import { submit } from '../review/submit.ts';
 import { digest } from '../store/ids.ts';
@@ -134,7 +134,7 @@ function additions(
   const add = (entry: string, isReported: boolean): Change[] => {
     // Hermes reports a batch one entry at a time, after it has written them all.
     const pair = pairFor(store, caller, file, reported !== undefined);
-    identify(store, { id: pair.subject_peer_id, display_name: 'default', kind: 'human' }, null);
+    identify(store, { id: pair.subject_peer_id, display_name: LOCAL_NAME, kind: 'human' }, null);
     return addition(store, file, pair, entry, isReported);
   };
   const unreported = entries.filter((entry) => !known.has(keyOf(entry)));

@@ -4,7 +4,7 @@ import { ENCODING_EXAMPLES, encodingNamed, splitChoice } from '../../shared/text
 import { storePath } from '../store/connection/location.ts';
 import { type CommandSpec, commandIn, type Flag, type Installation } from './command.ts';
 import { COMMANDS_BY_HEADING, GROUPS } from './command-table.ts';
-import { withFlagsSpeltOut } from './flag-prefixes.ts';
+import { namesStore, withFlagsSpeltOut } from './flag-prefixes.ts';
 import { adviseAbout, reportFailure } from './output.ts';
 import { ENCODING } from './tables/flags.ts';
 
@@ -64,7 +64,10 @@ function addCommand(program: Command, spec: CommandSpec, installation: Installat
 
 /** With no command named, the flags are for `serve`. A mistyped command stays an error. */
 function withDefaultCommand(argv: string[]): string[] {
-  return commandIn(argv) === null ? ['serve', ...argv] : argv;
+  if (commandIn(argv) !== null) return argv;
+  // A store that was named and is not there is more likely a typo than a first run.
+  const isNamed = namesStore() || Boolean(process.env.MEMDESK_DB);
+  return ['serve', ...(isNamed ? [] : ['--demo-if-missing']), ...argv];
 }
 
 export async function runProgram(argv: string[], installation: Installation): Promise<void> {

@@ -1,18 +1,25 @@
 import { chmodSync, constants, copyFileSync, existsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { structuredPatch } from 'diff';
-import { CODING_HOST_IDS, CODING_HOSTS, type CodingHost } from '../../shared/coding-hosts.ts';
+import { CODING_HOST_IDS } from '../../shared/coding-hosts.ts';
 import { MemdeskError, messageOf } from '../../shared/errors.ts';
 import type { HostChange, HostState, Launch } from '../../shared/schemas/connections.ts';
 import { redactSecrets } from '../../shared/text/secrets.ts';
 import { shorten } from '../../shared/text/text.ts';
 import { identify } from '../agent/capture.ts';
-import { agentPeerId } from '../review/identity/accounts.ts';
+import { hermesProfiles } from '../importers/hermes/discover.ts';
+import { agentName, agentPeerId } from '../review/identity/accounts.ts';
 import { realFile } from '../store/connection/location.ts';
 import type { Store } from '../store/store.ts';
-import { hostContact } from '../store/tables/memos.ts';
-import { type FileEdit, type Plan, planConnection } from './coding/connect/plan.ts';
+import { lastContactOf } from '../store/tables/counts.ts';
+import { hermesHomeOf, hostContact } from '../store/tables/memos.ts';
+import { allAgents } from '../store/tables/peers.ts';
+import { HOST_SETTINGS } from './coding/connect/host-settings.ts';
+import { planConnection } from './coding/connect/plan.ts';
 import { writeWhole } from './coding/hook/state-folder.ts';
+import { isUsed, planHermes } from './hermes/connect.ts';
 import { ownCommand } from './own-command.ts';
+import type { FileEdit, Plan } from './plan.ts';
 
 const SHOWN_LINE_LENGTH = 500;
 
@@ -31,19 +38,20 @@ function hunksOf({ before, after }: FileEdit): HostChange['files'][number]['hunk
 }
 
 export function describePlan(plan: Plan, action: HostChange['action'], backups?: Map<string, string>): HostChange {
-  const { host, agent, edits, warnings, nextStep } = plan;
+  const { host, agent, edits, plugin, warnings, nextStep } = plan;
+  const files = edits.map((edit) => ({
+    path: edit.path,
+    backup_path: backups?.get(edit.path) ?? null,
+    hunks: hunksOf(edit),
+  }));
   return {
     host,
     action,
     agent,
     applied: backups !== undefined,
-    files: edits.map((edit) => ({
-      path: edit.path,
-      backup_path: backups?.get(edit.path) ?? null,
-      hunks: hunksOf(edit),
-    })),
+    files: plugin ? [...files, { path: plugin.path, backup_path: null, hunks: [] }] : files,
     warnings,
-    next_step: action === 'connect' ? nextStep : `Restart ${CODING_HOSTS[host]}. Its memory stays in the store.`,
+    next_step: nextStep,
   };
 }
 
@@ -62,9 +70,10 @@ function rewrite({ path, after }: FileEdit): void {
 }
 
 /** Every file is backed up before the first is written. Returns the backups, by file. */
-export function applyPlan({ edits }: Plan): Map<string, string> {
+export function applyPlan({ edits, plugin }: Plan): Map<string, string> {
   try {
     const backups = new Map(edits.flatMap(({ path }) => (existsSync(path) ? [[path, backUpFile(path)]] : [])));
+    plugin?.write();
     for (const edit of edits) rewrite(edit);
     return backups;
   } catch (error) {
@@ -77,14 +86,16 @@ export function applyPlan({ edits }: Plan): Map<string, string> {
 
 /** So that an import which comes before the first chat finds it. */
 export function enrolAgent(store: Store, { agent }: Plan): void {
-  store.write(() => identify(store, { id: agentPeerId(store, agent), display_name: agent, kind: 'ai' }, null));
+  store.write(() =>
+    identify(store, { id: agentPeerId(store, agent), display_name: agentName(agent), kind: 'ai' }, null),
+  );
 }
 
-function stateOf(host: CodingHost, store: Store): Pick<HostState, 'state' | 'problems'> {
+function stateOf(plan: () => Plan): Pick<HostState, 'state' | 'problems'> {
   try {
-    const { wasConnected, edits, warnings } = planConnection(host, store, launchOf(store.path), false);
+    const { wasConnected, edits, plugin, warnings } = plan();
     if (!wasConnected) return { state: 'not_connected', problems: [] };
-    return { state: edits.length > 0 ? 'outdated' : 'connected', problems: warnings };
+    return { state: edits.length > 0 || plugin ? 'outdated' : 'connected', problems: warnings };
   } catch (error) {
     if (!(error instanceof MemdeskError)) throw error;
     return { state: 'unreadable', problems: [error.message] };
@@ -92,5 +103,27 @@ function stateOf(host: CodingHost, store: Store): Pick<HostState, 'state' | 'pro
 }
 
 export function hostStates(store: Store): HostState[] {
-  return CODING_HOST_IDS.map((host) => ({ host, ...stateOf(host, store), last_contact_at: hostContact(store, host) }));
+  return CODING_HOST_IDS.map((host) => {
+    const { hooks, server } = HOST_SETTINGS[host]();
+    return {
+      host,
+      is_found: existsSync(dirname(hooks.path)) || existsSync(server.path),
+      ...stateOf(() => planConnection(host, store, launchOf(store.path), false)),
+      last_contact_at: hostContact(store, host),
+    };
+  });
+}
+
+export function hermesStates(store: Store): HostState[] {
+  return hermesProfiles().map(({ profile, home }) => {
+    // An import's messages are no contact.
+    const agent = allAgents(store).find(({ id }) => hermesHomeOf(store, id) === home);
+    return {
+      host: 'hermes',
+      profile,
+      is_found: isUsed(home),
+      ...stateOf(() => planHermes(home, launchOf(store.path), false)),
+      last_contact_at: agent ? lastContactOf(store, agent.id) : null,
+    };
+  });
 }

@@ -30,6 +30,7 @@ import type { Door, Handlers, Served } from './handlers/handler.ts';
 import { importHandlers } from './handlers/imports.ts';
 import { remoteHandlers } from './handlers/remote.ts';
 import { reviewHandlers } from './handlers/review.ts';
+import { setUpHandlers } from './handlers/set-up.ts';
 import { settingsHandlers } from './handlers/settings.ts';
 import { sharingHandlers } from './handlers/sharing.ts';
 
@@ -44,6 +45,7 @@ const handlers: Handlers<typeof routes> = {
   ...remoteHandlers,
   ...connectionHandlers,
   ...importHandlers,
+  ...setUpHandlers,
   ...goldenHandlers,
   ...sharingHandlers,
   ...forgetHandlers,

@@ -7,6 +7,7 @@ import type { Store } from '../store/store.ts';
 import { countRows } from '../store/tables/counts.ts';
 import { getSetting } from '../store/tables/settings.ts';
 import { healthOf } from './findings/health.ts';
+import { myPeer } from './identity/me.ts';
 import { isDeferred, openQuestions } from './identity/questions.ts';
 import { indexedOf } from './progress.ts';
 import { waitingProposals } from './proposals/queue.ts';
@@ -14,7 +15,10 @@ import { waitingProposals } from './proposals/queue.ts';
 const waitingNow = cached('any write', waitingProposals);
 
 /** `preparation` is given by a process that will write to the store once it is prepared. */
-export function statusOf(store: Store, preparation?: { error: string | null } | null): Omit<Status, 'demo' | 'hermes'> {
+export function statusOf(
+  store: Store,
+  preparation?: { error: string | null } | null,
+): Omit<Status, 'demo' | 'program' | 'hermes'> {
   return store.read(() => {
     const waiting = waitingNow(store);
     const open = openQuestions(store);
@@ -31,6 +35,7 @@ export function statusOf(store: Store, preparation?: { error: string | null } | 
           ? { ...migrationProgress(store.db), error: preparation?.error ?? null }
           : null,
       indexed: indexedOf(store),
+      me_id: myPeer(store)?.id ?? null,
       shadow: getSetting(store, 'recall.shadow'),
       counts: {
         ...countRows(store),

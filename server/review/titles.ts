@@ -21,10 +21,10 @@ function describeActions(changes: readonly Change[]): string {
   return phrases.join(', ');
 }
 
-/** An answer stands for the changes that carry it out, and a merge for the name that it passes on. */
+/** An answer or "That's me" stands for the changes that carry it out, and a merge for the name that it passes on. */
 function principalOf(changes: readonly Change[]): Change | undefined {
   const [first, second] = changes;
-  if (changes.length === 1) return first;
+  if (changes.length === 1 || (first?.op === 'edit_peer' && first.owner)) return first;
   if (changes.length === 2 && first?.op === 'edit_peer' && second?.op === 'merge_peers') return second;
   return changes.find(({ op }) => op === 'answer_question');
 }

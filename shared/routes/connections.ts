@@ -3,17 +3,21 @@ import { connectionSchema, hookFailureSchema, hostChangeSchema, hostStateSchema 
 import type { Route } from './route.ts';
 
 const params = hostChangeSchema.pick({ host: true });
-const action = z.object({ action: hostChangeSchema.shape.action.default('connect') });
+const action = z.object({
+  action: hostChangeSchema.shape.action.default('connect'),
+  profile: z.string().default('default').describe('Of Hermes'),
+});
 
 export const connectionRoutes = {
   connections: {
     method: 'GET',
     path: '/api/connections',
-    summary: 'How to connect an agent to this store, and how the coding agents stand',
+    summary: 'How to connect an agent to this store, and how Hermes and the coding agents stand',
     reply: z.object({
       install_shim: z.string().describe('The command for Hermes'),
       clients: z.array(connectionSchema),
-      hosts: z.array(hostStateSchema).describe('Empty in the demo'),
+      hosts: z.array(hostStateSchema).describe('The coding agents. Empty in the demo.'),
+      hermes: z.array(hostStateSchema).describe('Its profiles. Empty in the demo.'),
       hook_failures: z.array(hookFailureSchema).describe('Of the last seven days, the latest first'),
       kept_turns: z.int().describe('Turns that a hook could not store, and keeps for later'),
     }),
@@ -21,7 +25,7 @@ export const connectionRoutes = {
   previewHost: {
     method: 'GET',
     path: '/api/connections/:host',
-    summary: 'What connecting or disconnecting a coding agent would change in its settings',
+    summary: 'What connecting or disconnecting an agent would change in its settings',
     params,
     query: action,
     reply: hostChangeSchema,
@@ -29,7 +33,7 @@ export const connectionRoutes = {
   changeHost: {
     method: 'POST',
     path: '/api/connections/:host',
-    summary: "Back up a coding agent's settings, and connect or disconnect it",
+    summary: "Back up an agent's settings, and connect or disconnect it",
     params,
     body: action,
     reply: hostChangeSchema,

@@ -8,6 +8,7 @@ import { goldenRoutes } from './golden.ts';
 import { importRoutes } from './imports.ts';
 import { remoteRoutes } from './remote.ts';
 import { reviewRoutes } from './review.ts';
+import { setUpRoutes } from './set-up.ts';
 import { settingsRoutes } from './settings.ts';
 import { sharingRoutes } from './sharing.ts';
 
@@ -21,6 +22,7 @@ export const routes = {
   ...remoteRoutes,
   ...connectionRoutes,
   ...importRoutes,
+  ...setUpRoutes,
   ...goldenRoutes,
   ...sharingRoutes,
   ...forgetRoutes,

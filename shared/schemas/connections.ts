@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CODING_HOST_IDS } from '../coding-hosts.ts';
+import { commandLine } from '../text/advice.ts';
 import { shellWord } from '../text/shell-word.ts';
 import { timestampSchema } from './rows.ts';
 
@@ -11,15 +12,18 @@ export const connectionSchema = z.object({
 });
 export type Connection = z.infer<typeof connectionSchema>;
 
-const hostSchema = z.enum(CODING_HOST_IDS);
+const codingHostSchema = z.enum(CODING_HOST_IDS);
+const hostSchema = z.enum([...CODING_HOST_IDS, 'hermes']);
 
 export const hostStateSchema = z.object({
   host: hostSchema,
+  profile: z.string().optional().describe('Of Hermes'),
+  is_found: z.boolean().describe('It has settings on this machine'),
   state: z
     .enum(['connected', 'outdated', 'not_connected', 'unreadable'])
     .describe('It is outdated if it lacks a part, or names another store or installation'),
   problems: z.array(z.string()),
-  last_contact_at: timestampSchema.nullable().describe('When one of its hooks last reached this store'),
+  last_contact_at: timestampSchema.nullable().describe('When it last reached this store'),
 });
 export type HostState = z.infer<typeof hostStateSchema>;
 
@@ -45,7 +49,7 @@ export const hostChangeSchema = z.object({
 export type HostChange = z.infer<typeof hostChangeSchema>;
 
 export const hookFailureSchema = z.object({
-  host: hostSchema.nullable().describe('Null if the input did not tell'),
+  host: codingHostSchema.nullable().describe('Null if the input did not tell'),
   message: z.string(),
   at: timestampSchema.describe('The latest time'),
   count: z.int(),
@@ -62,21 +66,21 @@ export interface Launch {
 }
 
 /** The command that installs the Hermes plugin. */
-export function installCommand({ db, isWindows }: Launch): string {
-  return `memdesk install-shim${db ? ` --db ${shellWord(db, isWindows)}` : ''}`;
+export function installCommand(program: string, { db, isWindows }: Launch): string {
+  return commandLine(program, 'install-shim', db && shellWord(db, isWindows));
 }
 
 /** What each MCP client must be given to start `memdesk mcp`. */
 export function mcpConnections({ node, script, db, isWindows }: Launch): Connection[] {
   const args = (agent: string): string[] => [script, 'mcp', '--agent', agent, ...(db ? ['--db', db] : [])];
   const json = (config: object): string => JSON.stringify(config, null, 2);
-  const commandLine = [node, ...args('claude-code')].map((word) => shellWord(word, isWindows)).join(' ');
+  const words = [node, ...args('claude-code')].map((word) => shellWord(word, isWindows)).join(' ');
   return [
     {
       agent: 'claude-code',
       name: 'Claude Code',
       file: null,
-      text: `claude mcp add --scope user --transport stdio memdesk -- ${commandLine}`,
+      text: `claude mcp add --scope user --transport stdio memdesk -- ${words}`,
     },
     {
       agent: 'cursor',

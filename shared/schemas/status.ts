@@ -31,6 +31,8 @@ export const statusSchema = z.object({
   db_path: z.string(),
   read_only: z.boolean(),
   demo: z.boolean(),
+  program: z.string().describe('What runs this Memdesk in a shell: `memdesk`, or Node and its script'),
+  me_id: z.string().nullable().describe('The peer of the person at the terminal, if there is one yet'),
   shadow: z.boolean().describe('Shadow mode is on, so nothing is injected'),
   preparing: preparingSchema.nullable().describe('The steps of the backup and migration. Writes wait for them.'),
   indexed: indexedSchema.describe('The rows that the search index has reached'),

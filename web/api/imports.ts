@@ -1,4 +1,5 @@
 import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from '@tanstack/react-query';
+import { MemdeskError } from '../../shared/errors.ts';
 import type { FoundSources, ImportJob, SourceChoice } from '../../shared/routes/imports.ts';
 import { call } from './client.ts';
 import { queryClient, routeQuery } from './queries.ts';
@@ -33,6 +34,18 @@ export function useStartJob(mode: ImportJob['mode']): UseMutationResult<ImportJo
     // The source may hold a key.
     gcTime: 0,
   });
+}
+
+/** Imports the source, and tells of its job until that has ended. */
+export async function importToTheEnd(source: SourceChoice, onState: (job: ImportJob) => void): Promise<void> {
+  let job = await call('startImport', { body: { mode: 'apply', source } });
+  for (onState(job); job.running; onState(job)) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    const latest = (await call('latestImport', {})).job;
+    if (latest?.id !== job.id)
+      throw new MemdeskError('conflict', 'Another tab took over importing. History shows what has been imported.');
+    job = latest;
+  }
 }
 
 export function useDismissJob(): UseMutationResult<unknown, Error, string> {

@@ -99,6 +99,13 @@ const settings = createRoute({
   component: lazyRouteComponent(() => import('../features/settings/settings-screen.tsx'), 'SettingsScreen'),
 });
 
+// It has no row in navigation.ts, since it is used once.
+const setUp = createRoute({
+  getParentRoute,
+  path: '/setup',
+  component: lazyRouteComponent(() => import('../features/setup/set-up-screen.tsx'), 'SetUpScreen'),
+});
+
 const routeTree = root.addChildren([
   home,
   review,
@@ -112,6 +119,7 @@ const routeTree = root.addChildren([
   checks,
   history,
   settings,
+  setUp,
 ]);
 
 type AppRouter = ReturnType<typeof createRouter<typeof routeTree>>;

@@ -13,6 +13,7 @@ import { GestureGuard } from '../ui/gesture-guard.tsx';
 import { Failure } from '../ui/layout/notice.tsx';
 import { Loading } from '../ui/layout/states.tsx';
 import { ToastRegion } from '../ui/layout/toast.tsx';
+import { DemoBanner } from './demo-banner.tsx';
 import { HelpDialog } from './help-dialog.tsx';
 import { HermesNotices } from './hermes-notices.tsx';
 import { SCREENS } from './navigation.ts';
@@ -32,6 +33,7 @@ export function Shell(): ReactElement {
       <Sidebar status={status} live={!error} />
       <main>
         {error ? <Failure error={error} /> : <ProgressLine status={status} />}
+        <DemoBanner status={status} />
         <HermesNotices />
         <ForgetHost>
           <Outlet />
@@ -83,11 +85,6 @@ function Sidebar({ status, live }: { status: Status; live: boolean }): ReactElem
           </Link>
         ))}
       </nav>
-      {status.demo && (
-        <p className="demo-note">
-          To import your own memory, first run <code>memdesk init</code>
-        </p>
-      )}
       <div className="sidebar-store">
         <Database aria-hidden />
         <span className="store-name" title={status.db_path}>

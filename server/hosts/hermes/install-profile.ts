@@ -37,9 +37,12 @@ export function readProfile(home: string): Profile {
   return { home, db: expandPath(path), agent: agent || undefined };
 }
 
-/** A store inside the home is named from there, since a container has the home under another path. */
-export function saveStoreChoice({ home, db: path }: Profile): void {
-  const db = path.startsWith(home + sep) ? relative(home, path) : path;
-  mkdirSync(home, { recursive: true });
-  writeFileSync(join(home, 'memdesk.json'), asJsonFile({ ...readConfig(home), db }));
+/** Its `memdesk.json` with this store. One inside the home is named from there, since a container has the home under another path. */
+export function withStoreChoice({ home, db: path }: Profile): string {
+  return asJsonFile({ ...readConfig(home), db: path.startsWith(home + sep) ? relative(home, path) : path });
+}
+
+export function saveStoreChoice(profile: Profile): void {
+  mkdirSync(profile.home, { recursive: true });
+  writeFileSync(join(profile.home, 'memdesk.json'), withStoreChoice(profile));
 }

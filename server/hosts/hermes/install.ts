@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
 import { MemdeskError } from '../../../shared/errors.ts';
@@ -46,6 +46,14 @@ function pluginFiles(profile: Profile): Record<string, string> {
     }),
     [PLUGIN_SKILL]: skillText(profile),
   };
+}
+
+/** Whether installing again would write what is there. */
+export function isUpToDate(profile: Profile): boolean {
+  return Object.entries(pluginFiles(profile)).every(([name, text]) => {
+    const path = join(pluginFolder(profile.home), name);
+    return existsSync(path) && readFileSync(path, 'utf8') === text;
+  });
 }
 
 /** Written under a name that Hermes skips, so that it never loads half a plugin. */

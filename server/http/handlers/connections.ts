@@ -1,17 +1,27 @@
+import type { Host } from '../../../shared/coding-hosts.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
 import type { connectionRoutes } from '../../../shared/routes/connections.ts';
-import { type HostChange, installCommand, mcpConnections } from '../../../shared/schemas/connections.ts';
-import { type Plan, planConnection } from '../../hosts/coding/connect/plan.ts';
+import type { RouteRequest } from '../../../shared/routes/table.ts';
+import { installCommand, mcpConnections } from '../../../shared/schemas/connections.ts';
+import { quoted } from '../../../shared/text/text.ts';
+import { planConnection } from '../../hosts/coding/connect/plan.ts';
 import { hookFailures } from '../../hosts/coding/hook/failures.ts';
 import { countKeptTurns } from '../../hosts/coding/hook/kept.ts';
-import { applyPlan, describePlan, enrolAgent, hostStates, launchOf } from '../../hosts/connection.ts';
+import { applyPlan, describePlan, enrolAgent, hermesStates, hostStates, launchOf } from '../../hosts/connection.ts';
+import { planHermes } from '../../hosts/hermes/connect.ts';
+import { ownProgram } from '../../hosts/own-command.ts';
+import type { Plan } from '../../hosts/plan.ts';
+import { hermesProfiles } from '../../importers/hermes/discover.ts';
 import { storePath } from '../../store/connection/location.ts';
-import type { Handlers, Served } from './handler.ts';
+import { type Handlers, notInDemo, type Served } from './handler.ts';
 
-function planFor({ store, demo }: Served, { host, action }: Pick<HostChange, 'host' | 'action'>): Plan {
-  if (demo)
-    throw new MemdeskError('invalid', `The demo does not look at your files. Run "memdesk connect ${host} --apply".`);
-  return planConnection(host, store, launchOf(store.path), action === 'remove');
+function planFor({ store, demo }: Served, host: Host, { action, profile }: RouteRequest<'changeHost'>['body']): Plan {
+  if (demo) throw notInDemo('invalid');
+  const [launch, isRemoval] = [launchOf(store.path), action === 'remove'];
+  if (host !== 'hermes') return planConnection(host, store, launch, isRemoval);
+  const found = hermesProfiles().find((one) => one.profile === profile);
+  if (!found) throw new MemdeskError('not_found', `Hermes has no profile ${quoted(profile)}. Reload the page.`);
+  return planHermes(found.home, launch, isRemoval);
 }
 
 export const connectionHandlers: Handlers<typeof connectionRoutes> = {
@@ -20,16 +30,17 @@ export const connectionHandlers: Handlers<typeof connectionRoutes> = {
     // Hermes may be started without this process's MEMDESK_DB.
     const isDefault = !process.env.MEMDESK_DB && store.path === storePath();
     return {
-      install_shim: installCommand(isDefault ? { ...launch, db: undefined } : launch),
+      install_shim: installCommand(ownProgram(), isDefault ? { ...launch, db: undefined } : launch),
       clients: mcpConnections(launch),
       hosts: demo ? [] : hostStates(store),
+      hermes: demo ? [] : hermesStates(store),
       hook_failures: hookFailures(store.path),
       kept_turns: countKeptTurns(store.path),
     };
   },
-  previewHost: (served, { params, query }) => describePlan(planFor(served, { ...params, ...query }), query.action),
+  previewHost: (served, { params, query }) => describePlan(planFor(served, params.host, query), query.action),
   changeHost(served, { params, body }) {
-    const plan = planFor(served, { ...params, ...body });
+    const plan = planFor(served, params.host, body);
     if (body.action === 'connect') enrolAgent(served.store, plan);
     return describePlan(plan, body.action, applyPlan(plan));
   },

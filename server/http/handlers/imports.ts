@@ -16,7 +16,7 @@ import { findHonchoConfig } from '../../importers/honcho/hermes-config.ts';
 import { dismissJob, latestJob, startJob } from '../../importers/jobs.ts';
 import type { ImportSource } from '../../importers/source.ts';
 import { REVIEWER } from '../../review/draft.ts';
-import type { Handlers } from './handler.ts';
+import { type Handlers, notInDemo } from './handler.ts';
 
 /** Only a place that was found can be chosen, so a request cannot have any other file read. */
 async function sourceOf(choice: SourceChoice): Promise<ImportSource> {
@@ -44,9 +44,7 @@ async function foundSources(): Promise<FoundSources> {
 export const importHandlers: Handlers<typeof importRoutes> = {
   importSources: ({ demo }) => (demo ? { hermes: [], honcho: null } : foundSources()),
   async startImport({ store, demo }, { body }) {
-    if (demo) {
-      throw new MemdeskError('forbidden', 'The demo imports nothing. Run "memdesk init", then "memdesk serve".');
-    }
+    if (demo) throw notInDemo('forbidden');
     return startJob(store, await sourceOf(body.source), body.mode, REVIEWER);
   },
   latestImport: ({ store }) => ({ job: latestJob(store) }),

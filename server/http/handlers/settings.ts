@@ -1,6 +1,7 @@
 import type { settingsRoutes } from '../../../shared/routes/settings.ts';
 import { hermesStatus } from '../../agent/hermes-status.ts';
 import { viewSettings } from '../../browse/overview.ts';
+import { ownProgram } from '../../hosts/own-command.ts';
 import { startSetUp, viewBuiltIn } from '../../models/built-in/set-up-job.ts';
 import { sayWhoUses } from '../../review/identity/platforms.ts';
 import { closeObsolete } from '../../review/proposals/queue.ts';
@@ -18,7 +19,7 @@ export const settingsHandlers: Handlers<typeof settingsRoutes> = {
     // A reader has no job that scans, so the page's polling drives it. If that fails, Health says why.
     if (store.readOnly) await caughtUp(served).catch(() => {});
     closeObsolete(store);
-    return { ...statusOf(store, preparation), hermes: hermesStatus(store), demo };
+    return { ...statusOf(store, preparation), hermes: hermesStatus(store), demo, program: ownProgram() };
   },
   settings: ({ store }) => viewSettings(store),
   editSettings({ store }, { body }) {

@@ -67,12 +67,20 @@ function lookIn(home: string, failures: string[]): HermesHome {
   };
 }
 
-/** The default home, then each profile by name, with what there is to import from it. */
-export function findHermesHomes(): HermesHome[] {
+/** The default home, then each profile by name. */
+export function hermesProfiles(failures: string[] = []): Pick<HermesHome, 'profile' | 'home'>[] {
   const root = rootOf(hermesHome());
-  const failures: string[] = [];
-  const profiles = (ifReadable(join(root, 'profiles'), failures, (path) => readdirSync(path)) ?? [])
+  const names = (ifReadable(join(root, 'profiles'), failures, (path) => readdirSync(path)) ?? [])
     .filter((name) => /^[a-z\d][a-z\d_-]*$/.test(name))
     .sort();
-  return [lookIn(root, failures), ...profiles.map((name) => lookIn(join(root, 'profiles', name), []))];
+  return [root, ...names.map((name) => join(root, 'profiles', name))].map((home) => ({
+    profile: profileOf(home),
+    home,
+  }));
+}
+
+/** Each with what there is to import from it. */
+export function findHermesHomes(): HermesHome[] {
+  const failures: string[] = [];
+  return hermesProfiles(failures).map(({ home }, index) => lookIn(home, index === 0 ? failures : []));
 }

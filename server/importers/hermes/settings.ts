@@ -8,7 +8,7 @@ import { expanded } from './variables.ts';
 type Settings = Record<string, unknown>;
 
 const MANAGED_FOLDER = '/etc/hermes';
-const YAML = { version: '1.1', uniqueKeys: false, logLevel: 'error' } as const;
+export const YAML = { version: '1.1', uniqueKeys: false, logLevel: 'error' } as const;
 const OUR_SECTIONS = /^(?:memory|honcho):.*(?:\n(?:[ \t#].*)?$)*/gm;
 const MEANS_ON = ['on', 'true', 'yes', '1', 'approve', 'enabled'];
 
@@ -34,9 +34,14 @@ export function hermesSettings(home: string): Settings {
   }
 }
 
-/** Its `memory` section. What an administrator has fixed for the whole machine wins. */
+/** Where an administrator fixes settings for the whole machine. */
+export function managedFolder(): string {
+  return process.env.HERMES_MANAGED_DIR?.trim() || MANAGED_FOLDER;
+}
+
+/** Its `memory` section. What an administrator has fixed wins. */
 export function memorySettings(home: string): Settings {
-  const sections = [home, process.env.HERMES_MANAGED_DIR?.trim() || MANAGED_FOLDER]
+  const sections = [home, managedFolder()]
     .filter((folder) => existsSync(folder))
     .map((folder) => hermesSettings(folder).memory);
   return Object.fromEntries(sections.filter(isObject).flatMap(Object.entries));

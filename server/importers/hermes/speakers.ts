@@ -1,5 +1,5 @@
 import type { ImportLists, ImportRow } from '../../../shared/schemas/imports.ts';
-import { agentPeerId, LOCAL_ACCOUNT } from '../../review/identity/accounts.ts';
+import { agentName, agentPeerId, LOCAL_ACCOUNT } from '../../review/identity/accounts.ts';
 import { isSharedChat, whoseTurn } from '../../review/identity/whose-turn.ts';
 import type { Store } from '../../store/store.ts';
 import { chatTypeOf } from './conversations.ts';
@@ -20,7 +20,7 @@ function speaker(peer: Omit<ImportRow<'peers'>, 'metadata'>, account?: string): 
 }
 
 export function agentOf(store: Store | null, profile: string, named?: string): Speaker {
-  return speaker({ id: named ?? agentPeerId(store, profile), display_name: named ?? profile, kind: 'ai' });
+  return speaker({ id: named ?? agentPeerId(store, profile), display_name: named ?? agentName(profile), kind: 'ai' });
 }
 
 /** Who the session's `user` messages are from. Hermes records no author for each, so a shared chat speaks as a group. */
@@ -36,6 +36,6 @@ export function userOf(store: Store | null, session: SessionRow, namedLocalUser?
     chat_type,
   }).user;
   if (alias === LOCAL_ACCOUNT)
-    return speaker({ id: namedLocalUser ?? id, display_name: namedLocalUser ?? 'User', kind }, alias);
+    return speaker({ id: namedLocalUser ?? id, display_name: namedLocalUser ?? display_name, kind }, alias);
   return speaker({ id, display_name: (kind === 'group' && session.display_name) || display_name, kind }, alias);
 }

@@ -5,10 +5,12 @@ import { idIn } from '../../../shared/schemas/sharing.ts';
 import { redactSecrets } from '../../../shared/text/secrets.ts';
 import { foldCase, quoted } from '../../../shared/text/text.ts';
 import {
+  agentName,
   agentPeerId,
   codingAgentPeer,
   importedPeer,
   LOCAL_ACCOUNT,
+  LOCAL_NAME,
   localUserId,
 } from '../../review/identity/accounts.ts';
 import type { Store } from '../../store/store.ts';
@@ -93,7 +95,7 @@ export class Cast {
     if (this.peers.has(id)) return id;
     const { store, source, report, assistantPeer } = this.casting;
     const isUnnamed = id === localUserId(null) || id === DEFAULT_PROFILE;
-    const newName = isUnnamed ? { human: 'User', ai: 'Assistant' }[kind] : nameFrom(id);
+    const newName = isUnnamed ? { human: LOCAL_NAME, ai: agentName(id) }[kind] : nameFrom(id);
     const known = resolvePeer(store, id);
     this.peers.set(id, { id, display_name: known?.display_name ?? newName, kind, metadata: { source } });
     if (kind === 'ai' && !known && id !== assistantPeer && !isCodingHost(id)) {

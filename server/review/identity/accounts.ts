@@ -1,13 +1,14 @@
 import type { Peer } from '../../../shared/schemas/rows.ts';
 import type { Store } from '../../store/store.ts';
 import { hermesHomeOf } from '../../store/tables/memos.ts';
-import { aliasesOf, getAlias, getPeer, marksOf, resolvePeer } from '../../store/tables/peers.ts';
+import { aliasesOf, getAlias, getPeer, marksOf, ownerIds, resolvePeer } from '../../store/tables/peers.ts';
 import { distinctIdOf, metadataOf, plainIdOf, sanitisedId, standingOf } from './standing.ts';
 
 // Which peer an account or an agent is. These only read; `null` stands for a store that does not exist yet.
 
 /** The account of whoever sits at the terminal. */
 export const LOCAL_ACCOUNT = 'cli:default';
+export const LOCAL_NAME = 'User';
 export const MARKDOWN_SOURCE = 'hermes-markdown';
 export const MARKDOWN_ALIAS_SOURCE = 'hermes-markdown-import';
 
@@ -36,10 +37,22 @@ export function accountPeerId(store: Store | null, platform: string, userId: str
   return couldCollide ? distinctIdOf(account) : id;
 }
 
-/** The person at the terminal. */
+export function soleOwnerId(store: Store): string | undefined {
+  const [id, another] = ownerIds(store);
+  return another === undefined ? id : undefined;
+}
+
+/** The person at the terminal. An owner who has only ever written from a chat is not a second person there. */
 export function localUserId(store: Store | null): string {
-  const known = store && (resolvePeer(store, LOCAL_ACCOUNT)?.id ?? importedFromMarkdown(store, 'user', 'user'));
+  const known =
+    store &&
+    (resolvePeer(store, LOCAL_ACCOUNT)?.id ?? importedFromMarkdown(store, 'user', 'user') ?? soleOwnerId(store));
   return known ?? plainIdOf(LOCAL_ACCOUNT);
+}
+
+/** What a new agent is called until a person names it. */
+export function agentName(identity: string): string {
+  return identity === 'default' ? 'Hermes' : identity;
 }
 
 /** The agent that Hermes calls `identity`, which is its profile's name. */

@@ -46,6 +46,19 @@ export function answerQuestion(store: Store, id: string, answer: Answer, person:
   });
 }
 
+/** Gives the aliases that are in doubt to this peer, verified. */
+export function vouching(standing: Standing, to_peer_id: string): Change[] {
+  return doubtfulAliases(standing).map(({ alias, source }) => ({
+    op: 'move_alias',
+    alias,
+    from_peer_id: standing.peer.id,
+    to_peer_id,
+    source,
+    confidence: 1,
+    verified: true,
+  }));
+}
+
 function consequences(
   store: Store,
   standing: Standing,
@@ -53,16 +66,7 @@ function consequences(
   otherId: string | undefined,
 ): Change[] {
   const peer_id = standing.peer.id;
-  const vouchFor = (to_peer_id: string): Change[] =>
-    doubtfulAliases(standing).map(({ alias, source }) => ({
-      op: 'move_alias',
-      alias,
-      from_peer_id: peer_id,
-      to_peer_id,
-      source,
-      confidence: 1,
-      verified: true,
-    }));
+  const vouchFor = (to_peer_id: string): Change[] => vouching(standing, to_peer_id);
   const settle: Change = { op: 'edit_peer', peer_id, settled: true };
 
   if (answer === 'new') {

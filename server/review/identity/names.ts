@@ -33,7 +33,7 @@ export function namesOnCards(store: Store, observer_peer_id?: string): Map<strin
 }
 
 /** "User", "default" and "1001" are no names. */
-function hasName(standing: Standing): boolean {
+export function hasName(standing: Standing): boolean {
   return tellingWords(standing, standing.peer.display_name).some((word) => /\p{L}/u.test(word));
 }
 

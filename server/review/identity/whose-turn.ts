@@ -3,9 +3,9 @@ import type { Peer } from '../../../shared/schemas/rows.ts';
 import { namesIn } from '../../../shared/schemas/settings.ts';
 import type { Requester } from '../../recall/visibility.ts';
 import type { Store } from '../../store/store.ts';
-import { aliasesOf, marksOf, ownerIds, resolvePeer } from '../../store/tables/peers.ts';
+import { aliasesOf, marksOf, resolvePeer } from '../../store/tables/peers.ts';
 import { getSetting } from '../../store/tables/settings.ts';
-import { accountPeerId, LOCAL_ACCOUNT, localUserId } from './accounts.ts';
+import { accountPeerId, LOCAL_ACCOUNT, LOCAL_NAME, localUserId, soleOwnerId } from './accounts.ts';
 import { isOwnersPlatform, platformName } from './platforms.ts';
 
 // The one place that says whose turn it is and who may hear the answer, for live turns and for imported ones.
@@ -70,7 +70,7 @@ export function isOwnersPlace(store: Store, platform: string): boolean {
 
 function localUser(store: Store | null, { user_peer }: Origin): Speaker {
   if (!user_peer)
-    return { id: localUserId(store), display_name: 'default', kind: 'human', alias: LOCAL_ACCOUNT, verified: true };
+    return { id: localUserId(store), display_name: LOCAL_NAME, kind: 'human', alias: LOCAL_ACCOUNT, verified: true };
   return { id: (store && resolvePeer(store, user_peer)?.id) ?? user_peer, display_name: user_peer, kind: 'human' };
 }
 
@@ -129,9 +129,8 @@ function withNoSender(store: Store | null, origin: Origin): WhoseTurn {
   const { platform } = origin;
   if (!store || !isOwnersPlatform(store, platform))
     return { user: chatItself(store, origin), audience: { ...NOBODY, unknownPlatform: platformName(platform) } };
-  const [id, another] = ownerIds(store);
-  const isSole = id !== undefined && another === undefined;
-  return { user: isSole ? { id, display_name: id, kind: 'human' } : localUser(store, origin), audience: OWNER };
+  const id = soleOwnerId(store);
+  return { user: id ? { id, display_name: id, kind: 'human' } : localUser(store, origin), audience: OWNER };
 }
 
 export function whoseTurn(store: Store | null, origin: Origin): WhoseTurn {

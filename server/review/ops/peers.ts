@@ -26,7 +26,8 @@ export const editPeer: Rules<ChangeOf<'edit_peer'>> = {
   gist: ({ peer_id, display_name = '' }) => ({ target: peer_id, text: display_name }),
   amend: unchanged,
   upToDate: unchanged,
-  title(_store, { peer_id, display_name, owner }, name) {
+  title(_store, { peer_id, display_name, owner, settled }, name) {
+    if (owner && settled) return `You are ${shorten(display_name ?? name(peer_id), 40)}`;
     if (display_name) return `Rename ${name(peer_id)} to ${shorten(display_name, 40)}`;
     return `${name(peer_id)} is ${owner ? 'an owner' : 'not an owner'}`;
   },

@@ -8,6 +8,7 @@ import { Checkbox } from '../../ui/controls/field.tsx';
 import { ForgetButton } from '../../ui/forget/forget-button.tsx';
 import { Failure } from '../../ui/layout/notice.tsx';
 import { TextDialog } from '../../ui/layout/text-dialog.tsx';
+import { ThatsMe } from '../../ui/memory/thats-me.tsx';
 import { useEdit } from '../../ui/memory/use-edit.ts';
 import { MergeDialog } from './merge-dialog.tsx';
 
@@ -32,6 +33,7 @@ export function PeerActions({ peer, onMerged }: { peer: PeerDetail; onMerged: (i
       )}
       <div className="row push">
         <ForgetButton target={{ peer: peer.id }} />
+        <ThatsMe peer={peer} onDone={onMerged} />
         <Button icon={Pencil} onClick={() => setDialog('rename')}>
           Rename…
         </Button>

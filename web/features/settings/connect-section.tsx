@@ -1,17 +1,17 @@
 import { useQuery } from '@tanstack/react-query';
-import { getRouteApi } from '@tanstack/react-router';
+import { getRouteApi, Link } from '@tanstack/react-router';
 import type { ReactElement, ReactNode } from 'react';
 import { isCodingHost } from '../../../shared/coding-hosts.ts';
 import type { Connection } from '../../../shared/schemas/connections.ts';
 import { routeQuery } from '../../api/queries.ts';
-import { useStatus } from '../../api/status.ts';
+import { useCanWrite, useStatus } from '../../api/status.ts';
 import { CopyButton } from '../../ui/controls/copy-button.tsx';
 import { Tabs } from '../../ui/controls/tabs.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
 import { Panel } from '../../ui/layout/panel.tsx';
 import { Awaited } from '../../ui/layout/states.tsx';
 import { useLanding } from '../../ui/use-landing.ts';
-import { CodingHosts, HookFailures } from './coding-hosts.tsx';
+import { HookFailures, HostRows } from './host-rows.tsx';
 
 const route = getRouteApi('/settings');
 /** A host's files and its hooks' failures change with no write to the store. */
@@ -20,48 +20,37 @@ const POLL_MS = 5_000;
 export function ConnectSection(): ReactElement {
   const { section, client } = route.useSearch();
   const navigate = route.useNavigate();
+  const isDemo = useStatus(({ demo }) => demo);
+  const canWrite = useCanWrite();
   const query = useQuery({ ...routeQuery('connections', {}), refetchInterval: POLL_MS });
   const element = useLanding(section === 'connect' && !query.isPending);
   return (
     <div className="connect-section" ref={element} tabIndex={-1}>
-      <Panel title="Connect an agent">
+      <Panel title="Connect an agent" actions={!isDemo && canWrite && <Link to="/setup">Set up step by step</Link>}>
         <Awaited label="the configuration" query={query}>
-          {({ install_shim, clients, hosts, hook_failures, kept_turns }) => {
+          {({ clients, hermes, hosts, hook_failures, kept_turns }) => {
             const others = clients.filter(({ agent }) => !isCodingHost(agent));
             return (
               <>
                 <HookFailures failures={hook_failures} keptTurns={kept_turns} />
-                <CodingHosts hosts={hosts} />
+                {isDemo ? (
+                  <p className="panel-row muted">
+                    Start your own store to connect Hermes, Claude Code, Codex or Gemini CLI.
+                  </p>
+                ) : (
+                  <HostRows hosts={[...hermes, ...hosts]} />
+                )}
                 <Tabs
                   label="Other agents"
-                  selected={others.find(({ agent }) => agent === client)?.agent ?? 'hermes'}
+                  selected={others.find(({ agent }) => agent === client)?.agent ?? 'cursor'}
                   onSelect={(id) => void navigate({ search: { client: id }, replace: true, resetScroll: false })}
-                  tabs={[
-                    { id: 'hermes', label: 'Hermes', panel: <HermesSteps install={install_shim} /> },
-                    ...others.map((each) => ({ id: each.agent, label: each.name, panel: <McpSteps {...each} /> })),
-                  ]}
+                  tabs={others.map((each) => ({ id: each.agent, label: each.name, panel: <McpSteps {...each} /> }))}
                 />
               </>
             );
           }}
         </Awaited>
       </Panel>
-    </div>
-  );
-}
-
-function HermesSteps({ install }: { install: string }): ReactElement {
-  return (
-    <div className="panel-row stack">
-      <Snippet text={install} what="the command">
-        1. Install the plugin.
-      </Snippet>
-      <Snippet text="hermes config set memory.provider memdesk" what="the command">
-        2. Make it Hermes' memory, then restart Hermes.
-      </Snippet>
-      <p className="muted">
-        To check the connection, run <code>hermes memory status</code>.
-      </p>
     </div>
   );
 }

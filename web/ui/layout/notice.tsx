@@ -3,6 +3,7 @@ import type { ReactElement, ReactNode } from 'react';
 import { MemdeskError, messageOf } from '../../../shared/errors.ts';
 import { type Conflict } from '../../../shared/schemas/errors.ts';
 import type { Tone } from '../controls/badge.tsx';
+import { Advice } from '../controls/store-command.tsx';
 import { UserText } from '../controls/user-text.tsx';
 import './notice.css';
 
@@ -42,7 +43,7 @@ export function Failure({ error, action }: { error: unknown; action?: ReactNode 
   const unsaid = errors.filter((text) => !message.includes(text));
   return (
     <Notice tone="danger" action={action}>
-      <UserText text={message} />
+      <Advice text={message} />
       {unsaid.length > 0 && <Bullets lines={unsaid} />}
       {conflicts.map((conflict, index) => (
         <ConflictView key={index} conflict={conflict} />
@@ -51,12 +52,21 @@ export function Failure({ error, action }: { error: unknown; action?: ReactNode 
   );
 }
 
+/** A warning for each line. */
+export function Cautions({ lines }: { lines: string[] }): ReactElement[] {
+  return lines.map((line) => (
+    <Notice key={line} tone="warning">
+      <Advice text={line} />
+    </Notice>
+  ));
+}
+
 export function Bullets({ lines }: { lines: string[] }): ReactElement {
   return (
     <ul className="bullets">
       {lines.map((line, index) => (
         <li key={index}>
-          <UserText text={line} />
+          <Advice text={line} />
         </li>
       ))}
     </ul>

@@ -7,12 +7,7 @@ import { PeerLink } from './links.tsx';
 export function AgentsPanel({ agents }: Pick<SettingsReply, 'agents'>): ReactElement {
   return (
     <Panel title="Agents">
-      {agents.length === 0 && (
-        <p className="panel-row muted">
-          No agent has used this store. Connect one below, or open the store that yours uses with{' '}
-          <code>memdesk serve --db PATH</code>.
-        </p>
-      )}
+      {agents.length === 0 && <p className="panel-row muted">No agent has used this store yet.</p>}
       <ul>
         {agents.map(({ id, name, last_contact_at }) => (
           <li key={id} className="panel-row row">

@@ -51,3 +51,8 @@ export function findsIn(found: FoundSources): Find[] {
   );
   return [...hermes, ...others];
 }
+
+/** Why each thing that was found and cannot be read cannot. */
+export function failuresIn({ hermes, others = [] }: FoundSources): string[] {
+  return [...hermes.flatMap(({ failures }) => failures), ...others.flatMap(({ failure }) => failure ?? [])];
+}

@@ -1,10 +1,11 @@
-import { CODING_HOST_IDS, CODING_HOSTS, isCodingHost } from '../../../../shared/coding-hosts.ts';
+import { CODING_HOST_IDS, HOSTS, isCodingHost } from '../../../../shared/coding-hosts.ts';
 import { MemdeskError } from '../../../../shared/errors.ts';
 import type { HostChange } from '../../../../shared/schemas/connections.ts';
 import { quoted } from '../../../../shared/text/text.ts';
 import { HOST_SETTINGS } from '../../../hosts/coding/connect/host-settings.ts';
-import { type Plan, planConnection, serverFlags } from '../../../hosts/coding/connect/plan.ts';
+import { planConnection, serverFlags } from '../../../hosts/coding/connect/plan.ts';
 import { applyPlan, describePlan, enrolAgent, launchOf } from '../../../hosts/connection.ts';
+import type { Plan } from '../../../hosts/plan.ts';
 import { storePath } from '../../../store/connection/location.ts';
 import { storeExists } from '../../../store/connection/open.ts';
 import type { Store } from '../../../store/store.ts';
@@ -17,7 +18,7 @@ import { openOrCreate, reading } from '../../stores.ts';
 type ConnectInvocation = Invocation<Partial<Record<'dryRun' | 'apply' | 'remove', boolean>>>;
 
 function outcomeLines({ host, action, agent, applied, files, next_step }: HostChange, db: string): string[] {
-  const name = CODING_HOSTS[host];
+  const name = HOSTS[host];
   if (files.length === 0)
     return [action === 'connect' ? `${name} is connected already, to ${db}` : `${name} is not connected.`];
   if (!applied)

@@ -14,12 +14,15 @@ import { SCANNING } from '../../../review/findings/scan.ts';
 import { queueChecking } from '../../../review/proposals/checking.ts';
 import { queueEmbedding } from '../../../review/proposals/embedding.ts';
 import { readyAccess } from '../../../store/connection/access.ts';
+import { explainFailure } from '../../../store/connection/failures.ts';
 import { followForReading, storeExists } from '../../../store/connection/open.ts';
+import { restoreAdvice } from '../../../store/safekeeping/ways-back.ts';
 import { indexUpkeep, type Upkeep } from '../../background.ts';
 import type { Invocation } from '../../command.ts';
 import { type LongLived, openLongLived } from '../../long-lived.ts';
 import { note, print } from '../../output.ts';
 import { noteIndexing } from '../../progress.ts';
+import { createOrWarn } from '../../stores.ts';
 
 type ServeInvocation = Invocation<{
   port?: number;
@@ -30,8 +33,8 @@ type ServeInvocation = Invocation<{
 }>;
 
 export async function serve(invocation: ServeInvocation): Promise<void> {
-  if (!invocation.demoIfMissing || storeExists(invocation.db)) return serveStore(invocation, false);
-  note(`There is no store at ${invocation.db} yet.`);
+  if (!invocation.demoIfMissing || storeExists(invocation.db)) return serveStore(invocation, invocation.db);
+  note(`There is no store at ${invocation.db} yet. ${restoreAdvice(invocation.db) ?? 'The dashboard can start one.'}`);
   return demo(invocation);
 }
 
@@ -41,7 +44,7 @@ export async function demo(invocation: ServeInvocation): Promise<void> {
   const db = join(folder, 'demo.sqlite');
   const { buildDemo } = await import('../../demo/build-demo.ts');
   buildDemo(db);
-  return serveStore({ ...invocation, db }, true);
+  return serveStore(invocation, db);
 }
 
 /** Only the dashboard lists the queue again and again, so agents' processes spend nothing on checking it. */
@@ -53,14 +56,49 @@ const upkeep: Upkeep = () => ({
   'The second look failed': secondLooking(),
 });
 
-async function openServed({ db, readOnly }: ServeInvocation): Promise<LongLived> {
+async function openServed(db: string, readOnly: boolean): Promise<LongLived> {
   if (!readOnly) return openLongLived(db, { mayCreate: false, upkeep });
   // Nothing is lost if a reader's connection is left to the end of the process.
   return { ...readyAccess(followForReading(db)), held: () => undefined, close() {} };
 }
 
-async function serveStore(invocation: ServeInvocation, isDemo: boolean): Promise<void> {
-  const { db, port: namedPort, readOnly = false, webRoot } = invocation;
+interface Serving {
+  served: () => Served;
+  writer: () => Promise<unknown>;
+  close: () => void;
+}
+
+/** Serves `first`. If that is the demo, the page may ask for the person's `own` store in its place. */
+function serving(first: LongLived, isDemo: boolean, own: string): Serving {
+  let access = first;
+  let leaving: Promise<string> | undefined;
+  async function leave(): Promise<string> {
+    if (!storeExists(own)) createOrWarn(own).close();
+    access = await openServed(own, false);
+    first.close();
+    note(`Memdesk is now serving ${own}.`);
+    return own;
+  }
+  function leaveDemo(): Promise<string> {
+    leaving ??= leave().catch((error: unknown) => {
+      leaving = undefined;
+      throw explainFailure(error, own);
+    });
+    return leaving;
+  }
+  return {
+    served() {
+      const demo = isDemo && access === first;
+      return { store: access.current(), preparation: access.preparation(), demo, ...(demo && { leaveDemo }) };
+    },
+    writer: () => access.writer(),
+    close: () => access.close(),
+  };
+}
+
+async function serveStore(invocation: ServeInvocation, db: string): Promise<void> {
+  const isDemo = db !== invocation.db;
+  const { port: namedPort, readOnly = false, webRoot } = invocation;
   if (namedPort !== undefined && (namedPort < 0 || namedPort > 65_535)) {
     throw new MemdeskError('invalid', `There is no port ${namedPort}. Choose one from 0 to 65535.`);
   }
@@ -70,15 +108,15 @@ async function serveStore(invocation: ServeInvocation, isDemo: boolean): Promise
   // A request runs each function only a few times, too seldom for V8 to compile it by itself.
   setFlagsFromString('--always-sparkplug');
   const port = await choosePort(namedPort);
-  const access = await openServed(invocation);
+  const access = await openServed(db, readOnly);
+  const { served, writer, close } = serving(access, isDemo, invocation.db);
   const token = loadToken();
-  const served = (): Served => ({ store: access.current(), preparation: access.preparation(), demo: isDemo });
-  const app = await buildApp({ served, whenPrepared: () => access.writer(), token, publicUrl, webRoot });
+  const app = await buildApp({ served, whenPrepared: writer, token, publicUrl, webRoot });
   const url = `${await listen(app, port)}/#token=${encodeURIComponent(token.current())}`;
   // Writes are synchronous, so a signal is never handled in the middle of one.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.once(signal, () => {
-      access.close();
+      close();
       process.exit(0);
     });
   }

@@ -1,30 +1,13 @@
 import { parseArgs } from 'node:util';
-import type { CodingHost } from '../../../../shared/coding-hosts.ts';
+import { CODING_HOSTS, type CodingHost } from '../../../../shared/coding-hosts.ts';
 import type { Launch } from '../../../../shared/schemas/connections.ts';
 import { shellWord } from '../../../../shared/text/shell-word.ts';
 import { codingAgentPeer } from '../../../review/identity/accounts.ts';
 import { storePath } from '../../../store/connection/location.ts';
 import type { Store } from '../../../store/store.ts';
-import { isInNpxCache } from '../../own-command.ts';
+import { type FileEdit, installWarnings, type Plan } from '../../plan.ts';
 import { HOST_SETTINGS, type HostSettings } from './host-settings.ts';
 import { readSettings, type Wiring } from './settings-file.ts';
-
-export interface FileEdit {
-  path: string;
-  before: string;
-  after: string;
-}
-
-/** What connecting or disconnecting a host would write. Making one only reads. */
-export interface Plan {
-  host: CodingHost;
-  /** Whether the host has anything of Memdesk's already. */
-  wasConnected: boolean;
-  agent: string;
-  edits: FileEdit[];
-  warnings: string[];
-  nextStep: string;
-}
 
 const TEXT = { type: 'string' } as const;
 const SERVER_FLAGS = { agent: TEXT, user: TEXT, tools: TEXT, repo: TEXT, db: TEXT };
@@ -56,17 +39,12 @@ function wiringOf({ node, script, db, isWindows }: Launch, { agent, user, tools,
   };
 }
 
-function warningsOf(settings: HostSettings, { script, db }: Launch, earlier: ServerFlags | undefined): string[] {
+function warningsOf(settings: HostSettings, launch: Launch, earlier: ServerFlags | undefined): string[] {
   const off = settings.offSwitch();
-  const earlierStore = earlier && storePath(earlier.db);
   return [
-    off && `Hooks are switched off by ${off}. Nothing is recalled or recorded until they are on.`,
-    earlierStore &&
-      earlierStore !== db &&
-      `This takes it away from the store ${earlierStore}, whose memory it will no longer have.`,
-    isInNpxCache(script) &&
-      "This Memdesk is in npx's cache, which npm may clear. Install it for good and connect again.",
-  ].filter((warning) => typeof warning === 'string');
+    ...(off ? [`Hooks are switched off by ${off}. Nothing is recalled or recorded until they are on.`] : []),
+    ...installWarnings(launch, earlier && storePath(earlier.db)),
+  ];
 }
 
 /** `store` is `null` while there is none. An entry that the host has keeps its agent, so that its memory stays one. */
@@ -89,6 +67,6 @@ export function planConnection(host: CodingHost, store: Store | null, launch: La
     agent,
     edits: [...edits.values()].filter(({ before, after }) => before !== after),
     warnings: isRemoval ? [] : warningsOf(settings, launch, earlier),
-    nextStep: settings.nextStep,
+    nextStep: isRemoval ? `Restart ${CODING_HOSTS[host]}. Its memory stays in the store.` : settings.nextStep,
   };
 }

@@ -41,7 +41,7 @@ export function ImportOutcome({ title, result, onDismiss }: ImportOutcomeProps):
         <strong>
           <UserText text={title} />
         </strong>
-        <p role="status">{history_id ? describeWrites(result) : 'There was nothing new to import.'}</p>
+        <p role="status">{describeWrites(result)}</p>
       </Notice>
       <Warnings warnings={warnings} />
       {history_id && isHoncho && <AfterHoncho conclusions={writes.facts_inserted} />}
@@ -78,7 +78,8 @@ export function ImportOutcome({ title, result, onDismiss }: ImportOutcomeProps):
   );
 }
 
-function describeWrites({ writes, backup_path }: ImportResult): string {
+export function describeWrites({ writes, backup_path, history_id }: ImportResult): string {
+  if (!history_id) return 'There was nothing new to import.';
   const added = [
     writes.facts_inserted > 0 && plural(writes.facts_inserted, 'fact'),
     writes.messages_inserted > 0 && plural(writes.messages_inserted, 'message'),

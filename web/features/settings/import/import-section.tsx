@@ -4,18 +4,16 @@ import type { FoundSources, ImportForm, SourceChoice } from '../../../../shared/
 import { useDismissJob, useFoundSources, useLatestJob, useStartJob } from '../../../api/imports.ts';
 import { useCanWrite, useStatus } from '../../../api/status.ts';
 import { Button } from '../../../ui/controls/button.tsx';
-import { UserText } from '../../../ui/controls/user-text.tsx';
 import { Dialog } from '../../../ui/layout/dialog.tsx';
-import { Notice } from '../../../ui/layout/notice.tsx';
 import { Panel } from '../../../ui/layout/panel.tsx';
 import { Awaited } from '../../../ui/layout/states.tsx';
-import { findsIn } from '../../../ui/memory/finds.ts';
+import { failuresIn, findsIn } from '../../../ui/memory/finds.ts';
 import { useLanding } from '../../../ui/use-landing.ts';
 import { ItemRow } from '../item-row.tsx';
 import { HonchoForm } from './honcho-form.tsx';
 import { ImportOutcome } from './import-outcome.tsx';
 import { ImporterForm } from './importer-form.tsx';
-import { JobFailure, JobProgress } from './job-state.tsx';
+import { JobFailure, JobProgress, Unreadable } from './job-state.tsx';
 import { PreviewStep } from './preview-step.tsx';
 import './import-section.css';
 
@@ -40,10 +38,7 @@ export function ImportSection(): ReactElement {
     <div className="import-section" ref={element} tabIndex={-1}>
       <Panel title="Import">
         {isDemo ? (
-          <p className="panel-row muted">
-            The demo does not look at your files. To import your memory, run <code>memdesk init</code>, then{' '}
-            <code>memdesk serve</code>.
-          </p>
+          <p className="panel-row muted">The demo does not look at your files. Start your own store to import them.</p>
         ) : (
           <Awaited label="what there is to import" query={found}>
             {(sources) => <Sources found={sources} />}
@@ -64,10 +59,6 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
   const [hasClosed, setHasClosed] = useState(false);
   const finds = findsIn(found);
   const others = found.others ?? [];
-  const failures = [
-    ...found.hermes.flatMap((home) => home.failures),
-    ...others.flatMap(({ failure }) => failure ?? []),
-  ];
   // An importer that takes no file reads only what was found, which has its row.
   const forms = found.forms?.filter((form) => form.takes_file || !others.some(({ kind }) => kind === form.kind));
   const { honcho } = found;
@@ -92,7 +83,7 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
     <>
       <p className="panel-row muted">
         You see a preview first. The store is backed up, the source is only read, and the import can be undone.
-        {finds.length + failures.length === 0 && (
+        {finds.length + failuresIn(found).length === 0 && (
           <>
             {' '}
             No memory was found in the usual places. If Hermes' is kept elsewhere, start Memdesk with{' '}
@@ -100,15 +91,7 @@ function Sources({ found }: { found: FoundSources }): ReactElement {
           </>
         )}
       </p>
-      {failures.length > 0 && (
-        <div className="panel-row stack">
-          {failures.map((failure) => (
-            <Notice key={failure} tone="warning">
-              <UserText text={failure} />
-            </Notice>
-          ))}
-        </div>
-      )}
+      <Unreadable found={found} />
       {job && !dialog && (job.running || job.mode === 'apply') && (
         <div className="panel-row stack" ref={hasClosed ? reveal : undefined}>
           <JobProgress job={job} onStop={job.mode === 'dry-run' && (() => dismiss.mutate(job.id))} />

@@ -1,10 +1,11 @@
 import type { ReactElement } from 'react';
 import { MemdeskError } from '../../../../shared/errors.ts';
-import type { ImportJob } from '../../../../shared/routes/imports.ts';
+import type { FoundSources, ImportJob } from '../../../../shared/routes/imports.ts';
 import { plural } from '../../../../shared/text/text.ts';
 import { Button } from '../../../ui/controls/button.tsx';
 import { UserText } from '../../../ui/controls/user-text.tsx';
-import { Bullets, Failure, Notice } from '../../../ui/layout/notice.tsx';
+import { Bullets, Cautions, Failure, Notice } from '../../../ui/layout/notice.tsx';
+import { failuresIn } from '../../../ui/memory/finds.ts';
 
 const WARNINGS_SHOWN_OPEN = 3;
 
@@ -48,5 +49,15 @@ export function Warnings({ warnings }: { warnings: string[] }): ReactElement | n
         <Bullets lines={warnings} />
       </details>
     </Notice>
+  );
+}
+
+export function Unreadable({ found }: { found: FoundSources }): ReactElement | null {
+  const failures = failuresIn(found);
+  if (failures.length === 0) return null;
+  return (
+    <div className="panel-row stack">
+      <Cautions lines={failures} />
+    </div>
   );
 }

@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { CODING_HOST_IDS, CODING_HOSTS, type CodingHost } from '../../../shared/coding-hosts.ts';
+import { HOSTS } from '../../../shared/coding-hosts.ts';
 import type { HookFailure, HostChange, HostState } from '../../../shared/schemas/connections.ts';
 import { plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
@@ -8,64 +8,63 @@ import { refreshAll, routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Badge } from '../../ui/controls/badge.tsx';
 import { Button } from '../../ui/controls/button.tsx';
-import { CopyButton } from '../../ui/controls/copy-button.tsx';
 import { RelativeTime } from '../../ui/controls/relative-time.tsx';
-import { StoreCommand } from '../../ui/controls/store-command.tsx';
+import { Advice, StoreCommand } from '../../ui/controls/store-command.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
 import { FormDialog } from '../../ui/layout/form-dialog.tsx';
-import { Notice } from '../../ui/layout/notice.tsx';
+import { Cautions, Notice } from '../../ui/layout/notice.tsx';
 import { Awaited } from '../../ui/layout/states.tsx';
 import { Diff } from '../../ui/memory/diff-view.tsx';
 import { ItemRow } from './item-row.tsx';
 
-type Asked = Pick<HostChange, 'host' | 'action'>;
+interface Asked {
+  host: HostState;
+  action: HostChange['action'];
+}
 
 const MOST_FAILURES = 5;
 
-/** A row for each coding agent, with the button that connects it. */
-export function CodingHosts({ hosts }: { hosts: HostState[] }): ReactElement {
+function nameOf({ host, profile = 'default' }: HostState): string {
+  return profile === 'default' ? HOSTS[host] : `${HOSTS[host]}, ${profile} profile`;
+}
+
+/** A row for each agent, with the button that connects it. */
+export function HostRows({ hosts }: { hosts: HostState[] }): ReactElement {
   const [asked, setAsked] = useState<Asked | null>(null);
-  const [done, setDone] = useState<HostChange | null>(null);
+  const [done, setDone] = useState<Record<string, HostChange>>({});
   return (
     <>
-      <ul aria-label="Coding agents">
-        {CODING_HOST_IDS.map((host) => {
-          const state = hosts.find((one) => one.host === host);
-          return state ? (
-            <HostRow
-              key={host}
-              {...state}
-              done={done?.host === host ? done : null}
-              onAsk={(action) => setAsked({ host, action })}
-            />
-          ) : (
-            <CommandRow key={host} host={host} />
-          );
-        })}
+      <ul aria-label="Agents to connect">
+        {hosts.map((host) => (
+          <HostRow
+            key={nameOf(host)}
+            host={host}
+            done={done[nameOf(host)]}
+            onAsk={(action) => setAsked({ host, action })}
+          />
+        ))}
       </ul>
-      {asked && <HostDialog asked={asked} onDone={setDone} onClose={() => setAsked(null)} />}
+      {asked && (
+        <HostDialog
+          asked={asked}
+          onDone={(change) => setDone({ ...done, [nameOf(asked.host)]: change })}
+          onClose={() => setAsked(null)}
+        />
+      )}
     </>
   );
 }
 
-/** The demo does not touch the person's files. */
-function CommandRow({ host }: { host: CodingHost }): ReactElement {
-  const command = `memdesk connect ${host} --apply`;
-  return (
-    <ItemRow name={CODING_HOSTS[host]} detail={<code>{command}</code>}>
-      <CopyButton text={command} what={`the command for ${CODING_HOSTS[host]}`} />
-    </ItemRow>
-  );
-}
-
-interface HostRowProps extends HostState {
+interface HostRowProps {
+  host: HostState;
   /** What was just done to it here. */
-  done: HostChange | null;
+  done: HostChange | undefined;
   onAsk: (action: Asked['action']) => void;
 }
 
-function HostRow({ host, state, problems, last_contact_at, done, onAsk }: HostRowProps): ReactElement {
-  const name = CODING_HOSTS[host];
+function HostRow({ host, done, onAsk }: HostRowProps): ReactElement {
+  const { state, problems, last_contact_at } = host;
+  const name = nameOf(host);
   const canWrite = useCanWrite();
   const isWired = state === 'connected' || state === 'outdated';
   const contact = last_contact_at ? (
@@ -106,19 +105,11 @@ function HostRow({ host, state, problems, last_contact_at, done, onAsk }: HostRo
               ))}
             </Notice>
           )}
-          <Warnings lines={problems} />
+          <Cautions lines={problems} />
         </li>
       )}
     </>
   );
-}
-
-function Warnings({ lines }: { lines: string[] }): ReactElement[] {
-  return lines.map((line) => (
-    <Notice key={line} tone="warning">
-      <UserText text={line} />
-    </Notice>
-  ));
 }
 
 interface HostDialogProps {
@@ -128,37 +119,39 @@ interface HostDialogProps {
 }
 
 function HostDialog({ asked: { host, action }, onDone, onClose }: HostDialogProps): ReactElement {
-  const preview = useQuery({ ...routeQuery('previewHost', { params: { host }, query: { action } }), gcTime: 0 });
+  const [params, asked] = [{ host: host.host }, { action, profile: host.profile }];
+  const preview = useQuery({ ...routeQuery('previewHost', { params, query: asked }), gcTime: 0 });
   const change = useMutation({
-    mutationFn: (body: Pick<Asked, 'action'>) => call('changeHost', { params: { host }, body }),
+    mutationFn: (body: typeof asked) => call('changeHost', { params, body }),
     onSuccess: onDone,
     onSettled: () => void refreshAll(),
   });
   const verb = action === 'connect' ? 'Connect' : 'Disconnect';
   return (
     <FormDialog
-      title={`${verb} ${CODING_HOSTS[host]}?`}
+      title={`${verb} ${nameOf(host)}?`}
       action={verb}
       edit={change}
-      input={preview.data?.files.length ? { action } : null}
+      input={preview.data?.files.length ? asked : null}
       onClose={onClose}
     >
       <Awaited label="the changes" query={preview}>
-        {({ files, warnings, agent }) => (
+        {({ files, warnings }) => (
           <>
             <p>
               {files.length === 0 && 'There is nothing to change.'}
               {files.length > 0 && 'Its settings are backed up, and only these lines change. '}
-              {files.length > 0 && action === 'connect' && (
-                <UserText text={`Its conversations are then recorded in this store, as the agent ${agent}.`} />
-              )}
+              {files.length > 0 && action === 'connect' && 'Its conversations are then recorded in this store.'}
             </p>
-            <Warnings lines={warnings} />
+            <Cautions lines={warnings} />
             {files.map(({ path, hunks }) => (
               <div key={path} className="host-file">
                 <strong>
                   <UserText text={path} />
                 </strong>
+                {hunks.length === 0 && (
+                  <p className="muted">Memdesk's plugin is {action === 'connect' ? 'installed here' : 'removed'}.</p>
+                )}
                 {hunks.map((hunk, index) => (
                   <Diff key={index} {...hunk} />
                 ))}
@@ -187,10 +180,10 @@ export function HookFailures({
           {failures.slice(0, MOST_FAILURES).map(({ host, message, at, count }) => (
             <li key={`${host} ${message}`}>
               <strong>
-                A hook {host && `of ${CODING_HOSTS[host]} `}failed {count > 1 && `${plural(count, 'time')}, last `}
+                A hook {host && `of ${HOSTS[host]} `}failed {count > 1 && `${plural(count, 'time')}, last `}
                 <RelativeTime timestamp={at} />:
               </strong>{' '}
-              <UserText text={message} />
+              <Advice text={message} />
             </li>
           ))}
           {keptTurns > 0 && <li>{plural(keptTurns, 'turn is', 'turns are')} kept until the store can be written.</li>}

@@ -1,0 +1,59 @@
+import { isCodingHost } from '../../shared/coding-hosts.ts';
+import type { Account, WhoIsWho } from '../../shared/routes/set-up.ts';
+import { redactSecrets } from '../../shared/text/secrets.ts';
+import { shorten } from '../../shared/text/text.ts';
+import { accountsIn } from '../importers/hermes/accounts.ts';
+import { findHermesHomes } from '../importers/hermes/discover.ts';
+import { LOCAL_ACCOUNT } from '../review/identity/accounts.ts';
+import { myPeer } from '../review/identity/me.ts';
+import { hasName, namesOnCards } from '../review/identity/names.ts';
+import { allStandings, standingOf } from '../review/identity/standing.ts';
+import type { Store } from '../store/store.ts';
+import { listMessages } from '../store/tables/messages.ts';
+import { allAgents, getAlias } from '../store/tables/peers.ts';
+
+const MOST_ACCOUNTS = 20;
+const SAID_LENGTH = 100;
+
+type Sighting = Omit<Account, 'is_mine'>;
+
+function storedAccounts(store: Store): Sighting[] {
+  const people = allStandings(store).filter(({ peer }) => peer.kind === 'human');
+  return people.flatMap(({ peer, aliases }) =>
+    aliases
+      .filter(({ alias }) => alias.includes(':') && alias !== LOCAL_ACCOUNT)
+      .map(({ alias }) => {
+        const [last] = listMessages(store, { peer_id: peer.id }, 'desc', { limit: 1 }).items;
+        return { alias, name: peer.display_name, last_said: last ? String(last.content) : null };
+      }),
+  );
+}
+
+function myName(store: Store): string | null {
+  const me = myPeer(store);
+  if (!me) return null;
+  return hasName(standingOf(store, me)) ? me.display_name : (namesOnCards(store).get(me.id) ?? null);
+}
+
+/** What setting up asks about. With `looksAtFiles`, Hermes' history counts too. */
+export function whoIsWho(store: Store, looksAtFiles: boolean): WhoIsWho {
+  const histories = looksAtFiles ? findHermesHomes().flatMap(({ sessions }) => sessions?.path ?? []) : [];
+  const seen = [...histories.flatMap((path) => accountsIn(store, path)), ...storedAccounts(store)];
+  const myId = myPeer(store)?.id;
+  const accounts = seen
+    .filter(({ alias }, index) => seen.findIndex((other) => other.alias === alias) === index)
+    .slice(0, MOST_ACCOUNTS)
+    .map(({ alias, name, last_said }) => {
+      const held = getAlias(store, alias);
+      return {
+        alias,
+        name: name && alias.endsWith(`:${name}`) ? null : name,
+        last_said: last_said && shorten(redactSecrets(last_said), SAID_LENGTH),
+        is_mine: held !== undefined && held.peer_id === myId && Boolean(held.verified),
+      };
+    });
+  const agents = allAgents(store)
+    .filter(({ id }) => !isCodingHost(id))
+    .map(({ id, display_name }) => ({ id, name: display_name }));
+  return { name: myName(store), accounts, agents };
+}
