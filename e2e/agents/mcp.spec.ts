@@ -219,8 +219,8 @@ test('an empty queue leads to configuration that connects a client to this store
   await page.goto(server.url);
   await page.getByRole('link', { name: 'Connect an agent' }).click();
   const section = page.getByRole('group', { name: 'Connect an agent' });
-  await expect(section.getByText('hermes config set memory.provider memdesk')).toBeInViewport();
-  await expect(section).toContainText(/memdesk install-shim --db .*store\.sqlite/);
+  await expect(button(section, 'Connect Hermes')).toBeInViewport();
+  expect((await server.api('connections')).install_shim).toMatch(/^memdesk install-shim --db .*store\.sqlite/);
 
   async function copied(name: string, agent: string): Promise<string> {
     await section.getByRole('tab', { name }).click();

@@ -203,7 +203,7 @@ test("the demo neither shows nor reads the user's files, and says how to start a
   const source = { kind: 'hermes-markdown', home: join(sandbox.folder, 'home/.hermes') } as const;
   await expect(demo.api('startImport', { body: { mode: 'dry-run', source } })).rejects.toThrow('403');
   await page.goto(demo.urlOf('/settings'));
-  await expect(page.getByRole('banner')).toContainText('memdesk init');
+  await expect(button(page, 'Start my own')).toBeVisible();
   await expect(page.getByRole('group', { name: 'Import' })).toContainText('The demo does not look at your files');
 });
 

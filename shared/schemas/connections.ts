@@ -66,8 +66,8 @@ export interface Launch {
 }
 
 /** The command that installs the Hermes plugin. */
-export function installCommand(program: string, { db, isWindows }: Launch): string {
-  return commandLine(program, 'install-shim', db && shellWord(db, isWindows));
+export function installCommand({ db, isWindows }: Launch): string {
+  return commandLine('memdesk', 'install-shim', db && shellWord(db, isWindows));
 }
 
 /** What each MCP client must be given to start `memdesk mcp`. */

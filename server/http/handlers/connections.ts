@@ -9,7 +9,6 @@ import { hookFailures } from '../../hosts/coding/hook/failures.ts';
 import { countKeptTurns } from '../../hosts/coding/hook/kept.ts';
 import { applyPlan, describePlan, enrolAgent, hermesStates, hostStates, launchOf } from '../../hosts/connection.ts';
 import { planHermes } from '../../hosts/hermes/connect.ts';
-import { ownProgram } from '../../hosts/own-command.ts';
 import type { Plan } from '../../hosts/plan.ts';
 import { hermesProfiles } from '../../importers/hermes/discover.ts';
 import { storePath } from '../../store/connection/location.ts';
@@ -30,7 +29,7 @@ export const connectionHandlers: Handlers<typeof connectionRoutes> = {
     // Hermes may be started without this process's MEMDESK_DB.
     const isDefault = !process.env.MEMDESK_DB && store.path === storePath();
     return {
-      install_shim: installCommand(ownProgram(), isDefault ? { ...launch, db: undefined } : launch),
+      install_shim: installCommand(isDefault ? { ...launch, db: undefined } : launch),
       clients: mcpConnections(launch),
       hosts: demo ? [] : hostStates(store),
       hermes: demo ? [] : hermesStates(store),
