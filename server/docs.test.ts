@@ -91,3 +91,9 @@ test('the README links to every page', () => {
   const linked = linksOf('README.md').map(({ target }) => target);
   expect(MANUAL.filter((page) => !linked.includes(join(page)))).toEqual([]);
 });
+
+test('the manual stays within 25,000 words, and its page on performance within 1,200', () => {
+  const wordsIn = (...pages: string[]): number => pages.flatMap((page) => read(page).match(/\S+/g) ?? []).length;
+  expect(wordsIn('README.md', ...MANUAL)).toBeLessThanOrEqual(25_000);
+  expect(wordsIn('docs/performance.md')).toBeLessThanOrEqual(1_200);
+});

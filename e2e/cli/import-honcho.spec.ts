@@ -58,7 +58,7 @@ const HONCHO_TABLES = `
     (2, '${CHAT}', 'hermes', 'hermes', 'Hello', NULL, NULL);
   INSERT INTO documents VALUES ('d1', 'hermes', 'Sails', '{"observer": "hermes", "observed": "Cleo", "type": "explicit"}');`;
 
-/** Dates, the store's path and the keys that only Memdesk has. docs/honcho.md lists them. */
+/** Dates, the store's path and the keys that only Memdesk has. docs/compatibility.md lists them. */
 const DIFFERS =
   /^(\w+_at|db_path|known_as|already_stored|summaries|summaries_inserted|history_id|proposal_ids|findings)$/;
 

@@ -4,7 +4,7 @@ import { decodeText } from '../../../shared/text/decode-text.ts';
 import { readJson } from '../../../shared/text/read-json.ts';
 
 export const NEEDS_STORIES =
-  'Skipped: this suite needs labelled stories, as docs/fact-checks.md describes. Add `--stories FILE`.';
+  'Skipped: this suite needs labelled stories, as docs/contributing.md describes. Add `--stories FILE`.';
 
 export const WRONG = ['invented', 'wrong_value', 'negated', 'not_yet', 'wrong_person'] as const;
 
