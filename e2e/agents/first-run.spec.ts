@@ -63,7 +63,7 @@ test('someone who knows Hermes only from Telegram goes from the demo to their fi
   async function toldOnTelegram(user_id: string): Promise<string> {
     const conversation = { session_id: `new-${user_id}`, platform: 'telegram', user_id, agent: 'default' };
     const bridge = startBridge(sandbox, MEMDESK_BIN, db, conversation);
-    return JSON.stringify(await bridge.ask({ op: 'recall', query: 'bees' }).finally(() => bridge.end()));
+    return JSON.stringify(await bridge.ask({ method: 'recall', query: 'bees' }).finally(() => bridge.end()));
   }
   expect(await toldOnTelegram('7')).toMatch(/Observer display name: Pip.*Noor keeps bees/);
   expect(await toldOnTelegram('8')).not.toContain('bees');

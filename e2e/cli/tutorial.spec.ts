@@ -26,27 +26,32 @@ function scriptOf(outputOf: (index: number) => string): string {
 }
 
 async function review(page: Page): Promise<void> {
-  const [bees, hives, oslo] = [change(page, 'keeps bees'), change(page, 'ten hives'), change(page, 'lives in Oslo')];
-  await expect(page.getByText('3 of 3 accepted')).toBeVisible();
-  await expect(bees).toContainText('I keep bees, and I have two hives.');
-
-  await expect(button(hives, named('Edit'))).toBeVisible();
+  const [hives, porto] = [change(page, 'ten hives'), change(page, 'lives in Porto')];
+  await expect(hives).toContainText('I have two hives.');
+  for (const other of ['Edit', 'Skip']) await expect(button(hives, named(other))).toBeVisible();
   await button(hives, named('Use suggestion')).click();
   await expect(change(page, named('Ada has two hives'))).toBeVisible();
-  await expect(oslo).toContainText('The quote "I live in Oslo" is in none of the cited messages.');
-  await button(oslo, named('Skip')).click();
 
+  await expect(porto).toContainText('Ada lives in Ghent');
+  await button(porto, named('Replace it')).click();
   await page.getByRole('tab', { name: named('Effect on prompt') }).click();
   const effect = page.getByRole('group', { name: 'Context before and after' });
-  await expect(effect).toContainText('Ada keeps bees');
+  await expect(effect.getByRole('deletion').filter({ hasText: 'Ghent' })).toBeVisible();
   await expect(effect).toContainText('Ada has two hives');
-  await expect(effect).not.toContainText('Oslo');
 
   await button(page, named('Apply 2')).click();
   await expect(page.getByRole('heading', { name: named('Nothing is waiting') })).toBeVisible();
 }
 
-test("the tutorial's commands and dashboard steps lead from a proposal to its undo", async ({ page, sandbox }) => {
+async function undo(page: Page): Promise<void> {
+  await page
+    .getByRole('navigation')
+    .getByRole('link', { name: named('History') })
+    .click();
+  await button(page.getByRole('region', { name: 'Entry' }), named('Undo')).click();
+}
+
+test("the tutorial's steps catch a wrong fact, end an old one, and undo both", async ({ page, sandbox }) => {
   test.skip(process.platform === 'win32', 'It needs a POSIX shell.');
   cloneInto(sandbox);
   const { folder, env } = sandbox;
@@ -60,7 +65,12 @@ test("the tutorial's commands and dashboard steps lead from a proposal to its un
   const server = await awaitServer(shell);
   try {
     await page.goto(server.url);
+    const told = async (): Promise<string[]> =>
+      (await server.api('listFacts', { query: { status: 'active' } })).items.map(({ content }) => content).sort();
     await review(page);
+    expect(await told()).toEqual(['Ada has two hives', 'Ada lives in Porto']);
+    await undo(page);
+    await expect.poll(told).toEqual(['Ada lives in Ghent']);
   } finally {
     // As Ctrl+C does: the dashboard stops, and the shell goes on to the next block.
     if (shell.pid) process.kill(-shell.pid, 'SIGINT');
@@ -68,15 +78,10 @@ test("the tutorial's commands and dashboard steps lead from a proposal to its un
   }
   expect(shell.exitCode).toBe(0);
 
-  const printedBy = (command: string): string =>
-    readFileSync(outputOf(BLOCKS.findIndex((block) => block.includes(`memdesk ${command}`))), 'utf8');
-  expect(printedBy('peers')).toMatch(/^ada +human.*^assistant +ai.*^1 [^\n]+ ada +I keep bees/ms);
-  expect(printedBy('propose')).toContain(named('queued as p1'));
-  expect(printedBy('propose')).toContain('(3 changes, 3 flags)');
-  expect(printedBy('context')).toContain(named('Ada keeps bees'));
-  expect(printedBy('context')).toContain(named('Ada has two hives'));
-  expect(printedBy('context')).not.toMatch(/Oslo|ten hives/);
-  expect(printedBy('undo')).toContain(named('h2'));
-  expect(printedBy('undo')).toContain(named('(no active facts)'));
+  const printedBy = (block: number): string => readFileSync(outputOf(block), 'utf8');
+  expect(printedBy(1)).toContain(named('Ada lives in Ghent'));
+  expect(printedBy(2)).toContain(named('queued as p1'));
+  expect(printedBy(4)).toContain('Ada lives in Ghent');
+  expect(printedBy(4)).not.toMatch(/Porto|hives/);
   expect(existsSync(join(folder, 'home/.hermes'))).toBe(false);
 });

@@ -4,7 +4,8 @@ import { redactSecrets } from '../../shared/text/secrets.ts';
 import { shorten } from '../../shared/text/text.ts';
 import { accountsIn } from '../importers/hermes/accounts.ts';
 import { findHermesHomes } from '../importers/hermes/discover.ts';
-import { LOCAL_ACCOUNT } from '../review/identity/accounts.ts';
+import { DEFAULT_PROFILE } from '../importers/hermes/homes.ts';
+import { agentName, agentPeerId, LOCAL_ACCOUNT } from '../review/identity/accounts.ts';
 import { myPeer } from '../review/identity/me.ts';
 import { hasName, namesOnCards } from '../review/identity/names.ts';
 import { allStandings, standingOf } from '../review/identity/standing.ts';
@@ -35,6 +36,16 @@ function myName(store: Store): string | null {
   return hasName(standingOf(store, me)) ? me.display_name : (namesOnCards(store).get(me.id) ?? null);
 }
 
+function agentsToName(store: Store): WhoIsWho['agents'] {
+  const hermesId = agentPeerId(store, DEFAULT_PROFILE);
+  return allAgents(store)
+    .filter(({ id }) => !isCodingHost(id))
+    .map((peer) => {
+      const isUnnamed = peer.id === hermesId && !hasName(standingOf(store, peer));
+      return { id: peer.id, name: isUnnamed ? agentName(DEFAULT_PROFILE) : peer.display_name };
+    });
+}
+
 /** What setting up asks about. With `looksAtFiles`, Hermes' history counts too. */
 export function whoIsWho(store: Store, looksAtFiles: boolean): WhoIsWho {
   const histories = looksAtFiles ? findHermesHomes().flatMap(({ sessions }) => sessions?.path ?? []) : [];
@@ -52,8 +63,5 @@ export function whoIsWho(store: Store, looksAtFiles: boolean): WhoIsWho {
         is_mine: held !== undefined && held.peer_id === myId && Boolean(held.verified),
       };
     });
-  const agents = allAgents(store)
-    .filter(({ id }) => !isCodingHost(id))
-    .map(({ id, display_name }) => ({ id, name: display_name }));
-  return { name: myName(store), accounts, agents };
+  return { name: myName(store), accounts, agents: agentsToName(store) };
 }

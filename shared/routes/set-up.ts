@@ -14,7 +14,9 @@ export type Account = z.infer<typeof accountSchema>;
 const whoIsWhoSchema = z.object({
   name: z.string().nullable().describe("The person's, if the store or a card has one"),
   accounts: z.array(accountSchema).describe("People's chat accounts, in the store or in Hermes' history"),
-  agents: z.array(z.object({ id: z.string(), name: z.string() })).describe('All but the coding agents'),
+  agents: z
+    .array(z.object({ id: z.string(), name: z.string() }))
+    .describe('All but the coding agents, each with its name or a suggested one'),
 });
 export type WhoIsWho = z.infer<typeof whoIsWhoSchema>;
 

@@ -24,7 +24,7 @@ export function WhoIsWhoForm({ name, accounts, agents }: WhoIsWho): ReactElement
       const mine = accounts.map(({ alias }) => alias).filter((alias) => isMine[alias]);
       await call('sayMe', { body: { accounts: mine, display_name: myName.trim() || undefined } });
       for (const agent of agents) {
-        const display_name = agentNames[agent.id]?.trim();
+        const display_name = (agentNames[agent.id] ?? agent.name).trim();
         if (display_name) await call('editPeer', { params: { id: agent.id }, body: { display_name } });
       }
       await refreshAll();
