@@ -48,7 +48,8 @@ async function undo(page: Page): Promise<void> {
     .getByRole('navigation')
     .getByRole('link', { name: named('History') })
     .click();
-  await button(page.getByRole('region', { name: 'Entry' }), named('Undo')).click();
+  await button(page, named('Undo…')).click();
+  await button(page.getByRole('dialog'), 'Undo').click();
 }
 
 test("the tutorial's steps catch a wrong fact, end an old one, and undo both", async ({ page, sandbox }) => {
