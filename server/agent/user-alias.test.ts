@@ -29,7 +29,7 @@ test.each(['strict', 'balanced', 'auto'] as const)(
 
     expect(getAlias(desk.store, 'user')).toEqual({ ...before, peer_id: 'cli-default' });
     expect([entries(desk), desk.queue()]).toEqual([['h1'], []]);
-    expect(viewEntry(desk.store, 'h1')).toMatchObject({ title: 'Move user to default', actor: 'sage', via: 'cli' });
+    expect(viewEntry(desk.store, 'h1')).toMatchObject({ title: 'Move user to User', actor: 'sage', via: 'cli' });
   },
 );
 
