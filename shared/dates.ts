@@ -45,6 +45,10 @@ export function dayOf(zone: string, date: string): string | null {
   return isDay(date) ? date : new Date(ms + offsetMs(zone, ms)).toISOString().slice(0, 10);
 }
 
+export function hourOf(zone: string, ms: number): number {
+  return new Date(ms + offsetMs(zone, ms)).getUTCHours();
+}
+
 function midnightAt(zone: string, wallMs: number): number {
   const guess = wallMs - offsetMs(zone, wallMs);
   const midnight = wallMs - offsetMs(zone, guess);

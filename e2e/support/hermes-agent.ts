@@ -14,6 +14,8 @@ import { type ChatRequest, type ScriptedModel, startScriptedModel } from './scri
 /** The real `hermes` command, in a home of its own, with a scripted model. */
 export interface HermesAgent extends Program {
   home: string;
+  /** The variables that keep any Python from reaching more than the model's address. */
+  guard: NodeJS.ProcessEnv;
   /** Runs one turn in a new process. Returns its session and what it sent to the model. */
   chat(prompt: string, script: ScriptedModel['script'], flags?: string[], env?: NodeJS.ProcessEnv): Promise<Chat>;
   /** Runs a scheduled job, with the memory provider as later releases do, or without. Returns what it sent to the model. */
@@ -65,7 +67,7 @@ function offlineHome(address: string): Record<string, object> {
   };
 }
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const server = createServer();
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;
@@ -126,13 +128,8 @@ export function hermesAgent(sandbox: Sandbox, model: ScriptedModel): HermesAgent
   const basics = Object.entries(sandbox.env).filter(([name]) =>
     /^(PATH|HOME|USERPROFILE|APPDATA|SYSTEMROOT|XDG_CONFIG_HOME|HERMES_HOME)$/i.test(name),
   );
-  const env = {
-    ...Object.fromEntries(basics),
-    PYTHONUTF8: '1',
-    PYTHONPATH: site,
-    ALLOWED_ADDRESS: model.address,
-    NETWORK_LOG: log,
-  };
+  const guard = { PYTHONPATH: site, ALLOWED_ADDRESS: model.address, NETWORK_LOG: log };
+  const env = { ...Object.fromEntries(basics), PYTHONUTF8: '1', ...guard };
   const hermes = program({ ...sandbox, env }, venvProgram('hermes'));
   const python = program(sandbox, venvProgram('python'));
   const scheduler = program({ ...sandbox, env }, venvProgram('python'), join(ROOT, 'e2e/python/run_job.py'));
@@ -149,6 +146,7 @@ export function hermesAgent(sandbox: Sandbox, model: ScriptedModel): HermesAgent
   return {
     ...hermes,
     home,
+    guard,
     async chat(prompt, script, flags = [], variables = {}) {
       const requests = play(script);
       const { code, stdout, stderr } = await hermes.run(

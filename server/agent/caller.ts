@@ -49,6 +49,7 @@ export const conversationSchema = z.object({
   chat_type: optional,
   session_title: optional,
   hermes_home: optional,
+  hermes_python: optional,
   /** The agent's running instance, which holds its claims. */
   instance: optional,
   /** A folder in the repository that the agent works in. */

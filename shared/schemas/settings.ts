@@ -96,6 +96,10 @@ export const settingsSchema = z.object({
   'dashboard.url': publicAddressSchema
     .default('')
     .describe('The address of your own HTTPS proxy, at which the dashboard also answers. Empty is none.'),
+  'reminder.enabled': z
+    .boolean()
+    .default(false)
+    .describe('Send the owner one message a day through Hermes while something waits'),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 export type SettingName = keyof Settings;

@@ -5,6 +5,7 @@ import { SETTING_NAMES, settingsSchema } from '../../../shared/schemas/settings.
 import { parseStored } from '../../../shared/text/parse-stored.ts';
 import { plural } from '../../../shared/text/text.ts';
 import { hermesStatus } from '../../agent/hermes-status.ts';
+import { viewReminder } from '../../hosts/hermes/reminder/state.ts';
 import { scanInPassing } from '../../review/findings/scan.ts';
 import { changeSettings, checkedSetting, settingNamed } from '../../review/settings.ts';
 import { statusOf } from '../../review/status.ts';
@@ -73,6 +74,11 @@ function noteSecondLook(db: string): void {
   if (url) note(`${secondLookNotice(url, model)}${model ? '' : ' It starts once checks.model is set.'}`);
 }
 
+function noteReminder(db: string): void {
+  const { to, obstacle } = reading(db, viewReminder);
+  note(obstacle === null ? `The reminder goes to ${to}.` : `No reminder can be sent yet. ${obstacle}`);
+}
+
 export async function set(invocation: Invocation): Promise<void> {
   const [key = '', text = ''] = invocation.args;
   const parsed = parseStored(text) ?? text;
@@ -88,5 +94,6 @@ export async function set(invocation: Invocation): Promise<void> {
   const { 'embeddings.url': url, 'embeddings.model': model } = reading(invocation.db, allSettings);
   if (url && (name === 'embeddings.url' || name === 'embeddings.model')) note(sendingNotice(url, model));
   if (name.startsWith('checks.')) noteSecondLook(invocation.db);
+  if (name === 'reminder.enabled' && value) noteReminder(invocation.db);
   print(invocation, { [name]: value }, () => [`${name} = ${String(value)}`]);
 }

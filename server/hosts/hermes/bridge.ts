@@ -18,6 +18,7 @@ import { type StoreAccess, writerWithin } from '../../store/connection/access.ts
 import { explainFailure } from '../../store/connection/failures.ts';
 import type { Store } from '../../store/store.ts';
 import { type Request, requestSchema } from './protocol.ts';
+import { notePrivateChat } from './reminder/chat.ts';
 
 export interface BridgeOptions {
   input: Readable;
@@ -103,6 +104,7 @@ export async function serveBridge({
       case 'capture':
         return write((store, caller) => {
           const message_ids = captureTurn(store, caller, request);
+          notePrivateChat(store, caller, request.conversation);
           afterwards(store, () => mirror(store, caller));
           return { message_ids };
         });

@@ -1,4 +1,5 @@
 import type { remoteRoutes } from '../../../shared/routes/remote.ts';
+import { viewReminder } from '../../hosts/hermes/reminder/state.ts';
 import { publicAddress } from '../public-address.ts';
 import type { Handlers } from './handler.ts';
 
@@ -9,4 +10,5 @@ export const remoteHandlers: Handlers<typeof remoteRoutes> = {
     token_fixed: door.token.isFixed,
   }),
   changeToken: (_served, { door }) => ({ token: door.token.change() }),
+  reminder: ({ store }) => viewReminder(store),
 };

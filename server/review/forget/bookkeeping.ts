@@ -7,6 +7,7 @@ import { parseOwn } from '../../store/query.ts';
 import type { Row } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
 import { type CardRow, readCardLines } from '../../store/tables/cards.ts';
+import { PRIVATE_CHAT } from '../../store/tables/memos.ts';
 import { idsGoing } from './cut.ts';
 import type { Erasure, TracedRecord } from './records.ts';
 
@@ -204,6 +205,20 @@ function mirrorRecords(store: Store, { trace }: Erasure): TracedRecord[] {
   );
 }
 
+function privateChatRecords(store: Store, { target, trace }: Erasure): TracedRecord[] {
+  const keys = new Set(target.peerIds.map((account) => PRIVATE_CHAT + account));
+  const goes = ({ key, value_json }: Row): boolean =>
+    String(key).startsWith(PRIVATE_CHAT) && (keys.has(String(key)) || trace({ key, value_json }) !== null);
+  return listed(
+    'private_chats',
+    { nouns: ["note of an account's private chat", "notes of accounts' private chats"] },
+    rowsWhere(store, 'desk_memos', goes),
+    (batch) => deleteRows(store, 'desk_memos', batch),
+  );
+}
+
 export function findBookkeeping(store: Store, erasure: Erasure): TracedRecord[] {
-  return [ledgerRecords, importedCardRecords, mirrorRecords].flatMap((find) => find(store, erasure));
+  return [ledgerRecords, importedCardRecords, mirrorRecords, privateChatRecords].flatMap((find) =>
+    find(store, erasure),
+  );
 }

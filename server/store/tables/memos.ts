@@ -43,3 +43,25 @@ export function noteHermesHome(store: Store, agentId: string, home: string): voi
     home,
   );
 }
+
+/** Where an account last wrote to Hermes with nobody else listening. */
+export interface PrivateChat {
+  platform: string;
+  chat_id: string;
+  /** Of the profile that it wrote to, whose bot alone can answer there. */
+  home: string;
+  /** The Python that ran that Hermes. */
+  python?: string | undefined;
+  at: string;
+}
+
+/** Begins the key of a memo, and the account follows. */
+export const PRIVATE_CHAT = 'private chat of ';
+
+export function privateChatOf(store: Store, account: string): PrivateChat | undefined {
+  return getMemo<PrivateChat>(store, PRIVATE_CHAT + account);
+}
+
+export function setPrivateChat(store: Store, account: string, chat: PrivateChat): void {
+  setMemo(store, PRIVATE_CHAT + account, chat);
+}

@@ -2,8 +2,11 @@ import { setFlagsFromString } from 'node:v8';
 import { messageOf } from '../../../../shared/errors.ts';
 import { releaseAllHere } from '../../../agent/claims.ts';
 import { serveBridge } from '../../../hosts/hermes/bridge.ts';
+import { remindingFromBridge } from '../../../hosts/hermes/reminder/job.ts';
+import { hermesHome } from '../../../store/connection/location.ts';
 import { openForWriting, storeExists } from '../../../store/connection/open.ts';
 import { refreshSnapshot } from '../../../store/safekeeping/snapshot.ts';
+import { indexUpkeep, type Upkeep } from '../../background.ts';
 import { boundedLines } from '../../bounded-lines.ts';
 import type { Invocation } from '../../command.ts';
 import { type LongLived, openLongLived } from '../../long-lived.ts';
@@ -13,6 +16,8 @@ import { createOrWarn, noteBackup } from '../../stores.ts';
 const IDLE_MS = 3_000;
 /** Reads are answered meanwhile, and giving up would cost another backup. */
 const PREPARING_LOCK_WAIT_MS = 5 * 60_000;
+
+const upkeep: Upkeep = () => ({ ...indexUpkeep(), 'The reminder failed': remindingFromBridge(hermesHome()) });
 
 /** It prints only at the end, since the process that reads its output may have gone by then. */
 async function prepareOnly(invocation: Invocation): Promise<void> {
@@ -34,7 +39,7 @@ export async function bridge(invocation: Invocation<{ prepare?: boolean }>): Pro
   let opened: LongLived | undefined;
   let opening: Promise<LongLived> | undefined;
   const open = async (): Promise<LongLived> => {
-    opening ??= openLongLived(invocation.db).catch((error: unknown) => {
+    opening ??= openLongLived(invocation.db, { upkeep }).catch((error: unknown) => {
       opening = undefined;
       throw error;
     });

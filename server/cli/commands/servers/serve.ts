@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import open from 'open';
 import { MemdeskError } from '../../../../shared/errors.ts';
+import { remindingFromDashboard } from '../../../hosts/hermes/reminder/job.ts';
 import { buildApp } from '../../../http/app.ts';
 import type { Served } from '../../../http/handlers/handler.ts';
 import { choosePort, listen } from '../../../http/listen.ts';
@@ -56,8 +57,9 @@ const upkeep: Upkeep = () => ({
   'The second look failed': secondLooking(),
 });
 
-async function openServed(db: string, readOnly: boolean): Promise<LongLived> {
-  if (!readOnly) return openLongLived(db, { mayCreate: false, upkeep });
+async function openServed(db: string, readOnly: boolean, publicUrl: string | undefined): Promise<LongLived> {
+  const withReminder: Upkeep = () => ({ ...upkeep(), 'The reminder failed': remindingFromDashboard(publicUrl) });
+  if (!readOnly) return openLongLived(db, { mayCreate: false, upkeep: withReminder });
   // Nothing is lost if a reader's connection is left to the end of the process.
   return { ...readyAccess(followForReading(db)), held: () => undefined, close() {} };
 }
@@ -69,12 +71,12 @@ interface Serving {
 }
 
 /** Serves `first`. If that is the demo, the page may ask for the person's `own` store in its place. */
-function serving(first: LongLived, isDemo: boolean, own: string): Serving {
+function serving(first: LongLived, isDemo: boolean, own: string, publicUrl: string | undefined): Serving {
   let access = first;
   let leaving: Promise<string> | undefined;
   async function leave(): Promise<string> {
     if (!storeExists(own)) createOrWarn(own).close();
-    access = await openServed(own, false);
+    access = await openServed(own, false, publicUrl);
     first.close();
     note(`Memdesk is now serving ${own}.`);
     return own;
@@ -108,8 +110,8 @@ async function serveStore(invocation: ServeInvocation, db: string): Promise<void
   // A request runs each function only a few times, too seldom for V8 to compile it by itself.
   setFlagsFromString('--always-sparkplug');
   const port = await choosePort(namedPort);
-  const access = await openServed(db, readOnly);
-  const { served, writer, close } = serving(access, isDemo, invocation.db);
+  const access = await openServed(db, readOnly, publicUrl);
+  const { served, writer, close } = serving(access, isDemo, invocation.db, publicUrl);
   const token = loadToken();
   const app = await buildApp({ served, whenPrepared: writer, token, publicUrl, webRoot });
   const url = `${await listen(app, port)}/#token=${encodeURIComponent(token.current())}`;

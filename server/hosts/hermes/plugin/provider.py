@@ -4,6 +4,7 @@ import json
 import logging
 import re
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -101,6 +102,7 @@ class MemdeskProvider(MemoryProvider):
             **run_source(),
             "session_id": str(session_id or uuid4()),
             "hermes_home": str(home),
+            "hermes_python": sys.executable,
             "instance": self._instance,
             "repo": repo_path(home, config),
         }
