@@ -5,6 +5,7 @@ import { buildIfStale } from './build.js';
 import { installChromium } from './chromium.js';
 import { fail, ROOT, run } from './commands.js';
 import { installPackages, installSqlite } from './dependencies.js';
+import { installNginx, NGINX_MISSING } from './nginx.js';
 import { installPython, PYTHON_MISSING, venvProgram } from './python.js';
 
 const UNIT_REPORT = 'test-results/unit.json';
@@ -51,6 +52,8 @@ function tally() {
 installPackages();
 installSqlite();
 await installChromium();
+const nginx = installNginx();
+if (!nginx && process.env.CI === 'true') fail(NGINX_MISSING);
 const python = installPython();
 if (!python && process.env.CI === 'true') fail(PYTHON_MISSING);
 for (const report of [UNIT_REPORT, E2E_REPORT]) rmSync(join(ROOT, report), { force: true });
@@ -72,6 +75,7 @@ check('end-to-end tests', 'npm', ['run', '--silent', 'test:e2e']);
 
 console.log();
 if (!python) console.log(`Skipped the Python checks and the compatibility tests. ${PYTHON_MISSING}`);
+if (!nginx) console.log(`Skipped the tests behind a proxy. ${NGINX_MISSING}`);
 if (failedChecks.length > 0) console.log(`These checks failed: ${failedChecks.join(', ')}.`);
 console.log(tally());
 process.exitCode = failedChecks.length > 0 ? 1 : 0;

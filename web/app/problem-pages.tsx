@@ -1,20 +1,16 @@
 import { Link } from '@tanstack/react-router';
-import { Compass, KeyRound, Unplug } from 'lucide-react';
+import { Compass, Unplug } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { hasCode } from '../api/client.ts';
 import { UserText } from '../ui/controls/user-text.tsx';
 import { EmptyState, ErrorState } from '../ui/layout/states.tsx';
+import { SignInPage } from './sign-in-page.tsx';
 
 export function ConnectionPage({ error }: { error: Error }): ReactElement {
   return (
     <main className="whole-page">
       {hasCode(error, 'unauthorized') ? (
-        <EmptyState icon={KeyRound} title="This page needs its access token" wholePage>
-          <p>
-            Open the full address that <code>memdesk serve</code> printed in your terminal. It ends in{' '}
-            <code>#token=…</code>, and this browser remembers it from then on.
-          </p>
-        </EmptyState>
+        <SignInPage />
       ) : (
         <EmptyState icon={Unplug} title="Cannot reach the store" wholePage>
           <p>

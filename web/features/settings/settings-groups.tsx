@@ -9,6 +9,7 @@ const GROUPS = [
   { id: 'recall', title: 'Recall' },
   { id: 'sharing', title: 'Sharing' },
   { id: 'agents', title: 'Connection' },
+  { id: 'phone', title: 'Phone' },
   { id: 'data', title: 'Data' },
 ] as const;
 

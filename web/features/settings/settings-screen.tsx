@@ -13,6 +13,8 @@ import { CommandLineSection } from './command-line-section.tsx';
 import { ConnectSection } from './connect-section.tsx';
 import { ImportSection } from './import/import-section.tsx';
 import { MeaningSection } from './meaning/meaning-section.tsx';
+import { PhoneSection } from './phone/phone-section.tsx';
+import { ReminderSection } from './phone/reminder-section.tsx';
 import { PlatformsSection } from './platforms-section.tsx';
 import { PolicySection } from './policy-section.tsx';
 import { RetentionSection } from './retention-section.tsx';
@@ -30,8 +32,14 @@ import './settings-screen.css';
 export function SettingsScreen(): ReactElement {
   const stored = useQuery(routeQuery('settings', {}));
   const shared = useQuery(routeQuery('sharing', {}));
-  // Both at once, so that a link lands on a group that then stays where it is.
-  const data = stored.data && shared.data && { ...stored.data, sharing: shared.data };
+  const access = useQuery(routeQuery('access', {}));
+  const reminder = useQuery(routeQuery('reminder', {}));
+  // All at once, so that a link lands on a group that then stays where it is.
+  const data = stored.data &&
+    shared.data &&
+    access.data &&
+    reminder.data && { ...stored.data, sharing: shared.data, access: access.data, reminder: reminder.data };
+  const error = stored.error ?? shared.error ?? access.error ?? reminder.error;
   useUndoKey();
   return (
     <>
@@ -39,8 +47,8 @@ export function SettingsScreen(): ReactElement {
         <GroupLinks />
       </ScreenTitle>
       <ScrollRegion label="Settings" className="settings stack">
-        <Awaited label="the settings" query={{ data, error: stored.error ?? shared.error, refetch: refreshAll }}>
-          {({ settings, agents, embedded, sharing }) => (
+        <Awaited label="the settings" query={{ data, error, refetch: refreshAll }}>
+          {({ settings, agents, embedded, sharing, access, reminder }) => (
             <>
               <Group id="approval">
                 <PolicySection policy={settings['review.policy']} />
@@ -64,6 +72,14 @@ export function SettingsScreen(): ReactElement {
                 <PlatformsSection />
                 <ConnectSection />
                 <CaptureSection settings={settings} />
+              </Group>
+              <Group id="phone">
+                <PhoneSection access={access} />
+                <ReminderSection
+                  isOn={settings['reminder.enabled']}
+                  reminder={reminder}
+                  hasLink={access.public_url !== null}
+                />
               </Group>
               <Group id="data">
                 <ImportSection />
