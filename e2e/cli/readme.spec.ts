@@ -62,6 +62,19 @@ const CHECKS: [RegExp, Check][] = [
       expect(await shell(sandbox, 'memdesk --version')).toBe(`${manifest.version}\n`);
     },
   ],
+  [
+    // It compiles SQLite, so here npm only gets as far as the package's own check of its flags.
+    /^npm install --global --install-links git\+URL$/,
+    async ({ sandbox }) => {
+      const prepare = program(sandbox, process.execPath, 'e2e/setup/prepare.js');
+      const env = { _PACOTE_NO_PREPARE_: 'git+URL', npm_config_global: 'true' };
+      expect(await prepare.run([], { env })).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining('--install-links'),
+      });
+      await prepare.output([], { env: { ...env, npm_config_install_links: 'true' } });
+    },
+  ],
   [/^memdesk install-shim$/, async ({ line, sandbox }) => expect(await shell(sandbox, line)).toContain('plugins')],
   [
     /^hermes config set /,

@@ -21,7 +21,8 @@ import { scratchHome } from '../../../testing/coding/hosts.ts';
 import { GITHUB_TOKEN } from '../../../testing/credentials.ts';
 import { Desk } from '../../../testing/desk.ts';
 import { applyPlan, describePlan } from '../../connection.ts';
-import { type Plan, planConnection } from './plan.ts';
+import type { Plan } from '../../plan.ts';
+import { planConnection } from './plan.ts';
 
 const LAUNCH: Launch = {
   node: '/opt/node 20/node',
