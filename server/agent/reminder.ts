@@ -5,6 +5,7 @@ import type { Requester } from '../recall/visibility.ts';
 import { waitingProposals } from '../review/proposals/queue.ts';
 import type { Store } from '../store/store.ts';
 import { getMemo, setMemo } from '../store/tables/memos.ts';
+import { getSetting } from '../store/tables/settings.ts';
 
 const REMIND_AFTER_DAYS = 3;
 const REMINDED_AT = 'reminded at';
@@ -17,15 +18,16 @@ export function reminderLines(store: Store, { audience }: Requester): ContextLin
   const waiting = waitingProposals(store);
   const days = Math.floor((now - parseTimestamp(waiting[0]?.created_at ?? store.now()).getTime()) / DAY_MS);
   if (days < REMIND_AFTER_DAYS) return [];
-  const text = `Tell the user once, in a sentence: ${plural(waiting.length, 'memory proposal')} waiting for review, the oldest for ${plural(days, 'day')}. Running \`memdesk\` opens the queue.`;
+  const where = getSetting(store, 'dashboard.url') || "Memdesk's dashboard";
+  const text = `Tell the user once, in a sentence: ${plural(waiting.length, 'memory proposal')} waiting for review, the oldest for ${plural(days, 'day')}. The queue is at ${where}.`;
   return [{ text: '' }, { text: '## Reminder' }, { text }];
 }
 
 /** For the start of a session, where a host can show it to the person. */
-export function waitingNotice(store: Store): string | undefined {
+export function waitingNotice(store: Store, program: string): string | undefined {
   const { length } = waitingProposals(store);
   if (length === 0) return undefined;
-  return `Memdesk: ${plural(length, 'memory proposal is', 'memory proposals are')} waiting for review. Running \`memdesk\` opens the queue.`;
+  return `Memdesk: ${plural(length, 'memory proposal is', 'memory proposals are')} waiting for review. Running \`${program}\` opens the queue.`;
 }
 
 export function noteReminded(store: Store): void {

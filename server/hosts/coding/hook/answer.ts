@@ -6,6 +6,7 @@ import { waitingNotice } from '../../../agent/reminder.ts';
 import { explainFailure } from '../../../store/connection/failures.ts';
 import type { Store } from '../../../store/store.ts';
 import { noteInSession, notesInSession } from '../../../store/tables/sessions.ts';
+import { ownProgram } from '../../own-command.ts';
 import type { HookEvent } from './event.ts';
 import { transcriptNews } from './gemini-transcript.ts';
 import { callerIn, losesContext, storeAllKept, storeEvent } from './store-event.ts';
@@ -32,7 +33,7 @@ function withContext({ name }: HookEvent, { text, isFirst }: Injection, remark: 
 
 async function answerStart(store: Store, caller: Caller, event: HookEvent): Promise<HookOutput> {
   const injection = injectionFor(store, caller, null, losesContext(event));
-  const waiting = event.source === 'compact' ? undefined : waitingNotice(store);
+  const waiting = event.source === 'compact' ? undefined : waitingNotice(store, ownProgram());
   await store.writeWhenFree(() => {
     storeEvent(store, caller, event);
     injection.record();

@@ -39,7 +39,7 @@ async function remind(store: Store, mayTake: (route: Route) => boolean, mostMs?:
   if (!isDue(store)) return;
   const route = routeOf(store);
   if (route instanceof MemdeskError || !mayTake(route)) return;
-  const text = store.read(() => reminderText(store, addressOf(store)));
+  const text = reminderText(store, addressOf(store));
   if (!text) return;
   const at = store.now();
   // Asked again under the lock, so that of two processes only one sends.

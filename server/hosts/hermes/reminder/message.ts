@@ -1,27 +1,22 @@
 import { plural } from '../../../../shared/text/text.ts';
-import { isDeferred, openQuestions } from '../../../review/identity/questions.ts';
-import { waitingProposals } from '../../../review/proposals/queue.ts';
-import { cached } from '../../../store/cached.ts';
+import { statusOf } from '../../../review/status.ts';
 import type { Store } from '../../../store/store.ts';
 
-const waitingNow = cached('any write', (store: Store) => ({
-  proposals: waitingProposals(store).length,
-  questions: openQuestions(store),
-}));
-
 /**
- * Fixed words, counts and the link, or `null` if nothing waits. Nothing stored may go in: Hermes attaches the file
- * that follows "MEDIA:" anywhere in a text, and copies the text into the agent's conversation.
+ * Fixed words, the sidebar's counts and the link, or `null` if nothing waits. Nothing stored may go in: Hermes attaches
+ * the file that follows "MEDIA:" anywhere in a text, and copies the text into the agent's conversation.
  */
 export function reminderText(store: Store, address: string): string | null {
-  const { proposals, questions } = waitingNow(store);
-  const due = questions.filter((question) => !isDeferred(store, question)).length;
-  const counts = [
-    ...(proposals > 0 ? [plural(proposals, 'memory proposal')] : []),
-    ...(due > 0 ? [plural(due, 'identity question')] : []),
-  ];
-  if (counts.length === 0) return null;
+  const { counts, findings } = statusOf(store);
+  const queues = [
+    { screen: 'review', count: counts.pending_proposals, noun: 'memory proposal' },
+    { screen: 'health', count: findings.today, noun: 'finding' },
+    { screen: 'identity', count: counts.due_questions, noun: 'identity question' },
+  ].filter(({ count }) => count > 0);
+  const [first, second] = queues;
+  if (!first) return null;
+  const what = new Intl.ListFormat('en-GB').format(queues.map(({ count, noun }) => plural(count, noun)));
   const hasLink = address !== '' && !/media:/i.test(address);
-  const wayIn = hasLink ? `${address}/${proposals > 0 ? 'review' : 'identity'}` : 'Run memdesk to open the dashboard.';
-  return `Memdesk: ${counts.join(' and ')} ${proposals + due === 1 ? 'is' : 'are'} waiting for you.\n${wayIn}`;
+  const wayIn = hasLink ? `${address}/${first.screen}` : 'Run memdesk to open the dashboard.';
+  return `Memdesk: ${what} ${first.count === 1 && !second ? 'is' : 'are'} waiting for you.\n${wayIn}`;
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { callerOf, conversationSchema, enrol } from '../../../agent/caller.ts';
 import type { Job } from '../../../jobs/job.ts';
+import { scanInPassing } from '../../../review/findings/scan.ts';
 import { askQuestions } from '../../../review/identity/questions.ts';
 import { changeSettings } from '../../../review/settings.ts';
 import { createStore } from '../../../store/connection/open.ts';
@@ -11,6 +12,7 @@ import { erase, filesWith } from '../../../testing/forgetting.ts';
 import { scratchHome } from '../../../testing/junk-imports.ts';
 import { notePrivateChat } from './chat.ts';
 import { remindingFromBridge, remindingFromDashboard } from './job.ts';
+import { reminderText } from './message.ts';
 import { viewReminder } from './state.ts';
 
 const HOUR_MS = 3_600_000;
@@ -104,6 +106,16 @@ describe.skipIf(process.platform === 'win32')('the reminder', () => {
     changeSettings(desk.store, { 'reminder.enabled': true });
     desk.reject('p1');
     expect(await desk.after(0)).toBe(0);
+  });
+
+  test("counts the day's findings, and leads to them when they are all that waits", async () => {
+    const desk = new Household().writeIn();
+    desk.reject('p1');
+    for (const dose of [10, 20]) desk.fact(`zinc-${dose}`, `Ada takes ${dose} mg of zinc a day`);
+    scanInPassing(desk.store);
+    expect(reminderText(desk.store, 'https://a.example')).toBe(
+      'Memdesk: 1 finding is waiting for you.\nhttps://a.example/health',
+    );
   });
 
   test("comes between nine and nine in the store's zone, and a whole day apart in any zone", async () => {
