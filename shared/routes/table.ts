@@ -6,6 +6,7 @@ import { findingRoutes } from './findings.ts';
 import { forgetRoutes } from './forget.ts';
 import { goldenRoutes } from './golden.ts';
 import { importRoutes } from './imports.ts';
+import { receiptRoutes } from './receipts.ts';
 import { reviewRoutes } from './review.ts';
 import { settingsRoutes } from './settings.ts';
 import { sharingRoutes } from './sharing.ts';
@@ -22,6 +23,7 @@ export const routes = {
   ...goldenRoutes,
   ...sharingRoutes,
   ...forgetRoutes,
+  ...receiptRoutes,
 };
 
 export type RouteName = keyof typeof routes;

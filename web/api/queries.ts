@@ -2,7 +2,8 @@ import { QueryClient, queryOptions, type UseQueryOptions } from '@tanstack/react
 import type { RouteInput, RouteName, RouteReply } from '../../shared/routes/table.ts';
 import { call } from './client.ts';
 
-// The server is on this machine, so being offline pauses nothing, and the status poll does the retrying.
+// Being offline pauses nothing: the server may be on this machine, and a paused write would be sent unseen later.
+// The status poll does the retrying.
 export const queryClient = new QueryClient({
   defaultOptions: {
     queries: { retry: false, networkMode: 'always', refetchOnWindowFocus: false },

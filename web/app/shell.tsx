@@ -10,6 +10,7 @@ import { Badge } from '../ui/controls/badge.tsx';
 import { Button, IconButton } from '../ui/controls/button.tsx';
 import { ForgetHost } from '../ui/forget/forget-host.tsx';
 import { GestureGuard } from '../ui/gesture-guard.tsx';
+import { DeliveryNotice } from '../ui/layout/delivery-notice.tsx';
 import { Failure } from '../ui/layout/notice.tsx';
 import { Loading } from '../ui/layout/states.tsx';
 import { ToastRegion } from '../ui/layout/toast.tsx';
@@ -32,6 +33,7 @@ export function Shell(): ReactElement {
       <Sidebar status={status} live={!error} />
       <main>
         {error ? <Failure error={error} /> : <ProgressLine status={status} />}
+        <DeliveryNotice />
         <HermesNotices />
         <ForgetHost>
           <Outlet />

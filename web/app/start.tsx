@@ -2,8 +2,11 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { RouterProvider } from '@tanstack/react-router';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { followUpLastAct } from '../api/delivery.ts';
 import { queryClient, refreshAll } from '../api/queries.ts';
 import { takeTokenFromAddress } from '../api/token.ts';
+import { resumeDrafts } from '../features/review/draft.ts';
+import { dropRestored } from '../ui/typed.ts';
 import { createAppRouter } from './router.ts';
 
 export function start(): void {
@@ -12,6 +15,8 @@ export function start(): void {
   for (const event of ['popstate', 'hashchange']) {
     addEventListener(event, () => takeTokenFromAddress() && void refreshAll());
   }
+  resumeDrafts();
+  void followUpLastAct().then((wasDone) => wasDone && dropRestored());
 
   createRoot(document.getElementById('root') ?? document.body).render(
     <StrictMode>

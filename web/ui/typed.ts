@@ -1,10 +1,24 @@
 import { useState, useSyncExternalStore } from 'react';
+import { undelivered } from '../api/delivery.ts';
+import { keepInTab, keptInTab } from '../api/tab-storage.ts';
 import { createCell } from './cell.ts';
 
+type Fields = Record<string, unknown>;
+
+const restored = (keptInTab('typed') ?? []) as { editor: string; fields: Fields; opening?: unknown }[];
+
 // What has been typed and neither saved nor cancelled, by editor and field. It is kept outside React, so that it is
-// there again when the person comes back, and only in memory, so that the browser stores no one's facts.
-const typed = createCell<ReadonlyMap<string, Record<string, unknown>>>(new Map());
-const openings = new Map<string, unknown>();
+// there again when the person comes back.
+const typed = createCell<ReadonlyMap<string, Fields>>(new Map(restored.map(({ editor, fields }) => [editor, fields])));
+const openings = new Map(restored.map(({ editor, opening }) => [editor, opening]));
+
+/** The browser stores no one's facts, except while the act that was to save them has not arrived. */
+function keepIfUndelivered(): void {
+  const editors = [...typed.get()].map(([editor, fields]) => ({ editor, fields, opening: openings.get(editor) }));
+  keepInTab('typed', undelivered.get() && editors.length > 0 ? editors : undefined);
+}
+typed.subscribe(keepIfUndelivered);
+undelivered.subscribe(keepIfUndelivered);
 
 addEventListener('beforeunload', (event) => {
   if (typed.get().size > 0) event.preventDefault();
@@ -16,6 +30,11 @@ export function dropTyped(isDropped: (editor: string) => boolean = () => true): 
   typed.set(new Map([...typed.get()].filter(([editor]) => !isDropped(editor))));
 }
 
+/** Forgets what came back with a reload, once it is known to have been saved. */
+export function dropRestored(): void {
+  dropTyped((editor) => restored.some((one) => one.editor === editor));
+}
+
 /** The names of the editors that hold unsaved work. */
 export function typedEditors(): string[] {
   return [...typed.get().keys()];
@@ -25,11 +44,19 @@ export function useHasTyped(isAsked: (editor: string) => boolean): boolean {
   return useSyncExternalStore(typed.subscribe, () => typedEditors().some(isAsked));
 }
 
-/** The state of one field of an editor. An editor's name says what it edits, and is the same on each visit. */
-export function useTyped<Value>(editor: string, field: string, initial: Value): [Value, (value: Value) => void] {
-  const [value, setValue] = useState(() => (typed.get().get(editor)?.[field] as Value | undefined) ?? initial);
+/**
+ * The state of one field of an editor. An editor's name says what it edits, and is the same on each visit.
+ * Without a name, nothing is kept.
+ */
+export function useTyped<Value>(
+  editor: string | undefined,
+  field: string,
+  initial: Value,
+): [Value, (value: Value) => void] {
+  const [value, setValue] = useState(() => (typed.get().get(editor ?? '')?.[field] as Value | undefined) ?? initial);
   function type(next: Value): void {
     setValue(next);
+    if (editor === undefined) return;
     const { [field]: _old, ...others } = typed.get().get(editor) ?? {};
     const fields = next === initial ? others : { ...others, [field]: next };
     const all = new Map(typed.get()).set(editor, fields);

@@ -1,3 +1,4 @@
+import type { receiptRoutes } from '../../../shared/routes/receipts.ts';
 import type { reviewRoutes } from '../../../shared/routes/review.ts';
 import type { Arrival, Proposal } from '../../../shared/schemas/proposals.ts';
 import { takingTurns } from '../../jobs/turns.ts';
@@ -17,6 +18,7 @@ import { viewArrival, viewPatch, viewProposal } from '../../review/proposals/vie
 import { type Queued, submit } from '../../review/submit.ts';
 import type { Store } from '../../store/store.ts';
 import { optionalPeerId } from '../../store/tables/unknown-names.ts';
+import { receiptFor } from '../receipts.ts';
 import { ShownFlags } from '../shown-flags.ts';
 import type { Handlers } from './handler.ts';
 
@@ -38,7 +40,9 @@ export async function arrivalFor(store: Store, receipt: Queued, request: { creat
   return arrival;
 }
 
-export const reviewHandlers: Handlers<typeof reviewRoutes> = {
+export const reviewHandlers: Handlers<typeof reviewRoutes & typeof receiptRoutes> = {
+  receipt: (_served, { params, query }) => receiptFor(params.id, query.age_ms),
+
   packet: ({ store }, { params, query }) => buildPacket(store, params.type, query),
   secondLookPacket: ({ store }, { query }) =>
     secondLookPacket(store, { agentId: optionalPeerId(store, query.observer) }, query),

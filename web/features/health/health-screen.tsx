@@ -24,6 +24,7 @@ import { currentIds, PagedList } from '../../ui/layout/paged-list.tsx';
 import { SplitView } from '../../ui/layout/split-view.tsx';
 import { EmptyState } from '../../ui/layout/states.tsx';
 import { ImportOffer } from '../../ui/memory/import-offer.tsx';
+import { useStillHere } from '../../ui/use-still-here.ts';
 import { type Bulk, BulkRow, BulkView, bulksIn } from './bulk.tsx';
 import { DecidedToday } from './decided-today.tsx';
 import { OpenFinding } from './finding-view.tsx';
@@ -60,6 +61,7 @@ export function HealthScreen(): ReactElement {
   useCommands({ nextTab: () => show(list ? {} : { list: 'all' }) });
 
   const [isMoving, setMoving] = useState(false);
+  const isStillHere = useStillHere();
   async function moveOn(): Promise<void> {
     const later = ids.slice(ids.indexOf(id ?? '') + 1);
     setMoving(true);
@@ -68,7 +70,7 @@ export function HealthScreen(): ReactElement {
       ? all.refetch()
       : today.refetch().then(({ data }) => data && [...data.items, ...bulksIn(data.health)]));
     const stays = (one: string): boolean => one !== id && Boolean(left?.some((item) => item.id === one));
-    select(later.find(stays) ?? left?.find((item) => item.id !== id)?.id, { replace: true });
+    if (isStillHere()) select(later.find(stays) ?? left?.find((item) => item.id !== id)?.id, { replace: true });
     setMoving(false);
   }
 

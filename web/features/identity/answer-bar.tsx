@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { type Answer, type Comparison, type Question, seenIn } from '../../../shared/schemas/questions.ts';
 import { plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
@@ -8,6 +8,7 @@ import { UserText } from '../../ui/controls/user-text.tsx';
 import { Failure } from '../../ui/layout/notice.tsx';
 import { TextDialog } from '../../ui/layout/text-dialog.tsx';
 import { useEdit } from '../../ui/memory/use-edit.ts';
+import { useEditor } from '../../ui/typed.ts';
 import { useAsShown } from '../../ui/use-as-shown.ts';
 
 interface AnswerBarProps {
@@ -26,13 +27,12 @@ function describe({ answer, merge, display_name }: Answer, name: string, otherNa
 }
 
 export function AnswerBar({ question, comparison, otherId, onAnswered }: AnswerBarProps): ReactElement {
-  const [naming, setNaming] = useState(false);
+  const naming = useEditor(`name ${question.id}`);
   const other = comparison?.other?.peer;
   const moving = (other && comparison.moving_aliases) ?? [];
   const answer = useEdit(
     async ({ body }: { body: Answer; message: string }) => {
-      const reply = await call('answer', { params: { id: question.id }, body });
-      setNaming(false);
+      const reply = await naming.closeAfter(call('answer', { params: { id: question.id }, body }));
       await onAnswered();
       return reply;
     },
@@ -54,7 +54,7 @@ export function AnswerBar({ question, comparison, otherId, onAnswered }: AnswerB
       idle &&
       (() => {
         answer.reset();
-        setNaming(true);
+        naming.open();
       }),
     differentPeople: about({ answer: 'different' }),
     samePerson: moving.length > 0 && about({ answer: 'same' }),
@@ -75,7 +75,7 @@ export function AnswerBar({ question, comparison, otherId, onAnswered }: AnswerB
 
   return (
     <div className="detail-actions answer-bar stack">
-      {answer.error && !naming && <Failure error={answer.error} />}
+      {answer.error && !naming.isOpen && <Failure error={answer.error} />}
       {other && (
         <p className="panel-note">
           {other.owner && (
@@ -95,15 +95,16 @@ export function AnswerBar({ question, comparison, otherId, onAnswered }: AnswerB
           {button('merge', 'Same: merge')}
         </div>
       </div>
-      {naming && (
+      {naming.isOpen && (
         <TextDialog
           title="New person"
+          editor={naming.name}
           label="Name"
           initial={question.peer_name}
           action="Save"
           write={answer}
           onConfirm={(display_name) => send({ answer: 'new', display_name })}
-          onClose={() => setNaming(false)}
+          onClose={naming.close}
         >
           <p className="muted">This account stays a peer of its own, under the name that you give it.</p>
         </TextDialog>

@@ -16,6 +16,7 @@ import { useUndoKey } from '../../ui/last-act.ts';
 import { PagedList } from '../../ui/layout/paged-list.tsx';
 import { ListRowText, SplitView } from '../../ui/layout/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/layout/states.tsx';
+import { useStillHere } from '../../ui/use-still-here.ts';
 import { AnswerBadge } from './answer-badge.tsx';
 import { QuestionView } from './question-view.tsx';
 import './identity-screen.css';
@@ -42,13 +43,14 @@ export function IdentityScreen(): ReactElement {
   useCommands({ nextTab: () => showTab(status ? 'open' : 'answered') });
   useUndoKey();
 
+  const isStillHere = useStillHere();
   async function moveOn(): Promise<void> {
     const questions = open.data ?? [];
     const place = questions.findIndex((question) => question.id === id);
     const next = [...questions.slice(place + 1), ...questions].find((other) => other.id !== id && !other.deferred);
     // Otherwise an emptied list would open its first row, the question that was just answered.
     await open.refetch();
-    select(next?.id);
+    if (isStillHere()) select(next?.id);
   }
 
   const list = (

@@ -4,6 +4,7 @@ import type { ChangeEdit, Decision, Proposal, ReviewedChange } from '../../../sh
 import { sameLines } from '../../../shared/text/text.ts';
 import { call, hasCode } from '../../api/client.ts';
 import { queryClient, refreshAll, routeQuery } from '../../api/queries.ts';
+import { keepInTab, keptInTab } from '../../api/tab-storage.ts';
 import { type Cell, createCell } from '../../ui/cell.ts';
 import { typedEditors } from '../../ui/typed.ts';
 import { isEditorOf } from './changes/stops.ts';
@@ -89,6 +90,11 @@ function draftOf(id: string): Cell<Draft> {
 
 function update(id: string, fields: Partial<Draft>): void {
   draftOf(id).set({ ...draftOf(id).get(), ...fields });
+  if (!fields.unsaved) return;
+  const all = [...drafts]
+    .map(([one, draft]) => [one, draft.get().unsaved] as const)
+    .filter(([, edits]) => edits.length > 0);
+  keepInTab('drafts', all.length > 0 ? all : undefined);
 }
 
 /** Runs `request` after every earlier one for the proposal. It must not throw. */
@@ -98,13 +104,14 @@ function inTurn<Result>(id: string, request: () => Promise<Result>): Promise<Res
   return result;
 }
 
-async function untilAnswered(id: string, request: () => Promise<Proposal>): Promise<Proposal> {
+async function untilAnswered(id: string, request: (stall: () => void) => Promise<Proposal>): Promise<Proposal> {
+  const stall = (): void => update(id, { isStalled: true });
   for (;;) {
     try {
-      return await request();
+      return await request(stall);
     } catch (error) {
       if (!hasCode(error, 'unavailable')) throw error;
-      update(id, { isStalled: true });
+      stall();
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
@@ -140,11 +147,11 @@ export function saveEdit(id: string, changeId: string, edit: ChangeEdit): Promis
 
     let revision = 0;
     try {
-      const proposal = await untilAnswered(id, () => {
+      const proposal = await untilAnswered(id, (stall) => {
         revision = latestRevision(id);
         return run.length > 1
-          ? call('decideChanges', { params: { id }, body: { decisions: decisionsOf(run), revision } })
-          : call('editChange', { params: { id, change: changeId }, body: { ...edit, revision } });
+          ? call('decideChanges', { params: { id }, body: { decisions: decisionsOf(run), revision } }, stall)
+          : call('editChange', { params: { id, change: changeId }, body: { ...edit, revision } }, stall);
       });
       const edited = isDecisionAlone(entry) ? undefined : proposal.changes.find((change) => change.id === changeId);
       tell(id, edited?.flag_keys ?? []);
@@ -157,6 +164,27 @@ export function saveEdit(id: string, changeId: string, edit: ChangeEdit): Promis
       return false;
     }
   });
+}
+
+function isStoredIn({ changes }: Proposal, { changeId, edit }: UnsavedEdit): boolean {
+  const { base: _base, allow_empty: _allowEmpty, ...fields } = edit;
+  const stored: Record<string, unknown> = { ...changes.find(({ id }) => id === changeId) };
+  return Object.entries(fields).every(([name, value]) => JSON.stringify(stored[name]) === JSON.stringify(value));
+}
+
+/** Goes on saving the edits that were unsaved when the page last went. Apply would otherwise store what was skipped. */
+export function resumeDrafts(): void {
+  for (const [id, edits] of (keptInTab('drafts') ?? []) as [string, UnsavedEdit[]][]) {
+    void inTurn(id, async () => {
+      const proposal = await untilAnswered(id, () => call('proposal', { params: { id } })).catch(() => null);
+      if (proposal) await remember(proposal);
+      // The first of them may have arrived, with only the reply lost.
+      const { unsaved } = draftOf(id).get();
+      const first = proposal?.status === 'pending' ? unsaved.findIndex((one) => !isStoredIn(proposal, one)) : -1;
+      update(id, { unsaved: first < 0 ? [] : unsaved.slice(first), isStalled: false, seen: latestRevision(id) });
+    });
+    for (const { changeId, edit } of edits) void saveEdit(id, changeId, edit);
+  }
 }
 
 function isDecisionAlone({ edit }: UnsavedEdit): boolean {

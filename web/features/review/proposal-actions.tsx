@@ -14,10 +14,11 @@ import { UserText } from '../../ui/controls/user-text.tsx';
 import { useUndoKey } from '../../ui/last-act.ts';
 import { Failure, Notice } from '../../ui/layout/notice.tsx';
 import { ReasonDialog } from '../../ui/layout/reason-dialog.tsx';
+import { useEditor } from '../../ui/typed.ts';
 import { type DraftView, dismissFailure, rebase, tell } from './draft.ts';
 import { noteShown, withUnseenFlags } from './flag-watch.ts';
 import { DraftNotices, FlagNotice } from './proposal-notices.tsx';
-import type { Verdicts } from './use-verdicts.ts';
+import { rejectionOf, type Verdicts } from './use-verdicts.ts';
 
 interface ActionsProps {
   proposal: Proposal;
@@ -47,7 +48,7 @@ export function WaitingActions(props: WaitingProps): ReactElement {
   const { id } = proposal;
   const { changes, failure, refusals } = draft;
   const canWrite = useCanWrite();
-  const [rejecting, setRejecting] = useState(false);
+  const rejecting = useEditor(rejectionOf(id));
   const [stop, setStop] = useState<{ id: string; more: number } | null>(null);
   const accepted = changes.filter((change) => change.decision === 'accept');
   const flagged = accepted.filter((change) => change.flags.length > 0);
@@ -81,14 +82,14 @@ export function WaitingActions(props: WaitingProps): ReactElement {
   const startRebase = (): void => void rebase(proposal);
   function askToReject(): void {
     dismissFailure(id);
-    setRejecting(true);
+    rejecting.open();
   }
   useCommands({ apply: canApply && apply, reject: askToReject, rebase: stale && !busy && startRebase });
 
   return (
     <>
       <div className="proposal-notices stack" aria-live="polite">
-        {failure && !rejecting && <Failure error={failure.error} />}
+        {failure && !rejecting.isOpen && <Failure error={failure.error} />}
         <DraftNotices proposal={proposal} draft={draft} />
         <FlagNotice
           changes={changes}
@@ -135,13 +136,14 @@ export function WaitingActions(props: WaitingProps): ReactElement {
           </>
         )}
       </div>
-      {rejecting && (
+      {rejecting.isOpen && (
         <ReasonDialog
           title="Reject this proposal"
           action="Reject"
+          editor={rejecting.name}
           busy={busy}
           onConfirm={(reason) => void verdicts.reject(id, reason)}
-          onClose={() => setRejecting(false)}
+          onClose={rejecting.close}
         >
           <p className="muted">Nothing is written. The agent reads your reason in its next packet.</p>
           {failure && <Failure error={failure.error} />}
@@ -159,7 +161,7 @@ export function DecidedActions({ proposal, draft: { busy, failure }, verdicts }:
     enabled: history_id !== null,
   });
   const erased = entry.data?.erased ?? false;
-  const undo = history_id !== null && !undone && !erased && (() => void verdicts.undo(id, history_id));
+  const undo = history_id !== null && !undone && !erased && (() => void verdicts.undo(proposal, history_id));
   const undoHint = useUndoKey(undo);
 
   const historyLink = history_id !== null && (

@@ -41,7 +41,7 @@ export function DraftNotices({ proposal, draft }: { proposal: Proposal; draft: D
     <>
       {stalled.length > 0 && (
         <Notice tone="warning">
-          Not saved yet: {byNumber(changes, stalled)}. Keep this page open: saving goes on once Memdesk answers.
+          Not saved yet: {byNumber(changes, stalled)}. Saving goes on once Memdesk answers.
         </Notice>
       )}
       {refused.length > 0 && (

@@ -15,8 +15,13 @@ export interface Verdicts {
   /** With the keys of the flags that the person saw. */
   apply: (id: string, flagKeys: string[]) => Promise<void>;
   reject: (id: string, reason: string | undefined) => Promise<void>;
-  undo: (id: string, historyId: string) => Promise<void>;
+  undo: (applied: Proposal, historyId: string) => Promise<void>;
   reopen: (id: string) => Promise<void>;
+}
+
+/** The name of the editor that holds the reason for rejecting a proposal. */
+export function rejectionOf(id: string): string {
+  return `rejection ${id}`;
 }
 
 export function useVerdicts(waitingIds: string[]): Verdicts {
@@ -27,7 +32,7 @@ export function useVerdicts(waitingIds: string[]): Verdicts {
     navigate({ to: '/review/{-$id}', params: { id }, search: {} });
 
   async function moveOn({ id }: Proposal): Promise<void> {
-    dropTyped(isEditorOf(id));
+    dropTyped((editor) => isEditorOf(id)(editor) || editor === rejectionOf(id));
     dismissRefusals(id);
     // At once, or an emptied queue would open this proposal again before the list is read.
     queryClient.setQueryData<Page<ProposalSummary>>(
@@ -50,7 +55,7 @@ export function useVerdicts(waitingIds: string[]): Verdicts {
 
     const { history_id, write_count } = proposal;
     if (history_id === null) showToast({ message: 'The store already said all of this, so nothing was written' });
-    else showUndoable(`Applied ${plural(write_count, 'change')}`, () => void undo(id, history_id));
+    else showUndoable(`Applied ${plural(write_count, 'change')}`, () => void undo(proposal, history_id));
     await moveOn(proposal);
   }
 
@@ -59,10 +64,12 @@ export function useVerdicts(waitingIds: string[]): Verdicts {
     if (proposal) await closeAsRejected(proposal);
   }
 
-  async function undo(id: string, historyId: string): Promise<void> {
+  async function undo(applied: Proposal, historyId: string): Promise<void> {
+    const { id } = applied;
     const proposal = await act(id, async () => {
       await call('undo', { params: { id: historyId }, body: {} });
-      return call('proposal', { params: { id } });
+      // It is undone, even if the connection drops before it can be read again.
+      return call('proposal', { params: { id } }).catch(() => ({ ...applied, undone: true }));
     });
     if (proposal) showToast({ message: `Undid ${quoted(proposal.title)}` });
     await navigate({ to: '/review/{-$id}', params: { id }, search: { status: 'decided' } });

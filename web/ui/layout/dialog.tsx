@@ -3,6 +3,7 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
 import { isField } from '../commands.ts';
 import { IconButton } from '../controls/button.tsx';
+import { DeliveryNotice } from './delivery-notice.tsx';
 import './dialog.css';
 
 interface DialogProps {
@@ -45,6 +46,7 @@ export function Dialog({ title, onClose, bare, busy, children }: DialogProps): R
               <IconButton className="push" label="Close" icon={X} disabled={busy} onClick={onClose} />
             </div>
           )}
+          {!bare && <DeliveryNotice />}
           <div className="dialog-content" onInput={({ target }) => !bare && isField(target) && setTypedIn(true)}>
             {children}
           </div>

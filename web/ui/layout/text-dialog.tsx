@@ -1,8 +1,11 @@
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { TextField } from '../controls/field.tsx';
+import { useTyped } from '../typed.ts';
 import { ConfirmDialog, type ConfirmFrame } from './confirm-dialog.tsx';
 
 interface TextDialogProps extends ConfirmFrame {
+  /** The name under which the text is kept until it is saved. */
+  editor?: string;
   label: string;
   initial: string;
   write: { isPending: boolean; error: Error | null };
@@ -10,8 +13,16 @@ interface TextDialogProps extends ConfirmFrame {
 }
 
 /** Asks for one line of text, such as a name, and shows why saving it failed. */
-export function TextDialog({ label, initial, write, onConfirm, children, ...frame }: TextDialogProps): ReactElement {
-  const [text, setText] = useState(initial);
+export function TextDialog({
+  editor,
+  label,
+  initial,
+  write,
+  onConfirm,
+  children,
+  ...frame
+}: TextDialogProps): ReactElement {
+  const [text, setText] = useTyped(editor, 'text', initial);
   return (
     <ConfirmDialog
       {...frame}

@@ -8,6 +8,8 @@ import './toast.css';
 
 interface Toast {
   message: string;
+  /** It does not go by itself. */
+  stays?: true;
   action?: { label: string; run: () => void } | undefined;
 }
 
@@ -23,6 +25,12 @@ export function showToast(toast: Toast): void {
 export function showUndoable(message: string, undo: () => void, label = 'Undo'): void {
   offerUndo(undo);
   showToast({ message, action: { label, run: undo } });
+}
+
+/** For an undo that was not sent. It began in a toast, so it has no other place to be tried again. */
+export function showRetry(message: string, undo: () => void): void {
+  offerUndo(undo);
+  showToast({ message, stays: true, action: { label: 'Try again', run: undo } });
 }
 
 export function dismissToast(): void {
@@ -41,7 +49,8 @@ export function ToastRegion(): ReactElement {
 function ToastView({ toast }: { toast: Toast }): ReactElement {
   const [held, setHeld] = useState(false);
   useEffect(() => {
-    const timer = held ? undefined : setTimeout(() => current.get() === toast && dismissToast(), SHOWN_MS);
+    const timer =
+      held || toast.stays ? undefined : setTimeout(() => current.get() === toast && dismissToast(), SHOWN_MS);
     return () => clearTimeout(timer);
   }, [toast, held]);
 

@@ -1,12 +1,16 @@
 import { type UseMutationResult, useMutation } from '@tanstack/react-query';
 import { messageOf } from '../../../shared/errors.ts';
-import { call } from '../../api/client.ts';
+import { call, hasCode } from '../../api/client.ts';
 import { refreshAll } from '../../api/queries.ts';
-import { showToast, showUndoable } from '../layout/toast.tsx';
+import { showRetry, showToast, showUndoable } from '../layout/toast.tsx';
 
 export async function undoEdit(historyId: string): Promise<void> {
-  const message = await call('undo', { params: { id: historyId }, body: {} }).then(({ title }) => title, messageOf);
-  showToast({ message });
+  try {
+    showToast({ message: (await call('undo', { params: { id: historyId }, body: {} })).title });
+  } catch (error) {
+    if (hasCode(error, 'unavailable')) showRetry('The undo did not reach Memdesk', () => void undoEdit(historyId));
+    else showToast({ message: messageOf(error) });
+  }
   await refreshAll();
 }
 
