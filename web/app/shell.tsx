@@ -1,8 +1,7 @@
-import { Link, Outlet, useRouter } from '@tanstack/react-router';
+import { Outlet } from '@tanstack/react-router';
 import { Database, FlaskConical, Keyboard, Lock, Search } from 'lucide-react';
-import { type ReactElement, useEffect, useRef, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import type { Status } from '../../shared/schemas/status.ts';
-import { formatNumber } from '../../shared/text/text.ts';
 import { hasCode } from '../api/client.ts';
 import { useLiveStatus } from '../api/status.ts';
 import { useCommands, useKeyboard } from '../ui/commands.ts';
@@ -16,10 +15,10 @@ import { Loading } from '../ui/layout/states.tsx';
 import { ToastRegion } from '../ui/layout/toast.tsx';
 import { HelpDialog } from './help-dialog.tsx';
 import { HermesNotices } from './hermes-notices.tsx';
-import { SCREENS } from './navigation.ts';
 import { Palette } from './palette.tsx';
 import { ConnectionPage } from './problem-pages.tsx';
 import { ProgressLine } from './progress-line.tsx';
+import { ScreenLinks } from './screen-links.tsx';
 import './shell.css';
 
 export function Shell(): ReactElement {
@@ -50,15 +49,6 @@ function Sidebar({ status, live }: { status: Status; live: boolean }): ReactElem
   const openPalette = (): void => setOpen('palette');
   const openHelp = (): void => setOpen('help');
   const close = (): void => setOpen(null);
-  // In a narrow window the screens are one row that scrolls sideways.
-  const nav = useRef<HTMLElement>(null);
-  const router = useRouter();
-  useEffect(() => {
-    const reveal = (): void =>
-      nav.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest', inline: 'center' });
-    reveal();
-    return router.subscribe('onResolved', reveal);
-  }, [router]);
   useCommands({ palette: openPalette, search: openPalette, help: openHelp });
 
   return (
@@ -76,15 +66,7 @@ function Sidebar({ status, live }: { status: Status; live: boolean }): ReactElem
       <Button className="sidebar-search" icon={Search} hint="palette" onClick={openPalette}>
         Search
       </Button>
-      <nav aria-label="Screens" ref={nav}>
-        {SCREENS.map(({ label, icon: Icon, link, waiting }) => (
-          <Link key={label} {...link} activeOptions={{ includeSearch: false }}>
-            <Icon aria-hidden />
-            {label}
-            {waiting && waiting(status) > 0 && <Badge tone="accent">{formatNumber(waiting(status))}</Badge>}
-          </Link>
-        ))}
-      </nav>
+      <ScreenLinks status={status} onSearch={openPalette} />
       {status.demo && (
         <p className="demo-note">
           To import your own memory, first run <code>memdesk init</code>

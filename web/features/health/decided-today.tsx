@@ -18,22 +18,14 @@ export function DecidedToday({ decided, onUndone }: Pick<Today, 'decided'> & { o
   const canWrite = useCanWrite();
   return (
     last && (
-      <div className="detail-actions row">
+      <>
         <span className="muted">{plural(decided.length, 'decision')} today</span>
         {canWrite && (
-          <Button
-            className="push"
-            small
-            icon={Undo2}
-            hint="undo"
-            title={last.title}
-            disabled={!undoLast}
-            onClick={undoLast || undefined}
-          >
+          <Button icon={Undo2} hint="undo" title={last.title} disabled={!undoLast} onClick={undoLast || undefined}>
             Undo the last
           </Button>
         )}
-      </div>
+      </>
     )
   );
 }

@@ -33,7 +33,7 @@ export function FixChoice(props: {
       title={fixes.length > 1 ? 'Fixes' : 'Fix'}
       actions={
         fixes.length > 1 && (
-          <span className="panel-note fix-keys">
+          <span className="panel-note about-keys">
             Next fix <KeyHint command="nextChange" />
           </span>
         )

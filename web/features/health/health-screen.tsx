@@ -116,9 +116,9 @@ export function HealthScreen(): ReactElement {
               },
             ]}
           />
-          <DecidedToday decided={today.data?.decided ?? []} onUndone={moves.onBack} />
         </>
       }
+      queueActions={<DecidedToday decided={today.data?.decided ?? []} onUndone={moves.onBack} />}
     >
       {id === undefined && health && shown.data?.length === 0 && (
         <NoFindings health={health} isFiltered={Boolean(list)} />

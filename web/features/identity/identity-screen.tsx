@@ -65,6 +65,7 @@ export function IdentityScreen(): ReactElement {
       ids={shown.data?.map((question) => question.id) ?? []}
       selectedId={id}
       onSelect={select}
+      queueActions={status ? undefined : null}
       list={
         <Tabs
           label="Questions"

@@ -23,11 +23,9 @@ export function ApplyUnflagged({ waiting, onApplied }: ApplyUnflaggedProps): Rea
   return (
     <>
       {open && (
-        <div className="detail-actions row">
-          <Button className="queue-action" icon={CheckCheck} onClick={open}>
-            Apply all unflagged… <Badge>{unflagged.filter(({ checking }) => !checking).length}</Badge>
-          </Button>
-        </div>
+        <Button icon={CheckCheck} onClick={open}>
+          Apply all unflagged… <Badge>{unflagged.filter(({ checking }) => !checking).length}</Badge>
+        </Button>
       )}
       {listed && <BatchDialog ids={listed} onApplied={onApplied} onClose={() => setListed(null)} />}
     </>

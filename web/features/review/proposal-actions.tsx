@@ -113,15 +113,17 @@ export function WaitingActions(props: WaitingProps): ReactElement {
           </Notice>
         )}
       </div>
-      <div className="detail-actions row">
-        <span aria-live="polite">
-          {formatNumber(accepted.length)} of {formatNumber(changes.length)} accepted
-        </span>
-        {flagged.length > 0 && (
-          <Badge tone="warning" icon={Flag}>
-            {formatNumber(flagged.length)} flagged
-          </Badge>
-        )}
+      <div className="detail-actions verdict-bar row">
+        <div className="verdict-count row">
+          <span aria-live="polite">
+            {formatNumber(accepted.length)} of {formatNumber(changes.length)} accepted
+          </span>
+          {flagged.length > 0 && (
+            <Badge tone="warning" icon={Flag}>
+              {formatNumber(flagged.length)} flagged
+            </Badge>
+          )}
+        </div>
         {canWrite && (
           <>
             <span className="draft-state muted">{describeDraft(proposal, draft, editing)}</span>

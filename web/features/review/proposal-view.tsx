@@ -97,8 +97,10 @@ export function ProposalView({ proposal, isRead, verdicts }: ProposalViewProps):
         onBack={() => void navigate({ to: '/review/{-$id}', params: { id: undefined }, search: { status } })}
       >
         <p className="muted">
-          <UserText text={proposal.author_name} /> proposed this <RelativeTime timestamp={proposal.created_at} /> ·{' '}
-          <UserText text={`${proposal.type.replaceAll('-', ' ')} via ${proposal.via} · ${proposal.id}`} />
+          <UserText text={proposal.author_name} /> proposed this <RelativeTime timestamp={proposal.created_at} />
+          <span className="proposal-origin">
+            <UserText text={` · ${proposal.type.replaceAll('-', ' ')} via ${proposal.via} · ${proposal.id}`} />
+          </span>
         </p>
         {proposal.reason && (
           <p className="proposal-reason">

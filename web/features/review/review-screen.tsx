@@ -70,33 +70,35 @@ export function ReviewScreen(): ReactElement {
         )
       }
       list={
-        <>
-          <Tabs
-            label="Queue"
-            selected={status ?? 'waiting'}
-            onSelect={(tab) =>
-              void navigate({
-                to: '/review/{-$id}',
-                params: { id: undefined },
-                search: tab === 'decided' ? { status: tab } : {},
-              })
-            }
-            tabs={[
-              {
-                id: 'waiting',
-                label: <>Waiting {waiting.data && <Badge>{formatNumber(waiting.data.length)}</Badge>}</>,
-                panel: list,
-              },
-              { id: 'decided', label: 'Decided', panel: list },
-            ]}
-          />
-          {canWrite && !status && (
-            <ApplyUnflagged
-              waiting={waiting.data ?? []}
-              onApplied={(ids) => id && ids.includes(id) && select(undefined)}
-            />
-          )}
-        </>
+        <Tabs
+          label="Queue"
+          selected={status ?? 'waiting'}
+          onSelect={(tab) =>
+            void navigate({
+              to: '/review/{-$id}',
+              params: { id: undefined },
+              search: tab === 'decided' ? { status: tab } : {},
+            })
+          }
+          tabs={[
+            {
+              id: 'waiting',
+              label: <>Waiting {waiting.data && <Badge>{formatNumber(waiting.data.length)}</Badge>}</>,
+              panel: list,
+            },
+            { id: 'decided', label: 'Decided', panel: list },
+          ]}
+        />
+      }
+      queueActions={
+        status
+          ? undefined
+          : canWrite && (
+              <ApplyUnflagged
+                waiting={waiting.data ?? []}
+                onApplied={(ids) => id && ids.includes(id) && select(undefined)}
+              />
+            )
       }
     >
       {id === undefined ? (

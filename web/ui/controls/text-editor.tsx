@@ -57,7 +57,9 @@ export function EditorForm({ editor, multiline, onSave, children }: EditorFormPr
     >
       {children}
       <div className="editor-actions row">
-        <span className="editor-hint muted">{multiline ? 'Ctrl or Cmd with Enter' : 'Enter'} saves, Esc cancels</span>
+        <span className="editor-hint about-keys muted">
+          {multiline ? 'Ctrl or Cmd with Enter' : 'Enter'} saves, Esc cancels
+        </span>
         <Button small onClick={editor.close}>
           Cancel
         </Button>

@@ -1,19 +1,16 @@
-import { ArrowLeft } from 'lucide-react';
-import { type ReactElement, type ReactNode, useEffect, useState, useSyncExternalStore } from 'react';
+import { ArrowLeft, ChevronRight } from 'lucide-react';
+import { createContext, type ReactElement, type ReactNode, useContext, useEffect, useState } from 'react';
 import { useCommands } from '../commands.ts';
-import { IconButton } from '../controls/button.tsx';
+import { Button, IconButton } from '../controls/button.tsx';
 import { UserText } from '../controls/user-text.tsx';
 import { IsChosen } from '../last-act.ts';
 import { useIsStaying } from '../use-is-staying.ts';
+import { useIsWide } from '../use-is-wide.ts';
 import { ScreenTitle, TabTitle } from './screen-title.tsx';
 import './split-view.css';
 
-const wide = matchMedia('(width >= 900px)');
-
-function subscribeToWidth(listener: () => void): () => void {
-  wide.addEventListener('change', listener);
-  return () => wide.removeEventListener('change', listener);
-}
+/** Opens the item after the open one, if there is one. */
+const OpenNext = createContext<(() => void) | false>(false);
 
 interface SplitViewProps {
   /** Left out under a frame that already names the screen. */
@@ -21,6 +18,8 @@ interface SplitViewProps {
   /** Controls beside the title. */
   actions?: ReactNode;
   list: ReactNode;
+  /** For a queue: what the bar under it holds. A narrow window adds a button that opens the first item. */
+  queueActions?: ReactNode;
   /** The ids in the list, which `j` and `k` walk. */
   ids: string[];
   selectedId: string | undefined;
@@ -30,8 +29,9 @@ interface SplitViewProps {
 }
 
 /** A screen of a list beside its selected item. A narrow window shows one of the two; a wide one opens the first item. */
-export function SplitView({ title, actions, list, ids, selectedId, onSelect, children }: SplitViewProps): ReactElement {
-  const isWide = useSyncExternalStore(subscribeToWidth, () => wide.matches);
+export function SplitView(props: SplitViewProps): ReactElement {
+  const { title, actions, list, queueActions, ids, selectedId, onSelect, children } = props;
+  const isWide = useIsWide();
   const isStaying = useIsStaying();
   const opening = isWide && isStaying && selectedId === undefined ? ids[0] : undefined;
   const [byItself, setByItself] = useState(opening);
@@ -59,6 +59,16 @@ export function SplitView({ title, actions, list, ids, selectedId, onSelect, chi
             </ScreenTitle>
           )}
           {list}
+          {queueActions !== undefined && (
+            <div className="detail-actions queue-actions row">
+              {queueActions}
+              {!isWide && ids.length > 0 && (
+                <Button variant="primary" onClick={() => step(1)}>
+                  Start
+                </Button>
+              )}
+            </div>
+          )}
         </div>
       ) : (
         title && (
@@ -69,7 +79,9 @@ export function SplitView({ title, actions, list, ids, selectedId, onSelect, chi
         )
       )}
       <div className="split-detail" hidden={!isWide && showsList && ids.length > 0}>
-        <IsChosen value={selectedId !== byItself}>{children}</IsChosen>
+        <IsChosen value={selectedId !== byItself}>
+          <OpenNext value={ids.length > 0 && selectedId !== ids.at(-1) && (() => step(1))}>{children}</OpenNext>
+        </IsChosen>
       </div>
     </div>
   );
@@ -84,6 +96,7 @@ interface DetailHeaderProps {
 }
 
 export function DetailHeader({ title, onBack, badges, children }: DetailHeaderProps): ReactElement {
+  const openNext = useContext(OpenNext);
   return (
     <div className="detail-header">
       <div className="detail-title">
@@ -92,6 +105,9 @@ export function DetailHeader({ title, onBack, badges, children }: DetailHeaderPr
           <UserText text={title} />
         </h2>
         {badges}
+        {openNext && (
+          <IconButton className="detail-next push" label="Next in the list" icon={ChevronRight} onClick={openNext} />
+        )}
       </div>
       {children}
     </div>

@@ -8,6 +8,7 @@ import { UserText } from '../../../ui/controls/user-text.tsx';
 import { ConflictView, Failure, Notice } from '../../../ui/layout/notice.tsx';
 import { Diff } from '../../../ui/memory/diff-view.tsx';
 import { inWords } from '../../../ui/memory/shares.tsx';
+import { useIsWide } from '../../../ui/use-is-wide.ts';
 import type { Refusal } from '../draft.ts';
 import { CardLinesView } from './card-lines-view.tsx';
 import { ChangeEditor } from './change-editor.tsx';
@@ -47,6 +48,11 @@ export const ChangeCard = memo(function ChangeCard(props: ChangeCardProps): Reac
   const editor = editors.find((open) => sameStop(open, stop));
   const marks = change.flags.flatMap((flag) => flag.marks ?? []).filter(({ message_id }) => message_id === null);
   const onEdit = writable && !skipped ? (edit: ChangeEdit) => actions.save(stop, edit) : undefined;
+  // On a phone the decision follows the evidence, lower on the screen. A card's own stays apart from those of its lines.
+  const decidesBelow = !useIsWide() && change.op !== 'replace_card';
+  const buttons = writable && (
+    <DecisionButtons stop={stop} decision={change.decision} editable={isEditable(change)} actions={actions} />
+  );
 
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- The cursor follows the focus.
@@ -71,13 +77,7 @@ export const ChangeCard = memo(function ChangeCard(props: ChangeCardProps): Reac
         )}
         {isNewFact(change) && change.status === 'candidate' && <Badge>Stays a candidate</Badge>}
         {change.proposed && <Badge tone="accent">Edited</Badge>}
-        <div className="push">
-          {writable ? (
-            <DecisionButtons stop={stop} decision={change.decision} editable={isEditable(change)} actions={actions} />
-          ) : (
-            skipped && <Badge>Skipped</Badge>
-          )}
-        </div>
+        <div className="push">{writable ? !decidesBelow && buttons : skipped && <Badge>Skipped</Badge>}</div>
       </div>
 
       {editor ? (
@@ -111,6 +111,7 @@ export const ChangeCard = memo(function ChangeCard(props: ChangeCardProps): Reac
         <ChangeReport change={change} waiting={waiting} editing={editor !== undefined} onEdit={onEdit} />
         {waiting && <ChecksLine change={change} checking={checking && !skipped} onEdit={onEdit} />}
       </div>
+      {decidesBelow && !editor && buttons}
     </article>
   );
 });
