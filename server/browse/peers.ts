@@ -11,7 +11,7 @@ import type { Store } from '../store/store.ts';
 import { listCards } from '../store/tables/cards.ts';
 import { countActiveFacts, pairsNaming } from '../store/tables/facts.ts';
 import { countMessagesBy, lastMessageAt } from '../store/tables/messages.ts';
-import { listAliases } from '../store/tables/peers.ts';
+import { distinctName, listAliases } from '../store/tables/peers.ts';
 import { optionalPeerId, requirePeer } from '../store/tables/unknown-names.ts';
 import { metadataDamage, pairNames } from './display.ts';
 
@@ -66,7 +66,7 @@ export function viewPeer(store: Store, name: string): browse.PeerDetail {
     ...listedPeer(store, standing),
     aliases: standing.aliases,
     cards: browseCards(store, { peer: id, limit: -1 }).items,
-    observers: observers.map((peer) => ({ id: peer.id, name: peer.display_name, kind: peer.kind })),
+    observers: observers.map((peer) => ({ id: peer.id, name: distinctName(store, peer), kind: peer.kind })),
     question_ids: openQuestions(store).flatMap((question) => (question.peer_id === id ? [question.id] : [])),
   };
 }

@@ -8,6 +8,7 @@ import { operatorScope } from '../recall/scope.ts';
 import { rankingOf } from '../recall/search/search.ts';
 import { mapPage, slicePage } from '../store/query.ts';
 import type { Store } from '../store/store.ts';
+import { factMatches, getFact } from '../store/tables/facts.ts';
 import { optionalPeerId } from '../store/tables/unknown-names.ts';
 import { factFilterOf, listedFact } from './facts.ts';
 import { messageFilterOf, messageLister } from './sessions.ts';
@@ -21,10 +22,18 @@ function soughtBy({ q, limit }: SearchQuery): { text: string; limit: number } {
 function searchFacts(store: Store, query: SearchQuery, meaning: Meaning): SearchReply {
   const wanted = { ...soughtBy(query), where: factFilterOf(store, query), meaning };
   const { hits, partial, query: asked } = find(store, operatorScope(store), { in: 'facts', ...wanted });
-  return {
-    ...mapPage(slicePage(hits, query), (hit) => ({ ...listedFact(store, hit.row), ...rankingOf(hit, asked) })),
-    partial,
-  };
+  const id = query.q.trim();
+  const named = factMatches(store, id, wanted.where) ? getFact(store, id) : undefined;
+  const score = Math.max(1, hits[0]?.score ?? 0);
+  const byId = named
+    ? [{ row: named, score, why: [{ signal: 'id' as const, text: 'This is its id', points: score }] }]
+    : [];
+  const page = slicePage([...byId, ...hits.filter(({ row }) => row.id !== id)], query);
+  const items = mapPage(page, (hit) => ({
+    ...listedFact(store, hit.row),
+    ...('why' in hit ? { score, why: hit.why } : rankingOf(hit, asked)),
+  }));
+  return { ...items, partial };
 }
 
 function searchMessages(store: Store, query: SearchQuery, meaning: Meaning): SearchReply {

@@ -3,7 +3,7 @@ import { labelled } from '../review/sharing/readers.ts';
 import type { Store } from '../store/store.ts';
 import { liveClaims } from '../store/tables/claims.ts';
 import { countGrants } from '../store/tables/grants.ts';
-import { allAgents, nameOf } from '../store/tables/peers.ts';
+import { allAgents, distinctName, nameOf } from '../store/tables/peers.ts';
 import { allRepos } from '../store/tables/repos.ts';
 import { allTeams, membersOf, weightsOf } from '../store/tables/teams.ts';
 
@@ -24,7 +24,7 @@ export function viewSharing(store: Store): Sharing {
   return {
     agents: agents.map(({ id, display_name }) => ({
       id,
-      name: display_name,
+      name: distinctName(store, { id, display_name }),
       weights: Object.fromEntries(weightsOf(store, id)),
     })),
     teams: teams

@@ -174,6 +174,11 @@ export function aliasChange(
   };
 }
 
+export function aliasRemoval(store: Store, { alias, peer }: Input<typeof edits.aliasRemovalSchema>): Change {
+  requireUnmerged(store, peer);
+  return { op: 'remove_alias', alias, peer_id: requirePeer(store, peer).id };
+}
+
 export function peerChange(
   store: Store,
   name: string,

@@ -14,7 +14,10 @@ import { waitingProposals } from './proposals/queue.ts';
 const waitingNow = cached('any write', waitingProposals);
 
 /** `preparation` is given by a process that will write to the store once it is prepared. */
-export function statusOf(store: Store, preparation?: { error: string | null } | null): Omit<Status, 'demo' | 'hermes'> {
+export function statusOf(
+  store: Store,
+  preparation?: { error: string | null } | null,
+): Omit<Status, 'demo' | 'hermes' | 'namesakes'> {
   return store.read(() => {
     const waiting = waitingNow(store);
     const open = openQuestions(store);

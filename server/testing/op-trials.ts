@@ -116,6 +116,10 @@ export const TRIALS: { [O in Op]: (desk: Desk, given: Scenario) => Trial<ChangeO
     },
     rival: `UPDATE peer_aliases SET peer_id = 'ben' WHERE alias = 'telegram:7'`,
   }),
+  remove_alias: () => ({
+    change: { op: 'remove_alias', alias: 'telegram:7', peer_id: 'telegram-7' },
+    rival: `UPDATE peer_aliases SET peer_id = 'ben' WHERE alias = 'telegram:7'`,
+  }),
   merge_peers: (_desk, given) => ({
     change: {
       op: 'merge_peers',

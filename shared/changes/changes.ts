@@ -123,6 +123,8 @@ const moveAliasSchema = z.object({
   reason,
 });
 
+const removeAliasSchema = z.object({ op: z.literal('remove_alias'), alias: z.string(), peer_id: z.string(), reason });
+
 const mergePeersSchema = z.object({
   op: z.literal('merge_peers'),
   from_peer_id: z.string(),
@@ -247,6 +249,7 @@ export const changeSchema = z.discriminatedUnion('op', [
   receiveFactSchema,
   setFactValiditySchema,
   mergeFactsSchema,
+  removeAliasSchema,
 ]);
 export type Change = z.infer<typeof changeSchema>;
 export type Op = Change['op'];

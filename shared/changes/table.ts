@@ -4,7 +4,7 @@ import { replaceCard } from './cards.ts';
 import type { Change, ChangeOf, Op } from './changes.ts';
 import { addFact, editFact, mergeFacts, replaceFact, setFactStatus, setFactValidity } from './facts.ts';
 import type { FactRoles, Kind } from './kind.ts';
-import { answerQuestion, editPeer, mergePeers, moveAlias } from './peers.ts';
+import { answerQuestion, editPeer, mergePeers, moveAlias, removeAlias } from './peers.ts';
 import { editProfile, editTeam, shareFact } from './sharing.ts';
 import { addSummary } from './summaries.ts';
 
@@ -27,6 +27,7 @@ const KINDS: { [O in Op]: Kind<ChangeOf<O>> } = {
   receive_fact: receiveFact,
   set_fact_validity: setFactValidity,
   merge_facts: mergeFacts,
+  remove_alias: removeAlias,
 };
 
 export function kindOf(change: Change): Kind<Change> {

@@ -43,6 +43,13 @@ export const editRoutes = {
     body: edits.aliasEditSchema,
     reply,
   },
+  removeAlias: {
+    method: 'POST',
+    path: '/api/aliases/remove',
+    summary: 'Remove an alias',
+    body: edits.aliasRemovalSchema,
+    reply,
+  },
   editPeer: {
     method: 'PATCH',
     path: '/api/peers/:id',

@@ -53,6 +53,11 @@ export const aliasEditSchema = z.strictObject({
   exact,
   reason,
 });
+export const aliasRemovalSchema = z.strictObject({
+  alias: z.string(),
+  peer: z.string().describe('The peer who holds it'),
+  reason,
+});
 export const peerEditSchema = z.strictObject({
   display_name: z.string().optional(),
   owner: z.boolean().optional(),

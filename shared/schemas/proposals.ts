@@ -115,7 +115,7 @@ export const proposalSummarySchema = z.object({
   id: z.string(),
   type: z.string().describe('The patch type, or what else made it'),
   title: z.string(),
-  excerpt: z.string().nullable().describe('If it waits, the start of the first accepted change that has a text'),
+  excerpt: z.string().nullable().describe('The start of the first fact, card line or summary that it is about'),
   status: proposalStatusSchema,
   revision: z.number(),
   stale: z.boolean().describe('An accepted change has a conflict'),

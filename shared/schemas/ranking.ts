@@ -12,6 +12,7 @@ export const reasonSchema = z.object({
     'profile',
     'fading',
     'meaning',
+    'id',
   ]),
   text: z.string().describe('In words, such as: has "park" and "bay"'),
   points: z.number().describe('Its share of the score, which is negative if it lowered the score'),

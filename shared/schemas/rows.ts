@@ -119,3 +119,8 @@ export function samePair(a: Pair, b: Pair): boolean {
 export function isLive(status: FactStatus): boolean {
   return status === 'active' || status === 'candidate';
 }
+
+/** A name that tells a peer from its namesakes, as in "Ada (telegram-7)". */
+export function withId(name: string, id: string): string {
+  return name === id || name.endsWith(` (${id})`) ? name : `${name} (${id})`;
+}

@@ -35,6 +35,7 @@ export const statusSchema = z.object({
   preparing: preparingSchema.nullable().describe('The steps of the backup and migration. Writes wait for them.'),
   indexed: indexedSchema.describe('The rows that the search index has reached'),
   hermes: hermesStatusSchema,
+  namesakes: z.array(z.string()).describe('The ids of the peers who share a display name with another'),
   counts: countsSchema,
   findings: healthSchema,
   oldest_pending_at: timestampSchema.nullable(),

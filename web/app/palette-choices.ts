@@ -6,6 +6,7 @@ import { useCanWrite } from '../api/status.ts';
 import { useSettledQuery } from '../api/use-settled-query.ts';
 import { handlerOf } from '../ui/commands.ts';
 import { COMMANDS, type Command, SHORTCUTS } from '../ui/keys.ts';
+import { usePeerName } from '../ui/memory/peer-names.ts';
 import { INNER_PLACES, SCREENS } from './navigation.ts';
 
 export interface Choice {
@@ -30,8 +31,21 @@ function withSimilarity(detail: string, similarity: number | undefined): string 
   return similarity === undefined ? detail : `${detail} · ${similarity.toFixed(2)} similar`;
 }
 
+function byOwnWords({
+  id,
+  title,
+  excerpt,
+}: {
+  id: string;
+  title: string;
+  excerpt: string | null;
+}): Omit<Choice, 'run'> {
+  return excerpt ? { id, label: excerpt, detail: title } : { id, label: title };
+}
+
 /** What the palette offers for the typed text, by section. A screen with something to search adds a section here. */
 export function useChoices(text: string): Record<string, Choice[]> {
+  const peerName = usePeerName();
   const navigate = useNavigate();
   const canWrite = useCanWrite();
   const hasWords = matcherOf(text);
@@ -63,15 +77,21 @@ export function useChoices(text: string): Record<string, Choice[]> {
       run: () => navigate({ to: '/peers/{-$id}', params: { id } }),
     })),
     'Waiting proposals': (waiting?.items ?? [])
-      .map(({ id, title }) => ({ id, label: title, run: () => navigate({ to: '/review/{-$id}', params: { id } }) }))
-      .filter(matches)
+      .map((proposal) => ({
+        ...byOwnWords(proposal),
+        run: () => navigate({ to: '/review/{-$id}', params: { id: proposal.id } }),
+      }))
+      .filter((choice) => matches({ ...choice, label: `${choice.label} ${choice.detail ?? ''}` }))
       .slice(0, WAITING_LIMIT),
     Facts: (facts?.items ?? [])
       .filter((hit) => 'status' in hit)
-      .map(({ id, content, subject_name, status, similarity }) => ({
+      .map(({ id, content, subject_peer_id, subject_name, status, similarity }) => ({
         id,
         label: content,
-        detail: withSimilarity(status === 'active' ? subject_name : `${subject_name}, ${status}`, similarity),
+        detail: withSimilarity(
+          peerName(subject_peer_id, subject_name) + (status === 'active' ? '' : `, ${status}`),
+          similarity,
+        ),
         run: () => navigate({ to: '/facts/{-$id}', params: { id } }),
       })),
     Sessions: (sessions?.items ?? []).map(({ id, title, platform }) => ({
@@ -82,16 +102,15 @@ export function useChoices(text: string): Record<string, Choice[]> {
     })),
     Messages: (messages?.items ?? [])
       .filter((hit) => 'speaker' in hit)
-      .map(({ id, content, speaker, session_id, similarity }) => ({
+      .map(({ id, content, peer_id, speaker, session_id, similarity }) => ({
         id: String(id),
         label: content,
-        detail: withSimilarity(speaker, similarity),
+        detail: withSimilarity(peerName(peer_id, speaker), similarity),
         run: () => navigate({ to: '/sessions/{-$id}', params: { id: session_id }, search: { message: String(id) } }),
       })),
-    History: (history?.items ?? []).map(({ id, title }) => ({
-      id,
-      label: title,
-      run: () => navigate({ to: '/history/{-$id}', params: { id } }),
+    History: (history?.items ?? []).map((entry) => ({
+      ...byOwnWords(entry),
+      run: () => navigate({ to: '/history/{-$id}', params: { id: entry.id } }),
     })),
   };
 }

@@ -48,6 +48,7 @@ export const editHandlers: Handlers<typeof editRoutes> = {
   },
   setCard: ({ store }, { body }) => saveEdit(store, body.reason, () => [edits.cardChange(store, body)]),
   setAlias: ({ store }, { body }) => saveEdit(store, body.reason, () => [edits.aliasChange(store, body)]),
+  removeAlias: ({ store }, { body }) => saveEdit(store, body.reason, () => [edits.aliasRemoval(store, body)]),
   editPeer: ({ store }, { params, body }) =>
     saveEdit(store, body.reason, () => [edits.peerChange(store, params.id, body)]),
   mergePeer: ({ store }, { params, body }) =>

@@ -9,6 +9,7 @@ import { statusOf } from '../../review/status.ts';
 import { slicePage } from '../../store/query.ts';
 import { backUp } from '../../store/safekeeping/backup.ts';
 import { listCopies, restoreListed } from '../../store/safekeeping/listed-copies.ts';
+import { namesakeIds } from '../../store/tables/peers.ts';
 import { caughtUp } from './findings.ts';
 import type { Handlers } from './handler.ts';
 
@@ -18,7 +19,7 @@ export const settingsHandlers: Handlers<typeof settingsRoutes> = {
     // A reader has no job that scans, so the page's polling drives it. If that fails, Health says why.
     if (store.readOnly) await caughtUp(served).catch(() => {});
     closeObsolete(store);
-    return { ...statusOf(store, preparation), hermes: hermesStatus(store), demo };
+    return { ...statusOf(store, preparation), hermes: hermesStatus(store), namesakes: namesakeIds(store), demo };
   },
   settings: ({ store }) => viewSettings(store),
   editSettings({ store }, { body }) {

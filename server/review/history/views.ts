@@ -33,7 +33,7 @@ import { getPeer, namesOf } from '../../store/tables/peers.ts';
 import { optionalPeerId } from '../../store/tables/unknown-names.ts';
 import { actorName } from '../actors.ts';
 import { namesInShares } from '../sharing/readers.ts';
-import { EXCERPT_LENGTH } from '../titles.ts';
+import { EXCERPT_LENGTH, excerptOfChanges } from '../titles.ts';
 import { describeEdit, VALIDITY_TABLES } from './diff.ts';
 
 const MOST_EDITS_SHOWN = 2_000;
@@ -93,7 +93,10 @@ function excerptOf(store: Store, entry: StoredEntry): string | null {
       ...after.filter((text) => !before.includes(text)),
       ...before.filter((text) => !after.includes(text)),
     ]);
-  return line === undefined ? null : shorten(line, EXCERPT_LENGTH);
+  if (line !== undefined) return shorten(line, EXCERPT_LENGTH);
+  // Sharing a fact, or adding a summary, alters none of those rows.
+  const { changes } = contentsOf(store, entry.undoes ?? entry.id);
+  return excerptOfChanges(changes.flatMap(({ change, decision }) => (decision === 'accept' ? change : [])));
 }
 
 export function listHistory(store: Store, filter: HistoryFilter, page: PageQuery): Page<ListedEntry> {

@@ -1,4 +1,5 @@
 import type { ChangeOf } from '../../../shared/changes/changes.ts';
+import type { Conflict } from '../../../shared/schemas/errors.ts';
 import type { Alias, Pair } from '../../../shared/schemas/rows.ts';
 import { shorten } from '../../../shared/text/text.ts';
 import type { Journal } from '../../store/ledger/journal.ts';
@@ -33,6 +34,13 @@ function isDone(current: Alias | undefined, change: AliasChange): boolean {
   );
 }
 
+function movedFrom(store: Store, alias: string, expected: string | null): Conflict | null {
+  const holder = getAlias(store, alias)?.peer_id ?? null;
+  if (holder === expected) return null;
+  const lines = (peerId: string | null): string[] => (peerId ? [`${alias} is ${nameOf(store, peerId)}`] : []);
+  return { message: 'The alias has moved since.', was: lines(expected), now: lines(holder) };
+}
+
 export const moveAlias: Rules<AliasChange> = {
   plan(store, change) {
     const { alias, to_peer_id, source, confidence, verified } = change;
@@ -40,12 +48,7 @@ export const moveAlias: Rules<AliasChange> = {
     return (journal) =>
       writeAlias(journal, { alias, peer_id: to_peer_id, source, confidence, verified: Number(verified) });
   },
-  conflict(store, { alias, from_peer_id }) {
-    const holder = getAlias(store, alias)?.peer_id ?? null;
-    if (holder === from_peer_id) return null;
-    const lines = (peerId: string | null): string[] => (peerId ? [`${alias} is ${nameOf(store, peerId)}`] : []);
-    return { message: 'The alias has moved since.', was: lines(from_peer_id), now: lines(holder) };
-  },
+  conflict: (store, { alias, from_peer_id }) => movedFrom(store, alias, from_peer_id),
   rebase: (store, change) => ({ ...change, from_peer_id: getAlias(store, change.alias)?.peer_id ?? null }),
   pairs: (store, { from_peer_id, to_peer_id }) => [
     ...pairsShowing(store, to_peer_id),
@@ -61,6 +64,23 @@ export const moveAlias: Rules<AliasChange> = {
   checkInput: (_store, { alias }) => ({ texts: [alias] }),
   isLowRisk: () => false,
   effects: ({ from_peer_id, to_peer_id }) => (from_peer_id === null ? [] : [joins(from_peer_id, to_peer_id)]),
+  newReaders: () => [],
+  reaches: () => true,
+};
+
+export const removeAlias: Rules<ChangeOf<'remove_alias'>> = {
+  plan: (store, { alias }) => (getAlias(store, alias) ? (journal) => journal.remove('peer_aliases', [alias]) : null),
+  conflict: (store, { alias, peer_id }) => (getAlias(store, alias) ? movedFrom(store, alias, peer_id) : null),
+  // Once it is someone else's, removing it is another decision.
+  rebase: () => null,
+  pairs: (store, { peer_id }) => pairsShowing(store, peer_id),
+  gist: ({ alias, peer_id }) => ({ target: alias, text: `${alias} is not ${peer_id}` }),
+  amend: unchanged,
+  upToDate: unchanged,
+  title: (_store, { alias, peer_id }, name) => `Remove ${shorten(alias, 40)} from ${name(peer_id)}`,
+  checkInput: () => ({ texts: [] }),
+  isLowRisk: () => false,
+  effects: () => [],
   newReaders: () => [],
   reaches: () => true,
 };

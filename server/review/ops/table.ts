@@ -1,5 +1,5 @@
 import type { Change, ChangeOf, Op } from '../../../shared/changes/changes.ts';
-import { moveAlias } from './aliases.ts';
+import { moveAlias, removeAlias } from './aliases.ts';
 import { addPeer, addTeam } from './arrivals.ts';
 import { replaceCard } from './cards.ts';
 import { mergeFacts } from './duplicates.ts';
@@ -32,6 +32,7 @@ const RULES: { [O in Op]: Rules<ChangeOf<O>> } = {
   receive_fact: receiveFact,
   set_fact_validity: setFactValidity,
   merge_facts: mergeFacts,
+  remove_alias: removeAlias,
 };
 
 export function rulesFor(change: Change): Rules<Change> {

@@ -1,14 +1,15 @@
 import type { Coverage, Flag, ProposalSummary } from '../../../shared/schemas/proposals.ts';
-import { shorten } from '../../../shared/text/text.ts';
 import { digest } from '../../store/ids.ts';
-import { getEntry } from '../../store/ledger/history.ts';
+import { firstChanges, getEntry } from '../../store/ledger/history.ts';
 import { countChanges, noopPositions, type StoredProposal } from '../../store/ledger/proposals.ts';
 import type { Store } from '../../store/store.ts';
 import { actorName } from '../actors.ts';
 import { coverageOf, isChecking } from '../checks/coverage.ts';
 import type { CheckResults } from '../checks/results.ts';
-import { EXCERPT_LENGTH } from '../titles.ts';
+import { excerptOfChanges } from '../titles.ts';
 import type { AssessedChange } from './standing.ts';
+
+const CHANGES_FOR_EXCERPT = 5;
 
 export function changeId(position: number): string {
   return `c${position}`;
@@ -36,10 +37,9 @@ export function summariseWaiting(
   coverage: Coverage,
 ): ProposalSummary {
   const accepted = changes.filter(({ decision }) => decision === 'accept');
-  const first = accepted.map(({ change }) => change).find((change) => 'content' in change);
   // A spread with keys after it is several times slower, and this runs for the whole queue.
   return Object.assign({}, proposal, {
-    excerpt: first ? shorten(first.content, EXCERPT_LENGTH) : null,
+    excerpt: excerptOfChanges((accepted.length > 0 ? accepted : changes).map(({ change }) => change)),
     author_name: actorName(store, proposal.author),
     stale: accepted.some(({ conflict }) => conflict !== null),
     undone: false,
@@ -62,7 +62,7 @@ export function summariseClosed(store: Store, proposal: StoredProposal): Proposa
     status: proposal.status === 'pending' ? 'obsolete' : proposal.status,
     // The entry's title counts what was written, where the proposal's counts what was asked.
     title: entry?.title ?? proposal.title,
-    excerpt: null,
+    excerpt: excerptOfChanges(firstChanges(store, proposal.id, CHANGES_FOR_EXCERPT)),
     author_name: actorName(store, proposal.author),
     stale: false,
     undone: Boolean(entry?.undone_by),

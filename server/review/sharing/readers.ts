@@ -3,7 +3,7 @@ import type { Names, Pair } from '../../../shared/schemas/rows.ts';
 import { describeShare, FOR_GROUPS, GLOBAL, idIn, isRepoShare } from '../../../shared/schemas/sharing.ts';
 import { cached } from '../../store/cached.ts';
 import type { Store } from '../../store/store.ts';
-import { allAgents, nameOf } from '../../store/tables/peers.ts';
+import { allAgents, distinctName, nameOf } from '../../store/tables/peers.ts';
 import { allRepos } from '../../store/tables/repos.ts';
 import { allTeams, membersOf } from '../../store/tables/teams.ts';
 
@@ -12,7 +12,7 @@ export const namesInShares = cached(
   'any write',
   (store): Names =>
     Object.fromEntries([
-      ...allAgents(store).map(({ id, display_name }) => [id, display_name] as const),
+      ...allAgents(store).map(({ id, display_name }) => [id, distinctName(store, { id, display_name })] as const),
       ...allRepos(store).map(({ id, name }) => [id, name] as const),
     ]),
 );

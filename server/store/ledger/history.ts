@@ -83,9 +83,9 @@ export function getRejection(store: Store, proposalId: string): StoredEntry | un
   return row && toEntry(row);
 }
 
-/** The first few changes of a rejected proposal, which may have thousands. */
+/** The first few changes of a proposal, which may have thousands. Skipped ones come last. */
 export function firstChanges(store: Store, proposalId: string, limit: number): Change[] {
-  const sql = 'SELECT change_json FROM desk_changes WHERE proposal_id = ? ORDER BY position LIMIT ?';
+  const sql = `SELECT change_json FROM desk_changes WHERE proposal_id = ? ORDER BY decision = 'reject', position LIMIT ?`;
   return store.column<string>(sql, proposalId, limit).map(parseOwn<Change>);
 }
 

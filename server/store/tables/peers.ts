@@ -1,5 +1,6 @@
 import type { Page, PageQuery } from '../../../shared/schemas/paging.ts';
-import type { Alias, Names, Peer } from '../../../shared/schemas/rows.ts';
+import { type Alias, type Names, type Peer, withId } from '../../../shared/schemas/rows.ts';
+import { cached } from '../cached.ts';
 import { ANY_OF, hasWords, listPage } from '../query.ts';
 import type { Store } from '../store.ts';
 
@@ -25,6 +26,19 @@ export function resolvePeer(store: Store, idOrAlias: string): Peer | undefined {
 
 export function nameOf(store: Store, peerId: string): string {
   return getPeer(store, peerId)?.display_name ?? peerId;
+}
+
+/** The peers whose display name is another's too. */
+export const namesakeIds = cached('any write', (store): string[] =>
+  store.column<string>(
+    `SELECT id FROM peers WHERE display_name COLLATE NOCASE IN
+       (SELECT display_name FROM peers GROUP BY display_name COLLATE NOCASE HAVING count(*) > 1) ORDER BY id`,
+  ),
+);
+
+/** For a choice among peers, where a name alone may stand for two. */
+export function distinctName(store: Store, { id, display_name }: Pick<Peer, 'id' | 'display_name'>): string {
+  return namesakeIds(store).includes(id) ? withId(display_name, id) : display_name;
 }
 
 export function namesOf(store: Store, peerIds: Iterable<string>): Names {

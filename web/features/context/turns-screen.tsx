@@ -12,6 +12,7 @@ import { UserText } from '../../ui/controls/user-text.tsx';
 import { currentIds, PagedList } from '../../ui/layout/paged-list.tsx';
 import { ListRowText, SplitView } from '../../ui/layout/split-view.tsx';
 import { EmptyState } from '../../ui/layout/states.tsx';
+import { usePeerName } from '../../ui/memory/peer-names.ts';
 import { ContextFrame } from './context-frame.tsx';
 import type { TurnsSearch } from './search.ts';
 import { TurnView, titleOf } from './turn-view.tsx';
@@ -88,10 +89,13 @@ export function TurnsScreen(): ReactElement {
 }
 
 function TurnRow({ turn, filter }: { turn: Injection; filter: TurnsSearch }): ReactElement {
+  const peerName = usePeerName();
   return (
     <Link className="list-row" to="/context/turns" search={{ ...filter, turn: turn.id }}>
       <ListRowText title={titleOf(turn)} aside={<RelativeTime timestamp={turn.created_at} />}>
-        <UserText text={`${turn.subject_name} to ${turn.observer_name}`} />
+        <UserText
+          text={`${peerName(turn.subject_peer_id, turn.subject_name)} to ${peerName(turn.observer_peer_id, turn.observer_name)}`}
+        />
         {turn.whole && turn.text === '' && <Badge>No memory</Badge>}
         {!turn.whole && <Badge>{turn.text === '' ? 'Nothing new' : 'Update'}</Badge>}
       </ListRowText>

@@ -22,6 +22,7 @@ import { ListCount, PagedList } from '../../ui/layout/paged-list.tsx';
 import { ListRowText, SplitView } from '../../ui/layout/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/layout/states.tsx';
 import { ImportOffer } from '../../ui/memory/import-offer.tsx';
+import { usePeerName } from '../../ui/memory/peer-names.ts';
 import { DamagedBadge } from '../../ui/memory/row-badges.tsx';
 import { SharedBadge } from '../../ui/memory/shares.tsx';
 import { WhyHint } from '../../ui/memory/why-ranked.tsx';
@@ -142,6 +143,7 @@ export function FactsScreen(): ReactElement {
 }
 
 function FactRow({ fact, search }: { fact: FoundFact; search: FactsSearch }): ReactElement {
+  const peerName = usePeerName();
   // Beside the fact's own dates, a third is worth its room only if it explains the order.
   const { sort = 'changed' } = search;
   const timestamp = sort === 'last_used' ? fact.last_used_at : sort === 'changed' && fact.updated_at;
@@ -152,7 +154,9 @@ function FactRow({ fact, search }: { fact: FoundFact; search: FactsSearch }): Re
         title={shorten(fact.content, ROW_LENGTH)}
         aside={timestamp && <RelativeTime timestamp={timestamp} />}
       >
-        <UserText text={`${fact.subject_name} · ${fact.observer_name}`} />
+        <UserText
+          text={`${peerName(fact.subject_peer_id, fact.subject_name)} · ${peerName(fact.observer_peer_id, fact.observer_name)}`}
+        />
         <span>{[periodLabel(fact), uses].filter(Boolean).join(' · ')}</span>
         <StandingBadges fact={fact} />
         {fact.pinned && <PinnedBadge />}

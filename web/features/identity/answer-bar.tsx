@@ -7,6 +7,7 @@ import { Button } from '../../ui/controls/button.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
 import { Failure } from '../../ui/layout/notice.tsx';
 import { TextDialog } from '../../ui/layout/text-dialog.tsx';
+import { usePeerName } from '../../ui/memory/peer-names.ts';
 import { useEdit } from '../../ui/memory/use-edit.ts';
 import { useEditor } from '../../ui/typed.ts';
 import { useAsShown } from '../../ui/use-as-shown.ts';
@@ -27,8 +28,10 @@ function describe({ answer, merge, display_name }: Answer, name: string, otherNa
 }
 
 export function AnswerBar({ question, comparison, otherId, onAnswered }: AnswerBarProps): ReactElement {
+  const peerName = usePeerName();
   const naming = useEditor(`name ${question.id}`);
   const other = comparison?.other?.peer;
+  const otherName = other ? peerName(other.id, other.display_name) : '';
   const moving = (other && comparison.moving_aliases) ?? [];
   const answer = useEdit(
     async ({ body }: { body: Answer; message: string }) => {
@@ -42,7 +45,7 @@ export function AnswerBar({ question, comparison, otherId, onAnswered }: AnswerB
   const send = (body: Answer): void =>
     answer.mutate({
       body: { ...body, seen: shown && seenIn(shown) },
-      message: describe(body, question.peer_name, other?.display_name ?? ''),
+      message: describe(body, peerName(question.peer_id, question.peer_name), otherName),
     });
 
   const idle = !answer.isPending;
@@ -80,10 +83,10 @@ export function AnswerBar({ question, comparison, otherId, onAnswered }: AnswerB
         <p className="panel-note">
           {other.owner && (
             <strong className="owner-warning">
-              <UserText text={`${other.display_name} is an owner, who may be told about anyone. `} />
+              <UserText text={`${otherName} is an owner, who may be told about anyone. `} />
             </strong>
           )}
-          <UserText text={explainJoining(comparison, other.display_name)} />
+          <UserText text={explainJoining(comparison, otherName)} />
         </p>
       )}
       <div className="row">

@@ -16,6 +16,7 @@ import { useUndoKey } from '../../ui/last-act.ts';
 import { PagedList } from '../../ui/layout/paged-list.tsx';
 import { ListRowText, SplitView } from '../../ui/layout/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/layout/states.tsx';
+import { usePeerName } from '../../ui/memory/peer-names.ts';
 import { useStillHere } from '../../ui/use-still-here.ts';
 import { AnswerBadge } from './answer-badge.tsx';
 import { QuestionView } from './question-view.tsx';
@@ -92,6 +93,7 @@ export function IdentityScreen(): ReactElement {
 }
 
 function QuestionRow({ question, status }: { question: Question; status: 'answered' | undefined }): ReactElement {
+  const peerName = usePeerName();
   const { id, peer_name, suggestions, asked_by, asked_by_name, created_at, answered_at } = question;
   const likeliest = question.status === 'open' ? suggestions[0] : undefined;
   const about = asked_by === OWN_CHECK ? question.question : `${asked_by_name} asks`;
@@ -103,8 +105,11 @@ function QuestionRow({ question, status }: { question: Question; status: 'answer
       search={{ status }}
       activeOptions={{ includeSearch: false }}
     >
-      <ListRowText title={peer_name} aside={<RelativeTime timestamp={(status && answered_at) ?? created_at} />}>
-        <UserText text={likeliest ? `May be ${likeliest.name}` : about} />
+      <ListRowText
+        title={peerName(question.peer_id, peer_name)}
+        aside={<RelativeTime timestamp={(status && answered_at) ?? created_at} />}
+      >
+        <UserText text={likeliest ? `May be ${peerName(likeliest.peer_id, likeliest.name)}` : about} />
         <AnswerBadge question={question} />
       </ListRowText>
     </Link>

@@ -7,14 +7,16 @@ import { UserText } from '../../ui/controls/user-text.tsx';
 import { Panel } from '../../ui/layout/panel.tsx';
 import { FactLink, SessionLink } from '../../ui/memory/links.tsx';
 import { AliasBadge, PeerBadges } from '../../ui/memory/peer-badges.tsx';
+import { usePeerName } from '../../ui/memory/peer-names.ts';
 
 const SAMPLE_CHARACTERS = 200;
 
 /** One side of the comparison. */
 export function ProfileView({ profile: { peer, aliases, card, messages, facts } }: { profile: Profile }): ReactElement {
+  const peerName = usePeerName();
   return (
     <Panel
-      title={peer.display_name}
+      title={peerName(peer.id, peer.display_name)}
       aside={<PeerBadges peer={peer} />}
       actions={
         <Link to="/peers/{-$id}" params={{ id: peer.id }}>

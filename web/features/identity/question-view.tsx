@@ -12,6 +12,7 @@ import { DetailHeader } from '../../ui/layout/split-view.tsx';
 import { Awaited } from '../../ui/layout/states.tsx';
 import { MergePreview, NewlyTold } from '../../ui/memory/join-preview.tsx';
 import { PeerLink } from '../../ui/memory/links.tsx';
+import { usePeerName } from '../../ui/memory/peer-names.ts';
 import { AnswerBadge } from './answer-badge.tsx';
 import { AnswerBar } from './answer-bar.tsx';
 import { ProfileView } from './profile-view.tsx';
@@ -25,9 +26,14 @@ interface QuestionProps {
 }
 
 export function QuestionView({ question, onAnswered, onBack }: QuestionProps & { onBack: () => void }): ReactElement {
+  const peerName = usePeerName();
   return (
     <section className="detail-pane" aria-label="Question">
-      <DetailHeader title={question.peer_name} badges={<AnswerBadge question={question} />} onBack={onBack}>
+      <DetailHeader
+        title={peerName(question.peer_id, question.peer_name)}
+        badges={<AnswerBadge question={question} />}
+        onBack={onBack}
+      >
         <p className="muted">
           <UserText text={question.asked_by === OWN_CHECK ? 'First seen' : `${question.asked_by_name} asked`} />{' '}
           <RelativeTime timestamp={question.created_at} />

@@ -5,6 +5,7 @@ import { RadioRows } from '../../ui/controls/radio-rows.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
 import { Panel } from '../../ui/layout/panel.tsx';
 import { PeerComboBox } from '../../ui/memory/peer-combo-box.tsx';
+import { usePeerName } from '../../ui/memory/peer-names.ts';
 
 interface SuggestionsProps {
   question: Question;
@@ -15,9 +16,14 @@ interface SuggestionsProps {
 
 /** Chooses who the account is compared with: a suggestion, or any other peer. */
 export function Suggestions({ question, selectedId, selectedName, onSelect }: SuggestionsProps): ReactElement {
-  const options = question.suggestions.map(({ peer_id, name, reason }) => ({ id: peer_id, name, detail: reason }));
+  const peerName = usePeerName();
+  const options = question.suggestions.map(({ peer_id, name, reason }) => ({
+    id: peer_id,
+    name: peerName(peer_id, name),
+    detail: reason,
+  }));
   if (selectedId !== undefined && !options.some(({ id }) => id === selectedId)) {
-    options.push({ id: selectedId, name: selectedName ?? selectedId, detail: 'Your pick' });
+    options.push({ id: selectedId, name: peerName(selectedId, selectedName ?? selectedId), detail: 'Your pick' });
   }
 
   function step(by: number): void {

@@ -1,11 +1,11 @@
-import { Plus } from 'lucide-react';
+import { Plus, Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { RouteInput } from '../../../shared/routes/table.ts';
 import type { PeerDetail } from '../../../shared/schemas/browse.ts';
 import type { Alias } from '../../../shared/schemas/rows.ts';
 import { call, conflictOf } from '../../api/client.ts';
 import { useCanWrite } from '../../api/status.ts';
-import { Button } from '../../ui/controls/button.tsx';
+import { Button, IconButton } from '../../ui/controls/button.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
 import { Dialog } from '../../ui/layout/dialog.tsx';
 import { Failure } from '../../ui/layout/notice.tsx';
@@ -56,10 +56,14 @@ export function PeerAliases({ peer }: { peer: PeerDetail }): ReactElement {
 function AliasRow({ alias, onMove }: { alias: Alias; onMove: () => void }): ReactElement {
   const canWrite = useCanWrite();
   const verify = useAliasEdit('Verified');
+  const removal = useEdit(
+    () => call('removeAlias', { body: { alias: alias.alias, peer: alias.peer_id } }),
+    () => `Removed ${alias.alias}`,
+  );
+  const error = removal.error ?? verify.error;
   return (
     <li className="alias-row panel-row row">
       <div className="alias-name row">
-        {' '}
         <code>
           <UserText text={alias.alias} />
         </code>
@@ -80,9 +84,15 @@ function AliasRow({ alias, onMove }: { alias: Alias; onMove: () => void }): Reac
           <Button small variant="quiet" onClick={onMove}>
             Move…
           </Button>
+          <IconButton
+            label={`Remove ${alias.alias}`}
+            icon={Trash2}
+            disabled={removal.isPending}
+            onClick={() => removal.mutate(undefined)}
+          />
         </div>
       )}
-      {verify.error && <Failure error={verify.error} />}
+      {error && <Failure error={error} />}
     </li>
   );
 }

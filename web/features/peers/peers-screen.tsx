@@ -14,6 +14,7 @@ import { ListRowText, SplitView } from '../../ui/layout/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/layout/states.tsx';
 import { ImportOffer } from '../../ui/memory/import-offer.tsx';
 import { PeerBadges } from '../../ui/memory/peer-badges.tsx';
+import { usePeerName } from '../../ui/memory/peer-names.ts';
 import { PeerFilters } from './peer-filters.tsx';
 import { PeerView } from './peer-view.tsx';
 import type { PeersSearch } from './search.ts';
@@ -64,10 +65,11 @@ export function PeersScreen(): ReactElement {
 }
 
 function PeerRow({ peer, search }: { peer: ListedPeer; search: PeersSearch }): ReactElement {
+  const peerName = usePeerName();
   return (
     <Link className="list-row" to="/peers/{-$id}" params={{ id: peer.id }} search={search}>
       <ListRowText
-        title={peer.display_name || peer.id}
+        title={peerName(peer.id, peer.display_name)}
         aside={peer.last_seen_at && <RelativeTime timestamp={peer.last_seen_at} />}
       >
         <span>

@@ -17,6 +17,7 @@ import { ScrollRegion } from '../../ui/layout/scroll-region.tsx';
 import { Awaited } from '../../ui/layout/states.tsx';
 import { dismissToast } from '../../ui/layout/toast.tsx';
 import { Diff } from '../../ui/memory/diff-view.tsx';
+import { usePeerNames } from '../../ui/memory/peer-names.ts';
 import { describeCoverage } from './batch-coverage.ts';
 import { isDatable } from './changes/wordings.ts';
 import { hasUnsavedWork, whenSaved } from './draft.ts';
@@ -145,7 +146,8 @@ export function BatchDialog({ ids, onApplied, onClose }: BatchDialogProps): Reac
 }
 
 const Listed = memo(function Listed(props: { proposal: Proposal; result: ApprovalResult | undefined }): ReactElement {
-  const { title, changes, names } = props.proposal;
+  const { title, changes } = props.proposal;
+  const names = usePeerNames(props.proposal.names);
   const written = changes.filter(({ decision, noop }) => decision === 'accept' && !noop);
   return (
     <li className="card">

@@ -15,6 +15,7 @@ import { ScrollRegion } from '../../ui/layout/scroll-region.tsx';
 import { DetailHeader } from '../../ui/layout/split-view.tsx';
 import { Awaited } from '../../ui/layout/states.tsx';
 import { VirtualList } from '../../ui/layout/virtual-list.tsx';
+import { usePeerNames } from '../../ui/memory/peer-names.ts';
 import { ChangeCard } from './changes/change-card.tsx';
 import { useChangeCursor } from './changes/use-change-cursor.ts';
 import { useDraft } from './draft.ts';
@@ -40,6 +41,7 @@ export function ProposalView({ proposal, isRead, verdicts }: ProposalViewProps):
   const draft = useDraft(proposal);
   const { changes, refusals } = draft;
   const newlyFlagged = useNewlyFlagged(proposal.id, changes, isRead, draft.told);
+  const names = usePeerNames(proposal.names);
   const waiting = proposal.status === 'pending';
   const writable = useCanWrite() && waiting;
   const { cursor, editors, actions } = useChangeCursor({
@@ -76,7 +78,7 @@ export function ProposalView({ proposal, isRead, verdicts }: ProposalViewProps):
         <ChangeCard
           proposalId={proposal.id}
           change={change}
-          names={proposal.names}
+          names={names}
           waiting={waiting}
           checking={proposal.checking}
           writable={writable}

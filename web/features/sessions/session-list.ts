@@ -3,6 +3,7 @@ import type { Page } from '../../../shared/schemas/paging.ts';
 import type { Ranking } from '../../../shared/schemas/ranking.ts';
 import { plural, shorten } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
+import type { PeerName } from '../../ui/memory/peer-names.ts';
 import type { SessionsSearch } from './search.ts';
 
 /** A row of the list: a session, or a message in one. */
@@ -26,8 +27,8 @@ export function sessionTitle({ id, title }: ListedSession): string {
   return shorten(title || id, TITLE_LENGTH);
 }
 
-function sessionRow(session: ListedSession): ListedRow {
-  const names = session.participants.slice(0, NAMED_PARTICIPANTS).map(({ name }) => name);
+function sessionRow(session: ListedSession, peerName: PeerName): ListedRow {
+  const names = session.participants.slice(0, NAMED_PARTICIPANTS).map(({ id, name }) => peerName(id, name));
   const others = session.participants.length - names.length;
   const who = names.join(', ') + (others > 0 ? ` +${others}` : '');
   return {
@@ -40,32 +41,36 @@ function sessionRow(session: ListedSession): ListedRow {
   };
 }
 
-function messageRow(message: ListedMessage): ListedRow {
+function messageRow(message: ListedMessage, peerName: PeerName): ListedRow {
   return {
     id: String(message.id),
     sessionId: message.session_id,
     messageId: String(message.id),
     title: shorten(message.content, TITLE_LENGTH).replace(/\s+/g, ' '),
-    detail: message.speaker,
+    detail: peerName(message.peer_id, message.speaker),
     timestamp: message.created_at,
     damaged: message.damaged !== undefined,
   };
 }
 
-export async function readRows(search: SessionsSearch, cursor: string | undefined): Promise<Page<ListedRow>> {
+export async function readRows(
+  search: SessionsSearch,
+  cursor: string | undefined,
+  peerName: PeerName,
+): Promise<Page<ListedRow>> {
   const { q, peer, platform } = search;
   const query = { peer, cursor, limit: PAGE_SIZE };
   if (search.in !== 'messages') {
     const page = await call('listSessions', { query: { ...query, q, platform } });
-    return { ...page, items: page.items.map(sessionRow) };
+    return { ...page, items: page.items.map((session) => sessionRow(session, peerName)) };
   }
   if (!q?.trim()) {
     const page = await call('listMessages', { query: { ...query, order: 'desc' } });
-    return { ...page, items: page.items.map(messageRow) };
+    return { ...page, items: page.items.map((message) => messageRow(message, peerName)) };
   }
   const found = await call('search', { query: { ...query, q, in: 'messages' } });
   return {
     ...found,
-    items: found.items.filter((hit) => 'speaker' in hit).map((hit) => ({ ...messageRow(hit), ranking: hit })),
+    items: found.items.filter((hit) => 'speaker' in hit).map((hit) => ({ ...messageRow(hit, peerName), ranking: hit })),
   };
 }

@@ -17,6 +17,7 @@ import { currentIds, ListCount, PagedList } from '../../ui/layout/paged-list.tsx
 import { ListRowText, SplitView } from '../../ui/layout/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/layout/states.tsx';
 import { ImportOffer } from '../../ui/memory/import-offer.tsx';
+import { usePeerName } from '../../ui/memory/peer-names.ts';
 import { DamagedBadge } from '../../ui/memory/row-badges.tsx';
 import { WhyHint } from '../../ui/memory/why-ranked.tsx';
 import type { SessionsSearch } from './search.ts';
@@ -28,12 +29,13 @@ import './sessions-screen.css';
 const route = getRouteApi('/sessions/{-$id}');
 
 export function SessionsScreen(): ReactElement {
+  const peerName = usePeerName();
   const { id } = route.useParams();
   const { message, ...search } = route.useSearch();
   const navigate = route.useNavigate();
   const tab = search.in ?? 'sessions';
   const asked = { ...search, q: useSettledQuery(search.q) };
-  const rows = usePages(['sessions', asked], (cursor) => readRows(asked, cursor), asked.q !== search.q);
+  const rows = usePages(['sessions', asked], (cursor) => readRows(asked, cursor, peerName), asked.q !== search.q);
   const selectedId = id !== undefined && tab === 'messages' ? (message ?? id) : id;
 
   const listed = rows.data;

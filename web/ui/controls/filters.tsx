@@ -6,6 +6,7 @@ import { plural, revealHidden, shorten } from '../../../shared/text/text.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCommands } from '../commands.ts';
 import { Notice } from '../layout/notice.tsx';
+import { usePeerName } from '../memory/peer-names.ts';
 import { Button } from './button.tsx';
 import { Select, TextField } from './field.tsx';
 import { UserText } from './user-text.tsx';
@@ -144,7 +145,7 @@ export function OptionSelect({
       {none && <option value="">{none}</option>}
       {all.map(({ id, name }) => (
         <option key={id} value={id}>
-          {revealHidden(shorten(name, 80))}
+          {revealHidden(shorten(name, 160))}
         </option>
       ))}
     </Select>
@@ -153,10 +154,9 @@ export function OptionSelect({
 
 /** Every peer by name, with the id where two share one. */
 export function usePeerOptions(): Option[] {
+  const peerName = usePeerName();
   const peers = useQuery(routeQuery('listPeers', { query: {} })).data?.items ?? [];
-  const holders = new Map<string, number>();
-  for (const { display_name } of peers) holders.set(display_name, (holders.get(display_name) ?? 0) + 1);
   return peers
-    .map(({ id, display_name: name }) => ({ id, name: holders.get(name) === 1 ? name : `${name} (${id})` }))
+    .map(({ id, display_name }) => ({ id, name: peerName(id, display_name) }))
     .sort((a, b) => a.name.localeCompare(b.name));
 }

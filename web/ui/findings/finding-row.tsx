@@ -6,6 +6,7 @@ import { capitalised, plural } from '../../../shared/text/text.ts';
 import { Badge, type Tone } from '../controls/badge.tsx';
 import { UserText } from '../controls/user-text.tsx';
 import { ListRowText } from '../layout/split-view.tsx';
+import { usePeerName } from '../memory/peer-names.ts';
 
 const TONES: Partial<Record<FindingKind, Tone>> = {
   secret: 'danger',
@@ -19,7 +20,9 @@ export function kindName(kind: FindingKind): string {
 }
 
 export function FindingRow({ finding }: { finding: Finding }): ReactElement {
-  const { id, kind, excerpt, fact_ids, subject_name, proposal_id } = finding;
+  const peerName = usePeerName();
+  const { id, kind, excerpt, fact_ids, proposal_id } = finding;
+  const subject = peerName(finding.subject_peer_id, finding.subject_name);
   return (
     <Link
       className="list-row"
@@ -28,14 +31,10 @@ export function FindingRow({ finding }: { finding: Finding }): ReactElement {
       search={true}
       activeOptions={{ includeSearch: false }}
     >
-      <ListRowText title={kind === 'unused' ? `Unused facts about ${subject_name}` : excerpt} aside={null}>
+      <ListRowText title={kind === 'unused' ? `Unused facts about ${subject}` : excerpt} aside={null}>
         <Badge tone={TONES[kind]}>{kindName(kind)}</Badge>
         <UserText
-          text={
-            fact_ids.length > 2 && kind !== 'unused'
-              ? `${subject_name} · ${plural(fact_ids.length, 'fact')}`
-              : subject_name
-          }
+          text={fact_ids.length > 2 && kind !== 'unused' ? `${subject} · ${plural(fact_ids.length, 'fact')}` : subject}
         />
         {proposal_id && <Badge tone="accent">In Review</Badge>}
       </ListRowText>

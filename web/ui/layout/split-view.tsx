@@ -116,6 +116,7 @@ export function DetailHeader({ title, onBack, badges, children }: DetailHeaderPr
 
 interface ListRowTextProps {
   title: string;
+  /** The stored words that the row is about. They lead, since many titles are alike. */
   excerpt?: string | null;
   aside: ReactNode;
   children: ReactNode;
@@ -126,12 +127,12 @@ export function ListRowText({ title, excerpt, aside, children }: ListRowTextProp
   return (
     <>
       <span className="list-row-title">
-        <UserText text={title} />
+        <UserText text={excerpt || title} />
       </span>
       <span className="list-row-aside">{aside}</span>
       {excerpt && (
-        <span className="list-row-excerpt">
-          <UserText text={excerpt} />
+        <span className="list-row-subtitle">
+          <UserText text={title} />
         </span>
       )}
       <span className="list-row-meta row">{children}</span>

@@ -8,6 +8,7 @@ import { UserText } from '../controls/user-text.tsx';
 import { AtIssue } from './at-issue.tsx';
 import { PeerLink, SessionLink } from './links.tsx';
 import { passagesAround, piecesOf, type Range } from './marked-ranges.ts';
+import { usePeerName } from './peer-names.ts';
 import './evidence.css';
 
 interface EvidenceProps {
@@ -55,6 +56,7 @@ interface ExcerptProps {
 }
 
 function ExcerptView({ excerpt, cited, quote, marks }: ExcerptProps & { cited: boolean }): ReactElement {
+  const peerName = usePeerName();
   return (
     <div className="excerpt" data-cited={cited}>
       {cited && (
@@ -66,7 +68,11 @@ function ExcerptView({ excerpt, cited, quote, marks }: ExcerptProps & { cited: b
         </span>
       )}
       <strong className="soft-links">
-        {cited ? <PeerLink id={excerpt.peer_id} name={excerpt.speaker} /> : <UserText text={excerpt.speaker} />}
+        {cited ? (
+          <PeerLink id={excerpt.peer_id} name={excerpt.speaker} />
+        ) : (
+          <UserText text={peerName(excerpt.peer_id, excerpt.speaker)} />
+        )}
       </strong>{' '}
       {cited ? <CitedText excerpt={excerpt} quote={quote} marks={marks} /> : <UserText text={excerpt.content} />}
     </div>

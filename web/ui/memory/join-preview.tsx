@@ -6,6 +6,7 @@ import { UserText } from '../controls/user-text.tsx';
 import { Notice } from '../layout/notice.tsx';
 import { Panel } from '../layout/panel.tsx';
 import { Diff } from './diff-view.tsx';
+import { usePeerName } from './peer-names.ts';
 import './join-preview.css';
 
 const FIRST_LINES = 5;
@@ -18,6 +19,8 @@ interface JoinProps {
 
 /** What the account's prompts gain once it counts as the other peer. */
 export function NewlyTold({ comparison: { peer, newly_told }, other }: JoinProps): ReactElement {
+  const peerName = usePeerName();
+  const otherName = peerName(other.peer.id, other.peer.display_name);
   const told = newly_told.filter(({ lines }) => lines.length > 0);
   return (
     <Panel title="What this account would newly be told">
@@ -25,17 +28,17 @@ export function NewlyTold({ comparison: { peer, newly_told }, other }: JoinProps
         <div className="panel-row">
           <Notice tone="warning">
             <strong>
-              <UserText text={`${other.peer.display_name} is an owner.`} />
+              <UserText text={`${otherName} is an owner.`} />
             </strong>{' '}
             <UserText
-              text={`Whoever writes as ${peer.peer.display_name} could then be told what your agents know about anyone.`}
+              text={`Whoever writes as ${peerName(peer.peer.id, peer.peer.display_name)} could then be told what your agents know about anyone.`}
             />
           </Notice>
         </div>
       )}
       {told.length === 0 && (
         <p className="panel-row muted">
-          <UserText text={`No card line or fact about ${other.peer.display_name} would be new to it.`} />
+          <UserText text={`No card line or fact about ${otherName} would be new to it.`} />
         </p>
       )}
       {told.map(({ observer_peer_id, observer_name, lines }) => (
@@ -64,6 +67,8 @@ function ToldLines({ observer, lines }: { observer: string; lines: string[] }): 
 }
 
 export function MergePreview({ comparison: { peer, merge }, other }: JoinProps): ReactElement | null {
+  const peerName = usePeerName();
+  const otherName = peerName(other.peer.id, other.peer.display_name);
   if (!merge) return null;
   const counts = {
     Aliases: merge.aliases.length,
@@ -73,7 +78,7 @@ export function MergePreview({ comparison: { peer, merge }, other }: JoinProps):
     'Card lines': merge.card_lines,
   };
   const folded = merge.duplicate_facts > 0 ? `, with ${plural(merge.duplicate_facts, 'duplicate fact')} folded` : '';
-  const renamed = merge.new_name ? ` ${other.peer.display_name} takes the name ${merge.new_name}.` : '';
+  const renamed = merge.new_name ? ` ${otherName} takes the name ${merge.new_name}.` : '';
   return (
     <Panel title="What a merge moves">
       <dl className="merge-counts panel-row">
@@ -87,13 +92,13 @@ export function MergePreview({ comparison: { peer, merge }, other }: JoinProps):
       {peer.peer.owner && !other.peer.owner && (
         <div className="panel-row">
           <Notice tone="warning">
-            <UserText text={`${other.peer.display_name} would become an owner, whom agents may tell about anyone.`} />
+            <UserText text={`${otherName} would become an owner, whom agents may tell about anyone.`} />
           </Notice>
         </div>
       )}
       <p className="panel-row muted">
         <UserText
-          text={`All of it goes to ${other.peer.display_name}${folded}, and ${peer.peer.id} stops being a separate peer.${renamed} You can undo a merge at any time.`}
+          text={`All of it goes to ${otherName}${folded}, and ${peer.peer.id} stops being a separate peer.${renamed} You can undo a merge at any time.`}
         />
       </p>
     </Panel>

@@ -2,6 +2,7 @@ import { Link } from '@tanstack/react-router';
 import type { ReactElement, ReactNode } from 'react';
 import type { Pair } from '../../../shared/schemas/rows.ts';
 import { UserText } from '../controls/user-text.tsx';
+import { usePeerName } from './peer-names.ts';
 
 interface LinkProps {
   id: string;
@@ -9,9 +10,10 @@ interface LinkProps {
 }
 
 export function PeerLink({ id, name }: { id: string; name: string }): ReactElement {
+  const peerName = usePeerName();
   return (
     <Link to="/peers/{-$id}" params={{ id }}>
-      <UserText text={name} />
+      <UserText text={peerName(id, name)} />
     </Link>
   );
 }

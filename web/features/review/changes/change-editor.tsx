@@ -8,6 +8,7 @@ import { routeQuery } from '../../../api/queries.ts';
 import { Checkbox, Select, TextField } from '../../../ui/controls/field.tsx';
 import { EditorForm, TextEditor } from '../../../ui/controls/text-editor.tsx';
 import { UserText } from '../../../ui/controls/user-text.tsx';
+import { usePeerName } from '../../../ui/memory/peer-names.ts';
 import { useOpenedOn, useTyped } from '../../../ui/typed.ts';
 import { isTouched, useValidityEdit, ValidityFields } from '../../../ui/validity/validity-fields.tsx';
 import { type CardChange, itemsEdit } from './stops.ts';
@@ -85,6 +86,7 @@ function FactEditor({ change, editor, refused, onSave }: EditorProps<ReviewedCha
   const validity = useResultingValidity(change);
   const [dates, setDates] = useValidityEdit(editor.name, refused);
   const peers = useQuery(routeQuery('listPeers', { query: {} })).data?.items;
+  const peerName = usePeerName();
   const [kind, setKind] = useTyped(editor.name, 'kind', refused?.kind ?? change.kind);
   const [subject, setSubject] = useTyped(editor.name, 'subject', refused?.subject_peer_id ?? change.subject_peer_id);
   const [status, setStatus] = useTyped(
@@ -110,7 +112,7 @@ function FactEditor({ change, editor, refused, onSave }: EditorProps<ReviewedCha
         <Select label="Subject" value={subject} onChange={(event) => setSubject(event.target.value)}>
           {(peers ?? [{ id: subject, display_name: subject }]).map(({ id, display_name }) => (
             <option key={id} value={id}>
-              {revealHidden(display_name === id ? id : `${display_name} (${id})`)}
+              {revealHidden(peerName(id, display_name))}
             </option>
           ))}
         </Select>

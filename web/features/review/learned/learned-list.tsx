@@ -14,6 +14,7 @@ import { FlagsAndEvidence } from '../../../ui/findings/evidenced-fact.tsx';
 import { Failure } from '../../../ui/layout/notice.tsx';
 import { Panel } from '../../../ui/layout/panel.tsx';
 import { FactLink } from '../../../ui/memory/links.tsx';
+import { usePeerName } from '../../../ui/memory/peer-names.ts';
 import { useEdit } from '../../../ui/memory/use-edit.ts';
 import { useEditor, useOpenedOn } from '../../../ui/typed.ts';
 import { useSeenWording } from '../../../ui/use-seen.ts';
@@ -115,6 +116,7 @@ interface OpenFactProps {
 }
 
 function OpenFact({ item, act, onKeep, onTakeBack, isBusy, error }: OpenFactProps): ReactElement {
+  const peerName = usePeerName();
   const { id, status, source, replaces, subject_name, observer_name, learned_at } = item;
   const canWrite = useCanWrite();
   const editor = useEditor(`learned ${id}`);
@@ -135,7 +137,7 @@ function OpenFact({ item, act, onKeep, onTakeBack, isBusy, error }: OpenFactProp
   return (
     <div className="stack" ref={box}>
       <p className="panel-note soft-links">
-        <UserText text={`${observer_name} learned this about ${subject_name} · `} />
+        <UserText text={`${observer_name} learned this about ${peerName(item.subject_peer_id, subject_name)} · `} />
         <RelativeTime timestamp={learned_at} /> · <FactLink id={id}>Open</FactLink>
         {status === 'candidate' && ' · It stays out of the prompt unless you keep it.'}
         {source === MIRROR_SOURCE && ' · It copies an entry of Hermes’ own files, which an undo here leaves there.'}
