@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
+import { routes } from './shared/routes/table.ts';
 
 const license = { fileName: 'third-party-licenses.md' };
 const WASM = 'ort-wasm-simd-threaded.wasm';
@@ -95,6 +96,12 @@ function moreLicenses(...sources: (() => string[])[]): Plugin {
 const web: ViteUserConfig = {
   root: 'web',
   plugins: [react(), moreLicenses(bundlers)],
+  // The page needs only these of the table, and would otherwise load and build every route's schemas.
+  define: {
+    ROUTE_ADDRESSES: Object.fromEntries(
+      Object.entries(routes).map(([name, { method, path }]) => [name, { method, path }]),
+    ),
+  },
   build: {
     outDir: '../dist/web',
     emptyOutDir: true,
@@ -102,7 +109,18 @@ const web: ViteUserConfig = {
     // The content security policy allows no data: URLs.
     assetsInlineLimit: 0,
     rolldownOptions: {
-      output: { codeSplitting: { groups: [{ name: 'react', test: /node_modules.react(-dom)?[\\/]/ }] } },
+      treeshake: { manualPureFunctions: ['z'] },
+      // The first screen's code is three files that the page names itself, so none waits for another to be read.
+      // All of our own is in one of them, where it runs in the order of its imports.
+      output: {
+        codeSplitting: {
+          groups: [
+            { name: 'react', test: /node_modules.react(-dom)?[\\/]/ },
+            { name: 'libraries', test: /node_modules/, tags: ['$initial'] },
+            { name: 'first-screen', tags: ['$initial'] },
+          ],
+        },
+      },
     },
   },
   test: {

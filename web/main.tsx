@@ -1,7 +1,6 @@
-import { config } from 'zod';
+import './app/no-eval.ts';
 import './ui/tokens.css';
 import './ui/base.css';
+import { start } from './app/start.tsx';
 
-// zod probes for eval when it builds a schema, and the security policy reports that. So no schema loads before this.
-config({ jitless: true });
-void import('./app/start.tsx').then(({ start }) => start());
+start();

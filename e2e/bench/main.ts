@@ -12,6 +12,7 @@ import { checkSpeed } from './suites/check-speed.ts';
 import { checks } from './suites/checks.ts';
 import { dashboard } from './suites/dashboard.ts';
 import { findings, scan } from './suites/findings.ts';
+import { firstScreen } from './suites/first-screen.ts';
 import { hook } from './suites/hook.ts';
 import { honchoImport } from './suites/import.ts';
 import { indexing } from './suites/indexing.ts';
@@ -31,6 +32,7 @@ const SUITES = new Map<string, (sandbox: Sandbox, options: Options) => Promise<s
   ['vectors', vectors],
   ['model', builtInModel],
   ['dashboard', dashboard],
+  ['first-screen', firstScreen],
   ['queue', queue],
   ['checks', checks],
   ['check-speed', checkSpeed],

@@ -22,13 +22,13 @@ export function readArguments(): { names: string[]; options: Options } {
     .addOption(new Option('--size <size>', 'only this store, in indexing, speed and buried').choices(SIZES))
     .option(
       '--locomo <file>',
-      'the LoCoMo data, for every suite but checks, import and maintenance; a bare *.json argument means the same',
+      'the LoCoMo data, for every suite but checks, first-screen, import and maintenance; a bare *.json argument means the same',
     )
     .option('--stories <file>', 'labelled stories, for checks and findings')
     .option('--looks <folder>', "where checks leaves the second look's packets, and finds its answers")
     .option('--embeddings <url>', 'an endpoint on this machine, to measure recall by meaning too, and checks with it')
     .option('--model <name>', 'its embedding model', 'all-minilm')
-    .option('--against <file>', 'the memdesk.js of another build, which queue times too')
+    .option('--against <file>', 'the memdesk.js of another build, which queue and first-screen time too')
     .parse();
   const isData = (argument: string): boolean => /\.json$/i.test(argument);
   const {

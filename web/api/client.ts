@@ -1,5 +1,5 @@
 import { MemdeskError } from '../../shared/errors.ts';
-import { type RouteInput, type RouteName, type RouteReply, routes } from '../../shared/routes/table.ts';
+import type { RouteInput, RouteName, RouteReply } from '../../shared/routes/table.ts';
 import type { Conflict, ErrorCode } from '../../shared/schemas/errors.ts';
 import { deliver, deliverAct, PATIENCE_MS } from './delivery.ts';
 import { type Answer, exchange, type Input, requestFor } from './exchange.ts';
@@ -32,7 +32,7 @@ export async function call(name: RouteName, input: Input, onSilence?: () => void
 
 function send(name: RouteName, request: Request, onSilence: (() => void) | undefined): Promise<Answer | null> {
   // The page notes a visit by itself, which must not take the place of the person's last act.
-  if (routes[name].method === 'GET' || name === 'noteVisit')
+  if (request.method === 'GET' || name === 'noteVisit')
     return exchange(request, AbortSignal.timeout(name === 'status' ? 2 * PATIENCE_MS : LONGEST_READ_MS));
   const announce = (): void => writeListeners.forEach((listener) => listener());
   announce();

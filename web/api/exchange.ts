@@ -1,8 +1,12 @@
 import { MemdeskError } from '../../shared/errors.ts';
 import type { Receipt } from '../../shared/routes/receipts.ts';
-import { type RouteName, routes } from '../../shared/routes/table.ts';
+import type { Route } from '../../shared/routes/route.ts';
+import type { RouteName } from '../../shared/routes/table.ts';
 import { errorReplySchema } from '../../shared/schemas/errors.ts';
 import { currentToken } from './token.ts';
+
+/** Filled in by the build. */
+declare const ROUTE_ADDRESSES: Record<RouteName, Pick<Route, 'method' | 'path'>>;
 
 export interface Input {
   params?: Record<string, string>;
@@ -14,7 +18,7 @@ export interface Input {
 export type Answer = { reply: unknown } | { error: MemdeskError };
 
 export function requestFor(name: RouteName, { params = {}, query = {}, body }: Input): Request {
-  const { method, path } = routes[name];
+  const { method, path } = ROUTE_ADDRESSES[name];
   const token = currentToken();
   if (!token || !/^[ -~]+$/.test(token)) throw new MemdeskError('unauthorized', 'This browser has no access token.');
 

@@ -6,7 +6,7 @@ import { queryClient, routeQuery } from './queries.ts';
 
 const POLL_MS = 1000;
 const POLLS_PER_REFETCH_WHILE_INDEXING = 15;
-const statusQuery = routeQuery('status', {});
+export const statusQuery = routeQuery('status', {});
 
 export function isIndexing({ read_only, indexed }: Status): boolean {
   return !read_only && isFarBehind(indexed);
@@ -35,6 +35,9 @@ export function useLiveStatus(): { status: Status | undefined; error: Error | nu
   useEffect(() => {
     if (version === shownVersion.current) return;
     shownVersion.current = version;
+    // Nothing has been shown before the first reply.
+    const { dataUpdateCount, errorUpdateCount } = queryClient.getQueryState(statusQuery.queryKey) ?? {};
+    if (dataUpdateCount === 1 && errorUpdateCount === 0) return;
     if (version !== null) void queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'status' });
   }, [version]);
 

@@ -122,6 +122,11 @@ declare module '@tanstack/react-router' {
   }
 }
 
+/** A phone may lose its connection between two queues, and a screen whose code is missing then reloads the page. */
+export async function loadOtherQueues(): Promise<void> {
+  await Promise.all([health, identity].map(async ({ options }) => options.component?.preload?.()));
+}
+
 export function createAppRouter(): AppRouter {
   return createRouter({
     routeTree,

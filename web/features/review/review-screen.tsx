@@ -36,7 +36,9 @@ export function ReviewScreen(): ReactElement {
   const canWrite = useCanWrite();
 
   const waiting = useQueue();
-  const decided = usePages(['decided'], (cursor) => call('listProposals', { query: { status: 'decided', cursor } }));
+  const decided = usePages(['decided', status], async (cursor) =>
+    status ? call('listProposals', { query: { status, cursor } }) : { items: [], total: 0, next: null },
+  );
   const shown = status === 'decided' ? decided : waiting;
   const waitingIds = waiting.data?.map((proposal) => proposal.id) ?? [];
   const verdicts = useVerdicts(waitingIds);

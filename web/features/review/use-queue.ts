@@ -1,9 +1,17 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { useMemo, useState } from 'react';
+import type { Page } from '../../../shared/schemas/paging.ts';
 import type { ProposalSummary } from '../../../shared/schemas/proposals.ts';
-import { routeQuery } from '../../api/queries.ts';
+import { queryClient, routeQuery } from '../../api/queries.ts';
 
 export const waitingQuery = routeQuery('listProposals', { query: { status: 'pending', limit: -1 } });
+
+/** Asks for the queue and its first proposal while the page is still starting, since Review would ask one by one. */
+export async function readQueueEarly(): Promise<void> {
+  await queryClient.prefetchQuery(waitingQuery);
+  const id = queryClient.getQueryData<Page<ProposalSummary>>(waitingQuery.queryKey)?.items[0]?.id;
+  if (id !== undefined) await queryClient.prefetchQuery(routeQuery('proposal', { params: { id } }));
+}
 
 export type Queue = Pick<UseQueryResult<ProposalSummary[]>, 'data' | 'error'> & { refetch: () => unknown };
 
