@@ -129,7 +129,7 @@ test('an empty store says what to do next, accessibly', async ({ page, python, s
   const server = await serve(await python.writeStore({}));
   for (const screen of ['/facts', '/sessions', '/context']) {
     await page.goto(server.urlOf(screen));
-    await expect(page.getByText('memdesk demo')).toBeVisible();
+    await expect(button(page, 'Import existing memory')).toBeVisible();
     await expectAccessible(page);
   }
 });

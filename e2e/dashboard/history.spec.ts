@@ -111,7 +111,7 @@ test('a rejection is listed and found by its reason, and offers no undo', async 
   await desk.server.api('reject', { params: { id }, body: { reason: 'She was joking' } });
   await page.goto(desk.server.urlOf('/history'));
   const rows = page.getByRole('list', { name: 'Entries' }).getByRole('link');
-  await expect(rows).toHaveText([/Rejected.*rye bread/, /kayak/]);
+  await expect(rows).toHaveText([/rye bread.*Rejected: Noor/, /kayak/]);
   await expect(page.getByRole('region', { name: 'Entry' })).toContainText(/She was joking.*What was rejected.*opera/);
   await expect(button(page, 'Undo…')).toHaveCount(0);
   await page.getByLabel('Search history').fill('joking');

@@ -151,8 +151,16 @@ test('a toast covers no part of the next proposal', async ({ page, desk }) => {
     await page.setViewportSize({ width, height: 800 });
     await expect(async () => {
       const toast = await page.locator('.toast').boundingBox();
-      const pane = await region(page, 'Proposal').boundingBox();
-      expect(toast && pane && (toast.x + toast.width <= pane.x || toast.y + toast.height <= pane.y)).toBe(true);
+      const parts = await region(page, 'Proposal').locator('> :visible').all();
+      expect(parts).toHaveLength(3);
+      for (const part of parts) {
+        const box = await part.boundingBox();
+        const isClear =
+          toast &&
+          box &&
+          (toast.x + toast.width <= box.x || toast.y + toast.height <= box.y || toast.y >= box.y + box.height);
+        expect(isClear).toBe(true);
+      }
     }).toPass({ timeout: 5000 });
   }
 });

@@ -1,12 +1,12 @@
 import { keepPreviousData, type UseQueryOptions, useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { matcherOf } from '../../shared/text/plain-form.ts';
+import { usePeerName } from '../api/peer-names.ts';
 import { routeQuery } from '../api/queries.ts';
 import { useCanWrite } from '../api/status.ts';
 import { useSettledQuery } from '../api/use-settled-query.ts';
 import { handlerOf } from '../ui/commands.ts';
 import { COMMANDS, type Command, SHORTCUTS } from '../ui/keys.ts';
-import { usePeerName } from '../ui/memory/peer-names.ts';
 import { INNER_PLACES, SCREENS } from './navigation.ts';
 
 export interface Choice {

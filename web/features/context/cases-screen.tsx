@@ -49,7 +49,7 @@ function NoCases(): ReactElement {
       <p>
         A check says what memory must, or must not, answer to a question. Under <Link to="/context">Next turn</Link>,
         type a query and give a line a thumb up or down. To store a file of them, run{' '}
-        <StoreCommand words="golden add FILE" />.
+        <StoreCommand words="golden add FILE" />
       </p>
     </EmptyState>
   );

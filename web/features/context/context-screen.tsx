@@ -45,10 +45,7 @@ export function ContextScreen(): ReactElement {
         <ContextView />
       ) : (
         <EmptyState icon={ScanText} title="Nobody to remember yet">
-          <p>
-            Once an agent talks to someone, the exact text that it is told about them shows here. To look around sample
-            data, run <code>memdesk demo</code>.
-          </p>
+          <p>Once an agent talks to someone, the exact text that it is told about them shows here.</p>
           <ImportOffer />
         </EmptyState>
       )}

@@ -58,9 +58,11 @@ export function TurnView({ turn, factId, onBack }: TurnViewProps): ReactElement 
   return (
     <section className="detail-pane" aria-label="Turn" data-judging={isJudging}>
       <DetailHeader title={titleOf(turn)} onBack={onBack}>
-        <p className="muted soft-links">
-          <PairLinks pair={turn} subject={turn.subject_name} observer={turn.observer_name} /> ·{' '}
-          <RelativeTime timestamp={turn.created_at} /> ·{' '}
+        <p className="muted">
+          <span className="soft-links">
+            <PairLinks pair={turn} subject={turn.subject_name} observer={turn.observer_name} />
+          </span>{' '}
+          · <RelativeTime timestamp={turn.created_at} /> ·{' '}
           <SessionLink id={session_id} messageId={reply?.id}>
             Open the session
           </SessionLink>

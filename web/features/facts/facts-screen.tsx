@@ -8,6 +8,7 @@ import type { Ranking } from '../../../shared/schemas/ranking.ts';
 import { plural, shorten } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite, useStatus } from '../../api/status.ts';
 import { useSettledQuery } from '../../api/use-settled-query.ts';
@@ -22,7 +23,6 @@ import { ListCount, PagedList } from '../../ui/layout/paged-list.tsx';
 import { ListRowText, SplitView } from '../../ui/layout/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/layout/states.tsx';
 import { ImportOffer } from '../../ui/memory/import-offer.tsx';
-import { usePeerName } from '../../ui/memory/peer-names.ts';
 import { DamagedBadge } from '../../ui/memory/row-badges.tsx';
 import { SharedBadge } from '../../ui/memory/shares.tsx';
 import { WhyHint } from '../../ui/memory/why-ranked.tsx';
@@ -187,7 +187,7 @@ function NoFacts(): ReactElement {
     <EmptyState icon={Lightbulb} title="No facts yet">
       <p>
         What your agent learns is listed here once it is applied in Review.
-        {canWrite && ' You can also add a fact yourself.'} To look around sample data, run <code>memdesk demo</code>.
+        {canWrite && ' You can also add a fact yourself.'}
       </p>
       <ImportOffer />
     </EmptyState>

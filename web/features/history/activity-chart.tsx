@@ -11,7 +11,8 @@ interface ActivityChartProps {
 }
 
 /** Entries by day. It is one tab stop; arrow keys move between days, and choosing one filters the list. */
-export function ActivityChart({ days, selected, onSelect }: ActivityChartProps): ReactElement {
+export function ActivityChart({ days, selected, onSelect }: ActivityChartProps): ReactElement | null {
+  if (!selected && days.every(({ entries }) => entries === 0)) return null;
   const most = Math.max(1, ...days.map(({ entries }) => entries));
   return (
     <div className="activity">

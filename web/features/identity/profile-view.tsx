@@ -2,12 +2,12 @@ import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import type { Profile } from '../../../shared/schemas/questions.ts';
 import { formatNumber, shorten } from '../../../shared/text/text.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { RelativeTime } from '../../ui/controls/relative-time.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
 import { Panel } from '../../ui/layout/panel.tsx';
 import { FactLink, SessionLink } from '../../ui/memory/links.tsx';
 import { AliasBadge, PeerBadges } from '../../ui/memory/peer-badges.tsx';
-import { usePeerName } from '../../ui/memory/peer-names.ts';
 
 const SAMPLE_CHARACTERS = 200;
 

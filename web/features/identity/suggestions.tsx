@@ -1,11 +1,11 @@
 import type { ReactElement } from 'react';
 import type { Question } from '../../../shared/schemas/questions.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { useCommands } from '../../ui/commands.ts';
 import { RadioRows } from '../../ui/controls/radio-rows.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
 import { Panel } from '../../ui/layout/panel.tsx';
 import { PeerComboBox } from '../../ui/memory/peer-combo-box.tsx';
-import { usePeerName } from '../../ui/memory/peer-names.ts';
 
 interface SuggestionsProps {
   question: Question;

@@ -6,6 +6,7 @@ import type { ListedPeer } from '../../../shared/schemas/browse.ts';
 import { plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { RelativeTime } from '../../ui/controls/relative-time.tsx';
 import { useUndoKey } from '../../ui/last-act.ts';
@@ -14,7 +15,6 @@ import { ListRowText, SplitView } from '../../ui/layout/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/layout/states.tsx';
 import { ImportOffer } from '../../ui/memory/import-offer.tsx';
 import { PeerBadges } from '../../ui/memory/peer-badges.tsx';
-import { usePeerName } from '../../ui/memory/peer-names.ts';
 import { PeerFilters } from './peer-filters.tsx';
 import { PeerView } from './peer-view.tsx';
 import type { PeersSearch } from './search.ts';
@@ -97,10 +97,6 @@ function NoPeers({ filtered }: { filtered: boolean }): ReactElement {
   ) : (
     <EmptyState icon={Users} title="No peers yet">
       <p>People and agents appear here once an agent has written to this store.</p>
-      <p>
-        To open another store, run <code>memdesk serve --db PATH</code>. To look around sample data, run{' '}
-        <code>memdesk demo</code>.
-      </p>
       <ImportOffer />
     </EmptyState>
   );

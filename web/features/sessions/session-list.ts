@@ -3,7 +3,7 @@ import type { Page } from '../../../shared/schemas/paging.ts';
 import type { Ranking } from '../../../shared/schemas/ranking.ts';
 import { plural, shorten } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
-import type { PeerName } from '../../ui/memory/peer-names.ts';
+import type { PeerName } from '../../api/peer-names.ts';
 import type { SessionsSearch } from './search.ts';
 
 /** A row of the list: a session, or a message in one. */

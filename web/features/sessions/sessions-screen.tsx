@@ -4,6 +4,7 @@ import { MessagesSquare, SearchX } from 'lucide-react';
 import { type ReactElement, useCallback } from 'react';
 import { plural } from '../../../shared/text/text.ts';
 import { usePages } from '../../api/pages.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useStatus } from '../../api/status.ts';
 import { useSettledQuery } from '../../api/use-settled-query.ts';
@@ -17,7 +18,6 @@ import { currentIds, ListCount, PagedList } from '../../ui/layout/paged-list.tsx
 import { ListRowText, SplitView } from '../../ui/layout/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/layout/states.tsx';
 import { ImportOffer } from '../../ui/memory/import-offer.tsx';
-import { usePeerName } from '../../ui/memory/peer-names.ts';
 import { DamagedBadge } from '../../ui/memory/row-badges.tsx';
 import { WhyHint } from '../../ui/memory/why-ranked.tsx';
 import type { SessionsSearch } from './search.ts';
@@ -147,10 +147,7 @@ function NoRows({ noun, onMessages }: { noun: string; onMessages: (() => void) |
     </EmptyState>
   ) : (
     <EmptyState icon={MessagesSquare} title="No sessions yet">
-      <p>
-        Conversations appear here as an agent that uses this store records them. To look around sample data, run{' '}
-        <code>memdesk demo</code>.
-      </p>
+      <p>Conversations appear here as an agent that uses this store records them.</p>
       <ImportOffer />
     </EmptyState>
   );

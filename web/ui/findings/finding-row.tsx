@@ -3,10 +3,10 @@ import type { ReactElement } from 'react';
 import { FINDING_NAMES, type FindingKind } from '../../../shared/findings/kinds.ts';
 import type { Finding } from '../../../shared/findings/schemas.ts';
 import { capitalised, plural } from '../../../shared/text/text.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { Badge, type Tone } from '../controls/badge.tsx';
 import { UserText } from '../controls/user-text.tsx';
 import { ListRowText } from '../layout/split-view.tsx';
-import { usePeerName } from '../memory/peer-names.ts';
 
 const TONES: Partial<Record<FindingKind, Tone>> = {
   secret: 'danger',

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Fragment, type ReactElement, useState } from 'react';
 import type { Evidence, Excerpt, Mark } from '../../../shared/schemas/proposals.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { Button } from '../controls/button.tsx';
 import { RelativeTime } from '../controls/relative-time.tsx';
@@ -8,7 +9,6 @@ import { UserText } from '../controls/user-text.tsx';
 import { AtIssue } from './at-issue.tsx';
 import { PeerLink, SessionLink } from './links.tsx';
 import { passagesAround, piecesOf, type Range } from './marked-ranges.ts';
-import { usePeerName } from './peer-names.ts';
 import './evidence.css';
 
 interface EvidenceProps {

@@ -1,12 +1,12 @@
 import { type ReactElement, useState } from 'react';
 import type { Comparison, Profile } from '../../../shared/schemas/questions.ts';
 import { formatNumber, plural, shorten } from '../../../shared/text/text.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { Button } from '../controls/button.tsx';
 import { UserText } from '../controls/user-text.tsx';
 import { Notice } from '../layout/notice.tsx';
 import { Panel } from '../layout/panel.tsx';
 import { Diff } from './diff-view.tsx';
-import { usePeerName } from './peer-names.ts';
 import './join-preview.css';
 
 const FIRST_LINES = 5;

@@ -1,8 +1,8 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactElement, ReactNode } from 'react';
 import type { Pair } from '../../../shared/schemas/rows.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { UserText } from '../controls/user-text.tsx';
-import { usePeerName } from './peer-names.ts';
 
 interface LinkProps {
   id: string;

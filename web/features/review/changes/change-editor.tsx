@@ -4,11 +4,11 @@ import { isNewFact, type NewFactChange } from '../../../../shared/changes/change
 import { kindOf } from '../../../../shared/changes/table.ts';
 import type { ChangeEdit, ReviewedChange } from '../../../../shared/schemas/proposals.ts';
 import { capitalised, revealHidden } from '../../../../shared/text/text.ts';
+import { usePeerName } from '../../../api/peer-names.ts';
 import { routeQuery } from '../../../api/queries.ts';
 import { Checkbox, Select, TextField } from '../../../ui/controls/field.tsx';
 import { EditorForm, TextEditor } from '../../../ui/controls/text-editor.tsx';
 import { UserText } from '../../../ui/controls/user-text.tsx';
-import { usePeerName } from '../../../ui/memory/peer-names.ts';
 import { useOpenedOn, useTyped } from '../../../ui/typed.ts';
 import { isTouched, useValidityEdit, ValidityFields } from '../../../ui/validity/validity-fields.tsx';
 import { type CardChange, itemsEdit } from './stops.ts';

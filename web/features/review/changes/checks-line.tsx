@@ -18,7 +18,7 @@ export function ChecksLine({ change, checking, onEdit }: OptionProps & { checkin
   if (checks === null) return null;
   return (
     <div>
-      <div className="checks-line muted soft-links">
+      <div className="checks-line muted">
         <p>
           <UserText text={checks} />{' '}
           {missing && (

@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
-import { type Names, withId } from '../../../shared/schemas/rows.ts';
-import { useStatus } from '../../api/status.ts';
+import { type Names, withId } from '../../shared/schemas/rows.ts';
+import { useStatus } from './status.ts';
 
 export type PeerName = (id: string, displayName: string) => string;
 
