@@ -61,3 +61,11 @@ export function plainFact(content: string): object {
 export function cardAdditions(...card_additions: string[]): object {
   return { schema: 'hermes-local-memory.candidate-review-patch.v1', ...PAIR, card_additions };
 }
+
+/** Two stored facts that Health finds to conflict. */
+export const TWO_DOSES = [10, 20].map((mg) => ({
+  id: `mg${mg}`,
+  ...PAIR,
+  content: `Noor takes ${mg} mg of cetirizine a day`,
+  status: 'active' as const,
+}));
