@@ -18,7 +18,7 @@ const waitingNow = cached('any write', waitingProposals);
 export function statusOf(
   store: Store,
   preparation?: { error: string | null } | null,
-): Omit<Status, 'demo' | 'program' | 'hermes'> {
+): Omit<Status, 'demo' | 'program' | 'hermes' | 'namesakes'> {
   return store.read(() => {
     const waiting = waitingNow(store);
     const open = openQuestions(store);

@@ -5,6 +5,7 @@ import type { Injection } from '../../../shared/schemas/injections.ts';
 import { shorten } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { Badge } from '../../ui/controls/badge.tsx';
 import { Filters, OptionSelect, SearchField, SearchRow, usePeerOptions } from '../../ui/controls/filters.tsx';
 import { RelativeTime } from '../../ui/controls/relative-time.tsx';
@@ -88,10 +89,13 @@ export function TurnsScreen(): ReactElement {
 }
 
 function TurnRow({ turn, filter }: { turn: Injection; filter: TurnsSearch }): ReactElement {
+  const peerName = usePeerName();
   return (
     <Link className="list-row" to="/context/turns" search={{ ...filter, turn: turn.id }}>
       <ListRowText title={titleOf(turn)} aside={<RelativeTime timestamp={turn.created_at} />}>
-        <UserText text={`${turn.subject_name} to ${turn.observer_name}`} />
+        <UserText
+          text={`${peerName(turn.subject_peer_id, turn.subject_name)} to ${peerName(turn.observer_peer_id, turn.observer_name)}`}
+        />
         {turn.whole && turn.text === '' && <Badge>No memory</Badge>}
         {!turn.whole && <Badge>{turn.text === '' ? 'Nothing new' : 'Update'}</Badge>}
       </ListRowText>

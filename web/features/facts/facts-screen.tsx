@@ -8,6 +8,7 @@ import type { Ranking } from '../../../shared/schemas/ranking.ts';
 import { plural, shorten } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite, useStatus } from '../../api/status.ts';
 import { useSettledQuery } from '../../api/use-settled-query.ts';
@@ -142,6 +143,7 @@ export function FactsScreen(): ReactElement {
 }
 
 function FactRow({ fact, search }: { fact: FoundFact; search: FactsSearch }): ReactElement {
+  const peerName = usePeerName();
   // Beside the fact's own dates, a third is worth its room only if it explains the order.
   const { sort = 'changed' } = search;
   const timestamp = sort === 'last_used' ? fact.last_used_at : sort === 'changed' && fact.updated_at;
@@ -152,7 +154,9 @@ function FactRow({ fact, search }: { fact: FoundFact; search: FactsSearch }): Re
         title={shorten(fact.content, ROW_LENGTH)}
         aside={timestamp && <RelativeTime timestamp={timestamp} />}
       >
-        <UserText text={`${fact.subject_name} · ${fact.observer_name}`} />
+        <UserText
+          text={`${peerName(fact.subject_peer_id, fact.subject_name)} · ${peerName(fact.observer_peer_id, fact.observer_name)}`}
+        />
         <span>{[periodLabel(fact), uses].filter(Boolean).join(' · ')}</span>
         <StandingBadges fact={fact} />
         {fact.pinned && <PinnedBadge />}
@@ -183,7 +187,7 @@ function NoFacts(): ReactElement {
     <EmptyState icon={Lightbulb} title="No facts yet">
       <p>
         What your agent learns is listed here once it is applied in Review.
-        {canWrite && ' You can also add a fact yourself.'} To look around sample data, run <code>memdesk demo</code>.
+        {canWrite && ' You can also add a fact yourself.'}
       </p>
       <ImportOffer />
     </EmptyState>

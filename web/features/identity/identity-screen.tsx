@@ -6,6 +6,7 @@ import { OWN_CHECK, type Question } from '../../../shared/schemas/questions.ts';
 import { formatNumber } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCommands } from '../../ui/commands.ts';
 import { Badge } from '../../ui/controls/badge.tsx';
@@ -16,6 +17,7 @@ import { useUndoKey } from '../../ui/last-act.ts';
 import { PagedList } from '../../ui/layout/paged-list.tsx';
 import { ListRowText, SplitView } from '../../ui/layout/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/layout/states.tsx';
+import { useStillHere } from '../../ui/use-still-here.ts';
 import { AnswerBadge } from './answer-badge.tsx';
 import { QuestionView } from './question-view.tsx';
 import './identity-screen.css';
@@ -42,13 +44,14 @@ export function IdentityScreen(): ReactElement {
   useCommands({ nextTab: () => showTab(status ? 'open' : 'answered') });
   useUndoKey();
 
+  const isStillHere = useStillHere();
   async function moveOn(): Promise<void> {
     const questions = open.data ?? [];
     const place = questions.findIndex((question) => question.id === id);
     const next = [...questions.slice(place + 1), ...questions].find((other) => other.id !== id && !other.deferred);
     // Otherwise an emptied list would open its first row, the question that was just answered.
     await open.refetch();
-    select(next?.id);
+    if (isStillHere()) select(next?.id);
   }
 
   const list = (
@@ -63,6 +66,7 @@ export function IdentityScreen(): ReactElement {
       ids={shown.data?.map((question) => question.id) ?? []}
       selectedId={id}
       onSelect={select}
+      queueActions={status ? undefined : null}
       list={
         <Tabs
           label="Questions"
@@ -89,6 +93,7 @@ export function IdentityScreen(): ReactElement {
 }
 
 function QuestionRow({ question, status }: { question: Question; status: 'answered' | undefined }): ReactElement {
+  const peerName = usePeerName();
   const { id, peer_name, suggestions, asked_by, asked_by_name, created_at, answered_at } = question;
   const likeliest = question.status === 'open' ? suggestions[0] : undefined;
   const about = asked_by === OWN_CHECK ? question.question : `${asked_by_name} asks`;
@@ -100,8 +105,11 @@ function QuestionRow({ question, status }: { question: Question; status: 'answer
       search={{ status }}
       activeOptions={{ includeSearch: false }}
     >
-      <ListRowText title={peer_name} aside={<RelativeTime timestamp={(status && answered_at) ?? created_at} />}>
-        <UserText text={likeliest ? `May be ${likeliest.name}` : about} />
+      <ListRowText
+        title={peerName(question.peer_id, peer_name)}
+        aside={<RelativeTime timestamp={(status && answered_at) ?? created_at} />}
+      >
+        <UserText text={likeliest ? `May be ${peerName(likeliest.peer_id, likeliest.name)}` : about} />
         <AnswerBadge question={question} />
       </ListRowText>
     </Link>

@@ -2,6 +2,7 @@ import { Link } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import type { Profile } from '../../../shared/schemas/questions.ts';
 import { formatNumber, shorten } from '../../../shared/text/text.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { RelativeTime } from '../../ui/controls/relative-time.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
 import { Panel } from '../../ui/layout/panel.tsx';
@@ -12,9 +13,10 @@ const SAMPLE_CHARACTERS = 200;
 
 /** One side of the comparison. */
 export function ProfileView({ profile: { peer, aliases, card, messages, facts } }: { profile: Profile }): ReactElement {
+  const peerName = usePeerName();
   return (
     <Panel
-      title={peer.display_name}
+      title={peerName(peer.id, peer.display_name)}
       aside={<PeerBadges peer={peer} />}
       actions={
         <Link to="/peers/{-$id}" params={{ id: peer.id }}>

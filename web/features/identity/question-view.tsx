@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { getRouteApi, Link } from '@tanstack/react-router';
 import { type ReactElement, useState } from 'react';
 import { type Comparison, OWN_CHECK, type Question } from '../../../shared/schemas/questions.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { RelativeTime } from '../../ui/controls/relative-time.tsx';
@@ -25,9 +26,14 @@ interface QuestionProps {
 }
 
 export function QuestionView({ question, onAnswered, onBack }: QuestionProps & { onBack: () => void }): ReactElement {
+  const peerName = usePeerName();
   return (
     <section className="detail-pane" aria-label="Question">
-      <DetailHeader title={question.peer_name} badges={<AnswerBadge question={question} />} onBack={onBack}>
+      <DetailHeader
+        title={peerName(question.peer_id, question.peer_name)}
+        badges={<AnswerBadge question={question} />}
+        onBack={onBack}
+      >
         <p className="muted">
           <UserText text={question.asked_by === OWN_CHECK ? 'First seen' : `${question.asked_by_name} asked`} />{' '}
           <RelativeTime timestamp={question.created_at} />

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Question } from '../../../shared/schemas/questions.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { useCommands } from '../../ui/commands.ts';
 import { RadioRows } from '../../ui/controls/radio-rows.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
@@ -15,9 +16,14 @@ interface SuggestionsProps {
 
 /** Chooses who the account is compared with: a suggestion, or any other peer. */
 export function Suggestions({ question, selectedId, selectedName, onSelect }: SuggestionsProps): ReactElement {
-  const options = question.suggestions.map(({ peer_id, name, reason }) => ({ id: peer_id, name, detail: reason }));
+  const peerName = usePeerName();
+  const options = question.suggestions.map(({ peer_id, name, reason }) => ({
+    id: peer_id,
+    name: peerName(peer_id, name),
+    detail: reason,
+  }));
   if (selectedId !== undefined && !options.some(({ id }) => id === selectedId)) {
-    options.push({ id: selectedId, name: selectedName ?? selectedId, detail: 'Your pick' });
+    options.push({ id: selectedId, name: peerName(selectedId, selectedName ?? selectedId), detail: 'Your pick' });
   }
 
   function step(by: number): void {

@@ -6,6 +6,7 @@ import type { ListedPeer } from '../../../shared/schemas/browse.ts';
 import { plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
 import { usePages } from '../../api/pages.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { RelativeTime } from '../../ui/controls/relative-time.tsx';
 import { useUndoKey } from '../../ui/last-act.ts';
@@ -64,10 +65,11 @@ export function PeersScreen(): ReactElement {
 }
 
 function PeerRow({ peer, search }: { peer: ListedPeer; search: PeersSearch }): ReactElement {
+  const peerName = usePeerName();
   return (
     <Link className="list-row" to="/peers/{-$id}" params={{ id: peer.id }} search={search}>
       <ListRowText
-        title={peer.display_name || peer.id}
+        title={peerName(peer.id, peer.display_name)}
         aside={peer.last_seen_at && <RelativeTime timestamp={peer.last_seen_at} />}
       >
         <span>
@@ -95,10 +97,6 @@ function NoPeers({ filtered }: { filtered: boolean }): ReactElement {
   ) : (
     <EmptyState icon={Users} title="No peers yet">
       <p>People and agents appear here once an agent has written to this store.</p>
-      <p>
-        To open another store, run <code>memdesk serve --db PATH</code>. To look around sample data, run{' '}
-        <code>memdesk demo</code>.
-      </p>
       <ImportOffer />
     </EmptyState>
   );

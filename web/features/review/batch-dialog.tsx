@@ -7,6 +7,7 @@ import { MemdeskError } from '../../../shared/errors.ts';
 import type { ApprovalResult, Proposal, ProposalSummary } from '../../../shared/schemas/proposals.ts';
 import { formatNumber, plural } from '../../../shared/text/text.ts';
 import { call } from '../../api/client.ts';
+import { usePeerNames } from '../../api/peer-names.ts';
 import { refreshAll } from '../../api/queries.ts';
 import { Badge } from '../../ui/controls/badge.tsx';
 import { Button } from '../../ui/controls/button.tsx';
@@ -145,7 +146,8 @@ export function BatchDialog({ ids, onApplied, onClose }: BatchDialogProps): Reac
 }
 
 const Listed = memo(function Listed(props: { proposal: Proposal; result: ApprovalResult | undefined }): ReactElement {
-  const { title, changes, names } = props.proposal;
+  const { title, changes } = props.proposal;
+  const names = usePeerNames(props.proposal.names);
   const written = changes.filter(({ decision, noop }) => decision === 'accept' && !noop);
   return (
     <li className="card">

@@ -3,6 +3,7 @@ import { getRouteApi } from '@tanstack/react-router';
 import type { ReactElement } from 'react';
 import type { Proposal } from '../../../shared/schemas/proposals.ts';
 import { formatNumber, revealHidden } from '../../../shared/text/text.ts';
+import { usePeerNames } from '../../api/peer-names.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { useCommands } from '../../ui/commands.ts';
@@ -40,6 +41,7 @@ export function ProposalView({ proposal, isRead, verdicts }: ProposalViewProps):
   const draft = useDraft(proposal);
   const { changes, refusals } = draft;
   const newlyFlagged = useNewlyFlagged(proposal.id, changes, isRead, draft.told);
+  const names = usePeerNames(proposal.names);
   const waiting = proposal.status === 'pending';
   const writable = useCanWrite() && waiting;
   const { cursor, editors, actions } = useChangeCursor({
@@ -76,7 +78,7 @@ export function ProposalView({ proposal, isRead, verdicts }: ProposalViewProps):
         <ChangeCard
           proposalId={proposal.id}
           change={change}
-          names={proposal.names}
+          names={names}
           waiting={waiting}
           checking={proposal.checking}
           writable={writable}
@@ -97,8 +99,10 @@ export function ProposalView({ proposal, isRead, verdicts }: ProposalViewProps):
         onBack={() => void navigate({ to: '/review/{-$id}', params: { id: undefined }, search: { status } })}
       >
         <p className="muted">
-          <UserText text={proposal.author_name} /> proposed this <RelativeTime timestamp={proposal.created_at} /> ·{' '}
-          <UserText text={`${proposal.type.replaceAll('-', ' ')} via ${proposal.via} · ${proposal.id}`} />
+          <UserText text={proposal.author_name} /> proposed this <RelativeTime timestamp={proposal.created_at} />
+          <span className="proposal-origin">
+            <UserText text={` · ${proposal.type.replaceAll('-', ' ')} via ${proposal.via} · ${proposal.id}`} />
+          </span>
         </p>
         {proposal.reason && (
           <p className="proposal-reason">

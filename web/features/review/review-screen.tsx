@@ -36,7 +36,9 @@ export function ReviewScreen(): ReactElement {
   const canWrite = useCanWrite();
 
   const waiting = useQueue();
-  const decided = usePages(['decided'], (cursor) => call('listProposals', { query: { status: 'decided', cursor } }));
+  const decided = usePages(['decided', status], async (cursor) =>
+    status ? call('listProposals', { query: { status, cursor } }) : { items: [], total: 0, next: null },
+  );
   const shown = status === 'decided' ? decided : waiting;
   const waitingIds = waiting.data?.map((proposal) => proposal.id) ?? [];
   const verdicts = useVerdicts(waitingIds);
@@ -70,33 +72,35 @@ export function ReviewScreen(): ReactElement {
         )
       }
       list={
-        <>
-          <Tabs
-            label="Queue"
-            selected={status ?? 'waiting'}
-            onSelect={(tab) =>
-              void navigate({
-                to: '/review/{-$id}',
-                params: { id: undefined },
-                search: tab === 'decided' ? { status: tab } : {},
-              })
-            }
-            tabs={[
-              {
-                id: 'waiting',
-                label: <>Waiting {waiting.data && <Badge>{formatNumber(waiting.data.length)}</Badge>}</>,
-                panel: list,
-              },
-              { id: 'decided', label: 'Decided', panel: list },
-            ]}
-          />
-          {canWrite && !status && (
-            <ApplyUnflagged
-              waiting={waiting.data ?? []}
-              onApplied={(ids) => id && ids.includes(id) && select(undefined)}
-            />
-          )}
-        </>
+        <Tabs
+          label="Queue"
+          selected={status ?? 'waiting'}
+          onSelect={(tab) =>
+            void navigate({
+              to: '/review/{-$id}',
+              params: { id: undefined },
+              search: tab === 'decided' ? { status: tab } : {},
+            })
+          }
+          tabs={[
+            {
+              id: 'waiting',
+              label: <>Waiting {waiting.data && <Badge>{formatNumber(waiting.data.length)}</Badge>}</>,
+              panel: list,
+            },
+            { id: 'decided', label: 'Decided', panel: list },
+          ]}
+        />
+      }
+      queueActions={
+        status
+          ? undefined
+          : canWrite && (
+              <ApplyUnflagged
+                waiting={waiting.data ?? []}
+                onApplied={(ids) => id && ids.includes(id) && select(undefined)}
+              />
+            )
       }
     >
       {id === undefined ? (

@@ -4,6 +4,7 @@ import { MessagesSquare, SearchX } from 'lucide-react';
 import { type ReactElement, useCallback } from 'react';
 import { plural } from '../../../shared/text/text.ts';
 import { usePages } from '../../api/pages.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useStatus } from '../../api/status.ts';
 import { useSettledQuery } from '../../api/use-settled-query.ts';
@@ -28,12 +29,13 @@ import './sessions-screen.css';
 const route = getRouteApi('/sessions/{-$id}');
 
 export function SessionsScreen(): ReactElement {
+  const peerName = usePeerName();
   const { id } = route.useParams();
   const { message, ...search } = route.useSearch();
   const navigate = route.useNavigate();
   const tab = search.in ?? 'sessions';
   const asked = { ...search, q: useSettledQuery(search.q) };
-  const rows = usePages(['sessions', asked], (cursor) => readRows(asked, cursor), asked.q !== search.q);
+  const rows = usePages(['sessions', asked], (cursor) => readRows(asked, cursor, peerName), asked.q !== search.q);
   const selectedId = id !== undefined && tab === 'messages' ? (message ?? id) : id;
 
   const listed = rows.data;
@@ -145,10 +147,7 @@ function NoRows({ noun, onMessages }: { noun: string; onMessages: (() => void) |
     </EmptyState>
   ) : (
     <EmptyState icon={MessagesSquare} title="No sessions yet">
-      <p>
-        Conversations appear here as an agent that uses this store records them. To look around sample data, run{' '}
-        <code>memdesk demo</code>.
-      </p>
+      <p>Conversations appear here as an agent that uses this store records them.</p>
       <ImportOffer />
     </EmptyState>
   );

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Fragment, type ReactElement, useState } from 'react';
 import type { Evidence, Excerpt, Mark } from '../../../shared/schemas/proposals.ts';
+import { usePeerName } from '../../api/peer-names.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { Button } from '../controls/button.tsx';
 import { RelativeTime } from '../controls/relative-time.tsx';
@@ -55,6 +56,7 @@ interface ExcerptProps {
 }
 
 function ExcerptView({ excerpt, cited, quote, marks }: ExcerptProps & { cited: boolean }): ReactElement {
+  const peerName = usePeerName();
   return (
     <div className="excerpt" data-cited={cited}>
       {cited && (
@@ -66,7 +68,11 @@ function ExcerptView({ excerpt, cited, quote, marks }: ExcerptProps & { cited: b
         </span>
       )}
       <strong className="soft-links">
-        {cited ? <PeerLink id={excerpt.peer_id} name={excerpt.speaker} /> : <UserText text={excerpt.speaker} />}
+        {cited ? (
+          <PeerLink id={excerpt.peer_id} name={excerpt.speaker} />
+        ) : (
+          <UserText text={peerName(excerpt.peer_id, excerpt.speaker)} />
+        )}
       </strong>{' '}
       {cited ? <CitedText excerpt={excerpt} quote={quote} marks={marks} /> : <UserText text={excerpt.content} />}
     </div>

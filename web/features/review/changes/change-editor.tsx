@@ -4,6 +4,7 @@ import { isNewFact, type NewFactChange } from '../../../../shared/changes/change
 import { kindOf } from '../../../../shared/changes/table.ts';
 import type { ChangeEdit, ReviewedChange } from '../../../../shared/schemas/proposals.ts';
 import { capitalised, revealHidden } from '../../../../shared/text/text.ts';
+import { usePeerName } from '../../../api/peer-names.ts';
 import { routeQuery } from '../../../api/queries.ts';
 import { Checkbox, Select, TextField } from '../../../ui/controls/field.tsx';
 import { EditorForm, TextEditor } from '../../../ui/controls/text-editor.tsx';
@@ -85,6 +86,7 @@ function FactEditor({ change, editor, refused, onSave }: EditorProps<ReviewedCha
   const validity = useResultingValidity(change);
   const [dates, setDates] = useValidityEdit(editor.name, refused);
   const peers = useQuery(routeQuery('listPeers', { query: {} })).data?.items;
+  const peerName = usePeerName();
   const [kind, setKind] = useTyped(editor.name, 'kind', refused?.kind ?? change.kind);
   const [subject, setSubject] = useTyped(editor.name, 'subject', refused?.subject_peer_id ?? change.subject_peer_id);
   const [status, setStatus] = useTyped(
@@ -110,7 +112,7 @@ function FactEditor({ change, editor, refused, onSave }: EditorProps<ReviewedCha
         <Select label="Subject" value={subject} onChange={(event) => setSubject(event.target.value)}>
           {(peers ?? [{ id: subject, display_name: subject }]).map(({ id, display_name }) => (
             <option key={id} value={id}>
-              {revealHidden(display_name === id ? id : `${display_name} (${id})`)}
+              {revealHidden(peerName(id, display_name))}
             </option>
           ))}
         </Select>

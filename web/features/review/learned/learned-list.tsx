@@ -3,6 +3,7 @@ import type { Learned } from '../../../../shared/findings/schemas.ts';
 import { MIRROR_SOURCE } from '../../../../shared/schemas/rows.ts';
 import { formatNumber, plural, quoted } from '../../../../shared/text/text.ts';
 import { call } from '../../../api/client.ts';
+import { usePeerName } from '../../../api/peer-names.ts';
 import { useCanWrite } from '../../../api/status.ts';
 import { useCommands, useWithoutDraft } from '../../../ui/commands.ts';
 import { Badge } from '../../../ui/controls/badge.tsx';
@@ -115,6 +116,7 @@ interface OpenFactProps {
 }
 
 function OpenFact({ item, act, onKeep, onTakeBack, isBusy, error }: OpenFactProps): ReactElement {
+  const peerName = usePeerName();
   const { id, status, source, replaces, subject_name, observer_name, learned_at } = item;
   const canWrite = useCanWrite();
   const editor = useEditor(`learned ${id}`);
@@ -135,7 +137,7 @@ function OpenFact({ item, act, onKeep, onTakeBack, isBusy, error }: OpenFactProp
   return (
     <div className="stack" ref={box}>
       <p className="panel-note soft-links">
-        <UserText text={`${observer_name} learned this about ${subject_name} · `} />
+        <UserText text={`${observer_name} learned this about ${peerName(item.subject_peer_id, subject_name)} · `} />
         <RelativeTime timestamp={learned_at} /> · <FactLink id={id}>Open</FactLink>
         {status === 'candidate' && ' · It stays out of the prompt unless you keep it.'}
         {source === MIRROR_SOURCE && ' · It copies an entry of Hermes’ own files, which an undo here leaves there.'}
