@@ -7,7 +7,7 @@ import { RelativeTime } from '../../ui/controls/relative-time.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
 import { Panel } from '../../ui/layout/panel.tsx';
 import { FactLink, SessionLink } from '../../ui/memory/links.tsx';
-import { AliasBadge, PeerBadges } from '../../ui/memory/peer-badges.tsx';
+import { AliasBadge, PeerBadges } from '../../ui/peers/peer-badges.tsx';
 
 const SAMPLE_CHARACTERS = 200;
 

@@ -5,7 +5,7 @@ import { useCommands } from '../../ui/commands.ts';
 import { RadioRows } from '../../ui/controls/radio-rows.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
 import { Panel } from '../../ui/layout/panel.tsx';
-import { PeerComboBox } from '../../ui/memory/peer-combo-box.tsx';
+import { PeerComboBox } from '../../ui/peers/peer-combo-box.tsx';
 
 interface SuggestionsProps {
   question: Question;

@@ -9,9 +9,9 @@ import { UserText } from '../../ui/controls/user-text.tsx';
 import { Dialog, DialogActions } from '../../ui/layout/dialog.tsx';
 import { Failure } from '../../ui/layout/notice.tsx';
 import { Awaited } from '../../ui/layout/states.tsx';
-import { MergePreview, NewlyTold } from '../../ui/memory/join-preview.tsx';
-import { PeerComboBox } from '../../ui/memory/peer-combo-box.tsx';
 import { useEdit } from '../../ui/memory/use-edit.ts';
+import { MergePreview, NewlyTold } from '../../ui/peers/join-preview.tsx';
+import { PeerComboBox } from '../../ui/peers/peer-combo-box.tsx';
 import { useAsShown } from '../../ui/use-as-shown.ts';
 
 interface MergeDialogProps {

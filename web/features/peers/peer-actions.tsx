@@ -8,8 +8,8 @@ import { Checkbox } from '../../ui/controls/field.tsx';
 import { ForgetButton } from '../../ui/forget/forget-button.tsx';
 import { Failure } from '../../ui/layout/notice.tsx';
 import { TextDialog } from '../../ui/layout/text-dialog.tsx';
-import { ThatsMe } from '../../ui/memory/thats-me.tsx';
 import { useEdit } from '../../ui/memory/use-edit.ts';
+import { ThatsMe } from '../../ui/peers/thats-me.tsx';
 import { MergeDialog } from './merge-dialog.tsx';
 
 export function PeerActions({ peer, onMerged }: { peer: PeerDetail; onMerged: (id: string) => void }): ReactElement {

@@ -10,9 +10,9 @@ import { UserText } from '../../ui/controls/user-text.tsx';
 import { Dialog } from '../../ui/layout/dialog.tsx';
 import { Failure } from '../../ui/layout/notice.tsx';
 import { Panel } from '../../ui/layout/panel.tsx';
-import { AliasBadge } from '../../ui/memory/peer-badges.tsx';
-import { PeerComboBox } from '../../ui/memory/peer-combo-box.tsx';
 import { useEdit } from '../../ui/memory/use-edit.ts';
+import { AliasBadge } from '../../ui/peers/peer-badges.tsx';
+import { PeerComboBox } from '../../ui/peers/peer-combo-box.tsx';
 import { type Editor, useEditor } from '../../ui/typed.ts';
 import { AddForm } from './add-form.tsx';
 

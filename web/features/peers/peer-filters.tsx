@@ -7,7 +7,7 @@ import {
   SearchField,
   SearchRow,
 } from '../../ui/controls/filters.tsx';
-import { PEER_KINDS } from '../../ui/memory/peer-badges.tsx';
+import { PEER_KINDS } from '../../ui/peers/peer-badges.tsx';
 import { type PeersSearch, peersSearchSchema } from './search.ts';
 
 const KIND_OPTIONS = Object.entries(PEER_KINDS).map(([id, name]) => ({ id, name }));

@@ -14,7 +14,7 @@ import { currentIds, ListCount, PagedList } from '../../ui/layout/paged-list.tsx
 import { ListRowText, SplitView } from '../../ui/layout/split-view.tsx';
 import { Awaited, EmptyState } from '../../ui/layout/states.tsx';
 import { ImportOffer } from '../../ui/memory/import-offer.tsx';
-import { PeerBadges } from '../../ui/memory/peer-badges.tsx';
+import { PeerBadges } from '../../ui/peers/peer-badges.tsx';
 import { PeerFilters } from './peer-filters.tsx';
 import { PeerView } from './peer-view.tsx';
 import type { PeersSearch } from './search.ts';

@@ -6,7 +6,7 @@ import { Button } from '../controls/button.tsx';
 import { UserText } from '../controls/user-text.tsx';
 import { Notice } from '../layout/notice.tsx';
 import { Panel } from '../layout/panel.tsx';
-import { Diff } from './diff-view.tsx';
+import { Diff } from '../memory/diff-view.tsx';
 import './join-preview.css';
 
 const FIRST_LINES = 5;

@@ -10,9 +10,9 @@ import { Button } from '../controls/button.tsx';
 import { UserText } from '../controls/user-text.tsx';
 import { FormDialog } from '../layout/form-dialog.tsx';
 import { Awaited } from '../layout/states.tsx';
+import { useEdit } from '../memory/use-edit.ts';
 import { useAsShown } from '../use-as-shown.ts';
 import { MergePreview } from './join-preview.tsx';
-import { useEdit } from './use-edit.ts';
 
 interface ThatsMeProps {
   peer: ListedPeer;

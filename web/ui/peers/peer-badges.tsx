@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import type { ListedPeer } from '../../../shared/schemas/browse.ts';
 import type { Alias, Peer } from '../../../shared/schemas/rows.ts';
 import { Badge } from '../controls/badge.tsx';
-import { DamagedBadge } from './row-badges.tsx';
+import { DamagedBadge } from '../memory/row-badges.tsx';
 
 export const PEER_KINDS: Record<Peer['kind'], string> = {
   human: 'Person',
