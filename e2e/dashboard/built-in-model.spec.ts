@@ -61,7 +61,7 @@ test('a model whose files are gone is repaired from Settings, but not in read-on
   const section = sectionOf(page);
   const reader = await serve(desk.db, '--read-only');
   await page.goto(reader.urlOf('/settings'));
-  await expect(section.getByRole('alert')).toContainText('memdesk embed --local');
+  await expect(section.getByRole('alert')).toContainText('memdesk.js embed --local');
   await expect(section.getByRole('button')).toHaveCount(0);
   await expect(reader.api('setUpBuiltInModel')).rejects.toThrow('read-only');
   expect(hub.requests).toEqual([]);

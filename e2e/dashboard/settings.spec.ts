@@ -3,6 +3,7 @@ import { expect } from '@playwright/test';
 import type { Fact } from '../../shared/schemas/rows.ts';
 import { expectAccessible } from '../support/axe.ts';
 import { button, press, test } from '../support/dashboard.ts';
+import { program } from '../support/sandbox.ts';
 
 test("the policy, the command line's mode and the budget are saved, and a budget out of range is refused", async ({
   page,
@@ -41,6 +42,15 @@ test('Settings names the store and its agents, and makes a backup that opens', a
   expect(await python.json<Fact[]>(['--db', backup?.path ?? '', 'facts'])).toMatchObject([{ id: 'home' }]);
 });
 
+test('each command on the screen runs as shown, with no memdesk on PATH', async ({ page, desk, sandbox }) => {
+  test.skip(process.platform === 'win32', 'It needs a POSIX shell.');
+  await page.goto(desk.server.urlOf('/settings'));
+  const commands = page.locator('code', { hasText: 'memdesk' });
+  await expect(commands.first()).toContainText(`--db ${desk.db}`);
+  for (const line of await commands.allInnerTexts())
+    await program(sandbox, '/bin/sh', '-c').output([line], { env: { PATH: '' } });
+});
+
 test('Restore asks first, restores once on a double click, and the page then shows the restored store', async ({
   page,
   desk,
@@ -49,7 +59,6 @@ test('Restore asks first, restores once on a double click, and the page then sho
   await desk.server.api('editSettings', { body: { 'review.policy': 'strict' } });
   await page.goto(desk.server.urlOf('/settings'));
   const panel = page.getByRole('group', { name: 'Backups' });
-  await expect(panel).toContainText(`memdesk restore FILE --db ${desk.db}`);
 
   await button(panel, `Restore ${basename(path)}`).dblclick();
   const dialog = page.getByRole('dialog');

@@ -18,7 +18,7 @@ test('a page with no token says what to do, and takes one from the address', asy
 test('a stopped server is reported, and no decision pretends to be saved', async ({ page, desk }) => {
   await desk.review(FOUR_FACTS);
   await desk.server.stop();
-  await expect(page.getByRole('alert')).toContainText('memdesk serve');
+  await expect(page.getByRole('alert')).toContainText('start it again');
 
   await press(page, 'x');
   await expect(page.getByText('Not saved yet: change 1')).toBeVisible();

@@ -4,7 +4,7 @@ import type { Conflict, ErrorCode } from '../../shared/schemas/errors.ts';
 import { deliver, deliverAct, PATIENCE_MS } from './delivery.ts';
 import { type Answer, exchange, type Input, requestFor } from './exchange.ts';
 
-const NOT_ANSWERING = 'Memdesk is not answering. Check your connection, and that "memdesk serve" is running.';
+const NOT_ANSWERING = 'Memdesk is not answering. Check your connection. If it has stopped, start it again.';
 const LONGEST_READ_MS = 60_000;
 
 const writeListeners = new Set<() => void>();

@@ -36,6 +36,8 @@ async function askAfter({ id, at }: Sent, onSilence: () => void, over?: AbortSig
     over?.throwIfAborted();
     const request = requestFor('receipt', { params: { id }, query: { age_ms: Date.now() - at } });
     const asked = await exchange(request, AbortSignal.timeout(PATIENCE_MS));
+    // Signed out, the page can ask no more.
+    if (asked && 'error' in asked && asked.error.code === 'unauthorized') return asked;
     const answer = asked && 'reply' in asked && answerIn(asked.reply as Receipt);
     if (answer) return answer;
     if (!over?.aborted) onSilence();

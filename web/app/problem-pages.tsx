@@ -2,7 +2,7 @@ import { Link } from '@tanstack/react-router';
 import { Compass, Unplug } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { hasCode } from '../api/client.ts';
-import { UserText } from '../ui/controls/user-text.tsx';
+import { Advice } from '../ui/controls/store-command.tsx';
 import { EmptyState, ErrorState } from '../ui/layout/states.tsx';
 import { SignInPage } from './sign-in-page.tsx';
 
@@ -14,7 +14,7 @@ export function ConnectionPage({ error }: { error: Error }): ReactElement {
       ) : (
         <EmptyState icon={Unplug} title="Cannot reach the store" wholePage>
           <p>
-            <UserText text={error.message} /> This page reconnects by itself.
+            <Advice text={error.message} /> This page reconnects by itself.
           </p>
         </EmptyState>
       )}

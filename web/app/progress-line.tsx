@@ -3,13 +3,13 @@ import { describeScan } from '../../shared/findings/schemas.ts';
 import { describeIndexed, describePreparing, hasFarToGo } from '../../shared/schemas/progress.ts';
 import type { Status } from '../../shared/schemas/status.ts';
 import { isIndexing } from '../api/status.ts';
-import { Notice } from '../ui/layout/notice.tsx';
+import { Failure } from '../ui/layout/notice.tsx';
 import './progress-line.css';
 
 /** What the server is still doing to a store that it has opened for the first time. */
 export function ProgressLine({ status }: { status: Status }): ReactElement | null {
   const { preparing, indexed, findings } = status;
-  if (preparing?.error) return <Notice tone="danger">{preparing.error}</Notice>;
+  if (preparing?.error) return <Failure error={preparing.error} />;
   if (preparing)
     return <Line {...preparing} text={`${describePreparing(preparing)}. Changes wait until it is done.`} />;
   if (!isIndexing(status))

@@ -26,8 +26,8 @@ export function SignInPage(): ReactElement {
       {currentToken() && <p>The token that this browser had is wrong, or has been changed.</p>}
       {isOnThisMachine(location.origin) ? (
         <p>
-          Open the full address that <code>memdesk serve</code> printed in your terminal. It ends in{' '}
-          <code>#token=…</code>, and this browser remembers it from then on.
+          Open the full address that Memdesk printed in your terminal when it started. It ends in <code>#token=…</code>,
+          and this browser remembers it from then on.
         </p>
       ) : (
         <>

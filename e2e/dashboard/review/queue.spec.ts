@@ -33,7 +33,7 @@ test('j and k walk the queue, and Back returns', async ({ page, desk }) => {
 test('a pasted patch is queued, and a broken one is explained and kept', async ({ page, desk, context }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await page.goto(desk.server.url);
-  await expect(page.getByText('memdesk propose patch.json')).toBeVisible();
+  await expect(page.getByText('Paste a patch')).toBeVisible();
   await page.evaluate(() => navigator.clipboard.writeText('{"card_replace": ['));
   await press(page, 'ControlOrMeta+v');
   await button(page, 'Queue for review').click();

@@ -5,7 +5,6 @@ import type { ReactElement } from 'react';
 import type { GoldenReport } from '../../../shared/schemas/golden.ts';
 import { formatNumber, plural } from '../../../shared/text/text.ts';
 import { routeQuery } from '../../api/queries.ts';
-import { StoreCommand } from '../../ui/controls/store-command.tsx';
 import { Awaited, EmptyState } from '../../ui/layout/states.tsx';
 import { CaseRow } from './case-row.tsx';
 import { ContextFrame } from './context-frame.tsx';
@@ -48,8 +47,7 @@ function NoCases(): ReactElement {
     <EmptyState icon={ListChecks} title="No checks yet">
       <p>
         A check says what memory must, or must not, answer to a question. Under <Link to="/context">Next turn</Link>,
-        type a query and give a line a thumb up or down. To store a file of them, run{' '}
-        <StoreCommand words="golden add FILE" />
+        type a query and give a line a thumb up or down.
       </p>
     </EmptyState>
   );

@@ -9,6 +9,7 @@ import { UserText } from '../../ui/controls/user-text.tsx';
 import { Failure } from '../../ui/layout/notice.tsx';
 import { TextDialog } from '../../ui/layout/text-dialog.tsx';
 import { useEdit } from '../../ui/memory/use-edit.ts';
+import { ThatsMe } from '../../ui/peers/thats-me.tsx';
 import { useEditor } from '../../ui/typed.ts';
 import { useAsShown } from '../../ui/use-as-shown.ts';
 
@@ -92,6 +93,7 @@ export function AnswerBar({ question, comparison, otherId, onAnswered }: AnswerB
       <div className="row">
         {button('later', 'Later')}
         {button('newPerson', 'New person…')}
+        {comparison && <ThatsMe peer={comparison.peer.peer} onDone={onAnswered} />}
         <div className="row push">
           {button('differentPeople', 'Different')}
           {button('samePerson', moving.length > 1 ? 'Same: move aliases' : 'Same: move alias')}

@@ -2,7 +2,6 @@ import { Link } from '@tanstack/react-router';
 import { Archive, CheckCheck, Inbox } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useCanWrite, useStatus } from '../../api/status.ts';
-import { StoreCommand } from '../../ui/controls/store-command.tsx';
 import { ScrollRegion } from '../../ui/layout/scroll-region.tsx';
 import { EmptyState } from '../../ui/layout/states.tsx';
 import { ImportOffer } from '../../ui/memory/import-offer.tsx';
@@ -43,14 +42,13 @@ export function EmptyQueue({ decided }: { decided: boolean }): ReactElement {
       <p>When an agent wants to change its memory, its patch waits here for you.</p>
       <ImportOffer />
       <ul className="first-steps card">
+        {canWrite && (
+          <li>
+            <Link to="/setup">Set up step by step</Link>
+          </li>
+        )}
         <li>{connect}</li>
-        <li>
-          Queue a patch <StoreCommand words="propose patch.json" />
-        </li>
         {canWrite && <li>Paste a patch, or drop its file on this page</li>}
-        <li>
-          Look around sample data <code>memdesk demo</code>
-        </li>
       </ul>
     </EmptyState>
   );

@@ -7,7 +7,6 @@ import { call } from '../../api/client.ts';
 import { refreshAll, routeQuery } from '../../api/queries.ts';
 import { useCanWrite } from '../../api/status.ts';
 import { Button } from '../../ui/controls/button.tsx';
-import { StoreCommand } from '../../ui/controls/store-command.tsx';
 import { Failure } from '../../ui/layout/notice.tsx';
 import { Panel } from '../../ui/layout/panel.tsx';
 import { showToast } from '../../ui/layout/toast.tsx';
@@ -45,8 +44,7 @@ export function BackupsSection({ keep }: { keep: number }): ReactElement {
     >
       <p className="panel-row muted">
         {copies.data?.total === 0 && 'There is no backup yet. '}A backup is a whole copy of the store, kept in the same
-        folder. Memdesk also takes one before an upgrade, an import or a restore, and prunes only those. To restore from
-        a terminal, run <StoreCommand words="restore FILE" />
+        folder. Memdesk also takes one before an upgrade, an import or a restore, and prunes only those.
       </p>
       <NumberSetting
         setting="backups.keep"

@@ -9,7 +9,7 @@ import { useCommands } from '../commands.ts';
 import { Notice } from '../layout/notice.tsx';
 import { Button } from './button.tsx';
 import { Select, TextField } from './field.tsx';
-import { UserText } from './user-text.tsx';
+import { Advice } from './store-command.tsx';
 import './filters.css';
 
 /** The controls above a list. Selects go in a `filter-selects` box. */
@@ -106,7 +106,7 @@ export function SearchNotices({ partial, meaning }: Pick<SearchReply, 'partial' 
       {partial && <Notice>Some rows are not in the search index, so they match by their exact words only.</Notice>}
       {meaning?.note && (
         <Notice tone={meaning.used ? 'neutral' : 'warning'}>
-          <UserText text={meaning.note} />
+          <Advice text={meaning.note} />
         </Notice>
       )}
     </div>

@@ -8,7 +8,7 @@ import { Button } from '../controls/button.tsx';
 import { TextField } from '../controls/field.tsx';
 import { UserText } from '../controls/user-text.tsx';
 import { Dialog, DialogActions } from '../layout/dialog.tsx';
-import { Failure, Notice } from '../layout/notice.tsx';
+import { Cautions, Failure } from '../layout/notice.tsx';
 import { Awaited } from '../layout/states.tsx';
 import { choicesOf, goes, type Ticks } from './choices.ts';
 import { ItemGroups } from './item-groups.tsx';
@@ -59,11 +59,7 @@ export function PreviewDialog({ target, onForgotten }: PreviewDialogProps): Reac
               </strong>{' '}
               and all that is ticked below. It is the one act in Memdesk that cannot be undone.
             </p>
-            {loaded.warnings.map((warning) => (
-              <Notice key={warning} tone="warning">
-                <UserText text={warning} />
-              </Notice>
-            ))}
+            <Cautions lines={loaded.warnings} />
             <fieldset className="forget-items stack" disabled={forget.isPending}>
               <ItemGroups items={loaded.items} ticks={ticks} onTick={tick} />
             </fieldset>

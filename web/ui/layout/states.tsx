@@ -2,7 +2,7 @@ import { CircleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { messageOf } from '../../../shared/errors.ts';
 import { Button } from '../controls/button.tsx';
-import { UserText } from '../controls/user-text.tsx';
+import { Advice } from '../controls/store-command.tsx';
 import './states.css';
 
 export function Loading({ label }: { label: string }): ReactElement {
@@ -46,7 +46,7 @@ export function ErrorState({ title, error, onRetry }: ErrorStateProps): ReactEle
   return (
     <EmptyState icon={CircleAlert} title={title}>
       <p role="alert">
-        <UserText text={messageOf(error)} />
+        <Advice text={messageOf(error)} />
       </p>
       <Button onClick={() => void onRetry()}>Try again</Button>
     </EmptyState>

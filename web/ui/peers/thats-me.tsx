@@ -1,5 +1,4 @@
 import { useQuery } from '@tanstack/react-query';
-import { UserCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ListedPeer } from '../../../shared/schemas/browse.ts';
 import { type SeenComparison, seenIn } from '../../../shared/schemas/questions.ts';
@@ -27,9 +26,7 @@ export function ThatsMe({ peer, onDone }: ThatsMeProps): ReactElement | null {
   if (peer.kind !== 'human' || (isSettled && !isOpen)) return null;
   return (
     <>
-      <Button icon={UserCheck} onClick={() => setOpen(true)}>
-        That's me
-      </Button>
+      <Button onClick={() => setOpen(true)}>That's me</Button>
       {isOpen && <MeDialog peer={peer} myId={myId} onDone={onDone} onClose={() => setOpen(false)} />}
     </>
   );
