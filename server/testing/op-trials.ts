@@ -118,7 +118,8 @@ export const TRIALS: { [O in Op]: (desk: Desk, given: Scenario) => Trial<ChangeO
   }),
   remove_alias: () => ({
     change: { op: 'remove_alias', alias: 'telegram:7', peer_id: 'telegram-7' },
-    rival: `UPDATE peer_aliases SET peer_id = 'ben' WHERE alias = 'telegram:7'`,
+    rival: `INSERT INTO peer_aliases (alias, peer_id) VALUES ('telegram:7', 'ben')
+      ON CONFLICT DO UPDATE SET peer_id = 'ben'`,
   }),
   merge_peers: (_desk, given) => ({
     change: {
