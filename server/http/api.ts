@@ -33,6 +33,7 @@ import { reviewHandlers } from './handlers/review.ts';
 import { setUpHandlers } from './handlers/set-up.ts';
 import { settingsHandlers } from './handlers/settings.ts';
 import { sharingHandlers } from './handlers/sharing.ts';
+import { keepReceipts } from './receipts.ts';
 
 z.globalRegistry.add(flagCodeSchema, { enum: FLAG_CODES });
 
@@ -94,6 +95,8 @@ export async function registerApi(api: FastifyInstance, options: ApiOptions): Pr
     const { store, preparation } = served();
     if (store.readOnly && !preparation && !['GET', 'HEAD'].includes(request.method)) throw readOnlyRefusal();
   });
+
+  keepReceipts(api);
 
   // Whatever its content type, a body is read as a patch file is.
   api.removeAllContentTypeParsers();

@@ -2,7 +2,6 @@ import { type AddressInfo, createServer } from 'node:net';
 import type { FastifyInstance } from 'fastify';
 import { MemdeskError } from '../../shared/errors.ts';
 import { codeOf } from '../store/connection/failures.ts';
-import { keepReceipts } from './receipts.ts';
 
 const HOST = '127.0.0.1';
 const USUAL_PORT = 4747;
@@ -33,7 +32,6 @@ export async function choosePort(named: number | undefined): Promise<number> {
 
 /** Returns the server's origin. */
 export async function listen(app: FastifyInstance, port: number): Promise<string> {
-  keepReceipts(app);
   await app.listen({ host: HOST, port }).catch((error: unknown) => {
     throw refusal(error, port);
   });

@@ -43,7 +43,7 @@ export function keepReceipts(app: FastifyInstance): void {
   const running = new WeakMap<FastifyRequest, (receipt: Receipt) => void>();
   app.addHook('preHandler', async (request, reply) => {
     const id = request.headers[WRITE_ID_HEADER];
-    if (typeof id !== 'string' || request.method === 'GET' || request.is404) return undefined;
+    if (typeof id !== 'string' || request.method === 'GET') return undefined;
     const first = kept.get(id);
     if (first) {
       const { status, body } = await first.receipt;
