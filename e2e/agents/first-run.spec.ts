@@ -51,6 +51,8 @@ test('someone who knows Hermes only from Telegram goes from the demo to their fi
   await button(page, 'Import').click();
   await expect(page.getByText('Imported 4 facts.')).toBeVisible();
   await expect(page.getByText('Imported 4 messages.')).toBeVisible();
+  await page.reload();
+  await expect(page.getByText('. Imported.')).toHaveCount(2);
   await connect(page, 'Hermes');
   await expect(page.getByLabel('Your name')).toHaveValue('Noor');
   await expect(page.getByText('How are my hives?')).toBeVisible();
@@ -90,7 +92,8 @@ test("a coding agent's user is offered only that agent, and its next prompt has 
   writeFileSync(join(claude, 'projects/-work-app/memory/tea.md'), '---\ntype: user\n---\nDrinks oolong.\n');
   const before = filesIn(claude);
 
-  await page.goto((await listen([])).url);
+  const server = await listen([]);
+  await page.goto(server.url);
   await button(page, 'Start my own').click();
   await button(page, 'Import').click();
   await expect(page.getByText('Imported 1 fact.')).toBeVisible();
@@ -104,8 +107,15 @@ test("a coding agent's user is offered only that agent, and its next prompt has 
   const hook = JSON.parse(
     /"command": (".*"),/.exec(readFileSync(join(claude, 'settings.json'), 'utf8'))?.[1] ?? '',
   ) as string;
-  const input = JSON.stringify({ hook_event_name: 'SessionStart', session_id: 'one', source: 'startup' });
-  expect(await program(sandbox, 'sh', '-c').output([hook], { input })).toMatch(/display name: Noor.*Drinks oolong/);
+  const input = JSON.stringify({ hook_event_name: 'SessionStart', session_id: 'one', source: 'clear' });
+  const told = (): Promise<string> => program(sandbox, 'sh', '-c').output([hook], { input });
+  expect(await told()).toMatch(/display name: Noor.*Durable facts.*Drinks oolong/);
+
+  const ids = (await server.api('listFacts')).items.map(({ id }) => id);
+  await server.api('setFactStatus', { body: { ids, status: 'retracted' } });
+  expect(await told()).toMatch(/No longer true, though.*Drinks oolong/);
+  rmSync(join(claude, 'projects/-work-app/memory/tea.md'));
+  expect(await told()).not.toContain('oolong');
 });
 
 test('a store that was named and is missing is an error, and one that cannot be made leaves the demo', async ({

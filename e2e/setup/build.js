@@ -26,5 +26,8 @@ export function buildIfStale() {
   const edited = Math.max(...INPUTS.map((input) => lastChange(join(ROOT, input))));
   if (outputs.every((output) => existsSync(output) && lastChange(output) > edited)) return;
 
-  if (!run('npm', ['run', 'build'])) fail('The build failed. Fix the error above and run the command again.');
+  console.error('Building...');
+  // Its list of files is long, and its errors go to stderr.
+  if (!run('npm', ['run', '--silent', 'build'], { stdio: ['ignore', 'ignore', 2] }))
+    fail('The build failed. Fix the error above and run the command again.');
 }

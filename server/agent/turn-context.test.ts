@@ -149,7 +149,7 @@ test("a fact's uses are counted in the commits that a turn makes anyway, and out
 });
 
 describe("an entry of Hermes' own files", () => {
-  async function imported(config?: string): Promise<{ desk: Desk; chat: Chat }> {
+  async function imported(config?: string): Promise<{ desk: Desk; chat: Chat; home: string }> {
     const [desk, home] = [new Desk(), scratchFolder()];
     writeMemoryFile(home, 'USER.md', 'Ada is left-handed');
     if (config !== undefined) writeFileSync(join(home, 'config.yaml'), config);
@@ -161,7 +161,7 @@ describe("an entry of Hermes' own files", () => {
       () => {},
     );
     desk.setCard([...desk.card(), 'Cellist']);
-    return { desk, chat: await started(desk, { session_id: 'today', hermes_home: home }) };
+    return { desk, home, chat: await started(desk, { session_id: 'today', hermes_home: home }) };
   }
 
   test.each([
@@ -176,6 +176,21 @@ describe("an entry of Hermes' own files", () => {
     const text = await chat.recall('Am I left-handed?');
     expect([text.split('- Ada is left-handed').length - 1, text.includes('- Cellist')]).toEqual([times, true]);
     expect(desk.context()).toContain('left-handed');
+  });
+
+  test('that is retracted here is disowned once a conversation, until it leaves the file, and never to a stranger', async () => {
+    const { desk, chat, home } = await imported();
+    const disowned = /## No longer true, though.*\n- Ada is left-handed/;
+    const inNewChat = async (session_id: string, more = {}): Promise<string> =>
+      (await started(desk, { session_id, hermes_home: home, ...more })).recall('Which hand?');
+    expect(await chat.recall('Which hand?')).not.toMatch(disowned);
+    desk.other.exec("UPDATE facts SET status = 'retracted'");
+    expect(await chat.recall('Which hand now?')).toMatch(disowned);
+    expect(await chat.recall('And now?')).not.toContain('left-handed');
+    expect(await inNewChat('next')).toMatch(disowned);
+    expect(await inNewChat('other', { user_id: '2' })).not.toContain('left-handed');
+    writeMemoryFile(home, 'USER.md', 'Ada is right-handed');
+    expect(await inNewChat('last')).not.toMatch(disowned);
   });
 
   test('is absent from the Context screen as from the turn, which gets the same lines each time', async () => {

@@ -1,14 +1,14 @@
 import { isCodingHost } from '../../shared/coding-hosts.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { ContextLine } from '../../shared/schemas/context.ts';
-import { type BuiltContext, buildContext } from '../recall/context/context.ts';
+import { type BuiltContext, buildContext, type HeldByHost } from '../recall/context/context.ts';
 import type { Meaning } from '../recall/meaning/meaning.ts';
 import type { Scope } from '../recall/scope.ts';
 import { type Requester, visibleFacts } from '../recall/visibility.ts';
 import type { Store } from '../store/store.ts';
 import { type Sent, sentTo, type Thread } from '../store/tables/injections.ts';
 import { lastEditIn } from '../store/tables/prompt-facts.ts';
-import { heldByHermes } from './held-by-hermes.ts';
+import { heldByClaudeCode, heldByHermes } from './held-by-host.ts';
 import { reminderLines } from './reminder.ts';
 import { updateFor } from './sent-lines.ts';
 import { isAcknowledgement } from './turn-log.ts';
@@ -44,9 +44,14 @@ export interface TurnContext {
   sent: Sent;
 }
 
+function heldByHostOf(store: Store, { thread, scope, hermesHome, platform }: TurnRequest): HeldByHost | undefined {
+  if (hermesHome) return heldByHermes(store, hermesHome, thread, scope.requester);
+  return platform === 'claude-code' ? heldByClaudeCode(store, thread, scope.requester) : undefined;
+}
+
 /** What a turn gets, or `null` for no memory. It only reads, so the dashboard can ask the same. */
 export function contextOfTurn(store: Store, turn: TurnRequest): TurnContext | null {
-  const { thread, scope, query, meaning, hermesHome, afresh } = turn;
+  const { thread, scope, query, meaning, afresh } = turn;
   const visible = visibleFacts(store, scope, thread.subject_peer_id);
   const isStateless = turn.platform === API_SERVER;
   if (!visible || (query !== null && isAcknowledgement(query) && !isStateless)) return null;
@@ -56,7 +61,7 @@ export function contextOfTurn(store: Store, turn: TurnRequest): TurnContext | nu
     query: query ?? '',
     meaning,
     scope,
-    heldByHost: hermesHome ? heldByHermes(store, hermesHome, thread) : undefined,
+    heldByHost: heldByHostOf(store, turn),
     since: earlier?.since,
   });
   const update = updateFor(store, thread, visible, context.lines, earlier?.lines ?? null);

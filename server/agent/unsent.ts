@@ -1,4 +1,4 @@
-import type { ContextLine } from '../../shared/schemas/context.ts';
+import { type ContextLine, isPassing } from '../../shared/schemas/context.ts';
 import { statementIn } from '../recall/context/context-lines.ts';
 import { layOut } from '../recall/context/layout.ts';
 
@@ -10,11 +10,6 @@ export interface Update {
 }
 
 const WITHDRAWN = '## No longer true';
-
-/** An identity line or a claim is replaced by its successor, with no need to withdraw it. */
-function isPassing({ section }: ContextLine): boolean {
-  return section === 'identity' || section === 'claim';
-}
 
 function keyOf(line: ContextLine): string {
   return `${line.fact_id ? 'fact' : line.section} ${statementIn(line)}`;

@@ -1,5 +1,5 @@
 import { MemdeskError } from '../../shared/errors.ts';
-import type { ContextLine } from '../../shared/schemas/context.ts';
+import { type ContextLine, isPassing } from '../../shared/schemas/context.ts';
 import type { Carried, Injection, InjectionFilter } from '../../shared/schemas/injections.ts';
 import type { Page, PageQuery } from '../../shared/schemas/paging.ts';
 import { quoted } from '../../shared/text/text.ts';
@@ -14,8 +14,6 @@ import { optionalPeerId } from '../store/tables/unknown-names.ts';
 import { pairNames } from './display.ts';
 
 const REPLIES_CONSIDERED = 100;
-/** These lapse without being withdrawn. */
-const PASSING: ContextLine['section'][] = ['identity', 'claim'];
 
 function viewOf(store: Store, { reply_id, ...injection }: StoredInjection): Injection {
   const reply = reply_id === null ? undefined : getMessage(store, reply_id);
@@ -60,7 +58,7 @@ export function viewCarried(store: Store, id: string): Carried {
   for (const lines of turns) {
     for (const line of lines) held.delete(keyOf(line));
     if (lines === turns.at(-1)) break;
-    for (const line of lines) if (line.section && !PASSING.includes(line.section)) held.set(keyOf(line), line);
+    for (const line of lines) if (line.section && !isPassing(line)) held.set(keyOf(line), line);
   }
   return { lines: [...held.values()] };
 }

@@ -21,12 +21,28 @@ export type ContextQuery = z.infer<typeof contextQuerySchema>;
 const contextLineSchema = z.object({
   text: z.string(),
   section: z
-    .enum(['identity', 'pinned', 'card', 'durable', 'summary', 'recent', 'retrieved', 'repository', 'claim'])
+    .enum([
+      'identity',
+      'pinned',
+      'card',
+      'durable',
+      'summary',
+      'recent',
+      'retrieved',
+      'repository',
+      'claim',
+      'outdated',
+    ])
     .optional(),
   fact_id: z.string().optional(),
   summary_id: z.string().optional(),
 });
 export type ContextLine = z.infer<typeof contextLineSchema>;
+
+/** Such a line lapses, or is replaced by its successor, with no need to withdraw it. */
+export function isPassing({ section }: ContextLine): boolean {
+  return section === 'identity' || section === 'claim' || section === 'outdated';
+}
 
 const omissionSchema = z.object({
   fact_id: z.string(),

@@ -85,6 +85,11 @@ export function factStatement({ content }: Fact): string {
   return `- ${asDataLine(content, ITEM_LENGTH)}`;
 }
 
+/** It has no `fact_id`, since the fact is not being told. */
+export function outdatedLine(fact: Fact): ContextLine {
+  return { text: factStatement(fact), section: 'outdated' };
+}
+
 export function factTexts(store: Store, facts: readonly Fact[], wording: Wording): { fact: Fact; text: string }[] {
   const { reader, style, zone } = wording;
   const periods =

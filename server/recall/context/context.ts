@@ -11,7 +11,7 @@ import { estimateTokens } from '../text/prompt-text.ts';
 import { type Requester, visibleFacts, withOwner } from '../visibility.ts';
 import { aboutPair } from './about-pair.ts';
 import { FactChooser } from './context-facts.ts';
-import { claimLine, passageLine } from './context-lines.ts';
+import { claimLine, outdatedLine, passageLine } from './context-lines.ts';
 import { layOut, OVER_BUDGET, type Style } from './layout.ts';
 import { NOTHING_RELEVANT, type Relevant, relevantFacts, relevantPassages } from './relevance.ts';
 import { Room } from './room.ts';
@@ -20,6 +20,8 @@ import { Room } from './room.ts';
 export interface HeldByHost {
   fact(fact: Fact): boolean;
   cardLine(item: string): boolean;
+  /** Facts that have ended or been retracted here, and that it still says. */
+  outdated: Fact[];
 }
 
 export interface ContextRequest {
@@ -85,6 +87,7 @@ export function buildContext(store: Store, pair: Pair, request: ContextRequest =
   // Whatever may be long has first call on half of what is left, so that it cannot crowd out what follows.
   room.admit(about.identity, Number.POSITIVE_INFINITY);
   facts.tell(facts.pins(), 'pinned', budget / 2, 'pins_overflow');
+  room.admit((heldByHost?.outdated ?? []).map(outdatedLine), half());
   const restOfCard = room.admit(about.card, half());
   if (style === 'labelled') facts.tell(facts.newest(LABELLED_DURABLE), 'durable', half());
   facts.tell(matches, 'retrieved', half());

@@ -15,10 +15,22 @@ export const HEADINGS: Record<Section, string> = {
   durable: '## Durable facts',
   repository: '## From the repository',
   claim: '## Claimed by other agents',
+  outdated: '## No longer true, though your own memory files say so. Remove these there.',
 };
 
 const ORDERS = {
-  prompt: ['identity', 'pinned', 'card', 'retrieved', 'repository', 'summary', 'recent', 'durable', 'claim'],
+  prompt: [
+    'identity',
+    'pinned',
+    'card',
+    'retrieved',
+    'repository',
+    'summary',
+    'recent',
+    'durable',
+    'claim',
+    'outdated',
+  ],
   /** As hermes-local-memory prints it. */
   labelled: ['identity', 'pinned', 'card', 'durable', 'summary', 'retrieved', 'repository', 'claim'],
 } satisfies Record<string, Section[]>;

@@ -7,6 +7,7 @@ import { agesOf, neverUsed } from '../../store/findings/fact-ages.ts';
 import { isAskedAbout } from '../../store/ledger/asks.ts';
 import type { Store } from '../../store/store.ts';
 import { cardLines } from '../../store/tables/cards.ts';
+import { provenanceOf } from '../../store/tables/fact-notes.ts';
 import { getFact, getFacts } from '../../store/tables/facts.ts';
 import { asItStands, validityOf, zoneOf } from '../../store/tables/validity.ts';
 import { nearestActive } from '../checks/likeness.ts';
@@ -90,6 +91,11 @@ function withOthers(store: Store, finder: Finder, fact: Fact, flags: Flag[]): Ex
   };
 }
 
+/** A line of a file such as CLAUDE.md. It is a candidate because its host has it in the prompt already. */
+function isInstruction(store: Store, { id, kind }: Fact): boolean {
+  return kind === 'convention' && provenanceOf(store, id)?.imported_from !== undefined;
+}
+
 export function examineFact(store: Store, finder: Finder, stored: Fact): Examination {
   const fact = asItStands(store, stored);
   const own = (kind: Fault['kind'], facts = [stored]): Fault => ({ kind, ...pairOf(fact), facts });
@@ -108,7 +114,8 @@ export function examineFact(store: Store, finder: Finder, stored: Fact): Examina
   const flags = unseenFlags(store, fact);
   const [doubt] = doubtsAmong(flags);
   if (doubt) found.suspicions.push({ ...own('unsupported'), check: doubt.check });
-  if (fact.status === 'candidate' && !doubt && !isAskedAbout(store, fact.id)) found.suspicions.push(own('candidates'));
+  if (fact.status === 'candidate' && !doubt && !isAskedAbout(store, fact.id) && !isInstruction(store, fact))
+    found.suspicions.push(own('candidates'));
   if (fact.status === 'candidate') return found;
 
   const { suspicions, restsOn, newer } = withOthers(store, finder, fact, flags);

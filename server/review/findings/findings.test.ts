@@ -406,3 +406,25 @@ describe('deciding', () => {
     expect(left()).toHaveLength(7);
   });
 });
+
+test.each([
+  ['Merge freeze until 2026-03-05. Do not merge anything.', 1],
+  ['Ada takes amoxicillin every day till 4 March 2026', 1],
+  ['Merge freeze until 2027-03-05', 0],
+  ['Ada lived in Ghent until March 2024', 0],
+  ['Ada never eats until noon, as agreed on 2026-01-05', 0],
+])('a fact that names its own end is a finding once that has passed: %s', (content, count) => {
+  const desk = new Desk();
+  desk.fact('bounded', content);
+  expect(faultsIn(desk.store).filter((fault) => fault.startsWith('dated'))).toHaveLength(count);
+});
+
+test('an imported instruction is not offered for promotion, since its host has it already', () => {
+  const desk = new Desk();
+  for (const id of ['imported', 'proposed']) desk.fact(id, `Keep the ${id} commits small`);
+  desk.other.exec("UPDATE facts SET kind = 'convention', status = 'candidate'");
+  desk.insert('desk_fact_notes', { fact_id: 'imported', provenance_json: '{"imported_from": "CLAUDE.md"}' });
+  expect(faultsIn(desk.store).filter((fault) => fault.startsWith('candidates'))).toEqual([
+    expect.stringContaining('proposed'),
+  ]);
+});

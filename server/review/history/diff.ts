@@ -1,3 +1,4 @@
+import { nameIn } from '../../../shared/changes/describe.ts';
 import type { DiffItem } from '../../../shared/schemas/history.ts';
 import { describeShare } from '../../../shared/schemas/sharing.ts';
 import { describeValidity } from '../../../shared/schemas/validity.ts';
@@ -10,6 +11,7 @@ import type { Row, Table } from '../../store/rows.ts';
 import type { Store } from '../../store/store.ts';
 import { readCardLines } from '../../store/tables/cards.ts';
 import { factState } from '../../store/tables/facts.ts';
+import { namesInShares } from '../sharing/readers.ts';
 
 export type NameOf = (peerId: string) => string;
 
@@ -162,7 +164,8 @@ const REPOINTED_NOUNS: Partial<Record<Table, string>> = { facts: 'fact', message
 export function describeEdit(store: Store, edit: RowWrite, name: NameOf, rows = 1): DiffItem | null {
   const row = edit.after ?? edit.before;
   if (!row) return null;
-  if (!isRepointing(edit)) return DESCRIBERS[edit.table]?.(edit, row, name, store) ?? null;
+  const nameOrRepo: NameOf = (id) => (edit.table === 'desk_grants' ? nameIn(namesInShares(store), id) : name(id));
+  if (!isRepointing(edit)) return DESCRIBERS[edit.table]?.(edit, row, nameOrRepo, store) ?? null;
   const noun = REPOINTED_NOUNS[edit.table];
   const [from = '', to = ''] = [edit.before, edit.after].map((side) => String(Object.values(side ?? {})[0]));
   return noun ? { label: `${plural(rows, noun)} moved`, before: [name(from)], after: [name(to)], peer_id: to } : null;

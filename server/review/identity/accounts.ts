@@ -1,3 +1,4 @@
+import { HOSTS, isCodingHost } from '../../../shared/coding-hosts.ts';
 import type { Peer } from '../../../shared/schemas/rows.ts';
 import type { Store } from '../../store/store.ts';
 import { hermesHomeOf } from '../../store/tables/memos.ts';
@@ -52,7 +53,8 @@ export function localUserId(store: Store | null): string {
 
 /** What a new agent is called until a person names it. */
 export function agentName(identity: string): string {
-  return identity === 'default' ? 'Hermes' : identity;
+  if (isCodingHost(identity)) return HOSTS[identity];
+  return identity === 'default' ? HOSTS.hermes : identity;
 }
 
 /** The agent that Hermes calls `identity`, which is its profile's name. */

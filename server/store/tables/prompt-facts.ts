@@ -1,5 +1,5 @@
 import { dayOf } from '../../../shared/dates.ts';
-import { EPISODIC, type Fact } from '../../../shared/schemas/rows.ts';
+import { EPISODIC, type Fact, type Pair } from '../../../shared/schemas/rows.ts';
 import { ANY_OF, type Conditions, whereClause } from '../query.ts';
 import type { Store } from '../store.ts';
 import { type FactFilter, type FactRow, factConditions, toFact } from './facts.ts';
@@ -78,6 +78,18 @@ export function lastingFacts(store: Store, filter: Readable, kinds: readonly str
     [`NOT EXISTS (SELECT 1 FROM desk_fact_dates WHERE fact_id = facts.id AND side = 'valid_until')`]: null,
   };
   return latestAmong(store, filter, [way], limit);
+}
+
+/** A pair's facts of these kinds and sources, whatever has become of them. Every column is in one index. */
+export function factsFrom(store: Store, pair: Pair, kinds: readonly string[], sources: readonly string[]): Fact[] {
+  const { sql, values } = whereClause({
+    'observer_peer_id = ?': pair.observer_peer_id,
+    'subject_peer_id = ?': pair.subject_peer_id,
+    [`status IN ('active', 'superseded', 'retracted')`]: null,
+    [`kind IN (${ANY_OF})`]: JSON.stringify(kinds),
+    [`source IN (${ANY_OF})`]: JSON.stringify(sources),
+  });
+  return store.all<FactRow>(`SELECT * FROM facts WHERE ${sql}`, ...values).map(toFact);
 }
 
 /** Where memory stood: the last row that history had recorded, and the time. */

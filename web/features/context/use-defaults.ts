@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { useEffect } from 'react';
+import { idIn } from '../../../shared/schemas/sharing.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useDefaultPair } from '../../ui/memory/use-default-pair.ts';
 import { useIsStaying } from '../../ui/use-is-staying.ts';
@@ -28,9 +29,11 @@ export function useDefaults(search: ContextSearch): Error | null {
   });
   const session = search.session ?? sessions.data?.items[0]?.id;
 
+  const repo = search.repo ?? fact?.shares.flatMap((one) => idIn(one.share, 'repo') ?? [])[0];
+
   const ready = useIsStaying() && incomplete && observer !== undefined && !asked.isLoading && !sessions.isPending;
   useEffect(() => {
-    if (ready) void navigate({ search: (old) => ({ ...old, peer, observer, session }), replace: true });
-  }, [ready, navigate, peer, observer, session]);
+    if (ready) void navigate({ search: (old) => ({ ...old, peer, observer, session, repo }), replace: true });
+  }, [ready, navigate, peer, observer, session, repo]);
   return error;
 }

@@ -178,17 +178,13 @@ function OpenFact({ id, ...rest }: { id: string } & Omit<FactViewProps, 'fact'>)
 }
 
 function NoFacts(): ReactElement {
-  const canWrite = useCanWrite();
   return useStatus(({ counts }) => counts.facts > 0) ? (
     <EmptyState icon={SearchX} title="No fact matches">
       <p>Try other words, or clear the filters.</p>
     </EmptyState>
   ) : (
     <EmptyState icon={Lightbulb} title="No facts yet">
-      <p>
-        What your agent learns is listed here once it is applied in Review.
-        {canWrite && ' You can also add a fact yourself.'}
-      </p>
+      <p>What your agent learns is listed here once it is applied in Review.</p>
       <ImportOffer />
     </EmptyState>
   );

@@ -156,6 +156,19 @@ function FindingFilters(props: {
   );
 }
 
+function RulesOnly(): ReactElement | null {
+  const { data } = useQuery(routeQuery('settings', {}));
+  if (!data || data.embedded) return null;
+  return (
+    <p>
+      Only rules have looked, and they miss most facts that disagree in other words.{' '}
+      <Link to="/settings" search={{ section: 'recall' }}>
+        Turn on search by meaning
+      </Link>
+    </p>
+  );
+}
+
 function NoFindings({ health, isFiltered }: { health: Health; isFiltered: boolean }): ReactElement {
   const hasFacts = useStatus(({ counts }) => counts.facts > 0);
   if (health.total === 0 && health.scanning) {
@@ -169,6 +182,7 @@ function NoFindings({ health, isFiltered }: { health: Health; isFiltered: boolea
     return (
       <EmptyState icon={HeartPulse} title={hasFacts ? 'Nothing found' : 'No facts to examine'}>
         <p>Duplicates, conflicts, stale dates and secrets in stored memory appear here.</p>
+        {hasFacts && <RulesOnly />}
         <ImportOffer />
       </EmptyState>
     );

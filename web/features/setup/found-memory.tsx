@@ -1,8 +1,8 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { FoundSources, ImportJob } from '../../../shared/routes/imports.ts';
 import { importToTheEnd } from '../../api/imports.ts';
-import { refreshAll } from '../../api/queries.ts';
+import { refreshAll, routeQuery } from '../../api/queries.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Checkbox } from '../../ui/controls/field.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
@@ -17,7 +17,12 @@ export function FoundMemory({ found }: { found: FoundSources }): ReactElement {
   const finds = findsIn(found);
   const [isLeftOut, setLeftOut] = useState<Record<string, boolean>>({});
   const [jobs, setJobs] = useState<Record<string, ImportJob>>({});
-  const chosen = finds.filter(({ path }) => !isLeftOut[path] && !jobs[path]?.outcome);
+  const imports = useQuery(routeQuery('listHistory', { query: { kind: 'import' } })).data?.items ?? [];
+  // An import's title names its source, so a reload or another tab knows of it too.
+  const isDone = (path: string): boolean =>
+    Boolean(jobs[path]?.outcome) ||
+    imports.some(({ title, undone_by, incomplete }) => title.endsWith(` ${path}`) && !undone_by && !incomplete);
+  const chosen = finds.filter(({ path }) => !isLeftOut[path] && !isDone(path));
   const run = useMutation({
     mutationKey: IMPORTING,
     async mutationFn(asked: Find[]) {
@@ -37,11 +42,11 @@ export function FoundMemory({ found }: { found: FoundSources }): ReactElement {
               <Checkbox
                 label={name}
                 checked={!isLeftOut[path]}
-                disabled={run.isPending || Boolean(jobs[path]?.outcome)}
+                disabled={run.isPending || isDone(path)}
                 onChange={({ target }) => setLeftOut({ ...isLeftOut, [path]: !target.checked })}
               />
               <p className="muted">
-                <UserText text={`${amount} in ${path}`} />
+                <UserText text={`${amount} in ${path}${isDone(path) && !jobs[path] ? '. Imported.' : ''}`} />
               </p>
             </div>
             {jobs[path] && <JobState job={jobs[path]} />}
@@ -56,7 +61,7 @@ export function FoundMemory({ found }: { found: FoundSources }): ReactElement {
       {finds.length === 0 && !found.honcho && (
         <p className="panel-row muted">No memory was found in the usual places.</p>
       )}
-      {finds.some(({ path }) => !jobs[path]?.outcome) && (
+      {finds.some(({ path }) => !isDone(path)) && (
         <div className="panel-row stack">
           {run.error && <Failure error={run.error} />}
           <div className="row">

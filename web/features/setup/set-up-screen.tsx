@@ -4,6 +4,7 @@ import type { ReactElement } from 'react';
 import { useFoundSources } from '../../api/imports.ts';
 import { routeQuery } from '../../api/queries.ts';
 import { useCanWrite, useStatus } from '../../api/status.ts';
+import { Badge } from '../../ui/controls/badge.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
 import { Notice } from '../../ui/layout/notice.tsx';
 import { Panel } from '../../ui/layout/panel.tsx';
@@ -11,9 +12,11 @@ import { ScreenTitle } from '../../ui/layout/screen-title.tsx';
 import { ScrollRegion } from '../../ui/layout/scroll-region.tsx';
 import { Awaited } from '../../ui/layout/states.tsx';
 import { HostRows } from '../settings/host-rows.tsx';
+import { BuiltInModel, useModelState } from '../settings/meaning/built-in-model.tsx';
 import { FoundMemory } from './found-memory.tsx';
 import { WhoIsWhoForm } from './who-is-who-form.tsx';
 import '../settings/settings-screen.css';
+import '../settings/meaning/meaning-section.css';
 import './set-up-screen.css';
 
 export function SetUpScreen(): ReactElement {
@@ -33,12 +36,13 @@ function Steps(): ReactElement {
   const path = useStatus(({ db_path }) => db_path);
   const found = useFoundSources();
   const connections = useQuery(routeQuery('connections', {}));
+  const model = useModelState();
   const people = useQuery(routeQuery('whoIsWho', {}));
   return (
     <>
       <p className="muted">
-        <UserText text={`Your memory is kept in ${path}.`} /> Nothing else changes until you press its button, and you
-        can skip any step.
+        <UserText text={`Your memory is kept in one file, ${path}.`} /> Nothing else changes until you press its button,
+        and you can skip any step.
       </p>
       <Panel
         level={2}
@@ -74,7 +78,13 @@ function Steps(): ReactElement {
           }}
         </Awaited>
       </Panel>
-      <Panel level={2} title="3. Say who is who">
+      <Panel level={2} title="3. Find more faults" aside={model?.embedded && <Badge tone="success">On</Badge>}>
+        <p className="panel-row muted">
+          Rules alone find only about one in five repeats and updates. A small model finds three times as many.
+        </p>
+        {model && !model.embedded && <BuiltInModel reply={model} canWrite />}
+      </Panel>
+      <Panel level={2} title="4. Say who is who">
         <Awaited label="the accounts" query={people}>
           {(loaded) => <WhoIsWhoForm {...loaded} />}
         </Awaited>

@@ -124,7 +124,12 @@ export function withDatesWritten(fact: string, saidOn: string): { wording: strin
 export function lastDayOfPlan(fact: string, saidOn: string): string | null {
   const words = fact.toLowerCase();
   const isIntended = INTENDED.test(words);
-  if (!(isIntended || EVENT.test(words)) || [HABIT, NEGATED].some((cue) => cue.test(words))) return null;
+  const end = /\b(?:until|till)\s+(?:the end of\s+)?(.+)/i.exec(fact)?.[1] ?? '';
+  const endDate = calendarDateIn(end)?.text;
+  // It names its own end, whatever else it says.
+  const isBounded = endDate !== undefined && end.startsWith(endDate);
+  if (!isBounded && (!(isIntended || EVENT.test(words)) || [HABIT, NEGATED].some((cue) => cue.test(words))))
+    return null;
   if (!isIntended && [PAST, LASTING].some((cue) => cue.test(words))) return null;
   const days: string[] = [];
   let [rest, isOpenEnded] = [fact, false];

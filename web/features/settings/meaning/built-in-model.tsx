@@ -1,9 +1,10 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { type BuiltIn, DEFAULT_MODEL, describeDownload, megabytes } from '../../../../shared/schemas/meaning.ts';
+import { type BuiltIn, DEFAULT_MODEL, describeDownload, LOCAL, megabytes } from '../../../../shared/schemas/meaning.ts';
+import type { SettingsReply } from '../../../../shared/schemas/settings.ts';
 import { call } from '../../../api/client.ts';
-import { refreshAll } from '../../../api/queries.ts';
+import { refreshAll, routeQuery } from '../../../api/queries.ts';
 import { Button } from '../../../ui/controls/button.tsx';
 import { UserText } from '../../../ui/controls/user-text.tsx';
 import { Failure } from '../../../ui/layout/notice.tsx';
@@ -14,14 +15,33 @@ function originOf({ source, download_bytes: bytes }: BuiltIn): string {
   return `It is one download${bytes ? ` of ${megabytes(bytes)}` : ''} from ${source}.`;
 }
 
-interface BuiltInModelProps {
-  builtIn: BuiltIn;
-  state: 'off' | 'on' | 'failing';
-  canWrite: boolean;
+const SET_UP_POLL_MS = 400;
+const POLL_MS = 2_000;
+
+/** Neither a failure nor a download writes anything, so the store's version does not announce them. */
+function pollInterval(reply: SettingsReply | undefined): number | false {
+  if (reply?.built_in_model.setting_up) return SET_UP_POLL_MS;
+  const { done = 0, total = 0 } = reply?.embedded?.facts ?? {};
+  return Boolean(reply?.embedding_failure || done < total) && POLL_MS;
+}
+
+export function useModelState(): SettingsReply | undefined {
+  return useQuery({
+    ...routeQuery('settings', {}),
+    refetchInterval: ({ state }) => pollInterval(state.data),
+    // Another tab may have begun the download.
+    refetchOnWindowFocus: true,
+  }).data;
+}
+
+function stateIn({ settings, embedding_failure }: SettingsReply): 'off' | 'on' | 'failing' {
+  if (settings['embeddings.url'] !== LOCAL) return 'off';
+  return embedding_failure ? 'failing' : 'on';
 }
 
 /** The server does the work and keeps its progress, so a reloaded page and a second tab show the same. */
-export function BuiltInModel({ builtIn, state, canWrite }: BuiltInModelProps): ReactElement {
+export function BuiltInModel({ reply, canWrite }: { reply: SettingsReply; canWrite: boolean }): ReactElement {
+  const [builtIn, state] = [reply.built_in_model, stateIn(reply)];
   const start = useMutation({ mutationFn: () => call('setUpBuiltInModel', {}), onSuccess: refreshAll });
   const { model, download_bytes: bytes, setting_up: isRunning, downloaded } = builtIn;
   const isBusy = isRunning || start.isPending;

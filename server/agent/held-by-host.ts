@@ -1,0 +1,94 @@
+import { readFileSync } from 'node:fs';
+import { type Fact, isLive, MIRROR_SOURCE, type Pair } from '../../shared/schemas/rows.ts';
+import { idIn, isRepoShare } from '../../shared/schemas/sharing.ts';
+import { decodeText } from '../../shared/text/decode-text.ts';
+import { statementForm } from '../../shared/text/text.ts';
+import { MEMORY_FILES, type MemoryFile } from '../importers/hermes/entries.ts';
+import { memorySettings } from '../importers/hermes/settings.ts';
+import type { HeldByHost } from '../recall/context/context.ts';
+import { factsStating } from '../recall/similar.ts';
+import { type Requester, visiblePair } from '../recall/visibility.ts';
+import { MARKDOWN_SOURCE } from '../review/identity/accounts.ts';
+import { mergedInto } from '../review/ops/duplicates.ts';
+import { cached } from '../store/cached.ts';
+import type { Store } from '../store/store.ts';
+import { provenanceOf } from '../store/tables/fact-notes.ts';
+import { getFact } from '../store/tables/facts.ts';
+import { grantsOf } from '../store/tables/grants.ts';
+import { factsFrom } from '../store/tables/prompt-facts.ts';
+import { asItStands, type Held, heldNow } from '../store/tables/validity.ts';
+import { entriesOf } from './mirror.ts';
+import { storable } from './storable.ts';
+
+// A host puts its own memory files in the prompt, and Memdesk never writes to them. So what was copied from them would
+// be said twice, and what the person has since ended or retracted would go on being said.
+
+const SWITCHES: Record<MemoryFile, string> = { 'USER.md': 'user_profile_enabled', 'MEMORY.md': 'memory_enabled' };
+
+/** The facts that are copies of each host's files. Claude Code's instructions are orders, which a copy does not overrule. */
+const COPIES = {
+  hermes: { kinds: ['user_profile', 'agent_memory'], sources: [MIRROR_SOURCE, MARKDOWN_SOURCE] },
+  'claude-code': { kinds: ['user_profile', 'preference', 'project', 'note'], sources: ['claude-code'] },
+};
+
+const isCopied = ({ source }: Fact): boolean => COPIES.hermes.sources.includes(source);
+
+/** Those that no longer hold. A duplicate that was merged away is as true as it was. */
+const fallenCopies = cached('memory changes', (store, host: keyof typeof COPIES, pair: Pair, _now: Held): Fact[] => {
+  const holds = (fact: Fact | undefined): boolean => fact !== undefined && isLive(asItStands(store, fact).status);
+  return factsFrom(store, pair, COPIES[host].kinds, COPIES[host].sources).filter(
+    (fact) =>
+      !holds(fact) &&
+      !holds(getFact(store, mergedInto(store, fact) ?? '')) &&
+      !factsStating(store, pair, fact.content).some(holds),
+  );
+});
+
+function fallenFor(store: Store, host: keyof typeof COPIES, pair: Pair, requester: Requester): Fact[] {
+  const { subject_peer_id: person, observer_peer_id } = pair;
+  return [person, observer_peer_id]
+    .filter((subject) => visiblePair(requester, subject))
+    .flatMap((subject_peer_id) => fallenCopies(store, host, { subject_peer_id, observer_peer_id }, heldNow(store)));
+}
+
+function filesInPrompt(home: string): MemoryFile[] {
+  const memory = memorySettings(home);
+  return MEMORY_FILES.filter((file) => memory[SWITCHES[file]] === undefined || memory[SWITCHES[file]]);
+}
+
+export function heldByHermes(store: Store, hermesHome: string, pair: Pair, requester: Requester): HeldByHost {
+  let statements: Set<string> | undefined;
+  const isEntry = (text: string): boolean => {
+    statements ??= new Set(
+      filesInPrompt(hermesHome)
+        .flatMap((file) => entriesOf({ hermesHome }, file) ?? [])
+        .map((entry) => statementForm(storable(store, entry))),
+    );
+    return statements.size > 0 && statements.has(statementForm(text));
+  };
+  return {
+    fact: (fact) => isCopied(fact) && isEntry(fact.content),
+    cardLine: (item) => isEntry(item) && factsStating(store, pair, item).some(isCopied),
+    outdated: fallenFor(store, 'hermes', pair, requester).filter(({ content }) => isEntry(content)),
+  };
+}
+
+function isStillInFile(store: Store, { id, content }: Fact): boolean {
+  try {
+    const file = String(provenanceOf(store, id)?.imported_from);
+    return statementForm(decodeText(readFileSync(file), { file })).includes(statementForm(content));
+  } catch {
+    // Claude Code has no more of a file that is gone or unreadable.
+    return false;
+  }
+}
+
+/** Claude Code has only an index of its notes in the prompt, so none counts as told already. */
+export function heldByClaudeCode(store: Store, pair: Pair, requester: Requester): HeldByHost {
+  const isHere = ({ id }: Fact): boolean =>
+    grantsOf(store, id).every((share) => !isRepoShare(share) || idIn(share, 'repo') === requester.repoId);
+  const outdated = fallenFor(store, 'claude-code', pair, requester).filter(
+    (fact) => isHere(fact) && isStillInFile(store, fact),
+  );
+  return { fact: () => false, cardLine: () => false, outdated };
+}
