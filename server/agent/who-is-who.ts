@@ -7,7 +7,7 @@ import { findHermesHomes } from '../importers/hermes/discover.ts';
 import { DEFAULT_PROFILE } from '../importers/hermes/homes.ts';
 import { agentName, agentPeerId, LOCAL_ACCOUNT } from '../review/identity/accounts.ts';
 import { myPeer } from '../review/identity/me.ts';
-import { hasName, namesOnCards } from '../review/identity/names.ts';
+import { hasName, knownName } from '../review/identity/names.ts';
 import { allStandings, standingOf } from '../review/identity/standing.ts';
 import type { Store } from '../store/store.ts';
 import { listMessages } from '../store/tables/messages.ts';
@@ -30,12 +30,6 @@ function storedAccounts(store: Store): Sighting[] {
   );
 }
 
-function myName(store: Store): string | null {
-  const me = myPeer(store);
-  if (!me) return null;
-  return hasName(standingOf(store, me)) ? me.display_name : (namesOnCards(store).get(me.id) ?? null);
-}
-
 function agentsToName(store: Store): WhoIsWho['agents'] {
   const hermesId = agentPeerId(store, DEFAULT_PROFILE);
   return allAgents(store)
@@ -50,7 +44,7 @@ function agentsToName(store: Store): WhoIsWho['agents'] {
 export function whoIsWho(store: Store, looksAtFiles: boolean): WhoIsWho {
   const histories = looksAtFiles ? findHermesHomes().flatMap(({ sessions }) => sessions?.path ?? []) : [];
   const seen = [...histories.flatMap((path) => accountsIn(store, path)), ...storedAccounts(store)];
-  const myId = myPeer(store)?.id;
+  const me = myPeer(store);
   const accounts = seen
     .filter(({ alias }, index) => seen.findIndex((other) => other.alias === alias) === index)
     .slice(0, MOST_ACCOUNTS)
@@ -60,8 +54,8 @@ export function whoIsWho(store: Store, looksAtFiles: boolean): WhoIsWho {
         alias,
         name: name && alias.endsWith(`:${name}`) ? null : name,
         last_said: last_said && shorten(redactSecrets(last_said), SAID_LENGTH),
-        is_mine: held !== undefined && held.peer_id === myId && Boolean(held.verified),
+        is_mine: held !== undefined && held.peer_id === me?.id && Boolean(held.verified),
       };
     });
-  return { name: myName(store), accounts, agents: agentsToName(store) };
+  return { name: (me && knownName(store, standingOf(store, me))) ?? null, accounts, agents: agentsToName(store) };
 }

@@ -31,6 +31,7 @@ import { namesOf } from '../store/tables/peers.ts';
 import { optionalPeerId, requireFact } from '../store/tables/unknown-names.ts';
 import { pairNames } from './display.ts';
 import { listedFact } from './facts.ts';
+import { olderOnTopic } from './same-topic.ts';
 
 const EXCERPT_LENGTH = 300;
 const MOST_SIDE_BY_SIDE = 6;
@@ -114,12 +115,12 @@ export function viewLearned(store: Store): Learned {
     const visit = presentVisit(store);
     const learned = learnedAfter(store, visit.since);
     const through = learned[0]?.entry ?? 0;
-    const items = learned.slice(0, MOST_LEARNED).map(({ fact_id, history_id, learned_at }) => ({
-      ...evidencedFact(store, requireFact(store, fact_id)),
-      history_id,
-      learned_at,
-      replaces: factState(store, replacedBy(store, fact_id) ?? '')?.content ?? null,
-    }));
+    const items = learned.slice(0, MOST_LEARNED).map(({ fact_id, history_id, learned_at }) => {
+      const fact = requireFact(store, fact_id);
+      const replaces = factState(store, replacedBy(store, fact_id) ?? '')?.content ?? null;
+      const older = olderOnTopic(store, fact).map(({ id, content }) => ({ id, content }));
+      return { ...evidencedFact(store, fact), history_id, learned_at, replaces, older };
+    });
     return { items, total: learned.length, through, is_noted: through <= visit.through };
   });
 }

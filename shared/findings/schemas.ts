@@ -104,6 +104,7 @@ export const learnedSchema = z.object({
       history_id: z.string(),
       learned_at: timestampSchema,
       replaces: z.string().nullable().describe('The text of the fact whose place it took'),
+      older: z.array(z.object({ id: z.string(), content: z.string() })).describe('Facts on its topic that it may end'),
     }),
   ),
   total: z.number(),

@@ -7,6 +7,7 @@ import { dateSchema, validityEditShape, validitySchema } from './validity.ts';
 
 const reason = z.string().max(4000).optional();
 const exact = z.boolean().optional().describe('The peer is named by its id: refuse if it has been merged into another');
+const with_card = z.boolean().optional().describe('Also remove a card line that says an outgoing fact word for word');
 const pair = { peer: z.string(), observer: z.string(), exact };
 
 export const newFactEditSchema = z.strictObject({
@@ -15,6 +16,7 @@ export const newFactEditSchema = z.strictObject({
   kind: z.string().default('note'),
   ...validityEditShape,
   replaces: z.string().nullish().describe('The id of an active fact of the pair, which ends where this one starts'),
+  with_card,
   reason,
 });
 export const factEditSchema = z.strictObject({
@@ -33,6 +35,7 @@ export const statusEditSchema = z.strictObject({
     .record(z.string(), z.strictObject({ content: z.string().optional(), status: factStatusSchema.optional() }))
     .optional()
     .describe('What was shown of each fact, by id'),
+  with_card,
   reason,
 });
 export const endEditSchema = statusEditSchema.omit({ status: true }).extend({

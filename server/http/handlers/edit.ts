@@ -1,5 +1,6 @@
 import type { Change } from '../../../shared/changes/changes.ts';
 import type { editRoutes } from '../../../shared/routes/edit.ts';
+import { cardsWithout } from '../../review/card-copies.ts';
 import { REVIEWER } from '../../review/draft.ts';
 import * as edits from '../../review/edits-in-place.ts';
 import { answerQuestion } from '../../review/identity/answer.ts';
@@ -22,7 +23,10 @@ export const editHandlers: Handlers<typeof editRoutes> = {
   addFact({ store }, { body }) {
     const change = edits.newFactChange(store, body);
     return {
-      ...saveEdit(store, body.reason, () => [change]),
+      ...saveEdit(store, body.reason, () => [
+        change,
+        ...cardsWithout(store, body.with_card && body.replaces ? [body.replaces] : []),
+      ]),
       fact_id: edits.storedFactId(store, change),
     };
   },
@@ -33,7 +37,7 @@ export const editHandlers: Handlers<typeof editRoutes> = {
     const reply = saveEdit(store, body.reason, () => {
       const changes = edits.statusChanges(store, { ...body, ids: [...new Set(body.ids)] });
       write_count = changes.filter(({ base }) => base.status !== body.status).length;
-      return changes;
+      return [...changes, ...cardsWithout(store, body.with_card && body.status !== 'active' ? body.ids : [])];
     });
     return { ...reply, write_count };
   },
@@ -42,7 +46,7 @@ export const editHandlers: Handlers<typeof editRoutes> = {
     const reply = saveEdit(store, body.reason, () => {
       const changes = edits.endChanges(store, body);
       write_count = changes.length;
-      return changes;
+      return [...changes, ...cardsWithout(store, body.with_card ? body.ids : [])];
     });
     return { ...reply, write_count };
   },

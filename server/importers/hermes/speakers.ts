@@ -27,11 +27,13 @@ export function agentOf(store: Store | null, profile: string, named?: string): S
 export function userOf(store: Store | null, session: SessionRow, namedLocalUser?: string): Speaker {
   const { user_name } = objectIn(session.origin_json);
   const chat_type = chatTypeOf(session);
+  // A private chat is named after its person.
+  const chatName = (!isSharedChat(chat_type) && session.display_name) || undefined;
   const { alias, id, kind, display_name } = whoseTurn(store, {
     session_id: session.id,
     platform: session.source,
     user_id: session.user_id || undefined,
-    user_name: typeof user_name === 'string' && user_name ? user_name : undefined,
+    user_name: typeof user_name === 'string' && user_name ? user_name : chatName,
     chat_id: session.chat_id ?? (isSharedChat(chat_type) ? session.id : undefined),
     chat_type,
   }).user;

@@ -84,7 +84,7 @@ export function knownAround(store: Store, statement: Statement): string[] {
     .sort();
 }
 
-function ownWords({ evidence, subject_peer_id }: Statement): string {
+export function ownWords({ evidence, subject_peer_id }: Statement): string {
   const own = (evidence ?? []).filter(({ peer_id }) => peer_id === subject_peer_id);
   return shorten(own.map(({ content }) => String(content)).join('\n'), LONGEST_TEXT);
 }

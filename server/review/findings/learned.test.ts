@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
 import { viewLearned } from '../../browse/findings.ts';
+import { requireFact } from '../../store/tables/unknown-names.ts';
 import { Desk, failureOf, patch } from '../../testing/desk.ts';
 import { faultsIn } from '../../testing/findings.ts';
 import { changeSettings } from '../settings.ts';
 import { keepLearned, noteVisit, takeBackLearned } from './learned.ts';
+import { unseenFlags } from './unreviewed.ts';
 
 function trusting(): Desk {
   const desk = new Desk();
@@ -62,4 +64,31 @@ test.each([
   expect(desk.facts()).toEqual(['Ada lives in Ghent', ...others.map(({ content }) => content)]);
   desk.undo(entry ?? '');
   expect(shown(desk)).toContain('Ada lives in Porto');
+});
+
+test('a new fact is shown with older ones that share an uncommon word with it or with what was said', () => {
+  const desk = trusting();
+  const older = ['Ada is running the Lyon marathon', 'Ada rows on Tuesdays', 'Ada keeps bees'];
+  const inTown = ['bakes', 'swims', 'teaches'].map((verb) => `Ada ${verb} in Ghent`);
+  for (const [index, content] of [...older, ...inTown].entries()) desk.fact(`old-${index}`, content);
+  const said = desk.say('ada', 'The physio in Ghent said on Tuesday that I must rest, so the marathon is off');
+  learn(desk, { content: 'Ada must rest her knee', evidence_message_ids: [said] });
+  const shownWith = (): string[] | undefined => viewLearned(desk.store).items[0]?.older.map(({ content }) => content);
+  expect(shownWith()).toEqual(['Ada is running the Lyon marathon']);
+  desk.other.exec("UPDATE facts SET status = 'superseded' WHERE id = 'old-0'");
+  expect(shownWith()).toEqual([]);
+});
+
+test('a fact that was kept is no longer doubted because its repeat was rejected', () => {
+  const desk = trusting();
+  learn(desk, {
+    content: 'Ada eats fish but no meat',
+    evidence_message_ids: [desk.say('ada', 'I eat fish but no meat')],
+  });
+  desk.reject(desk.propose(patch('consolidation', { new_facts: [{ content: 'Ada eats fish and no red meat' }] })).id);
+  const fact = seen(desk);
+  const doubts = (): string[] => unseenFlags(desk.store, requireFact(desk.store, fact.id)).map(({ code }) => code);
+  expect(doubts()).toEqual(['similar_rejected']);
+  keepLearned(desk.store, [fact]);
+  expect(doubts()).toEqual([]);
 });

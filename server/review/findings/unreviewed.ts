@@ -1,7 +1,8 @@
 import type { Flag } from '../../../shared/schemas/proposals.ts';
 import type { Fact } from '../../../shared/schemas/rows.ts';
+import { isDismissed } from '../../store/findings/findings.ts';
 import { keptFlags } from '../../store/ledger/fact-checks.ts';
-import { arrivalOf } from '../../store/ledger/unreviewed.ts';
+import { arrivalOf, keptMark } from '../../store/ledger/unreviewed.ts';
 import type { Store } from '../../store/store.ts';
 import { gravestFirst, runChecks } from '../checks/report.ts';
 import { standingFlags } from '../checks/second-look.ts';
@@ -21,6 +22,9 @@ export function unseenFlags(store: Store, fact: Fact): Flag[] {
   if (arrival?.is_reviewed) return [];
   if (arrival?.kind !== 'policy') return safetyFlags([fact.content]);
   const statement = statementOf(store, fact);
+  const looks = standingFlags(store, statement, 'second_look');
+  // They kept it with its evidence before them, so only a second look has anything to add.
+  if (isDismissed(store, keptMark(fact.id))) return gravestFirst(looks);
   const byRules =
     keptFlags(store, wordingOf(statement), 'rules') ??
     runChecks(
@@ -28,7 +32,7 @@ export function unseenFlags(store: Store, fact: Fact): Flag[] {
       { texts: [fact.content], statement: { ...statement, replacedId: replacedBy(store, fact.id) } },
       'memory',
     );
-  return gravestFirst([...standingFlags(store, statement, 'second_look'), ...byRules]);
+  return gravestFirst([...looks, ...byRules]);
 }
 
 export function doubtsAmong(flags: readonly Flag[]): Flag[] {

@@ -10,7 +10,7 @@ import { checked, invalid, labelText } from '../validation.ts';
 import { LOCAL_ACCOUNT, LOCAL_NAME, localUserId } from './accounts.ts';
 import { vouching } from './answer.ts';
 import { requireAsCompared } from './joining.ts';
-import { inheritedName } from './names.ts';
+import { inheritedName, knownName } from './names.ts';
 import { openQuestions } from './questions.ts';
 import { type Standing, standingOf } from './standing.ts';
 
@@ -57,7 +57,7 @@ export function meChanges(store: Store, { accounts, display_name, seen }: MeEdit
 
   const name =
     display_name === undefined
-      ? others.flatMap((other) => inheritedName(other, me) ?? [])[0]
+      ? (others.flatMap((other) => inheritedName(other, me) ?? [])[0] ?? knownName(store, me))
       : checked(labelText, 'display_name', display_name);
   const unmet = [...new Set([LOCAL_ACCOUNT, ...accounts])].filter((alias) => !resolvePeer(store, alias));
   return [

@@ -37,6 +37,11 @@ export function hasName(standing: Standing): boolean {
   return tellingWords(standing, standing.peer.display_name).some((word) => /\p{L}/u.test(word));
 }
 
+/** Their own, or else the one on their card. */
+export function knownName(store: Store, standing: Standing): string | undefined {
+  return hasName(standing) ? standing.peer.display_name : namesOnCards(store).get(standing.peer.id);
+}
+
 /** The name that a person without one takes from the peer that is merged into them. */
 export function inheritedName(merged: Standing, kept: Standing): string | null {
   const arePeople = merged.peer.kind === 'human' && kept.peer.kind === 'human';

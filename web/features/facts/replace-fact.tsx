@@ -18,7 +18,11 @@ export function ReplaceFact({ fact, editor }: { fact: Fact; editor: Editor }): R
   const [dates, setDates] = useValidityEdit(editor.name);
   const replace = useEdit(
     (content: string) =>
-      editor.closeAfter(call('addFact', { body: { peer, observer, kind, content, replaces: id, ...dates } })),
+      editor.closeAfter(
+        call('addFact', {
+          body: { peer, observer, kind, content, replaces: id, with_card: !dates.valid_from, ...dates },
+        }),
+      ),
     () => 'Replaced the fact',
   );
   return (

@@ -42,7 +42,7 @@ export function StatusActions({ facts, hasKeys, onDone, children }: StatusAction
           { status: fact.status, content: fact.shortened ? undefined : seenWording(fact) },
         ]),
       );
-      if (!edit.isPending) edit.mutate({ ids: others.map(({ id }) => id), status, base });
+      if (!edit.isPending) edit.mutate({ ids: others.map(({ id }) => id), status, base, with_card: true });
     };
   }
   const [promote, retract] = [setter('active'), setter('retracted')];

@@ -165,6 +165,11 @@ function RulesOnly(): ReactElement | null {
       <Link to="/settings" search={{ section: 'recall' }}>
         Turn on search by meaning
       </Link>
+      , or{' '}
+      <Link to="/facts/{-$id}" params={{ id: undefined }}>
+        read through the facts
+      </Link>
+      .
     </p>
   );
 }

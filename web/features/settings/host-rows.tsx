@@ -150,7 +150,9 @@ function HostDialog({ asked: { host, action }, onDone, onClose }: HostDialogProp
                   <UserText text={path} />
                 </strong>
                 {hunks.length === 0 && (
-                  <p className="muted">Memdesk's plugin is {action === 'connect' ? 'installed here' : 'removed'}.</p>
+                  <p className="muted">
+                    Memdesk's plugin will be {action === 'connect' ? 'installed here' : 'removed'}.
+                  </p>
                 )}
                 {hunks.map((hunk, index) => (
                   <Diff key={index} {...hunk} />

@@ -8,7 +8,7 @@ import { refreshAll } from '../../api/queries.ts';
 import { Button } from '../../ui/controls/button.tsx';
 import { Checkbox, Checkboxes, TextField } from '../../ui/controls/field.tsx';
 import { UserText } from '../../ui/controls/user-text.tsx';
-import { Failure } from '../../ui/layout/notice.tsx';
+import { Failure, Notice } from '../../ui/layout/notice.tsx';
 import { IMPORTING } from './found-memory.tsx';
 
 export function WhoIsWhoForm({ name, accounts, agents }: WhoIsWho): ReactElement {
@@ -19,9 +19,9 @@ export function WhoIsWhoForm({ name, accounts, agents }: WhoIsWho): ReactElement
   const [agentNames, setAgentNames] = useState<Record<string, string>>({});
   const [isMine, setMine] = useState<Record<string, boolean>>({});
   const myName = typedName ?? name ?? '';
+  const mine = accounts.map(({ alias }) => alias).filter((alias) => isMine[alias]);
   const save = useMutation({
     async mutationFn() {
-      const mine = accounts.map(({ alias }) => alias).filter((alias) => isMine[alias]);
       await call('sayMe', { body: { accounts: mine, display_name: myName.trim() || undefined } });
       for (const agent of agents) {
         const display_name = (agentNames[agent.id] ?? agent.name).trim();
@@ -59,7 +59,15 @@ export function WhoIsWhoForm({ name, accounts, agents }: WhoIsWho): ReactElement
               <p className="muted">{last_said && <UserText text={`“${last_said}”`} />}</p>
             </div>
           ))}
+          {accounts.some(({ is_mine }) => is_mine) && (
+            <p className="muted">To take an account back, undo that entry in History, and choose again.</p>
+          )}
         </Checkboxes>
+      )}
+      {new Set(mine.map((alias) => alias.split(':')[0])).size < mine.length && (
+        <Notice tone="warning">
+          You ticked two accounts on one platform. Make sure that neither is someone else's.
+        </Notice>
       )}
       {agents.map(({ id, name: called }) => (
         <TextField

@@ -20,7 +20,7 @@ export function useEnding(facts: ListedFact[], onDone?: () => void): Ending {
   const holding = facts.filter(holdsNow);
   const edit = useEdit(
     async (base: Record<string, { status: 'active'; content: string | undefined }>) => {
-      const reply = await call('endFacts', { body: { ids: Object.keys(base), base } });
+      const reply = await call('endFacts', { body: { ids: Object.keys(base), base, with_card: true } });
       onDone?.();
       return reply;
     },

@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import type { Learned } from '../../../../shared/findings/schemas.ts';
 import { MIRROR_SOURCE } from '../../../../shared/schemas/rows.ts';
-import { formatNumber, plural, quoted } from '../../../../shared/text/text.ts';
+import { formatNumber, plural, quoted, shorten } from '../../../../shared/text/text.ts';
 import { call } from '../../../api/client.ts';
 import { usePeerName } from '../../../api/peer-names.ts';
 import { useCanWrite } from '../../../api/status.ts';
@@ -19,6 +19,8 @@ import { useEdit } from '../../../ui/memory/use-edit.ts';
 import { useEditor, useOpenedOn } from '../../../ui/typed.ts';
 import { useSeenWording } from '../../../ui/use-seen.ts';
 import { StandingBadges } from '../../../ui/validity/period-badges.tsx';
+
+const OLDER_LENGTH = 300;
 
 type Item = Learned['items'][number];
 type Act = { write: () => Promise<{ history_id: string | null }>; done: string };
@@ -95,6 +97,9 @@ export function LearnedList({ learned: { items, total } }: { learned: Learned })
                 error={acting.error}
               />
             )}
+            {item.older.map((older) => (
+              <OlderFact key={older.id} fact={older} act={act} isBusy={acting.isPending} />
+            ))}
           </li>
         ))}
       </ul>
@@ -103,6 +108,32 @@ export function LearnedList({ learned: { items, total } }: { learned: Learned })
         stays as it is.
       </p>
     </Panel>
+  );
+}
+
+/** Shown on a closed row too, since keeping a new fact unread is how an old one is left standing. */
+function OlderFact({
+  fact: { id, content },
+  act,
+  isBusy,
+}: { fact: Item['older'][number] } & Pick<OpenFactProps, 'act' | 'isBusy'>): ReactElement {
+  const body = { ids: [id], base: { [id]: { content, status: 'active' as const } }, with_card: true };
+  return (
+    <div className="learned-older">
+      <p className="muted">
+        Still true? <UserText text={shorten(content, OLDER_LENGTH)} />
+      </p>
+      {useCanWrite() && (
+        <Button
+          small
+          aria-label={`End ${quoted(content)}`}
+          disabled={isBusy}
+          onClick={() => act({ write: () => call('endFacts', { body }), done: `Ended ${quoted(content)}` })}
+        >
+          End it
+        </Button>
+      )}
+    </div>
   );
 }
 
@@ -140,7 +171,8 @@ function OpenFact({ item, act, onKeep, onTakeBack, isBusy, error }: OpenFactProp
         <UserText text={`${observer_name} learned this about ${peerName(item.subject_peer_id, subject_name)} · `} />
         <RelativeTime timestamp={learned_at} /> · <FactLink id={id}>Open</FactLink>
         {status === 'candidate' && ' · It stays out of the prompt unless you keep it.'}
-        {source === MIRROR_SOURCE && ' · It copies an entry of Hermes’ own files, which an undo here leaves there.'}
+        {source === MIRROR_SOURCE &&
+          ' · It copies an entry of Hermes’ own files. After an undo, Hermes is asked to remove it.'}
       </p>
       {replaces !== null && (
         <p>
