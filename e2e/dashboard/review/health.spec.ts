@@ -9,6 +9,7 @@ import { button, press, test } from '../../support/dashboard.ts';
 import { MEMDESK_BIN } from '../../support/fixtures.ts';
 import { HOUSEHOLD, PAIR } from '../../support/household.ts';
 import { NOTES, STORED_TWICE } from '../../support/messy-notes.ts';
+import type { Sandbox } from '../../support/sandbox.ts';
 
 const rows = (page: Page): Locator => page.getByRole('list', { name: 'Findings' }).getByRole('link');
 const finding = (page: Page): Locator => page.getByRole('region', { name: 'Finding', exact: true });
@@ -24,6 +25,17 @@ async function decideOnceOpen(page: Page, key: string): Promise<void> {
   const open = finding(page).or(learned(page));
   await expect(open.getByRole('button', { name: /^(?:Both are true|Dismiss|Mend|Keep$)/ })).toBeEnabled();
   await decide(page, key);
+}
+
+async function conclude(sandbox: Sandbox, db: string, ...contents: string[]): Promise<void> {
+  const agent = startBridge(sandbox, MEMDESK_BIN, db, {
+    session_id: 'chat',
+    platform: 'cli',
+    agent: 'pip',
+    user_peer: 'noor',
+  });
+  for (const content of contents) await agent.ask({ method: 'tool', name: 'memory_conclude', args: { content } });
+  await agent.end();
 }
 
 function memoryIn(path: string): unknown[] {
@@ -197,15 +209,7 @@ test('when nothing waits, Review lists what was learned, to keep, edit or undo o
   sandbox,
 }) => {
   await desk.server.api('editSettings', { body: { 'review.policy': 'auto' } });
-  const agent = startBridge(sandbox, MEMDESK_BIN, desk.db, {
-    session_id: 'chat',
-    platform: 'cli',
-    agent: 'pip',
-    user_peer: 'noor',
-  });
-  for (const content of ['Noor rows', 'Noor sings', 'Noor keeps bees', 'Noor fences', 'Noor knits'])
-    await agent.ask({ method: 'tool', name: 'memory_conclude', args: { content } });
-  await agent.end();
+  await conclude(sandbox, desk.db, 'Noor rows', 'Noor sings', 'Noor keeps bees', 'Noor fences', 'Noor knits');
   await page.goto(desk.server.url);
   await expect(learned(page)).toHaveText([/knits/, /fences/, /bees/, /sings/, /rows/]);
   await expect(page.getByRole('group', { name: 'Agents' })).toContainText(/Pip.*Last contact/);
@@ -242,4 +246,28 @@ test('a safe kind that was mended elsewhere gives way to the rest of the list', 
   await expect(button(page, 'Mend it')).toBeEnabled();
   await server.api('mendFindings', { body: { kind: 'duplicate', count: 1 } });
   await expect(page.getByRole('heading', { name: 'Nothing found' })).toBeVisible();
+});
+
+test('an older fact is ended from beside the new one, once on a double click, and leaves the card', async ({
+  page,
+  desk,
+  sandbox,
+}) => {
+  const pair = { peer: 'noor', observer: 'pip' };
+  const older = ['Noor is training for the Lyon marathon', 'Noor has a marathon coach'];
+  for (const content of older) await desk.server.api('addFact', { body: { ...pair, content } });
+  await desk.server.api('setCard', { body: { ...pair, items: [...older, 'Cellist'] } });
+  const db = new Database(desk.db);
+  db.exec("UPDATE facts SET created_at = '2020-01-01 00:00:00'");
+  db.close();
+  await conclude(sandbox, desk.db, 'Noor withdrew from her marathon');
+
+  await page.goto(desk.server.url);
+  const ends = learned(page).getByRole('button', { name: /^End / });
+  await expect(ends).toHaveCount(2);
+  await expectAccessible(page);
+  await ends.first().dblclick();
+  await expect(ends).toHaveCount(1);
+  await expect(page.getByRole('button', { name: /^Undo/ }).last()).toBeVisible();
+  expect(await desk.card()).toEqual([expect.stringContaining('marathon'), 'Cellist']);
 });
