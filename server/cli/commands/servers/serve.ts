@@ -49,17 +49,19 @@ export async function demo(invocation: ServeInvocation): Promise<void> {
 }
 
 /** Only the dashboard lists the queue again and again, so agents' processes spend nothing on checking it. */
-const upkeep: Upkeep = () => ({
-  ...indexUpkeep(),
-  'The queue could not be checked': queueChecking(),
-  'The facts that wait could not be embedded': queueEmbedding(),
-  'Memory could not be examined': SCANNING,
-  'The second look failed': secondLooking(),
-});
+function upkeepWith(publicUrl: string | undefined): Upkeep {
+  return () => ({
+    ...indexUpkeep(),
+    'The queue could not be checked': queueChecking(),
+    'The facts that wait could not be embedded': queueEmbedding(),
+    'Memory could not be examined': SCANNING,
+    'The second look failed': secondLooking(),
+    'The reminder failed': remindingFromDashboard(publicUrl),
+  });
+}
 
-async function openServed(db: string, readOnly: boolean, publicUrl: string | undefined): Promise<LongLived> {
-  const withReminder: Upkeep = () => ({ ...upkeep(), 'The reminder failed': remindingFromDashboard(publicUrl) });
-  if (!readOnly) return openLongLived(db, { mayCreate: false, upkeep: withReminder });
+async function openServed(db: string, readOnly: boolean, upkeep: Upkeep): Promise<LongLived> {
+  if (!readOnly) return openLongLived(db, { mayCreate: false, upkeep });
   // Nothing is lost if a reader's connection is left to the end of the process.
   return { ...readyAccess(followForReading(db)), held: () => undefined, close() {} };
 }
@@ -71,12 +73,12 @@ interface Serving {
 }
 
 /** Serves `first`. If that is the demo, the page may ask for the person's `own` store in its place. */
-function serving(first: LongLived, isDemo: boolean, own: string, publicUrl: string | undefined): Serving {
+function serving(first: LongLived, isDemo: boolean, own: string, upkeep: Upkeep): Serving {
   let access = first;
   let leaving: Promise<string> | undefined;
   async function leave(): Promise<string> {
     if (!storeExists(own)) createOrWarn(own).close();
-    access = await openServed(own, false, publicUrl);
+    access = await openServed(own, false, upkeep);
     first.close();
     note(`Memdesk is now serving ${own}.`);
     return own;
@@ -110,8 +112,9 @@ async function serveStore(invocation: ServeInvocation, db: string): Promise<void
   // A request runs each function only a few times, too seldom for V8 to compile it by itself.
   setFlagsFromString('--always-sparkplug');
   const port = await choosePort(namedPort);
-  const access = await openServed(db, readOnly, publicUrl);
-  const { served, writer, close } = serving(access, isDemo, invocation.db, publicUrl);
+  const upkeep = upkeepWith(publicUrl);
+  const access = await openServed(db, readOnly, upkeep);
+  const { served, writer, close } = serving(access, isDemo, invocation.db, upkeep);
   const token = loadToken();
   const app = await buildApp({ served, whenPrepared: writer, token, publicUrl, webRoot });
   const url = `${await listen(app, port)}/#token=${encodeURIComponent(token.current())}`;

@@ -126,7 +126,7 @@ function OlderFact({
       {useCanWrite() && (
         <Button
           small
-          aria-label={`End ${quoted(content)}`}
+          aria-label={`End it: ${quoted(content)}`}
           disabled={isBusy}
           onClick={() => act({ write: () => call('endFacts', { body }), done: `Ended ${quoted(content)}` })}
         >
