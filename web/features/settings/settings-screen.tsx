@@ -34,11 +34,12 @@ export function SettingsScreen(): ReactElement {
   const shared = useQuery(routeQuery('sharing', {}));
   const access = useQuery(routeQuery('access', {}));
   const reminder = useQuery(routeQuery('reminder', {}));
+  const connections = useQuery(routeQuery('connections', {}));
   // All at once, so that a link lands on a group that then stays where it is.
-  const data = stored.data &&
-    shared.data &&
-    access.data &&
-    reminder.data && { ...stored.data, sharing: shared.data, access: access.data, reminder: reminder.data };
+  const data =
+    stored.data && shared.data && access.data && reminder.data && !connections.isPending
+      ? { ...stored.data, sharing: shared.data, access: access.data, reminder: reminder.data }
+      : undefined;
   const error = stored.error ?? shared.error ?? access.error ?? reminder.error;
   useUndoKey();
   return (
