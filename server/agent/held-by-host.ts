@@ -66,10 +66,13 @@ export function heldByHermes(store: Store, hermesHome: string, pair: Pair, reque
     );
     return statements.size > 0 && statements.has(statementForm(text));
   };
+  const fallen = fallenFor(store, 'hermes', pair, requester);
+  // The import put each entry on the card too, from where one that Hermes has since dropped would come back.
+  const isFallen = (item: string): boolean => fallen.some(({ content }) => content === item);
   return {
     fact: (fact) => isCopied(fact) && isEntry(fact.content),
-    cardLine: (item) => isEntry(item) && factsStating(store, pair, item).some(isCopied),
-    outdated: fallenFor(store, 'hermes', pair, requester).filter(({ content }) => isEntry(content)),
+    cardLine: (item) => isFallen(item) || (isEntry(item) && factsStating(store, pair, item).some(isCopied)),
+    outdated: fallen.filter(({ content }) => isEntry(content)),
   };
 }
 

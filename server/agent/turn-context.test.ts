@@ -190,7 +190,8 @@ describe("an entry of Hermes' own files", () => {
     expect(await inNewChat('next')).toMatch(disowned);
     expect(await inNewChat('other', { user_id: '2' })).not.toContain('left-handed');
     writeMemoryFile(home, 'USER.md', 'Ada is right-handed');
-    expect(await inNewChat('last')).not.toMatch(disowned);
+    expect(desk.card()).toContain('Ada is left-handed');
+    expect(await inNewChat('last')).not.toContain('left-handed');
   });
 
   test('is absent from the Context screen as from the turn, which gets the same lines each time', async () => {

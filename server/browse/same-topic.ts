@@ -25,13 +25,19 @@ export function olderOnTopic(store: Store, fact: Fact): Fact[] {
   const text = `${fact.content}\n${shorten(ownWords(statementOf(store, fact)), SAID_LENGTH)}`;
   const name = termsForPeer(store, fact.subject_peer_id);
   const said = new Set(termsOf(text).filter((term) => namesATopic(term) && !name.has(term)));
-  const matches = factsMatching(store, { ...pairOf(fact), status: 'active' }, text, CANDIDATES)
+  // Hermes' MEMORY.md is filed under the agent, though much of it is about its person.
+  const matches = [...new Set([fact.subject_peer_id, fact.observer_peer_id])]
+    .flatMap((subject_peer_id) =>
+      factsMatching(store, { ...pairOf(fact), subject_peer_id, status: 'active' }, text, CANDIDATES),
+    )
     .filter((other) => other.id !== fact.id && other.content.length <= LIMITS.lineCharacters)
     .map((other) => ({ other, shared: termsOf(other.content).filter((term) => said.has(term)) }));
   const isUncommon = (term: string): boolean =>
     matches.filter(({ shared }) => shared.includes(term)).length <= MOST_WITH_WORD;
   return matches
-    .flatMap(({ other, shared }) => (shared.some(isUncommon) ? other : []))
+    .map(({ other, shared }) => ({ other, signs: new Set(shared.filter(isUncommon)).size }))
+    .sort((a, b) => b.signs - a.signs)
+    .flatMap(({ other, signs }) => (signs > 0 ? other : []))
     .filter(({ id, created_at }) => created_at < fact.created_at && !validityOf(store, id).valid_until)
     .slice(0, MOST_SHOWN);
 }

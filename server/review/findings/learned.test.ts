@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { MIRROR_SOURCE } from '../../../shared/schemas/rows.ts';
 import { viewLearned } from '../../browse/findings.ts';
 import { requireFact } from '../../store/tables/unknown-names.ts';
 import { Desk, failureOf, patch } from '../../testing/desk.ts';
@@ -77,6 +78,16 @@ test('a new fact is shown with older ones that share an uncommon word with it or
   expect(shownWith()).toEqual(['Ada is running the Lyon marathon']);
   desk.other.exec("UPDATE facts SET status = 'superseded' WHERE id = 'old-0'");
   expect(shownWith()).toEqual([]);
+  desk.other.exec("UPDATE facts SET status = 'active', subject_peer_id = 'sage' WHERE id = 'old-0'");
+  expect(shownWith()).toEqual(['Ada is running the Lyon marathon']);
+});
+
+test("a copy of an entry in Hermes' files is retracted, not erased, when it is taken back", () => {
+  const desk = trusting();
+  learn(desk, { content: 'Ada rows' });
+  desk.other.prepare('UPDATE facts SET source = ?').run(MIRROR_SOURCE);
+  takeBackLearned(desk.store, seen(desk));
+  expect([desk.facts(), desk.facts('retracted')]).toEqual([[], ['Ada rows']]);
 });
 
 test('a fact that was kept is no longer doubted because its repeat was rejected', () => {

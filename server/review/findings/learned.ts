@@ -1,6 +1,6 @@
 import { factsOf } from '../../../shared/changes/table.ts';
 import { MemdeskError } from '../../../shared/errors.ts';
-import type { Fact } from '../../../shared/schemas/rows.ts';
+import { type Fact, MIRROR_SOURCE } from '../../../shared/schemas/rows.ts';
 import { plural, quoted } from '../../../shared/text/text.ts';
 import { findingsOfFact } from '../../store/findings/findings.ts';
 import { contentsOf } from '../../store/ledger/history.ts';
@@ -88,7 +88,8 @@ export function takeBackLearned(store: Store, seen: Seen): string | null {
   if (!learned) return null;
   const { fact, history_id } = learned;
   const written = contentsOf(store, history_id).changes.filter(({ noop }) => !noop);
-  if (written.length === 1) return undo(store, history_id, REVIEWER);
+  // Hermes' file still has the entry, and only a retracted fact lets the prompt disown it.
+  if (written.length === 1 && fact.source !== MIRROR_SOURCE) return undo(store, history_id, REVIEWER);
   const roles = written.map(({ change }) => factsOf(change)).find(({ heir }) => heir === fact.id);
   const old = getFact(store, roles?.outgoing?.id ?? '');
   const changes = [
