@@ -42,7 +42,7 @@ function stateFiles(home: string, ending: string): string[] {
 }
 
 const hostRow = (page: Page, name: string): ReturnType<Page['locator']> =>
-  page.getByRole('list', { name: 'Coding agents' }).getByRole('listitem').filter({ hasText: name }).first();
+  page.getByRole('list', { name: 'Agents to connect' }).getByRole('listitem').filter({ hasText: name }).first();
 
 test('wrong usage and bad input print an empty object, and doctor says what happened', async ({ memdesk, db }) => {
   await memdesk.output(['init', '--db', db]);

@@ -14,7 +14,7 @@ export function CommandLineSection({ mode }: { mode: Settings['review.cli'] }): 
       ]}
       describe={(value) => `Command-line changes now ${value === 'apply' ? 'apply at once' : 'wait for review'}`}
     >
-      What happens to a patch, a repair or maintenance that is applied with the <code>memdesk</code> command.
+      What happens to a patch, a repair or maintenance that is applied from the command line.
     </ChoiceSection>
   );
 }
