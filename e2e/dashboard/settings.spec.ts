@@ -45,7 +45,7 @@ test('Settings names the store and its agents, and makes a backup that opens', a
 test('each command on the screen runs as shown, with no memdesk on PATH', async ({ page, desk, sandbox }) => {
   test.skip(process.platform === 'win32', 'It needs a POSIX shell.');
   await page.goto(desk.server.urlOf('/settings'));
-  const commands = page.locator('code', { hasText: /memdesk/ });
+  const commands = page.locator('code', { hasText: /memdesk(\.js)? / });
   await expect(commands.first()).toContainText(`--db ${desk.db}`);
   for (const line of await commands.allInnerTexts())
     await program(sandbox, '/bin/sh', '-c').output([line], { env: { PATH: '' } });

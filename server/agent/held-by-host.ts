@@ -15,8 +15,8 @@ import type { Store } from '../store/store.ts';
 import { provenanceOf } from '../store/tables/fact-notes.ts';
 import { getFact } from '../store/tables/facts.ts';
 import { grantsOf } from '../store/tables/grants.ts';
-import { factsFrom } from '../store/tables/prompt-facts.ts';
-import { asItStands, type Held, heldNow } from '../store/tables/validity.ts';
+import { closedFactsFrom } from '../store/tables/prompt-facts.ts';
+import { asItStands } from '../store/tables/validity.ts';
 import { entriesOf } from './mirror.ts';
 import { storable } from './storable.ts';
 
@@ -33,22 +33,26 @@ const COPIES = {
 
 const isCopied = ({ source }: Fact): boolean => COPIES.hermes.sources.includes(source);
 
-/** Those that no longer hold. A duplicate that was merged away is as true as it was. */
-const fallenCopies = cached('memory changes', (store, host: keyof typeof COPIES, pair: Pair, _now: Held): Fact[] => {
-  const holds = (fact: Fact | undefined): boolean => fact !== undefined && isLive(asItStands(store, fact).status);
-  return factsFrom(store, pair, COPIES[host].kinds, COPIES[host].sources).filter(
-    (fact) =>
-      !holds(fact) &&
-      !holds(getFact(store, mergedInto(store, fact) ?? '')) &&
-      !factsStating(store, pair, fact.content).some(holds),
-  );
-});
+const closedCopies = cached('memory changes', (store, host: keyof typeof COPIES, pair: Pair) =>
+  closedFactsFrom(store, pair, COPIES[host].kinds, COPIES[host].sources),
+);
 
-function fallenFor(store: Store, host: keyof typeof COPIES, pair: Pair, requester: Requester): Fact[] {
+/** The copies that may no longer hold, about the person and about the agent, as far as this audience may hear of them. */
+function suspectCopies(store: Store, host: keyof typeof COPIES, pair: Pair, requester: Requester): Fact[] {
   const { subject_peer_id: person, observer_peer_id } = pair;
   return [person, observer_peer_id]
     .filter((subject) => visiblePair(requester, subject))
-    .flatMap((subject_peer_id) => fallenCopies(store, host, { subject_peer_id, observer_peer_id }, heldNow(store)));
+    .flatMap((subject_peer_id) => closedCopies(store, host, { subject_peer_id, observer_peer_id }));
+}
+
+/** A duplicate that was merged away is as true as it was. This reads history, so it is asked last. */
+function hasFallen(store: Store, fact: Fact): boolean {
+  const holds = (one: Fact | undefined): boolean => one !== undefined && isLive(asItStands(store, one).status);
+  return !(
+    holds(fact) ||
+    factsStating(store, fact, fact.content).some(holds) ||
+    holds(getFact(store, mergedInto(store, fact) ?? ''))
+  );
 }
 
 function filesInPrompt(home: string): MemoryFile[] {
@@ -66,13 +70,13 @@ export function heldByHermes(store: Store, hermesHome: string, pair: Pair, reque
     );
     return statements.size > 0 && statements.has(statementForm(text));
   };
-  const fallen = fallenFor(store, 'hermes', pair, requester);
+  const suspects = suspectCopies(store, 'hermes', pair, requester);
   // The import put each entry on the card too, from where one that Hermes has since dropped would come back.
-  const isFallen = (item: string): boolean => fallen.some(({ content }) => content === item);
+  const isFallen = (item: string): boolean => suspects.some((fact) => fact.content === item && hasFallen(store, fact));
   return {
     fact: (fact) => isCopied(fact) && isEntry(fact.content),
     cardLine: (item) => isFallen(item) || (isEntry(item) && factsStating(store, pair, item).some(isCopied)),
-    outdated: fallen.filter(({ content }) => isEntry(content)),
+    outdated: suspects.filter((fact) => isEntry(fact.content) && hasFallen(store, fact)),
   };
 }
 
@@ -90,8 +94,8 @@ function isStillInFile(store: Store, { id, content }: Fact): boolean {
 export function heldByClaudeCode(store: Store, pair: Pair, requester: Requester): HeldByHost {
   const isHere = ({ id }: Fact): boolean =>
     grantsOf(store, id).every((share) => !isRepoShare(share) || idIn(share, 'repo') === requester.repoId);
-  const outdated = fallenFor(store, 'claude-code', pair, requester).filter(
-    (fact) => isHere(fact) && isStillInFile(store, fact),
+  const outdated = suspectCopies(store, 'claude-code', pair, requester).filter(
+    (fact) => isHere(fact) && isStillInFile(store, fact) && hasFallen(store, fact),
   );
   return { fact: () => false, cardLine: () => false, outdated };
 }

@@ -5,7 +5,8 @@ import { markdownSource } from '../importers/hermes/markdown.ts';
 import { runImport } from '../importers/run.ts';
 import { indexNextBatch } from '../recall/search/indexer.ts';
 import { OPERATOR } from '../review/draft.ts';
-import { factChanges, newFactChange } from '../review/edits-in-place.ts';
+import { editDraft, endChanges, factChanges, newFactChange } from '../review/edits-in-place.ts';
+import { submit } from '../review/submit.ts';
 import { setSetting } from '../store/tables/settings.ts';
 import { usesOf } from '../store/tables/uses.ts';
 import { Chat } from '../testing/chat.ts';
@@ -178,13 +179,18 @@ describe("an entry of Hermes' own files", () => {
     expect(desk.context()).toContain('left-handed');
   });
 
-  test('that is retracted here is disowned once a conversation, until it leaves the file, and never to a stranger', async () => {
+  test('that has ended here is disowned once a conversation, until it leaves the file, and never to a stranger', async () => {
     const { desk, chat, home } = await imported();
     const disowned = /## No longer true, though.*\n- Ada is left-handed/;
     const inNewChat = async (session_id: string, more = {}): Promise<string> =>
       (await started(desk, { session_id, hermes_home: home, ...more })).recall('Which hand?');
     expect(await chat.recall('Which hand?')).not.toMatch(disowned);
-    desk.other.exec("UPDATE facts SET status = 'retracted'");
+    const ids = desk.store.column<string>('SELECT id FROM facts');
+    const endOn = (valid_until: string) =>
+      submit(desk.store, editDraft(endChanges(desk.store, { ids, valid_until })), OPERATOR, 'apply');
+    endOn('2026-03-15');
+    expect(await chat.recall('Which hand then?')).not.toMatch(disowned);
+    desk.time = new Date('2026-03-17T12:00:00Z');
     expect(await chat.recall('Which hand now?')).toMatch(disowned);
     expect(await chat.recall('And now?')).not.toContain('left-handed');
     expect(await inNewChat('next')).toMatch(disowned);

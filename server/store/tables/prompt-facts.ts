@@ -14,6 +14,7 @@ const MOST_PINS = 2_000;
 const MOST_NEWS = 200;
 /** Promoting an old fact does not reorder them, and ties fall to insertion order, not to the second of a write. */
 const LAST_LEARNED_FIRST = 'created_at DESC, rowid DESC';
+const HAS_END = `EXISTS (SELECT 1 FROM desk_fact_dates WHERE fact_id = facts.id AND side = 'valid_until')`;
 const NO_EPISODE = { '+kind != ?': EPISODIC };
 
 /** Each way has an index of its own, which SQLite would not use if they were joined by OR. */
@@ -75,19 +76,25 @@ export function lastingFacts(store: Store, filter: Readable, kinds: readonly str
   );
   const way = {
     [`rowid IN (${ANY_OF})`]: JSON.stringify(rowids),
-    [`NOT EXISTS (SELECT 1 FROM desk_fact_dates WHERE fact_id = facts.id AND side = 'valid_until')`]: null,
+    [`NOT ${HAS_END}`]: null,
   };
   return latestAmong(store, filter, [way], limit);
 }
 
-/** A pair's facts of these kinds and sources, whatever has become of them. Every column is in one index. */
-export function factsFrom(store: Store, pair: Pair, kinds: readonly string[], sources: readonly string[]): Fact[] {
+/** A pair's facts of these kinds and sources that are superseded, retracted or have an end. One index finds them. */
+export function closedFactsFrom(
+  store: Store,
+  pair: Pair,
+  kinds: readonly string[],
+  sources: readonly string[],
+): Fact[] {
   const { sql, values } = whereClause({
     'observer_peer_id = ?': pair.observer_peer_id,
     'subject_peer_id = ?': pair.subject_peer_id,
     [`status IN ('active', 'superseded', 'retracted')`]: null,
     [`kind IN (${ANY_OF})`]: JSON.stringify(kinds),
     [`source IN (${ANY_OF})`]: JSON.stringify(sources),
+    [`(status != 'active' OR ${HAS_END})`]: null,
   });
   return store.all<FactRow>(`SELECT * FROM facts WHERE ${sql}`, ...values).map(toFact);
 }
