@@ -3,7 +3,7 @@ import { type Fact, isLive, MIRROR_SOURCE, type Pair } from '../../shared/schema
 import { idIn, isRepoShare } from '../../shared/schemas/sharing.ts';
 import { decodeText } from '../../shared/text/decode-text.ts';
 import { statementForm } from '../../shared/text/text.ts';
-import { MEMORY_FILES, type MemoryFile } from '../importers/hermes/entries.ts';
+import { ENTRY_KINDS, MEMORY_FILES, type MemoryFile } from '../importers/hermes/entries.ts';
 import { memorySettings } from '../importers/hermes/settings.ts';
 import type { HeldByHost } from '../recall/context/context.ts';
 import { factsStating } from '../recall/similar.ts';
@@ -27,7 +27,7 @@ const SWITCHES: Record<MemoryFile, string> = { 'USER.md': 'user_profile_enabled'
 
 /** The facts that are copies of each host's files. Claude Code's instructions are orders, which a copy does not overrule. */
 const COPIES = {
-  hermes: { kinds: ['user_profile', 'agent_memory'], sources: [MIRROR_SOURCE, MARKDOWN_SOURCE] },
+  hermes: { kinds: Object.values(ENTRY_KINDS), sources: [MIRROR_SOURCE, MARKDOWN_SOURCE] },
   'claude-code': { kinds: ['user_profile', 'preference', 'project', 'note'], sources: ['claude-code'] },
 };
 

@@ -5,6 +5,7 @@ import { type Fact, MIRROR_SOURCE, type Pair } from '../../shared/schemas/rows.t
 import { undecodableIn } from '../../shared/text/decode-text.ts';
 import { keyForm, sameLines, shorten, statementForm } from '../../shared/text/text.ts';
 import {
+  ENTRY_KINDS,
   entryFactId,
   MEMORY_FILES,
   type MemoryFile,
@@ -37,8 +38,6 @@ export interface BuiltInWrite {
 }
 
 type Warn = (message: string) => void;
-
-const KINDS = { 'USER.md': 'user_profile', 'MEMORY.md': 'agent_memory' } as const;
 
 export function entriesOf({ hermesHome }: Pick<Caller, 'hermesHome'>, file: MemoryFile, warn?: Warn): string[] | null {
   try {
@@ -75,7 +74,7 @@ function addition(store: Store, file: MemoryFile, pair: Pair, entry: string, isR
       fact_id,
       ...pair,
       content,
-      kind: KINDS[file],
+      kind: ENTRY_KINDS[file],
       confidence: 1,
       status: 'active',
       source: MIRROR_SOURCE,
@@ -89,7 +88,8 @@ function addition(store: Store, file: MemoryFile, pair: Pair, entry: string, isR
 function mirroredFacts(store: Store, { agentId }: Caller, file: MemoryFile): Fact[] {
   return [MIRROR_SOURCE, MARKDOWN_SOURCE].flatMap(
     (source) =>
-      listFacts(store, { observer_peer_id: agentId, kind: KINDS[file], source, status: 'active' }, { limit: -1 }).items,
+      listFacts(store, { observer_peer_id: agentId, kind: ENTRY_KINDS[file], source, status: 'active' }, { limit: -1 })
+        .items,
   );
 }
 

@@ -2,8 +2,7 @@ import { isCodingHost } from '../../shared/coding-hosts.ts';
 import type { Account, WhoIsWho } from '../../shared/routes/set-up.ts';
 import { redactSecrets } from '../../shared/text/secrets.ts';
 import { shorten } from '../../shared/text/text.ts';
-import { accountsIn } from '../importers/hermes/accounts.ts';
-import { findHermesHomes } from '../importers/hermes/discover.ts';
+import { accountsInHermes } from '../importers/hermes/accounts.ts';
 import { DEFAULT_PROFILE } from '../importers/hermes/homes.ts';
 import { agentName, agentPeerId, LOCAL_ACCOUNT } from '../review/identity/accounts.ts';
 import { myPeer } from '../review/identity/me.ts';
@@ -19,15 +18,15 @@ const SAID_LENGTH = 100;
 type Sighting = Omit<Account, 'is_mine'>;
 
 function storedAccounts(store: Store): Sighting[] {
-  const people = allStandings(store).filter(({ peer }) => peer.kind === 'human');
-  return people.flatMap(({ peer, aliases }) =>
-    aliases
-      .filter(({ alias }) => alias.includes(':') && alias !== LOCAL_ACCOUNT)
-      .map(({ alias }) => {
-        const [last] = listMessages(store, { peer_id: peer.id }, 'desc', { limit: 1 }).items;
-        return { alias, name: peer.display_name, last_said: last ? String(last.content) : null };
-      }),
-  );
+  return allStandings(store)
+    .filter(({ peer }) => peer.kind === 'human')
+    .flatMap(({ peer, aliases }) => aliases.map(({ alias }) => ({ peer, alias })))
+    .filter(({ alias }) => alias.includes(':') && alias !== LOCAL_ACCOUNT)
+    .slice(0, MOST_ACCOUNTS)
+    .map(({ peer, alias }) => {
+      const [last] = listMessages(store, { peer_id: peer.id }, 'desc', { limit: 1 }).items;
+      return { alias, name: peer.display_name, last_said: last ? String(last.content) : null };
+    });
 }
 
 function agentsToName(store: Store): WhoIsWho['agents'] {
@@ -42,8 +41,7 @@ function agentsToName(store: Store): WhoIsWho['agents'] {
 
 /** What setting up asks about. With `looksAtFiles`, Hermes' history counts too. */
 export function whoIsWho(store: Store, looksAtFiles: boolean): WhoIsWho {
-  const histories = looksAtFiles ? findHermesHomes().flatMap(({ sessions }) => sessions?.path ?? []) : [];
-  const seen = [...histories.flatMap((path) => accountsIn(store, path)), ...storedAccounts(store)];
+  const seen = [...(looksAtFiles ? accountsInHermes(store) : []), ...storedAccounts(store)];
   const me = myPeer(store);
   const accounts = seen
     .filter(({ alias }, index) => seen.findIndex((other) => other.alias === alias) === index)

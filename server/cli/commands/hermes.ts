@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import {
-  installPlugin,
+  installAndRenewSkill,
   isInstalled,
   PLUGIN_SKILL,
   pluginFolder,
@@ -56,8 +56,7 @@ async function install(invocation: ShimInvocation): Promise<void> {
   // Done now, where a person can see it, and not in the first turn of a chat.
   if (storeExists(db)) (await openAndReportBackup(db)).close();
   if (namesStore()) saveStoreChoice(profile);
-  installPlugin(profile);
-  if (hasOwnSkill(home)) syncSkill(profile);
+  installAndRenewSkill(profile);
   const { keepCopiedSkill: keep = false, forceRemoveCopiedSkill: force = false } = invocation;
   const cleanup = cleanUpCopiedSkill(home, { keep, force });
 

@@ -7,11 +7,17 @@ import { configuredStore, defaultStore } from '../../store/connection/location.t
 import { storeExists } from '../../store/connection/open.ts';
 import { readSettings, SERVER_NAME } from '../coding/connect/settings-file.ts';
 import { type FileEdit, installWarnings, type Plan } from '../plan.ts';
-import { installPlugin, isInstalled, isUpToDate, pluginFolder, removePlugin, requireOwnFolder } from './install.ts';
-import { type Profile, readProfile, withStoreChoice } from './install-profile.ts';
+import {
+  installAndRenewSkill,
+  isInstalled,
+  isUpToDate,
+  pluginFolder,
+  removePlugin,
+  requireOwnFolder,
+} from './install.ts';
+import { readProfile, withStoreChoice } from './install-profile.ts';
 import { foreignHome } from './plugin-health.ts';
 import { withProvider } from './provider-setting.ts';
-import { hasOwnSkill, syncSkill } from './skill.ts';
 
 /** The home alone is no sign of Hermes, since the default store lies in it. */
 export function isUsed(home: string): boolean {
@@ -44,11 +50,6 @@ function providerWarnings(home: string): string[] {
   return provider ? [`Hermes has one memory provider at a time, so it stops using ${provider}.`] : [];
 }
 
-function install(profile: Profile): void {
-  installPlugin(profile);
-  if (hasOwnSkill(profile.home)) syncSkill(profile);
-}
-
 /** What `install-shim` and `hermes config set memory.provider` do together, or undo. */
 export function planHermes(home: string, launch: Launch, isRemoval: boolean): Plan {
   requireOwnFolder(home);
@@ -73,7 +74,7 @@ export function planHermes(home: string, launch: Launch, isRemoval: boolean): Pl
   return {
     ...about,
     edits: [...naming, ...settingProvider(home, SERVER_NAME)],
-    plugin: isCurrent ? undefined : { path, write: () => install(profile) },
+    plugin: isCurrent ? undefined : { path, write: () => installAndRenewSkill(profile) },
     warnings: [...providerWarnings(home), ...installWarnings(launch, storeExists(earlier) ? earlier : undefined)],
     nextStep: 'Restart Hermes, and its gateway if that runs.',
   };

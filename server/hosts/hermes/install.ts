@@ -7,7 +7,7 @@ import { CORE_NAMES, MORE } from '../../agent/tools/more.ts';
 import { schemaOf, TOOLS } from '../../agent/tools/table.ts';
 import { ownCommand } from '../own-command.ts';
 import { asJsonFile, jsonIn, type Profile } from './install-profile.ts';
-import { SKILL_NAME, skillText } from './skill.ts';
+import { hasOwnSkill, SKILL_NAME, skillText, syncSkill } from './skill.ts';
 
 const SOURCES = import.meta.glob<string>('./plugin/*.py', { query: '?raw', import: 'default', eager: true });
 export const PYTHON_FILES = Object.fromEntries(
@@ -66,6 +66,12 @@ export function installPlugin(profile: Profile): void {
   }
   removePlugin(profile.home);
   renameSync(draft, pluginFolder(profile.home));
+}
+
+/** A skill that was installed earlier names Node and the store too. */
+export function installAndRenewSkill(profile: Profile): void {
+  installPlugin(profile);
+  if (hasOwnSkill(profile.home)) syncSkill(profile);
 }
 
 export function removePlugin(home: string): void {

@@ -28,7 +28,11 @@ function sessionsIn(path: string): HermesHome['sessions'] {
 }
 
 /** What cannot be read is not offered, and says why in `failures`. What is not there is no failure. */
-function ifReadable<Found>(path: string, failures: string[], look: (path: string) => Found | null): Found | null {
+export function ifReadable<Found>(
+  path: string,
+  failures: string[],
+  look: (path: string) => Found | null,
+): Found | null {
   try {
     return statSync(path, { throwIfNoEntry: false }) ? look(path) : null;
   } catch (error) {

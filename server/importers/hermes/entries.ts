@@ -9,6 +9,9 @@ import { decodeFile, type Encodings } from '../encodings.ts';
 export const MEMORY_FILES = ['USER.md', 'MEMORY.md'] as const;
 export type MemoryFile = (typeof MEMORY_FILES)[number];
 
+/** The kind of the facts that copy each file's entries. */
+export const ENTRY_KINDS = { 'USER.md': 'user_profile', 'MEMORY.md': 'agent_memory' } as const;
+
 const DELIMITER = /(?<![^\n])[^\S\n]*§[^\S\n]*$/m;
 const BULLET = /^(?:[-*+•]|\d{1,3}[.)])(?:\s+|$)/;
 const HEADING = /^#{1,6}\s+/;

@@ -14,7 +14,7 @@ import { listFacts } from '../../store/tables/facts.ts';
 import type { Encodings } from '../encodings.ts';
 import { pairOf, peerRows } from '../peers.ts';
 import type { ImportSource, Report } from '../source.ts';
-import { entryFactId, MEMORY_FILES, type MemoryFile, parseEntries, readMemoryFile } from './entries.ts';
+import { ENTRY_KINDS, entryFactId, MEMORY_FILES, type MemoryFile, parseEntries, readMemoryFile } from './entries.ts';
 import { chosenHome, DEFAULT_PROFILE, profileOf } from './homes.ts';
 
 export interface MarkdownOptions {
@@ -45,8 +45,6 @@ interface ReadFile {
   pair: Pair;
   entries: string[];
 }
-
-const KINDS = { 'USER.md': 'user_profile', 'MEMORY.md': 'agent_memory' } as const;
 
 function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
@@ -126,7 +124,7 @@ function memoryRows({ name, pair, entries }: ReadFile): Partial<ImportLists> {
     facts: entries.map((content, index) => ({
       id: entryFactId(name, pair, content),
       ...pair,
-      kind: KINDS[name],
+      kind: ENTRY_KINDS[name],
       content,
       confidence: 1,
       status: 'active',
